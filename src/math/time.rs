@@ -1,0 +1,79 @@
+//! Show time, as a whole number.
+
+use std::ops::{Add, AddAssign, Sub};
+use std::time::Duration;
+
+/// Simulations advance at the refresh rate of mode 13h.
+pub const TICKS_PER_SECOND: u32 = 70;
+
+/// 70, the common frame rates and the common sample rates all divide this. In floats,
+/// `k / 70 * 70` falls short of `k` for one frame in forty, and a tick would come late.
+const UNITS_PER_SECOND: u64 = 705_600_000;
+const UNITS_PER_TICK: u64 = UNITS_PER_SECOND / TICKS_PER_SECOND as u64;
+
+/// A moment of the show, or a length of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Time(u64);
+
+impl Time {
+    pub const ZERO: Self = Self(0);
+
+    /// The nearest time; zero for a negative or NaN.
+    pub const fn from_seconds(seconds: f64) -> Self {
+        Self((seconds * UNITS_PER_SECOND as f64 + 0.5) as u64)
+    }
+
+    pub const fn from_ticks(ticks: u64) -> Self {
+        Self(ticks.saturating_mul(UNITS_PER_TICK))
+    }
+
+    pub fn seconds(self) -> f64 {
+        self.0 as f64 / UNITS_PER_SECOND as f64
+    }
+
+    /// How many ticks have been completed.
+    pub const fn ticks(self) -> u64 {
+        self.0 / UNITS_PER_TICK
+    }
+}
+
+impl From<Duration> for Time {
+    fn from(duration: Duration) -> Self {
+        Self::from_seconds(duration.as_secs_f64())
+    }
+}
+
+impl Add for Time {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl AddAssign for Time {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+/// Stops at zero.
+impl Sub for Time {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_frame_at_70_hz_has_its_tick() {
+        for frame in (0..10_000).chain(181_440_000..181_441_000) {
+            assert_eq!(Time::from_seconds(frame as f64 / 70.0).ticks(), frame);
+        }
+    }
+}
