@@ -1,0 +1,24 @@
+//! Two-dimensional primitives.
+//!
+//! All of them clip: no coordinate, however large, panics or costs more than a screenful, and a
+//! shape with an infinite or NaN coordinate isn't drawn. Whole coordinates are pixel centres.
+
+mod ellipse;
+mod font;
+mod line;
+mod polygon;
+mod reduce;
+mod span;
+mod sprite;
+#[cfg(test)]
+pub(crate) mod testing;
+mod text;
+
+pub use ellipse::{arc, ellipse, ellipse_spans, fill_ellipse};
+pub use font::{Font, Glyph};
+pub use line::{line, line_points, shaded_line};
+pub use polygon::{fill_polygon, fill_rectangle, polygon, polygon_spans, rectangle};
+pub use reduce::Reduction;
+pub use span::Span;
+pub use sprite::{Blit, Sprite, sprite, stretched_sprite};
+pub use text::{outlined_text, text};
