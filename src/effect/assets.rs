@@ -1,0 +1,129 @@
+//! Finds the files that options name, and loads each once.
+
+use std::any::{Any, TypeId};
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+use super::{Catalogue, Given, Mistake, names};
+use crate::draw::Font;
+use crate::formats::builtin::{self, Embedded};
+use crate::formats::{File, load_font, load_palette};
+use crate::vga::Ramp;
+
+/// How many loaded files are kept, so that a long show's memory stays level.
+const KEPT: usize = 48;
+
+/// The built-in files and the user's. Clones share what has been loaded.
+#[derive(Clone)]
+pub struct Assets {
+    embedded: &'static [Embedded],
+    store: Arc<Mutex<Store>>,
+}
+
+#[derive(Default)]
+struct Store {
+    /// The most recently used comes last.
+    loaded: VecDeque<(CacheKey, Arc<dyn Any + Send + Sync>)>,
+    opened: BTreeSet<PathBuf>,
+}
+
+type CacheKey = (TypeId, Location, String);
+
+/// What a value turned out to name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    BuiltIn(&'static Embedded),
+    Disk(PathBuf),
+}
+
+impl Assets {
+    pub fn new(catalogue: &Catalogue) -> Self {
+        Self { embedded: catalogue.files(), store: Arc::default() }
+    }
+
+    pub fn palette(&self, name: &Given) -> Result<Ramp> {
+        self.load("palettes", name, "", load_palette).map(Arc::unwrap_or_clone)
+    }
+
+    pub fn font(&self, name: &Given) -> Result<Arc<Font>> {
+        self.load("fonts", name, "", load_font)
+    }
+
+    /// Reads a file from disk, and notes that the show depends on it.
+    pub fn open(&self, path: &Path) -> Result<File> {
+        self.store().opened.insert(path.to_owned());
+        File::open(path)
+    }
+
+    /// Every file on disk that was asked for, whether or not it could be read.
+    pub fn opened(&self) -> Vec<PathBuf> {
+        self.store().opened.iter().cloned().collect()
+    }
+
+    /// The built-in files in `folder`, by the names that options know them by.
+    pub fn built_in(
+        &self,
+        folder: &str,
+    ) -> impl Iterator<Item = (&'static str, &'static Embedded)> {
+        self.embedded.iter().chain(builtin::FILES).filter_map(move |file| {
+            let name = file.0.strip_prefix(folder)?.strip_prefix('/')?;
+            Some((name.split('.').next()?, file))
+        })
+    }
+
+    /// A built-in's name wins over a file of that name, which `./` reaches.
+    pub fn locate(&self, folder: &str, name: &Given) -> Result<Location> {
+        let mut built_in = self.built_in(folder);
+        if let Some((_, file)) = built_in.find(|(known, _)| names::same(known, &name.text)) {
+            return Ok(Location::BuiltIn(file));
+        }
+        if name.text.contains(['.', '/', '\\']) || (!name.text.is_empty() && name.path().exists()) {
+            return Ok(Location::Disk(name.path()));
+        }
+        let known: Vec<_> = self.built_in(folder).map(|(known, _)| known).collect();
+        let hint = names::hint(&name.text, known.iter().copied());
+        let (name, known) = (&name.text, known.join(", "));
+        Err(Mistake::error(format!(
+            "no file or built-in is called `{name}`{hint}\nbuilt in: {known}"
+        )))
+    }
+
+    /// `variant` stands for whatever else changes the loader's result.
+    fn load<T: Any + Send + Sync>(
+        &self,
+        folder: &str,
+        name: &Given,
+        variant: &str,
+        loader: impl FnOnce(&File) -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let key = (TypeId::of::<T>(), self.locate(folder, name)?, variant.to_owned());
+        let kept = self.store().take(&key).and_then(|asset| asset.downcast().ok());
+        let asset = match (kept, &key.1) {
+            (Some(asset), _) => asset,
+            (None, Location::BuiltIn((path, bytes))) => {
+                loader(&File::from_bytes(path, *bytes))?.into()
+            }
+            (None, Location::Disk(path)) => loader(&self.open(path)?)?.into(),
+        };
+        let mut store = self.store();
+        if store.loaded.len() >= KEPT {
+            store.loaded.pop_front();
+        }
+        store.loaded.push_back((key, asset.clone()));
+        Ok(asset)
+    }
+
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Store {
+    fn take(&mut self, key: &CacheKey) -> Option<Arc<dyn Any + Send + Sync>> {
+        let place = self.loaded.iter().position(|(kept, _)| kept == key)?;
+        self.loaded.remove(place).map(|(_, asset)| asset)
+    }
+}

@@ -1,0 +1,75 @@
+//! Everything that a demo consists of.
+
+use anyhow::Result;
+
+use super::{Definition, Mistake, names};
+use crate::formats::builtin::Embedded;
+
+/// A demo's effects, its default reel and its built-in files.
+#[derive(Clone, Copy)]
+pub struct Catalogue {
+    effects: &'static [Definition],
+    aliases: &'static [(&'static str, &'static [&'static str])],
+    reel: Option<&'static str>,
+    files: &'static [Embedded],
+}
+
+impl Catalogue {
+    /// A demo that plays these effects in turn.
+    pub const fn new(effects: &'static [Definition]) -> Self {
+        Self { effects, aliases: &[], reel: None, files: &[] }
+    }
+
+    /// Adds other names, each for one effect or for several in turn.
+    #[must_use]
+    pub const fn with_aliases(
+        self,
+        aliases: &'static [(&'static str, &'static [&'static str])],
+    ) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// Sets what plays when nothing is asked for: the text of a reel file.
+    #[must_use]
+    pub const fn with_reel(self, reel: &'static str) -> Self {
+        Self { reel: Some(reel), ..self }
+    }
+
+    /// Builds in files for options to name. The folder says which options:
+    /// `("palettes/rust.gpl", bytes)` makes `--palette rust` work.
+    #[must_use]
+    pub const fn with_files(self, files: &'static [(&'static str, &'static [u8])]) -> Self {
+        Self { files, ..self }
+    }
+
+    /// Its effects, in order.
+    pub const fn effects(&self) -> &'static [Definition] {
+        self.effects
+    }
+
+    pub(crate) fn reel(&self) -> Option<&'static str> {
+        self.reel
+    }
+
+    pub(crate) fn files(&self) -> &'static [Embedded] {
+        self.files
+    }
+
+    /// The effects that a name, an alias or `all` stands for.
+    pub(crate) fn find(&self, name: &str) -> Result<Vec<&'static Definition>> {
+        let named = |name: &str| self.effects.iter().find(|e| names::same(e.name(), name));
+        if let Some(effect) = named(name) {
+            return Ok(vec![effect]);
+        }
+        if let Some((_, members)) = self.aliases.iter().find(|(alias, _)| names::same(alias, name))
+        {
+            return Ok(members.iter().filter_map(|member| named(member)).collect());
+        }
+        if names::same("all", name) {
+            return Ok(self.effects.iter().collect());
+        }
+        let known = self.effects.iter().map(Definition::name);
+        let hint = names::hint(name, known.chain(self.aliases.iter().map(|alias| alias.0)));
+        Err(Mistake::error(format!("no effect is called `{name}`{hint}\n--list shows them all")))
+    }
+}

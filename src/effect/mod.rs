@@ -1,0 +1,47 @@
+//! What an effect is.
+//!
+//! An effect is a type that implements [`Effect`], and a [`Definition`] that names it, lists its
+//! [options](option) and says how to make one. A [`Catalogue`] lists the definitions.
+
+mod assets;
+mod catalogue;
+mod clock;
+mod definition;
+mod input;
+pub(crate) mod names;
+pub mod option;
+mod setup;
+mod values;
+
+pub(crate) use assets::Assets;
+pub use catalogue::Catalogue;
+pub use clock::Clock;
+pub use definition::Definition;
+pub use input::{Input, Key};
+pub use setup::{Random, Setup};
+pub(crate) use values::{Given, Mistake, Origin, Values};
+
+use crate::vga::Screen;
+
+/// One moving picture.
+///
+/// What it shows depends only on its options, its seed, the time and the input, so every output at
+/// every frame rate shows the same thing.
+pub trait Effect: Send + 'static {
+    /// Prepares tables and art, and warms up, so that the first frame already looks complete.
+    fn new(setup: &Setup) -> anyhow::Result<Self>
+    where
+        Self: Sized;
+
+    /// How many colours it uses, counting from index 0. The fewer, the better it stacks.
+    fn colors(&self) -> usize;
+
+    /// Advances simulations and trails by a seventieth of a second.
+    fn tick(&mut self, _clock: &Clock, _input: &Input) {}
+
+    /// Paints page and palette for any instant. The screen starts out cleared to index 0 and black,
+    /// and index 0 is see-through when the effect is stacked on another.
+    ///
+    /// It may change scratch space only: drawing again, or not at all, must alter no later frame.
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock);
+}

@@ -1,0 +1,73 @@
+//! What an effect is told when it is made.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Vec2, vec2};
+use rand::SeedableRng;
+
+use super::Values;
+use super::option::{OptionType, SIZE, X, Y};
+use crate::draw::Font;
+use crate::math::Noise;
+use crate::vga::Ramp;
+
+/// The generator that effects use: unlike rand's default one, it is the same on every platform.
+pub type Random = rand::rngs::Xoshiro256PlusPlus;
+
+/// An effect's options, its seed and its place in the show.
+pub struct Setup<'a> {
+    pub(crate) values: &'a Values,
+    pub(crate) seed: u64,
+    pub(crate) is_bottom: bool,
+    pub(crate) seconds: f64,
+}
+
+impl Setup<'_> {
+    /// The value of an option. Where the user gave none, it is the default that the effect's
+    /// [`Definition`](super::Definition) lists, so several definitions can share code and differ in their defaults.
+    pub fn get<O: OptionType>(&self, option: &O) -> Result<O::Value> {
+        option.read(self.values)
+    }
+
+    /// The options [`X`] and [`Y`].
+    pub fn center(&self) -> Result<Vec2> {
+        Ok(vec2(self.get(&X)?, self.get(&Y)?))
+    }
+
+    /// The option [`SIZE`].
+    pub fn size(&self) -> Result<f32> {
+        self.get(&SIZE)
+    }
+
+    /// A built-in palette, for colours that no option changes.
+    pub fn palette(&self, name: &'static str) -> Result<Ramp> {
+        self.values.assets().palette(&name.into())
+    }
+
+    /// A built-in font, for captions that no option changes.
+    pub fn font(&self, name: &'static str) -> Result<Arc<Font>> {
+        self.values.assets().font(&name.into())
+    }
+
+    /// A generator of random numbers, started afresh from the effect's seed.
+    pub fn random(&self) -> Random {
+        Random::seed_from_u64(self.seed)
+    }
+
+    /// The noise field of the effect's seed.
+    pub fn noise(&self) -> Noise {
+        Noise::new((self.seed ^ self.seed >> 32) as u32)
+    }
+
+    /// Whether nothing lies beneath. Then an effect paints its own scenery; otherwise it leaves
+    /// index 0 there.
+    pub fn is_bottom(&self) -> bool {
+        self.is_bottom
+    }
+
+    /// How many seconds the part is meant to last. It may be held for longer.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+}

@@ -1,0 +1,112 @@
+//! The values of one layer's options, as text, and where each came from.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Error, Result, anyhow};
+
+use super::{Assets, Definition};
+
+/// An error in what was asked for, such as a misspelt name, as opposed to a failure to do it.
+#[derive(Debug)]
+pub struct Mistake(String);
+
+impl Mistake {
+    pub fn error(message: impl Into<String>) -> Error {
+        Error::new(Self(message.into()))
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Mistake {}
+
+/// Where something was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// An option's declaration.
+    Default,
+    CommandLine,
+    Reel {
+        path: Arc<Path>,
+        line: usize,
+    },
+}
+
+impl Origin {
+    /// Points an error at its line. It is then a fault of the file, and no longer a [`Mistake`].
+    pub fn blame(&self, error: Error) -> Error {
+        match self {
+            Self::Reel { path, line } => anyhow!("{}: line {line}: {error:#}", path.display()),
+            Self::Default | Self::CommandLine => error,
+        }
+    }
+}
+
+/// A value as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Given {
+    pub text: Arc<str>,
+    pub origin: Origin,
+}
+
+impl Given {
+    pub fn on_command_line(text: &str) -> Self {
+        Self { text: text.into(), origin: Origin::CommandLine }
+    }
+
+    /// The text as a path: in a reel file, one that is relative to that file.
+    pub fn path(&self) -> PathBuf {
+        match &self.origin {
+            Origin::Reel { path, .. } => path.with_file_name(&*self.text),
+            Origin::Default | Origin::CommandLine => PathBuf::from(&*self.text),
+        }
+    }
+}
+
+impl From<&str> for Given {
+    fn from(text: &str) -> Self {
+        Self { text: text.into(), origin: Origin::Default }
+    }
+}
+
+/// A value for every option of an effect.
+#[derive(Clone)]
+pub struct Values {
+    values: BTreeMap<&'static str, Given>,
+    assets: Assets,
+}
+
+impl Values {
+    pub(crate) fn defaults(definition: &Definition, assets: Assets) -> Self {
+        let options = definition.options();
+        Self { values: options.iter().map(|o| (o.name(), o.default().into())).collect(), assets }
+    }
+
+    pub(crate) fn set(&mut self, name: &'static str, value: Given) {
+        self.values.insert(name, value);
+    }
+
+    /// The values that aren't defaults.
+    pub(crate) fn changed(&self) -> impl Iterator<Item = (&'static str, &Given)> {
+        let changed = self.values.iter().filter(|(_, value)| value.origin != Origin::Default);
+        changed.map(|(&name, value)| (name, value))
+    }
+
+    pub(crate) fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    /// Interprets an option's value; an error says which option it was, and on which line.
+    pub(crate) fn read<T>(&self, name: &str, read: impl FnOnce(&Given) -> Result<T>) -> Result<T> {
+        let undeclared = || format!("the option `{name}` is missing from `with_options`");
+        let value = self.values.get(name).with_context(undeclared)?;
+        read(value).map_err(|error| value.origin.blame(error.context(name.to_owned())))
+    }
+}

@@ -1,0 +1,60 @@
+//! The bytes that a loader reads, and where they came from.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+const MOST_BYTES: u64 = 256 << 20;
+
+/// The whole content of a file, from disk or built into the program.
+#[derive(Clone, Debug)]
+pub struct File {
+    path: PathBuf,
+    bytes: Cow<'static, [u8]>,
+}
+
+impl File {
+    /// Reads a file of up to 256 MB.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let read = || {
+            let file = std::fs::File::open(path)?;
+            let size = file.metadata()?.len();
+            read_to_limit(file, size)
+        };
+        let bytes = read().with_context(|| format!("can't read {}", path.display()))?;
+        Ok(Self::from_bytes(path, bytes))
+    }
+
+    /// Bytes that are already in memory. `name` is for errors, and its extension for formats that
+    /// have no signature.
+    pub fn from_bytes(name: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self { path: name.into(), bytes: bytes.into() }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Runs a parser over the bytes, and puts the file's name on its error.
+    pub(crate) fn parse<T>(&self, parser: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        parser(self.bytes()).with_context(|| self.path.display().to_string())
+    }
+}
+
+/// `stated_size` allows a quick refusal, but a pipe or a device states none.
+fn read_to_limit(source: impl Read, stated_size: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if stated_size <= MOST_BYTES {
+        bytes.reserve(stated_size as usize);
+        source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    ensure!(stated_size.max(bytes.len() as u64) <= MOST_BYTES, "it is over the limit of 256 MB");
+    Ok(bytes)
+}

@@ -1,0 +1,142 @@
+//! Our own fonts, drawn as text. `fonts/README.md` describes the format.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::IVec2;
+
+use super::accents;
+use crate::draw::{Font, Glyph, Sprite};
+use crate::formats::text::numbered_lines;
+
+const SIGNATURE: &str = "mode13h font";
+/// The most pixels a glyph may measure either way.
+const LARGEST: usize = 200;
+
+pub fn parse(text: &str) -> Result<Font> {
+    let mut lines = numbered_lines(text).filter(|(_, line)| !line.starts_with(';'));
+    let signed = lines.next().is_some_and(|(_, line)| line.eq_ignore_ascii_case(SIGNATURE));
+    ensure!(signed, "the first line should be `{SIGNATURE}`");
+    let mut draft = Draft::default();
+    for (number, line) in lines {
+        draft.read(line).with_context(|| format!("line {number}"))?;
+    }
+    let height = draft.height.context("it has no `height` line")?;
+    let mut glyphs = BTreeMap::new();
+    for drawing in draft.drawings {
+        let sprite = Sprite::from_pixels(drawing.width, drawing.pixels);
+        let glyph =
+            Glyph::new(sprite, IVec2::new(0, -(drawing.raise as i32)), drawing.width as i32);
+        glyphs.extend(drawing.characters.into_iter().map(|character| (character, glyph.clone())));
+    }
+    ensure!(!glyphs.is_empty(), "it has no glyphs");
+    accents::compose(&mut glyphs);
+    Ok(Font::new(height, glyphs, Vec::new()))
+}
+
+#[derive(Default)]
+struct Draft {
+    height: Option<usize>,
+    drawings: Vec<Drawing>,
+}
+
+#[derive(Default)]
+struct Drawing {
+    characters: Vec<char>,
+    raise: usize,
+    width: usize,
+    pixels: Vec<u8>,
+}
+
+impl Draft {
+    fn read(&mut self, line: &str) -> Result<()> {
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let pixels = || {
+            let count = rest.trim().parse().ok().filter(|count| (1..=LARGEST).contains(count));
+            count.with_context(|| format!("`{word}` takes a number from 1 to {LARGEST}"))
+        };
+        match (word.to_ascii_lowercase().as_str(), self.drawings.last_mut(), self.height) {
+            ("height", None, _) => self.height = Some(pixels()?),
+            ("glyph", _, Some(_)) => {
+                let characters: Vec<_> =
+                    rest.split_whitespace().map(character).collect::<Result<_>>()?;
+                ensure!((1..=16).contains(&characters.len()), "`glyph` takes 1 to 16 characters");
+                self.drawings.push(Drawing { characters, ..Drawing::default() });
+            }
+            ("raise", Some(drawing), _) => drawing.raise = pixels()?,
+            (_, Some(drawing), Some(height)) => drawing.add_row(line, height)?,
+            _ => bail!("expected `height`, and then `glyph`"),
+        }
+        Ok(())
+    }
+}
+
+impl Drawing {
+    fn add_row(&mut self, row: &str, height: usize) -> Result<()> {
+        ensure!(row.bytes().all(|b| b == b'#' || b == b'.'), "a row is made of `#` and `.`");
+        if self.pixels.is_empty() {
+            self.width = row.len();
+        }
+        ensure!(self.width <= LARGEST, "a glyph is at most {LARGEST} wide");
+        ensure!(row.len() == self.width, "this row isn't {} wide like the first", self.width);
+        let rows = self.pixels.len() / self.width;
+        ensure!(rows < height + self.raise, "this glyph is taller than the font's height");
+        self.pixels.extend(row.bytes().map(|symbol| u8::from(symbol == b'#')));
+        Ok(())
+    }
+}
+
+fn character(word: &str) -> Result<char> {
+    let coded = || {
+        let digits = word.strip_prefix(['U', 'u'])?.strip_prefix('+')?;
+        char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+    };
+    word.parse()
+        .ok()
+        .or_else(coded)
+        .with_context(|| format!("`{word}` isn't a character or U+XXXX"))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+    use crate::draw::testing::assert_draws;
+    use crate::draw::text;
+    use crate::formats::{File, builtin, load_font};
+
+    #[test]
+    fn accents_are_composed_onto_base_letters() {
+        let source = "mode13h font\nheight 3\nglyph C\n###.\n#...\n###.\n\
+                      glyph U+030C\n#.#\n.#.\nglyph U+0327\n#";
+        let art = "
+            #.#....
+            .#.....
+            .......
+            ###.###
+            #...#..
+            ###.###
+            .....#.";
+        assert_draws(art, |page| text(page, &parse(source).unwrap(), "ČÇ", Vec2::Y * 3.0, 1));
+    }
+
+    #[test]
+    fn a_ragged_glyph_is_refused_with_its_line() {
+        let error = parse("mode13h font\nheight 3\n\nglyph A\n##\n#").unwrap_err();
+        assert_eq!(format!("{error:#}"), "line 6: this row isn't 2 wide like the first");
+    }
+
+    #[test]
+    fn the_built_in_fonts_cover_european_text() {
+        let wanted = || (' '..='~').chain('\u{A0}'..='\u{17F}').chain("‘’“”–—…•€™".chars());
+        let fonts: Vec<_> = builtin::FILES.iter().filter(|f| f.0.starts_with("fonts/")).collect();
+        assert_eq!(fonts.len(), 2);
+        for &(name, bytes) in fonts {
+            let font = load_font(&File::from_bytes(name, bytes)).unwrap();
+            let missing: String =
+                wanted().filter(|&c| !font.characters().any(|d| d == c)).collect();
+            assert_eq!(missing, "", "{name}");
+        }
+    }
+}
