@@ -10,11 +10,11 @@ use anyhow::Result;
 use super::{Catalogue, Given, Mistake, names};
 use crate::draw::Font;
 use crate::formats::builtin::{self, Embedded};
-use crate::formats::{File, load_font, load_palette};
+use crate::formats::{self, File, FontSettings, Picture, PictureSettings, load_palette};
 use crate::vga::Ramp;
 
-/// How many loaded files are kept, so that a long show's memory stays level.
-const KEPT: usize = 48;
+/// How many loaded files of each kind are kept, so that a long show's memory stays level.
+const KEPT: usize = 16;
 
 /// The built-in files and the user's. Clones share what has been loaded.
 #[derive(Clone)]
@@ -49,7 +49,17 @@ impl Assets {
     }
 
     pub fn font(&self, name: &Given) -> Result<Arc<Font>> {
-        self.load("fonts", name, "", load_font)
+        self.font_with(name, &FontSettings::default())
+    }
+
+    pub(crate) fn font_with(&self, name: &Given, settings: &FontSettings) -> Result<Arc<Font>> {
+        let loader = |file: &File| Ok(formats::font::read(file, settings)?.font);
+        self.load("fonts", name, &format!("{settings:?}"), loader)
+    }
+
+    pub(crate) fn picture(&self, name: &Given, settings: &PictureSettings) -> Result<Arc<Picture>> {
+        let loader = |file: &File| formats::picture::load_picture_with(file, settings);
+        self.load("pictures", name, &format!("{settings:?}"), loader)
     }
 
     /// Reads a file from disk, and notes that the show depends on it.
@@ -80,7 +90,8 @@ impl Assets {
         if let Some((_, file)) = built_in.find(|(known, _)| names::same(known, &name.text)) {
             return Ok(Location::BuiltIn(file));
         }
-        if name.text.contains(['.', '/', '\\']) || (!name.text.is_empty() && name.path().exists()) {
+        let is_path = name.text.contains(['.', '/', '\\']) || self.built_in(folder).count() == 0;
+        if is_path || (!name.text.is_empty() && name.path().exists()) {
             return Ok(Location::Disk(name.path()));
         }
         let known: Vec<_> = self.built_in(folder).map(|(known, _)| known).collect();
@@ -109,8 +120,10 @@ impl Assets {
             (None, Location::Disk(path)) => loader(&self.open(path)?)?.into(),
         };
         let mut store = self.store();
-        if store.loaded.len() >= KEPT {
-            store.loaded.pop_front();
+        let mut alike =
+            (0..store.loaded.len()).rev().filter(|&place| store.loaded[place].0.0 == key.0);
+        if let Some(oldest) = alike.nth(KEPT - 1) {
+            store.loaded.remove(oldest);
         }
         store.loaded.push_back((key, asset.clone()));
         Ok(asset)

@@ -72,7 +72,10 @@ impl Definition {
 
     /// Every option that it takes.
     pub fn options(&self) -> Vec<OptionInfo> {
-        self.declared().flat_map(|option| option.infos()).collect()
+        // Two pictures share the options that come with them.
+        let mut seen = std::collections::BTreeSet::new();
+        let infos = self.declared().flat_map(|option| option.infos());
+        infos.filter(|info| seen.insert(info.name())).collect()
     }
 
     /// Its own options, then the placement that it leaves to the reel.

@@ -103,6 +103,15 @@ impl Values {
         &self.assets
     }
 
+    /// Like [`read`](Self::read), for an option that may be left empty.
+    pub(crate) fn read_if_given<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(&Given) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.read(name, |given| (!given.text.is_empty()).then(|| read(given)).transpose())
+    }
+
     /// Interprets an option's value; an error says which option it was, and on which line.
     pub(crate) fn read<T>(&self, name: &str, read: impl FnOnce(&Given) -> Result<T>) -> Result<T> {
         let undeclared = || format!("the option `{name}` is missing from `with_options`");

@@ -5,8 +5,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use flate2::read::GzDecoder;
 
 const MOST_BYTES: u64 = 256 << 20;
+pub(crate) const GZIP_SIGNATURE: &[u8] = &[0x1F, 0x8B, 0x08];
 
 /// The whole content of a file, from disk or built into the program.
 #[derive(Clone, Debug)]
@@ -40,6 +42,21 @@ impl File {
 
     pub(crate) fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// In lower case, without its dot.
+    pub(crate) fn extension(&self) -> String {
+        self.path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    }
+
+    /// Itself, or its content if it is gzipped.
+    pub(crate) fn unpacked(&self) -> Result<Cow<'_, Self>> {
+        if !self.bytes.starts_with(GZIP_SIGNATURE) {
+            return Ok(Cow::Borrowed(self));
+        }
+        let bytes =
+            self.parse(|bytes| read_to_limit(GzDecoder::new(bytes), 0).context("can't unpack it"))?;
+        Ok(Cow::Owned(Self::from_bytes(&self.path, bytes)))
     }
 
     /// Runs a parser over the bytes, and puts the file's name on its error.

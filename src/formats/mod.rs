@@ -3,12 +3,19 @@
 //! Effects don't call these. They declare an [option](crate::effect::option), and are handed the
 //! result. Every error names the file.
 
+mod binary;
 pub(crate) mod builtin;
 mod file;
-mod font;
-mod palette;
+pub(crate) mod font;
+pub(crate) mod palette;
+pub(crate) mod picture;
+#[cfg(test)]
+mod testing;
 pub(crate) mod text;
 
 pub use file::File;
+pub(crate) use font::FontSettings;
 pub use font::load_font;
 pub use palette::load_palette;
+pub(crate) use picture::PictureSettings;
+pub use picture::{Artwork, Fit, Picture, load_picture};

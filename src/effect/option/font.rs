@@ -3,15 +3,20 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use glam::UVec2;
 
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
 use crate::draw::Font;
-use crate::effect::Values;
+use crate::effect::{Mistake, Values};
+use crate::formats::FontSettings;
 
 const NAME: &str = "font";
+const CELL: &str = "font-cell";
+const CHARACTERS: &str = "font-chars";
 
-/// The option `font`: `display`, `small`, or a font file.
+/// The option `font`: `display`, `small`, or a font file. The options `font-cell` and `font-chars`
+/// come with it.
 #[derive(Clone, Copy, Debug)]
 pub struct FontOption {
     default: &'static str,
@@ -31,7 +36,12 @@ impl Declared for FontOption {
 
     fn infos(&self) -> Vec<OptionInfo> {
         let (default, kind) = (self.default.into(), Kind::File("fonts"));
-        vec![OptionInfo { name: NAME, help: "The lettering", default, kind }]
+        let text = |name, help| OptionInfo { name, help, default: String::new(), kind: Kind::Text };
+        vec![
+            OptionInfo { name: NAME, help: "The lettering", default, kind },
+            text(CELL, "The cells of a font sheet, such as 32x32"),
+            text(CHARACTERS, "A font sheet's characters in order, or a code page such as cp850"),
+        ]
     }
 
     fn font(&self, values: &Values) -> Option<Arc<Font>> {
@@ -43,6 +53,19 @@ impl OptionType for FontOption {
     type Value = Arc<Font>;
 
     fn read(&self, values: &Values) -> Result<Arc<Font>> {
-        values.read(NAME, |given| values.assets().font(given))
+        let settings = FontSettings {
+            cell: values.read_if_given(CELL, |given| cell_size(&given.text))?,
+            characters: values.read_if_given(CHARACTERS, |given| Ok(given.text.to_string()))?,
+        };
+        values.read(NAME, |given| values.assets().font_with(given, &settings))
+    }
+}
+
+/// `32x24`, or `32` for a square.
+pub(crate) fn cell_size(text: &str) -> Result<UVec2> {
+    let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
+    match [width, height].map(|side| side.trim().parse()) {
+        [Ok(width @ 1..=200), Ok(height @ 1..=200)] => Ok(UVec2::new(width, height)),
+        _ => Err(Mistake::error(format!("`{text}` isn't a size like 32x32, up to 200x200"))),
     }
 }

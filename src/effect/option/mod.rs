@@ -15,6 +15,7 @@ mod font;
 mod info;
 mod number;
 mod palette;
+mod picture;
 mod text;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub(crate) use info::Kind;
 pub use info::OptionInfo;
 pub use number::{Count, Number, Ranged};
 pub use palette::{ColorOption, PaletteOption};
+pub use picture::PictureOption;
 pub use text::Text;
 
 use super::Values;

@@ -5,20 +5,25 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use glam::IVec2;
 
-use super::accents;
+use super::{LARGEST, accents};
 use crate::draw::{Font, Glyph, Sprite};
 use crate::formats::text::numbered_lines;
 
 const SIGNATURE: &str = "mode13h font";
-/// The most pixels a glyph may measure either way.
-const LARGEST: usize = 200;
+
+pub fn is_one(text: &str) -> bool {
+    lines(text).next().is_some_and(|(_, line)| {
+        line.to_ascii_lowercase().split_whitespace().eq(SIGNATURE.split(' '))
+    })
+}
+
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    numbered_lines(text).filter(|(_, line)| !line.starts_with(';'))
+}
 
 pub fn parse(text: &str) -> Result<Font> {
-    let mut lines = numbered_lines(text).filter(|(_, line)| !line.starts_with(';'));
-    let signed = lines.next().is_some_and(|(_, line)| line.eq_ignore_ascii_case(SIGNATURE));
-    ensure!(signed, "the first line should be `{SIGNATURE}`");
     let mut draft = Draft::default();
-    for (number, line) in lines {
+    for (number, line) in lines(text).skip(1) {
         draft.read(line).with_context(|| format!("line {number}"))?;
     }
     let height = draft.height.context("it has no `height` line")?;

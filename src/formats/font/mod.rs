@@ -2,13 +2,89 @@
 
 mod accents;
 mod art;
+mod bdf;
+mod charset;
+mod grid;
+mod psf;
+mod raw;
+mod sheet;
+#[cfg(test)]
+pub(crate) mod tests;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use glam::UVec2;
 
-use super::{File, text};
-use crate::draw::Font;
+use super::{File, picture, text};
+use crate::draw::{Font, Sprite};
 
-/// Reads a font.
+/// The most pixels a glyph may measure either way.
+pub(crate) const LARGEST: usize = 200;
+
+/// What a sheet or a raw dump leaves unsaid.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FontSettings {
+    /// The size of a sheet's cells.
+    pub cell: Option<UVec2>,
+    /// The characters in the order of the glyphs, or a code page such as `cp866`.
+    pub characters: Option<String>,
+}
+
+/// A font, and what its file says of it.
+#[derive(Debug, PartialEq)]
+pub(crate) struct FontFile {
+    pub format: &'static str,
+    pub width: usize,
+    /// How many the file holds, blank ones too.
+    pub glyphs: usize,
+    pub font: Font,
+}
+
+/// Reads a raw, PSF, BDF or text-art font, gzipped or not, or a sheet in one of the usual layouts.
 pub fn load_font(file: &File) -> Result<Font> {
-    file.parse(|bytes| art::parse(&text::decode(bytes)?))
+    Ok(read(file, &FontSettings::default())?.font)
+}
+
+pub(crate) fn read(file: &File, settings: &FontSettings) -> Result<FontFile> {
+    let file = &*file.unpacked()?;
+    let bytes = file.bytes();
+    if picture::has_signature(bytes) || (picture::has_extension(file) && !has_signature(bytes)) {
+        let decoded = picture::decode(file, None)?;
+        return file.parse(|_| sheet::cut(decoded, settings));
+    }
+    file.parse(|bytes| {
+        let start = opening(bytes);
+        if psf::is_one(bytes) {
+            psf::parse(bytes, &charset::of_dump(file, settings))
+        } else if bdf::is_one(&start) {
+            bdf::parse(&text::decode_loosely(bytes))
+        } else if art::is_one(&start) {
+            let font = art::parse(&text::decode(bytes)?)?;
+            let glyphs = font.characters().count();
+            Ok(FontFile { format: "text art", width: font.width("H"), glyphs, font })
+        } else {
+            raw::parse(bytes, &charset::of_dump(file, settings))
+        }
+    })
+}
+
+/// Whether the start of a file has a font's signature.
+pub(crate) fn has_signature(bytes: &[u8]) -> bool {
+    let start = opening(bytes);
+    psf::is_one(bytes) || bdf::is_one(&start) || art::is_one(&start)
+}
+
+fn opening(bytes: &[u8]) -> String {
+    text::decode_loosely(&bytes[..bytes.len().min(4096)])
+}
+
+fn check_size(width: usize, height: usize) -> Result<()> {
+    let fits = [width, height].iter().all(|side| (1..=LARGEST).contains(side));
+    ensure!(fits, "its glyphs are {width}x{height}, and must be 1 to {LARGEST} pixels each way");
+    Ok(())
+}
+
+/// Rows of whole bytes, with the leftmost pixel in the top bit.
+fn bitmap(bytes: &[u8], width: usize, height: usize) -> Sprite {
+    let byte = |x: usize, y: usize| bytes.get(y * width.div_ceil(8) + x / 8).unwrap_or(&0);
+    Sprite::from_fn(width, height, |x, y| byte(x, y) >> (7 - x % 8) & 1)
 }

@@ -1,20 +1,17 @@
-//! GIMP palettes: a signature, then a line of red, green and blue for each colour.
+//! GIMP palettes: a signature, a few headings, then red, green, blue and a name on each line.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-use crate::formats::text::numbered_lines;
+use super::{Rgb, lines, triplets};
 
-pub fn parse(text: &str) -> Result<Vec<[u8; 3]>> {
-    let mut lines = numbered_lines(text).filter(|(_, line)| !line.starts_with('#'));
-    ensure!(lines.next().is_some_and(|(_, line)| line == "GIMP Palette"), "not a GIMP palette");
-    let mut colors = Vec::new();
-    for (number, line) in lines.skip_while(|(_, line)| line.starts_with(char::is_alphabetic)) {
-        let mut channels = line.split_whitespace().map(|word| word.parse().ok());
-        let [Some(red), Some(green), Some(blue)] = [(); 3].map(|()| channels.next()?) else {
-            bail!("line {number}: expected red, green and blue, from 0 to 255");
-        };
-        colors.push([red, green, blue]);
-    }
-    ensure!(!colors.is_empty(), "it has no colours");
-    Ok(colors)
+pub fn is_one(text: &str) -> bool {
+    lines(text).next().is_some_and(|(_, line)| {
+        let mut words = line.split_whitespace().map(str::to_ascii_lowercase);
+        words.by_ref().take(2).eq(["gimp", "palette"])
+    })
+}
+
+pub fn parse(text: &str) -> Result<Vec<Rgb>> {
+    let colors = lines(text).skip_while(|(_, line)| line.starts_with(char::is_alphabetic));
+    colors.map(triplets::numbered).collect()
 }

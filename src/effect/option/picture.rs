@@ -1,0 +1,65 @@
+//! Options that are pictures.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::sealed::Declared;
+use super::{Kind, OptionInfo, OptionType, Ranged};
+use crate::effect::Values;
+use crate::formats::{Picture, PictureSettings};
+
+const PALETTE: &str = "picture-palette";
+const BRIGHTNESS: Ranged<i16> =
+    Ranged::new("brightness", 0, -255..=255, "Added to a picture's red, green and blue");
+
+/// An option that names a picture file. It arrives as `None` when the user gives none, and the
+/// effect then uses art of its own. The options `picture-palette` and `brightness` come with it.
+#[derive(Clone, Copy, Debug)]
+pub struct PictureOption {
+    name: &'static str,
+    default: &'static str,
+    help: &'static str,
+}
+
+impl PictureOption {
+    /// Declares the option. The one called `picture` is what `--picture` sets.
+    pub const fn new(name: &'static str, help: &'static str) -> Self {
+        Self { name, default: "", help }
+    }
+
+    /// The same option with a default: the name of a file in the catalogue's `pictures` folder.
+    #[must_use]
+    pub const fn with_default(self, default: &'static str) -> Self {
+        Self { default, ..self }
+    }
+}
+
+impl Declared for PictureOption {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn infos(&self) -> Vec<OptionInfo> {
+        let (default, kind) = (self.default.into(), Kind::File("pictures"));
+        let picture = OptionInfo { name: self.name, help: self.help, default, kind };
+        let palette = OptionInfo {
+            name: PALETTE,
+            help: "The colours of a WAL or IMG picture",
+            default: String::new(),
+            kind: Kind::File("palettes"),
+        };
+        [vec![picture, palette], BRIGHTNESS.infos()].concat()
+    }
+}
+
+impl OptionType for PictureOption {
+    type Value = Option<Arc<Picture>>;
+
+    fn read(&self, values: &Values) -> Result<Self::Value> {
+        let assets = values.assets();
+        let palette = values.read_if_given(PALETTE, |given| assets.palette(given))?;
+        let settings = PictureSettings { palette, brightness: BRIGHTNESS.read(values)? };
+        values.read_if_given(self.name, |given| assets.picture(given, &settings))
+    }
+}
