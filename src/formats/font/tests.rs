@@ -131,7 +131,7 @@ fn the_usual_sheets_need_no_options() {
         for character in "AMZ09".chars() {
             assert_eq!(ink(&read.font, character), ink(&drawn, character), "{character} {size:?}");
         }
-        assert_eq!(read.font.glyph('m'), read.font.glyph('M'));
+        assert_eq!(read.font.glyph('m') != read.font.glyph('M'), characters.contains('m'));
     }
 }
 
