@@ -3,6 +3,7 @@
 //! All of them clip: no coordinate, however large, panics or costs more than a screenful, and a
 //! shape with an infinite or NaN coordinate isn't drawn. Whole coordinates are pixel centres.
 
+mod depth;
 mod ellipse;
 mod font;
 mod line;
@@ -10,15 +11,23 @@ mod polygon;
 mod reduce;
 mod span;
 mod sprite;
+mod table;
 #[cfg(test)]
 pub(crate) mod testing;
 mod text;
+mod texture;
+mod triangle;
 
+pub use depth::DepthBuffer;
 pub use ellipse::{arc, ellipse, ellipse_spans, fill_ellipse};
 pub use font::{Font, Glyph};
 pub use line::{line, line_points, shaded_line};
 pub use polygon::{fill_polygon, fill_rectangle, polygon, polygon_spans, rectangle};
 pub use reduce::Reduction;
 pub use span::Span;
-pub use sprite::{Blit, Sprite, sprite, stretched_sprite};
+pub use sprite::{Blit, Sprite, blended_sprite, sprite, stretched_sprite};
+pub use table::Table;
 pub use text::{outlined_text, text};
+pub use texture::{Texture, textured_span};
+pub use triangle::{Corner, Paint, depth_triangle, triangle};
+pub(crate) use triangle::{first_pixel, snapped};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::Table;
 use super::span::{first_covered, nearest_pixel};
 use crate::vga::{HEIGHT, Page, WIDTH};
 
@@ -136,6 +137,11 @@ pub fn sprite(page: &mut Page, sprite: &Sprite, top_left: Vec2, blit: Blit) {
     combine(page, sprite, top_left, blit, |below, index| blit.over(below, index));
 }
 
+/// Mixes a sprite with the page: each pixel under it becomes `table.get(sprite's index, pixel)`.
+pub fn blended_sprite(page: &mut Page, sprite: &Sprite, top_left: Vec2, table: &Table) {
+    combine(page, sprite, top_left, Blit::OPAQUE, |below, index| table.get(index, below));
+}
+
 /// Replaces each pixel under a sprite by `mix(page's index, sprite's index)`.
 #[inline]
 pub(super) fn combine(
@@ -235,6 +241,16 @@ mod tests {
             sprite(page, &hook(), vec2(8.0, 0.0), Blit::MASKED.flip_x(true));
             sprite(page, &hook(), vec2(12.0, 0.0), Blit::MASKED.flip_y(true));
             sprite(page, &hook(), vec2(16.0, 0.0), Blit::MASKED.offset(3));
+        });
+    }
+
+    #[test]
+    fn a_blended_sprite_goes_through_its_table() {
+        let table = Table::from_fn(|index, below| 2 * (index % 4) + below % 2);
+        assert_draws("256 2#.", |page| {
+            page.put(1, 0, 1);
+            page.put(1, 1, 1);
+            blended_sprite(page, &hook(), Vec2::ZERO, &table);
         });
     }
 

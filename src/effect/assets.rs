@@ -10,11 +10,25 @@ use anyhow::Result;
 use super::{Catalogue, Given, Mistake, names};
 use crate::draw::Font;
 use crate::formats::builtin::{self, Embedded};
-use crate::formats::{self, File, FontSettings, Picture, PictureSettings, load_palette};
+use crate::formats::{
+    self, File, FontSettings, Picture, PictureSettings, load_model, load_palette,
+};
+use crate::scene::{Mesh, shapes};
 use crate::vga::Ramp;
 
 /// How many loaded files of each kind are kept, so that a long show's memory stays level.
 const KEPT: usize = 16;
+
+/// Stand-ins for the built-in models, which are made by code.
+static SHAPES: [Embedded; shapes::ALL.len()] = {
+    let mut files: [Embedded; _] = [("", &[]); _];
+    let mut shape = 0;
+    while shape < files.len() {
+        files[shape].0 = shapes::ALL[shape].0;
+        shape += 1;
+    }
+    files
+};
 
 /// The built-in files and the user's. Clones share what has been loaded.
 #[derive(Clone)]
@@ -62,6 +76,15 @@ impl Assets {
         self.load("pictures", name, &format!("{settings:?}"), loader)
     }
 
+    pub fn model(&self, name: &Given) -> Result<Arc<Mesh>> {
+        self.load("models", name, "", |file| {
+            match shapes::ALL.iter().find(|shape| names::same(shape.0, &name.text)) {
+                Some((_, shape)) => Ok(shape()),
+                None => load_model(file),
+            }
+        })
+    }
+
     /// Reads a file from disk, and notes that the show depends on it.
     pub fn open(&self, path: &Path) -> Result<File> {
         self.store().opened.insert(path.to_owned());
@@ -78,10 +101,12 @@ impl Assets {
         &self,
         folder: &str,
     ) -> impl Iterator<Item = (&'static str, &'static Embedded)> {
-        self.embedded.iter().chain(builtin::FILES).filter_map(move |file| {
+        let shapes = SHAPES.iter().filter(move |_| folder == "models").map(|file| (file.0, file));
+        let files = self.embedded.iter().chain(builtin::FILES).filter_map(move |file| {
             let name = file.0.strip_prefix(folder)?.strip_prefix('/')?;
             Some((name.split('.').next()?, file))
-        })
+        });
+        shapes.chain(files)
     }
 
     /// A built-in's name wins over a file of that name, which `./` reaches.

@@ -7,6 +7,7 @@ mod binary;
 pub(crate) mod builtin;
 mod file;
 pub(crate) mod font;
+mod model;
 pub(crate) mod palette;
 pub(crate) mod picture;
 #[cfg(test)]
@@ -16,6 +17,7 @@ pub(crate) mod text;
 pub use file::File;
 pub(crate) use font::FontSettings;
 pub use font::load_font;
+pub use model::load_model;
 pub use palette::load_palette;
 pub(crate) use picture::PictureSettings;
 pub use picture::{Artwork, Fit, Picture, load_picture};

@@ -82,8 +82,13 @@ impl Camera {
         Some(ends.map(|end| self.through_lens(end)))
     }
 
+    /// From the world's coordinates to its own.
+    pub(super) fn view(&self) -> Affine3A {
+        self.view
+    }
+
     #[inline]
-    fn through_lens(&self, seen: Vec3) -> Projected {
+    pub(super) fn through_lens(&self, seen: Vec3) -> Projected {
         let scale = self.focal_length / seen.z;
         let at = self.center + vec2(seen.x, seen.y * (-1.0 / PIXEL_ASPECT)) * scale;
         Projected { at, depth: seen.z, scale }

@@ -13,6 +13,7 @@
 mod choice;
 mod font;
 mod info;
+mod model;
 mod number;
 mod palette;
 mod picture;
@@ -25,6 +26,7 @@ pub use choice::{Choice, Switch};
 pub use font::FontOption;
 pub(crate) use info::Kind;
 pub use info::OptionInfo;
+pub use model::ModelOption;
 pub use number::{Count, Number, Ranged};
 pub use palette::{ColorOption, PaletteOption};
 pub use picture::PictureOption;

@@ -1,0 +1,34 @@
+//! What is nearest at each pixel.
+
+use std::fmt;
+
+use crate::vga::{HEIGHT, WIDTH};
+
+/// How near the nearest thing drawn at each pixel is. It holds 1/z, which unlike z runs evenly
+/// across a triangle on the screen.
+#[derive(Clone)]
+pub struct DepthBuffer(Vec<[f32; WIDTH]>);
+
+impl Default for DepthBuffer {
+    fn default() -> Self {
+        Self(vec![[0.0; WIDTH]; HEIGHT])
+    }
+}
+
+impl fmt::Debug for DepthBuffer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("DepthBuffer").finish_non_exhaustive()
+    }
+}
+
+impl DepthBuffer {
+    /// Makes every pixel infinitely far.
+    pub fn clear(&mut self) {
+        self.0.as_flattened_mut().fill(0.0);
+    }
+
+    #[inline]
+    pub(crate) fn row(&mut self, y: usize) -> &mut [f32; WIDTH] {
+        &mut self.0[y]
+    }
+}

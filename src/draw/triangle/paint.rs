@@ -1,0 +1,105 @@
+//! What a triangle is filled with.
+
+use glam::Vec2;
+
+use crate::draw::{Table, Texture};
+
+/// How a triangle is filled: `Paint::texture(&bricks).lit(&shades).masked()`.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Paint<'a> {
+    pub(super) source: Source<'a>,
+    pub(super) repeats: Vec2,
+    pub(super) second: Option<(&'a Texture, &'a Table)>,
+    pub(super) light: Option<&'a Table>,
+    pub(super) blend: Blend<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source<'a> {
+    Color(u8),
+    Gradient(u8),
+    Texture(&'a Texture),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Blend<'a> {
+    Opaque,
+    Masked,
+    Table(&'a Table),
+}
+
+impl<'a> Paint<'a> {
+    const fn new(source: Source<'a>) -> Self {
+        Self { source, repeats: Vec2::ONE, second: None, light: None, blend: Blend::Opaque }
+    }
+
+    /// One index all over.
+    pub const fn color(index: u8) -> Self {
+        Self::new(Source::Color(index))
+    }
+
+    /// Gouraud shading: `first`, plus a [shade](super::Corner::shade) that runs evenly between
+    /// the corners.
+    pub const fn gradient(first: u8) -> Self {
+        Self::new(Source::Gradient(first))
+    }
+
+    /// A texture, in perspective where the corners' [depths](super::Corner::depth) differ.
+    pub const fn texture(texture: &'a Texture) -> Self {
+        Self::new(Source::Texture(texture))
+    }
+
+    /// Fits the texture in so many times, across and down.
+    pub const fn repeated(self, repeats: Vec2) -> Self {
+        Self { repeats, ..self }
+    }
+
+    /// Lays a second texture, not repeated, over the first: each texel becomes
+    /// `table.get(second's texel, texel)`. With a shade table, `second` is a light map.
+    pub const fn under(self, second: &'a Texture, table: &'a Table) -> Self {
+        Self { second: Some((second, table)), ..self }
+    }
+
+    /// Lights it: each texel becomes `table.get(shade, texel)`.
+    pub const fn lit(self, table: &'a Table) -> Self {
+        Self { light: Some(table), ..self }
+    }
+
+    /// Leaves the page, and the depth buffer, as they are wherever the texel is 0.
+    pub const fn masked(self) -> Self {
+        Self { blend: Blend::Masked, ..self }
+    }
+
+    /// Mixes it with the page: each pixel becomes `table.get(texel, pixel)`. A blend table makes it
+    /// translucent, and a shade table a light map. It hides nothing, so draw it last.
+    pub const fn blended(self, table: &'a Table) -> Self {
+        Self { blend: Blend::Table(table), ..self }
+    }
+
+    /// A plain colour, moved up by `steps` indices.
+    pub(crate) fn offset(self, steps: u8) -> Self {
+        match self.source {
+            Source::Color(index) => {
+                Self { source: Source::Color(index.wrapping_add(steps)), ..self }
+            }
+            Source::Gradient(_) | Source::Texture(_) => self,
+        }
+    }
+
+    /// The one index that stands for it at a shade, as on a line or a dot.
+    #[inline]
+    pub(crate) fn index(&self, shade: f32) -> u8 {
+        let level = (shade + 0.5) as u8;
+        let texel = match self.source {
+            Source::Color(index) => index,
+            Source::Gradient(first) => first.wrapping_add(level),
+            Source::Texture(texture) => texture.full_size().get(0, 0),
+        };
+        self.light.map_or(texel, |table| table.get(level, texel))
+    }
+
+    pub(crate) fn is_textured(&self) -> bool {
+        matches!(self.source, Source::Texture(_)) || self.second.is_some()
+    }
+}

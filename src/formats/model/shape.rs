@@ -1,0 +1,106 @@
+//! A model as it is being read: its counts, and the limits on them.
+
+use anyhow::{Result, ensure};
+use glam::{DVec3, Vec2};
+
+use super::lines::whole;
+use crate::scene::{Mesh, MeshBuilder};
+use crate::vga::Color;
+
+const MOST_FACES: usize = 4_000_000;
+/// Enough for every face to be a triangle with vertices of its own.
+const MOST_VERTICES: usize = 3 * MOST_FACES;
+/// Enough for every face to be a quad.
+const MOST_CORNERS: usize = 4 * MOST_FACES;
+
+#[derive(Default)]
+pub struct Shape {
+    pub builder: MeshBuilder,
+    /// Points are kept relative to the first, or one far from the origin would lose its detail.
+    origin: Option<DVec3>,
+    /// The colour of each vertex, as far as the last that has one.
+    colors: Vec<Color>,
+    vertices: usize,
+    faces: usize,
+    corners: usize,
+}
+
+impl Shape {
+    pub fn vertices(&self) -> usize {
+        self.vertices
+    }
+
+    pub fn faces(&self) -> usize {
+        self.faces
+    }
+
+    pub fn into_mesh(self) -> Mesh {
+        self.builder.build_fitted()
+    }
+
+    pub fn vertex(&mut self, at: DVec3, color: Option<Color>) -> Result<()> {
+        within(self.vertices + 1, MOST_VERTICES, "vertices")?;
+        self.builder.point((at - *self.origin.get_or_insert(at)).as_vec3());
+        if let Some(color) = color {
+            self.colors.resize(self.vertices + 1, color);
+        }
+        self.vertices += 1;
+        Ok(())
+    }
+
+    /// Adds a face, in the mean of its vertices' colours if they have any.
+    pub fn face(&mut self, corners: &[u32], uv: &[Vec2]) -> Result<()> {
+        self.faces += 1;
+        within(self.faces, MOST_FACES, "faces")?;
+        self.uncounted_face(corners, uv)
+    }
+
+    /// Adds a line or a dot that the format doesn't call a face.
+    pub fn uncounted_face(&mut self, corners: &[u32], uv: &[Vec2]) -> Result<()> {
+        self.corners += corners.len();
+        within(self.corners, MOST_CORNERS, "corners")?;
+        let colors = corners.iter().filter_map(|&corner| self.colors.get(corner as usize).copied());
+        let mean =
+            colors.zip(1..).reduce(|(mean, _), (next, n)| (mean.mix(next, 1.0 / n as f32), n));
+        if let Some((color, _)) = mean {
+            self.builder.color(color);
+        }
+        self.builder.textured_face(corners, uv);
+        Ok(())
+    }
+
+    /// Reads a count of corners and then that many vertex numbers, where 0 is vertex `first`.
+    pub fn corners<'a>(
+        &self,
+        words: &mut impl Iterator<Item = &'a str>,
+        first: usize,
+    ) -> Result<Vec<u32>> {
+        let count: u64 = whole(words.next(), "a count of corners")?;
+        within(count.try_into()?, MOST_CORNERS, "corners")?;
+        let corner = |_| Ok(first as u32 + place(words.next(), 0, self.vertices - first)?);
+        (0..count).map(corner).collect()
+    }
+}
+
+pub fn vertex_count(word: Option<&str>) -> Result<usize> {
+    within(whole(word, "a count of vertices")?, MOST_VERTICES, "vertices")
+}
+
+pub fn face_count(word: Option<&str>) -> Result<usize> {
+    within(whole(word, "a count of faces")?, MOST_FACES, "faces")
+}
+
+/// The place among `count` vertices that a word names, in a format that numbers them from `base`.
+pub fn place(word: Option<&str>, base: i64, count: usize) -> Result<u32> {
+    let number: i64 = whole(word, "a vertex number")?;
+    ensure!(
+        (base..base + count as i64).contains(&number),
+        "there is no vertex {number}; there are {count}, numbered from {base}"
+    );
+    Ok((number - base) as u32)
+}
+
+fn within(count: usize, most: usize, what: &str) -> Result<usize> {
+    ensure!(count <= most, "{count} {what} are over the limit of {} million", most / 1_000_000);
+    Ok(count)
+}

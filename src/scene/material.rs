@@ -1,0 +1,67 @@
+//! The ways to draw a mesh.
+
+use crate::draw::Paint;
+
+/// A [`Paint`], and how a mesh's corners get their shade and texture coordinates for it.
+///
+/// A shade is a level of [light](super::Light), which shows in a [gradient](Paint::gradient) of 32
+/// slots, or in any paint that is [lit](Paint::lit).
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Material<'a> {
+    pub(super) paint: Paint<'a>,
+    pub(super) style: Style,
+    pub(super) shows_back: bool,
+    pub(super) uses_face_colors: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    Wireframe,
+    Unlit,
+    Flat,
+    Smooth,
+    Chrome,
+}
+
+impl<'a> Material<'a> {
+    const fn new(paint: Paint<'a>, style: Style) -> Self {
+        Self { paint, style, shows_back: false, uses_face_colors: false }
+    }
+
+    /// Only the edges of the faces, each shaded as its face is.
+    pub const fn wireframe(paint: Paint<'a>) -> Self {
+        Self::new(paint, Style::Wireframe)
+    }
+
+    /// The neutral shade all over.
+    pub const fn unlit(paint: Paint<'a>) -> Self {
+        Self::new(paint, Style::Unlit)
+    }
+
+    /// One shade for each face.
+    pub const fn flat(paint: Paint<'a>) -> Self {
+        Self::new(paint, Style::Flat)
+    }
+
+    /// Gouraud shading: a shade for each corner. Sharp edges stay sharp.
+    pub const fn smooth(paint: Paint<'a>) -> Self {
+        Self::new(paint, Style::Smooth)
+    }
+
+    /// A mirror. The paint's texture is the surroundings as a mirrored ball would show them.
+    pub const fn chrome(paint: Paint<'a>) -> Self {
+        Self::new(paint, Style::Chrome)
+    }
+
+    /// Draws the faces that are turned away instead, as through glass.
+    pub const fn back_faces(self) -> Self {
+        Self { shows_back: true, ..self }
+    }
+
+    /// Adds each face's place in [`Mesh::colors`](super::Mesh::colors) to a plain
+    /// [colour](Paint::color).
+    pub const fn face_colors(self) -> Self {
+        Self { uses_face_colors: true, ..self }
+    }
+}

@@ -1,0 +1,90 @@
+//! Shapes made of points, lines and faces.
+
+mod builder;
+mod smoothing;
+#[cfg(test)]
+mod tests;
+mod topology;
+mod triangulate;
+
+pub use builder::MeshBuilder;
+use glam::{Vec2, Vec3};
+
+use crate::vga::Color;
+
+/// A shape in its own coordinates, ready to draw. A [`MeshBuilder`] makes one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub(super) points: Vec<Vec3>,
+    /// Clockwise from outside. Apart from `facets`, as most are rejected on their corners alone.
+    pub(super) triangles: Vec<[u32; 3]>,
+    pub(super) facets: Vec<Facet>,
+    /// One for each set of corners that meet smoothly at a point.
+    pub(super) normals: Vec<Vec3>,
+    /// Lines and dots that belong to no face. A dot has the same point at both ends.
+    pub(super) strokes: Vec<Stroke>,
+    edges: Vec<[u32; 2]>,
+    colors: Vec<Color>,
+}
+
+/// All about a triangle but where it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Facet {
+    /// That of its whole face.
+    pub normal: Vec3,
+    /// Each corner's place in [`Mesh::normals`].
+    pub smooth: [u32; 3],
+    pub uv: [Vec2; 3],
+    /// Whether the side from each corner to the next is an edge of the face, and not a diagonal.
+    pub is_edge: [bool; 3],
+    pub color: u8,
+    pub starts_face: bool,
+    pub is_two_sided: bool,
+    /// Painted onto another face, in the same plane.
+    pub is_decal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stroke {
+    pub ends: [u32; 2],
+    pub color: u8,
+}
+
+impl Mesh {
+    /// The most [colours](Self::colors) that a mesh has.
+    pub const MOST_COLORS: usize = 32;
+
+    /// Its points.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// Its faces cut into triangles, as places in [`points`](Self::points), clockwise from outside.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// Its lines and the edges of its faces, each once, as places in [`points`](Self::points).
+    pub fn edges(&self) -> &[[u32; 2]] {
+        &self.edges
+    }
+
+    /// The colours of its faces; none if they weren't given any.
+    pub fn colors(&self) -> &[Color] {
+        &self.colors
+    }
+
+    /// Whether it has faces, and they enclose a volume with no gap.
+    pub fn is_closed(&self) -> bool {
+        !self.facets.is_empty() && self.facets.iter().all(|f| !f.is_two_sided || f.is_decal)
+    }
+
+    /// Moves each point to `place(its number)`, and lights it anew. This allocates nothing.
+    pub fn reshape(&mut self, mut place: impl FnMut(usize) -> Vec3) {
+        for (number, point) in self.points.iter_mut().enumerate() {
+            *point = place(number);
+        }
+        self.find_face_normals();
+        self.find_smooth_normals();
+    }
+}

@@ -1,0 +1,98 @@
+//! Drawing meshes.
+//!
+//! Every point is projected once. A triangle is then dropped as early as can be: if no pixel centre
+//! is within its bounds, as with most of a dense mesh, or if it faces away. Only the rest are lit.
+
+mod object;
+mod strokes;
+#[cfg(test)]
+mod tests;
+
+use glam::{Affine3A, Vec2, Vec3};
+use object::Object;
+
+use super::{Camera, Light, Material, Mesh};
+use crate::draw::{DepthBuffer, first_pixel, snapped};
+use crate::vga::{HEIGHT, Page, WIDTH};
+
+/// A depth buffer and scratch space. Keep one, and take a [`View`] of it for each frame.
+#[derive(Clone, Debug, Default)]
+pub struct Renderer {
+    depth: DepthBuffer,
+    points: Vec<ScreenPoint>,
+}
+
+impl Renderer {
+    /// Starts a frame: clears the depth buffer, but not the page.
+    pub fn view<'a>(&'a mut self, page: &'a mut Page, camera: &Camera, light: Light) -> View<'a> {
+        self.depth.clear();
+        View { renderer: self, page, camera: *camera, light }
+    }
+}
+
+/// A frame being drawn. Its meshes hide each other pixel by pixel, in whatever order they come.
+#[derive(Debug)]
+pub struct View<'a> {
+    renderer: &'a mut Renderer,
+    page: &'a mut Page,
+    camera: Camera,
+    light: Light,
+}
+
+impl View<'_> {
+    /// Draws a mesh. `place` takes it from its own coordinates to the world's.
+    pub fn draw(&mut self, mesh: &Mesh, place: Affine3A, material: &Material) {
+        let Renderer { depth, points } = self.renderer;
+        let (camera, to_eye) = (self.camera, self.camera.view() * place);
+        points.clear();
+        points.extend(
+            mesh.points
+                .iter()
+                .map(|&point| ScreenPoint::new(&camera, to_eye.transform_point3(point))),
+        );
+        let mut object = Object::new(self.page, depth, mesh, material, camera, self.light, place);
+        let keeps_slivers = object.keeps_slivers();
+        for (number, corners) in mesh.triangles.iter().enumerate() {
+            let [a, b, c] = corners.map(|point| &points[point as usize]);
+            if keeps_slivers || may_cover_a_pixel([a, b, c]) {
+                object.triangle(number, [a, b, c]);
+            }
+        }
+        object.strokes();
+    }
+}
+
+#[inline]
+fn may_cover_a_pixel([a, b, c]: [&ScreenPoint; 3]) -> bool {
+    let apart = |axis: usize| (a.cell[axis] ^ b.cell[axis]) | (a.cell[axis] ^ c.cell[axis]);
+    apart(0).min(apart(1)) != 0
+}
+
+#[derive(Clone, Copy, Debug)]
+struct ScreenPoint {
+    at: Vec2,
+    /// 1/z.
+    nearness: f32,
+    /// The first pixel centre at or after it, held to the page.
+    cell: [u16; 2],
+}
+
+impl ScreenPoint {
+    const BEHIND: Self = Self { at: Vec2::ZERO, nearness: 0.0, cell: [u16::MAX; 2] };
+
+    /// `seen` is in the camera's coordinates.
+    #[inline]
+    fn new(camera: &Camera, seen: Vec3) -> Self {
+        if seen.z < Camera::NEAR {
+            return Self::BEHIND;
+        }
+        let at = snapped(camera.through_lens(seen).at);
+        let cell = [first_pixel(at.x, WIDTH) as u16, first_pixel(at.y, HEIGHT) as u16];
+        Self { at, nearness: 1.0 / seen.z, cell }
+    }
+
+    #[inline]
+    fn is_behind(&self) -> bool {
+        self.cell[0] == Self::BEHIND.cell[0]
+    }
+}

@@ -1,0 +1,152 @@
+//! One mesh's triangles: facing, light, texture coordinates and the near plane.
+
+use glam::{Affine3A, Mat3, Vec2, Vec3, vec2};
+use smallvec::SmallVec;
+
+use super::ScreenPoint;
+use crate::draw::{Corner, DepthBuffer, Paint, Table, depth_triangle};
+use crate::scene::material::Style;
+use crate::scene::mesh::Facet;
+use crate::scene::{Camera, Light, Material, Mesh};
+use crate::vga::Page;
+
+/// Brings what is painted onto a face in front of it.
+pub(super) const DECAL_LIFT: f32 = 1.002;
+/// With more triangles than this, a wireframe is a solid blur whether or not all are drawn.
+const MOST_WIRE_TRIANGLES: usize = 20_000;
+
+pub(super) struct Object<'a> {
+    pub page: &'a mut Page,
+    pub depth: &'a mut DepthBuffer,
+    pub mesh: &'a Mesh,
+    pub material: &'a Material<'a>,
+    pub camera: Camera,
+    pub place: Affine3A,
+    light: Light,
+    to_eye: Affine3A,
+    /// Takes normals to the world. They need their own matrix where `place` stretches.
+    normals: Mat3,
+    is_mirrored: bool,
+}
+
+impl<'a> Object<'a> {
+    pub fn new(
+        page: &'a mut Page,
+        depth: &'a mut DepthBuffer,
+        mesh: &'a Mesh,
+        material: &'a Material,
+        camera: Camera,
+        light: Light,
+        place: Affine3A,
+    ) -> Self {
+        let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| place.transform_vector3(axis));
+        let is_mirrored = x.dot(y.cross(z)) < 0.0;
+        let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let normals = if is_mirrored { -normals } else { normals };
+        let to_eye = camera.view() * place;
+        Self { page, depth, mesh, material, camera, place, light, to_eye, normals, is_mirrored }
+    }
+
+    /// A triangle that covers no pixel still has edges to draw.
+    #[inline]
+    pub fn keeps_slivers(&self) -> bool {
+        self.material.style == Style::Wireframe && self.mesh.triangles.len() <= MOST_WIRE_TRIANGLES
+    }
+
+    pub fn paint(&self, color: u8) -> Paint<'a> {
+        self.material.paint.offset(if self.material.uses_face_colors { color } else { 0 })
+    }
+
+    pub fn triangle(&mut self, number: usize, points: [&ScreenPoint; 3]) {
+        let facet = &self.mesh.facets[number];
+        let is_cut = points.iter().any(|point| point.is_behind());
+        let is_clockwise = if is_cut {
+            let [a, b, c] = self.seen(number);
+            a.dot((b - a).cross(c - a)) < 0.0
+        } else {
+            let [a, b, c] = [0, 1, 2].map(|i| points[i].at.as_dvec2());
+            (b - a).perp_dot(c - a) > 0.0
+        };
+        let is_front = is_clockwise != self.is_mirrored;
+        if is_front == self.material.shows_back && (is_front || !facet.is_two_sided) {
+            return;
+        }
+
+        // A face seen from behind is lit as the side that shows.
+        let side = if is_front { 1.0 } else { -1.0 };
+        let normal = |normal: Vec3| (self.normals * normal).normalize_or_zero() * side;
+        let smooth = |corner: usize| normal(self.mesh.normals[facet.smooth[corner] as usize]);
+        let (mut shades, mut uv) = ([f32::from(Table::NEUTRAL); 3], facet.uv);
+        match self.material.style {
+            Style::Wireframe => {
+                return self.outline(number, self.light.level(normal(facet.normal)));
+            }
+            Style::Unlit => {}
+            Style::Flat => shades = [self.light.level(normal(facet.normal)); 3],
+            Style::Smooth => {
+                for (corner, shade) in shades.iter_mut().enumerate() {
+                    *shade = self.light.level(smooth(corner));
+                }
+            }
+            Style::Chrome => {
+                let (seen, view) = (self.seen(number), self.camera.view());
+                uv = [0, 1, 2].map(|i| reflection(seen[i], view.transform_vector3(smooth(i))));
+            }
+        }
+
+        let lift = if facet.is_decal { DECAL_LIFT } else { 1.0 };
+        let corner = |i: usize| {
+            let (at, nearness) = (points[i].at, points[i].nearness * lift);
+            Corner { at, uv: uv[i], shade: shades[i], nearness }
+        };
+        let corners = [corner(0), corner(1), corner(2)];
+        if is_cut {
+            self.cut(facet, self.seen(number), corners, lift);
+        } else {
+            depth_triangle(self.page, self.depth, &corners, &self.paint(facet.color));
+        }
+    }
+
+    /// A triangle's corners in the camera's coordinates.
+    fn seen(&self, number: usize) -> [Vec3; 3] {
+        let corners = self.mesh.triangles[number];
+        corners.map(|point| self.to_eye.transform_point3(self.mesh.points[point as usize]))
+    }
+
+    /// Draws the part of a triangle that is beyond the near plane: three corners, or four.
+    #[cold]
+    fn cut(&mut self, facet: &Facet, seen: [Vec3; 3], corners: [Corner; 3], lift: f32) {
+        let is_behind = |corner: usize| seen[corner].z < Camera::NEAR;
+        let mut kept = SmallVec::<[Corner; 4]>::new();
+        for (this, next) in [(0, 1), (1, 2), (2, 0)] {
+            if !is_behind(this) {
+                kept.push(corners[this]);
+            }
+            if is_behind(this) != is_behind(next) {
+                // Always from the far end, so that both triangles on an edge cut it alike.
+                let (far, near) = if is_behind(next) { (this, next) } else { (next, this) };
+                let t = (Camera::NEAR - seen[far].z) / (seen[near].z - seen[far].z);
+                let crossing = seen[far].lerp(seen[near], t).with_z(Camera::NEAR);
+                let (far, near) = (corners[far], corners[near]);
+                kept.push(Corner {
+                    at: self.camera.through_lens(crossing).at,
+                    uv: far.uv.lerp(near.uv, t),
+                    shade: far.shade + (near.shade - far.shade) * t,
+                    nearness: lift / Camera::NEAR,
+                });
+            }
+        }
+        let paint = self.paint(facet.color);
+        for last in 2..kept.len() {
+            depth_triangle(self.page, self.depth, &[kept[0], kept[last - 1], kept[last]], &paint);
+        }
+    }
+}
+
+/// Where on a picture of a mirrored ball to find what a surface at `seen` reflects.
+fn reflection(seen: Vec3, normal: Vec3) -> Vec2 {
+    let ray = seen.normalize_or_zero().reflect(normal);
+    // The ball reflects the same ray where its normal is halfway between that and the viewer.
+    let on_ball = (ray - Vec3::Z).normalize_or_zero();
+    vec2(on_ball.x, -on_ball.y) * 0.49 + 0.5
+}
