@@ -5,6 +5,8 @@ mod lines;
 mod obj;
 mod plg;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 use anyhow::{Result, bail, ensure};

@@ -120,6 +120,7 @@ impl MeshBuilder {
                 });
             }
         }
+        mesh.is_closed = !mesh.facets.is_empty() && !mesh.facets.iter().any(|f| f.is_two_sided);
         mesh.points = std::mem::take(&mut self).points;
         mesh.find_face_normals();
         mesh.group_corners();

@@ -25,6 +25,7 @@ pub struct Mesh {
     pub(super) strokes: Vec<Stroke>,
     edges: Vec<[u32; 2]>,
     colors: Vec<Color>,
+    is_closed: bool,
 }
 
 /// All about a triangle but where it is.
@@ -76,7 +77,7 @@ impl Mesh {
 
     /// Whether it has faces, and they enclose a volume with no gap.
     pub fn is_closed(&self) -> bool {
-        !self.facets.is_empty() && self.facets.iter().all(|f| !f.is_two_sided || f.is_decal)
+        self.is_closed
     }
 
     /// Moves each point to `place(its number)`, and lights it anew. This allocates nothing.

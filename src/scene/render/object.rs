@@ -1,6 +1,6 @@
 //! One mesh's triangles: facing, light, texture coordinates and the near plane.
 
-use glam::{Affine3A, Mat3, Vec2, Vec3, vec2};
+use glam::{Affine3A, DVec3, Mat3, U16Vec2, Vec2, Vec3, vec2};
 use smallvec::SmallVec;
 
 use super::ScreenPoint;
@@ -68,13 +68,21 @@ impl<'a> Object<'a> {
             (b - a).perp_dot(c - a) > 0.0
         };
         let is_front = is_clockwise != self.is_mirrored;
-        if is_front == self.material.shows_back && (is_front || !facet.is_two_sided) {
+        // Asking the mesh first saves fetching the facet from memory.
+        let is_one_sided = || self.mesh.is_closed() || !facet.is_two_sided;
+        if is_front == self.material.shows_back && (is_front || is_one_sided()) {
+            return;
+        }
+        if !is_cut && self.material.style != Style::Wireframe && slips_between_pixels(points) {
             return;
         }
 
         // A face seen from behind is lit as the side that shows.
         let side = if is_front { 1.0 } else { -1.0 };
-        let normal = |normal: Vec3| (self.normals * normal).normalize_or_zero() * side;
+        let normal = |normal: Vec3| {
+            let turned = self.normals * normal;
+            turned * (side / turned.length().max(f32::MIN_POSITIVE))
+        };
         let smooth = |corner: usize| normal(self.mesh.normals[facet.smooth[corner] as usize]);
         let (mut shades, mut uv) = ([f32::from(Table::NEUTRAL); 3], facet.uv);
         match self.material.style {
@@ -141,6 +149,17 @@ impl<'a> Object<'a> {
             depth_triangle(self.page, self.depth, &[kept[0], kept[last - 1], kept[last]], &paint);
         }
     }
+}
+
+/// Whether a triangle has one pixel centre within its bounds, and misses it.
+#[inline]
+fn slips_between_pixels([a, b, c]: [&ScreenPoint; 3]) -> bool {
+    let [a_cell, b_cell, c_cell] = [a.cell, b.cell, c.cell].map(U16Vec2::from);
+    let first = a_cell.min(b_cell).min(c_cell);
+    let [a, b, c] = [a.at, b.at, c.at].map(|corner| corner.as_dvec2() - first.as_dvec2());
+    let sides = DVec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
+    let is_outside = sides.cmplt(DVec3::ZERO).any() & sides.cmpgt(DVec3::ZERO).any();
+    is_outside & (a_cell.max(b_cell).max(c_cell) - first == U16Vec2::ONE)
 }
 
 /// Where on a picture of a mirrored ball to find what a surface at `seen` reflects.

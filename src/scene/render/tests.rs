@@ -115,6 +115,14 @@ fn an_open_surface_is_lit_from_both_sides_and_in_a_mirror() {
 }
 
 #[test]
+fn triangles_smaller_than_a_pixel_leave_no_hole() {
+    let [front, back] =
+        layers(&shapes::detailed_knot(600, 40), placed(1.0, [0.3; 3], Vec3::Z * 6.0));
+    assert_eq!(front, back);
+    assert!(front.pixels().iter().filter(|&&layers| layers > 0).count() > 2000);
+}
+
+#[test]
 fn a_wireframe_has_no_diagonals_and_no_back() {
     let place = placed(3f32.sqrt(), [0.0; 3], Vec3::Z * 9.0);
     let page = render(&[(&shapes::cube(), place, Material::wireframe(Paint::color(1)))]);
