@@ -56,20 +56,22 @@ impl Catalogue {
     }
 
     /// The effects that a name, an alias or `all` stands for.
-    pub(crate) fn find(&self, name: &str) -> Result<Vec<&'static Definition>> {
+    pub(crate) fn lookup(&self, name: &str) -> Option<Vec<&'static Definition>> {
         let named = |name: &str| self.effects.iter().find(|e| names::same(e.name(), name));
-        if let Some(effect) = named(name) {
-            return Ok(vec![effect]);
-        }
-        if let Some((_, members)) = self.aliases.iter().find(|(alias, _)| names::same(alias, name))
-        {
-            return Ok(members.iter().filter_map(|member| named(member)).collect());
-        }
-        if names::same("all", name) {
-            return Ok(self.effects.iter().collect());
-        }
-        let known = self.effects.iter().map(Definition::name);
-        let hint = names::hint(name, known.chain(self.aliases.iter().map(|alias| alias.0)));
-        Err(Mistake::error(format!("no effect is called `{name}`{hint}\n--list shows them all")))
+        let alias = || {
+            let (_, members) = self.aliases.iter().find(|(alias, _)| names::same(alias, name))?;
+            Some(members.iter().filter_map(|member| named(member)).collect())
+        };
+        let all = || names::same("all", name).then(|| self.effects.iter().collect());
+        named(name).map(|effect| vec![effect]).or_else(alias).or_else(all)
+    }
+
+    /// Like [`lookup`](Self::lookup), with an error that suggests a name.
+    pub(crate) fn find(&self, name: &str) -> Result<Vec<&'static Definition>> {
+        self.lookup(name).ok_or_else(|| {
+            let known = self.effects.iter().map(Definition::name);
+            let hint = names::hint(name, known.chain(self.aliases.iter().map(|alias| alias.0)));
+            Mistake::error(format!("no effect is called `{name}`{hint}\n--list shows them all"))
+        })
     }
 }

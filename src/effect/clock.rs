@@ -28,6 +28,12 @@ impl Clock {
         self.part.ticks()
     }
 
+    /// Seconds since the last tick. Moving a simulation on by this much as it is drawn keeps it
+    /// smooth at frame rates other than 70.
+    pub fn since_tick(&self) -> f32 {
+        (self.part - Time::from_ticks(self.ticks())).seconds() as f32
+    }
+
     /// Beats since the music began, with their fraction; four make a bar. Without music there are
     /// two a second.
     pub fn beat(&self) -> f64 {

@@ -13,7 +13,7 @@ pub mod option;
 mod setup;
 mod values;
 
-pub(crate) use assets::Assets;
+pub(crate) use assets::{Assets, Location};
 pub use catalogue::Catalogue;
 pub use clock::Clock;
 pub use definition::Definition;

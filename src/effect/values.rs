@@ -93,10 +93,21 @@ impl Values {
         self.values.insert(name, value);
     }
 
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + Clone {
+        self.values.keys().copied()
+    }
+
     /// The values that aren't defaults.
     pub(crate) fn changed(&self) -> impl Iterator<Item = (&'static str, &Given)> {
-        let changed = self.values.iter().filter(|(_, value)| value.origin != Origin::Default);
-        changed.map(|(&name, value)| (name, value))
+        self.all().filter(|(_, value)| value.origin != Origin::Default)
+    }
+
+    pub(crate) fn unchanged(&self) -> impl Iterator<Item = (&'static str, &Given)> {
+        self.all().filter(|(_, value)| value.origin == Origin::Default)
+    }
+
+    fn all(&self) -> impl Iterator<Item = (&'static str, &Given)> {
+        self.values.iter().map(|(&name, value)| (name, value))
     }
 
     pub(crate) fn assets(&self) -> &Assets {

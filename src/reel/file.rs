@@ -1,0 +1,199 @@
+//! Reads reel files.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use toml_edit::{Document, Item, TableLike, Value};
+
+use super::script::{PartScript, REEL_KEYS, Script, Setting, Timing, part_length};
+use crate::effect::{Given, Origin, names};
+use crate::formats::{File, text};
+
+pub const VERSION: i64 = 1;
+/// Room for many long scroll texts; a parse tree is many times the size of its file.
+const MOST_BYTES: usize = 16 << 20;
+
+impl Script {
+    pub fn read(file: &File) -> Result<Self> {
+        let source = file.parse(|bytes| {
+            ensure!(bytes.len() <= MOST_BYTES, "it is over the limit of 16 MB for a reel");
+            text::decode(bytes)
+        })?;
+        let line_ends = source.match_indices('\n').map(|(offset, _)| offset).collect();
+        Reader { path: file.path().into(), source: &source, line_ends }.script()
+    }
+}
+
+struct Reader<'a> {
+    path: Arc<Path>,
+    source: &'a str,
+    line_ends: Vec<usize>,
+}
+
+/// A key and its value.
+struct Entry<'a> {
+    key: &'a str,
+    item: &'a Item,
+    origin: Origin,
+}
+
+impl Reader<'_> {
+    fn script(&self) -> Result<Script> {
+        let document = Document::parse(self.source).map_err(|error| self.syntax_error(&error))?;
+        let mut script = Script::default();
+        for entry in self.entries(document.as_table()) {
+            match entry.reel_key() {
+                Some("version") => entry.read(check_version)?,
+                Some("part") => {
+                    ensure!(script.parts.is_empty(), entry.error("spell every `[[part]]` alike"));
+                    for (table, origin) in self.part_tables(&entry)? {
+                        script.parts.push(self.part(table, &origin)?);
+                    }
+                }
+                Some("effect") => return Err(entry.error("it belongs under a `[[part]]` line")),
+                _ => self.shared_key(&entry, &mut script.timing, &mut script.settings)?,
+            }
+        }
+        if script.parts.is_empty() {
+            let end = self.source.trim_end().len();
+            let cure = "the reel has no parts; add `[[part]]` and, under it, `effect = \"fire\"`";
+            return Err(self.origin(Some(end..end)).blame(anyhow!(cure)));
+        }
+        Ok(script)
+    }
+
+    /// `[[part]]`, and TOML's other ways to write a list of tables, or just one.
+    fn part_tables<'a>(&self, entry: &Entry<'a>) -> Result<Vec<(&'a dyn TableLike, Origin)>> {
+        let tables: Option<Vec<_>> = match entry.item {
+            Item::ArrayOfTables(tables) => {
+                tables.iter().map(|table| Some((table as _, self.origin(table.span())))).collect()
+            }
+            Item::Value(Value::Array(values)) => values
+                .iter()
+                .map(|value| Some((value.as_inline_table()? as _, self.origin(value.span()))))
+                .collect(),
+            item => item.as_table_like().map(|table| vec![(table, entry.origin.clone())]),
+        };
+        tables.ok_or_else(|| entry.error("start each part with a `[[part]]` line"))
+    }
+
+    fn part(&self, table: &dyn TableLike, origin: &Origin) -> Result<PartScript> {
+        let (mut effect, mut timing, mut settings) = (None, Timing::default(), Vec::new());
+        for entry in self.entries(table) {
+            match entry.reel_key() {
+                Some("effect") => effect = Some(entry.given()?),
+                Some("version" | "part" | "music" | "bpm") => {
+                    return Err(entry.error("it belongs at the top, before the first `[[part]]`"));
+                }
+                _ => self.shared_key(&entry, &mut timing, &mut settings)?,
+            }
+        }
+        let effect = effect.ok_or_else(|| {
+            match settings.iter().find(|setting| !names::hint(&setting.key, ["effect"]).is_empty())
+            {
+                Some(Setting { key, value, .. }) => {
+                    value.origin.blame(anyhow!("unknown key `{key}`; did you mean `effect`?"))
+                }
+                None => origin.blame(anyhow!("this part needs a line like `effect = \"fire\"`")),
+            }
+        })?;
+        Ok(PartScript { effect, settings, timing })
+    }
+
+    /// A key that means the same at the top of the file as in a part.
+    fn shared_key(&self, entry: &Entry, timing: &mut Timing, to: &mut Vec<Setting>) -> Result<()> {
+        match (entry.reel_key(), entry.item.as_table_like()) {
+            (Some("seconds"), _) => timing.length = Some(entry.read(part_length)?),
+            (Some("transition"), _) => timing.transition = Some(entry.read(str::parse)?),
+            (Some("transition-seconds"), _) => {
+                timing.transition_length = Some(entry.read(part_length)?);
+            }
+            (_, Some(options)) => {
+                for option in self.entries(options) {
+                    let (scope, key) = (Some(entry.key.into()), option.key.into());
+                    to.push(Setting { scope, key, value: option.given()? });
+                }
+            }
+            (_, None) if entry.item.is_array_of_tables() => {
+                return Err(entry.error("unknown section; did you mean `[[part]]`?"));
+            }
+            (_, None) => to.push(Setting::new(entry.key, entry.given()?)),
+        }
+        Ok(())
+    }
+
+    fn entries<'a>(&self, table: &'a dyn TableLike) -> impl Iterator<Item = Entry<'a>> {
+        table.iter().map(move |(key, item)| Entry {
+            key,
+            item,
+            origin: self.origin(table.key(key).and_then(|key| key.span())),
+        })
+    }
+
+    fn line(&self, span: Option<Range<usize>>) -> usize {
+        let offset = span.unwrap_or_default().start;
+        1 + self.line_ends.partition_point(|&end| end < offset)
+    }
+
+    fn origin(&self, span: Option<Range<usize>>) -> Origin {
+        Origin::Reel { path: self.path.clone(), line: self.line(span) }
+    }
+
+    fn syntax_error(&self, error: &toml_edit::TomlError) -> Error {
+        let line = self.source.lines().nth(self.line(error.span()) - 1).unwrap_or_default();
+        let cure = if line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
+            "\nuse straight quotes around text: \"like this\""
+        } else if line.contains('\\') {
+            "\nwrite paths with / or in single quotes: 'art\\logo.png'"
+        } else {
+            ""
+        };
+        self.origin(error.span()).blame(anyhow!("{}{cure}", error.message().trim_end()))
+    }
+}
+
+impl Entry<'_> {
+    fn reel_key(&self) -> Option<&'static str> {
+        REEL_KEYS.into_iter().find(|known| names::same(known, self.key))
+    }
+
+    fn given(&self) -> Result<Given> {
+        Ok(Given { text: self.read(|text| Ok(text.into()))?, origin: self.origin.clone() })
+    }
+
+    fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        let text = self.item.as_value().and_then(as_text);
+        let parsed =
+            text.context("expected text, a number or a list").and_then(|text| parse(&text));
+        parsed.map_err(|error| self.error(&format!("{error:#}")))
+    }
+
+    fn error(&self, message: &str) -> Error {
+        self.origin.blame(anyhow!("{}: {message}", self.key))
+    }
+}
+
+/// A value as it would be typed after `--set`. A list is lines of text.
+fn as_text(value: &Value) -> Option<String> {
+    Some(match value {
+        Value::String(text) => text.value().clone(),
+        Value::Integer(number) => number.value().to_string(),
+        Value::Float(number) => format!("{:?}", number.value()),
+        Value::Boolean(switch) => switch.value().to_string(),
+        Value::Datetime(date) => date.value().to_string(),
+        Value::Array(lines) => lines.iter().map(as_text).collect::<Option<Vec<_>>>()?.join("\n"),
+        Value::InlineTable(_) => return None,
+    })
+}
+
+fn check_version(text: &str) -> Result<()> {
+    match text.trim_end_matches(".0").parse::<i64>() {
+        Ok(version) if version > VERSION => {
+            bail!("this reel is for a newer mode13h; this one reads version {VERSION}")
+        }
+        Ok(1..) => Ok(()),
+        _ => bail!("`{text}` isn't a version; write `version = {VERSION}`"),
+    }
+}

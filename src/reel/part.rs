@@ -1,0 +1,115 @@
+//! Parts and their layers.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+
+use super::Transition;
+use super::script::REEL_KEYS;
+use crate::effect::{Assets, Catalogue, Definition, Mistake, Values, names};
+use crate::math::Time;
+
+const MOST_LAYERS: usize = 8;
+
+/// A stack of effects that is on for a while.
+#[derive(Clone)]
+pub struct Part {
+    /// The bottom one first.
+    pub layers: Vec<Layer>,
+    pub length: Time,
+    pub transition: Transition,
+    pub transition_length: Time,
+}
+
+/// One effect with its options.
+#[derive(Clone)]
+pub struct Layer {
+    pub definition: &'static Definition,
+    pub label: Option<String>,
+    pub values: Values,
+}
+
+impl Part {
+    /// Its effects, as in `starfield+logo`.
+    pub fn name(&self) -> String {
+        self.definitions().map(Definition::name).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = &'static Definition> {
+        self.layers.iter().map(|layer| layer.definition)
+    }
+}
+
+impl Layer {
+    pub fn new(definition: &'static Definition, label: Option<&str>, assets: &Assets) -> Self {
+        let values = Values::defaults(definition, assets.clone());
+        Self { definition, label: label.map(String::from), values }
+    }
+
+    /// The stacks in a list like `fire,starfield+scroller:top`.
+    pub fn stacks(list: &str, catalogue: &Catalogue, assets: &Assets) -> Result<Vec<Vec<Self>>> {
+        let mut stacks = Vec::new();
+        for stack in list.split([',', '\n']).filter(|stack| !stack.trim().is_empty()) {
+            let count = stack.split('+').count();
+            ensure!(
+                count <= MOST_LAYERS,
+                Mistake::error(format!("the limit is {MOST_LAYERS} layers"))
+            );
+            let mut layers = Vec::new();
+            for layer in stack.split('+') {
+                let (name, label) = match layer.split_once(':') {
+                    Some((name, label)) => (name.trim(), Some(label.trim())),
+                    None => (layer.trim(), None),
+                };
+                let effects = catalogue.find(name)?;
+                let several = format!("`{name}` is several effects, so it can't be stacked");
+                ensure!(count == 1 || effects.len() == 1, Mistake::error(several));
+                layers.extend(effects.into_iter().map(|effect| Self::new(effect, label, assets)));
+            }
+            match count {
+                1 => stacks.extend(layers.into_iter().map(|layer| vec![layer])),
+                _ => stacks.push(layers),
+            }
+        }
+        stacks.iter().try_for_each(|layers| check_labels(layers))?;
+        ensure!(!stacks.is_empty(), Mistake::error("no effect is named; --list shows them all"));
+        Ok(stacks)
+    }
+
+    /// What settings call it: its label, or else its effect.
+    pub fn scope(&self) -> &str {
+        self.label.as_deref().unwrap_or(self.definition.name())
+    }
+
+    /// Reads every option that was changed, so that a bad value is found before anything plays.
+    pub fn check(&self) -> Result<()> {
+        let changed = |name| self.values.changed().any(|(changed, _)| changed == name);
+        self.definition
+            .declared()
+            .filter(|option| option.infos().iter().any(|info| changed(info.name())))
+            .try_for_each(|option| option.check(&self.values))
+    }
+
+    /// Adds the characters of its text that its font lacks.
+    pub fn find_missing_characters(&self, missing: &mut BTreeSet<char>) {
+        let options = || self.definition.declared();
+        let Some(font) = options().find_map(|option| option.font(&self.values)) else { return };
+        for words in options().filter_map(|option| option.words(&self.values)) {
+            missing.extend(words.chars().filter(|&character| font.lacks(character)));
+        }
+    }
+}
+
+fn check_labels(layers: &[Layer]) -> Result<()> {
+    let labels: Vec<_> = layers.iter().filter_map(|layer| layer.label.as_deref()).collect();
+    for (place, label) in labels.iter().enumerate() {
+        let is_word =
+            !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        ensure!(is_word, Mistake::error(format!("the label `{label}` isn't one word")));
+        let effects = layers.iter().map(|layer| layer.definition.name());
+        let mut taken = labels[..place].iter().copied().chain(effects).chain(REEL_KEYS);
+        let is_taken = taken.any(|name| names::same(name, label));
+        ensure!(!is_taken, Mistake::error(format!("the label `{label}` is taken; choose another")));
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! Where a show has got to.
+
+use std::sync::Arc;
+
+use super::order::Order;
+use super::{Part, Reel, Transition};
+use crate::math::Time;
+
+/// The fade after a key press: short, so that the key is felt at once.
+const SKIP_FADE: Time = Time::from_seconds(0.4);
+
+/// How a show moves from part to part.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rules {
+    /// Only by key.
+    pub hold: bool,
+    /// It ends after one lap.
+    pub once: bool,
+    /// The seed of each lap's order.
+    pub shuffle: Option<u64>,
+}
+
+/// One playing of one part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cue {
+    /// Tells it from every other playing of that part.
+    pub take: u64,
+    pub part: usize,
+    /// The show time at which it began.
+    pub began: Time,
+    /// How long it has been on.
+    pub time: Time,
+}
+
+/// The part that is leaving while the current one comes in.
+#[derive(Clone, Copy, Debug)]
+pub struct Handover {
+    pub outgoing: Cue,
+    pub transition: Transition,
+    length: Time,
+}
+
+#[derive(Clone)]
+pub struct Playhead {
+    reel: Arc<Reel>,
+    rules: Rules,
+    order: Order,
+    /// How many parts come before the current one, over all laps.
+    slot: u64,
+    current: Cue,
+    handover: Option<Handover>,
+    held: bool,
+}
+
+impl Playhead {
+    pub fn new(reel: Arc<Reel>, rules: Rules) -> Self {
+        let mut order = Order::new(reel.parts.len(), rules.shuffle.filter(|_| !reel.is_lone()));
+        let current = Cue { take: 0, part: order.part(0), began: Time::ZERO, time: Time::ZERO };
+        Self { reel, rules, order, slot: 0, current, handover: None, held: false }
+    }
+
+    pub fn reel(&self) -> &Arc<Reel> {
+        &self.reel
+    }
+
+    pub fn part(&self) -> &Part {
+        &self.reel.parts[self.current.part]
+    }
+
+    pub fn current(&self) -> Cue {
+        self.current
+    }
+
+    /// The transition under way, and its progress from 0 to 1.
+    pub fn handover(&self) -> Option<(Handover, f32)> {
+        let handover = self.handover?;
+        Some((handover, (self.current.time.seconds() / handover.length.seconds()) as f32))
+    }
+
+    /// The part that comes next.
+    pub fn upcoming(&self) -> usize {
+        self.order.clone().part(self.slot + 1)
+    }
+
+    /// The show time, as `--start` counts it.
+    pub fn position(&self) -> Time {
+        self.current.began + self.current.time
+    }
+
+    /// Whether a show that plays once is over.
+    pub fn has_ended(&self) -> bool {
+        let past_last = self.slot >= self.reel.parts.len() as u64;
+        let ran_out = self.current.time >= self.part().length && !self.rules.hold && !self.held;
+        self.rules.once && (past_last || ran_out)
+    }
+
+    pub fn advance(&mut self, by: Time) {
+        self.current.time += by;
+        if let Some(handover) = &mut self.handover {
+            handover.outgoing.time += by;
+        }
+        while !self.holds() && self.current.time >= self.part().length {
+            let (outgoing, overrun) = (self.current, self.current.time - self.part().length);
+            self.enter_next(overrun);
+            let Part { transition, transition_length: length, .. } = *self.part();
+            self.handover = Some(Handover { outgoing, transition, length });
+        }
+        self.handover.take_if(|handover| self.current.time >= handover.length);
+    }
+
+    /// Stays on the current part for now. Let go past its end, it gives way to the next at once.
+    pub fn set_held(&mut self, held: bool) {
+        let released = std::mem::replace(&mut self.held, held) && !held;
+        if released && !self.holds() && self.current.time >= self.part().length {
+            self.skip(true, true);
+        }
+    }
+
+    /// Goes to a show time, forward or back.
+    pub fn seek(&mut self, position: Time) {
+        if position < self.position() {
+            let take = self.current.take + 1;
+            *self = Self::new(self.reel.clone(), self.rules);
+            self.current.take = take;
+        }
+        self.advance(position - self.position());
+    }
+
+    /// Goes to the start of the next part, or of the one before.
+    pub fn skip(&mut self, forward: bool, fade: bool) {
+        // In a burst of taps, the fade that the first one began carries on.
+        let (outgoing, time) = match self.handover() {
+            Some((handover, ..0.5)) if handover.length == SKIP_FADE => {
+                (handover.outgoing, self.current.time)
+            }
+            _ => (self.current, Time::ZERO),
+        };
+        match (forward, self.slot) {
+            (true, _) => self.enter_next(time),
+            (false, 0) => (1..self.reel.parts.len()).for_each(|_| self.enter_next(time)),
+            (false, slot) => {
+                self.enter(slot - 1, time);
+                self.current.began = self.current.began - self.part().length;
+            }
+        }
+        let handover = Handover { outgoing, transition: Transition::Fade, length: SKIP_FADE };
+        self.handover = Some(handover).filter(|_| fade && outgoing.take != self.current.take);
+    }
+
+    /// The same moment in an edited reel.
+    pub fn resumed_in(&self, reel: Arc<Reel>) -> Self {
+        let mut resumed = Self::new(reel, self.rules);
+        if self.holds() && resumed.holds() {
+            (0..self.slot).for_each(|_| resumed.enter_next(Time::ZERO));
+            resumed.current.time = self.current.time;
+        } else {
+            resumed.advance(self.position());
+        }
+        resumed
+    }
+
+    fn holds(&self) -> bool {
+        self.held || self.rules.hold || self.reel.is_lone()
+    }
+
+    fn enter_next(&mut self, time: Time) {
+        self.current.began += self.part().length;
+        self.enter(self.slot + 1, time);
+    }
+
+    fn enter(&mut self, slot: u64, time: Time) {
+        self.slot = slot;
+        let (take, part) = (self.current.take + 1, self.order.part(slot));
+        self.current = Cue { take, part, time, ..self.current };
+    }
+}

@@ -1,0 +1,67 @@
+//! Writes a reel as a file that plays the same.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use toml_edit::{Key, Value};
+
+use super::file::VERSION;
+use super::order::Order;
+use super::{Layer, Part, Reel, Rules};
+use crate::effect::option::Kind;
+use crate::effect::{Given, Location};
+
+impl Reel {
+    /// The first lap, with every setting spelt out under its layer.
+    pub fn to_toml(&self, rules: Rules) -> Result<String> {
+        let mut text = format!("version = {VERSION}\n");
+        let mut order = Order::new(self.asked_for, rules.shuffle);
+        for slot in 0..self.asked_for {
+            write_part(&mut text, &self.parts[order.part(slot as u64)])?;
+        }
+        Ok(text)
+    }
+}
+
+fn write_part(text: &mut String, part: &Part) -> Result<()> {
+    let layers = part.layers.iter().map(|layer| match &layer.label {
+        Some(label) => format!("{}:{label}", layer.definition.name()),
+        None => layer.definition.name().into(),
+    });
+    writeln!(text, "\n[[part]]\neffect = {}", Value::from(layers.collect::<Vec<_>>().join("+")))?;
+    writeln!(text, "seconds = {}", part.length.seconds())?;
+    writeln!(text, "transition = \"{}\"", part.transition.name())?;
+    if part.transition_length != part.transition.length_in(part.length) {
+        writeln!(text, "transition-seconds = {}", part.transition_length.seconds())?;
+    }
+    for (place, layer) in part.layers.iter().enumerate() {
+        // Twins without labels have the same settings.
+        if part.layers[..place].iter().all(|below| below.scope() != layer.scope()) {
+            for (name, given) in layer.values.changed() {
+                writeln!(
+                    text,
+                    "{}.{name} = {}",
+                    Key::new(layer.scope()),
+                    value(layer, name, given)?
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn value(layer: &Layer, name: &str, given: &Given) -> Result<Value> {
+    let options = layer.definition.options();
+    let as_text = || Value::from(&*given.text);
+    Ok(match options.iter().find(|option| option.name() == name).map(|option| option.kind()) {
+        Some(Kind::Number(..)) => given.text.trim().parse().unwrap_or_else(|_| as_text()),
+        // The printed reel may be saved anywhere.
+        Some(Kind::File(folder)) => match layer.values.assets().locate(folder, given) {
+            Ok(Location::Disk(path)) => {
+                std::path::absolute(path)?.to_string_lossy().as_ref().into()
+            }
+            _ => as_text(),
+        },
+        _ => as_text(),
+    })
+}

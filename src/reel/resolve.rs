@@ -1,0 +1,169 @@
+//! Turns a script into a reel: looks up every name, and settles which setting wins.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+
+use super::script::{PartScript, REEL_KEYS};
+use super::{Layer, Part, Reel, Script, Setting, Timing, Transition};
+use crate::effect::{Assets, Catalogue, Definition, Mistake, Origin, names};
+use crate::math::Time;
+
+const MOST_PARTS: usize = 1000;
+const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
+
+/// What the command line says, which beats the script.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub settings: Vec<Setting>,
+    pub timing: Timing,
+    /// Parts that use these effects are left out.
+    pub exclude: Vec<String>,
+}
+
+impl Reel {
+    pub fn new(
+        script: &Script,
+        overrides: &Overrides,
+        catalogue: &Catalogue,
+        assets: &Assets,
+    ) -> Result<Self> {
+        let mut parts = Vec::new();
+        for PartScript { effect, settings, timing } in &script.parts {
+            let blame = |error| effect.origin.blame(error);
+            let stacks = Layer::stacks(&effect.text, catalogue, assets).map_err(blame)?;
+            if parts.len() + stacks.len() > MOST_PARTS {
+                return Err(blame(Mistake::error(format!("the limit is {MOST_PARTS} parts"))));
+            }
+            check_keys(settings, stacks.iter().flatten(), catalogue)?;
+            for mut layers in stacks {
+                for layer in &mut layers {
+                    for settings in [&script.settings, settings, &overrides.settings] {
+                        apply(settings, layer, catalogue);
+                    }
+                }
+                parts.push(timed(layers, overrides.timing.or(*timing).or(script.timing)));
+            }
+        }
+        for settings in [&script.settings, &overrides.settings] {
+            check_keys(settings, layers_of(&parts), catalogue)?;
+        }
+
+        let excluded = excluded(overrides, catalogue)?;
+        parts.retain(|part| part.definitions().all(|effect| !excluded.contains(effect.name())));
+        ensure!(!parts.is_empty(), Mistake::error("--exclude leaves nothing to play"));
+        layers_of(&parts).try_for_each(Layer::check)?;
+        let warnings = missing_characters(&parts).into_iter().collect();
+        Ok(Self { asked_for: parts.len(), parts, warnings })
+    }
+
+    /// Lets a key lead from a lone part on through the rest of the catalogue.
+    pub fn add_tour(&mut self, overrides: &Overrides, catalogue: &Catalogue, assets: &Assets) {
+        let [lone] = self.parts() else { return };
+        let mut effects: Vec<&Definition> = catalogue.effects().iter().collect();
+        if let Some(place) = effects.iter().position(|effect| effect.name() == lone.name()) {
+            effects.rotate_left(place);
+            effects.remove(0);
+        }
+        let excluded = excluded(overrides, catalogue).unwrap_or_default();
+        for effect in effects.into_iter().filter(|effect| !excluded.contains(effect.name())) {
+            let mut layer = Layer::new(effect, None, assets);
+            apply(&overrides.settings, &mut layer, catalogue);
+            // The settings were meant for the first part, and may not suit this one.
+            if layer.check().is_err() {
+                layer = Layer::new(effect, None, assets);
+            }
+            self.parts.push(timed(vec![layer], overrides.timing));
+        }
+    }
+}
+
+fn layers_of(parts: &[Part]) -> impl Iterator<Item = &Layer> + Clone {
+    parts.iter().flat_map(|part| &part.layers)
+}
+
+fn timed(layers: Vec<Layer>, timing: Timing) -> Part {
+    let length = timing.length.unwrap_or(DEFAULT_LENGTH);
+    let transition = timing.transition.unwrap_or(Transition::Fade);
+    let transition_length =
+        timing.transition_length.unwrap_or(transition.length_in(length)).min(length);
+    Part { layers, length, transition, transition_length }
+}
+
+fn excluded(overrides: &Overrides, catalogue: &Catalogue) -> Result<BTreeSet<&'static str>> {
+    let found: Result<Vec<_>> = overrides.exclude.iter().map(|name| catalogue.find(name)).collect();
+    Ok(found?.into_iter().flatten().map(Definition::name).collect())
+}
+
+/// How closely a setting picks out a layer. The closer wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Aim {
+    Everything,
+    Effect,
+    Label,
+}
+
+fn aim(setting: &Setting, layer: &Layer, catalogue: &Catalogue) -> Option<Aim> {
+    let Some(scope) = &setting.scope else { return Some(Aim::Everything) };
+    if layer.label.as_ref().is_some_and(|label| names::same(label, scope)) {
+        return Some(Aim::Label);
+    }
+    let effects = catalogue.lookup(scope)?;
+    effects.iter().any(|effect| effect.name() == layer.definition.name()).then_some(Aim::Effect)
+}
+
+fn apply(settings: &[Setting], layer: &mut Layer, catalogue: &Catalogue) {
+    let aimed = |setting| Some((aim(setting, layer, catalogue)?, setting));
+    let mut settings: Vec<_> = settings.iter().filter_map(aimed).collect();
+    settings.sort_by_key(|&(aim, _)| aim);
+    for (_, Setting { key, value, .. }) in settings {
+        let option = layer.values.names().find(|name| names::same(name, key));
+        if let Some(name) = option {
+            layer.values.set(name, value.clone());
+        }
+    }
+}
+
+/// A setting that reaches no option is a mistake.
+fn check_keys<'a>(
+    settings: &[Setting],
+    layers: impl Iterator<Item = &'a Layer> + Clone,
+    catalogue: &Catalogue,
+) -> Result<()> {
+    for setting @ Setting { scope, key, value } in settings {
+        let aimed_at = layers.clone().filter(|layer| aim(setting, layer, catalogue).is_some());
+        let options = aimed_at.clone().flat_map(|layer| layer.values.names());
+        if options.clone().any(|name| names::same(name, key)) {
+            continue;
+        }
+        let message = match aimed_at.clone().next() {
+            None => {
+                let scope = scope.as_deref().unwrap_or_default();
+                let hint = names::hint(scope, layers.clone().map(Layer::scope));
+                format!("`{scope}.{key}`: no effect or label here is called `{scope}`{hint}")
+            }
+            Some(first) => {
+                let in_reel = matches!(value.origin, Origin::Reel { .. });
+                let hint =
+                    names::hint(key, options.chain(REEL_KEYS.into_iter().filter(|_| in_reel)));
+                let owner =
+                    scope.as_ref().map_or("no effect here has".into(), |s| format!("`{s}` lacks"));
+                let effect = first.definition.name();
+                format!("{owner} the option `{key}`{hint}\n--list -e {effect} shows its options")
+            }
+        };
+        return Err(value.origin.blame(Mistake::error(message)));
+    }
+    Ok(())
+}
+
+fn missing_characters(parts: &[Part]) -> Option<String> {
+    const MOST_NAMED: usize = 20;
+    let mut missing = BTreeSet::new();
+    layers_of(parts).for_each(|layer| layer.find_missing_characters(&mut missing));
+    let named: Vec<_> = missing.iter().take(MOST_NAMED).map(char::to_string).collect();
+    let more = if missing.len() > MOST_NAMED { " and more" } else { "" };
+    (!named.is_empty()).then(|| {
+        format!("the font lacks {}{more}; showing plain letters or boxes instead", named.join(" "))
+    })
+}

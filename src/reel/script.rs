@@ -1,0 +1,96 @@
+//! A show as it was written, before any name in it has been looked up.
+
+use anyhow::Result;
+
+use super::Transition;
+use crate::effect::{Given, Mistake};
+use crate::math::Time;
+
+/// The keys of a reel file that aren't options.
+pub const REEL_KEYS: [&str; 9] = [
+    "version",
+    "music",
+    "bpm",
+    "part",
+    "effect",
+    "seconds",
+    "bars",
+    "transition",
+    "transition-seconds",
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// What every part has unless it says otherwise.
+    pub settings: Vec<Setting>,
+    pub timing: Timing,
+    pub parts: Vec<PartScript>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PartScript {
+    /// As `--effect` takes it. A list stands for several parts.
+    pub effect: Given,
+    pub settings: Vec<Setting>,
+    pub timing: Timing,
+}
+
+/// How long a part lasts and how it comes in, where that was said.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timing {
+    pub length: Option<Time>,
+    pub transition: Option<Transition>,
+    pub transition_length: Option<Time>,
+}
+
+/// `KEY = VALUE` or `SCOPE.KEY = VALUE`, where the scope is an effect or a layer's label.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub scope: Option<String>,
+    pub key: String,
+    pub value: Given,
+}
+
+impl Script {
+    /// The show that `--effect` asks for.
+    pub fn of_effects(effects: &str) -> Self {
+        let effect = Given::on_command_line(effects);
+        let part = PartScript { effect, settings: Vec::new(), timing: Timing::default() };
+        Self { parts: vec![part], ..Self::default() }
+    }
+}
+
+impl Timing {
+    /// This timing, with what it leaves open taken from `weaker`.
+    pub fn or(self, weaker: Self) -> Self {
+        Self {
+            length: self.length.or(weaker.length),
+            transition: self.transition.or(weaker.transition),
+            transition_length: self.transition_length.or(weaker.transition_length),
+        }
+    }
+}
+
+impl Setting {
+    /// `key` may be `SCOPE.KEY`.
+    pub fn new(key: &str, value: Given) -> Self {
+        let (scope, key) = key.split_once('.').map_or((None, key), |(a, b)| (Some(a.into()), b));
+        Self { scope, key: key.into(), value }
+    }
+
+    pub fn on_command_line(key: &str, value: &str) -> Self {
+        Self::new(key, Given::on_command_line(value))
+    }
+}
+
+/// Reads the length of a part, in seconds.
+pub fn part_length(text: &str) -> Result<Time> {
+    const SHORTEST: f64 = 0.05;
+    const LONGEST: f64 = 365.0 * 86_400.0;
+    match text.trim().parse() {
+        Ok(seconds @ SHORTEST..=LONGEST) => Ok(Time::from_seconds(seconds)),
+        _ => Err(Mistake::error(format!(
+            "`{text}` isn't a number of seconds from {SHORTEST} to a year"
+        ))),
+    }
+}
