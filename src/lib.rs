@@ -1,10 +1,18 @@
 //! An emulated VGA mode 13h, and a player for the effects that run on it.
+//!
+//! Write an [`Effect`](effect::Effect), list it in a [`Catalogue`](effect::Catalogue), and [`run`]
+//! gives it a window, a command line and exports. A [`Renderer`] gives its frames without a window.
 
+mod cli;
 pub mod draw;
 pub mod effect;
 pub mod formats;
 pub mod math;
+mod output;
+mod player;
+mod reel;
 pub mod scene;
 pub mod vga;
 
+pub use cli::{Renderer, run};
 pub use {anyhow, glam, rand};

@@ -1,0 +1,167 @@
+//! What every effect in the catalogue must do. A new effect is tested by being listed.
+
+use std::fmt::Write;
+
+use mode13h::Renderer;
+use mode13h::effect::Definition;
+use mode13h::vga::Screen;
+
+use super::CATALOGUE;
+
+const TICK: f64 = 1.0 / 70.0;
+
+fn each_effect(check: impl Fn(&str)) {
+    CATALOGUE.effects().iter().map(Definition::name).for_each(check);
+}
+
+fn renderer(effect: &str, more: &[&str]) -> Renderer {
+    let arguments = ["--effect", effect].into_iter().chain(more.iter().copied());
+    Renderer::new(&CATALOGUE, arguments)
+        .unwrap_or_else(|error| panic!("{effect} {more:?}: {error:#}"))
+}
+
+fn frame(renderer: &mut Renderer, seconds: f64) -> Screen {
+    renderer.frame_at(seconds).unwrap().clone()
+}
+
+fn changed_pixels(a: &Screen, b: &Screen) -> usize {
+    a.colors().zip(b.colors()).filter(|(a, b)| a != b).count()
+}
+
+/// How many of the 70 frames after `start` differ from the one before.
+fn moving_frames(renderer: &mut Renderer, start: f64) -> usize {
+    let mut last = renderer.leap_to(start).unwrap().clone();
+    let moved = |tick: &u32| {
+        let next = frame(renderer, start + f64::from(*tick) * TICK);
+        let before = std::mem::replace(&mut last, next);
+        before.colors().ne(last.colors())
+    };
+    (1..=70).filter(moved).count()
+}
+
+#[test]
+fn it_is_complete_at_the_start_and_then_moves() {
+    each_effect(|effect| {
+        let mut show = renderer(effect, &[]);
+        let first = frame(&mut show, 0.0);
+        assert!(changed_pixels(&first, &Screen::default()) > 6400, "{effect} starts all but black");
+        assert!(changed_pixels(&first, &frame(&mut show, 1.5)) > 100, "{effect} stands still");
+    });
+}
+
+#[test]
+fn frames_depend_on_the_time_and_not_on_what_was_drawn_before() {
+    each_effect(|effect| {
+        let [mut at_70, mut at_35, mut sought] =
+            [(); 3].map(|()| renderer(effect, &["--seed", "7"]));
+        for count in 0..=70 {
+            let time = f64::from(count) / 70.0;
+            let played = frame(&mut at_70, time);
+            assert!(played == frame(&mut at_70, time), "{effect}: a second draw differs");
+            frame(&mut at_70, time + TICK / 3.0);
+            if count % 2 == 0 {
+                let slower = frame(&mut at_35, f64::from(count / 2) / 35.0);
+                assert!(played == slower, "{effect}: 35 fps differs from 70 at {time}");
+            }
+        }
+        assert!(frame(&mut sought, 2.5) == frame(&mut at_70, 2.5), "{effect}: seeking differs");
+    });
+}
+
+#[test]
+fn every_option_renders_at_its_extremes_within_the_declared_colours() {
+    for effect in CATALOGUE.effects() {
+        for option in effect.options() {
+            let unusual = if option.takes() == "text" && option.name() != "path" {
+                &["", "☃ {x é"][..]
+            } else {
+                &[]
+            };
+            for value in option.extremes().iter().chain(unusual) {
+                let setting = format!("{}={value}", option.name());
+                let mut show = renderer(effect.name(), &["--set", &setting]);
+                for time in [0.0, 0.7] {
+                    let highest = frame(&mut show, time).page.pixels().iter().copied().max();
+                    let within = usize::from(highest.unwrap()) < show.colors();
+                    assert!(within, "{} with {setting} uses index {highest:?}", effect.name());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn it_keeps_to_its_colour_count_as_it_develops() {
+    each_effect(|effect| {
+        let mut show = renderer(effect, &[]);
+        for second in 0..20 {
+            let highest =
+                frame(&mut show, f64::from(second) * 1.1).page.pixels().iter().copied().max();
+            assert!(
+                usize::from(highest.unwrap()) < show.colors(),
+                "{effect} uses index {highest:?}"
+            );
+            assert!(show.colors() <= 256, "{effect} claims {} colours", show.colors());
+        }
+    });
+}
+
+#[test]
+fn it_shows_when_stacked() {
+    let beneath = frame(&mut renderer("starfield", &[]), 1.0);
+    each_effect(|effect| {
+        let stacked = frame(&mut renderer(&format!("starfield+{effect}"), &[]), 1.0);
+        assert!(changed_pixels(&beneath, &stacked) > 100, "{effect} is invisible on top");
+    });
+}
+
+/// Seconds held in an `f32` would move four times a second by then.
+#[test]
+fn it_moves_as_smoothly_after_thirty_days() {
+    each_effect(|effect| {
+        let mut show = renderer(effect, &[]);
+        let mut smoothest =
+            |base: f64| [1.0, 3.5, 6.0].map(|at| moving_frames(&mut show, base + at));
+        let (fresh, aged) = (smoothest(0.0), smoothest(30.0 * 86_400.0));
+        let (fewest, most) = (fresh.iter().min().unwrap(), aged.iter().max().unwrap());
+        assert!(
+            most * 10 >= fewest * 8 && *most > 8,
+            "{effect}: {fresh:?} frames moved, then {aged:?}"
+        );
+    });
+}
+
+#[test]
+fn no_option_is_named_like_an_effect_a_reel_key_or_another_option() {
+    let reel_keys = "version music bpm part effect seconds bars transition transition-seconds";
+    for effect in CATALOGUE.effects() {
+        let mut taken: Vec<_> = CATALOGUE.effects().iter().map(Definition::name).collect();
+        taken.extend(reel_keys.split(' '));
+        for option in effect.options() {
+            assert!(!taken.contains(&option.name()), "{}.{}", effect.name(), option.name());
+            taken.push(option.name());
+        }
+    }
+}
+
+/// After changing a look on purpose: `MODE13H_BLESS=1 cargo test reference`.
+#[test]
+fn reference_frames_match() {
+    let mut actual = Vec::new();
+    for effect in CATALOGUE.effects() {
+        let screen = frame(&mut renderer(effect.name(), &[]), 3.0);
+        let palette = screen.palette.colors().iter().flat_map(|color| color.levels());
+        let mut line = effect.name().to_owned();
+        write!(line, " page {:08x}", crc32fast::hash(screen.page.pixels())).unwrap();
+        write!(line, " palette {:08x}", crc32fast::hash(&palette.collect::<Vec<_>>())).unwrap();
+        actual.push(line);
+    }
+    actual.sort();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference-frames.txt");
+    if std::env::var_os("MODE13H_BLESS").is_some() {
+        std::fs::write(path, actual.join("\n") + "\n").unwrap();
+    }
+    let expected = std::fs::read_to_string(path).unwrap();
+    actual.retain(|line| !expected.lines().any(|known| known == line));
+    assert!(actual.is_empty(), "these frames have changed: {actual:#?}");
+}

@@ -1,0 +1,209 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, value_parser};
+use glam::{UVec2, uvec2};
+
+use crate::math::Time;
+use crate::output::{Canvas, Sizing};
+use crate::reel::{Overrides, Rules, Setting, Timing, Transition, part_length};
+
+const EXAMPLES: &str = "\
+Examples:
+  mode13h                                   play the reel
+  mode13h -e fire --title HELLO             one effect, with your word
+  mode13h -e fire,starfield --seconds 5     several in turn
+  mode13h -e starfield+sine-scroller        stacked, the first at the bottom
+  mode13h --list -e starfield               an effect's options
+  mode13h -e fire --start 3 -o fire.png     save a frame
+  mode13h intro.toml --watch                play a reel file as you edit it
+
+Keys: Space next, Left previous, P pause, F fullscreen, H help, Esc quit";
+
+const WHAT: &str = "What plays";
+const OPTIONS: &str = "Effect options";
+const WHEN: &str = "Timing";
+const WHERE: &str = "Output";
+const INSTEAD: &str = "Instead of playing";
+
+/// A DOS-style demo on an emulated VGA mode 13h.
+#[derive(Parser, Clone, Debug)]
+#[command(name = "mode13h", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(args_override_self = true, allow_negative_numbers = true)]
+pub struct Flags {
+    /// A reel file to play
+    #[arg(value_name = "FILE", conflicts_with = "effect")]
+    pub files: Vec<PathBuf>,
+
+    /// Effects to play: `a,b` in turn, `a+b` stacked, or `all`
+    #[arg(short, long, value_name = "NAMES", help_heading = WHAT)]
+    pub effect: Vec<String>,
+    /// Leave out the parts that use these effects
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = WHAT)]
+    pub exclude: Vec<String>,
+    /// A new order each lap
+    #[arg(long, help_heading = WHAT)]
+    pub shuffle: bool,
+    /// The seed of all that is random: a number, or `random`
+    #[arg(long, value_name = "N", default_value = "0", value_parser = seed, help_heading = WHAT)]
+    pub seed: u64,
+    /// Reload when the reel or its files change
+    #[arg(long, conflicts_with = "output", help_heading = WHAT)]
+    pub watch: bool,
+
+    /// Set an option of every effect that has it, or EFFECT.KEY=VALUE for one
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting, help_heading = OPTIONS)]
+    pub set: Vec<Setting>,
+    /// The big word
+    #[arg(long, allow_hyphen_values = true, help_heading = OPTIONS)]
+    pub title: Option<String>,
+    /// What scrolls
+    #[arg(long, allow_hyphen_values = true, help_heading = OPTIONS)]
+    pub text: Option<String>,
+    /// A built-in font or a font file
+    #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
+    pub font: Option<String>,
+    /// Recolour with a built-in palette or a palette file
+    #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
+    pub palette: Option<String>,
+    /// A picture for the effects that take one
+    #[arg(long, value_name = "FILE", help_heading = OPTIONS)]
+    pub picture: Option<String>,
+    /// A built-in shape or a model file
+    #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
+    pub model: Option<String>,
+
+    /// Begin this many seconds into the show, up to an hour
+    #[arg(long, value_name = "S", default_value = "0", help_heading = WHEN)]
+    #[arg(value_parser = within(0.0, 3600.0))]
+    pub start: f64,
+    /// Stop after this many seconds
+    #[arg(long, value_name = "S", value_parser = within(0.001, 31_536_000.0), help_heading = WHEN)]
+    pub duration: Option<f64>,
+    /// The length of each part [default: 10]
+    #[arg(long, value_name = "S", value_parser = part_length, help_heading = WHEN)]
+    pub seconds: Option<Time>,
+    /// How each part comes in: cut, fade, flash, dissolve, wipe or iris [default: fade]
+    #[arg(long, value_name = "NAME", help_heading = WHEN)]
+    pub transition: Option<Transition>,
+    /// Playback speed
+    #[arg(long, value_name = "X", default_value = "1", help_heading = WHEN)]
+    #[arg(value_parser = within(0.001, 1000.0))]
+    pub speed: f64,
+    /// Move on only by key
+    #[arg(long, help_heading = WHEN)]
+    pub hold: bool,
+    /// Don't loop
+    #[arg(long, help_heading = WHEN)]
+    pub once: bool,
+
+    /// Write a file instead: x.png is one frame, and dir/%04d.png is every frame
+    #[arg(short, long, value_name = "FILE", allow_hyphen_values = true, help_heading = WHERE)]
+    pub output: Option<PathBuf>,
+    /// Frames a second [default: 60]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]
+    #[arg(help_heading = WHERE)]
+    pub fps: Option<u32>,
+    /// Make the picture 320N x 240N [default: 3 in a window, 2 in a PNG]
+    #[arg(long, value_name = "N", value_parser = scale, help_heading = WHERE)]
+    pub scale: Option<u32>,
+    /// Fit the picture into this size, with black bars
+    #[arg(long, value_name = "WxH", value_parser = size, help_heading = WHERE)]
+    #[arg(conflicts_with = "scale")]
+    pub size: Option<UVec2>,
+    /// 320N x 200N instead of 4:3
+    #[arg(long, help_heading = WHERE)]
+    pub square_pixels: bool,
+    /// Fill the monitor
+    #[arg(long, help_heading = WHERE)]
+    pub fullscreen: bool,
+    /// Scanlines, mask and glow
+    #[arg(long, help_heading = WHERE)]
+    pub crt: bool,
+    /// Don't show hints over the picture
+    #[arg(long, help_heading = WHERE)]
+    pub no_hints: bool,
+
+    /// List the effects; with --effect, list those effects' options
+    #[arg(short, long, help_heading = INSTEAD)]
+    pub list: bool,
+    /// Print what would play as a reel file
+    #[arg(long, help_heading = INSTEAD)]
+    pub print_reel: bool,
+}
+
+impl Flags {
+    /// Every `--effect`, as one list.
+    pub fn effects(&self) -> Option<String> {
+        (!self.effect.is_empty()).then(|| self.effect.join(","))
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        let shorthands = [
+            ("title", &self.title),
+            ("text", &self.text),
+            ("font", &self.font),
+            ("palette", &self.palette),
+            ("picture", &self.picture),
+            ("model", &self.model),
+        ];
+        let shorthands = shorthands
+            .into_iter()
+            .filter_map(|(key, value)| Some(Setting::on_command_line(key, value.as_ref()?)));
+        Overrides {
+            settings: shorthands.chain(self.set.iter().cloned()).collect(),
+            timing: Timing {
+                length: self.seconds,
+                transition: self.transition,
+                ..Timing::default()
+            },
+            exclude: self.exclude.clone(),
+        }
+    }
+
+    pub fn rules(&self) -> Rules {
+        Rules { hold: self.hold, once: self.once, shuffle: self.shuffle.then_some(self.seed) }
+    }
+
+    pub fn sizing(&self) -> Sizing {
+        Sizing { scale: self.scale, size: self.size, square_pixels: self.square_pixels }
+    }
+}
+
+fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| format!("expected a number from {low} to {high}"))
+    }
+}
+
+fn seed(text: &str) -> Result<u64, &'static str> {
+    match text.eq_ignore_ascii_case("random") {
+        true => Ok(rand::random()),
+        false => text.parse().map_err(|_| "expected a whole number from 0 up, or `random`"),
+    }
+}
+
+fn setting(text: &str) -> Result<Setting, &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    Ok(Setting::on_command_line(key.trim(), value))
+}
+
+fn scale(text: &str) -> Result<u32, String> {
+    let UVec2 { x, y } = Canvas::LIMIT;
+    let scale = text.parse().ok().filter(|scale| (1..=y / 240).contains(scale));
+    scale.ok_or_else(|| {
+        format!("expected a whole number from 1 to {}; the limit is {x}x{y}", y / 240)
+    })
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let UVec2 { x, y } = Canvas::LIMIT;
+    let parse = || {
+        let (width, height) = text.split_once(['x', 'X', '×'])?;
+        Some(uvec2(width.trim().parse().ok()?, height.trim().parse().ok()?))
+    };
+    let size = parse().filter(|size| size.min_element() > 0 && size.cmple(Canvas::LIMIT).all());
+    size.ok_or_else(|| format!("expected a size like 1280x720, up to the limit of {x}x{y}"))
+}

@@ -1,0 +1,59 @@
+//! Flags in, one run out. Only here is an exit code chosen.
+
+mod export;
+mod flags;
+mod list;
+mod live;
+mod load;
+mod renderer;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use flags::Flags;
+pub use renderer::Renderer;
+
+use crate::effect::{Assets, Catalogue, Mistake};
+use crate::output::{Window, stderr};
+
+/// Runs a demo as the process's command line asks, and gives the code to exit with: 0 on success,
+/// 2 for wrong usage and 1 for anything else.
+///
+/// Call it from `main` before starting any thread: on X11 it sets an environment variable.
+pub fn run(catalogue: &Catalogue) -> ExitCode {
+    Window::prepare();
+    match obey(&Flags::parse(), catalogue) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            stderr::say(format!("{error:#}"));
+            ExitCode::from(if error.is::<Mistake>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
+    let assets = Assets::new(catalogue);
+    if flags.list {
+        return print(&list::listing(flags, catalogue, &assets)?);
+    }
+    let reel = load::reel(flags, catalogue, &assets)?;
+    reel.warnings().iter().for_each(stderr::say);
+    if flags.print_reel {
+        return print(&reel.to_toml(flags.rules())?);
+    }
+    match &flags.output {
+        Some(path) => export::run(flags, reel, &assets, path),
+        None => live::run(flags, reel, catalogue, &assets),
+    }
+}
+
+/// A reader that stops early, such as `head`, is no error.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

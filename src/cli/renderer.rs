@@ -1,0 +1,52 @@
+//! Frames without a window, for programs and tests.
+
+use anyhow::Result;
+use clap::Parser;
+
+use super::{Flags, load};
+use crate::effect::{Assets, Catalogue};
+use crate::math::Time;
+use crate::player::Show;
+use crate::vga::Screen;
+
+/// Renders any moment of a show.
+pub struct Renderer {
+    show: Show,
+}
+
+impl Renderer {
+    /// The show that these command-line arguments would play, such as `["--effect", "fire"]`.
+    /// Flags that say when to start or where to show it are ignored.
+    pub fn new(
+        catalogue: &Catalogue,
+        arguments: impl IntoIterator<Item: AsRef<std::ffi::OsStr>>,
+    ) -> Result<Self> {
+        let arguments = arguments.into_iter().map(|argument| argument.as_ref().to_owned());
+        let flags = Flags::try_parse_from(std::iter::once("mode13h".into()).chain(arguments))?;
+        let reel = load::reel(&flags, catalogue, &Assets::new(catalogue))?;
+        Ok(Self { show: load::show(&flags, reel) })
+    }
+
+    /// The frame at `seconds` into the show. Going forward is quick; going back replays the part.
+    pub fn frame_at(&mut self, seconds: f64) -> Result<&Screen> {
+        self.show.playhead.seek(Time::from_seconds(seconds));
+        Ok(&self.show.stage.render(&self.show.playhead)?.screen)
+    }
+
+    /// Like [`frame_at`](Self::frame_at), but simulates only the last second on the way. This
+    /// reaches days into a show at once, though not the very frame that playing would.
+    pub fn leap_to(&mut self, seconds: f64) -> Result<&Screen> {
+        self.show.stage.limit_catching_up(Time::from_seconds(1.0));
+        self.frame_at(seconds)
+    }
+
+    /// How many colours the last frame had in use, counting from index 0.
+    pub fn colors(&self) -> usize {
+        self.show.stage.frame().colors
+    }
+
+    /// How many seconds one lap of the show lasts.
+    pub fn seconds(&self) -> f64 {
+        self.show.playhead.reel().length().seconds()
+    }
+}

@@ -1,0 +1,82 @@
+//! Key presses, through minifb's callback: polling loses taps shorter than a frame.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use minifb::{InputCallback, Key};
+
+use crate::output::{Event, Press};
+
+const CONTROL_C: char = '\x03';
+
+#[derive(Clone, Default)]
+pub struct Keyboard(Rc<RefCell<State>>);
+
+#[derive(Default)]
+struct State {
+    events: Vec<Event>,
+    held: Option<Key>,
+    /// Whether the character that follows comes from a key that is being held.
+    repeating: bool,
+}
+
+impl Keyboard {
+    pub fn listening_to(window: &mut minifb::Window) -> Self {
+        let keyboard = Self::default();
+        window.set_input_callback(Box::new(keyboard.clone()));
+        keyboard
+    }
+
+    pub fn drain(&self, events: &mut Vec<Event>, has_focus: bool) {
+        let mut state = self.0.borrow_mut();
+        events.append(&mut state.events);
+        // A key that is let go in another window is never reported.
+        if !has_focus {
+            state.held = None;
+        }
+    }
+}
+
+impl State {
+    fn press(&mut self, press: Press) {
+        let repeating = std::mem::take(&mut self.repeating);
+        self.events.push(if repeating { Event::Repeated(press) } else { Event::Pressed(press) });
+    }
+}
+
+impl InputCallback for Keyboard {
+    /// Printable keys come from here, since `Key` has no letters on many layouts.
+    fn add_char(&mut self, code: u32) {
+        let mut state = self.0.borrow_mut();
+        match char::from_u32(code) {
+            Some(CONTROL_C) => state.events.push(Event::Quit),
+            // macOS sends arrows and function keys as characters for private use.
+            None | Some('\u{E000}'..='\u{F8FF}') => {}
+            Some(character) if character.is_control() => {}
+            Some(character) => state.press(Press::Char(character)),
+        }
+    }
+
+    fn set_key_state(&mut self, key: Key, down: bool) {
+        let mut state = self.0.borrow_mut();
+        state.repeating = down && state.held == Some(key);
+        state.held = down.then_some(key);
+        let press = match key {
+            _ if !down => return,
+            Key::Enter | Key::NumPadEnter => Press::Enter,
+            Key::Escape => Press::Escape,
+            Key::Backspace => Press::Backspace,
+            Key::Tab => Press::Tab,
+            Key::Left => Press::Left,
+            Key::Right => Press::Right,
+            Key::Up => Press::Up,
+            Key::Down => Press::Down,
+            Key::PageUp => Press::PageUp,
+            Key::PageDown => Press::PageDown,
+            Key::F1 => Press::F1,
+            Key::F11 => Press::F11,
+            _ => return,
+        };
+        state.press(press);
+    }
+}

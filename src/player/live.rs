@@ -1,0 +1,237 @@
+//! The live loop: keys in, a frame out, sleep until the next.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::controls::{self, Action};
+use super::overlay::{Ink, Overlay};
+use super::pacer::Pacer;
+use super::{Show, Watch, xray};
+use crate::draw::Font;
+use crate::effect::Input;
+use crate::math::Time;
+use crate::output::{Display, Event, Sizing, save_screenshot, stderr};
+use crate::reel::Reel;
+
+const HINT_TIME: Duration = Duration::from_secs(4);
+const NOTICE_TIME: Duration = Duration::from_secs(2);
+/// Keys are read at least this often, however low the frame rate.
+const LONGEST_SLEEP: Duration = Duration::from_millis(40);
+/// After a reload, simulations replay this much, not the hours that a part may have run.
+const REPLAY: Time = Time::from_seconds(30.0);
+const SCREENSHOT_SCALE: u32 = 2;
+
+/// How a show is played live.
+pub struct Live<'a> {
+    pub fps: u32,
+    pub speed: f64,
+    pub duration: Option<Duration>,
+    pub hints: bool,
+    /// The size of screenshots.
+    pub sizing: Sizing,
+    pub font: Arc<Font>,
+    pub watch: Option<Watch<'a>>,
+}
+
+impl Live<'_> {
+    pub fn run(self, show: Show, display: &mut dyn Display) -> Result<()> {
+        let hint = self.hints.then(|| (controls::HINT.into(), Instant::now() + HINT_TIME));
+        let overlay = Overlay::new(self.font.clone());
+        let view = View { notice: hint, ..View::default() };
+        Player { settings: self, show, display, overlay, view }.run()
+    }
+}
+
+struct Player<'a> {
+    settings: Live<'a>,
+    show: Show,
+    display: &'a mut dyn Display,
+    overlay: Overlay,
+    view: View,
+}
+
+/// What the viewer has switched on, and what they are being told.
+#[derive(Default)]
+struct View {
+    paused: bool,
+    help: bool,
+    xray: bool,
+    /// A message, and when it goes.
+    notice: Option<(String, Instant)>,
+    /// What is wrong with the watched reel.
+    error: Option<String>,
+    /// The take that the title names.
+    titled: Option<u64>,
+    /// The take and time of the frame on stage.
+    rendered: Option<(u64, Time)>,
+    cost: Duration,
+}
+
+impl Player<'_> {
+    fn run(&mut self) -> Result<()> {
+        self.present()?;
+        let began = Instant::now();
+        let mut pacer = Pacer::new(self.settings.fps, began);
+        let mut events = Vec::new();
+        while self.settings.duration.is_none_or(|duration| began.elapsed() < duration) {
+            std::thread::sleep(pacer.wait(Instant::now()).min(LONGEST_SLEEP));
+            self.display.poll(&mut events)?;
+            let had_events = !events.is_empty();
+            if events.drain(..).try_for_each(|event| self.handle(event)).is_break() {
+                break;
+            }
+            if let Some(reel) = self.settings.watch.as_mut().and_then(Watch::poll) {
+                self.reload(reel);
+            }
+            // Typing holds a part, so that the reel doesn't move on in mid-word.
+            self.show.playhead.set_held(self.show.stage.input().typing);
+            let step = pacer.take_frame(Instant::now());
+            if let Some(step) = step.filter(|_| !self.view.paused) {
+                self.advance(step.as_secs_f64());
+            }
+            if self.show.playhead.has_ended() {
+                break;
+            }
+            if step.is_some() || had_events {
+                self.present()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, seconds: f64) {
+        self.show.playhead.advance(Time::from_seconds(seconds * self.settings.speed));
+    }
+
+    fn handle(&mut self, event: Event) -> ControlFlow<()> {
+        let input = self.show.stage.input();
+        let action = |press| Action::of(press, self.show.playhead.part(), input.typing);
+        let action = match event {
+            Event::Quit => Some(Action::Quit),
+            Event::Pressed(press) => action(press),
+            Event::Repeated(press) => action(press).filter(|action| action.repeats()),
+            Event::Dragged(moved) => {
+                input.drag += moved;
+                None
+            }
+        };
+        action.map_or(ControlFlow::Continue(()), |action| self.act(action))
+    }
+
+    fn act(&mut self, action: Action) -> ControlFlow<()> {
+        let Show { playhead, stage } = &mut self.show;
+        match action {
+            Action::Quit => return ControlFlow::Break(()),
+            Action::Next | Action::Previous => {
+                playhead.skip(action == Action::Next, !self.view.paused);
+                *stage.input() = Input::default();
+                let name = playhead.part().name();
+                self.hint(&name);
+            }
+            Action::Pause => {
+                self.view.paused ^= true;
+                self.hint(if self.view.paused { "Paused" } else { "Playing" });
+            }
+            Action::Step => {
+                self.view.paused = true;
+                self.advance(1.0 / f64::from(self.settings.fps));
+            }
+            Action::Fullscreen => {
+                if let Err(error) = self.display.toggle_fullscreen() {
+                    self.notify(format!("{error:#}"));
+                }
+            }
+            Action::Crt => self.display.toggle_crt(),
+            Action::Mute => self.hint("No music is playing"),
+            Action::Screenshot => {
+                let canvas = self.settings.sizing.canvas(SCREENSHOT_SCALE);
+                match save_screenshot(&stage.frame().screen, canvas) {
+                    Ok(path) => self.notify(format!("Saved {}", path.display())),
+                    Err(error) => self.notify(format!("{error:#}")),
+                }
+            }
+            Action::Xray => self.view.xray ^= true,
+            Action::Help => self.view.help ^= true,
+            Action::StartTyping | Action::StopTyping => {
+                stage.input().typing = action == Action::StartTyping;
+                self.view.paused = false;
+            }
+            Action::ToEffect(key) => stage.input().keys.push(key),
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn hint(&mut self, message: &str) {
+        if self.settings.hints {
+            self.notify(message.into());
+        }
+    }
+
+    fn notify(&mut self, message: String) {
+        self.view.notice = Some((message, Instant::now() + NOTICE_TIME));
+    }
+
+    /// The last good reel plays on until the new one has drawn a frame.
+    fn reload(&mut self, reel: Result<Reel>) {
+        let resumed = reel.and_then(|reel| {
+            let playhead = self.show.playhead.resumed_in(Arc::new(reel));
+            let mut stage = self.show.stage.emptied();
+            stage.limit_catching_up(REPLAY);
+            stage.render(&playhead)?;
+            Ok(Show { playhead, stage })
+        });
+        match resumed {
+            Ok(show) => {
+                show.playhead.reel().warnings().iter().for_each(stderr::say);
+                (self.show, self.view.error, self.view.titled) = (show, None, None);
+            }
+            Err(error) => {
+                stderr::say(format!("{error:#}"));
+                self.view.error = Some(format!("{error:#}"));
+            }
+        }
+    }
+
+    fn present(&mut self) -> Result<()> {
+        let Self { show, view, overlay, display, .. } = self;
+        let cue = show.playhead.current();
+        if view.rendered.replace((cue.take, cue.time)) != Some((cue.take, cue.time)) {
+            let began = Instant::now();
+            show.stage.render(&show.playhead)?;
+            // Smoothed, so that the figure can be read.
+            view.cost = (view.cost * 15 + began.elapsed()) / 16;
+        }
+        if view.titled.replace(cue.take) != Some(cue.take) {
+            display.set_title(&format!("mode13h: {}", show.playhead.part().name()));
+        }
+        view.notice.take_if(|(_, until)| *until <= Instant::now());
+        if view.help || view.xray || view.notice.is_some() || view.error.is_some() {
+            overlay.begin(show.stage.frame());
+            view.draw(overlay, show);
+            display.show(overlay.finish())?;
+        } else {
+            display.show(&show.stage.frame().screen)?;
+        }
+        show.stage.look_ahead(&show.playhead);
+        Ok(())
+    }
+}
+
+impl View {
+    fn draw(&self, overlay: &mut Overlay, show: &Show) {
+        let part = show.playhead.part();
+        if self.help {
+            overlay.help(&part.name(), &controls::help(part));
+        } else if self.xray {
+            xray::draw(overlay, show, self.cost);
+        } else if let Some((message, _)) = &self.notice {
+            overlay.notice(message, Ink::Plain);
+        }
+        if let Some(error) = &self.error {
+            overlay.notice(error, Ink::Alarm);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Flags, errors and PNG output.
+
+use crate::support::{Image, Sandbox};
+
+#[test]
+fn wrong_usage_exits_2_and_names_the_cure() {
+    let sandbox = Sandbox::new();
+    for (arguments, phrase) in [
+        ("-e starfeild", "did you mean `starfield`?"),
+        ("-e starfield --set strs=5", "did you mean `stars`?"),
+        ("-e starfield --set fire.size=1", "no effect or label here is called `fire`"),
+        ("-e starfield --set stars=0", "stars: `0` isn't a whole number from 1 to"),
+        ("-e starfield --set speed=nan", "isn't a number"),
+        ("-e starfield --palette icee", "did you mean `ice`?"),
+        ("-e starfield --exclude stars", "nothing to play"),
+        ("-e stars+stars+stars+stars+stars+stars+stars+stars+stars", "limit is 8 layers"),
+        ("--fps 0", "1..=240"),
+        ("--speed nan", "expected a number"),
+        ("--start 3601", "0 to 3600"),
+        ("--size 8000x100", "7680x4320"),
+        ("-o frame.bmp", ".png"),
+    ] {
+        sandbox.fails(arguments, 2, &[phrase]);
+    }
+}
+
+#[test]
+fn other_failures_exit_1_and_leave_nothing_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("taken.png/file", "");
+    sandbox.fails("-o nowhere/frame.png", 1, &["nowhere/frame.png", "no such folder"]);
+    sandbox.fails("-o taken.png", 1, &["can't write taken.png"]);
+    sandbox.fails("-e stars --palette gone.gpl", 1, &["gone.gpl"]);
+    #[cfg(target_os = "linux")]
+    sandbox.fails("", 1, &["display", "--output"]);
+    assert_eq!(sandbox.files("."), ["taken.png"]);
+}
+
+#[test]
+fn errors_show_control_characters_instead_of_sending_them() {
+    let (_, stderr) = Sandbox::new().run("-e '\x1b[2Jfire'", 2);
+    assert!(stderr.contains("\\u{1b}[2J") && !stderr.contains('\x1b'), "{stderr}");
+}
+
+#[test]
+fn listings_name_effects_and_their_options() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("--list", 0).0.lines().any(|line| line.starts_with("starfield ")));
+    assert!(
+        sandbox.run("-l -e 'Star_Field'", 0).0.contains("How many stars there are (1 to 50000)")
+    );
+    assert!(sandbox.run("--help", 0).0.contains("Examples:"));
+    assert_eq!(sandbox.run("--version", 0).0, concat!("mode13h ", env!("CARGO_PKG_VERSION"), "\n"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(Sandbox::new().command("--list").stdout(writer).status().unwrap().success());
+}
+
+#[test]
+fn size_flags_shape_the_picture() {
+    let sandbox = Sandbox::new();
+    for (flags, size) in [
+        ("", (640, 480)),
+        ("--scale 1", (320, 240)),
+        ("--scale 3 --square-pixels", (960, 600)),
+        ("--size 500x100", (500, 100)),
+    ] {
+        sandbox.run(&format!("-e stars {flags} -o out.PNG"), 0);
+        assert_eq!(Image::open(&sandbox.path("out.PNG")).size, size);
+    }
+}
+
+#[test]
+fn frame_k_of_a_sequence_shows_start_plus_speed_k_over_fps() {
+    let sandbox = Sandbox::new();
+    let timing = "--start 1 --speed 2 --fps 4 --duration 0.7";
+    sandbox.run(&format!("-e stars {timing} --scale 1 --square-pixels -o new/f%03d.png"), 0);
+    assert_eq!(sandbox.files("new"), ["f000.png", "f001.png", "f002.png"]);
+    assert_eq!(Image::open(&sandbox.path("new/f002.png")), sandbox.frame("-e stars --start 2"));
+}
+
+#[test]
+fn the_seed_and_the_palette_change_the_picture() {
+    let sandbox = Sandbox::new();
+    let plain = sandbox.frame("-e stars");
+    assert_eq!(plain, sandbox.frame("-e STARS --seed 0"));
+    for flags in ["--seed 1", "--seed random", "--palette gold"] {
+        assert_ne!(plain, sandbox.frame(&format!("-e stars {flags}")), "{flags}");
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests of the program as people run it. They share one binary, since linking is slow.
+
+// Helpers outside `#[test]` functions are test code too.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod command_line;
+mod support;
