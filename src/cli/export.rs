@@ -27,7 +27,7 @@ pub fn run(flags: &Flags, reel: Reel, assets: &Assets, path: &Path) -> Result<()
         }
         None => {
             spare_inputs([path], assets)?;
-            save_png(&show.stage.render(&show.playhead)?.screen, canvas, path)
+            save_png(show.render()?, canvas, path)
         }
     }
 }

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Parser, value_parser};
 use glam::{UVec2, uvec2};
 
+use super::text_file::TextFile;
+use crate::effect::names;
 use crate::math::Time;
 use crate::output::{Canvas, Sizing};
 use crate::reel::{Overrides, Rules, Setting, Timing, Transition, part_length};
@@ -17,6 +19,7 @@ Examples:
   mode13h -e starfield+sine-scroller        stacked, the first at the bottom
   mode13h --list -e starfield               an effect's options
   mode13h -e fire --start 3 -o fire.png     save a frame
+  mode13h holiday/                          a slide show of a folder
   mode13h intro.toml --watch                play a reel file as you edit it
 
 Keys: Space next, Left previous, P pause, F fullscreen, H help, Esc quit";
@@ -32,7 +35,7 @@ const INSTEAD: &str = "Instead of playing";
 #[command(name = "mode13h", version, after_help = EXAMPLES, max_term_width = 100)]
 #[command(args_override_self = true, allow_negative_numbers = true)]
 pub struct Flags {
-    /// A reel file to play
+    /// A reel to play; or pictures, models, fonts, palettes and folders of them to show
     #[arg(value_name = "FILE", conflicts_with = "effect")]
     pub files: Vec<PathBuf>,
 
@@ -61,6 +64,9 @@ pub struct Flags {
     /// What scrolls
     #[arg(long, allow_hyphen_values = true, help_heading = OPTIONS)]
     pub text: Option<String>,
+    /// Read what scrolls from a file; `-` is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "text", help_heading = OPTIONS)]
+    pub text_file: Option<TextFile>,
     /// A built-in font or a font file
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub font: Option<String>,
@@ -70,6 +76,9 @@ pub struct Flags {
     /// A picture for the effects that take one
     #[arg(long, value_name = "FILE", help_heading = OPTIONS)]
     pub picture: Option<String>,
+    /// A picture for the logo effect alone
+    #[arg(long, value_name = "FILE", help_heading = OPTIONS)]
+    pub logo: Option<String>,
     /// A built-in shape or a model file
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub model: Option<String>,
@@ -131,12 +140,21 @@ pub struct Flags {
     /// Print what would play as a reel file
     #[arg(long, help_heading = INSTEAD)]
     pub print_reel: bool,
+    /// Say what a file holds
+    #[arg(long, value_name = "FILE", conflicts_with = "files", help_heading = INSTEAD)]
+    pub inspect: Option<PathBuf>,
 }
 
 impl Flags {
     /// Every `--effect`, as one list.
     pub fn effects(&self) -> Option<String> {
         (!self.effect.is_empty()).then(|| self.effect.join(","))
+    }
+
+    /// The last `--set` of this option.
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        let setting = self.set.iter().rfind(|setting| names::same(&setting.key, key))?;
+        Some(&setting.value.text)
     }
 
     pub fn overrides(&self) -> Overrides {
@@ -146,6 +164,7 @@ impl Flags {
             ("font", &self.font),
             ("palette", &self.palette),
             ("picture", &self.picture),
+            ("logo.picture", &self.logo),
             ("model", &self.model),
         ];
         let shorthands = shorthands

@@ -14,10 +14,10 @@ const DEFAULT_FPS: u32 = 60;
 
 pub fn run(flags: &Flags, reel: Reel, catalogue: &Catalogue, assets: &Assets) -> Result<()> {
     let with_tour = |mut reel: Reel, assets: &Assets| {
-        reel.add_tour(&flags.overrides(), catalogue, assets);
-        reel
+        reel.add_tour(&load::overrides(flags, assets)?, catalogue, assets);
+        Ok(reel)
     };
-    let reload = |assets: &Assets| Ok(with_tour(load::reel(flags, catalogue, assets)?, assets));
+    let reload = |assets: &Assets| with_tour(load::reel(flags, catalogue, assets)?, assets);
     let mut window = Window::open(flags.sizing()).map_err(|error| {
         anyhow!("{error:#}\nto save a picture instead: mode13h -e NAME --output frame.png")
     })?;
@@ -36,5 +36,5 @@ pub fn run(flags: &Flags, reel: Reel, catalogue: &Catalogue, assets: &Assets) ->
         font: assets.font(&"small".into())?,
         watch: flags.watch.then(|| Watch::new(catalogue, assets, &reload)),
     };
-    live.run(load::show(flags, with_tour(reel, assets)), &mut window)
+    live.run(load::show(flags, with_tour(reel, assets)?), &mut window)
 }

@@ -4,15 +4,24 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Flags;
-use crate::effect::{Assets, Catalogue, Mistake};
+use super::{Flags, files};
+use crate::effect::{Assets, Catalogue};
 use crate::formats::File;
 use crate::math::Time;
 use crate::player::Show;
-use crate::reel::{Playhead, Reel, Script, Stage};
+use crate::reel::{Overrides, Playhead, Reel, Script, Setting, Stage};
 
 pub fn reel(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Reel> {
-    Reel::new(&script(flags, catalogue, assets)?, &flags.overrides(), catalogue, assets)
+    Reel::new(&script(flags, catalogue, assets)?, &overrides(flags, assets)?, catalogue, assets)
+}
+
+/// The flags' settings, with `--text-file` read in.
+pub fn overrides(flags: &Flags, assets: &Assets) -> Result<Overrides> {
+    let mut overrides = flags.overrides();
+    if let Some(file) = &flags.text_file {
+        overrides.settings.insert(0, Setting::on_command_line("text", &file.read(assets)?));
+    }
+    Ok(overrides)
 }
 
 /// The reel at `--start`.
@@ -27,7 +36,6 @@ fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Scrip
         (Some(effects), ..) => Ok(Script::of_effects(&effects)),
         (None, [], None) => Ok(Script::of_effects("all")),
         (None, [], Some(reel)) => Script::read(&File::from_bytes("built-in reel", reel.as_bytes())),
-        (None, [path], _) => Script::read(&assets.open(path)?),
-        (None, _, _) => Err(Mistake::error("only one reel file can play at a time")),
+        (None, ..) => files::script(flags, catalogue, assets),
     }
 }

@@ -1,11 +1,14 @@
 //! Flags in, one run out. Only here is an exit code chosen.
 
 mod export;
+mod files;
 mod flags;
+mod inspect;
 mod list;
 mod live;
 mod load;
 mod renderer;
+mod text_file;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -37,6 +40,9 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     let assets = Assets::new(catalogue);
     if flags.list {
         return print(&list::listing(flags, catalogue, &assets)?);
+    }
+    if let Some(path) = &flags.inspect {
+        return print(&inspect::report(path, flags, catalogue, &assets)?);
     }
     let reel = load::reel(flags, catalogue, &assets)?;
     reel.warnings().iter().for_each(stderr::say);

@@ -87,8 +87,13 @@ impl Assets {
 
     /// Reads a file from disk, and notes that the show depends on it.
     pub fn open(&self, path: &Path) -> Result<File> {
-        self.store().opened.insert(path.to_owned());
+        self.depend_on(path);
         File::open(path)
+    }
+
+    /// Notes a file that the show reads by other means, or later.
+    pub fn depend_on(&self, path: &Path) {
+        self.store().opened.insert(path.to_owned());
     }
 
     /// Every file on disk that was asked for, whether or not it could be read.

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::{Definition, Mistake, names};
+use crate::formats::FileKind;
 use crate::formats::builtin::Embedded;
 
 /// A demo's effects, its default reel and its built-in files.
@@ -12,12 +13,13 @@ pub struct Catalogue {
     aliases: &'static [(&'static str, &'static [&'static str])],
     reel: Option<&'static str>,
     files: &'static [Embedded],
+    viewers: &'static [(FileKind, &'static str)],
 }
 
 impl Catalogue {
     /// A demo that plays these effects in turn.
     pub const fn new(effects: &'static [Definition]) -> Self {
-        Self { effects, aliases: &[], reel: None, files: &[] }
+        Self { effects, aliases: &[], reel: None, files: &[], viewers: &[] }
     }
 
     /// Adds other names, each for one effect or for several in turn.
@@ -42,6 +44,13 @@ impl Catalogue {
         Self { files, ..self }
     }
 
+    /// Names the effect that shows each kind of file given on the command line. The file becomes
+    /// its option `picture`, `model`, `palette` or `font`.
+    #[must_use]
+    pub const fn with_viewers(self, viewers: &'static [(FileKind, &'static str)]) -> Self {
+        Self { viewers, ..self }
+    }
+
     /// Its effects, in order.
     pub const fn effects(&self) -> &'static [Definition] {
         self.effects
@@ -49,6 +58,10 @@ impl Catalogue {
 
     pub(crate) fn reel(&self) -> Option<&'static str> {
         self.reel
+    }
+
+    pub(crate) fn viewer(&self, kind: FileKind) -> Option<&'static str> {
+        self.viewers.iter().find(|viewer| viewer.0 == kind).map(|viewer| viewer.1)
     }
 
     pub(crate) fn files(&self) -> &'static [Embedded] {

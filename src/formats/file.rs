@@ -30,6 +30,23 @@ impl File {
         Ok(Self::from_bytes(path, bytes))
     }
 
+    /// Enough of a file to tell what it is, and its whole length.
+    pub(crate) fn open_start(path: &Path) -> Result<(Self, u64)> {
+        let start = Self::read_start(path, std::fs::File::open(path), 16 << 10)?;
+        Ok((start, path.metadata()?.len()))
+    }
+
+    pub(crate) fn read_start(
+        path: &Path,
+        source: std::io::Result<impl Read>,
+        most: u64,
+    ) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let read = source.and_then(|source| source.take(most).read_to_end(&mut bytes));
+        read.with_context(|| format!("can't read {}", path.display()))?;
+        Ok(Self::from_bytes(path, bytes))
+    }
+
     /// Bytes that are already in memory. `name` is for errors, and its extension for formats that
     /// have no signature.
     pub fn from_bytes(name: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {

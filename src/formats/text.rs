@@ -2,6 +2,9 @@
 
 use anyhow::{Result, ensure};
 
+/// The longest text that an effect takes.
+pub const MOST_BYTES: usize = 1 << 20;
+
 /// Decodes UTF-8, or whatever a byte order mark says, with every line ending in `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);

@@ -29,7 +29,7 @@ impl Export {
     pub fn run(&self, mut show: Show, mut recorder: Box<dyn Recorder>) -> Result<()> {
         for frame in 0..self.frames() {
             show.playhead.seek(self.time_of(frame));
-            recorder.record(&show.stage.render(&show.playhead)?.screen)?;
+            recorder.record(show.render()?)?;
         }
         recorder.finish()
     }

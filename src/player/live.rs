@@ -200,7 +200,10 @@ impl Player<'_> {
         let cue = show.playhead.current();
         if view.rendered.replace((cue.take, cue.time)) != Some((cue.take, cue.time)) {
             let began = Instant::now();
-            show.stage.render(&show.playhead)?;
+            show.render()?;
+            if show.stage.is_broken(cue) {
+                show.playhead.skip(true, true);
+            }
             // Smoothed, so that the figure can be read.
             view.cost = (view.cost * 15 + began.elapsed()) / 16;
         }

@@ -99,7 +99,7 @@ impl Reader<'_> {
                 None => origin.blame(anyhow!("this part needs a line like `effect = \"fire\"`")),
             }
         })?;
-        Ok(PartScript { effect, settings, timing })
+        Ok(PartScript { effect, settings, timing, slide: None })
     }
 
     /// A key that means the same at the top of the file as in a part.

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use glam::{Vec2, vec2};
 
 use super::playhead::Cue;
+use super::slide::Caption;
 use super::{Layer, Part, Sheet};
 use crate::draw::{self, Blit, Sprite};
 use crate::effect::option::{Number, SIZE, X, Y};
@@ -15,6 +16,7 @@ pub struct LivePart {
     layers: Vec<LiveLayer>,
     sheets: Vec<Sheet>,
     ticks: u64,
+    caption: Option<Caption>,
 }
 
 struct LiveLayer {
@@ -37,7 +39,14 @@ impl LivePart {
             layers.push(LiveLayer { effect, placement: Placement::new(layer, &setup)? });
         }
         let sheet = |layer: &LiveLayer| Sheet { colors: layer.effect.colors(), ..Sheet::default() };
-        Ok(Self { sheets: layers.iter().map(sheet).collect(), layers, ticks: 0 })
+        let sheets = layers.iter().map(sheet).collect();
+        Ok(Self { sheets, layers, ticks: 0, caption: Caption::of(part) })
+    }
+
+    /// Black, in place of a slide whose file can't be read.
+    pub fn blank() -> Self {
+        let sheets = vec![Sheet { colors: 1, ..Sheet::default() }];
+        Self { sheets, layers: Vec::new(), ticks: 0, caption: None }
     }
 
     /// Runs the ticks that are due by the cue's time: the last `most` of them, at most.
@@ -59,6 +68,11 @@ impl LivePart {
             if let Some(placement) = &mut layer.placement {
                 placement.apply(&mut screen.page);
             }
+        }
+        if let (Some(caption), [sheet], [layer]) = (&self.caption, &mut *self.sheets, &*self.layers)
+        {
+            sheet.colors = layer.effect.colors();
+            caption.draw(sheet, cue.time);
         }
         &self.sheets
     }

@@ -12,14 +12,16 @@ mod playhead;
 mod print;
 mod resolve;
 mod script;
+mod slide;
 mod stage;
 mod transition;
 
 pub use mixer::{Mixer, Sheet};
 pub use part::{Layer, Part};
 pub use playhead::{Playhead, Rules};
-pub use resolve::Overrides;
-pub use script::{Script, Setting, Timing, part_length};
+pub use resolve::{MOST_PARTS, Overrides};
+pub use script::{PartScript, Script, Setting, Timing, part_length};
+pub use slide::Slide;
 pub use stage::Stage;
 pub use transition::Transition;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use super::Transition;
 use super::script::REEL_KEYS;
+use super::{Slide, Transition};
 use crate::effect::{Assets, Catalogue, Definition, Mistake, Values, names};
 use crate::math::Time;
 
@@ -19,6 +19,7 @@ pub struct Part {
     pub length: Time,
     pub transition: Transition,
     pub transition_length: Time,
+    pub slide: Option<Slide>,
 }
 
 /// One effect with its options.
@@ -93,8 +94,8 @@ impl Layer {
     /// Adds the characters of its text that its font lacks.
     pub fn find_missing_characters(&self, missing: &mut BTreeSet<char>) {
         let options = || self.definition.declared();
-        let Some(font) = options().find_map(|option| option.font(&self.values)) else { return };
         for words in options().filter_map(|option| option.words(&self.values)) {
+            let Some(font) = options().find_map(|option| option.font(&self.values)) else { return };
             missing.extend(words.chars().filter(|&character| font.lacks(character)));
         }
     }

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 
 use super::script::{PartScript, REEL_KEYS};
-use super::{Layer, Part, Reel, Script, Setting, Timing, Transition};
+use super::{Layer, Part, Reel, Script, Setting, Timing, Transition, slide};
 use crate::effect::{Assets, Catalogue, Definition, Mistake, Origin, names};
 use crate::math::Time;
 
-const MOST_PARTS: usize = 1000;
+pub const MOST_PARTS: usize = 1000;
 const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
 
 /// What the command line says, which beats the script.
@@ -29,7 +29,7 @@ impl Reel {
         assets: &Assets,
     ) -> Result<Self> {
         let mut parts = Vec::new();
-        for PartScript { effect, settings, timing } in &script.parts {
+        for PartScript { effect, settings, timing, slide } in &script.parts {
             let blame = |error| effect.origin.blame(error);
             let stacks = Layer::stacks(&effect.text, catalogue, assets).map_err(blame)?;
             if parts.len() + stacks.len() > MOST_PARTS {
@@ -42,7 +42,8 @@ impl Reel {
                         apply(settings, layer, catalogue);
                     }
                 }
-                parts.push(timed(layers, overrides.timing.or(*timing).or(script.timing)));
+                let timing = overrides.timing.or(*timing).or(script.timing);
+                parts.push(Part { slide: slide.clone(), ..timed(layers, timing) });
             }
         }
         for settings in [&script.settings, &overrides.settings] {
@@ -52,8 +53,9 @@ impl Reel {
         let excluded = excluded(overrides, catalogue)?;
         parts.retain(|part| part.definitions().all(|effect| !excluded.contains(effect.name())));
         ensure!(!parts.is_empty(), Mistake::error("--exclude leaves nothing to play"));
-        layers_of(&parts).try_for_each(Layer::check)?;
-        let warnings = missing_characters(&parts).into_iter().collect();
+        let mut warnings = script.warnings.clone();
+        let parts = slide::checked(parts, &mut warnings)?;
+        warnings.extend(missing_characters(&parts));
         Ok(Self { asked_for: parts.len(), parts, warnings })
     }
 
@@ -87,7 +89,7 @@ fn timed(layers: Vec<Layer>, timing: Timing) -> Part {
     let transition = timing.transition.unwrap_or(Transition::Fade);
     let transition_length =
         timing.transition_length.unwrap_or(transition.length_in(length)).min(length);
-    Part { layers, length, transition, transition_length }
+    Part { layers, length, transition, transition_length, slide: None }
 }
 
 fn excluded(overrides: &Overrides, catalogue: &Catalogue) -> Result<BTreeSet<&'static str>> {

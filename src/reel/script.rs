@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Transition;
+use super::{Slide, Transition};
 use crate::effect::{Given, Mistake};
 use crate::math::Time;
 
@@ -25,6 +25,8 @@ pub struct Script {
     pub settings: Vec<Setting>,
     pub timing: Timing,
     pub parts: Vec<PartScript>,
+    /// What had to be left out.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +35,7 @@ pub struct PartScript {
     pub effect: Given,
     pub settings: Vec<Setting>,
     pub timing: Timing,
+    pub slide: Option<Slide>,
 }
 
 /// How long a part lasts and how it comes in, where that was said.
@@ -55,7 +58,8 @@ impl Script {
     /// The show that `--effect` asks for.
     pub fn of_effects(effects: &str) -> Self {
         let effect = Given::on_command_line(effects);
-        let part = PartScript { effect, settings: Vec::new(), timing: Timing::default() };
+        let part =
+            PartScript { effect, settings: Vec::new(), timing: Timing::default(), slide: None };
         Self { parts: vec![part], ..Self::default() }
     }
 }

@@ -1,5 +1,6 @@
 //! Draws whatever a playhead points at.
 
+use std::collections::BTreeSet;
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
@@ -7,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::live::LivePart;
 use super::playhead::Cue;
 use super::transition::Look;
-use super::{Mixer, Playhead, Sheet};
+use super::{Mixer, Playhead, Sheet, Slide};
 use crate::effect::Input;
 use crate::math::Time;
 use crate::vga::Color;
@@ -19,6 +20,9 @@ pub struct Stage {
     running: Vec<(u64, LivePart)>,
     /// A part that is being made on another thread, by its place in the reel.
     prepared: Option<(usize, JoinHandle<Result<LivePart>>)>,
+    /// The slides whose files turned out to be unreadable, and what is yet to be said of them.
+    broken: BTreeSet<usize>,
+    warnings: Vec<String>,
     most_ticks: u64,
     input: Input,
     mixer: Mixer,
@@ -31,6 +35,8 @@ impl Stage {
             seed,
             running: Vec::new(),
             prepared: None,
+            broken: BTreeSet::new(),
+            warnings: Vec::new(),
             most_ticks: u64::MAX,
             input: Input::default(),
             mixer: Mixer::default(),
@@ -62,6 +68,16 @@ impl Stage {
     pub fn color_counts(&self, cue: Cue) -> impl Iterator<Item = usize> {
         let running = self.running.iter().filter(move |(take, _)| *take == cue.take);
         running.flat_map(|(_, part)| part.color_counts())
+    }
+
+    /// Whether a cue is a slide that has nothing to show.
+    pub fn is_broken(&self, cue: Cue) -> bool {
+        self.broken.contains(&cue.part)
+    }
+
+    /// What went wrong since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// Starts making the next part on another thread, so that its first frame isn't late.
@@ -117,7 +133,15 @@ impl Stage {
                 Some((_, thread)) => thread.join().map_err(|_| anyhow!("an effect panicked"))?,
                 None => LivePart::new(&playhead.reel().parts[cue.part], self.seed),
             };
-            self.running.push((cue.take, part?));
+            let part = match part {
+                Err(error) if playhead.reel().parts[cue.part].slide.is_some() => {
+                    self.warnings
+                        .extend(self.broken.insert(cue.part).then(|| Slide::skipped(&error)));
+                    LivePart::blank()
+                }
+                part => part?,
+            };
+            self.running.push((cue.take, part));
         }
         let input = if cue == playhead.current() { &mut self.input } else { &mut Input::default() };
         self.running[place].1.catch_up(cue, self.most_ticks, input);

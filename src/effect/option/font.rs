@@ -36,11 +36,21 @@ impl Declared for FontOption {
 
     fn infos(&self) -> Vec<OptionInfo> {
         let (default, kind) = (self.default.into(), Kind::File("fonts"));
-        let text = |name, help| OptionInfo { name, help, default: String::new(), kind: Kind::Text };
+        let also = |name, default: &str, kind, help| OptionInfo {
+            name,
+            help,
+            default: default.into(),
+            kind,
+        };
         vec![
             OptionInfo { name: NAME, help: "The lettering", default, kind },
-            text(CELL, "The cells of a font sheet, such as 32x32"),
-            text(CHARACTERS, "A font sheet's characters in order, or a code page such as cp850"),
+            also(CELL, "auto", Kind::Size, "The cells of a font sheet, such as 32x32"),
+            also(
+                CHARACTERS,
+                "",
+                Kind::Text,
+                "A font sheet's characters in order, or a code page such as cp850",
+            ),
         ]
     }
 
@@ -54,18 +64,21 @@ impl OptionType for FontOption {
 
     fn read(&self, values: &Values) -> Result<Arc<Font>> {
         let settings = FontSettings {
-            cell: values.read_if_given(CELL, |given| cell_size(&given.text))?,
+            cell: values.read(CELL, |given| cell_size(&given.text))?,
             characters: values.read_if_given(CHARACTERS, |given| Ok(given.text.to_string()))?,
         };
         values.read(NAME, |given| values.assets().font_with(given, &settings))
     }
 }
 
-/// `32x24`, or `32` for a square.
-pub(crate) fn cell_size(text: &str) -> Result<UVec2> {
+/// `32x24`, or `32` for a square, or `auto` to have it found.
+pub(crate) fn cell_size(text: &str) -> Result<Option<UVec2>> {
+    if text.is_empty() || text.eq_ignore_ascii_case("auto") {
+        return Ok(None);
+    }
     let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
     match [width, height].map(|side| side.trim().parse()) {
-        [Ok(width @ 1..=200), Ok(height @ 1..=200)] => Ok(UVec2::new(width, height)),
+        [Ok(width @ 1..=200), Ok(height @ 1..=200)] => Ok(Some(UVec2::new(width, height))),
         _ => Err(Mistake::error(format!("`{text}` isn't a size like 32x32, up to 200x200"))),
     }
 }

@@ -17,6 +17,8 @@ pub(crate) enum Kind {
     Choice(Vec<&'static str>),
     Text,
     Color,
+    /// A width and a height in pixels.
+    Size,
     /// The name of a built-in from this folder, or a path.
     File(&'static str),
 }
@@ -45,6 +47,7 @@ impl OptionInfo {
             Kind::Choice(names) => names.join(", "),
             Kind::Text => "text".into(),
             Kind::Color => "RRGGBB".into(),
+            Kind::Size => "WxH, auto".into(),
             Kind::File(_) => "name or file".into(),
         }
     }
@@ -56,6 +59,7 @@ impl OptionInfo {
             Kind::Switch => vec!["on", "off"],
             Kind::Choice(names) => names.clone(),
             Kind::Color => vec!["000000", "FFFFFF"],
+            Kind::Size => vec!["1x1", "200x200"],
             Kind::Text | Kind::File(_) => vec![&self.default],
         }
     }

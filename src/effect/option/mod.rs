@@ -24,6 +24,7 @@ use std::sync::Arc;
 use anyhow::Result;
 pub use choice::{Choice, Switch};
 pub use font::FontOption;
+pub(crate) use font::cell_size;
 pub(crate) use info::Kind;
 pub use info::OptionInfo;
 pub use model::ModelOption;

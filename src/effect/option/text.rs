@@ -6,9 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
 use crate::effect::{Mistake, Values};
-use crate::formats::text::with_plain_line_ends;
-
-const MOST_BYTES: usize = 1 << 20;
+use crate::formats::text::{MOST_BYTES, with_plain_line_ends};
 
 /// An option that is text, of up to 1 MB. It arrives with accents composed, tabs as spaces, and no
 /// control character but `\n`.

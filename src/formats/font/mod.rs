@@ -73,6 +73,12 @@ pub(crate) fn has_signature(bytes: &[u8]) -> bool {
     psf::is_one(bytes) || bdf::is_one(&start) || art::is_one(&start)
 }
 
+/// Whether a file of this length, that starts so, is a dump: the glyph of the space is blank.
+pub(crate) fn looks_raw(start: &[u8], length: usize) -> bool {
+    let space = raw::height(length).and_then(|height| start.get(32 * height..33 * height));
+    space.is_some_and(|rows| rows.iter().all(|&row| row == 0))
+}
+
 fn opening(bytes: &[u8]) -> String {
     text::decode_loosely(&bytes[..bytes.len().min(4096)])
 }

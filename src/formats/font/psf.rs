@@ -12,7 +12,8 @@ const SECOND: &[u8] = &[0x72, 0xB5, 0x4A, 0x86];
 const MOST_PIXELS: usize = 64_000_000;
 
 pub fn is_one(bytes: &[u8]) -> bool {
-    bytes.starts_with(FIRST) || bytes.starts_with(SECOND)
+    // Two bytes turn up by chance, but the mode after them has only three bits.
+    (bytes.starts_with(FIRST) && matches!(bytes.get(2), Some(..8))) || bytes.starts_with(SECOND)
 }
 
 /// `fallback` names the glyphs of a font that has no table.

@@ -51,12 +51,11 @@ fn parse(bytes: &[u8]) -> Result<(&'static str, Vec<Rgb>)> {
         return Ok(("RIFF", riff::parse(bytes)?));
     }
     let text = text::decode_loosely(bytes);
-    let is_binary = text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace());
     Ok(if gimp::is_one(&text) {
         ("GIMP", gimp::parse(&text)?)
     } else if jasc::is_one(&text) {
         ("JASC", jasc::parse(&text)?)
-    } else if is_binary || (raw::fits(bytes.len()) && !is_list(&text)) {
+    } else if is_binary(&text) || (raw::fits(bytes.len()) && !is_list(&text)) {
         raw::parse(bytes)?
     } else if hex::is_one(&text) && !triplets::is_one(&text) {
         ("hex", hex::parse(&text)?)
@@ -69,6 +68,16 @@ fn parse(bytes: &[u8]) -> Result<(&'static str, Vec<Rgb>)> {
 pub(crate) fn has_signature(bytes: &[u8]) -> bool {
     let text = text::decode_loosely(&bytes[..bytes.len().min(4096)]);
     riff::is_one(bytes) || gimp::is_one(&text) || jasc::is_one(&text)
+}
+
+/// Whether a file of this length, that starts so, is a dump or a list of colours.
+pub(crate) fn looks_like_one(start: &[u8], length: usize) -> bool {
+    let text = text::decode_loosely(start);
+    is_list(&text) || (raw::fits(length) && length <= start.len() && is_binary(&text))
+}
+
+fn is_binary(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace())
 }
 
 fn is_list(text: &str) -> bool {

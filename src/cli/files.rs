@@ -1,0 +1,107 @@
+//! `mode13h FILE...`: a reel, one file in the effect that shows its kind, or a slide show.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Flags;
+use crate::effect::{Assets, Catalogue, Given, Mistake};
+use crate::formats::FileKind;
+use crate::reel::{MOST_PARTS, PartScript, Script, Setting, Slide, Timing};
+
+/// A slide show reads this many bytes of files before it starts, and the rest as they come up.
+const TRIED_AT_ONCE: u64 = 2 << 20;
+
+pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
+    match flags.files.as_slice() {
+        [path] if !path.is_dir() => {
+            // A pipe can be read only once.
+            let kind = if path.is_file() { FileKind::at(path)? } else { FileKind::Reel };
+            match as_meant(kind, flags) {
+                FileKind::Reel => Script::read(&assets.open(path)?),
+                kind => {
+                    Ok(Script { parts: vec![part(path, kind, catalogue)?], ..Script::default() })
+                }
+            }
+        }
+        paths => slide_show(paths, flags, catalogue, assets),
+    }
+}
+
+/// A picture is a font sheet when the options say how to cut it.
+pub fn as_meant(kind: FileKind, flags: &Flags) -> FileKind {
+    let is_sheet = flags.setting("font-cell").or(flags.setting("font-chars")).is_some();
+    if kind == FileKind::Picture && is_sheet { FileKind::Font } else { kind }
+}
+
+fn slide_show(
+    paths: &[PathBuf],
+    flags: &Flags,
+    catalogue: &Catalogue,
+    assets: &Assets,
+) -> Result<Script> {
+    let mut script = Script::default();
+    let mut bytes_before = 0;
+    for path in in_natural_order(paths)? {
+        assets.depend_on(&path);
+        if script.parts.len() == MOST_PARTS {
+            script.warnings.push(format!("showing only the first {MOST_PARTS} files"));
+            break;
+        }
+        let kind = FileKind::at(&path).map(|kind| as_meant(kind, flags));
+        if matches!(kind, Ok(FileKind::Reel)) && paths.contains(&path) {
+            let message = format!("{} is a reel, and a reel plays alone", path.display());
+            return Err(Mistake::error(message));
+        }
+        match kind.and_then(|kind| part(&path, kind, catalogue)) {
+            Ok(part) => {
+                let length = path.metadata().map_or(0, |metadata| metadata.len());
+                // Tiny files cost nothing to try, and are the likeliest to be broken.
+                let is_tried = length < 1024 || bytes_before + length <= TRIED_AT_ONCE;
+                bytes_before += if is_tried { length } else { 0 };
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let slide = Slide { caption: (!flags.no_hints).then(|| name.into()), is_tried };
+                script.parts.push(PartScript { slide: Some(slide), ..part });
+            }
+            Err(error) => script.warnings.push(Slide::skipped(&error)),
+        }
+    }
+    let why = script.warnings.first().map_or("the folder has no files", String::as_str);
+    ensure!(!script.parts.is_empty(), "nothing to show in {}\n{why}", paths[0].display());
+    Ok(script)
+}
+
+/// With each folder replaced by its files, other than the hidden ones; `2` comes before `10`.
+fn in_natural_order(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let entries = path.read_dir().with_context(|| format!("can't read {}", path.display()))?;
+        let shown =
+            entries.flatten().filter(|e| !e.file_name().as_encoded_bytes().starts_with(b"."));
+        files.extend(shown.map(|entry| entry.path()).filter(|path| path.is_file()));
+    }
+    files.sort_by(|a, b| {
+        natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
+    });
+    Ok(files)
+}
+
+fn part(path: &Path, kind: FileKind, catalogue: &Catalogue) -> Result<PartScript> {
+    let Some(effect) = catalogue.viewer(kind) else {
+        bail!("{}: no effect here shows a {}", path.display(), kind.name());
+    };
+    let name =
+        path.to_str().with_context(|| format!("{}: its name isn't UTF-8", path.display()))?;
+    // A bare word could be taken for a built-in's name.
+    let name = if name.contains(['.', '/', '\\']) { name.into() } else { format!("./{name}") };
+    Ok(PartScript {
+        effect: Given::on_command_line(effect),
+        settings: vec![Setting::on_command_line(kind.name(), &name)],
+        timing: Timing::default(),
+        slide: None,
+    })
+}

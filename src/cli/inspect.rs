@@ -1,0 +1,76 @@
+//! `--inspect`: what a file holds, as `key: value` lines.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Flags, files};
+use crate::effect::option::cell_size;
+use crate::effect::{Assets, Catalogue};
+use crate::formats::{File, FileKind, FontSettings, describe_model, font, palette, picture};
+use crate::reel::{Overrides, Reel, Script};
+use crate::vga::Ramp;
+
+/// The format, and then what is particular to the kind.
+type Facts = (&'static str, Vec<(&'static str, String)>);
+
+pub fn report(
+    path: &Path,
+    flags: &Flags,
+    catalogue: &Catalogue,
+    assets: &Assets,
+) -> Result<String> {
+    let file = File::open(path)?;
+    let kind = files::as_meant(FileKind::of(&file, file.bytes().len() as u64)?, flags);
+    let (format, facts) = match kind {
+        FileKind::Picture => of_picture(&file),
+        FileKind::Model => of_model(&file),
+        FileKind::Palette => of_palette(&file),
+        FileKind::Font => of_font(&file, flags),
+        FileKind::Reel => of_reel(&file, catalogue, assets),
+    }?;
+    let facts = [("kind", kind.name().into()), ("format", format.into())].into_iter().chain(facts);
+    Ok(facts.map(|(key, value)| format!("{key}: {value}\n")).collect())
+}
+
+fn of_picture(file: &File) -> Result<Facts> {
+    // Any palette will do for measuring a picture that has none.
+    let decoded = picture::decode(file, Some(&Ramp::new([])))?;
+    let has_mask = decoded.pixels().iter().any(|pixel| pixel[3] < u8::MAX);
+    let facts = vec![
+        ("width", decoded.image.width().to_string()),
+        ("height", decoded.image.height().to_string()),
+        ("transparency", if has_mask { "yes" } else { "no" }.into()),
+        ("cycles", decoded.cycling.map_or(0, |(_, cycles)| cycles.len()).to_string()),
+    ];
+    Ok((decoded.format, facts))
+}
+
+fn of_model(file: &File) -> Result<Facts> {
+    let (format, vertices, faces) = describe_model(file)?;
+    Ok((format, vec![("vertices", vertices.to_string()), ("faces", faces.to_string())]))
+}
+
+fn of_palette(file: &File) -> Result<Facts> {
+    let palette::PaletteFile { format, colors } = palette::read(file)?;
+    let hex =
+        |color: Option<&[u8; 3]>| color.into_iter().flatten().map(|c| format!("{c:02X}")).collect();
+    let count = colors.len().to_string();
+    Ok((
+        format,
+        vec![("colors", count), ("first", hex(colors.first())), ("last", hex(colors.last()))],
+    ))
+}
+
+fn of_font(file: &File, flags: &Flags) -> Result<Facts> {
+    let cell = flags.setting("font-cell").map_or(Ok(None), cell_size)?;
+    let read = font::read(file, &FontSettings { cell, characters: None })?;
+    let facts = [("width", read.width), ("height", read.font.height()), ("glyphs", read.glyphs)];
+    Ok((read.format, facts.map(|(key, number)| (key, number.to_string())).into()))
+}
+
+fn of_reel(file: &File, catalogue: &Catalogue, assets: &Assets) -> Result<Facts> {
+    let reel = Reel::new(&Script::read(file)?, &Overrides::default(), catalogue, assets)?;
+    let (parts, seconds) = (reel.parts().len(), reel.length().seconds());
+    Ok(("TOML", vec![("parts", parts.to_string()), ("seconds", seconds.to_string())]))
+}

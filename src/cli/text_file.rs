@@ -1,0 +1,55 @@
+//! `--text-file`: the scroll text from a file, or from stdin.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::OnceLock;
+
+use anyhow::{Result, ensure};
+
+use crate::effect::Assets;
+use crate::formats::{File, text};
+
+#[derive(Clone, Debug)]
+pub struct TextFile {
+    path: PathBuf,
+    /// A pipe can be read only once, and a show may be loaded again.
+    piped: OnceLock<File>,
+}
+
+impl FromStr for TextFile {
+    type Err = std::convert::Infallible;
+
+    fn from_str(path: &str) -> Result<Self, Self::Err> {
+        Ok(Self { path: path.into(), piped: OnceLock::new() })
+    }
+}
+
+impl TextFile {
+    pub fn read(&self, assets: &Assets) -> Result<String> {
+        let file = match self.piped.get() {
+            Some(file) => file.clone(),
+            None => self.open(assets)?,
+        };
+        if !self.path.is_file() {
+            self.piped.get_or_init(|| file.clone());
+        }
+        file.parse(|bytes| {
+            let too_long = "the text is over the limit of 1 MB";
+            ensure!(bytes.len() as u64 != MOST_READ, too_long);
+            let text = text::decode(bytes)?;
+            ensure!(text.len() <= text::MOST_BYTES, too_long);
+            Ok(text.trim_end_matches('\n').to_owned())
+        })
+    }
+
+    fn open(&self, assets: &Assets) -> Result<File> {
+        if self.path == Path::new("-") {
+            return File::read_start("stdin".as_ref(), Ok(std::io::stdin()), MOST_READ);
+        }
+        assets.depend_on(&self.path);
+        File::read_start(&self.path, std::fs::File::open(&self.path), MOST_READ)
+    }
+}
+
+/// More than the longest text takes in UTF-16 with DOS line ends.
+const MOST_READ: u64 = 5 * text::MOST_BYTES as u64;

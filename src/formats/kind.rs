@@ -1,0 +1,112 @@
+//! Tells what a file is from its first bytes, its name and its length.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::file::GZIP_SIGNATURE;
+use super::{File, font, model, palette, picture, text};
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// For the option `picture`.
+    Picture,
+    /// For the option `model`.
+    Model,
+    /// For the option `palette`.
+    Palette,
+    /// For the option `font`.
+    Font,
+    /// A show of its own.
+    Reel,
+}
+
+impl FileKind {
+    /// Also the name of the option that takes such a file.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Picture => "picture",
+            Self::Model => "model",
+            Self::Palette => "palette",
+            Self::Font => "font",
+            Self::Reel => "reel",
+        }
+    }
+
+    /// Reads only the file's start, so that a folder of photos is sorted out at once.
+    pub(crate) fn at(path: &Path) -> Result<Self> {
+        let (start, length) = File::open_start(path)?;
+        Self::of(&start, length)
+    }
+
+    /// `start` may be all of the file.
+    pub(crate) fn of(start: &File, length: u64) -> Result<Self> {
+        start.parse(|bytes| {
+            ensure!(length > 0, "it is empty");
+            let kind = Self::by_signature(bytes).or_else(|| Self::by_name(start));
+            kind.or_else(|| Self::by_looks(start, length)).context(
+                "it isn't a picture, model, palette, font or reel in a format that can be read",
+            )
+        })
+    }
+
+    fn by_signature(bytes: &[u8]) -> Option<Self> {
+        if picture::has_signature(bytes) {
+            Some(Self::Picture)
+        } else if font::has_signature(bytes) || bytes.starts_with(GZIP_SIGNATURE) {
+            Some(Self::Font)
+        } else {
+            palette::has_signature(bytes).then_some(Self::Palette)
+        }
+    }
+
+    fn by_name(file: &File) -> Option<Self> {
+        match file.extension().as_str() {
+            "toml" => Some(Self::Reel),
+            _ if model::is_model(file) => Some(Self::Model),
+            _ if picture::has_extension(file) => Some(Self::Picture),
+            "pal" | "act" | "gpl" | "map" | "hex" | "lmp" | "col" => Some(Self::Palette),
+            "fnt" | "psf" | "psfu" | "bdf" => Some(Self::Font),
+            _ => None,
+        }
+    }
+
+    /// Dumps and lists of numbers go by any name.
+    fn by_looks(start: &File, length: u64) -> Option<Self> {
+        let (bytes, length) = (start.bytes(), usize::try_from(length).ok()?);
+        if font::looks_raw(bytes, length) {
+            Some(Self::Font)
+        } else if palette::looks_like_one(bytes, length) {
+            Some(Self::Palette)
+        } else {
+            text::decode_loosely(bytes).contains("[[part]]").then_some(Self::Reel)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn content_beats_the_name_which_beats_looks() {
+        let cases: [(&str, &[u8], _); 10] = [
+            ("a.pal", b"\x89PNG\r\n\x1A\n", Some(FileKind::Picture)),
+            ("a.png", b"GIMP Palette", Some(FileKind::Palette)),
+            ("a.txt", b"3DG1\n0", Some(FileKind::Model)),
+            ("A.TGA", &[0; 2048], Some(FileKind::Picture)),
+            ("A.PAL", &[0; 1536], Some(FileKind::Palette)),
+            ("vga", &[0; 4096], Some(FileKind::Font)),
+            ("game.dat", &[1; 768], Some(FileKind::Palette)),
+            ("colours.txt", b"ff8000\n000000", Some(FileKind::Palette)),
+            ("intro", b"[[part]]", Some(FileKind::Reel)),
+            ("README", &[b'x'; 1536], None),
+        ];
+        for (name, bytes, kind) in cases {
+            let file = File::from_bytes(name, bytes.to_vec());
+            assert_eq!(FileKind::of(&file, bytes.len() as u64).ok(), kind, "{name}");
+        }
+    }
+}
