@@ -1,13 +1,28 @@
 //! The catalogue. To add an effect, write its file and give it a line here.
 
 use mode13h::effect::Catalogue;
+use mode13h::formats::FileKind;
 
+mod logo;
+mod specimen;
 mod starfield;
+mod still;
+mod swatches;
 #[cfg(test)]
 mod tests;
 
 pub const CATALOGUE: Catalogue = Catalogue::new(&[
     // Space steps through them in this order.
     starfield::EFFECT,
+    logo::EFFECT,
+    still::EFFECT,
+    specimen::EFFECT,
+    swatches::EFFECT,
+])
+.with_viewers(&[
+    (FileKind::Picture, "still"),
+    (FileKind::Model, "solid"),
+    (FileKind::Palette, "swatches"),
+    (FileKind::Font, "specimen"),
 ])
 .with_aliases(&[("stars", &["starfield"])]);

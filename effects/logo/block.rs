@@ -1,0 +1,83 @@
+//! Breaks a title into lines, and sets them at the font's own size.
+
+use mode13h::draw::{Font, Sprite};
+use mode13h::glam::{IVec2, Vec2, ivec2, vec2};
+
+/// A longer title would be too small to read.
+const MOST_CHARACTERS: usize = 160;
+/// A title is broken only if that makes its letters this much larger.
+const WORTH_A_BREAK: f32 = 1.9;
+
+/// A title in centred lines, cropped to its ink.
+pub struct Block {
+    pub ink: Sprite,
+    /// The row at which the first line's capitals start.
+    pub cap_top: f32,
+    pub cap_height: f32,
+    /// Rows from one line to the next.
+    pub leading: f32,
+}
+
+impl Block {
+    /// In as many lines as lets it be largest in `room`.
+    pub fn set(title: &str, font: &Font, room: Vec2) -> Self {
+        let title: String = title.trim().chars().take(MOST_CHARACTERS).collect();
+        let merit = |lines: &[String]| {
+            let width = lines.iter().map(|line| font.width(line)).max().unwrap_or(0).max(1);
+            let size = vec2(width as f32, (lines.len() * font.height()) as f32);
+            (room / size).min_element() * if lines.len() > 1 { 1.0 } else { WORTH_A_BREAK }
+        };
+        // Of layouts that tie, the narrowest has the most even lines.
+        let widths = (1..=64).rev().map(|share| font.width(&title) * share / 64);
+        let layouts = widths.map(|width| wrap(&title, font, width));
+        let lines = layouts.max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or_default();
+
+        let leading = (font.height() + font.height() / 12) as i32;
+        let mut dots = Vec::new();
+        for (row, line) in (0..).zip(&lines) {
+            dots.extend(inked(font, line, ivec2(font.width(line) as i32 / -2, row * leading)));
+        }
+        let (low, high) = bounds(&dots);
+        let size = (high - low).as_usizevec2();
+        let mut ink = Sprite::from_fn(size.x, size.y, |_, _| 0);
+        for (at, index) in dots {
+            let at = (at - low).as_usizevec2();
+            ink.pixels_mut()[at.y * size.x + at.x] = index;
+        }
+        let (top, bottom) = bounds(&inked(font, "H", IVec2::ZERO));
+        let (cap_top, cap_height) = ((top.y - low.y) as f32, (bottom.y - top.y) as f32);
+        Self { ink, cap_top, cap_height, leading: leading as f32 }
+    }
+}
+
+fn wrap(title: &str, font: &Font, width: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for paragraph in title.lines() {
+        let mut line = String::new();
+        for word in paragraph.split_whitespace() {
+            if !line.is_empty() && font.width(&line) + font.width(" ") + font.width(word) > width {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.extend([if line.is_empty() { "" } else { " " }, word]);
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+/// Each inked pixel of a line, with its index.
+fn inked(font: &Font, line: &str, mut pen: IVec2) -> Vec<(IVec2, u8)> {
+    let mut dots = Vec::new();
+    for glyph in line.chars().map(|character| font.glyph(character)) {
+        let (width, corner) = (glyph.sprite().width() as i32, pen + glyph.offset());
+        let ink = (0..).zip(glyph.sprite().pixels()).filter(|(_, index)| **index != 0);
+        dots.extend(ink.map(|(at, &index)| (corner + ivec2(at % width, at / width), index)));
+        pen.x += glyph.advance();
+    }
+    dots
+}
+
+fn bounds(dots: &[(IVec2, u8)]) -> (IVec2, IVec2) {
+    let boxes = dots.iter().map(|&(at, _)| (at, at + 1));
+    boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((IVec2::ZERO, IVec2::ONE))
+}

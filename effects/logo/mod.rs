@@ -1,0 +1,161 @@
+//! A logo: the title in bevelled chrome, or a picture, with a glint passing over it.
+//!
+//! Enlarging a bitmap font by repeating pixels gives blocks. Instead `outline` finds a smooth shape
+//! through the pixels, and `chrome` shades it by how far each point is from the edge. All of that is
+//! done once. A frame only copies rows, each with its own shift for the wobble, and sends the pixels
+//! under the glint through a table that gives every index a brighter one.
+
+mod block;
+mod chrome;
+mod outline;
+
+use block::Block;
+use chrome::{GROUND, SKY};
+use mode13h::anyhow::Result;
+use mode13h::draw::{Reduction, Sprite};
+use mode13h::effect::option::{
+    FontOption, Number, PaletteOption, PictureOption, SIZE, Switch, Text, X, Y,
+};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::formats::{Artwork, Fit, Picture};
+use mode13h::glam::{Vec2, vec2};
+use mode13h::math::{phase, wave};
+use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades};
+use outline::doubled;
+
+const TITLE: Text = Text::new("title", "MODE 13h", "The words");
+const FONT: FontOption = FontOption::new("display");
+const PICTURE: PictureOption = PictureOption::new("picture", "A logo in place of the title");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The metal's upper half");
+const LOWER: PaletteOption = PaletteOption::new("lower-palette", "copper", "Its lower half");
+const WOBBLE: Number = Number::new("wobble", 0.0, 0.0..=40.0, "How far its rows sway, in pixels");
+const BOUNCE: Number = Number::new("bounce", 0.0, 0.0..=100.0, "How high it bounces, in pixels");
+const GLINT: Switch = Switch::new("glint", true, "Whether a glint passes over it");
+
+pub const EFFECT: Definition = Definition::new::<Logo>("logo", "The title in chrome, or your logo")
+    .with_options(&[
+        &TITLE, &FONT, &PICTURE, &PALETTE, &LOWER, &WOBBLE, &BOUNCE, &GLINT, &X, &Y, &SIZE,
+    ]);
+
+/// The most that a title takes of the screen, in pixels.
+const ROOM: Vec2 = vec2(292.0, 136.0);
+/// How much taller than the font's own a title's letters may be drawn.
+const TALLEST: f32 = 1.45;
+const GLINT_SECONDS: f64 = 4.0;
+/// How far toward white each column of the glint is, in quarters.
+const GLINT_BAND: &[u8] = b"11112222333344444433322110000001233321";
+
+struct Logo {
+    sprite: Sprite,
+    /// A picture's colours may cycle.
+    picture: Option<Artwork>,
+    palette: Palette,
+    slots: Shades,
+    /// For each strength of glint, each index's brighter self.
+    brighter: Vec<[u8; 256]>,
+    center: Vec2,
+    wobble: f32,
+    bounce: f32,
+}
+
+impl Effect for Logo {
+    fn new(setup: &Setup) -> Result<Self> {
+        let (center, size) = (setup.center()?, setup.size()?);
+        // Moved toward the top or the bottom, it shrinks to stay on the screen.
+        let height = (2.0 * (CENTER.y - (center.y - CENTER.y).abs())).max(48.0);
+        let mut palette = Palette::default();
+        let picture = setup.get(&PICTURE)?.map(|picture| fitted(&picture, height, size));
+        let (sprite, end) = match &picture {
+            Some(art) => {
+                art.set_colors(&mut palette, 0.0);
+                (art.sprite().clone(), art.end())
+            }
+            None => lettering(setup, ROOM.min(vec2(ROOM.x, height - 24.0)) * size, &mut palette)?,
+        };
+        let slots = Shades::new(1, end - 1);
+        let strengths = if setup.get(&GLINT)? { 0..5 } else { 0..0 };
+        let brighter = strengths.map(|quarters| brightened(&palette, slots, quarters)).collect();
+        let (wobble, bounce) = (setup.get(&WOBBLE)?, setup.get(&BOUNCE)?);
+        Ok(Self { sprite, picture, palette, slots, brighter, center, wobble, bounce })
+    }
+
+    fn colors(&self) -> usize {
+        self.slots.end()
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        screen.palette.clone_from(&self.palette);
+        if let Some(art) = &self.picture {
+            art.set_colors(&mut screen.palette, clock.seconds());
+        }
+        self.paint(&mut screen.page, clock);
+    }
+}
+
+impl Logo {
+    fn paint(&self, page: &mut Page, clock: &Clock) {
+        let (seconds, size) = (clock.seconds(), self.sprite.size());
+        let hop = self.bounce * wave(clock.beat(), 4.0).abs();
+        let corner = (self.center - size / 2.0 - Vec2::Y * hop).floor().as_ivec2();
+        // The glint crosses in a third of its period, and is out of sight for the rest.
+        let glint = (phase(seconds, GLINT_SECONDS) * 3.0 - 0.5) * (size.x + size.y + 40.0) - 40.0;
+        for (y, row) in (0..).zip(self.sprite.pixels().chunks(self.sprite.width().max(1))) {
+            let sway = self.wobble * wave(seconds + f64::from(y) / 70.0, 1.5);
+            let left = corner.x + sway.round() as i32;
+            let Some(target) = page.rows_mut().get_mut((corner.y + y) as usize) else { continue };
+            let target = target.iter_mut().skip(left.max(0) as usize);
+            for (pixel, &index) in target.zip(row.iter().skip((-left).max(0) as usize)) {
+                *pixel = if index == 0 { *pixel } else { index };
+            }
+            for (x, strength) in (glint as i32 - y / 2..).zip(GLINT_BAND) {
+                let table = self.brighter.get(usize::from(strength - b'0'));
+                if let (Some(table), index @ 1..) = (table, self.sprite.get(x, y)) {
+                    page.put(left + x, corner.y + y, table[usize::from(index)]);
+                }
+            }
+        }
+    }
+}
+
+/// At its own size if that fits, and then scaled by `size`.
+fn fitted(picture: &Picture, height: f32, size: f32) -> Artwork {
+    let shades = Shades::new(1, 255);
+    let natural = picture.in_box(vec2(2.0 * CENTER.x, height), Fit::Shrink, shades);
+    let wanted = natural.sprite().size() * size;
+    if size == 1.0 { natural } else { picture.in_box(wanted, Fit::Stretch, shades) }
+}
+
+/// The title as large as fits in `room`, and one past its highest index.
+fn lettering(setup: &Setup, room: Vec2, palette: &mut Palette) -> Result<(Sprite, usize)> {
+    let font = setup.get(&FONT)?;
+    let block = Block::set(&setup.get(&TITLE)?, &font, room);
+    let most = room / block.ink.size();
+    let scale = vec2(most.min_element(), most.y.min(most.x * TALLEST));
+    if font.colors().is_empty() {
+        palette.ramp(SKY, &setup.get(&PALETTE)?);
+        palette.ramp(GROUND, &setup.get(&LOWER)?);
+        return Ok((chrome::cast(&block, scale), GROUND.end()));
+    }
+    // A colour font was shaded by its artist, and keeps that.
+    let mut reduction = Reduction::default();
+    reduction.fit(font.colors(), 128);
+    palette.set(1, reduction.colors());
+    let large = if scale.x > 1.5 { doubled(&doubled(&block.ink)) } else { block.ink.clone() };
+    let size = (block.ink.size() * scale.x).max(Vec2::ONE);
+    let sprite = Sprite::from_fn(size.x as usize, size.y as usize, |x, y| {
+        let at = ((vec2(x as f32, y as f32) + 0.5) / size * large.size()).as_ivec2();
+        let index = usize::from(large.get(at.x, at.y));
+        reduction.slots().get(index).filter(|_| index != 0).map_or(0, |slot| slot + 1)
+    });
+    Ok((sprite, 1 + reduction.colors().len()))
+}
+
+/// Dark colours catch little of the light, so that borders stay.
+fn brightened(palette: &Palette, slots: Shades, quarters: u8) -> [u8; 256] {
+    let mut table = [0; 256];
+    for index in slots.indices() {
+        let share = f32::from(quarters) / 4.0 * (palette[index].brightness() * 3.0).min(0.9);
+        table[usize::from(index)] = palette.nearest(palette[index].mix(Color::WHITE, share), slots);
+    }
+    table
+}

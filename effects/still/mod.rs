@@ -1,0 +1,61 @@
+//! A picture, with colour cycling.
+//!
+//! Not one pixel changes. A painter lays a run of palette slots along the way that the water should
+//! flow, and the program rotates the colours in that run: a few bytes a frame animate a whole
+//! screen. Deluxe Paint moved them a slot at a time. Fading each into the next is smoother.
+
+mod valley;
+
+use mode13h::anyhow::Result;
+use mode13h::effect::option::{Choice, PictureOption, Switch};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::formats::{Artwork, Fit};
+use mode13h::vga::{CENTER, Page, Screen, Shades};
+
+const PICTURE: PictureOption = PictureOption::new("picture", "What to show in place of the valley");
+const FIT: Choice<Fit> = Choice::new(
+    "fit",
+    "contain",
+    &[("contain", Fit::Contain), ("cover", Fit::Cover), ("none", Fit::None)],
+    "All of the picture, all of the screen, or pixel for pixel",
+);
+const BLEND: Switch = Switch::new("blend", true, "Whether a picture's cycling fades between steps");
+
+pub const EFFECT: Definition = Definition::new::<Still>("still", "A picture, with colour cycling")
+    .with_options(&[&PICTURE, &FIT, &BLEND]);
+
+enum Still {
+    Valley(Page),
+    Picture { art: Artwork, blend: bool },
+}
+
+impl Effect for Still {
+    fn new(setup: &Setup) -> Result<Self> {
+        let Some(picture) = setup.get(&PICTURE)? else { return Ok(Self::Valley(valley::paint())) };
+        // With nothing beneath, a picture that needs all 256 slots may have the mask's too.
+        let shades = Shades::new(u8::from(!setup.is_bottom()), 256);
+        let art = picture.on_screen(setup.get(&FIT)?, shades);
+        Ok(Self::Picture { art, blend: setup.get(&BLEND)? })
+    }
+
+    fn colors(&self) -> usize {
+        match self {
+            Self::Valley(_) => valley::COLORS,
+            Self::Picture { art, .. } => art.end(),
+        }
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        match self {
+            Self::Valley(page) => {
+                screen.page.copy_from(page);
+                valley::set_colors(&mut screen.palette, clock.seconds());
+            }
+            Self::Picture { art, blend } => {
+                art.draw(&mut screen.page, CENTER);
+                let set = if *blend { Artwork::set_colors } else { Artwork::set_stepped_colors };
+                set(art, &mut screen.palette, clock.seconds());
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Users' own pictures, fonts, palettes and text on the command line.
+
+use image::{Rgba, RgbaImage};
+
+use crate::support::{Image, Sandbox};
+
+const RED: [u8; 3] = [255, 0, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+fn save(sandbox: &Sandbox, name: &str, size: (u32, u32), pixel: impl Fn(u32, u32) -> [u8; 4]) {
+    sandbox.write(name, "");
+    let image = RgbaImage::from_fn(size.0, size.1, |x, y| Rgba(pixel(x, y)));
+    image.save(sandbox.path(name)).unwrap();
+}
+
+fn save_plain(sandbox: &Sandbox, name: &str, [red, green, blue]: [u8; 3]) {
+    save(sandbox, name, (32, 24), |_, _| [red, green, blue, 255]);
+}
+
+fn at(frame: &Image, x: usize, y: usize) -> [u8; 3] {
+    frame.rgb.as_chunks().0[y * 320 + x]
+}
+
+#[test]
+fn inspect_reports_each_kind() {
+    let sandbox = Sandbox::new();
+    save_plain(&sandbox, "a.PNG", RED);
+    sandbox.write("a.pal", "JASC-PAL\r\n0100\r\n2\r\n1 2 3\r\n255 128 1\r\n");
+    sandbox.write("rom", [0; 3584]);
+    sandbox.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    sandbox.write("a.toml", "[[part]]\neffect = 'still,logo'\nseconds = 1.25");
+    for (name, report) in [
+        ("a.PNG", "picture\nformat: PNG\nwidth: 32\nheight: 24\ntransparency: no\ncycles: 0"),
+        ("a.pal", "palette\nformat: JASC\ncolors: 2\nfirst: 010203\nlast: FF8001"),
+        ("rom", "font\nformat: raw\nwidth: 8\nheight: 14\nglyphs: 256"),
+        ("a.obj", "model\nformat: OBJ\nvertices: 3\nfaces: 1"),
+        ("a.toml", "reel\nformat: TOML\nparts: 2\nseconds: 2.5"),
+    ] {
+        assert_eq!(sandbox.run(&format!("--inspect {name}"), 0).0, format!("kind: {report}\n"));
+    }
+    sandbox.write("notes", "Dear diary");
+    sandbox.fails("--inspect notes", 1, &["notes: it isn't a picture"]);
+    sandbox.fails("--inspect gone.png", 1, &["can't read gone.png"]);
+}
+
+#[test]
+fn a_file_alone_is_shown_by_the_effect_for_its_kind() {
+    let sandbox = Sandbox::new();
+    save_plain(&sandbox, "a.bmp", RED);
+    sandbox.write("fire", "ff0000\n0000ff\n");
+    sandbox.write("a.fnt", [[0, 0x3C]; 1024].concat());
+    for (file, spelt_out) in [
+        ("a.bmp", "-e still --picture a.bmp"),
+        ("fire", "-e swatches --palette ./fire"),
+        ("a.fnt", "-e specimen --font a.fnt"),
+    ] {
+        assert_eq!(sandbox.frame(file), sandbox.frame(spelt_out));
+    }
+    let swatches = sandbox.frame("fire");
+    assert_eq!([at(&swatches, 40, 90), at(&swatches, 120, 90)], [RED, BLUE]);
+}
+
+#[test]
+fn a_folder_is_a_slide_show_in_natural_order_without_its_broken_files() {
+    let sandbox = Sandbox::new();
+    for (name, color) in [("in/p10.png", BLUE), ("in/P2.gif", GREEN), ("in/p1.tga", RED)] {
+        save_plain(&sandbox, name, color);
+    }
+    sandbox.write("in/p3.png", "not a picture");
+    sandbox.write("in/.hidden", "");
+    let (_, warnings) = sandbox.run("in -o out.png", 0);
+    assert!(warnings.starts_with("mode13h: skipped: in") && warnings.contains("p3.png"));
+    assert_eq!(warnings.lines().count(), 1);
+    let slides = [2, 12, 22, 32].map(|start| sandbox.frame(&format!("in --start {start}")));
+    assert_eq!(slides.each_ref().map(|slide| at(slide, 160, 100)), [RED, GREEN, BLUE, RED]);
+
+    let alone = sandbox.frame("in/p1.tga");
+    assert_ne!(slides[0], alone, "its name should be shown");
+    assert_eq!(sandbox.frame("in --start 6"), alone);
+    assert_eq!(sandbox.frame("in --no-hints"), alone);
+    sandbox.fails("in --set fit=snug", 2, &["contain, cover, none"]);
+    sandbox.fails("in/p3.png in/gone.png -o out.png", 1, &["p3.png"]);
+}
+
+#[test]
+fn a_large_slide_is_read_only_when_it_comes_up() {
+    let sandbox = Sandbox::new();
+    save_plain(&sandbox, "in/1.png", RED);
+    sandbox.write("in/2.png", vec![7; 3 << 20]);
+    assert_eq!(sandbox.run("in -o out.png", 0).1, "");
+    assert!(sandbox.run("in --start 15 -o out.png", 0).1.contains("2.png"));
+    sandbox.fails("in -o in/2.png", 2, &["is an input too"]);
+}
+
+#[test]
+fn only_transparency_lets_the_layer_beneath_through() {
+    let sandbox = Sandbox::new();
+    save_plain(&sandbox, "under.png", GREEN);
+    save(&sandbox, "logo.png", (60, 20), |x, _| [0, 0, 0, if x < 30 { 255 } else { 0 }]);
+    let frame = sandbox.frame("-e still+logo --picture under.png --logo logo.png");
+    assert_eq!([129, 130, 159, 160].map(|x| at(&frame, x, 100)), [GREEN, [0; 3], [0; 3], GREEN]);
+}
+
+#[test]
+fn an_img_takes_its_palette_and_brightness_from_options() {
+    let sandbox = Sandbox::new();
+    sandbox.write("dot.img", [1, 0, 1, 0, 1]);
+    sandbox.write("two.hex", "000000\n400000\n");
+    let frame = sandbox.frame("dot.img --set picture-palette=two.hex --set brightness=32");
+    assert_eq!(at(&frame, 160, 100), [97, 32, 32]);
+}
