@@ -3,44 +3,114 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use indicatif::DecimalBytes;
 
 use super::{Flags, load};
 use crate::effect::{Assets, Mistake};
 use crate::math::Time;
-use crate::output::{PngSequence, save_png};
+use crate::output::cleanup::{self, Signal};
+use crate::output::{
+    Container, Gif, Numbering, Png, PngSequence, Progress, Recorder, Video, stderr,
+};
 use crate::player::Export;
 use crate::reel::Reel;
 
+const GIF_SCALE: u32 = 1;
 const PNG_SCALE: u32 = 2;
-const PNG_FPS: u32 = 60;
+const VIDEO_SCALE: u32 = 4;
+const GIF_FPS: u32 = 25;
+const DEFAULT_FPS: u32 = 60;
+
+enum Kind {
+    Still,
+    Sequence(Numbering),
+    Gif,
+    Video(Container),
+}
 
 pub fn run(flags: &Flags, reel: Reel, assets: &Assets, path: &Path) -> Result<()> {
-    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    ensure!(is_png, Mistake::error(format!("{}: the output must end in .png", path.display())));
-    let canvas = flags.sizing().canvas(PNG_SCALE);
-    let export = frames(flags, &reel, PNG_FPS);
-    let mut show = load::show(flags, reel);
-    match PngSequence::new(path, canvas) {
-        Some(sequence) => {
-            spare_inputs((0..export.frames()).map(|frame| sequence.path(frame)), assets)?;
-            export.run(show, Box::new(sequence))
-        }
-        None => {
-            spare_inputs([path], assets)?;
-            save_png(show.render()?, canvas, path)
-        }
+    let kind = kind_of(path)?;
+    let export =
+        frames(flags, &reel, if matches!(kind, Kind::Gif) { GIF_FPS } else { DEFAULT_FPS });
+    match &kind {
+        Kind::Sequence(names) => spare_inputs((0..export.frames()).map(|k| names.path(k)), assets)?,
+        _ => spare_inputs([path], assets)?,
+    }
+    cleanup::on_signal(Signal::obey)?;
+    let recorder: Box<dyn Recorder> = match kind {
+        Kind::Still => return still(flags, reel, path),
+        Kind::Sequence(names) => Box::new(PngSequence::start(names, png(flags))?),
+        Kind::Gif => Box::new(gif(flags, &export, path)?),
+        Kind::Video(container) => Box::new(video(flags, &export, container, path)?),
+    };
+    let frames = export.frames();
+    let bytes = export.run(load::show(flags, reel), Box::new(Progress::new(recorder, frames)?))?;
+    let plural = if frames == 1 { "" } else { "s" };
+    stderr::say(format!(
+        "wrote {}: {frames} frame{plural}, {}",
+        path.display(),
+        DecimalBytes(bytes)
+    ));
+    Ok(())
+}
+
+fn kind_of(path: &Path) -> Result<Kind> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => Ok(Numbering::of(path).map_or(Kind::Still, Kind::Sequence)),
+        Some("gif") => Ok(Kind::Gif),
+        Some("mp4") => Ok(Kind::Video(Container::Mp4)),
+        Some("webm") => Ok(Kind::Video(Container::WebM)),
+        _ => Err(Mistake::error(format!(
+            "{}: the output must end in .gif, .mp4, .webm or .png",
+            path.display()
+        ))),
     }
 }
 
-/// Without `--duration`, from `--start` to the end of that lap.
+fn png(flags: &Flags) -> Png {
+    Png::new(flags.sizing().canvas(PNG_SCALE), flags.crt)
+}
+
+fn still(flags: &Flags, reel: Reel, path: &Path) -> Result<()> {
+    let unused = [
+        ("--duration", flags.duration.is_some()),
+        ("--fps", flags.fps.is_some()),
+        ("--speed", flags.speed != 1.0),
+        ("--loop", flags.looped),
+    ];
+    super::note_unused(&unused, "on the one frame at --start; dir/%04d.png saves every frame");
+    png(flags).save(load::show(flags, reel).render()?, path)
+}
+
+fn gif(flags: &Flags, export: &Export, path: &Path) -> Result<Gif> {
+    let too_fast = format!("a GIF can't pass --fps {}; .mp4 and .webm can", Gif::MOST_FPS);
+    ensure!(export.fps <= Gif::MOST_FPS, Mistake::error(too_fast));
+    let too_rich = "--crt needs more colours than a GIF has; use .mp4, .webm or .png";
+    ensure!(!flags.crt, Mistake::error(too_rich));
+    Gif::start(path, flags.sizing().canvas(GIF_SCALE), export.frames(), export.duration)
+}
+
+fn video(flags: &Flags, export: &Export, container: Container, path: &Path) -> Result<Video> {
+    let mut canvas = flags.sizing().canvas(VIDEO_SCALE);
+    let size = container.size_for(canvas.size);
+    if size != canvas.size {
+        stderr::say(format!("an MP4 has even sides, so this one is {}x{}", size.x, size.y));
+        canvas = flags.sizing().fit(size);
+    }
+    Video::start(path, container, canvas, export.fps, flags.crt)
+}
+
+/// Without `--duration`, from `--start` to the end of that lap. With `--once`, never further.
 fn frames(flags: &Flags, reel: &Reel, default_fps: u32) -> Export {
     let lap = reel.length().seconds();
-    let rest = if reel.is_lone() { lap } else { lap - flags.start % lap };
+    let rest = if reel.is_lone() { lap } else { lap - flags.start % lap } / flags.speed;
+    let longest = if flags.once && !flags.hold { rest } else { f64::INFINITY };
     Export {
         start: Time::from_seconds(flags.start),
-        duration: flags.duration.unwrap_or(rest / flags.speed),
+        duration: flags.duration.unwrap_or(rest).min(longest),
         speed: flags.speed,
         fps: flags.fps.unwrap_or(default_fps),
+        looped: flags.looped,
     }
 }
 

@@ -19,6 +19,8 @@ Examples:
   mode13h -e starfield+sine-scroller        stacked, the first at the bottom
   mode13h --list -e starfield               an effect's options
   mode13h -e fire --start 3 -o fire.png     save a frame
+  mode13h -e fire --loop -o fire.gif        a GIF that repeats without a jump
+  mode13h --crt -o demo.mp4                 the reel as a video (needs ffmpeg)
   mode13h holiday/                          a slide show of a folder
   mode13h intro.toml --watch                play a reel file as you edit it
 
@@ -107,14 +109,17 @@ pub struct Flags {
     #[arg(long, help_heading = WHEN)]
     pub once: bool,
 
-    /// Write a file instead: x.png is one frame, and dir/%04d.png is every frame
+    /// Write a file instead: x.gif, x.mp4, x.webm, x.png (one frame) or dir/%04d.png (them all)
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true, help_heading = WHERE)]
     pub output: Option<PathBuf>,
-    /// Frames a second [default: 60]
+    /// Dissolve the end of an export into its beginning, so that it repeats without a jump
+    #[arg(long = "loop", requires = "output", help_heading = WHERE)]
+    pub looped: bool,
+    /// Frames a second [default: 60; 25 in a GIF]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]
     #[arg(help_heading = WHERE)]
     pub fps: Option<u32>,
-    /// Make the picture 320N x 240N [default: 3 in a window, 2 in a PNG]
+    /// Make the picture 320N x 240N [default: 3 in a window, 1 in a GIF, 2 in a PNG, 4 in a video]
     #[arg(long, value_name = "N", value_parser = scale, help_heading = WHERE)]
     pub scale: Option<u32>,
     /// Fit the picture into this size, with black bars
@@ -125,9 +130,9 @@ pub struct Flags {
     #[arg(long, help_heading = WHERE)]
     pub square_pixels: bool,
     /// Fill the monitor
-    #[arg(long, help_heading = WHERE)]
+    #[arg(long, conflicts_with = "output", help_heading = WHERE)]
     pub fullscreen: bool,
-    /// Scanlines, mask and glow
+    /// Scanlines, mask and glow, in a window, a video or a PNG
     #[arg(long, help_heading = WHERE)]
     pub crt: bool,
     /// Don't show hints over the picture

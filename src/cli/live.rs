@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 
 use super::{Flags, load};
 use crate::effect::{Assets, Catalogue};
+use crate::output::cleanup::{self, Signal};
 use crate::output::{Display, Window};
 use crate::player::{Live, Watch};
 use crate::reel::Reel;
@@ -18,6 +19,7 @@ pub fn run(flags: &Flags, reel: Reel, catalogue: &Catalogue, assets: &Assets) ->
         Ok(reel)
     };
     let reload = |assets: &Assets| with_tour(load::reel(flags, catalogue, assets)?, assets);
+    cleanup::on_signal(quit)?;
     let mut window = Window::open(flags.sizing()).map_err(|error| {
         anyhow!("{error:#}\nto save a picture instead: mode13h -e NAME --output frame.png")
     })?;
@@ -37,4 +39,9 @@ pub fn run(flags: &Flags, reel: Reel, catalogue: &Catalogue, assets: &Assets) ->
         watch: flags.watch.then(|| Watch::new(catalogue, assets, &reload)),
     };
     live.run(load::show(flags, with_tour(reel, assets)?), &mut window)
+}
+
+/// Ctrl-C is one of the ways to leave a show, so it is no failure.
+fn quit(signal: Signal) -> ! {
+    if signal.is_control_c() { std::process::exit(0) } else { signal.obey() }
 }

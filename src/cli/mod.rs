@@ -55,6 +55,15 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     }
 }
 
+/// Says which of these flags were given though they mean nothing `somewhere`.
+fn note_unused(flags: &[(&str, bool)], somewhere: &str) {
+    let given: Vec<_> = flags.iter().filter(|(_, given)| *given).map(|(name, _)| *name).collect();
+    if !given.is_empty() {
+        let verb = if given.len() == 1 { "has" } else { "have" };
+        stderr::say(format!("{} {verb} no effect {somewhere}", given.join(" and ")));
+    }
+}
+
 /// A reader that stops early, such as `head`, is no error.
 fn print(text: &str) -> Result<()> {
     let mut stdout = std::io::stdout();

@@ -1,35 +1,97 @@
 //! Enlarges a frame without leaving its palette, by repeating whole rows and columns.
 
-use super::Canvas;
-use crate::vga::{Color, HEIGHT, Palette, Screen, Shades, WIDTH};
+use std::ops::Range;
 
-/// A frame at the size of a canvas.
-pub struct Indexed {
-    pub pixels: Vec<u8>,
-    pub palette: Palette,
+use glam::USizeVec2;
+
+use super::Canvas;
+use crate::vga::{Color, HEIGHT, Page, Screen, Shades, WIDTH};
+
+/// A rectangle of pixels.
+#[derive(Clone, Debug)]
+pub struct Area {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
 }
 
-impl Indexed {
-    pub fn new(screen: &Screen, canvas: Canvas) -> Self {
-        let mut screen = screen.clone();
-        let black = if canvas.size == canvas.picture { 0 } else { make_black(&mut screen) };
-        let [size, picture, margin] =
-            [canvas.size, canvas.picture, canvas.margin()].map(|v| v.as_usizevec2());
-        let nearest =
-            |at: usize, source: usize, length: usize| (2 * at + 1) * source / (2 * length);
-        let columns: Vec<usize> = (0..picture.x).map(|x| nearest(x, WIDTH, picture.x)).collect();
-        let mut pixels = vec![black; size.x * size.y];
-        for (y, row) in pixels.chunks_mut(size.x).skip(margin.y).take(picture.y).enumerate() {
-            let source = &screen.page.rows()[nearest(y, HEIGHT, picture.y)];
-            row[margin.x..].iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = source[x]);
-        }
-        Self { pixels, palette: screen.palette }
+impl Area {
+    pub const SCREEN: Self = Self { columns: 0..WIDTH, rows: 0..HEIGHT };
+
+    pub fn is_empty(&self) -> bool {
+        self.columns.is_empty() || self.rows.is_empty()
+    }
+}
+
+pub struct Enlarger {
+    canvas: Canvas,
+    /// The screen's column for each of the picture's.
+    columns: Vec<usize>,
+    rows: Vec<usize>,
+}
+
+impl Enlarger {
+    pub fn new(canvas: Canvas) -> Self {
+        let nearest = |source: usize, length: usize| {
+            (0..length).map(|at| (2 * at + 1) * source / (2 * length)).collect()
+        };
+        let USizeVec2 { x, y } = canvas.picture.as_usizevec2();
+        Self { canvas, columns: nearest(WIDTH, x), rows: nearest(HEIGHT, y) }
     }
 
-    /// The palette as eight-bit red, green and blue.
-    pub fn rgb_palette(&self) -> Vec<u8> {
-        self.palette.colors().iter().flat_map(|color| color.to_rgb()).collect()
+    pub fn canvas(&self) -> Canvas {
+        self.canvas
     }
+
+    pub fn has_bars(&self) -> bool {
+        self.canvas.size != self.canvas.picture
+    }
+
+    /// A copy that has black if there are bars, and the index to paint them with.
+    pub fn with_black(&self, screen: &Screen) -> (Screen, u8) {
+        let mut screen = screen.clone();
+        let black = if self.has_bars() { make_black(&mut screen) } else { 0 };
+        (screen, black)
+    }
+
+    /// The whole canvas.
+    pub fn whole(&self, page: &Page, bars: u8) -> Vec<u8> {
+        let (_, picture) = self.part(page, &Area::SCREEN);
+        let [size, margin] = [self.canvas.size, self.canvas.margin()].map(|v| v.as_usizevec2());
+        let mut pixels = vec![bars; size.x * size.y];
+        let rows = pixels.chunks_mut(size.x).skip(margin.y);
+        for (row, source) in rows.zip(picture.chunks(self.columns.len())) {
+            row[margin.x..][..source.len()].copy_from_slice(source);
+        }
+        pixels
+    }
+
+    /// Where an area of the screen lies on the canvas, and its pixels there.
+    pub fn part(&self, page: &Page, area: &Area) -> (Area, Vec<u8>) {
+        let showing = |sources: &[usize], wanted: &Range<usize>| {
+            let first_at = |edge| sources.partition_point(|&source| source < edge);
+            first_at(wanted.start)..first_at(wanted.end)
+        };
+        let columns = showing(&self.columns, &area.columns);
+        let rows = showing(&self.rows, &area.rows);
+        let mut pixels = Vec::with_capacity(columns.len() * rows.len());
+        for repeats in self.rows[rows.clone()].chunk_by(|a, b| a == b) {
+            let (source, start) = (&page.rows()[repeats[0]], pixels.len());
+            match self.columns.len() {
+                WIDTH => pixels.extend_from_slice(&source[columns.clone()]),
+                _ => pixels.extend(self.columns[columns.clone()].iter().map(|&x| source[x])),
+            }
+            (1..repeats.len())
+                .for_each(|_| pixels.extend_from_within(start..start + columns.len()));
+        }
+        let margin = self.canvas.margin().as_usizevec2();
+        let moved = |range: Range<usize>, by| range.start + by..range.end + by;
+        (Area { columns: moved(columns, margin.x), rows: moved(rows, margin.y) }, pixels)
+    }
+}
+
+/// Colours as eight-bit red, green and blue.
+pub fn rgb_table(colors: &[Color]) -> Vec<u8> {
+    colors.iter().flat_map(|color| color.to_rgb()).collect()
 }
 
 /// The index of black, for the bars. If there is none, the least used colour gives up its slot.
@@ -58,9 +120,10 @@ mod tests {
     fn bars_are_black_even_when_no_colour_is() {
         let mut screen = Screen::default();
         screen.palette.fade(Color::WHITE, 1.0);
-        let frame = Indexed::new(&screen, Sizing::default().fit(uvec2(6, 3)));
-        let reds: Vec<_> =
-            frame.pixels[..6].iter().map(|&i| frame.palette[i].red.level()).collect();
+        let enlarger = Enlarger::new(Sizing::default().fit(uvec2(6, 3)));
+        let (screen, black) = enlarger.with_black(&screen);
+        let pixels = enlarger.whole(&screen.page, black);
+        let reds: Vec<_> = pixels[..6].iter().map(|&i| screen.palette[i].red.level()).collect();
         assert_eq!(reds, [0, 63, 63, 63, 63, 0]);
     }
 }

@@ -1,19 +1,27 @@
 //! Finished frames out, and key events in.
 
 mod canvas;
+pub mod cleanup;
 mod crt;
 mod display;
+mod gif;
 mod indexed;
 mod png;
+mod progress;
 mod scaler;
 pub mod stderr;
+mod true_color;
+mod video;
 mod whole_file;
 mod window;
 
 use anyhow::Result;
 pub use canvas::{Canvas, Sizing};
 pub use display::{Display, Event, Press};
-pub use png::{PngSequence, save_png, save_screenshot};
+pub use gif::Gif;
+pub use png::{Numbering, Png, PngSequence, save_screenshot};
+pub use progress::Progress;
+pub use video::{Container, Video};
 pub use window::Window;
 
 use crate::vga::Screen;
@@ -22,6 +30,6 @@ use crate::vga::Screen;
 pub trait Recorder {
     fn record(&mut self, screen: &Screen) -> Result<()>;
 
-    /// Completes the output. Without this, dropping it leaves no half-written file.
-    fn finish(self: Box<Self>) -> Result<()>;
+    /// Completes the output, and gives its size in bytes. Dropping it instead leaves no trace.
+    fn finish(self: Box<Self>) -> Result<u64>;
 }

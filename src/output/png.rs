@@ -1,86 +1,140 @@
-//! Indexed PNG files: one frame, a numbered sequence, or a screenshot.
+//! PNG files: one frame, a numbered sequence, or a screenshot.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 
-use super::indexed::Indexed;
-use super::whole_file::draft_of;
+use super::indexed::{Enlarger, rgb_table};
+use super::true_color::TrueColor;
+use super::whole_file::{Draft, DraftFolder, cant_write, folder_of};
 use super::{Canvas, Recorder};
 use crate::vga::Screen;
 
-pub fn save_png(screen: &Screen, canvas: Canvas, path: &Path) -> Result<()> {
-    let save = || anyhow::Ok(draft(screen, canvas, path)?.persist(path).map_err(|e| e.error)?);
-    save().map(drop).with_context(|| format!("can't write {}", path.display()))
+/// Makes the bytes of PNG files. They are indexed, unless the CRT look needs more colours.
+pub enum Png {
+    Indexed(Enlarger),
+    Crt(Box<TrueColor>),
+}
+
+impl Png {
+    pub fn new(canvas: Canvas, crt: bool) -> Self {
+        match crt {
+            true => Self::Crt(Box::new(TrueColor::new(canvas, true))),
+            false => Self::Indexed(Enlarger::new(canvas)),
+        }
+    }
+
+    pub fn save(&mut self, screen: &Screen, path: &Path) -> Result<()> {
+        let mut save = || {
+            let draft = Draft::of(path)?;
+            draft.file().write_all(&self.encode(screen)?)?;
+            anyhow::Ok(draft.publish()?)
+        };
+        save().map(drop).with_context(|| cant_write(path))
+    }
+
+    fn encode(&mut self, screen: &Screen) -> Result<Vec<u8>> {
+        let size = match self {
+            Self::Indexed(enlarger) => enlarger.canvas().size,
+            Self::Crt(look) => look.canvas().size,
+        };
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
+        let pixels = match self {
+            Self::Indexed(enlarger) => {
+                let (screen, black) = enlarger.with_black(screen);
+                encoder.set_color(png::ColorType::Indexed);
+                encoder.set_palette(rgb_table(screen.palette.colors()));
+                // Indices aren't quantities, so differences between them compress no better.
+                encoder.set_filter(png::Filter::NoFilter);
+                enlarger.whole(&screen.page, black)
+            }
+            Self::Crt(look) => {
+                encoder.set_color(png::ColorType::Rgb);
+                let rgb = |&pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
+                look.show(screen).iter().flat_map(rgb).collect()
+            }
+        };
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&pixels)?;
+        writer.finish()?;
+        Ok(bytes)
+    }
 }
 
 /// Saves to the current folder under a name that isn't taken.
 pub fn save_screenshot(screen: &Screen, canvas: Canvas) -> Result<PathBuf> {
     let mut names = (1..).map(|number: u32| PathBuf::from(format!("mode13h-{number:03}.png")));
     let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-    let save = || anyhow::Ok(draft(screen, canvas, &path)?.persist_noclobber(&path)?);
-    save().context("can't save a screenshot here")?;
+    // An empty file claims the name, in case another run is after it too.
+    File::create_new(&path).context("can't save a screenshot here")?;
+    let saved = Png::new(canvas, false).save(screen, &path);
+    saved.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     Ok(path)
 }
 
-fn draft(screen: &Screen, canvas: Canvas, path: &Path) -> Result<NamedTempFile> {
-    let frame = Indexed::new(screen, canvas);
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, canvas.size.x, canvas.size.y);
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(frame.rgb_palette());
-    // Indices aren't quantities, so differences between them compress no better.
-    encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&frame.pixels)?;
-    writer.finish()?;
-    let mut file = draft_of(path)?;
-    file.as_file_mut().write_all(&bytes)?;
-    Ok(file)
-}
-
-/// Frames numbered from 0, by a pattern such as `frames/%04d.png`.
-pub struct PngSequence {
+/// A pattern for the names of frames, such as `frames/%04d.png`.
+pub struct Numbering {
     folder: PathBuf,
     before: String,
     digits: usize,
     after: String,
-    canvas: Canvas,
-    written: u64,
 }
 
-impl PngSequence {
+impl Numbering {
     /// Nothing, if the file's name has no `%d` or `%04d`.
-    pub fn new(pattern: &Path, canvas: Canvas) -> Option<Self> {
+    pub fn of(pattern: &Path) -> Option<Self> {
         let name = pattern.file_name()?.to_str()?;
         let (before, digits, after) = name.match_indices('%').find_map(|(at, _)| {
             let (digits, after) = name[at + 1..].split_once('d')?;
             let digits: u8 = format!("0{digits}").parse().ok()?;
             Some((name[..at].into(), digits.into(), after.into()))
         })?;
-        Some(Self { folder: pattern.parent()?.into(), before, digits, after, canvas, written: 0 })
+        Some(Self { folder: folder_of(pattern).into(), before, digits, after })
     }
 
     pub fn path(&self, frame: u64) -> PathBuf {
+        self.folder.join(self.name(frame))
+    }
+
+    fn name(&self, frame: u64) -> String {
         let Self { before, digits, after, .. } = self;
-        self.folder.join(format!("{before}{frame:0digits$}{after}"))
+        format!("{before}{frame:0digits$}{after}")
+    }
+}
+
+/// Frames numbered from 0. They all appear at the end, so a failed run mixes none into an older set.
+pub struct PngSequence {
+    numbering: Numbering,
+    png: Png,
+    drafts: DraftFolder,
+    frames: u64,
+    bytes: u64,
+}
+
+impl PngSequence {
+    pub fn start(numbering: Numbering, png: Png) -> Result<Self> {
+        let drafts = DraftFolder::of(&numbering.folder);
+        let drafts = drafts.with_context(|| cant_write(&numbering.path(0)))?;
+        Ok(Self { numbering, png, drafts, frames: 0, bytes: 0 })
     }
 }
 
 impl Recorder for PngSequence {
     fn record(&mut self, screen: &Screen) -> Result<()> {
-        if self.written == 0 {
-            let made = std::fs::create_dir_all(&self.folder);
-            made.with_context(|| format!("can't make the folder {}", self.folder.display()))?;
-        }
-        save_png(screen, self.canvas, &self.path(self.written))?;
-        self.written += 1;
+        let bytes = self.png.encode(screen)?;
+        let written = self.drafts.write(&self.numbering.name(self.frames), &bytes);
+        written.with_context(|| cant_write(&self.numbering.path(self.frames)))?;
+        self.frames += 1;
+        self.bytes += bytes.len() as u64;
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> Result<()> {
-        Ok(())
+    fn finish(self: Box<Self>) -> Result<u64> {
+        let names = (0..self.frames).map(|frame| self.numbering.name(frame));
+        self.drafts.publish(names).with_context(|| cant_write(&self.numbering.folder))?;
+        Ok(self.bytes)
     }
 }

@@ -1,20 +1,108 @@
 //! Files that appear only once they are whole.
 
-use std::path::Path;
+use std::fs::File;
+use std::io::{Error, ErrorKind, Result};
+use std::path::{Path, PathBuf};
 
-use tempfile::{Builder, NamedTempFile};
+use tempfile::Builder;
 
-/// A hidden file beside `path`, to be renamed to it when done. Dropping it deletes it.
-pub fn draft_of(path: &Path) -> std::io::Result<NamedTempFile> {
-    let mut builder = Builder::new();
-    builder.prefix(".mode13h-");
-    // Temporary files are private; this one is to end up like any other that the user makes.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    // The library's own error names the hidden file, which means nothing to the user.
-    builder.tempfile_in(folder.unwrap_or(Path::new("."))).map_err(|error| match error.kind() {
-        std::io::ErrorKind::NotFound => std::io::Error::other("there is no such folder"),
+use super::cleanup::{Cleanup, uninterrupted};
+
+const HIDDEN: &str = ".mode13h-";
+
+/// A hidden file, to be renamed when it is done. Until then, any end of the run deletes it.
+pub struct Draft {
+    file: File,
+    path: PathBuf,
+    target: PathBuf,
+    _deletion: Cleanup,
+}
+
+impl Draft {
+    /// It lies beside `target`, since only a rename within one disk is a single step.
+    pub fn of(target: &Path) -> Result<Self> {
+        refuse_folder(target)?;
+        let mut builder = Builder::new();
+        builder.prefix(HIDDEN);
+        // Temporary files are private; this one is to end up like any other that the user makes.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let held = uninterrupted();
+        let (file, path) = builder.tempfile_in(folder_of(target)).map_err(plainly)?.into_parts();
+        Ok(Self {
+            file,
+            path: path.to_path_buf(),
+            target: target.into(),
+            _deletion: held.later(|| drop(path)),
+        })
+    }
+
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    /// Where another program can write it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Gives the file its name, and says how many bytes it has.
+    pub fn publish(self) -> Result<u64> {
+        // Some disks admit to being full only now.
+        self.file.sync_all()?;
+        std::fs::rename(&self.path, &self.target)?;
+        Ok(self.file.metadata()?.len())
+    }
+}
+
+/// Like a [`Draft`], for many files that are to appear together in a folder that may not exist yet.
+pub struct DraftFolder {
+    path: PathBuf,
+    target: PathBuf,
+    _deletion: Cleanup,
+}
+
+impl DraftFolder {
+    pub fn of(target: &Path) -> Result<Self> {
+        let existing = target.ancestors().find(|folder| folder.exists());
+        let held = uninterrupted();
+        let made = Builder::new().prefix(HIDDEN).tempdir_in(existing.unwrap_or(Path::new(".")));
+        let folder = made.map_err(plainly)?;
+        let path = folder.path().into();
+        Ok(Self { path, target: target.into(), _deletion: held.later(|| drop(folder)) })
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        refuse_folder(&self.target.join(name))?;
+        let _held = uninterrupted();
+        std::fs::write(self.path.join(name), bytes)
+    }
+
+    pub fn publish(&self, mut names: impl Iterator<Item = String>) -> Result<()> {
+        let _held = uninterrupted();
+        std::fs::create_dir_all(&self.target)?;
+        names.try_for_each(|name| std::fs::rename(self.path.join(&name), self.target.join(&name)))
+    }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The context of every error on the way to a file.
+pub fn cant_write(path: &Path) -> String {
+    format!("can't write {}", path.display())
+}
+
+/// The rename would fail too, but only after all the work.
+fn refuse_folder(target: &Path) -> Result<()> {
+    if target.is_dir() { Err(Error::other("a folder has that name")) } else { Ok(()) }
+}
+
+/// The library's own error names the hidden file, which means nothing to the user.
+fn plainly(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::NotFound => Error::other("there is no such folder"),
         kind => kind.into(),
-    })
+    }
 }

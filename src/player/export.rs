@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Show;
+use super::seam::Seam;
 use crate::math::Time;
 use crate::output::Recorder;
 
@@ -14,6 +15,8 @@ pub struct Export {
     pub duration: f64,
     pub speed: f64,
     pub fps: u32,
+    /// Whether its end dissolves into its beginning.
+    pub looped: bool,
 }
 
 impl Export {
@@ -23,13 +26,26 @@ impl Export {
 
     /// The show time of a frame.
     pub fn time_of(&self, frame: u64) -> Time {
-        self.start + Time::from_seconds(self.speed * frame as f64 / f64::from(self.fps))
+        self.start + self.span(frame)
     }
 
-    pub fn run(&self, mut show: Show, mut recorder: Box<dyn Recorder>) -> Result<()> {
+    /// How much show time passes in so many frames.
+    pub fn span(&self, frames: u64) -> Time {
+        Time::from_seconds(self.speed * frames as f64 / f64::from(self.fps))
+    }
+
+    /// Gives the size of the result in bytes.
+    pub fn run(&self, mut show: Show, mut recorder: Box<dyn Recorder>) -> Result<u64> {
+        let mut seam = self.looped.then(|| Seam::new(*self, &show));
         for frame in 0..self.frames() {
             show.playhead.seek(self.time_of(frame));
-            recorder.record(show.render()?)?;
+            show.render()?;
+            let sheet = show.stage.frame();
+            let sheet = match &mut seam {
+                Some(seam) => seam.hide(frame, sheet)?,
+                None => sheet,
+            };
+            recorder.record(&sheet.screen)?;
         }
         recorder.finish()
     }

@@ -5,6 +5,7 @@ mod export;
 mod live;
 mod overlay;
 mod pacer;
+mod seam;
 mod watch;
 mod xray;
 

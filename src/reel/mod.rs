@@ -23,7 +23,7 @@ pub use resolve::{MOST_PARTS, Overrides};
 pub use script::{PartScript, Script, Setting, Timing, part_length};
 pub use slide::Slide;
 pub use stage::Stage;
-pub use transition::Transition;
+pub use transition::{Look, Transition};
 
 use crate::math::Time;
 

@@ -4,6 +4,9 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod command_line;
+mod export;
+mod gif;
 mod own_files;
 mod samples_files;
 mod support;
+mod video;

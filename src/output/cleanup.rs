@@ -1,0 +1,92 @@
+//! Tidying up that happens however a run ends: by returning, by a panic or by a signal.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use signal_hook::{consts, flag};
+
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
+
+static CHORES: Mutex<Chores> = Mutex::new(Chores { added: 0, waiting: BTreeMap::new() });
+
+struct Chores {
+    added: u64,
+    waiting: BTreeMap<u64, Box<dyn FnOnce() + Send>>,
+}
+
+/// Does its chore when it is dropped, unless a signal has it done first.
+#[must_use]
+pub struct Cleanup(u64);
+
+/// Signals wait while this lives. Don't drop a [`Cleanup`] meanwhile.
+pub struct Uninterrupted(MutexGuard<'static, Chores>);
+
+/// A signal that asks the process to end.
+#[derive(Clone, Copy)]
+pub struct Signal(i32);
+
+pub fn uninterrupted() -> Uninterrupted {
+    Uninterrupted(CHORES.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+impl Uninterrupted {
+    pub fn later(mut self, chore: impl FnOnce() + Send + 'static) -> Cleanup {
+        self.0.added += 1;
+        let number = self.0.added;
+        self.0.waiting.insert(number, Box::new(chore));
+        Cleanup(number)
+    }
+}
+
+impl Drop for Cleanup {
+    fn drop(&mut self) {
+        let mut held = uninterrupted();
+        if let Some(chore) = held.0.waiting.remove(&self.0) {
+            chore();
+        }
+    }
+}
+
+/// From now on a signal has the chores done, the newest first, and then calls `end`.
+///
+/// This has a thread of its own, so it works in the middle of a long seek or a blocked write.
+pub fn on_signal(end: fn(Signal) -> !) -> std::io::Result<()> {
+    let caught = Arc::new(AtomicUsize::new(0));
+    let catch = |signal: i32| flag::register_usize(signal, caught.clone(), signal as usize);
+    for &signal in consts::TERM_SIGNALS {
+        catch(signal)?;
+    }
+    #[cfg(unix)]
+    {
+        use std::io::IsTerminal;
+        // Under `nohup`, which takes the terminal away, a hang-up must stay ignored.
+        if std::io::stdout().is_terminal() || std::io::stderr().is_terminal() {
+            catch(consts::SIGHUP)?;
+        }
+        // Passing the limit on a file's size is then an ordinary write error.
+        flag::register(consts::SIGXFSZ, Arc::default())?;
+    }
+    let watch = move || {
+        while caught.load(Ordering::SeqCst) == 0 {
+            std::thread::sleep(SIGNAL_INTERVAL);
+        }
+        let mut held = uninterrupted();
+        std::mem::take(&mut held.0.waiting).into_values().rev().for_each(|chore| chore());
+        end(Signal(caught.load(Ordering::SeqCst) as i32))
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+impl Signal {
+    pub fn is_control_c(self) -> bool {
+        self.0 == consts::SIGINT
+    }
+
+    /// Ends the process as if the signal had not been caught, so that a shell's loop stops too.
+    pub fn obey(self) -> ! {
+        let _ = signal_hook::low_level::emulate_default_handler(self.0);
+        std::process::abort()
+    }
+}

@@ -1,0 +1,103 @@
+//! MP4 and WebM files, made by the user's ffmpeg from raw frames on a pipe.
+
+mod ffmpeg;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use ffmpeg::Ffmpeg;
+use glam::UVec2;
+
+use super::true_color::TrueColor;
+use super::whole_file::{Draft, cant_write};
+use super::{Canvas, Recorder};
+use crate::vga::Screen;
+
+/// ffmpeg's name for `0x00RRGGBB`.
+const PIXEL_FORMAT: &str = if cfg!(target_endian = "little") { "bgr0" } else { "0rgb" };
+
+/// Left alone, ffmpeg converts by BT.601 and doesn't say so, and players then assume BT.709.
+/// Older versions take the tags from the options, and newer ones from the filter.
+const COLORS: &str = "\
+    -vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd,format=yuv420p,setsar=1,\
+    setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
+    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Container {
+    Mp4,
+    WebM,
+}
+
+impl Container {
+    /// The nearest size that it can hold. The H.264 that every player knows has even sides.
+    pub fn size_for(self, wanted: UVec2) -> UVec2 {
+        match self {
+            Self::Mp4 => wanted + wanted % 2,
+            Self::WebM => wanted,
+        }
+    }
+
+    fn options(self) -> &'static str {
+        match self {
+            Self::Mp4 => "-f mp4 -movflags +faststart -c:v libx264 -preset veryfast -crf 16",
+            Self::WebM => {
+                "-f webm -c:v libvpx-vp9 -b:v 0 -crf 22 -deadline realtime -cpu-used 6 -row-mt 1"
+            }
+        }
+    }
+}
+
+pub struct Video {
+    path: PathBuf,
+    look: TrueColor,
+    /// Before the draft, so that it has stopped writing by the time that is deleted.
+    ffmpeg: Ffmpeg,
+    draft: Draft,
+}
+
+impl Video {
+    pub fn start(
+        path: &Path,
+        container: Container,
+        canvas: Canvas,
+        fps: u32,
+        crt: bool,
+    ) -> Result<Self> {
+        let draft = Draft::of(path).with_context(|| cant_write(path))?;
+        let UVec2 { x, y } = canvas.size;
+        let frames =
+            format!("-f rawvideo -pix_fmt {PIXEL_FORMAT} -s {x}x{y} -framerate {fps} -i -");
+        let inputs = words(&frames);
+        let output = words(COLORS).chain(words(container.options())).chain([file(draft.path())]);
+        let ffmpeg = Ffmpeg::start(inputs.chain(output)).with_context(|| cant_write(path))?;
+        Ok(Self { path: path.into(), look: TrueColor::new(canvas, crt), ffmpeg, draft })
+    }
+}
+
+impl Recorder for Video {
+    fn record(&mut self, screen: &Screen) -> Result<()> {
+        let pixels = bytemuck::cast_slice(self.look.show(screen));
+        self.ffmpeg.feed(pixels).with_context(|| cant_write(&self.path))
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<u64> {
+        self.ffmpeg.finish().with_context(|| cant_write(&self.path))?;
+        let is_empty = self.draft.file().metadata()?.len() == 0;
+        ensure!(!is_empty, "{}: ffmpeg wrote nothing", cant_write(&self.path));
+        self.draft.publish().with_context(|| cant_write(&self.path))
+    }
+}
+
+/// Options of our own as separate arguments. Paths go through [`file`] instead.
+fn words(options: &str) -> impl Iterator<Item = OsString> {
+    options.split(' ').map(OsString::from)
+}
+
+/// A path that ffmpeg can't take for an option or a URL.
+fn file(path: &Path) -> OsString {
+    let mut argument = OsString::from("file:");
+    argument.push(path);
+    argument
+}

@@ -1,0 +1,79 @@
+//! Hides the jump where an export repeats.
+//!
+//! A second copy of the show runs one export's length away from the first, and near the seam one
+//! dissolves into the other. Both keep moving, so the step from the last frame to the first is an
+//! ordinary step of the show.
+//!
+//! The dissolve fills the last frames, and leads in with the moments before `--start`. The show has
+//! none before 0. A lone part then has the rest of its dissolve in the first frames instead; a
+//! reel, which shouldn't open on its ending, dissolves into its first picture.
+
+use std::slice;
+
+use anyhow::Result;
+
+use super::{Export, Show};
+use crate::reel::{Look, Mixer, Sheet, Transition};
+
+pub struct Seam {
+    export: Export,
+    /// How many frames of the dissolve are at the end of the export, and how many at its beginning.
+    closing: u64,
+    opening: u64,
+    twin: Show,
+    mixer: Mixer,
+    mixed: Sheet,
+}
+
+impl Seam {
+    pub fn new(export: Export, show: &Show) -> Self {
+        let length = u64::from(export.fps).min(export.frames().div_ceil(3));
+        let has_lead_in = |frames: &u64| export.span(*frames) <= export.start;
+        let closing = match show.playhead.reel().is_lone() {
+            true => (0..=length).rfind(has_lead_in).unwrap_or(0),
+            false => length,
+        };
+        Self {
+            export,
+            closing,
+            opening: length - closing,
+            twin: Show { playhead: show.playhead.clone(), stage: show.stage.emptied() },
+            mixer: Mixer::default(),
+            mixed: Sheet::default(),
+        }
+    }
+
+    /// What a frame shows in place of `sheet`.
+    pub fn hide<'a>(&'a mut self, frame: u64, sheet: &'a Sheet) -> Result<&'a Sheet> {
+        let Self { export, closing, opening, .. } = *self;
+        let left = export.frames() - frame;
+        let (step, time) = match frame < opening {
+            true => (closing + frame, export.time_of(export.frames() + frame)),
+            false if left <= closing => (closing - left, export.start - export.span(left)),
+            false => return Ok(sheet),
+        };
+        self.twin.playhead.seek(time);
+        let twin = self.twin.stage.render(&self.twin.playhead)?;
+        let [old, new] = if frame < opening { [twin, sheet] } else { [sheet, twin] };
+        // The frames on either side of the seam are pure, unless the dissolve straddles it.
+        let progress = (step + u64::from(closing > 0)) as f32 / (closing + opening) as f32;
+        match Transition::Dissolve.look(progress) {
+            Look::Old(..) => return Ok(old),
+            Look::New(..) => return Ok(new),
+            // Sharing a palette, they needn't each give up half of it.
+            Look::Both(mask, level) if old.screen.palette == new.screen.palette => {
+                self.mixed.screen.copy_from(&old.screen);
+                let incoming = new.screen.page.pixels().iter().zip(mask.pixels());
+                for (pixel, (&new, &when)) in
+                    self.mixed.screen.page.pixels_mut().iter_mut().zip(incoming)
+                {
+                    *pixel = if when < level { new } else { *pixel };
+                }
+            }
+            Look::Both(mask, level) => {
+                self.mixer.blend([old, new].map(slice::from_ref), mask, level, &mut self.mixed);
+            }
+        }
+        Ok(&self.mixed)
+    }
+}

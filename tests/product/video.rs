@@ -1,0 +1,94 @@
+//! Videos, checked with ffprobe and ffmpeg.
+
+use std::process::Command;
+
+use crate::support::{Image, Sandbox};
+
+fn output_of(program: &str, arguments: &str, sandbox: &Sandbox) -> Vec<u8> {
+    let mut command = Command::new(program);
+    command.args(["-v", "error"]).args(shlex::split(arguments).unwrap());
+    let output = command.current_dir(sandbox.path(".")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
+#[track_caller]
+fn expect_facts(sandbox: &Sandbox, name: &str, facts: &str) {
+    let arguments = format!("-count_frames -show_streams -show_format 'file:{name}'");
+    let report = String::from_utf8(output_of("ffprobe", &arguments, sandbox)).unwrap();
+    for fact in facts.split_whitespace() {
+        assert!(report.lines().any(|line| line == fact), "wanted {fact} in:\n{report}");
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_has_its_size_rate_length_and_colour_tags() {
+    let sandbox = Sandbox::new();
+    for (name, codec) in [("-an été: 1%d.mp4", "h264"), ("-an été: 1%d.WEBM", "vp9")] {
+        sandbox.run(&format!("-e stars --scale 1 --fps 30 --duration 0.5 -o '{name}'"), 0);
+        let facts = "width=320 height=240 r_frame_rate=30/1 nb_read_frames=15 duration=0.500000 \
+                     pix_fmt=yuv420p color_space=bt709 color_primaries=bt709 color_range=tv";
+        expect_facts(&sandbox, name, &format!("codec_name={codec} {facts}"));
+    }
+    sandbox.run("-e stars --duration 0.05 -o plain.mp4", 0);
+    expect_facts(&sandbox, "plain.mp4", "width=1280 height=960 r_frame_rate=60/1 nb_read_frames=3");
+    assert_eq!(sandbox.files(".").len(), 3);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn odd_sizes_work() {
+    let sandbox = Sandbox::new();
+    for (size, name, facts) in [
+        ("333x201", "a.mp4", "width=334 height=202"),
+        ("333x201", "a.webm", "width=333 height=201"),
+        ("1x1", "a.mp4", "width=2 height=2"),
+        ("1x1", "a.webm", "width=1 height=1"),
+    ] {
+        let (_, notes) =
+            sandbox.run(&format!("-e stars --duration 0.1 --size {size} -o {name}"), 0);
+        assert_eq!(notes.contains("even sides"), name == "a.mp4");
+        expect_facts(&sandbox, name, facts);
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_video_has_the_colours_of_the_png_with_and_without_crt() {
+    let sandbox = Sandbox::new();
+    sandbox.write("green.hex", "10e020\n10e020\n");
+    let mean_error = |a: &[u8], b: &[u8]| {
+        assert_eq!(a.len(), b.len());
+        a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+    };
+    let green = |rgb: &[u8]| rgb.chunks(3).map(|pixel| f64::from(pixel[1])).sum::<f64>();
+    let show = "-e stars --palette green.hex --set stars=50000 --scale 4 --square-pixels";
+    let looks = ["", "--crt"];
+    let stills = looks.map(|look| {
+        sandbox.run(&format!("{show} {look} -o a.png"), 0);
+        Image::open(&sandbox.path("a.png")).rgb
+    });
+    for name in ["a.mp4", "a.webm"] {
+        for (look, flag) in looks.iter().enumerate() {
+            sandbox.run(&format!("{show} {flag} --duration 0.01 -o {name}"), 0);
+            let decode = format!("-i {name} -sws_flags accurate_rnd -f rawvideo -pix_fmt rgb24 -");
+            let frame = output_of("ffmpeg", &decode, &sandbox);
+            let [same, other] = [look, 1 - look].map(|look| mean_error(&frame, &stills[look]));
+            assert!(same < other, "{name} {flag}: {same}, {other}");
+            // The wrong matrix would take a seventh off a pure green.
+            let gain = green(&frame) / green(&stills[look]);
+            assert!((gain - 1.0).abs() < 0.02, "{name} {flag}: {gain}");
+        }
+    }
+}
+
+#[test]
+fn a_missing_ffmpeg_is_said_with_the_way_out() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.command("-o a.mp4").env("PATH", sandbox.path(".")).output().unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(stderr.contains("needs ffmpeg") && stderr.contains(".gif"), "{stderr}");
+    assert!(sandbox.files(".").is_empty());
+}
