@@ -3,7 +3,12 @@
 use mode13h::effect::Catalogue;
 use mode13h::formats::FileKind;
 
+mod blends;
+mod glenz;
 mod logo;
+mod rod;
+mod shared;
+mod solid;
 mod specimen;
 mod starfield;
 mod still;
@@ -14,6 +19,10 @@ mod tests;
 pub const CATALOGUE: Catalogue = Catalogue::new(&[
     // Space steps through them in this order.
     starfield::EFFECT,
+    solid::EFFECT,
+    glenz::EFFECT,
+    rod::EFFECT,
+    blends::EFFECT,
     logo::EFFECT,
     still::EFFECT,
     specimen::EFFECT,

@@ -29,7 +29,7 @@ impl<'a> Material<'a> {
         Self { paint, style, shows_back: false, uses_face_colors: false }
     }
 
-    /// Only the edges of the faces, each shaded as its face is.
+    /// Only the edges of the faces, brighter where their face is lit.
     pub const fn wireframe(paint: Paint<'a>) -> Self {
         Self::new(paint, Style::Wireframe)
     }

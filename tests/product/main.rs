@@ -6,6 +6,7 @@
 mod command_line;
 mod export;
 mod gif;
+mod models;
 mod own_files;
 mod samples_files;
 mod support;

@@ -1,4 +1,4 @@
-//! Pictures, palettes and fonts that other people made, against the values in their manifest.
+//! Pictures, palettes, fonts and models that other people made, against the values in their manifest.
 
 use std::path::{Path, PathBuf};
 
@@ -29,7 +29,7 @@ fn quoted(path: &Path) -> String {
 #[ignore = "needs MODE13H_SAMPLES"]
 fn inspecting_gives_the_manifests_values() {
     let sandbox = Sandbox::new();
-    for kind in ["picture", "palette", "font"] {
+    for kind in ["picture", "palette", "font", "model"] {
         for (path, facts) in manifest(kind) {
             let as_font = if kind == "font" { "--set font-cell=auto" } else { "" };
             let (report, _) = sandbox.run(&format!("--inspect {} {as_font}", quoted(&path)), 0);

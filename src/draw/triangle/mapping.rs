@@ -1,8 +1,6 @@
 //! Which texel each pixel shows.
 
-use std::array;
-
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::Corner;
 use super::gradient::{Basis, Gradient, Wrapping};
@@ -12,8 +10,22 @@ use crate::vga::WIDTH;
 
 /// Keeps rounding from wrapping a coordinate of exactly 0 round to the far side of the texture.
 const NUDGE: f32 = 1.0 / (1 << 20) as f32;
-/// Pixels whose divisions are done side by side, and which share a mipmap.
-const RUN: usize = 8;
+/// Pixels whose divisions are done side by side.
+const BATCH: usize = 4;
+/// Pixels that share a mipmap.
+const RUN: usize = 32;
+/// A triangle's size in pixels times its relative range of depth. Below this, ignoring
+/// perspective moves no texel by more than an eighth of a pixel.
+const UNSEEN_PERSPECTIVE: f32 = 0.5;
+
+/// Whether a triangle is so small, or so square on, that it needs no division.
+#[inline]
+pub(super) fn looks_flat([a, b, c]: &[Corner; 3]) -> bool {
+    let size = (b.at - a.at).abs().max((c.at - a.at).abs()).max((c.at - b.at).abs()).max_element();
+    let nearness = vec3(a.nearness, b.nearness, c.nearness);
+    let (farthest, nearest) = (nearness.min_element(), nearness.max_element());
+    (nearest - farthest) * size <= UNSEEN_PERSPECTIVE * farthest
+}
 
 /// A texture laid evenly over the screen, which is right when every corner is as far away.
 pub(super) struct Affine<'a> {
@@ -63,26 +75,38 @@ impl<'a> Perspective<'a> {
 
     /// Puts a span's texels at the start of `texels`.
     pub fn read(&self, span: Span, texels: &mut [u8; WIDTH]) {
-        let (u, v, nearness) = (self.u.at(span), self.v.at(span), self.nearness.at(span));
+        let mut from = vec3(self.u.at(span), self.v.at(span), self.nearness.at(span));
         let (du, dv, dn) = (self.u.step(), self.v.step(), self.nearness.step());
-        let runs = texels.as_chunks_mut::<RUN>().0.iter_mut();
-        let mut start = 0.0;
-        for run in runs.take(span.columns().len().div_ceil(RUN)) {
-            let x: [f32; RUN] = array::from_fn(|i| start + i as f32);
-            let z: [f32; RUN] = array::from_fn(|i| 1.0 / (nearness + dn.x * x[i]));
-            let us: [f32; RUN] = array::from_fn(|i| (u + du.x * x[i]) * z[i]);
-            let vs: [f32; RUN] = array::from_fn(|i| (v + dv.x * x[i]) * z[i]);
+        let step = vec3(du.x, dv.x, dn.x);
+        let batches = &mut texels.as_chunks_mut().0[..span.columns().len().div_ceil(BATCH)];
+        for run in batches.chunks_mut(RUN / BATCH) {
             let level = self.texture.level(|| {
-                let (u, v) = ((du - dn * us[0]) * z[0], (dv - dn * vs[0]) * z[0]);
+                let middle = from + step * ((run.len() - 1) * BATCH / 2) as f32;
+                let z = 1.0 / middle.z;
+                let (u, v) = ((du - dn * middle.x * z) * z, (dv - dn * middle.y * z) * z);
                 [vec2(u.x, v.x), vec2(u.y, v.y)]
             });
-            let (us, vs) = (us.map(quick_fraction), vs.map(quick_fraction));
-            *run = match Shifted::new(level) {
-                Some(level) => array::from_fn(|i| level.texel(Place::new(us[i], vs[i]))),
-                None => array::from_fn(|i| scaled_texel(level, Place::new(us[i], vs[i]))),
-            };
-            start += RUN as f32;
+            match Shifted::new(level) {
+                Some(level) => divide(run, from, step, |place| level.texel(place)),
+                None => divide(run, from, step, |place| scaled_texel(level, place)),
+            }
+            from += step * RUN as f32;
         }
+    }
+}
+
+/// Fills a run with texels. `from` and `step` hold u/z, v/z and 1/z.
+#[inline]
+fn divide(run: &mut [[u8; BATCH]], from: Vec3, step: Vec3, texel: impl Fn(Place) -> u8) {
+    let (mut us, mut vs) = ([0; RUN], [0; RUN]);
+    let run = run.as_flattened_mut();
+    for ((u, v), x) in us.iter_mut().zip(&mut vs).zip(0..run.len() as i32) {
+        let at = from + step * x as f32;
+        let z = 1.0 / at.z;
+        (*u, *v) = (quick_fraction(at.x * z), quick_fraction(at.y * z));
+    }
+    for ((slot, &u), &v) in run.iter_mut().zip(&us).zip(&vs) {
+        *slot = texel(Place::new(u, v));
     }
 }
 

@@ -15,7 +15,7 @@ mod tests;
 use fillers::{Layer, affine, gouraud, layered, plain};
 use glam::Vec2;
 use gradient::Basis;
-use mapping::{Affine, Perspective};
+use mapping::{Affine, Perspective, looks_flat};
 pub use paint::Paint;
 use paint::{Blend, Source};
 use raster::Outline;
@@ -101,12 +101,12 @@ fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Corner; 3],
         light: paint.light.filter(|_| !is_one_color).map(|table| (table, shades(0))),
         blend: paint.blend,
     };
-    let is_square_on = a.nearness == b.nearness && b.nearness == c.nearness;
+
     match (paint.source, paint.second) {
         _ if is_one_color => plain(&outline, store, paint.index(a.shade)),
         (Source::Color(index), None) => plain(&outline, store, index),
         (Source::Gradient(first), None) => gouraud(&outline, store, shades(first)),
-        (Source::Texture(texture), None) if is_square_on => {
+        (Source::Texture(texture), None) if looks_flat(corners) => {
             affine(&outline, store, &Affine::new(texture, paint.repeats, corners, &basis));
         }
         (source, second) => {

@@ -99,7 +99,14 @@ impl<'a> Paint<'a> {
         self.light.map_or(texel, |table| table.get(level, texel))
     }
 
-    pub(crate) fn is_textured(&self) -> bool {
+    pub(crate) fn blend_table(&self) -> Option<&'a Table> {
+        match self.blend {
+            Blend::Table(table) => Some(table),
+            Blend::Opaque | Blend::Masked => None,
+        }
+    }
+
+    pub(super) fn is_textured(&self) -> bool {
         matches!(self.source, Source::Texture(_)) || self.second.is_some()
     }
 }

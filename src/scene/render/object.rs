@@ -87,7 +87,9 @@ impl<'a> Object<'a> {
         let (mut shades, mut uv) = ([f32::from(Table::NEUTRAL); 3], facet.uv);
         match self.material.style {
             Style::Wireframe => {
-                return self.outline(number, self.light.level(normal(facet.normal)));
+                // Halfway to neutral, or thin lines would be lost in the shade.
+                return self
+                    .outline(number, shades[0].midpoint(self.light.level(normal(facet.normal))));
             }
             Style::Unlit => {}
             Style::Flat => shades = [self.light.level(normal(facet.normal)); 3],
@@ -164,8 +166,8 @@ fn slips_between_pixels([a, b, c]: [&ScreenPoint; 3]) -> bool {
 
 /// Where on a picture of a mirrored ball to find what a surface at `seen` reflects.
 fn reflection(seen: Vec3, normal: Vec3) -> Vec2 {
-    let ray = seen.normalize_or_zero().reflect(normal);
-    // The ball reflects the same ray where its normal is halfway between that and the viewer.
-    let on_ball = (ray - Vec3::Z).normalize_or_zero();
+    // Bulging a face a little toward its edges lets a flat one show more than one patch of sky.
+    let bulge = seen.normalize_or_zero().with_z(0.0) * 1.5 * normal.z.abs();
+    let on_ball = (normal + bulge).normalize_or_zero();
     vec2(on_ball.x, -on_ball.y) * 0.49 + 0.5
 }

@@ -47,9 +47,14 @@ impl Object<'_> {
         line_points(from.at + shift, to.at + shift, |at, t| {
             let nearness = lerp(nearness[0], nearness[1], t);
             let nearest = &mut self.depth.row(at.y as usize)[at.x as usize];
-            if nearness > *nearest {
-                *nearest = nearness;
-                self.page.put(at.x, at.y, paint.index(shade(nearness)));
+            if nearness > *nearest
+                && let Some(pixel) = self.page.get_mut(at.x, at.y)
+            {
+                let index = paint.index(shade(nearness));
+                match paint.blend_table() {
+                    Some(table) => *pixel = table.get(index, *pixel),
+                    None => (*pixel, *nearest) = (index, nearness),
+                }
             }
         });
     }

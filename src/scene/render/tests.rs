@@ -123,6 +123,15 @@ fn triangles_smaller_than_a_pixel_leave_no_hole() {
 }
 
 #[test]
+fn lines_blend_as_faces_do() {
+    let mut shape = MeshBuilder::default();
+    let ends = [Vec3::NEG_X, Vec3::X].map(|at| shape.point(at));
+    shape.face(&ends);
+    let [line, _] = layers(&shape.build(), Affine3A::from_translation(Vec3::Z * 8.0));
+    assert_eq!(line.pixels().iter().map(|&layers| usize::from(layers)).sum::<usize>(), 65);
+}
+
+#[test]
 fn a_wireframe_has_no_diagonals_and_no_back() {
     let place = placed(3f32.sqrt(), [0.0; 3], Vec3::Z * 9.0);
     let page = render(&[(&shapes::cube(), place, Material::wireframe(Paint::color(1)))]);

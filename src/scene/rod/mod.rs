@@ -15,7 +15,7 @@ use super::{Mesh, MeshBuilder};
 /// Points in a ring.
 const SIDES: usize = 12;
 /// The most that a bend turns between two rings.
-const STEP_DEGREES: f32 = 10.0;
+const STEP_DEGREES: f32 = 15.0;
 
 /// A bent rod with capped ends. It starts at the origin, along x, and first bends toward y.
 ///
@@ -182,10 +182,10 @@ mod tests {
         assert!(rod.mesh().is_closed() && (rod.length() - length).abs() < 1e-3);
         assert!(rod.point_at(999.0).abs_diff_eq(vec3(60.0, 30.0, -40.0), 1e-3));
         assert_eq!(rod.joints().len(), 4);
-        assert!((measured_length(&rod) - length).abs() < 0.3);
+        assert!((measured_length(&rod) - length).abs() < 0.6);
         for grown in [0.0, 25.0, 53.0, length] {
             rod.grow_to(grown);
-            assert!((measured_length(&rod) - grown).abs() < 0.3, "{grown}");
+            assert!((measured_length(&rod) - grown).abs() < 0.6, "{grown}");
         }
     }
 

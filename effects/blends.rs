@@ -1,0 +1,203 @@
+//! Four ways to put a texture on the screen, in one room.
+//!
+//! The walls are opaque. The fan is a square whose texture is masked: index 0 isn't drawn. The pane
+//! is translucent, by a table that holds the nearest slot to each of its colours over each other.
+//! And the fan's shadow is a light map: a texture not of colours but of levels of light, which picks
+//! a row of the shade table for whatever is below. The back wall has a light map too, as a second
+//! texture on the same face, so its bricks can repeat while its pool of light doesn't.
+
+mod art;
+
+use anyhow::Result;
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use mode13h::draw::{Paint, Sprite, Table, Texture};
+use mode13h::effect::option::{Choice, Number, PaletteOption, PictureOption, Switch};
+use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
+use mode13h::math::{Step, spin, wave};
+use mode13h::scene::{Camera, Light, Material, Mesh, MeshBuilder, Renderer};
+use mode13h::vga::{Color, Palette, Screen, Shades};
+
+use super::shared::caption::{CAPTION, Caption, INK};
+use super::shared::skin::{palette_for, shades_of};
+use super::shared::textures;
+
+/// After `auto`, in the order of the tour.
+const BLENDS: &[(&str, Option<usize>)] = &[
+    ("auto", None),
+    ("translucent", Some(0)),
+    ("light-map", Some(1)),
+    ("masked", Some(2)),
+    ("opaque", Some(3)),
+];
+
+const BLEND: Choice<Option<usize>> = Choice::new("blend", "auto", BLENDS, "How the pane is drawn");
+const MIPMAPS: Switch = Switch::new("mipmaps", true, "Smaller copies of textures for the distance");
+const PICTURE: PictureOption = PictureOption::new("picture", "A picture of your own for the pane");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "copper", "The bricks' colours");
+const SPEED: Number = Number::new("speed", 1.0, 0.0..=2.0, "How fast it all moves");
+
+pub const EFFECT: Definition =
+    Definition::new::<Blends>("blends", "A fan before a lit wall, behind tinted glass")
+        .with_options(&[&BLEND, &MIPMAPS, &PICTURE, &PALETTE, &CAPTION, &SPEED])
+        .with_keys(&[('b', "next way to draw the pane"), ('i', "mipmaps on or off")]);
+
+/// Seconds that the tour spends on each way.
+const STOP: f64 = 3.0;
+/// The floor's height and the wall's distance, in world units.
+const FLOOR: f32 = -3.2;
+const WALL: f32 = 4.0;
+
+struct Blends {
+    blend: Option<usize>,
+    has_mipmaps: bool,
+    /// Each without mipmaps, then with.
+    bricks: [Texture; 2],
+    plates: [Texture; 2],
+    fan: [Texture; 2],
+    pane: [Texture; 2],
+    /// Light maps.
+    pool: Texture,
+    fan_shadow: Texture,
+    pane_light: Texture,
+    /// From a level of light and a texel, and from a level and a slot, to a slot.
+    shades: Table,
+    relight: Table,
+    /// From a texel of the pane to a slot; and from that texel and the slot below.
+    pane_shades: Table,
+    glass: Table,
+    palette: Palette,
+    slots: Shades,
+    has_room: bool,
+    speed: f64,
+    square: Mesh,
+    caption: Caption,
+    renderer: Renderer,
+}
+
+impl Effect for Blends {
+    fn new(setup: &Setup) -> Result<Self> {
+        let slots = INK.then(if setup.is_bottom() { 256 } else { 100 });
+        let texels = textures::colors(&setup.get(&PALETTE)?, &setup.palette("chrome")?);
+        let (pane, tints) = match setup.get(&PICTURE)? {
+            Some(picture) => {
+                let art = picture.texture(128, Shades::new(1, slots.count() / 4));
+                (art.sprite().clone(), [&[Color::BLACK], art.colors()].concat())
+            }
+            None => (art::stained_glass(), art::TINTS.to_vec()),
+        };
+        let through =
+            |tint: Color, below: Color| below.mix(tint.scaled(0.7 + below.brightness()), 0.62);
+        let tinted = tints.iter().flat_map(|&tint| texels.iter().map(move |&c| through(tint, c)));
+        let palette = palette_for(&tints, shades_of(&texels).chain(tinted), slots);
+        // Where it is stacked, index 0 lies below, and counts as black.
+        let glass = Table::blending(&tints, &palette, slots, through);
+        let glass = Table::from_fn(|tint, below| match tint {
+            0 => below,
+            _ => glass.get(tint, below.max(slots.first())),
+        });
+        let relight = Table::shading(palette.colors(), &palette, slots);
+        let relight = Table::from_fn(|level, below| match below {
+            0 => 0,
+            _ if level == Table::NEUTRAL => below,
+            _ => relight.get(level, below),
+        });
+
+        let both = |picture, mipmap: &dyn Fn(Texture) -> Texture| {
+            [Texture::new(Sprite::clone(&picture)), mipmap(Texture::new(picture))]
+        };
+        let opaque = |picture| both(picture, &|texture| texture.with_mipmaps(&texels));
+        let masked =
+            |picture, colors| both(picture, &|texture| texture.with_masked_mipmaps(colors));
+        let level = |x, y| match pane.get(x as i32, y as i32) {
+            0 => Table::NEUTRAL,
+            tint => (4.0 + 26.0 * tints[usize::from(tint)].brightness()) as u8,
+        };
+        let mut square = MeshBuilder::default();
+        let corners =
+            [(-1., 1.), (1., 1.), (1., -1.), (-1., -1.)].map(|(x, y)| square.point(vec3(x, y, 0.)));
+        square.face(&corners);
+        Ok(Self {
+            blend: setup.get(&BLEND)?,
+            has_mipmaps: setup.get(&MIPMAPS)?,
+            bricks: opaque(textures::bricks(setup.noise())),
+            plates: opaque(textures::plates(setup.noise())),
+            fan: masked(art::fan(), &texels),
+            pool: art::pool_of_light(),
+            fan_shadow: art::fan_shadow(),
+            pane_light: Texture::new(Sprite::from_fn(pane.width(), pane.height(), level)),
+            pane: masked(pane, &tints),
+            shades: Table::shading(&texels, &palette, slots),
+            pane_shades: Table::shading(&tints, &palette, slots),
+            relight,
+            glass,
+            palette,
+            slots,
+            has_room: setup.is_bottom(),
+            speed: setup.get(&SPEED)?.into(),
+            square: square.build(),
+            caption: Caption::new(setup)?,
+            renderer: Renderer::default(),
+        })
+    }
+
+    fn colors(&self) -> usize {
+        self.slots.end()
+    }
+
+    fn tick(&mut self, clock: &Clock, input: &Input) {
+        for key in input.keys() {
+            match key {
+                Key::Char('b') => self.blend = Some(self.blend(clock) + 1),
+                Key::Char('i') => self.has_mipmaps ^= true,
+                _ => {}
+            }
+        }
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        let (time, blend) = (clock.seconds() * self.speed, self.blend(clock));
+        let eye = vec3(1.5 * wave(time, 14.0), -0.5 + 0.4 * wave(time, 9.0), -5.6);
+        let camera = Camera::looking_at(eye, vec3(0.0, -0.3, 2.0)).zoomed(0.8);
+        screen.palette.clone_from(&self.palette);
+        let mut view = self.renderer.view(&mut screen.page, &camera, Light::new(Vec3::Y, 0.0, 0.0));
+        let mut square = |size: Vec2, turn: Quat, at: Vec3, paint: Paint| {
+            let place = Affine3A::from_scale_rotation_translation(size.extend(1.0), turn, at);
+            view.draw(&self.square, place, &Material::unlit(paint));
+        };
+        let which = usize::from(self.has_mipmaps);
+        let spun = Quat::from_rotation_z(spin(time, 5.0));
+
+        if self.has_room {
+            let lit = |texture, repeats| {
+                Paint::texture(texture).repeated(repeats).under(&self.pool, &self.shades)
+            };
+            let wall = lit(&self.bricks[which], vec2(8.0, 3.5));
+            square(vec2(12.0, 5.0), Quat::IDENTITY, vec3(0.0, FLOOR + 5.0, WALL), wall);
+            let floor = lit(&self.plates[which], vec2(9.0, 3.0));
+            let flat = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
+            square(vec2(12.0, 4.0), flat, vec3(0.0, FLOOR, WALL - 4.0), floor);
+            let shadow = Paint::texture(&self.fan_shadow).blended(&self.relight);
+            square(Vec2::splat(3.2), spun, vec3(1.7, 0.1, WALL), shadow);
+        }
+        let fan = Paint::texture(&self.fan[which]).lit(&self.shades).masked();
+        square(Vec2::splat(2.7), spun, vec3(-0.3, 0.4, 2.0), fan);
+
+        let pane = Paint::texture(&self.pane[which]);
+        let pane = match blend {
+            0 => pane.blended(&self.glass),
+            1 => Paint::texture(&self.pane_light).blended(&self.relight),
+            2 => pane.lit(&self.pane_shades).masked(),
+            _ => pane.lit(&self.pane_shades),
+        };
+        let swing = Quat::from_rotation_y(0.7 * wave(time + 1.0, 8.0));
+        square(Vec2::splat(1.35), swing, vec3(1.7 * wave(time - 2.0, 12.0), -0.7, -0.8), pane);
+        let mipmaps = if self.has_mipmaps { "" } else { "without mipmaps" };
+        self.caption.draw(screen, BLENDS[1 + blend].0, mipmaps);
+    }
+}
+
+impl Blends {
+    fn blend(&self, clock: &Clock) -> usize {
+        self.blend.unwrap_or(Step::at(clock.seconds(), STOP, 0.0).count()) % (BLENDS.len() - 1)
+    }
+}

@@ -1,0 +1,109 @@
+//! A bent rod that grows from a path written as text.
+//!
+//! The rod is a chain of rings, each joined to the next by quads. It grows without being rebuilt:
+//! the rings beyond the tip are all moved onto the tip, where their quads have no area and the end
+//! cap comes to rest. The stripe along it shows that no bend or roll twists the tube.
+
+use anyhow::Result;
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+use mode13h::draw::Sprite;
+use mode13h::effect::option::{Number, PaletteOption, SIZE, Text, X, Y};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
+use mode13h::scene::{Light, Material, Renderer, Rod};
+use mode13h::vga::{Screen, Shades};
+
+use super::shared::skin::Skin;
+use super::shared::studio::Studio;
+
+const TANGLE: &str = "\
+    straight 66; bend 90 14; straight 12; roll 90; bend 90 14; straight 12; roll -90; \
+    bend 90 14; straight 12; roll 90; bend 90 14; straight 12; roll 90; bend 90 14; \
+    straight 12; roll 90; bend 90 14; straight 12; roll -90; bend 90 14; straight 52; \
+    bend 90 14; straight 52; roll 90; bend 90 14; straight 52; bend 90 14; straight 12; \
+    roll -90; bend 90 14; straight 12; bend -90 14; straight 12; bend -90 14; straight 12; \
+    roll 90; bend 90 14; straight 12; roll 90; bend 90 14; straight 26";
+
+const PATH: Text =
+    Text::new("path", TANGLE, "Sections: straight LENGTH; bend DEGREES RADIUS; roll DEGREES")
+        .checked_by(|path| Rod::new(path, 1.0).map(drop));
+const RADIUS: Number =
+    Number::new("radius", 7.0, 0.1..=100.0, "How thick it is, in the path's units");
+const GROW: Number =
+    Number::new("grow", 12.0, 0.0..=600.0, "Seconds between regrowths; 0 for none");
+const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "How fast it turns");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The rod's colours");
+const SCENERY: PaletteOption = PaletteOption::new("scenery", "ocean", "The stage's colours");
+
+pub const EFFECT: Definition = Definition::new::<Bender>("rod", "A rod that grows, bend by bend")
+    .with_options(&[&PATH, &RADIUS, &GROW, &SPEED, &PALETTE, &SCENERY, &X, &Y, &SIZE]);
+
+const METAL: Shades = Shades::new(1, 64);
+/// How far through a cycle of growth it starts, so that the first frame has much to show.
+const HEAD_START: f64 = 0.42;
+
+struct Bender {
+    rod: Rod,
+    /// From the path's coordinates to a ball around the origin.
+    fit: Affine3A,
+    cycle: f64,
+    speed: f64,
+    skin: Skin,
+    studio: Studio,
+    renderer: Renderer,
+}
+
+impl Effect for Bender {
+    fn new(setup: &Setup) -> Result<Self> {
+        let rod = Rod::new(&setup.get(&PATH)?, setup.get(&RADIUS)?)?;
+        let points = || rod.mesh().points().iter().copied();
+        let low = points().fold(Vec3::INFINITY, Vec3::min);
+        let center = low.midpoint(points().fold(Vec3::NEG_INFINITY, Vec3::max));
+        let reach = points().map(|point| point.distance(center)).fold(0.0, f32::max);
+        let ramp = setup.get(&PALETTE)?;
+        let stripe = Sprite::from_fn(2, 16, |_, y| u8::from(y % 8 == 0));
+        Ok(Self {
+            fit: Affine3A::from_scale(Vec3::splat(1.28 / reach))
+                * Affine3A::from_translation(-center),
+            rod,
+            cycle: setup.get(&GROW)?.into(),
+            speed: setup.get(&SPEED)?.into(),
+            skin: Skin::new(stripe, &[ramp.at(0.66), ramp.at(0.36)], METAL),
+            studio: Studio::new(setup, setup.get(&SCENERY)?, METAL)?,
+            renderer: Renderer::default(),
+        })
+    }
+
+    fn colors(&self) -> usize {
+        self.studio.end()
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        if self.cycle > 0.0 {
+            let through = phase(clock.seconds() + HEAD_START * self.cycle, self.cycle);
+            self.rod.grow_to(self.length_at(through));
+        }
+        let time = clock.seconds() * self.speed;
+        let turn =
+            Quat::from_euler(EulerRot::XYZ, 0.3 * wave(time, 9.7), spin(time + 1.0, 14.0), 0.2);
+        let place = Affine3A::from_quat(turn) * self.fit;
+
+        self.studio.draw(screen);
+        self.skin.set_colors(&mut screen.palette);
+        let light = Light::new(Vec3::new(-0.5, 0.7, -0.6), 3.5, 0.62);
+        let mut view = self.renderer.view(&mut screen.page, &self.studio.camera(0.0), light);
+        self.studio.shadow(&mut view, self.rod.mesh(), place);
+        view.draw(self.rod.mesh(), place, &Material::smooth(self.skin.textured()));
+    }
+}
+
+impl Bender {
+    /// It grows a section at a time, easing into each joint; it rests; and it is reeled back in.
+    fn length_at(&self, through: f32) -> f32 {
+        let joints = self.rod.joints();
+        let sections = (through / 0.72).min(1.0) * joints.len() as f32;
+        let whole = (sections as usize).min(joints.len() - 1);
+        let from = whole.checked_sub(1).map_or(0.0, |before| joints[before]);
+        lerp(from, joints[whole], ease(sections - whole as f32)) * smoothstep(1.0, 0.9, through)
+    }
+}

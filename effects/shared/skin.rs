@@ -1,0 +1,45 @@
+//! A texture, a palette that holds its shades, and the shade table between them.
+
+use mode13h::draw::{Paint, Reduction, Sprite, Table, Texture};
+use mode13h::vga::{Color, Palette, Shades};
+
+pub struct Skin {
+    pub texture: Texture,
+    pub shades: Table,
+    palette: Palette,
+    slots: Shades,
+}
+
+impl Skin {
+    /// `texels` are the colours of the picture's indices. They needn't be palette slots, as every
+    /// texel reaches the page through the table.
+    pub fn new(picture: Sprite, texels: &[Color], slots: Shades) -> Self {
+        let palette = palette_for(texels, shades_of(texels), slots);
+        let shades = Table::shading(texels, &palette, slots);
+        Self { texture: Texture::new(picture).with_mipmaps(texels), shades, palette, slots }
+    }
+
+    pub fn textured(&self) -> Paint<'_> {
+        Paint::texture(&self.texture).lit(&self.shades)
+    }
+
+    pub fn set_colors(&self, palette: &mut Palette) {
+        self.slots.indices().for_each(|index| palette[index] = self.palette[index]);
+    }
+}
+
+/// Each colour at every level of light.
+pub fn shades_of(colors: &[Color]) -> impl Iterator<Item = Color> {
+    colors.iter().flat_map(|&color| (0..Table::LEVELS).map(move |level| Table::shade(color, level)))
+}
+
+/// Fills `slots` with the `exact` colours, then with what best stands in for those `wanted`.
+pub fn palette_for(exact: &[Color], wanted: impl Iterator<Item = Color>, slots: Shades) -> Palette {
+    let mut reduction = Reduction::default();
+    reduction.fit(&wanted.collect::<Vec<_>>(), slots.count().saturating_sub(exact.len()));
+    let mut palette = Palette::default();
+    for (index, &color) in slots.indices().zip(exact.iter().chain(reduction.colors())) {
+        palette[index] = color;
+    }
+    palette
+}

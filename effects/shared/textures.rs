@@ -1,0 +1,97 @@
+//! Textures made by code. They tile, and their indices are two runs of `STEPS`, dark to light.
+
+use glam::{Vec2, vec2};
+use mode13h::draw::Sprite;
+use mode13h::math::{Noise, smoothstep, wave};
+use mode13h::vga::{Color, Ramp, Shades};
+
+const STEPS: usize = 14;
+/// Index 0 is left for a mask.
+pub const WARM: Shades = Shades::new(1, STEPS);
+pub const COOL: Shades = WARM.then(STEPS);
+
+const SIDE: usize = 64;
+
+/// The colour of each index, from the useful middle of two ramps.
+pub fn colors(warm: &Ramp, cool: &Ramp) -> Vec<Color> {
+    let run = |ramp: &Ramp| -> [Color; STEPS] {
+        std::array::from_fn(|step| ramp.at(0.12 + 0.78 * step as f32 / (STEPS - 1) as f32))
+    };
+    [&[Color::BLACK][..], &run(warm), &run(cool)].concat()
+}
+
+pub fn bricks(noise: Noise) -> Sprite {
+    Sprite::from_fn(SIDE, SIDE, |x, y| {
+        let (course, along) = (y / 16, (x + y / 16 % 2 * 16) % SIDE);
+        let grain = clouds(noise, x, y, 8) - 0.5;
+        if y % 16 >= 14 || along % 32 >= 30 {
+            return COOL.at(0.1 + 0.3 * grain);
+        }
+        let tone = 0.2 * noise.cell(along as i32 / 32, course as i32);
+        WARM.at(0.36 + tone + 0.5 * grain + bevel(along % 32, y % 16, 30, 14))
+    })
+}
+
+/// Riveted plates, two by two.
+pub fn plates(noise: Noise) -> Sprite {
+    Sprite::from_fn(SIDE, SIDE, |x, y| {
+        let brushed = noise.smooth(vec2(x as f32 / 16.0, y as f32), 4) * 0.07;
+        let from_rivet = Vec2::from([x, y].map(|at| match (at % 32) as f32 {
+            near @ ..16.0 => near - 5.0,
+            far => far - 26.0,
+        }));
+        if from_rivet.length() < 2.3 {
+            return COOL.at(0.6 - 0.18 * from_rivet.element_sum());
+        }
+        let tone = if (x / 32 + y / 32) % 2 == 0 { 0.26 } else { 0.5 };
+        COOL.at(tone
+            + brushed
+            + 0.2 * (clouds(noise, x, y, 4) - 0.5)
+            + bevel(x % 32, y % 32, 32, 32))
+    })
+}
+
+pub fn checks(noise: Noise) -> Sprite {
+    Sprite::from_fn(SIDE, SIDE, |x, y| {
+        let tone = 0.3 * (clouds(noise, x, y, 4) - 0.5) + bevel(x % 32, y % 32, 32, 32);
+        if (x / 32 + y / 32) % 2 == 0 { WARM.at(0.68 + tone) } else { COOL.at(0.3 + tone) }
+    })
+}
+
+/// Dark stone with bright veins.
+pub fn marble(noise: Noise) -> Sprite {
+    Sprite::from_fn(SIDE, SIDE, |x, y| {
+        let across = (x + y) as f32 / SIDE as f32 + 1.3 * clouds(noise, x, y, 2);
+        match wave(across.into(), 1.0).abs() {
+            vein @ ..0.26 => WARM.at(0.95 - 2.2 * vein),
+            stone => COOL.at(0.1 + 0.4 * stone * smoothstep(0.1, 0.7, clouds(noise, x, y, 8))),
+        }
+    })
+}
+
+/// A cool sky over warm ground with a hard horizon, as a mirrored ball shows them.
+pub fn mirrored_ball(noise: Noise) -> Sprite {
+    Sprite::from_fn(2 * SIDE, 2 * SIDE, |x, y| {
+        let at = vec2(x as f32, y as f32) / SIDE as f32 - 1.0;
+        let height = -at.y + 0.1 + 0.16 * (noise.fractal(vec2(at.x * 4.0 + 9.0, 0.0), 64, 2) - 0.5);
+        let sun = smoothstep(0.34, 0.1, at.distance(vec2(-0.42, -0.5)));
+        let streaks = 0.3 * (noise.fractal((at + 1.0) * vec2(2.0, 7.0), 64, 2) - 0.5);
+        match height > 0.0 {
+            true => COOL.at(0.15 + 0.75 * smoothstep(0.75, -0.1, height) + streaks + sun),
+            false => WARM.at(smoothstep(0.15, -0.75, height) * 0.85 + streaks),
+        }
+    })
+}
+
+fn clouds(noise: Noise, x: usize, y: usize, period: u32) -> f32 {
+    noise.fractal(vec2(x as f32, y as f32) * period as f32 / SIDE as f32, period, 3)
+}
+
+/// Lightens the top and left edges of a tile, and darkens the others.
+fn bevel(x: usize, y: usize, width: usize, height: usize) -> f32 {
+    match (x.min(y), (width - x).min(height - y)) {
+        (_, 1) => -0.22,
+        (0, _) => 0.22,
+        _ => 0.0,
+    }
+}

@@ -1,0 +1,233 @@
+//! Solid objects, in each of the ways that a 3D engine can draw them.
+//!
+//! A mesh keeps its own coordinates, and a fresh transform puts it in the world each frame: turning
+//! the points in place would let errors pile up. A palette can't be multiplied by a brightness, so
+//! light is a table, which gives the nearest slot for each texel at each of 32 levels. Chrome is no
+//! more than a texture of a mirrored ball, looked up by the way each corner faces.
+
+mod options;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
+use mode13h::draw::{Paint, Sprite};
+use mode13h::effect::option::{SIZE, X, Y};
+use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
+use mode13h::math::{Step, ease, overshoot, spin, wave};
+use mode13h::scene::{Light, Material, Mesh, Renderer, shapes};
+use mode13h::vga::{Color, Ramp, Screen, Shades};
+use options::*;
+
+use super::shared::caption::{CAPTION, Caption, INK};
+use super::shared::skin::Skin;
+use super::shared::studio::Studio;
+use super::shared::textures;
+
+pub const EFFECT: Definition =
+    Definition::new::<Solid>("solid", "Solids in wire, light, texture and chrome")
+        .with_options(&[
+            &MODE,
+            &MODEL,
+            &TEXTURE,
+            &PICTURE,
+            &COLOR,
+            &PALETTE,
+            &BACKGROUND,
+            &AMBIENT,
+            &STRENGTH,
+            &AZIMUTH,
+            &ELEVATION,
+            &MOONS,
+            &CAPTION,
+            &SPEED,
+            &X,
+            &Y,
+            &SIZE,
+        ])
+        .with_keys(&[('r', "next render mode"), ('o', "next object"), ('t', "next texture")])
+        .with_controls(&[
+            ("Up, Down", "raise and lower it"),
+            ("Drag", "move it sideways and away"),
+        ]);
+
+/// Seconds at each stop of the tour, and for one shape to shrink away or the next to grow.
+const STOP: f64 = 2.5;
+const CHANGE: f64 = 0.3;
+/// How far it may be moved, in world units. Dragged to the near limit, it swallows the camera.
+const LOWEST: Vec3 = vec3(-4.0, -1.0, -3.3);
+const HIGHEST: Vec3 = vec3(4.0, 2.0, 12.0);
+
+struct Solid {
+    /// Mode, shape and texture: each a place in its list, or `None` to follow the tour.
+    chosen: [Option<usize>; 3],
+    /// The stop of the tour at time 0.
+    first_stop: usize,
+    shapes: Vec<(&'static str, Arc<Mesh>)>,
+    textures: Vec<Skin>,
+    plain: Skin,
+    chrome: Skin,
+    shows_face_colors: bool,
+    moon: Mesh,
+    moons: usize,
+    position: Vec3,
+    speed: f64,
+    light: Light,
+    studio: Studio,
+    caption: Caption,
+    renderer: Renderer,
+}
+
+impl Effect for Solid {
+    fn new(setup: &Setup) -> Result<Self> {
+        let slots =
+            INK.then(if setup.is_bottom() { 256 - INK.end() - Studio::COLORS } else { 120 });
+        let (model, picture) = (setup.get(&MODEL)?, setup.get(&PICTURE)?);
+        let (color, background) = (setup.get(&COLOR)?, setup.get(&BACKGROUND)?);
+
+        let (noise, cool) = (setup.noise(), setup.palette("chrome")?);
+        let texels = textures::colors(&setup.get(&PALETTE)?, &cool);
+        let patterns = [textures::checks, textures::bricks, textures::plates, textures::marble];
+        let mut skins =
+            Vec::from(patterns.map(|pattern| Skin::new(pattern(noise), &texels, slots)));
+        let mut texture = setup.get(&TEXTURE)?;
+        if let Some(picture) = picture {
+            let art = picture.texture(256, Shades::new(1, slots.count() / 2));
+            texture = Some(skins.len());
+            skins.push(Skin::new(art.sprite().clone(), &[&[color], art.colors()].concat(), slots));
+        }
+        // Black faces would take no light, so a model's own colours are lifted a little.
+        let own = model.iter().flat_map(|mesh| mesh.colors()).map(|c| c.mix(Color::WHITE, 0.12));
+        let plain: Vec<Color> = [color].into_iter().chain(own).collect();
+
+        let mode = setup.get(&MODE)?.or(texture.map(|_| Mode::ShadedTexture));
+        let place_of = |mode| MODES[1..].iter().position(|known| known.1 == mode);
+        let built_in = SHAPES.iter().flat_map(|name| shapes::ALL.iter().find(|s| s.0 == *name));
+        let [azimuth, elevation] =
+            [setup.get(&AZIMUTH)?, setup.get(&ELEVATION)?].map(f32::to_radians);
+        let lamp = Quat::from_euler(EulerRot::YXZ, -azimuth, elevation, 0.0) * Vec3::NEG_Z;
+        let sky = Ramp::new([Color::BLACK, background, background.mix(Color::WHITE, 0.7)]);
+        Ok(Self {
+            chosen: [place_of(mode), model.is_some().then_some(0), texture],
+            first_stop: model.as_ref().and(place_of(Some(Mode::Gouraud))).unwrap_or(0),
+            moons: if model.is_some() { 0 } else { setup.get(&MOONS)? },
+            shapes: (model.into_iter().map(|mesh| ("", mesh)))
+                .chain(built_in.map(|(name, shape)| (*name, shape().into())))
+                .collect(),
+            textures: skins,
+            plain: Skin::new(Sprite::default(), &plain, slots),
+            chrome: Skin::new(textures::mirrored_ball(noise), &texels, slots),
+            shows_face_colors: plain.len() > 1 && color == AMBER,
+            moon: shapes::cube(),
+            position: Vec3::ZERO,
+            speed: setup.get(&SPEED)?.into(),
+            light: Light::new(lamp, setup.get(&AMBIENT)?, setup.get(&STRENGTH)?),
+            studio: Studio::new(setup, sky, slots)?,
+            caption: Caption::new(setup)?,
+            renderer: Renderer::default(),
+        })
+    }
+
+    fn colors(&self) -> usize {
+        self.studio.end()
+    }
+
+    fn tick(&mut self, clock: &Clock, input: &Input) {
+        self.position += vec3(input.drag().x / 80.0, 0.0, -input.drag().y / 25.0);
+        for key in input.keys() {
+            match key {
+                Key::Up => self.position.y += 0.1,
+                Key::Down => self.position.y -= 0.1,
+                Key::Char(letter) => self.choose_next(*letter, clock),
+                _ => {}
+            }
+        }
+        self.position = self.position.clamp(LOWEST, HIGHEST);
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        let [mode, shape, texture] = self.on_show(clock);
+        let ((mode_name, mode), (shape_name, mesh)) = (MODES[1 + mode], &self.shapes[shape]);
+        let is_model = shape_name.is_empty();
+        // Lines and dots have nowhere to put a texture.
+        let mode = mode.filter(|_| !mesh.triangles().is_empty()).unwrap_or(Mode::Wireframe);
+        let skin = match mode {
+            Mode::Chrome => &self.chrome,
+            Mode::Textured | Mode::ShadedTexture => &self.textures[texture],
+            _ => &self.plain,
+        };
+        let is_colored = is_model && self.shows_face_colors && mode != Mode::Solid;
+        let color = Paint::color(is_colored.into()).lit(&skin.shades);
+        let material = match mode {
+            Mode::Wireframe => Material::wireframe(color),
+            Mode::Solid => Material::unlit(color),
+            Mode::Shaded => Material::flat(color),
+            Mode::Gouraud => Material::smooth(color),
+            Mode::Textured => Material::unlit(skin.textured()),
+            Mode::ShadedTexture => Material::smooth(skin.textured()),
+            Mode::Chrome => Material::chrome(skin.textured()),
+        };
+        let material = if is_colored { material.face_colors() } else { material };
+
+        let time = clock.seconds() * self.speed;
+        let size = if self.chosen[1].is_none() { pop(clock.seconds()) } else { 1.0 };
+        // A model has a right way up, and only nods.
+        let (lean, head_start) = if is_model { (0.25, 1.0) } else { (0.7, 0.3) };
+        let (pitch, yaw) = (lean * wave(time - 1.0, 7.3), spin(time + head_start, 12.0));
+        let turn = Quat::from_euler(EulerRot::XYZ, pitch, yaw, 0.0);
+        let place =
+            Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, self.position);
+        let moons = (0..self.moons).map(|moon| {
+            let orbit = orbit(time + 11.0 * moon as f64 / self.moons as f64);
+            (&self.moon, Affine3A::from_translation(self.position) * orbit)
+        });
+        let objects = moons.chain([(&**mesh, place)]);
+
+        self.studio.draw(screen);
+        skin.set_colors(&mut screen.palette);
+        let camera = self.studio.camera(0.2 * wave(time, 13.0));
+        let mut view = self.renderer.view(&mut screen.page, &camera, self.light);
+        if mode != Mode::Wireframe {
+            objects.clone().for_each(|(mesh, place)| self.studio.shadow(&mut view, mesh, place));
+        }
+        objects.for_each(|(mesh, place)| view.draw(mesh, place, &material));
+        let mode_name = if mesh.triangles().is_empty() { "" } else { mode_name };
+        self.caption.draw(screen, mode_name, shape_name);
+    }
+}
+
+impl Solid {
+    /// The places of the mode, the shape and the texture in their lists.
+    fn on_show(&self, clock: &Clock) -> [usize; 3] {
+        let stop = self.first_stop + Step::at(clock.seconds(), STOP, CHANGE).count();
+        // Shapes slip by one each lap, so that every shape meets every mode.
+        let tour = [stop, stop + stop / SHAPES.len(), stop + stop / 5 + 3];
+        let counts = [MODES.len() - 1, self.shapes.len(), self.textures.len()];
+        [0, 1, 2].map(|list| self.chosen[list].unwrap_or(tour[list]) % counts[list])
+    }
+
+    /// A key ends the tour, and steps one list on.
+    fn choose_next(&mut self, letter: char, clock: &Clock) {
+        let Some(list) = "rot".find(letter) else { return };
+        let mut shown = self.on_show(clock);
+        shown[list] += 1;
+        if letter == 't' && !matches!(MODES[1 + shown[0]].1, Some(Mode::Textured)) {
+            shown[0] = Mode::ShadedTexture as usize;
+        }
+        self.chosen = shown.map(Some);
+    }
+}
+
+/// The size of a shape on the tour: it springs up, rests, and shrinks away.
+fn pop(seconds: f64) -> f32 {
+    let grown =
+        if seconds < STOP { 1.0 } else { overshoot((seconds % STOP / CHANGE / 1.5) as f32) };
+    grown * (1.0 - ease(Step::at(seconds, STOP, CHANGE).blend()))
+}
+
+/// A moon's place: small, tumbling, and once round a tilted ring in 11 seconds.
+fn orbit(time: f64) -> Affine3A {
+    let ring = Quat::from_rotation_z(0.22) * Quat::from_rotation_y(spin(time + 1.0, 11.0));
+    let tumble = Quat::from_euler(EulerRot::XYZ, spin(time, 3.1), spin(time, 4.3), 0.0);
+    Affine3A::from_scale_rotation_translation(Vec3::splat(0.2), tumble, ring * Vec3::X * 1.45)
+}
