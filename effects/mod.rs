@@ -4,21 +4,36 @@ use mode13h::effect::Catalogue;
 use mode13h::formats::FileKind;
 
 mod blends;
+mod filled_polygons;
+mod fire;
 mod glenz;
 mod logo;
 mod rod;
+mod scroller;
 mod shared;
 mod solid;
 mod specimen;
+mod sprites;
 mod starfield;
 mod still;
 mod swatches;
 #[cfg(test)]
 mod tests;
+mod vectorballs;
+mod wireframe_cube;
 
 pub const CATALOGUE: Catalogue = Catalogue::new(&[
     // Space steps through them in this order.
+    fire::EFFECT,
+    scroller::PLAIN,
+    scroller::SINE,
+    scroller::MIRROR,
+    scroller::WATER,
     starfield::EFFECT,
+    vectorballs::EFFECT,
+    wireframe_cube::EFFECT,
+    filled_polygons::EFFECT,
+    sprites::EFFECT,
     solid::EFFECT,
     glenz::EFFECT,
     rod::EFFECT,
@@ -34,4 +49,9 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     (FileKind::Palette, "swatches"),
     (FileKind::Font, "specimen"),
 ])
-.with_aliases(&[("stars", &["starfield"])]);
+.with_aliases(&[
+    ("cube", &["wireframe-cube"]),
+    ("polygons", &["filled-polygons"]),
+    ("stars", &["starfield"]),
+    ("scrollers", &["scroller", "sine-scroller", "mirror-scroller", "water-scroller"]),
+]);

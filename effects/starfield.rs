@@ -15,16 +15,26 @@ use mode13h::scene::Camera;
 use mode13h::vga::{Color, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 use rand::RngExt;
 
+use super::shared::options::{SCENERY, SPEED};
+
 const STARS: Count = Count::new("stars", 1100, 1..=50_000, "How many stars there are");
-const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "How fast it goes");
 const WARP: Number = Number::new("warp", 1.0, 0.0..=3.0, "How hard it surges, every four bars");
 const ROLL: Number = Number::new("roll", 8.0, -90.0..=90.0, "Degrees a second that the view turns");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The stars' colours");
-const SCENERY: PaletteOption = PaletteOption::new("scenery", "neon", "The nebula's colours");
 
 pub const EFFECT: Definition =
     Definition::new::<Starfield>("starfield", "A flight through a nebula that surges to warp")
-        .with_options(&[&STARS, &SPEED, &WARP, &ROLL, &PALETTE, &SCENERY, &X, &Y, &SIZE]);
+        .with_options(&[
+            &STARS,
+            &SPEED,
+            &WARP,
+            &ROLL,
+            &PALETTE,
+            &SCENERY.with_default("neon"),
+            &X,
+            &Y,
+            &SIZE,
+        ]);
 
 const STARLIGHT: Shades = Shades::new(1, 16);
 const NEBULA: Shades = STARLIGHT.then(40);

@@ -1,6 +1,12 @@
-//! What several effects share.
+//! What several effects have in common.
 
+pub mod backdrop;
 pub mod caption;
+pub mod floor;
+pub mod lettering;
+pub mod options;
+pub mod silhouette;
 pub mod skin;
+pub mod sky;
 pub mod studio;
 pub mod textures;

@@ -1,0 +1,241 @@
+//! Shapes made of balls.
+//!
+//! A ball looks the same from every side, so it needs no 3D drawing at all: only its centre is
+//! rotated and projected, and a ready-made sprite is put there. Drawn from far to near, the sprites
+//! hide each other correctly. The sprites hold shades, not colours, and an offset into the palette
+//! gives each ball its hue and its dimness. The reflection is the same balls below the floor.
+
+use std::f32::consts::{PI, TAU};
+
+use anyhow::Result;
+use glam::{EulerRot, Quat, Vec2, Vec3, vec2, vec3};
+use mode13h::draw::{self, Blit, Sprite};
+use mode13h::effect::option::{PaletteOption, SIZE, X, Y};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::math::{Step, cos, ease, phase, sin, smoothstep, wave};
+use mode13h::scene::{Camera, Projected};
+use mode13h::vga::{Color, PIXEL_ASPECT, Palette, Ramp, Screen, Shades};
+
+use super::shared::backdrop::Backdrop;
+use super::shared::floor::check_floor;
+use super::shared::options::{ACCENT, SCENERY, SPEED};
+use super::shared::sky::Sky;
+
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The balls' colours");
+
+pub const EFFECT: Definition = Definition::new::<VectorBalls>(
+    "vectorballs",
+    "Shiny balls that change formation over a polished floor",
+)
+.with_options(&[
+    &SPEED,
+    &PALETTE,
+    &ACCENT.with_default("gold"),
+    &SCENERY.with_default("ocean"),
+    &X,
+    &Y,
+    &SIZE,
+]);
+
+const BALLS: usize = 72;
+/// The palette has this run for each of two hues at each level of dimness.
+const BALL: Shades = Shades::new(1, 14);
+/// Four levels are for depth, and the rest for the reflection.
+const DIMNESS: [f32; 6] = [0.0, 0.16, 0.32, 0.46, 0.66, 0.82];
+const ALL_BALLS: Shades = Shades::new(1, BALL.count() * 2 * DIMNESS.len());
+
+/// In world units, in which a formation has a radius of 1.
+const BALL_RADIUS: f32 = 0.145;
+const FLOOR: f32 = -1.2;
+const DISTANCE: f32 = 4.4;
+/// Seconds that a formation lasts, and that the change to the next takes.
+const HOLD: f64 = 4.0;
+const MORPH: f64 = 1.5;
+
+#[derive(Clone, Copy)]
+struct Ball {
+    place: Vec3,
+    is_accent: bool,
+}
+
+struct VectorBalls {
+    formations: Vec<Vec<Ball>>,
+    /// By diameter in pixels.
+    sprites: Vec<Sprite>,
+    /// Each ball's place on screen, its colour offset, and whether it is a reflection.
+    queue: Vec<(Projected, u8, bool)>,
+    camera: Camera,
+    horizon: f32,
+    speed: f64,
+    hues: [Ramp; 2],
+    backdrop: Option<Backdrop>,
+}
+
+impl Effect for VectorBalls {
+    fn new(setup: &Setup) -> Result<Self> {
+        let (size, center) = (setup.size()?, setup.center()?);
+        let horizon = center.y - 16.0 * size;
+        let sky = Sky::new(setup.noise(), horizon, 0.5).with_mountains(30.0);
+        let light = |at: Vec2| match at.y - horizon {
+            ..=0.0 => sky.light(at),
+            below => 0.1 + 0.6 * sky.light(at) * smoothstep(110.0, -10.0, below),
+        };
+        Ok(Self {
+            formations: formations(),
+            sprites: (0..(34.0 * size) as usize + 2).map(ball_sprite).collect(),
+            queue: Vec::new(),
+            camera: Camera::new(Vec3::Z * -DISTANCE, Quat::IDENTITY)
+                .centered_on(center.with_y(horizon))
+                .zoomed(size * 1.15),
+            horizon,
+            speed: setup.get(&SPEED)?.into(),
+            hues: [setup.get(&PALETTE)?, setup.get(&ACCENT)?],
+            backdrop: Backdrop::new(setup, ALL_BALLS.then(64), light)?,
+        })
+    }
+
+    fn colors(&self) -> usize {
+        Backdrop::colors(&self.backdrop, ALL_BALLS)
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        let time = clock.seconds() * self.speed;
+        if let Some(backdrop) = &self.backdrop {
+            backdrop.draw(screen);
+            let travel = vec2(wave(time, 13.0), 2.0 * phase(time, 2.5));
+            check_floor(&mut screen.page, backdrop.shades, self.horizon, travel, 0.06);
+        }
+        self.set_colors(&mut screen.palette);
+        self.fill_queue(time, clock.pulse(2.0));
+        self.queue.sort_unstable_by(|a, b| b.2.cmp(&a.2).then(b.0.depth.total_cmp(&a.0.depth)));
+        for &(seen, offset, is_reflection) in &self.queue {
+            let diameter = (2.0 * BALL_RADIUS * seen.scale) as usize;
+            let sprite = &self.sprites[diameter.min(self.sprites.len() - 1)];
+            let blit = Blit::MASKED.offset(offset).flip_y(is_reflection);
+            draw::sprite(&mut screen.page, sprite, seen.at - sprite.size() / 2.0, blit);
+        }
+    }
+}
+
+impl VectorBalls {
+    fn fill_queue(&mut self, time: f64, beat: f32) {
+        let step = Step::at(time, HOLD, MORPH);
+        let (from, to) = step.pair(self.formations.len());
+        // It turns fastest while it changes, and so faces the viewer while it rests.
+        let yaw = 0.75 * wave(time, HOLD) + TAU * ease(step.blend());
+        let turn = Quat::from_euler(
+            EulerRot::XYZ,
+            0.5 * wave(time + 1.0, 7.0),
+            -yaw,
+            0.3 * wave(time, 11.0),
+        );
+        let count = self.formations[from].len().max(self.formations[to].len());
+        self.queue.clear();
+        for number in 0..count {
+            // A smaller formation hides its spare balls inside the others.
+            let [from, to] =
+                [from, to].map(|i| self.formations[i][number * self.formations[i].len() / count]);
+            let blend = ease(step.blend() * 1.6 - 0.6 * number as f32 / count as f32);
+            let place = turn * from.place.lerp(to.place, blend) * (0.97 + 0.04 * beat);
+            let hue = usize::from(if blend < 0.5 { from.is_accent } else { to.is_accent });
+            let mut add = |place, dimness: usize, is_reflection| {
+                let offset = ((hue * DIMNESS.len() + dimness) * BALL.count()) as u8;
+                self.queue
+                    .extend(self.camera.project(place).map(|seen| (seen, offset, is_reflection)));
+            };
+            add(place, (((place.z + 0.9) * 2.0) as usize).min(3), false);
+            if self.backdrop.is_some() {
+                add(place.with_y(2.0 * FLOOR - place.y), 4 + usize::from(place.y > -0.45), true);
+            }
+        }
+    }
+
+    fn set_colors(&self, palette: &mut Palette) {
+        let fog = self.backdrop.as_ref().map_or(Color::BLACK, |backdrop| backdrop.ramp.at(0.12));
+        let mut run = BALL;
+        for hue in &self.hues {
+            for dimness in DIMNESS {
+                palette.fill(run, |t| hue.at(0.08 + 0.92 * t).mix(fog, dimness));
+                run = run.then(BALL.count());
+            }
+        }
+    }
+}
+
+/// Lit from the top left, with a highlight, and a little light from the floor.
+fn ball_sprite(diameter: usize) -> Sprite {
+    let size = vec2(diameter as f32, (diameter as f32 / PIXEL_ASPECT).round());
+    Sprite::from_fn(diameter, size.y as usize, |x, y| {
+        let at = (vec2(x as f32, y as f32) + 0.5) / size * 2.0 - 1.0;
+        if at.length_squared() >= 1.0 {
+            return 0;
+        }
+        let normal = at.extend((1.0 - at.length_squared()).sqrt());
+        let lit = normal.dot(vec3(-0.42, -0.52, 0.74)).max(0.0);
+        let bounce = normal.dot(vec3(0.5, 0.8, -0.2)).max(0.0);
+        BALL.at(0.06 + 0.52 * lit + 0.45 * smoothstep(0.86, 1.0, lit) + 0.22 * bounce)
+    })
+}
+
+/// Those drawn in the data file, in turn with three that are worked out.
+fn formations() -> Vec<Vec<Ball>> {
+    let worked_out = |ball: fn(usize, f32) -> Ball| {
+        (0..BALLS).map(|i| ball(i, i as f32 / BALLS as f32)).collect()
+    };
+    let torus = worked_out(|i, _| {
+        let (around, tube) =
+            ((i / 4) as f32 / 18.0 * TAU, (i % 4) as f32 * PI / 2.0 + (i / 4) as f32 * PI / 6.0);
+        let radius = 0.8 + 0.21 * cos(tube);
+        Ball {
+            place: vec3(radius * cos(around), radius * sin(around), 0.21 * sin(tube)),
+            is_accent: i % 4 == 0,
+        }
+    });
+    let globe = worked_out(|i, t| {
+        let (y, golden_turn) = (1.0 - 2.0 * t - 1.0 / BALLS as f32, i as f32 * 2.399_963);
+        let ring = (1.0 - y * y).sqrt();
+        Ball {
+            place: vec3(ring * cos(golden_turn), y, ring * sin(golden_turn)) * 0.92,
+            is_accent: y.abs() < 0.25,
+        }
+    });
+    let helix = worked_out(|i, t| {
+        let around = t * TAU * 1.75 + (i % 2) as f32 * PI;
+        Ball {
+            place: vec3(3.2 * t - 1.6, 0.5 * cos(around), 0.5 * sin(around)),
+            is_accent: i % 2 == 0,
+        }
+    });
+    let lines: Vec<_> =
+        include_str!("data/formations.txt").lines().filter(|line| !line.starts_with(';')).collect();
+    let drawn = lines
+        .split(|line| line.trim().is_empty())
+        .filter(|rows| !rows.is_empty())
+        .map(drawn_formation);
+    let mut drawn = drawn.filter(|balls| !balls.is_empty());
+    let mut all: Vec<_> = [torus, helix, globe]
+        .into_iter()
+        .flat_map(|one| [Some(one), drawn.next()])
+        .flatten()
+        .collect();
+    all.extend(drawn);
+    all
+}
+
+fn drawn_formation(rows: &[&str]) -> Vec<Ball> {
+    let mut balls = Vec::new();
+    for (y, row) in rows.iter().enumerate() {
+        for (z, slice) in row.split_whitespace().enumerate() {
+            let marks = slice.chars().enumerate().filter(|(_, mark)| *mark != '.');
+            balls.extend(marks.map(|(x, mark)| Ball {
+                place: vec3(x as f32, -(y as f32), z as f32),
+                is_accent: mark == 'o',
+            }));
+        }
+    }
+    let middle = balls.iter().map(|ball| ball.place).sum::<Vec3>() / balls.len() as f32;
+    balls
+        .iter()
+        .map(|&ball| Ball { place: (ball.place - middle) * BALL_RADIUS * 2.05, ..ball })
+        .collect()
+}

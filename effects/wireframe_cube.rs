@@ -1,0 +1,177 @@
+//! The first 3D that anyone writes: eight corners and twelve lines.
+//!
+//! Each frame the corners are rotated afresh from the model. Turning the same points a little
+//! further every frame would be cheaper, but rounding errors pile up until the cube shears apart.
+//! Then x and y are divided by z, and Bresenham lines join the results. Since the pose is a plain
+//! function of the time, a trail is just the cube at a few earlier moments, drawn dimmer.
+
+use anyhow::Result;
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec2, vec3};
+use mode13h::draw;
+use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::math::{TICKS_PER_SECOND, cos, lerp, phase, smoothstep, spin, wave};
+use mode13h::scene::Camera;
+use mode13h::vga::{Page, Ramp, Screen, Shades};
+
+use super::shared::backdrop::Backdrop;
+use super::shared::options::{SCENERY, SPEED};
+use super::shared::sky::Sky;
+
+const TRAILS: Count = Count::new("trails", 6, 0..=30, "How many echoes follow it");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The lines' colours");
+
+pub const EFFECT: Definition = Definition::new::<WireframeCube>(
+    "wireframe-cube",
+    "A cube of lines that tumbles over a grid, leaving trails",
+)
+.with_options(&[&TRAILS, &SPEED, &PALETTE, &SCENERY.with_default("neon"), &X, &Y, &SIZE]);
+
+const WIRE: Shades = Shades::new(1, 32);
+
+/// World units from the cube's centre to a face, and to a corner.
+const HALF_SIDE: f32 = 35.0;
+const REACH: f32 = HALF_SIDE * 1.732;
+const GROUND: f32 = -62.0;
+const GRID_SPACING: f32 = 36.0;
+/// Degrees about x, y and z: at the start, and added each tick at the classic speed.
+const START: [f64; 3] = [25.0, 125.0, 275.0];
+const STEP: [f64; 3] = [3.0, 3.0, -2.0];
+/// Our speed 1 is this much of the classic speed, which is a blur.
+const CALM: f64 = 0.2;
+/// Seconds between echoes.
+const ECHO: f64 = 0.07;
+
+struct WireframeCube {
+    edges: Vec<[Vec3; 2]>,
+    trails: usize,
+    camera: Camera,
+    speed: f64,
+    ramp: Ramp,
+    backdrop: Option<Backdrop>,
+}
+
+impl Effect for WireframeCube {
+    fn new(setup: &Setup) -> Result<Self> {
+        let center = setup.center()?;
+        let sky = Sky::new(setup.noise(), center.y + 10.0, 0.42).with_mountains(40.0);
+        let light = |at: Vec2| match at.y - center.y - 10.0 {
+            ..=0.0 => sky.light(at),
+            below => 0.05 + 0.26 * smoothstep(44.0, -14.0, below),
+        };
+        Ok(Self {
+            edges: cube_edges(),
+            trails: setup.get(&TRAILS)?,
+            camera: Camera::default().centered_on(center).zoomed(1.2 * setup.size()?),
+            speed: setup.get(&SPEED)?.into(),
+            ramp: setup.get(&PALETTE)?,
+            backdrop: Backdrop::new(setup, WIRE.then(64), light)?,
+        })
+    }
+
+    fn colors(&self) -> usize {
+        Backdrop::colors(&self.backdrop, WIRE)
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        let time = clock.seconds() * self.speed;
+        screen.palette.ramp(WIRE, &self.ramp);
+        if let Some(backdrop) = &self.backdrop {
+            backdrop.draw(screen);
+            self.draw_grid(&mut screen.page, backdrop.shades, time, clock.pulse(1.0));
+        }
+        for echo in (1..=self.trails).rev() {
+            let age = echo as f32 / (self.trails + 1) as f32;
+            self.draw_wires(
+                &mut screen.page,
+                pose(time - echo as f64 * ECHO),
+                0.66 - 0.36 * age,
+                false,
+            );
+        }
+        self.draw_wires(&mut screen.page, pose(time), 1.0, true);
+    }
+}
+
+impl WireframeCube {
+    /// Nearer ends are brighter, which is all that tells the eye which way the cube is turning.
+    fn draw_wires(&self, page: &mut Page, pose: Affine3A, brightness: f32, bold: bool) {
+        let light = |depth: f32| brightness * lerp(0.8, 0.5, (depth - pose.translation.z) / REACH);
+        for edge in &self.edges {
+            let [from, to] = edge.map(|corner| pose.transform_point3(corner));
+            let Some([from, to]) = self.camera.project_line(from, to) else { continue };
+            draw::line_points(from.at, to.at, |at, t| {
+                let light = lerp(light(from.depth), light(to.depth), t);
+                let halo = if bold {
+                    &[(0, 0, 1.0), (1, 0, 0.8), (0, 1, 0.7)][..]
+                } else {
+                    &[(0, 0, 1.0)]
+                };
+                for &(x, y, share) in halo {
+                    // Where wires cross, the brighter one is the nearer.
+                    if let Some(pixel) = page.get_mut(at.x + x, at.y + y) {
+                        let beneath = if *pixel <= WIRE.last() { *pixel } else { 0 };
+                        *pixel = beneath.max(WIRE.at(light * share));
+                    }
+                }
+            });
+        }
+    }
+
+    fn draw_grid(&self, page: &mut Page, shades: Shades, time: f64, beat: f32) {
+        const FAR: f32 = 1500.0;
+        let light =
+            |depth: f32| shades.at(0.27 + (0.3 + 0.1 * beat) * smoothstep(FAR * 0.6, 100.0, depth));
+        let mut line = |from, to| {
+            if let Some([from, to]) = self.camera.project_line(from, to) {
+                draw::shaded_line(page, from.at, to.at, (light(from.depth), light(to.depth)));
+            }
+        };
+        for x in (-18..=18).map(|column| column as f32 * GRID_SPACING) {
+            line(vec3(x, GROUND, 150.0), vec3(x, GROUND, FAR));
+        }
+        for z in (3..28).map(|row| (row as f32 - phase(time, 0.5)) * GRID_SPACING * 1.5) {
+            line(vec3(-z * 4.0, GROUND, z), vec3(z * 4.0, GROUND, z));
+        }
+        let shadow = pose(time).translation.with_y(GROUND).into();
+        if let Some(seen) = self.camera.project(shadow) {
+            let radii = vec2(1.0, -GROUND / seen.depth) * HALF_SIDE * 1.3 * seen.scale;
+            draw::ellipse_spans(seen.at, radii, |span| {
+                span.pixels(page)
+                    .iter_mut()
+                    .for_each(|pixel| *pixel -= (*pixel - shades.first()) * 2 / 3);
+            });
+        }
+    }
+}
+
+/// From the model to the world. It swings between 200 and 600 away, and lingers near.
+fn pose(time: f64) -> Affine3A {
+    let ticks = time * f64::from(TICKS_PER_SECOND) * CALM;
+    let [x, y, z] = [0, 1, 2].map(|axis| spin(START[axis] + STEP[axis] * ticks, 360.0));
+    let away = 0.5 - 0.5 * cos(spin(time, 9.0));
+    let distance = lerp(200.0, 600.0, away * away * away);
+    let place = vec3(0.17 * distance * wave(time, 6.0), 4.0 + 50.0 * away * away, distance);
+    // This order turns about x first, then y, then z.
+    Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::ZYX, z, y, x), place)
+}
+
+/// A corner's number is three bits, one for each axis. An edge sets one bit that was clear.
+fn cube_edges() -> Vec<[Vec3; 2]> {
+    let corner = |number: u8| {
+        Vec3::from([1, 2, 4].map(|bit| if number & bit == 0 { -HALF_SIDE } else { HALF_SIDE }))
+    };
+    let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)));
+    pairs.filter(|(from, to)| from != to).map(|(from, to)| [corner(from), corner(to)]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cube_has_twelve_edges_of_one_length() {
+        let lengths: Vec<_> = cube_edges().iter().map(|[from, to]| from.distance(*to)).collect();
+        assert_eq!(lengths, [70.0; 12]);
+    }
+}
