@@ -15,7 +15,7 @@ use mode13h::draw::{Paint, Sprite};
 use mode13h::effect::option::{SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
 use mode13h::math::{Step, ease, overshoot, spin, wave};
-use mode13h::scene::{Light, Material, Mesh, Renderer, shapes};
+use mode13h::scene::{Camera, Light, Material, Mesh, Renderer, shapes};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 use options::*;
 
@@ -101,15 +101,15 @@ impl Effect for Solid {
         let plain: Vec<Color> = [color].into_iter().chain(own).collect();
 
         let mode = setup.get(&MODE)?.or(texture.map(|_| Mode::ShadedTexture));
-        let place_of = |mode| MODES[1..].iter().position(|known| known.1 == mode);
+        
         let built_in = SHAPES.iter().flat_map(|name| shapes::ALL.iter().find(|s| s.0 == *name));
         let [azimuth, elevation] =
             [setup.get(&AZIMUTH)?, setup.get(&ELEVATION)?].map(f32::to_radians);
         let lamp = Quat::from_euler(EulerRot::YXZ, -azimuth, elevation, 0.0) * Vec3::NEG_Z;
         let sky = Ramp::new([Color::BLACK, background, background.mix(Color::WHITE, 0.7)]);
         Ok(Self {
-            chosen: [place_of(mode), model.is_some().then_some(0), texture],
-            first_stop: model.as_ref().and(place_of(Some(Mode::Gouraud))).unwrap_or(0),
+            chosen: [mode.and_then(place_of), model.is_some().then_some(0), texture],
+            first_stop: model.as_ref().and(place_of(Mode::Gouraud)).unwrap_or(0),
             moons: if model.is_some() { 0 } else { setup.get(&MOONS)? },
             shapes: (model.into_iter().map(|mesh| ("", mesh)))
                 .chain(built_in.map(|(name, shape)| (*name, shape().into())))
@@ -191,6 +191,10 @@ impl Effect for Solid {
             objects.clone().for_each(|(mesh, place)| self.studio.shadow(&mut view, mesh, place));
         }
         objects.for_each(|(mesh, place)| view.draw(mesh, place, &material));
+// Where the near plane cuts a solid open, its inside shows.
+if camera.project(self.position).is_none_or(|middle| middle.depth < Camera::NEAR + size) {
+view.draw(mesh, place, &material.back_faces());
+}
         let mode_name = if mesh.triangles().is_empty() { "" } else { mode_name };
         self.caption.draw(screen, mode_name, shape_name);
     }
@@ -211,11 +215,15 @@ impl Solid {
         let Some(list) = "rot".find(letter) else { return };
         let mut shown = self.on_show(clock);
         shown[list] += 1;
-        if letter == 't' && !matches!(MODES[1 + shown[0]].1, Some(Mode::Textured)) {
-            shown[0] = Mode::ShadedTexture as usize;
-        }
+        if letter == 't' && Some(shown[0]) != place_of(Mode::Textured) {
+shown[0] = place_of(Mode::ShadedTexture).unwrap_or(0);
+}
         self.chosen = shown.map(Some);
     }
+}
+
+fn place_of(mode: Mode) -> Option<usize> {
+MODES[1..].iter().position(|known| known.1 == Some(mode))
 }
 
 /// The size of a shape on the tour: it springs up, rests, and shrinks away.

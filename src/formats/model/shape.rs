@@ -13,6 +13,9 @@ const MOST_VERTICES: usize = 3 * MOST_FACES;
 /// Enough for every face to be a quad.
 const MOST_CORNERS: usize = 4 * MOST_FACES;
 
+/// Cutting a concave face into triangles can take time as the square of its corners.
+const MOST_CORNERS_OF_A_FACE: usize = 50_000;
+
 #[derive(Default)]
 pub struct Shape {
     pub builder: MeshBuilder,
@@ -50,7 +53,8 @@ impl Shape {
 
     /// Adds a face, in the mean of its vertices' colours if they have any.
     pub fn face(&mut self, corners: &[u32], uv: &[Vec2]) -> Result<()> {
-        self.faces += 1;
+        corner_count(corners.len())?;
+self.faces += 1;
         within(self.faces, MOST_FACES, "faces")?;
         self.uncounted_face(corners, uv)
     }
@@ -75,8 +79,7 @@ impl Shape {
         words: &mut impl Iterator<Item = &'a str>,
         first: usize,
     ) -> Result<Vec<u32>> {
-        let count: u64 = whole(words.next(), "a count of corners")?;
-        within(count.try_into()?, MOST_CORNERS, "corners")?;
+        let count = corner_count(whole(words.next(), "a count of corners")?)?;
         let corner = |_| Ok(first as u32 + place(words.next(), 0, self.vertices - first)?);
         (0..count).map(corner).collect()
     }
@@ -88,6 +91,12 @@ pub fn vertex_count(word: Option<&str>) -> Result<usize> {
 
 pub fn face_count(word: Option<&str>) -> Result<usize> {
     within(whole(word, "a count of faces")?, MOST_FACES, "faces")
+}
+
+fn corner_count(count: usize) -> Result<usize> {
+let most = MOST_CORNERS_OF_A_FACE;
+ensure!(count <= most, "{count} corners are over the limit of {most} for a face");
+Ok(count)
 }
 
 /// The place among `count` vertices that a word names, in a format that numbers them from `base`.

@@ -8,6 +8,8 @@ use crate::math::lerp;
 
 /// With more dots than this, each is one pixel instead of four.
 const MOST_BOLD_DOTS: usize = 4000;
+/// More lines and dots than this, three to a pixel, are thinned out.
+const MOST_STROKES: usize = 200_000;
 /// The levels of light between the middle of a shape of radius 1 and its nearest point.
 const DEPTH_CUE: f32 = 9.0;
 
@@ -30,7 +32,8 @@ impl Object<'_> {
             f32::from(Table::NEUTRAL) + brighter
         };
         let bold = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
-        for stroke in &self.mesh.strokes {
+        let stride = self.mesh.strokes.len().div_ceil(MOST_STROKES).max(1);
+for stroke in self.mesh.strokes.iter().step_by(stride) {
             let is_bold =
                 stroke.ends[0] == stroke.ends[1] && self.mesh.strokes.len() <= MOST_BOLD_DOTS;
             for &shift in &bold[..if is_bold { 4 } else { 1 }] {
