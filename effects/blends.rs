@@ -11,13 +11,14 @@ mod art;
 use anyhow::Result;
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use mode13h::draw::{Paint, Sprite, Table, Texture};
-use mode13h::effect::option::{Choice, Number, PaletteOption, PictureOption, Switch};
+use mode13h::effect::option::{Choice, PaletteOption, PictureOption, Switch};
 use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
 use mode13h::math::{Step, spin, wave};
 use mode13h::scene::{Camera, Light, Material, Mesh, MeshBuilder, Renderer};
 use mode13h::vga::{Color, Palette, Screen, Shades};
 
 use super::shared::caption::{CAPTION, Caption, INK};
+use super::shared::options::SPEED;
 use super::shared::skin::{palette_for, shades_of};
 use super::shared::textures;
 
@@ -34,7 +35,6 @@ const BLEND: Choice<Option<usize>> = Choice::new("blend", "auto", BLENDS, "How t
 const MIPMAPS: Switch = Switch::new("mipmaps", true, "Smaller copies of textures for the distance");
 const PICTURE: PictureOption = PictureOption::new("picture", "A picture of your own for the pane");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "copper", "The bricks' colours");
-const SPEED: Number = Number::new("speed", 1.0, 0.0..=2.0, "How fast it all moves");
 
 pub const EFFECT: Definition =
     Definition::new::<Blends>("blends", "A fan before a lit wall, behind tinted glass")

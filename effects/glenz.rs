@@ -13,16 +13,15 @@ use mode13h::math::{exp, phase, sin, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Mesh, MeshBuilder, Renderer};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 
+use super::shared::options::{SCENERY, SPEED};
 use super::shared::studio::{FLOOR, Studio};
 
 const WOBBLE: Number = Number::new("wobble", 1.0, 0.0..=2.0, "How soft it is");
-const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "How fast it turns");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tinted faces' colours");
-const SCENERY: PaletteOption = PaletteOption::new("scenery", "sunset", "The stage's colours");
 
 pub const EFFECT: Definition =
     Definition::new::<Glenz>("glenz", "A see-through solid that bounces like jelly")
-        .with_options(&[&WOBBLE, &SPEED, &PALETTE, &SCENERY, &X, &Y, &SIZE]);
+        .with_options(&[&WOBBLE, &SPEED, &PALETTE, &SCENERY.with_default("sunset"), &X, &Y, &SIZE]);
 
 /// Slots in a run. There is one run for each far tone, then one for each near tone over each of those.
 const STEPS: usize = 20;

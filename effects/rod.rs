@@ -13,6 +13,7 @@ use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Renderer, Rod};
 use mode13h::vga::{Screen, Shades};
 
+use super::shared::options::{SCENERY, SPEED};
 use super::shared::skin::Skin;
 use super::shared::studio::Studio;
 
@@ -31,12 +32,20 @@ const RADIUS: Number =
     Number::new("radius", 7.0, 0.1..=100.0, "How thick it is, in the path's units");
 const GROW: Number =
     Number::new("grow", 12.0, 0.0..=600.0, "Seconds between regrowths; 0 for none");
-const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "How fast it turns");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The rod's colours");
-const SCENERY: PaletteOption = PaletteOption::new("scenery", "ocean", "The stage's colours");
 
 pub const EFFECT: Definition = Definition::new::<Bender>("rod", "A rod that grows, bend by bend")
-    .with_options(&[&PATH, &RADIUS, &GROW, &SPEED, &PALETTE, &SCENERY, &X, &Y, &SIZE]);
+    .with_options(&[
+        &PATH,
+        &RADIUS,
+        &GROW,
+        &SPEED,
+        &PALETTE,
+        &SCENERY.with_default("ocean"),
+        &X,
+        &Y,
+        &SIZE,
+    ]);
 
 const METAL: Shades = Shades::new(1, 64);
 /// How far through a cycle of growth it starts, so that the first frame has much to show.

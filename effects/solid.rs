@@ -20,6 +20,7 @@ use mode13h::vga::{Color, Ramp, Screen, Shades};
 use options::*;
 
 use super::shared::caption::{CAPTION, Caption, INK};
+use super::shared::options::SPEED;
 use super::shared::skin::Skin;
 use super::shared::studio::Studio;
 use super::shared::textures;
@@ -101,7 +102,7 @@ impl Effect for Solid {
         let plain: Vec<Color> = [color].into_iter().chain(own).collect();
 
         let mode = setup.get(&MODE)?.or(texture.map(|_| Mode::ShadedTexture));
-        
+
         let built_in = SHAPES.iter().flat_map(|name| shapes::ALL.iter().find(|s| s.0 == *name));
         let [azimuth, elevation] =
             [setup.get(&AZIMUTH)?, setup.get(&ELEVATION)?].map(f32::to_radians);
@@ -191,10 +192,10 @@ impl Effect for Solid {
             objects.clone().for_each(|(mesh, place)| self.studio.shadow(&mut view, mesh, place));
         }
         objects.for_each(|(mesh, place)| view.draw(mesh, place, &material));
-// Where the near plane cuts a solid open, its inside shows.
-if camera.project(self.position).is_none_or(|middle| middle.depth < Camera::NEAR + size) {
-view.draw(mesh, place, &material.back_faces());
-}
+        // Where the near plane cuts a solid open, its inside shows.
+        if camera.project(self.position).is_none_or(|middle| middle.depth < Camera::NEAR + size) {
+            view.draw(mesh, place, &material.back_faces());
+        }
         let mode_name = if mesh.triangles().is_empty() { "" } else { mode_name };
         self.caption.draw(screen, mode_name, shape_name);
     }
@@ -216,14 +217,14 @@ impl Solid {
         let mut shown = self.on_show(clock);
         shown[list] += 1;
         if letter == 't' && Some(shown[0]) != place_of(Mode::Textured) {
-shown[0] = place_of(Mode::ShadedTexture).unwrap_or(0);
-}
+            shown[0] = place_of(Mode::ShadedTexture).unwrap_or(0);
+        }
         self.chosen = shown.map(Some);
     }
 }
 
 fn place_of(mode: Mode) -> Option<usize> {
-MODES[1..].iter().position(|known| known.1 == Some(mode))
+    MODES[1..].iter().position(|known| known.1 == Some(mode))
 }
 
 /// The size of a shape on the tour: it springs up, rests, and shrinks away.

@@ -10,17 +10,19 @@ use std::f32::consts::{PI, TAU};
 use anyhow::Result;
 use glam::{EulerRot, Quat, Vec2, Vec3, vec2, vec3};
 use mode13h::draw::{self, Blit, Sprite};
-use mode13h::effect::option::{PaletteOption, SIZE, X, Y};
+use mode13h::effect::option::{ModelOption, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Step, cos, ease, phase, sin, smoothstep, wave};
-use mode13h::scene::{Camera, Projected};
+use mode13h::scene::{Camera, Mesh, Projected};
 use mode13h::vga::{Color, PIXEL_ASPECT, Palette, Ramp, Screen, Shades};
 
 use super::shared::backdrop::Backdrop;
 use super::shared::floor::check_floor;
 use super::shared::options::{ACCENT, SCENERY, SPEED};
+use super::shared::sketch;
 use super::shared::sky::Sky;
 
+const MODEL: ModelOption = ModelOption::new("A shape whose points replace the formations");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The balls' colours");
 
 pub const EFFECT: Definition = Definition::new::<VectorBalls>(
@@ -28,6 +30,7 @@ pub const EFFECT: Definition = Definition::new::<VectorBalls>(
     "Shiny balls that change formation over a polished floor",
 )
 .with_options(&[
+    &MODEL,
     &SPEED,
     &PALETTE,
     &ACCENT.with_default("gold"),
@@ -38,6 +41,8 @@ pub const EFFECT: Definition = Definition::new::<VectorBalls>(
 ]);
 
 const BALLS: usize = 72;
+/// A model is cut down to this many.
+const MOST_BALLS: usize = 360;
 /// The palette has this run for each of two hues at each level of dimness.
 const BALL: Shades = Shades::new(1, 14);
 /// Four levels are for depth, and the rest for the reflection.
@@ -60,6 +65,7 @@ struct Ball {
 
 struct VectorBalls {
     formations: Vec<Vec<Ball>>,
+    ball_radius: f32,
     /// By diameter in pixels.
     sprites: Vec<Sprite>,
     /// Each ball's place on screen, its colour offset, and whether it is a reflection.
@@ -80,8 +86,12 @@ impl Effect for VectorBalls {
             ..=0.0 => sky.light(at),
             below => 0.1 + 0.6 * sky.light(at) * smoothstep(110.0, -10.0, below),
         };
+        let model = setup.get(&MODEL)?.map(|mesh| model_formation(&mesh));
+        // The more balls a model has, the smaller they are, so that they cover the same area.
+        let crowd = model.as_ref().map_or(BALLS, Vec::len).max(BALLS) as f32 / BALLS as f32;
         Ok(Self {
-            formations: formations(),
+            formations: model.map_or_else(formations, |balls| vec![balls]),
+            ball_radius: BALL_RADIUS / crowd.sqrt(),
             sprites: (0..(34.0 * size) as usize + 2).map(ball_sprite).collect(),
             queue: Vec::new(),
             camera: Camera::new(Vec3::Z * -DISTANCE, Quat::IDENTITY)
@@ -109,7 +119,7 @@ impl Effect for VectorBalls {
         self.fill_queue(time, clock.pulse(2.0));
         self.queue.sort_unstable_by(|a, b| b.2.cmp(&a.2).then(b.0.depth.total_cmp(&a.0.depth)));
         for &(seen, offset, is_reflection) in &self.queue {
-            let diameter = (2.0 * BALL_RADIUS * seen.scale) as usize;
+            let diameter = (2.0 * self.ball_radius * seen.scale) as usize;
             let sprite = &self.sprites[diameter.min(self.sprites.len() - 1)];
             let blit = Blit::MASKED.offset(offset).flip_y(is_reflection);
             draw::sprite(&mut screen.page, sprite, seen.at - sprite.size() / 2.0, blit);
@@ -220,6 +230,12 @@ fn formations() -> Vec<Vec<Ball>> {
         .collect();
     all.extend(drawn);
     all
+}
+
+/// Bands of the accent colour help the eye to follow the shape.
+fn model_formation(mesh: &Mesh) -> Vec<Ball> {
+    let ball = |place: Vec3| Ball { place, is_accent: (0.15..0.45).contains(&place.y.abs()) };
+    sketch::points(mesh, MOST_BALLS).into_iter().map(ball).collect()
 }
 
 fn drawn_formation(rows: &[&str]) -> Vec<Ball> {

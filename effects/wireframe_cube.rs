@@ -8,7 +8,7 @@
 use anyhow::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec2, vec3};
 use mode13h::draw;
-use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
+use mode13h::effect::option::{Count, ModelOption, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{TICKS_PER_SECOND, cos, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::Camera;
@@ -16,8 +16,10 @@ use mode13h::vga::{Page, Ramp, Screen, Shades};
 
 use super::shared::backdrop::Backdrop;
 use super::shared::options::{SCENERY, SPEED};
+use super::shared::sketch;
 use super::shared::sky::Sky;
 
+const MODEL: ModelOption = ModelOption::new("A shape in place of the cube");
 const TRAILS: Count = Count::new("trails", 6, 0..=30, "How many echoes follow it");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The lines' colours");
 
@@ -25,7 +27,7 @@ pub const EFFECT: Definition = Definition::new::<WireframeCube>(
     "wireframe-cube",
     "A cube of lines that tumbles over a grid, leaving trails",
 )
-.with_options(&[&TRAILS, &SPEED, &PALETTE, &SCENERY.with_default("neon"), &X, &Y, &SIZE]);
+.with_options(&[&MODEL, &TRAILS, &SPEED, &PALETTE, &SCENERY.with_default("neon"), &X, &Y, &SIZE]);
 
 const WIRE: Shades = Shades::new(1, 32);
 
@@ -41,6 +43,11 @@ const STEP: [f64; 3] = [3.0, 3.0, -2.0];
 const CALM: f64 = 0.2;
 /// Seconds between echoes.
 const ECHO: f64 = 0.07;
+
+/// More lines than this would be a blot, so a model is cut down to them.
+const MOST_EDGES: usize = 1100;
+/// Lines for all echoes together. A shape with more than this by itself is drawn thin.
+const MOST_ECHO_EDGES: usize = 360;
 
 struct WireframeCube {
     edges: Vec<[Vec3; 2]>,
@@ -59,9 +66,13 @@ impl Effect for WireframeCube {
             ..=0.0 => sky.light(at),
             below => 0.05 + 0.26 * smoothstep(44.0, -14.0, below),
         };
+        let edges = setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| {
+            let lines = sketch::lines(&mesh, MOST_EDGES).into_iter();
+            lines.map(|ends| ends.map(|end| end * REACH)).collect()
+        });
         Ok(Self {
-            edges: cube_edges(),
-            trails: setup.get(&TRAILS)?,
+            trails: setup.get(&TRAILS)?.min(MOST_ECHO_EDGES / edges.len().max(1)),
+            edges,
             camera: Camera::default().centered_on(center).zoomed(1.2 * setup.size()?),
             speed: setup.get(&SPEED)?.into(),
             ramp: setup.get(&PALETTE)?,
@@ -89,7 +100,7 @@ impl Effect for WireframeCube {
                 false,
             );
         }
-        self.draw_wires(&mut screen.page, pose(time), 1.0, true);
+        self.draw_wires(&mut screen.page, pose(time), 1.0, self.edges.len() <= MOST_ECHO_EDGES);
     }
 }
 

@@ -6,6 +6,7 @@ pub mod floor;
 pub mod lettering;
 pub mod options;
 pub mod silhouette;
+pub mod sketch;
 pub mod skin;
 pub mod sky;
 pub mod studio;

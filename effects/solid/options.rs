@@ -57,4 +57,3 @@ pub const AZIMUTH: Number =
 pub const ELEVATION: Number =
     Number::new("light-elevation", 35.0, -90.0..=90.0, "Degrees that the lamp is above");
 pub const MOONS: Count = Count::new("moons", 3, 0..=12, "Small solids that circle a built-in tour");
-pub const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "How fast it turns");

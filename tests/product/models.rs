@@ -49,3 +49,15 @@ fn a_model_file_is_shown_and_inspected() {
     let (report, _) = sandbox.run("--inspect SAIL.PLG", 0);
     assert_eq!(report, "kind: model\nformat: PLG\nvertices: 3\nfaces: 1\n");
 }
+
+#[test]
+fn the_wireframe_and_the_balls_take_any_model() {
+    let sandbox = Sandbox::new();
+    sandbox.write("dots.obj", TETRAHEDRON);
+    sandbox.write("dot.obj", "v 1 2 3");
+    for effect in ["wireframe-cube", "vectorballs"] {
+        let frame = |model| sandbox.frame(&format!("-e {effect} --model={model}"));
+        let frames = ["", "knot", "dots.obj", "dot.obj"].map(frame);
+        assert!(frames.windows(2).all(|pair| pair[0] != pair[1]), "{effect}");
+    }
+}

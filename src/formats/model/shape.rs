@@ -54,7 +54,7 @@ impl Shape {
     /// Adds a face, in the mean of its vertices' colours if they have any.
     pub fn face(&mut self, corners: &[u32], uv: &[Vec2]) -> Result<()> {
         corner_count(corners.len())?;
-self.faces += 1;
+        self.faces += 1;
         within(self.faces, MOST_FACES, "faces")?;
         self.uncounted_face(corners, uv)
     }
@@ -94,9 +94,9 @@ pub fn face_count(word: Option<&str>) -> Result<usize> {
 }
 
 fn corner_count(count: usize) -> Result<usize> {
-let most = MOST_CORNERS_OF_A_FACE;
-ensure!(count <= most, "{count} corners are over the limit of {most} for a face");
-Ok(count)
+    let most = MOST_CORNERS_OF_A_FACE;
+    ensure!(count <= most, "{count} corners are over the limit of {most} for a face");
+    Ok(count)
 }
 
 /// The place among `count` vertices that a word names, in a format that numbers them from `base`.

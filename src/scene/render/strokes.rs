@@ -33,7 +33,7 @@ impl Object<'_> {
         };
         let bold = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
         let stride = self.mesh.strokes.len().div_ceil(MOST_STROKES).max(1);
-for stroke in self.mesh.strokes.iter().step_by(stride) {
+        for stroke in self.mesh.strokes.iter().step_by(stride) {
             let is_bold =
                 stroke.ends[0] == stroke.ends[1] && self.mesh.strokes.len() <= MOST_BOLD_DOTS;
             for &shift in &bold[..if is_bold { 4 } else { 1 }] {
