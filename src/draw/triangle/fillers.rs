@@ -11,7 +11,7 @@ use crate::vga::WIDTH;
 pub(super) fn plain(outline: &Outline, mut store: Store, index: u8) {
     outline.spans(
         #[inline(always)]
-        |span| store.span(span, || index),
+        |span| store.span(span, move || index),
     );
 }
 
@@ -28,7 +28,8 @@ pub(super) fn affine(outline: &Outline, mut store: Store, mapping: &Affine) {
             #[inline(always)]
             |span| {
                 let mut place = mapping.places(span);
-                store.span(span, || level.texel(place()));
+                // Moved in, the level stays in registers; borrowed, it is fetched for every pixel.
+                store.span(span, move || level.texel(place()));
             },
         ),
         None => outline.spans(|span| {
@@ -66,6 +67,6 @@ pub(super) fn layered(
             }
         }
         let mut texels = texels.iter();
-        store.span(span, || texels.next().copied().unwrap_or(0));
+        store.span(span, move || texels.next().copied().unwrap_or(0));
     });
 }

@@ -87,7 +87,7 @@ impl<'a> Perspective<'a> {
                 [vec2(u.x, v.x), vec2(u.y, v.y)]
             });
             match Shifted::new(level) {
-                Some(level) => divide(run, from, step, |place| level.texel(place)),
+                Some(level) => divide(run, from, step, move |place| level.texel(place)),
                 None => divide(run, from, step, |place| scaled_texel(level, place)),
             }
             from += step * RUN as f32;

@@ -21,12 +21,12 @@ pub(super) struct Store<'a> {
 impl Store<'_> {
     /// Draws a span, calling `texel` once for each pixel.
     #[inline(always)]
-    pub fn span(&mut self, span: Span, mut texel: impl FnMut() -> u8) {
+    pub fn span(&mut self, span: Span, texel: impl FnMut() -> u8) {
         match self.light {
             None => self.blended(span, texel, |texel| texel),
             Some((table, levels)) => {
                 let mut level = levels.bytes(span);
-                self.blended(span, &mut texel, |texel| table.get(level(), texel));
+                self.blended(span, texel, move |texel| table.get(level(), texel));
             }
         }
     }
