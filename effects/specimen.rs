@@ -17,7 +17,7 @@ const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The ink of
 pub const EFFECT: Definition = Definition::new::<Specimen>("specimen", "A font's every glyph")
     .with_options(&[&FONT, &PALETTE]);
 
-const SENTENCE: &str = "Quick wizards vex the jumpy fog on black glass.";
+const SENTENCE: &str = "Quick wizards vex the jumpy fog on black glass";
 const MOST_GLYPHS: usize = 1024;
 /// In pixels.
 const MARGIN: i32 = 10;

@@ -4,6 +4,7 @@
 //! flow, and the program rotates the colours in that run: a few bytes a frame animate a whole
 //! screen. Deluxe Paint moved them a slot at a time. Fading each into the next is smoother.
 
+mod cycles;
 mod valley;
 
 use mode13h::anyhow::Result;
@@ -40,7 +41,7 @@ impl Effect for Still {
 
     fn colors(&self) -> usize {
         match self {
-            Self::Valley(_) => valley::COLORS,
+            Self::Valley(_) => cycles::COLORS,
             Self::Picture { art, .. } => art.end(),
         }
     }
@@ -49,7 +50,7 @@ impl Effect for Still {
         match self {
             Self::Valley(page) => {
                 screen.page.copy_from(page);
-                valley::set_colors(&mut screen.palette, clock.seconds());
+                cycles::set_colors(&mut screen.palette, clock.seconds());
             }
             Self::Picture { art, blend } => {
                 art.draw(&mut screen.page, CENTER);

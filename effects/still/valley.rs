@@ -1,27 +1,10 @@
 //! The painting that `still` shows by itself: a waterfall at dusk.
-//!
-//! A pixel that should move gets two numbers: a tone, for how bright it is, and a phase, for when
-//! its turn comes. Each tone has a ring of slots, one for each phase, and a wave of light goes
-//! round every ring. Water falls wherever the phase grows downward.
 
 use mode13h::glam::{Vec2, vec2};
-use mode13h::math::{Noise, exp, lerp, phase, smoothstep, wave};
-use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Page, Palette, Shades, WIDTH};
+use mode13h::math::{Noise, exp, lerp, smoothstep, wave};
+use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, WIDTH};
 
-const DUSK: Shades = Shades::new(1, 48);
-const LAKE: Rings = Rings { first: DUSK.end(), tones: 16, phases: 6 };
-const FALLS: Rings = Rings { first: LAKE.end(), tones: 9, phases: 8 };
-const STARS: Rings = Rings { first: FALLS.end(), tones: 2, phases: 6 };
-const FIREFLIES: Rings = Rings { first: STARS.end(), tones: 1, phases: 24 };
-pub const COLORS: usize = FIREFLIES.end();
-
-#[rustfmt::skip]
-const DUSK_COLORS: &[[u8; 3]] = &[
-    [0, 0, 3], [4, 4, 13], [10, 8, 23], [20, 12, 30], [34, 16, 32],
-    [50, 22, 28], [61, 34, 22], [63, 50, 27], [63, 63, 50],
-];
-const FALLS_COLORS: &[[u8; 3]] =
-    &[[3, 3, 11], [9, 13, 28], [19, 29, 45], [38, 48, 58], [63, 61, 61]];
+use super::cycles::{DUSK, FALLS, FIREFLIES, LAKE, STARS};
 
 /// The row at which the lake begins.
 const SHORE: f32 = 138.0;
@@ -38,61 +21,6 @@ const PINES: [[f32; 3]; 13] = [
     [288.0, 6.0, 36.0], [299.0, 14.0, 26.0], [311.0, 1.0, 38.0], [207.0, 88.0, 20.0],
     [198.0, 108.0, 18.0],
 ];
-
-/// A block of slots: a ring of phases for each tone.
-#[derive(Clone, Copy)]
-struct Rings {
-    first: usize,
-    tones: usize,
-    phases: usize,
-}
-
-impl Rings {
-    const fn end(self) -> usize {
-        self.first + self.tones * self.phases
-    }
-
-    /// `tone` is from 0 to 1, and `turns` is the phase.
-    fn index(self, tone: f32, turns: f32, at: Vec2) -> u8 {
-        let tone = Shades::new(0, self.tones).dithered(tone, at.x as usize, at.y as usize);
-        let phase = (turns.rem_euclid(1.0) * self.phases as f32) as usize % self.phases;
-        (self.first + usize::from(tone) * self.phases + phase) as u8
-    }
-
-    /// `color` gets a tone, and how many turns ago the wave passed.
-    fn cycle(self, palette: &mut Palette, turns: f64, color: impl Fn(f32, f64) -> Color) {
-        for slot in 0..self.tones * self.phases {
-            let tone = (slot / self.phases) as f32 / (self.tones - 1).max(1) as f32;
-            let behind = turns - (slot % self.phases) as f64 / self.phases as f64;
-            palette[(self.first + slot) as u8] = color(tone, behind);
-        }
-    }
-}
-
-pub fn set_colors(palette: &mut Palette, seconds: f64) {
-    let dusk = |tone| along(DUSK_COLORS, tone);
-    palette.fill(DUSK, dusk);
-    LAKE.cycle(palette, seconds / 2.2, |tone, turns| {
-        dusk(tone + (0.025 + 0.13 * tone) * wave(turns, 1.0))
-            .mix(Color::new(4, 14, 28), 0.2 * (1.0 - tone))
-    });
-    FALLS.cycle(palette, seconds / 0.7, |tone, turns| {
-        along(FALLS_COLORS, tone + (0.02 + 0.17 * tone) * wave(turns, 1.0))
-    });
-    STARS.cycle(palette, seconds / 3.1, |tone, turns| {
-        dusk(0.25).mix(Color::new(56, 58, 63), 0.3 + 0.4 * tone + 0.25 * wave(turns, 1.0))
-    });
-    FIREFLIES.cycle(palette, seconds / 4.3, |_, turns| {
-        dusk(0.0)
-            .mix(Color::new(56, 63, 20), smoothstep(0.07, 0.0, (phase(turns, 1.0) - 0.5).abs()))
-    });
-}
-
-fn along(stops: &[[u8; 3]], tone: f32) -> Color {
-    let position = tone.clamp(0.0, 0.999) * (stops.len() - 1) as f32;
-    let stop = |place: usize| Color::new(stops[place][0], stops[place][1], stops[place][2]);
-    stop(position as usize).mix(stop(position as usize + 1), position.fract())
-}
 
 pub fn paint() -> Page {
     // The lake mirrors what was painted above it. The tones of the falls are kept negative.

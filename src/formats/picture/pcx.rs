@@ -1,38 +1,71 @@
 //! PC Paintbrush pictures, which the `pcx` crate reads.
 
+use std::io::{Cursor, Read};
+
 use anyhow::{Context, Result, ensure};
 use pcx::Reader;
+use pcx::low_level::Header;
+use pcx::low_level::rle::Decompressor;
 
 use super::decoded::{Decoded, check_size};
 
+const HEADER_BYTES: usize = 128;
 /// Two bytes can stand for a run of 63, of eight pixels each.
 const MOST_PIXELS_PER_BYTE: usize = 252;
 
 pub fn is_one(bytes: &[u8]) -> bool {
-    Reader::from_mem(bytes).is_ok()
+    header(bytes).is_ok()
+}
+
+/// The crate refuses a fourth plane of eight bits, which holds opacity, so it is shown only three.
+fn header(bytes: &[u8]) -> Result<Header> {
+    const DEPTH: usize = 3;
+    const PLANES: usize = 65;
+    let mut start: [u8; HEADER_BYTES] = *bytes.first_chunk().context("it is cut short")?;
+    if (start[DEPTH], start[PLANES]) == (8, 4) {
+        start[PLANES] = 3;
+    }
+    let header = Header::load(&mut &start[..]).context("it isn't a sound PCX file")?;
+    Ok(Header { number_of_color_planes: bytes[PLANES], ..header })
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Decoded> {
-    let mut reader = Reader::from_mem(bytes).context("it isn't a sound PCX file")?;
-    let (width, height) = (usize::from(reader.width()), usize::from(reader.height()));
+    let header = header(bytes)?;
+    let (width, height) = (usize::from(header.size.0), usize::from(header.size.1));
     check_size(width, height)?;
     ensure!(width * height / MOST_PIXELS_PER_BYTE <= bytes.len(), "it is cut short");
-    let decoded = if reader.is_paletted() {
-        let mut indices = vec![0; width * height];
-        for row in indices.chunks_mut(width) {
-            reader.next_row_paletted(row).ok().context("it is cut short")?;
-        }
-        let mut palette = vec![[0; 3]; 256];
-        let count = reader.get_palette(palette.as_flattened_mut());
-        palette.truncate(count.ok().context("the palette at its end is missing")?);
-        Decoded::from_indices("PCX", width, &indices, palette, None)?
-    } else {
-        let (mut row, mut pixels) = (vec![[0; 3]; width], Vec::new());
-        for _ in 0..height {
-            reader.next_row_rgb(row.as_flattened_mut()).ok().context("it is cut short")?;
-            pixels.extend(row.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]));
-        }
-        Decoded::from_rgba("PCX", width, pixels)?
+    let is_true_color = header.bit_depth == 8 && header.number_of_color_planes > 1;
+    let body = &bytes[HEADER_BYTES..];
+    let decoded = match (is_true_color, header.is_compressed) {
+        (false, _) => paletted(Reader::from_mem(bytes)?, width, height),
+        (true, false) => true_color(body, header),
+        (true, true) => true_color(Decompressor::new(body), header),
     };
-    Ok(decoded.painted_on_a_monitor())
+    Ok(decoded?.painted_on_a_monitor())
+}
+
+fn paletted(mut reader: Reader<Cursor<&[u8]>>, width: usize, height: usize) -> Result<Decoded> {
+    let mut indices = vec![0; width * height];
+    for row in indices.chunks_mut(width) {
+        reader.next_row_paletted(row).ok().context("it is cut short")?;
+    }
+    let mut palette = vec![[0; 3]; 256];
+    let count = reader.get_palette(palette.as_flattened_mut());
+    palette.truncate(count.ok().context("the palette at its end is missing")?);
+    Decoded::from_indices("PCX", width, &indices, palette, None)
+}
+
+/// A row is all its reds, then its greens, its blues and perhaps its opacities.
+fn true_color(mut body: impl Read, header: Header) -> Result<Decoded> {
+    let (width, lane) = (usize::from(header.size.0), usize::from(header.lane_length));
+    let stored = lane * usize::from(header.number_of_color_planes);
+    let (mut row, mut pixels) = (vec![u8::MAX; lane * 4], Vec::new());
+    for _ in 0..header.size.1 {
+        // Some writers leave off the very last padding.
+        let (content, padding) = row[..stored].split_at_mut(stored - (lane - width));
+        body.read_exact(content).ok().context("it is cut short")?;
+        body.read_exact(padding).ok();
+        pixels.extend((0..width).map(|x| [0, 1, 2, 3].map(|plane| row[plane * lane + x])));
+    }
+    Decoded::from_rgba("PCX", width, pixels)
 }

@@ -62,6 +62,15 @@ fn pcx() -> File {
     File::from_bytes("a.pcx", bytes)
 }
 
+/// One row of two pixels, in four planes.
+fn pcx_with_opacity() -> File {
+    let mut bytes = vec![0; 128];
+    bytes[..9].copy_from_slice(&[10, 5, 1, 8, 0, 0, 0, 0, 1]);
+    bytes[65..67].copy_from_slice(&[4, 2]);
+    bytes.extend([0xC2, 255, 0xC4, 0, 0xC1, 255, 0]);
+    File::from_bytes("a.pcx", bytes)
+}
+
 fn wal() -> Vec<u8> {
     let numbers = [2u32, 1, 100, 102].map(u32::to_le_bytes).concat();
     [&[0; 32][..], &numbers, &[0; 52], &[2, 255]].concat()
@@ -89,6 +98,7 @@ fn every_format_gives_its_pixels() {
     assert_eq!(pixels(&pbm(), 0.0), [BLUE, GREEN, RED].map(Some));
     assert_eq!(pixels(&ham(), 0.0), [RED, Color::new(63, 0, 63)].map(Some));
     assert_eq!(pixels(&pcx(), 0.0), [RED, GREEN, BLUE].map(Some));
+    assert_eq!(pixels(&pcx_with_opacity(), 0.0), [Some(RED), None]);
     assert_eq!(pixels(&img(), 0.0), [None, Some(Color::WHITE)]);
     let image = RgbaImage::from_raw(2, 1, vec![255, 0, 0, 255, 0, 0, 0, 0]).unwrap();
     for name in ["a.png", "a.bmp", "a.gif", "a.TGA"] {
@@ -196,7 +206,16 @@ fn a_picture_past_the_limit_is_refused_from_its_header() {
 }
 
 fn fixtures() -> Vec<File> {
-    vec![ilbm(1, 1), ilbm(2, 3), pbm(), ham(), pcx(), img(), File::from_bytes("a.wal", wal())]
+    vec![
+        ilbm(1, 1),
+        ilbm(2, 3),
+        pbm(),
+        ham(),
+        pcx(),
+        pcx_with_opacity(),
+        img(),
+        File::from_bytes("a.wal", wal()),
+    ]
 }
 
 proptest! {
