@@ -3,11 +3,11 @@
 //! The whole specimen is set once, on a sheet as tall as it needs to be. A frame is a window on that
 //! sheet, which rests on each screenful and then slides to the next.
 
-use mode13h::anyhow::Result;
+use anyhow::Result;
+use glam::{IVec2, Vec2, ivec2};
 use mode13h::draw::{Blit, Font, Reduction, Sprite, sprite};
 use mode13h::effect::option::{FontOption, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::glam::{IVec2, Vec2, ivec2};
 use mode13h::math::{Step, ease, lerp, wave};
 use mode13h::vga::{Color, HEIGHT, Ramp, Screen, Shades, WIDTH};
 

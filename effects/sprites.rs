@@ -8,21 +8,35 @@
 use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::{self, Blit, Sprite};
-use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
+use mode13h::effect::option::{Count, PaletteOption, PictureOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::formats::{Artwork, Fit};
 use mode13h::math::{Noise, lerp, phase, sin, smoothstep, wave};
-use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Page, Palette, Ramp, Screen, Shades};
+use mode13h::vga::{CENTER, Color, HEIGHT, PIXEL_ASPECT, Page, Palette, Ramp, Screen, Shades};
 
 use super::shared::backdrop::Backdrop;
 use super::shared::options::{SCENERY, SPEED};
+use super::shared::silhouette::doubled;
 use super::shared::sky::{Sky, crags};
 
 const FLOCK: Count = Count::new("flock", 14, 0..=500, "How many birds follow the ship");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The hull's colours");
+const SPRITE: PictureOption = PictureOption::new("sprite", "A ship of your own, facing right");
+const PICTURE: PictureOption = PictureOption::new("picture", "A background in place of the planet");
 
 pub const EFFECT: Definition =
     Definition::new::<Sprites>("sprites", "A ship and a flock over an alien planet, in parallax")
-        .with_options(&[&FLOCK, &SPEED, &PALETTE, &SCENERY.with_default("sunset"), &X, &Y, &SIZE]);
+        .with_options(&[
+            &FLOCK,
+            &SPRITE,
+            &PICTURE,
+            &SPEED,
+            &PALETTE,
+            &SCENERY.with_default("sunset"),
+            &X,
+            &Y,
+            &SIZE,
+        ]);
 
 /// The characters of the art, in palette order: the mask, the hull, then [`TRIM`].
 const LEGEND: &str = ".q123456WrRcCY";
@@ -47,6 +61,9 @@ const BIRD: &str = "
 
 /// Seconds for a flight there and back.
 const PATROL: f64 = 9.0;
+/// The most pixels that a user's ship may measure, and its colours beside a user's background.
+const SHIP_ROOM: Vec2 = vec2(150.0, 100.0);
+const SHIP_COLORS: usize = 64;
 /// Pixels after which a ridge repeats.
 const RIDGE_WIDTH: usize = 512;
 
@@ -61,6 +78,8 @@ struct Sprites {
     speed: f64,
     hull: Ramp,
     world: Option<World>,
+    own_ship: Option<Artwork>,
+    background: Option<Artwork>,
 }
 
 struct World {
@@ -75,7 +94,14 @@ impl Effect for Sprites {
     fn new(setup: &Setup) -> Result<Self> {
         let noise = setup.noise();
         let sky = Sky::new(noise, 160.0, 0.86);
-        let world = Backdrop::new(setup, LAND, |at| sky.light(at))?.map(|sky| {
+        let picture = setup.get(&PICTURE)?.filter(|_| setup.is_bottom());
+        let sky = Backdrop::new(setup, LAND, |at| sky.light(at))?.filter(|_| picture.is_none());
+        let taken = if sky.is_some() { LAND } else { ART };
+        let shades = taken.then(if picture.is_some() { SHIP_COLORS } else { 256 });
+        let own_ship = setup.get(&SPRITE)?.map(|ship| ship.in_box(SHIP_ROOM, Fit::Shrink, shades));
+        let rest = Shades::new(own_ship.as_ref().map_or(taken.end(), Artwork::end) as u8, 256);
+        let background = picture.map(|picture| picture.on_screen(Fit::Cover, rest));
+        let world = sky.map(|sky| {
             let planet = planet(noise);
             World {
                 sky,
@@ -85,7 +111,9 @@ impl Effect for Sprites {
             }
         });
         Ok(Self {
-            ship: FLAMES.map(ship),
+            ship: FLAMES.map(|flame| {
+                own_ship.as_ref().map_or_else(|| ship(flame), |own| own.sprite().clone())
+            }),
             bird: Sprite::from_art(BIRD, LEGEND),
             flock: setup.get(&FLOCK)?,
             noise,
@@ -94,11 +122,14 @@ impl Effect for Sprites {
             speed: setup.get(&SPEED)?.into(),
             hull: setup.get(&PALETTE)?,
             world,
+            own_ship,
+            background,
         })
     }
 
     fn colors(&self) -> usize {
-        if self.world.is_some() { LAND.end() } else { ART.end() }
+        let own = if self.world.is_some() { LAND.end() } else { ART.end() };
+        self.background.as_ref().or(self.own_ship.as_ref()).map_or(own, Artwork::end)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
@@ -106,6 +137,12 @@ impl Effect for Sprites {
         // The camera follows the ship, which is why the ridges turn back when it does.
         if let Some(world) = &mut self.world {
             world.draw(screen, 420.0 * wave(time, PATROL));
+        }
+        if let Some(background) = &self.background {
+            background.draw(&mut screen.page, CENTER);
+        }
+        for art in self.own_ship.iter().chain(&self.background) {
+            art.set_colors(&mut screen.palette, clock.seconds());
         }
         self.set_colors(&mut screen.palette);
         for bird in 0..self.flock as i32 {
@@ -177,16 +214,8 @@ fn ship(flame: &str) -> Sprite {
     let (hull, flame) =
         (Sprite::from_art(include_str!("data/ship.txt"), LEGEND), Sprite::from_art(flame, LEGEND));
     let art = |x: i32, y: i32| hull.get(x - flame.width() as i32, y).max(flame.get(x, y - 8));
-    Sprite::from_fn((hull.width() + flame.width()) * 2, hull.height() * 2, |x, y| {
-        // A quarter pixel takes the colour of the two neighbours that it touches, if they agree.
-        let (toward_x, toward_y) = (x as i32 % 2 * 2 - 1, y as i32 % 2 * 2 - 1);
-        let (x, y) = (x as i32 / 2, y as i32 / 2);
-        let beside = art(x + toward_x, y);
-        let is_corner = beside == art(x, y + toward_y)
-            && beside != art(x - toward_x, y)
-            && beside != art(x, y - toward_y);
-        if is_corner { beside } else { art(x, y) }
-    })
+    let width = hull.width() + flame.width();
+    doubled(&Sprite::from_fn(width, hull.height(), |x, y| art(x as i32, y as i32)))
 }
 
 /// Nearer ridges are lower and darker. Their left slopes catch the light, and mist lies below.

@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use mode13h::anyhow::Result;
+use anyhow::Result;
+use glam::{Vec2, vec2};
 use mode13h::draw::{Font, fill_rectangle, outlined_text, rectangle};
 use mode13h::effect::option::PaletteOption;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::glam::{Vec2, vec2};
 use mode13h::math::{Step, ease};
 use mode13h::vga::{Color, Screen, Shades};
 

@@ -3,13 +3,13 @@
 //! Chrome has no colour of its own: it shows what is around it. The faces mirror a sky above a wavy
 //! horizon and warm ground below it, and each bevel tilts toward one or the other.
 
+use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
-use mode13h::glam::{Vec2, vec2};
 use mode13h::math::{lerp, sin, smoothstep};
 use mode13h::vga::Shades;
 
-use super::block::Block;
 use super::outline::{Field, cover};
+use crate::effects::shared::block::Block;
 
 pub const SKY: Shades = Shades::new(1, 28);
 pub const GROUND: Shades = SKY.then(24);

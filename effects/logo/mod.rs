@@ -5,42 +5,53 @@
 //! done once. A frame only copies rows, each with its own shift for the wobble, and sends the pixels
 //! under the glint through a table that gives every index a brighter one.
 
-mod block;
 mod chrome;
 mod outline;
+mod scenery;
 
-use block::Block;
+use anyhow::Result;
 use chrome::{GROUND, SKY};
-use mode13h::anyhow::Result;
-use mode13h::draw::{Reduction, Sprite};
-use mode13h::effect::option::{
-    FontOption, Number, PaletteOption, PictureOption, SIZE, Switch, Text, X, Y,
-};
+use glam::{IVec2, Vec2, ivec2, vec2};
+use mode13h::draw::{Reduction, Sprite, line};
+use mode13h::effect::option::{Number, PaletteOption, PictureOption, SIZE, Switch, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::formats::{Artwork, Fit, Picture};
-use mode13h::glam::{Vec2, vec2};
-use mode13h::math::{phase, wave};
+use mode13h::math::{phase, smoothstep, wave};
 use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades};
-use outline::doubled;
 
-const TITLE: Text = Text::new("title", "MODE 13h", "The words");
-const FONT: FontOption = FontOption::new("display");
+use super::shared::backdrop::Backdrop;
+use super::shared::block::Block;
+use super::shared::options::{ACCENT, FONT, SCENERY, TITLE};
+use super::shared::silhouette::doubled;
+
 const PICTURE: PictureOption = PictureOption::new("picture", "A logo in place of the title");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The metal's upper half");
-const LOWER: PaletteOption = PaletteOption::new("lower-palette", "copper", "Its lower half");
 const WOBBLE: Number = Number::new("wobble", 0.0, 0.0..=40.0, "How far its rows sway, in pixels");
 const BOUNCE: Number = Number::new("bounce", 0.0, 0.0..=100.0, "How high it bounces, in pixels");
 const GLINT: Switch = Switch::new("glint", true, "Whether a glint passes over it");
 
 pub const EFFECT: Definition = Definition::new::<Logo>("logo", "The title in chrome, or your logo")
     .with_options(&[
-        &TITLE, &FONT, &PICTURE, &PALETTE, &LOWER, &WOBBLE, &BOUNCE, &GLINT, &X, &Y, &SIZE,
+        &TITLE.with_default("MODE 13h"),
+        &FONT,
+        &PICTURE,
+        &PALETTE,
+        &ACCENT.with_default("copper"),
+        &SCENERY.with_default("violet"),
+        &WOBBLE,
+        &BOUNCE,
+        &GLINT,
+        &X,
+        &Y,
+        &SIZE,
     ]);
 
 /// The most that a title takes of the screen, in pixels.
 const ROOM: Vec2 = vec2(292.0, 136.0);
 /// How much taller than the font's own a title's letters may be drawn.
 const TALLEST: f32 = 1.45;
+/// A title is broken only if that makes its letters this much larger.
+const WORTH_A_BREAK: f32 = 1.9;
 const GLINT_SECONDS: f64 = 4.0;
 /// How far toward white each column of the glint is, in quarters.
 const GLINT_BAND: &[u8] = b"11112222333344444433322110000001233321";
@@ -53,6 +64,9 @@ struct Logo {
     slots: Shades,
     /// For each strength of glint, each index's brighter self.
     brighter: Vec<[u8; 256]>,
+    /// Points on its top edge that flash as the glint goes by.
+    sparks: Vec<IVec2>,
+    backdrop: Option<Backdrop>,
     center: Vec2,
     wobble: f32,
     bounce: f32,
@@ -64,7 +78,9 @@ impl Effect for Logo {
         // Moved toward the top or the bottom, it shrinks to stay on the screen.
         let height = (2.0 * (CENTER.y - (center.y - CENTER.y).abs())).max(48.0);
         let mut palette = Palette::default();
-        let picture = setup.get(&PICTURE)?.map(|picture| fitted(&picture, height, size));
+        let shades =
+            Shades::new(1, if setup.is_bottom() { 255 - scenery::FEWEST_COLORS } else { 255 });
+        let picture = setup.get(&PICTURE)?.map(|picture| fitted(&picture, height, size, shades));
         let (sprite, end) = match &picture {
             Some(art) => {
                 art.set_colors(&mut palette, 0.0);
@@ -76,15 +92,32 @@ impl Effect for Logo {
         let strengths = if setup.get(&GLINT)? { 0..5 } else { 0..0 };
         let brighter = strengths.map(|quarters| brightened(&palette, slots, quarters)).collect();
         let (wobble, bounce) = (setup.get(&WOBBLE)?, setup.get(&BOUNCE)?);
-        Ok(Self { sprite, picture, palette, slots, brighter, center, wobble, bounce })
+        let is_sparkling = picture.is_none() && setup.get(&GLINT)? && wobble == 0.0;
+        let sparks = if is_sparkling { sparks(&sprite) } else { vec![] };
+        let backdrop = scenery::new(setup, slots.then(scenery::COLORS))?;
+        Ok(Self {
+            sprite,
+            picture,
+            palette,
+            slots,
+            brighter,
+            sparks,
+            backdrop,
+            center,
+            wobble,
+            bounce,
+        })
     }
 
     fn colors(&self) -> usize {
-        self.slots.end()
+        Backdrop::colors(&self.backdrop, self.slots)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         screen.palette.clone_from(&self.palette);
+        if let Some(backdrop) = &self.backdrop {
+            scenery::draw(backdrop, screen, clock.seconds());
+        }
         if let Some(art) = &self.picture {
             art.set_colors(&mut screen.palette, clock.seconds());
         }
@@ -114,12 +147,37 @@ impl Logo {
                 }
             }
         }
+        let white = self.palette.nearest(Color::WHITE, self.slots);
+        for &spark in &self.sparks {
+            let reach = 13.0 * smoothstep(110.0, 0.0, (glint - spark.x as f32).abs());
+            star(page, (corner + spark).as_vec2(), reach, white);
+        }
+    }
+}
+
+/// The highest bright pixel in each third of the lettering.
+fn sparks(sprite: &Sprite) -> Vec<IVec2> {
+    let (width, height) = (sprite.width() as i32, sprite.height() as i32);
+    let highest = |third: i32| {
+        let columns = width * (3 * third + 1) / 10..width * (3 * third + 3) / 10;
+        let mut points = (0..height).flat_map(|y| columns.clone().map(move |x| ivec2(x, y)));
+        points.find(|at| sprite.get(at.x, at.y) > SKY.at(0.6))
+    };
+    (0..3).filter_map(highest).collect()
+}
+
+/// Four long points, with four short ones between them.
+fn star(page: &mut Page, center: Vec2, reach: f32, color: u8) {
+    if reach >= 1.0 {
+        for arm in [Vec2::X, Vec2::Y * 0.85, vec2(0.22, 0.22), vec2(0.22, -0.22)] {
+            let arm = (arm * reach).round();
+            line(page, center - arm, center + arm, color);
+        }
     }
 }
 
 /// At its own size if that fits, and then scaled by `size`.
-fn fitted(picture: &Picture, height: f32, size: f32) -> Artwork {
-    let shades = Shades::new(1, 255);
+fn fitted(picture: &Picture, height: f32, size: f32, shades: Shades) -> Artwork {
     let natural = picture.in_box(vec2(2.0 * CENTER.x, height), Fit::Shrink, shades);
     let wanted = natural.sprite().size() * size;
     if size == 1.0 { natural } else { picture.in_box(wanted, Fit::Stretch, shades) }
@@ -128,12 +186,12 @@ fn fitted(picture: &Picture, height: f32, size: f32) -> Artwork {
 /// The title as large as fits in `room`, and one past its highest index.
 fn lettering(setup: &Setup, room: Vec2, palette: &mut Palette) -> Result<(Sprite, usize)> {
     let font = setup.get(&FONT)?;
-    let block = Block::set(&setup.get(&TITLE)?, &font, room);
+    let block = Block::set(&setup.get(&TITLE)?, &font, room, WORTH_A_BREAK);
     let most = room / block.ink.size();
     let scale = vec2(most.min_element(), most.y.min(most.x * TALLEST));
     if font.colors().is_empty() {
         palette.ramp(SKY, &setup.get(&PALETTE)?);
-        palette.ramp(GROUND, &setup.get(&LOWER)?);
+        palette.ramp(GROUND, &setup.get(&ACCENT)?);
         return Ok((chrome::cast(&block, scale), GROUND.end()));
     }
     // A colour font was shaded by its artist, and keeps that.

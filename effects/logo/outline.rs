@@ -1,20 +1,9 @@
 //! From a small bitmap font to large, smooth shapes.
 
+use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
-use mode13h::glam::{Vec2, vec2};
 
-/// Scale2x: each pixel becomes four, and a corner takes the colour of the two neighbours that meet
-/// there if they agree. Stairs become slopes.
-pub fn doubled(small: &Sprite) -> Sprite {
-    Sprite::from_fn(small.width() * 2, small.height() * 2, |x, y| {
-        let (dx, dy) = (x as i32 % 2 * 2 - 1, y as i32 % 2 * 2 - 1);
-        let near = |dx, dy| small.get(x as i32 / 2 + dx, y as i32 / 2 + dy);
-        let is_corner = near(dx, 0) == near(0, dy)
-            && near(dx, 0) != near(0, -dy)
-            && near(0, dy) != near(-dx, 0);
-        if is_corner { near(dx, 0) } else { near(0, 0) }
-    })
-}
+use crate::effects::shared::silhouette::doubled;
 
 /// How much of a pixel the ink covers once enlarged by `scale`. A blur that spreads `softness` of
 /// the font's pixels irons out the last of the stairs, and the outline is where it is half way.

@@ -1,6 +1,7 @@
 //! What several effects have in common.
 
 pub mod backdrop;
+pub mod block;
 pub mod caption;
 pub mod floor;
 pub mod lettering;

@@ -7,8 +7,7 @@ use glam::{Vec2, vec2};
 use mode13h::draw::{Font, Sprite};
 use mode13h::math::lerp;
 
-/// The most characters of a title that could ever be legible.
-const LONGEST_TITLE: usize = 200;
+use super::block::Block;
 
 /// Whether the point `at`, in a sprite's own pixels from its corner, is inside its smoothed ink.
 pub fn is_ink(sprite: &Sprite, at: Vec2) -> bool {
@@ -21,43 +20,28 @@ pub fn is_ink(sprite: &Sprite, at: Vec2) -> bool {
 
 /// A title's ink as index 1, centred line by line and as large as fits in `room`.
 pub fn title(font: &Font, text: &str, room: Vec2) -> Sprite {
-    let text: String = text.trim().chars().take(LONGEST_TITLE).collect();
-    let zoom = |block: &Sprite| (room / block.size().max(Vec2::ONE)).min_element();
-    let count = text.chars().count();
-    let blocks = (1..=4).map(|lines| block(font, &wrapped(&text, count.div_ceil(lines) + lines)));
-    // More lines have to earn their place.
-    let best =
-        blocks.reduce(|best, other| if zoom(&other) > zoom(&best) * 1.25 { other } else { best });
-    let best = best.unwrap_or_default();
-    let (zoom, size) = (zoom(&best), (best.size() * zoom(&best)).ceil());
+    let mut ink = Block::set(text, font, room, 1.25).ink;
+    // A colour font's outlines and shadows would run its letters together.
+    let light = |index: u8| font.colors().get(usize::from(index)).map_or(1.0, |c| c.brightness());
+    let inked = ink.pixels().iter().filter(|&&index| index != 0).map(|&index| light(index));
+    let dark = 0.6 * inked.clone().sum::<f32>() / inked.count().max(1) as f32;
+    ink.pixels_mut().iter_mut().filter(|index| light(**index) < dark).for_each(|index| *index = 0);
+    let zoom = (room / ink.size()).min_element();
+    let size = (ink.size() * zoom).ceil();
     Sprite::from_fn(size.x as usize, size.y as usize, |x, y| {
-        u8::from(is_ink(&best, (vec2(x as f32, y as f32) + 0.5) / zoom))
+        u8::from(is_ink(&ink, (vec2(x as f32, y as f32) + 0.5) / zoom))
     })
 }
 
-fn wrapped(text: &str, columns: usize) -> Vec<String> {
-    let options = textwrap::Options::new(columns).break_words(false);
-    textwrap::wrap(text, options).into_iter().map(String::from).collect()
-}
-
-/// Lines at the font's own size, cropped to their ink.
-fn block(font: &Font, lines: &[String]) -> Sprite {
-    let mut dots = Vec::new();
-    for (row, line) in (0..).zip(lines) {
-        let mut pen = glam::ivec2(-(font.width(line) as i32) / 2, row * (font.height() as i32 + 1));
-        for glyph in line.chars().map(|character| font.glyph(character)) {
-            let (width, corner) = (glyph.sprite().width() as i32, pen + glyph.offset());
-            let inked = (0..).zip(glyph.sprite().pixels()).filter(|(_, index)| **index != 0);
-            dots.extend(inked.map(|(place, _)| corner + glam::ivec2(place % width, place / width)));
-            pen.x += glyph.advance();
-        }
-    }
-    let bounds = dots.iter().map(|&dot| (dot, dot)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    let Some((low, high)) = bounds else { return Sprite::default() };
-    let size = (high - low + 1).as_usizevec2();
-    let mut pixels = vec![0; size.x * size.y];
-    for dot in dots.into_iter().map(|dot| (dot - low).as_usizevec2()) {
-        pixels[dot.y * size.x + dot.x] = 1;
-    }
-    Sprite::from_pixels(size.x, pixels)
+/// Scale2x: each pixel becomes four, and a corner takes the colour of the two neighbours that meet
+/// there if they agree. Stairs become slopes.
+pub fn doubled(small: &Sprite) -> Sprite {
+    Sprite::from_fn(small.width() * 2, small.height() * 2, |x, y| {
+        let (dx, dy) = (x as i32 % 2 * 2 - 1, y as i32 % 2 * 2 - 1);
+        let near = |dx, dy| small.get(x as i32 / 2 + dx, y as i32 / 2 + dy);
+        let is_corner = near(dx, 0) == near(0, dy)
+            && near(dx, 0) != near(0, -dy)
+            && near(0, dy) != near(-dx, 0);
+        if is_corner { near(dx, 0) } else { near(0, 0) }
+    })
 }

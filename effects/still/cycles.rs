@@ -4,7 +4,7 @@
 //! its turn comes. Each tone has a ring of slots, one for each phase, and a wave of light goes
 //! round every ring. Water falls wherever the phase grows downward.
 
-use mode13h::glam::Vec2;
+use glam::Vec2;
 use mode13h::math::{phase, smoothstep, wave};
 use mode13h::vga::{Color, Palette, Shades};
 

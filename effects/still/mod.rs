@@ -7,7 +7,7 @@
 mod cycles;
 mod valley;
 
-use mode13h::anyhow::Result;
+use anyhow::Result;
 use mode13h::effect::option::{Choice, PictureOption, Switch};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::formats::{Artwork, Fit};

@@ -1,6 +1,6 @@
 //! The painting that `still` shows by itself: a waterfall at dusk.
 
-use mode13h::glam::{Vec2, vec2};
+use glam::{Vec2, vec2};
 use mode13h::math::{Noise, exp, lerp, smoothstep, wave};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, WIDTH};
 
@@ -56,7 +56,11 @@ fn sky(at: Vec2) -> f32 {
     let clear = 0.11 + 0.5 * height * height + 0.12 * height + 0.46 * glow;
     let clear = lerp(clear, 1.0, smoothstep(16.0, 14.5, from_sun));
     // Clouds are lit from below, so they are bright where they thin out downward.
-    let (here, below) = (cloud(at), cloud(at + vec2(0.0, 2.0)));
+    let here = cloud(at);
+    if here <= 0.0 {
+        return clear;
+    }
+    let below = cloud(at + vec2(0.0, 2.0));
     let lit = clear - 0.09 + (here - below).clamp(-0.03, 0.2) * (0.7 + 1.6 * glow);
     lerp(clear, lit, smoothstep(0.0, 0.1, here))
 }
@@ -107,7 +111,7 @@ fn cliff(at: Vec2) -> Option<f32> {
 
 /// The index of falling water or its spray, and the tone that it has in the lake.
 fn falls(at: Vec2) -> Option<(u8, f32)> {
-    if at.x < 195.0 {
+    if (at - vec2(PLUNGE.x, 96.0)).abs().cmpgt(vec2(50.0, 56.0)).any() {
         return None;
     }
     let grain = Noise::new(7).cell(at.x as i32, at.y as i32);
@@ -118,7 +122,8 @@ fn falls(at: Vec2) -> Option<(u8, f32)> {
         (1.0 - away + 0.35 * rough(at, vec2(7.0, 5.0), 2), away)
     });
     let (spray, away) = if spray[0].0 > spray[1].0 { spray[0] } else { spray[1] };
-    let stream = DROPS.into_iter().find_map(|[middle, top, bottom, half_width]| {
+    let is_near = |drop: &[f32; 4]| (at.x - drop[0]).abs() < 1.6 * drop[3] && at.y < drop[2];
+    let stream = DROPS.into_iter().filter(is_near).find_map(|[middle, top, _, half_width]| {
         let fallen = at.y - top + 2.0 * rough(vec2(at.x, top), vec2(5.0, 1.0), 1);
         let across = (at.x - middle) / (half_width * (0.75 + 0.07 * fallen.max(0.0).sqrt()));
         let strand = rough(vec2(across * half_width, at.y), vec2(2.2, 60.0), 2);
@@ -126,7 +131,7 @@ fn falls(at: Vec2) -> Option<(u8, f32)> {
         let tone = 0.3 + 0.3 * body + 0.3 * strand - 0.1 * across + 0.2 * exp(-fallen / 3.0);
         // It gathers speed, so the waves lengthen on the way down.
         let turns = 0.62 * fallen.max(0.0).sqrt() + Noise::new(9).cell(at.x as i32, 0);
-        (fallen > 0.0 && at.y < bottom && body > 0.15).then_some((tone, turns))
+        (fallen > 0.0 && body > 0.15).then_some((tone, turns))
     });
     let (tone, turns) = match stream {
         Some((tone, turns)) if spray < 0.3 + 0.3 * grain => (tone, turns),

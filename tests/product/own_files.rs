@@ -1,5 +1,8 @@
 //! Users' own pictures, fonts, palettes and text on the command line.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use image::{Rgba, RgbaImage};
 
 use crate::support::{Image, Sandbox};
@@ -50,7 +53,9 @@ fn a_file_alone_is_shown_by_the_effect_for_its_kind() {
     save_plain(&sandbox, "a.bmp", RED);
     sandbox.write("fire", "ff0000\n0000ff\n");
     sandbox.write("a.fnt", [[0, 0x3C]; 1024].concat());
+    sandbox.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     for (file, spelt_out) in [
+        ("a.obj", "-e solid --model a.obj"),
         ("a.bmp", "-e still --picture a.bmp"),
         ("fire", "-e swatches --palette ./fire"),
         ("a.fnt", "-e specimen --font a.fnt"),
@@ -109,4 +114,34 @@ fn an_img_takes_its_palette_and_brightness_from_options() {
     sandbox.write("two.hex", "000000\n400000\n");
     let frame = sandbox.frame("dot.img --set picture-palette=two.hex --set brightness=32");
     assert_eq!(at(&frame, 160, 100), [97, 32, 32]);
+}
+
+#[test]
+fn text_comes_from_a_file_or_stdin() {
+    let sandbox = Sandbox::new();
+    let expected = sandbox.frame("-e scroller --text 'Café { 1'");
+    sandbox.write("a.txt", "\u{FEFF}Cafe\u{301}\t{ 1\r\n");
+    assert_eq!(sandbox.frame("-e scroller --text-file a.txt"), expected);
+
+    let mut command =
+        sandbox.command("-e scroller --text-file - --scale 1 --square-pixels -o in.png");
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all("Café { 1\n".as_bytes()).unwrap();
+    assert!(child.wait().unwrap().success());
+    assert_eq!(Image::open(&sandbox.path("in.png")), expected);
+
+    sandbox.write("latin.txt", b"Caf\xE9");
+    sandbox.fails("-e scroller --text-file latin.txt", 1, &["latin.txt", "UTF-8"]);
+    sandbox.write("long.txt", vec![b'a'; (1 << 20) + 1]);
+    sandbox.fails("-e scroller --text-file long.txt", 1, &["long.txt", "limit of 1 MB"]);
+}
+
+#[test]
+fn sprites_takes_a_ship_and_a_background() {
+    let sandbox = Sandbox::new();
+    save_plain(&sandbox, "sky.png", BLUE);
+    save(&sandbox, "ship.png", (20, 10), |x, _| [255, 0, 0, if x < 10 { 255 } else { 0 }]);
+    let frame = sandbox.frame("-e sprites --set flock=0 --set sprite=ship.png --picture sky.png");
+    let count = |color| frame.rgb.as_chunks().0.iter().filter(|&&pixel| pixel == color).count();
+    assert_eq!([count(RED), count(BLUE)], [100, 63_900]);
 }

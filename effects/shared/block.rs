@@ -1,12 +1,10 @@
 //! Breaks a title into lines, and sets them at the font's own size.
 
+use glam::{IVec2, Vec2, ivec2, vec2};
 use mode13h::draw::{Font, Sprite};
-use mode13h::glam::{IVec2, Vec2, ivec2, vec2};
 
 /// A longer title would be too small to read.
 const MOST_CHARACTERS: usize = 160;
-/// A title is broken only if that makes its letters this much larger.
-const WORTH_A_BREAK: f32 = 1.9;
 
 /// A title in centred lines, cropped to its ink.
 pub struct Block {
@@ -19,13 +17,14 @@ pub struct Block {
 }
 
 impl Block {
-    /// In as many lines as lets it be largest in `room`.
-    pub fn set(title: &str, font: &Font, room: Vec2) -> Self {
+    /// In as many lines as lets it be largest in `room`, if that is `worth_a_break` times as
+    /// large as it is in one.
+    pub fn set(title: &str, font: &Font, room: Vec2, worth_a_break: f32) -> Self {
         let title: String = title.trim().chars().take(MOST_CHARACTERS).collect();
         let merit = |lines: &[String]| {
             let width = lines.iter().map(|line| font.width(line)).max().unwrap_or(0).max(1);
             let size = vec2(width as f32, (lines.len() * font.height()) as f32);
-            (room / size).min_element() * if lines.len() > 1 { 1.0 } else { WORTH_A_BREAK }
+            (room / size).min_element() * if lines.len() > 1 { 1.0 } else { worth_a_break }
         };
         // Of layouts that tie, the narrowest has the most even lines.
         let widths = (1..=64).rev().map(|share| font.width(&title) * share / 64);

@@ -1,0 +1,50 @@
+//! A first night: searchlights behind the mountains, and a floor that rolls toward the viewer.
+
+use anyhow::Result;
+use glam::{Vec2, vec2};
+use mode13h::draw::polygon_spans;
+use mode13h::effect::Setup;
+use mode13h::math::{phase, wave};
+use mode13h::vga::{CENTER, Screen, Shades};
+
+use crate::effects::shared::backdrop::{Backdrop, glow};
+use crate::effects::shared::floor::check_floor;
+use crate::effects::shared::sky::Sky;
+
+pub const COLORS: usize = 64;
+/// What it makes do with behind a picture of many colours.
+pub const FEWEST_COLORS: usize = 24;
+const HORIZON: f32 = 154.0;
+/// Where each searchlight stands, and the seconds that it takes to sweep there and back.
+const LIGHTS: [(f32, f64); 4] = [(70.0, 9.0), (130.0, -13.0), (190.0, 11.0), (250.0, -7.0)];
+
+pub fn new(setup: &Setup, shades: Shades) -> Result<Option<Backdrop>> {
+    let sky = Sky::new(setup.noise(), HORIZON, 0.6).with_mountains(44.0);
+    Backdrop::new(setup, shades, |at| {
+        let dawn = glow(at * vec2(1.0, 2.4), vec2(CENTER.x, HORIZON * 2.4), 190.0);
+        sky.light(at) * (0.75 + 0.75 * dawn) * if at.y > HORIZON { 0.7 } else { 1.0 }
+    })
+}
+
+pub fn draw(backdrop: &Backdrop, screen: &mut Screen, seconds: f64) {
+    backdrop.draw(screen);
+    let brightest = backdrop.shades.last();
+    for (x, period) in LIGHTS {
+        let (foot, aim) = (vec2(x, HORIZON), x + 130.0 * wave(seconds + f64::from(x), period));
+        // Three wedges, each inside the last, give the beam a soft edge.
+        for spread in [30.0, 24.0, 17.0, 10.0] {
+            polygon_spans(&[foot, vec2(aim - spread, -1.0), vec2(aim + spread, -1.0)], |span| {
+                for pixel in span.pixels(&mut screen.page) {
+                    *pixel = pixel.saturating_add(2).min(brightest);
+                }
+            });
+        }
+    }
+    check_floor(
+        &mut screen.page,
+        backdrop.shades,
+        HORIZON,
+        Vec2::Y * 2.0 * phase(seconds, 1.6),
+        0.09,
+    );
+}
