@@ -6,6 +6,8 @@
 mod file;
 mod live;
 mod mixer;
+#[cfg(test)]
+mod mixer_tests;
 mod order;
 mod part;
 mod playhead;

@@ -4,10 +4,15 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod command_line;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod export;
 mod gif;
 mod models;
 mod own_files;
+mod reels;
 mod samples_files;
 mod support;
 mod video;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,146 @@
+//! A private X server with a window manager, for driving the real window.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::support::{Image, Sandbox};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// A process that ends with the test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    _manager: Running,
+    _server: Running,
+    display: String,
+    pub sandbox: Sandbox,
+}
+
+pub struct Demo<'a> {
+    desktop: &'a Desktop,
+    process: Running,
+    window: String,
+}
+
+#[track_caller]
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_so() {
+        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+impl Desktop {
+    pub fn start(size: &str) -> Self {
+        let sandbox = Sandbox::new();
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-nocursor",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+        ]);
+        server.arg(format!("{size}x24")).arg("-fbdir").arg(sandbox.path("."));
+        let mut server =
+            Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let display = format!(":{}", number.trim());
+
+        let mut manager = Command::new("openbox");
+        manager.args(["--sm-disable", "--startup", "touch managed"]).current_dir(sandbox.path("."));
+        manager.env("DISPLAY", &display).env("HOME", sandbox.path("."));
+        let manager =
+            Running(manager.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("openbox"));
+        eventually("openbox is running", || sandbox.path("managed").exists());
+        Self { _manager: manager, _server: server, display, sandbox }
+    }
+
+    /// Always with an input method that isn't running, which crashes minifb unless handled.
+    pub fn play(&self, arguments: &str) -> Demo<'_> {
+        let mut command = self.sandbox.command(arguments);
+        command.env("DISPLAY", &self.display).env("XMODIFIERS", "@im=ibus");
+        let process = Running(command.stderr(Stdio::null()).spawn().unwrap());
+        let mut window = String::new();
+        eventually("the window has the focus", || {
+            window = self.xdotool("getactivewindow");
+            !window.is_empty()
+                && self.xdotool(&format!("getwindowname {window}")).starts_with("mode13h: ")
+        });
+        Demo { desktop: self, process, window }
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let mut command = Command::new("xdotool");
+        command.args(shlex::split(arguments).unwrap()).env("DISPLAY", &self.display);
+        String::from_utf8(command.output().expect("xdotool").stdout).unwrap().trim().into()
+    }
+
+    /// Xvfb keeps its screen in an XWD file: a header, a colour table, and then the pixels.
+    pub fn screenshot(&self) -> Image {
+        let bytes = std::fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
+        let field =
+            |number: usize| u32::from_be_bytes(bytes[number * 4..][..4].try_into().unwrap());
+        let pixels =
+            &bytes[(field(0) + field(19) * 12) as usize..][..(field(4) * field(5) * 4) as usize];
+        let rgb = pixels.chunks(4).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect();
+        Image { size: (field(4), field(5)), rgb }
+    }
+
+    /// Waits until the whole screen is the frame that `arguments` export.
+    #[track_caller]
+    pub fn expect_frame(&self, arguments: &str) {
+        let (width, height) = self.screenshot().size;
+        self.sandbox.run(&format!("{arguments} --size {width}x{height} -o expected.png"), 0);
+        let expected = Image::open(&self.sandbox.path("expected.png"));
+        eventually(&format!("the screen shows {arguments}"), || self.screenshot() == expected);
+    }
+}
+
+impl Demo<'_> {
+    pub fn press(&self, keys: &str) {
+        self.desktop.xdotool(&format!("key --delay 1 {keys}"));
+    }
+
+    #[track_caller]
+    pub fn expect_title(&self, effects: &str) {
+        let (ask, title) =
+            (format!("getwindowname {}", self.window), format!("mode13h: {effects}"));
+        eventually(&format!("the title is `{title}`"), || self.desktop.xdotool(&ask) == title);
+    }
+
+    pub fn resize(&self, size: &str) {
+        self.desktop.xdotool(&format!("windowsize {} {}", self.window, size.replace('x', " ")));
+        self.expect_size(size);
+    }
+
+    #[track_caller]
+    pub fn expect_size(&self, size: &str) {
+        let (ask, geometry) =
+            (format!("getwindowgeometry {}", self.window), format!("Geometry: {size}"));
+        eventually(&format!("the window is {size}"), || {
+            self.desktop.xdotool(&ask).ends_with(&geometry)
+        });
+    }
+
+    #[track_caller]
+    pub fn expect_clean_exit(mut self) {
+        eventually("it exits", || self.process.0.try_wait().unwrap().is_some());
+        assert_eq!(self.process.0.wait().unwrap().code(), Some(0));
+    }
+}

@@ -1,0 +1,178 @@
+//! Reel files, layers and transitions.
+
+use crate::support::{Image, Sandbox};
+
+const TWINS: &str = r#"
+text = "TOP"
+palette = "ruby"
+
+[[part]]
+effect = "stars+scroller:high+scroller:low"
+seconds = 2
+stars.stars = 50
+high = { text = "ONE \"1\"", y = 40 }
+low.y = 160
+palette = "emerald"
+scroller.palette = "art/own.gpl"
+
+[[part]]
+effect = "fire"
+seconds = 1.5
+transition = "iris"
+transition-seconds = 0.3
+title = ["TWO", "LINES"]
+size = 0.75
+"#;
+
+fn with_twins() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("show/reel.toml", TWINS);
+    sandbox.write("show/art/own.gpl", "GIMP Palette\n0 0 0\n250 120 0\n");
+    sandbox
+}
+
+fn differing_pixels(a: &Image, b: &Image) -> usize {
+    a.rgb.chunks(3).zip(b.rgb.chunks(3)).filter(|(a, b)| a != b).count()
+}
+
+#[test]
+fn a_part_is_one_effect_flag_with_its_sets() {
+    let flags = "-e stars+scroller:high+scroller:low --set stars=50 --palette emerald --text TOP \
+                 --set scroller.palette=show/art/own.gpl --set high.y=40 --set low.y=160 \
+                 --set 'high.text=ONE \"1\"'";
+    let sandbox = with_twins();
+    assert_eq!(
+        sandbox.frame("show/reel.toml --start 1"),
+        sandbox.frame(&format!("{flags} --start 1"))
+    );
+}
+
+#[test]
+fn the_command_line_beats_the_file() {
+    let (printed, _) = with_twins()
+        .run("show/reel.toml --text MINE --set low.text=LOW --seconds 4 --print-reel", 0);
+    for line in
+        ["high.text = \"MINE\"", "low.text = \"LOW\"", "fire.palette = \"ruby\"", "seconds = 4"]
+    {
+        assert!(printed.lines().any(|printed| printed == line), "no `{line}` in:\n{printed}");
+    }
+}
+
+#[test]
+fn a_printed_reel_plays_the_same_from_anywhere() {
+    let sandbox = with_twins();
+    for show in
+        ["show/reel.toml --title X", "-e scrollers --shuffle --seconds 0.9 --exclude scroller", ""]
+    {
+        sandbox.write("elsewhere/printed.toml", sandbox.run(&format!("{show} --print-reel"), 0).0);
+        for start in [0.5, 2.1, 2.6] {
+            let [original, printed] = [show, "elsewhere/printed.toml"]
+                .map(|s| sandbox.frame(&format!("{s} --start {start}")));
+            assert_eq!(original, printed, "{show} at {start}");
+        }
+    }
+}
+
+#[test]
+fn a_reel_reads_the_same_however_it_was_saved() {
+    let sandbox = with_twins();
+    let clean = sandbox.run("show/reel.toml --print-reel", 0).0;
+    let utf16 = format!("\u{FEFF}{TWINS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [
+        format!("\u{FEFF}# Mine\r\n{}\x1A", TWINS.replace('\n', "\r\n\r\n")).into_bytes(),
+        TWINS
+            .replace("[[part]]", "[[Part]]")
+            .replace("seconds", "Seconds")
+            .replace("iris", "IRIS")
+            .into_bytes(),
+        TWINS.replace(" = ", "\t=\t").trim().into(),
+        utf16,
+    ] {
+        sandbox.write("show/reel.toml", saved);
+        assert_eq!(sandbox.run("show/reel.toml --print-reel", 0).0, clean);
+    }
+}
+
+#[test]
+fn a_faulty_reel_is_refused_with_its_line_before_anything_plays() {
+    let sandbox = Sandbox::new();
+    for (fault, phrase) in [
+        ("effect = 'frie'", "did you mean `fire`?"),
+        ("efect = 'fire'", "did you mean `effect`?"),
+        ("secnods = 3\neffect = 'fire'", "did you mean `seconds`?"),
+        ("fire.wnid = 1\neffect = 'fire'", "did you mean `wind`?"),
+        ("fier.wind = 1\neffect = 'fire'", "did you mean `fire`?"),
+        ("wind = 7\neffect = 'fire'", "from -1 to 1"),
+        ("palette = 'gone.gpl'\neffect = 'fire'", "gone.gpl"),
+        ("seconds = -1\neffect = 'fire'", "number of seconds"),
+        ("seconds = nan\neffect = 'fire'", "number of seconds"),
+        ("transition = 'wype'\neffect = 'fire'", "did you mean `wipe`?"),
+        ("effect = 'fire:a+fire:a'", "the label `a` is taken"),
+        ("effect = “fire”", "straight quotes"),
+        ("font = \"C:\\my\\font\"", "single quotes"),
+    ] {
+        sandbox.write("bad.toml", format!("[[part]]\neffect = 'cube'\n\n[[part]]\n{fault}\n"));
+        sandbox.fails("bad.toml -o out.png", 1, &["bad.toml: line 5: ", phrase]);
+    }
+    let too_many = "[[part]]\neffect = 'fire'\n".repeat(1001);
+    for (reel, phrase) in [
+        ("\ntitle = 'X'", "line 2: the reel has no parts"),
+        ("version = 2", "newer"),
+        (&too_many, "1000 parts"),
+    ] {
+        sandbox.write("bad.toml", reel);
+        sandbox.fails("bad.toml -o out.png", 1, &[phrase]);
+    }
+    assert_eq!(sandbox.files("."), ["bad.toml"]);
+}
+
+#[test]
+fn every_transition_starts_as_the_old_part_and_ends_as_the_new() {
+    let sandbox = Sandbox::new();
+    let at = |transition, start| {
+        sandbox
+            .frame(&format!("-e cube,fire --seconds 2 --transition {transition} --start {start}"))
+    };
+    let [old, old_later] =
+        [2.0, 2.4].map(|start| sandbox.frame(&format!("-e cube --start {start}")));
+    assert_eq!(at("cut", 2.0), sandbox.frame("-e fire"));
+    for (transition, nearly_over) in
+        [("fade", 2.999), ("flash", 2.699), ("dissolve", 2.999), ("wipe", 2.999), ("iris", 2.999)]
+    {
+        assert_eq!(at(transition, 2.0), old, "{transition}");
+        assert_eq!(at(transition, nearly_over), at("cut", nearly_over), "{transition}");
+        for either in [&old_later, &at("cut", 2.4)] {
+            assert!(differing_pixels(&at(transition, 2.4), either) > 5000, "{transition}");
+        }
+    }
+    // The old part is still live: most of a wipe's pixels are those of its later frame.
+    assert!(differing_pixels(&at("wipe", 2.4), &old_later) < 64_000 * 4 / 10);
+}
+
+#[test]
+fn an_effect_that_does_not_place_itself_is_moved_for_it() {
+    let sandbox = Sandbox::new();
+    let (plain, moved) = (sandbox.frame("-e fire"), sandbox.frame("-e fire --set y=130"));
+    let (above, below) = moved.rgb.split_at(30 * 320 * 3);
+    assert!(above.iter().all(|&level| level == 0) && plain.rgb.starts_with(below));
+}
+
+#[test]
+fn missing_characters_get_one_warning() {
+    let sandbox = Sandbox::new();
+    let (_, stderr) = sandbox.run("-e scrollers --text '☃ é ☃ 字' -o out.png", 0);
+    assert_eq!(stderr.lines().count(), 1);
+    assert!(stderr.contains("the font lacks ☃ 字;"), "{stderr}");
+    assert_eq!(sandbox.run("-e scrollers --text '' -o out.png", 0).1, "");
+}
+
+#[test]
+fn the_example_reels_play() {
+    let sandbox = Sandbox::new();
+    for example in ["cracktro", "birthday", "stream-starts-soon"] {
+        let path = format!("'{}/examples/{example}.toml'", env!("CARGO_MANIFEST_DIR"));
+        let (_, warnings) =
+            sandbox.run(&format!("{path} --fps 1 --scale 1 -o {example}/%d.png"), 0);
+        assert!(sandbox.files(example).len() >= 10 && !warnings.contains("lacks"), "{example}");
+    }
+}

@@ -1,0 +1,114 @@
+//! The real window, under Xvfb.
+
+use crate::desktop::{Desktop, eventually};
+use crate::support::Image;
+
+/// A skip while paused lands on a part's very first frame, which an export can repeat.
+const PAUSE_ON_NEXT: &str = "p Right";
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn no_tap_is_lost_and_any_size_survives() {
+    let desktop = Desktop::start("1920x1200");
+    let (listing, _) = desktop.sandbox.run("--list", 0);
+    let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
+    let demo = desktop.play(&format!("--effect {}", names[0]));
+    demo.expect_size("960x720");
+    demo.press(&"space ".repeat(7));
+    demo.expect_title(names[7]);
+    demo.press("Left");
+    demo.expect_title(names[6]);
+    for (size, keys, shown) in [("1x1", "Prior Prior", 4), ("1920x1080", "Return Next z", 7)] {
+        demo.resize(size);
+        demo.press(keys);
+        demo.expect_title(names[shown]);
+    }
+    demo.press(&"Left ".repeat(8));
+    demo.expect_title(names[names.len() - 1]);
+    demo.press("Escape");
+    demo.expect_clean_exit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn the_window_shows_what_is_exported() {
+    let desktop = Desktop::start("1600x1200");
+    let reel = "-e fire,stars+sine-scroller --seconds 600 --transition cut --fps 10";
+    let demo = desktop.play(&format!("{reel} --fullscreen --no-hints"));
+    demo.press(PAUSE_ON_NEXT);
+    demo.expect_title("starfield+sine-scroller");
+    desktop.expect_frame(&format!("{reel} --start 600"));
+    demo.press("period period period");
+    desktop.expect_frame(&format!("{reel} --start 600.3"));
+
+    let plain = desktop.screenshot();
+    for toggle in ["h", "F1", "question", "Tab", "c"] {
+        demo.press(toggle);
+        eventually(&format!("{toggle} changes the picture"), || desktop.screenshot() != plain);
+        demo.press(toggle);
+        eventually(&format!("{toggle} changes it back"), || desktop.screenshot() == plain);
+    }
+
+    desktop.sandbox.write("mode13h-001.png", "someone's own");
+    demo.press("s");
+    eventually("a screenshot is saved", || desktop.sandbox.path("mode13h-002.png").exists());
+    desktop.sandbox.run(&format!("{reel} --start 600.3 -o frame.png"), 0);
+    let [saved, exported] =
+        ["mode13h-002.png", "frame.png"].map(|name| Image::open(&desktop.sandbox.path(name)));
+    assert_eq!(saved, exported);
+    assert_eq!(std::fs::read(desktop.sandbox.path("mode13h-001.png")).unwrap(), b"someone's own");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn fullscreen_comes_and_goes_by_key() {
+    let desktop = Desktop::start("1280x800");
+    let demo = desktop.play("-e fire --scale 2");
+    for (key, size) in [("f", "1280x800"), ("F11", "640x480")] {
+        demo.press(key);
+        demo.expect_size(size);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn every_way_out_exits_0() {
+    let desktop = Desktop::start("800x600");
+    for key in ["q", "ctrl+c", "alt+F4"] {
+        let demo = desktop.play("-e fire --scale 1");
+        demo.press(key);
+        demo.expect_clean_exit();
+    }
+    for ending in
+        ["-e fire --duration 3", "-e fire,cube --seconds 1.5 --once", "-e fire --seconds 3 --once"]
+    {
+        desktop.play(&format!("{ending} --scale 1")).expect_clean_exit();
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_watched_reel_reloads_in_place_and_outlives_a_broken_edit() {
+    let desktop = Desktop::start("1600x1200");
+    let write = |part: &str| {
+        let top = "seconds = 600\ntransition = 'cut'\n[[part]]\neffect = 'fire'\n[[part]]\n";
+        desktop.sandbox.write("reel.toml", format!("{top}{part}"));
+    };
+    write("effect = 'cube'");
+    let demo = desktop.play("reel.toml --watch --fullscreen --no-hints --fps 10");
+    demo.press(&format!("{PAUSE_ON_NEXT} period"));
+    desktop.expect_frame("reel.toml --start 600.1");
+
+    let good = desktop.screenshot();
+    write("effect = 'cube'\npalette = 'own.gpl'");
+    eventually("the error shows", || desktop.screenshot() != good);
+    let top_half = ..good.rgb.len() / 2;
+    assert!(desktop.screenshot().rgb[top_half] == good.rgb[top_half], "the last good reel is gone");
+
+    for color in ["255 0 0", "0 200 100"] {
+        desktop.sandbox.write("own.gpl", format!("GIMP Palette\n0 0 0\n{color}\n"));
+        desktop.expect_frame("reel.toml --start 600.1");
+    }
+    write("effect = 'sprites'");
+    demo.expect_title("sprites");
+}
