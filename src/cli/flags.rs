@@ -19,6 +19,7 @@ Examples:
   mode13h -e starfield+sine-scroller        stacked, the first at the bottom
   mode13h --list -e starfield               an effect's options
   mode13h -e fire --start 3 -o fire.png     save a frame
+  mode13h --terminal                        play right here, even over SSH
   mode13h -e fire --loop -o fire.gif        a GIF that repeats without a jump
   mode13h --crt -o demo.mp4                 the reel as a video (needs ffmpeg)
   mode13h holiday/                          a slide show of a folder
@@ -115,7 +116,7 @@ pub struct Flags {
     /// Dissolve the end of an export into its beginning, so that it repeats without a jump
     #[arg(long = "loop", requires = "output", help_heading = WHERE)]
     pub looped: bool,
-    /// Frames a second [default: 60; 25 in a GIF]
+    /// Frames a second [default: 60; 30 in a terminal; 25 in a GIF]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]
     #[arg(help_heading = WHERE)]
     pub fps: Option<u32>,
@@ -129,6 +130,9 @@ pub struct Flags {
     /// 320N x 200N instead of 4:3
     #[arg(long, help_heading = WHERE)]
     pub square_pixels: bool,
+    /// Play in this terminal instead of a window
+    #[arg(long, conflicts_with = "output", help_heading = WHERE)]
+    pub terminal: bool,
     /// Fill the monitor
     #[arg(long, conflicts_with = "output", help_heading = WHERE)]
     pub fullscreen: bool,

@@ -10,6 +10,7 @@ mod png;
 mod progress;
 mod scaler;
 pub mod stderr;
+mod terminal;
 mod true_color;
 mod video;
 mod whole_file;
@@ -17,10 +18,11 @@ mod window;
 
 use anyhow::Result;
 pub use canvas::{Canvas, Sizing};
-pub use display::{Display, Event, Press};
+pub use display::{Caption, Display, Event, Place, Press};
 pub use gif::Gif;
 pub use png::{Numbering, Png, PngSequence, save_screenshot};
 pub use progress::Progress;
+pub use terminal::Terminal;
 pub use video::{Container, Video};
 pub use window::Window;
 

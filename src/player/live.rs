@@ -38,7 +38,8 @@ pub struct Live<'a> {
 
 impl Live<'_> {
     pub fn run(self, show: Show, display: &mut dyn Display) -> Result<()> {
-        let hint = self.hints.then(|| (controls::HINT.into(), Instant::now() + HINT_TIME));
+        let greets = self.hints && display.text_columns().is_none();
+        let hint = greets.then(|| (controls::HINT.into(), Instant::now() + HINT_TIME));
         let overlay = Overlay::new(self.font.clone());
         let view = View { notice: hint, ..View::default() };
         Player { settings: self, show, display, overlay, view }.run()
@@ -139,12 +140,15 @@ impl Player<'_> {
                 self.view.paused = true;
                 self.advance(1.0 / f64::from(self.settings.fps));
             }
-            Action::Fullscreen => {
-                if let Err(error) = self.display.toggle_fullscreen() {
+            Action::Fullscreen | Action::Crt => {
+                let toggled = match action {
+                    Action::Crt => self.display.toggle_crt(),
+                    _ => self.display.toggle_fullscreen(),
+                };
+                if let Err(error) = toggled {
                     self.notify(format!("{error:#}"));
                 }
             }
-            Action::Crt => self.display.toggle_crt(),
             Action::Mute => self.hint("No music is playing"),
             Action::Screenshot => {
                 let canvas = self.settings.sizing.canvas(SCREENSHOT_SCALE);
@@ -212,10 +216,12 @@ impl Player<'_> {
         }
         view.notice.take_if(|(_, until)| *until <= Instant::now());
         if view.help || view.xray || view.notice.is_some() || view.error.is_some() {
-            overlay.begin(show.stage.frame());
+            overlay.begin(show.stage.frame(), display.text_columns());
             view.draw(overlay, show);
+            display.set_captions(overlay.take_captions());
             display.show(overlay.finish())?;
         } else {
+            display.set_captions(Vec::new());
             display.show(&show.stage.frame().screen)?;
         }
         show.stage.look_ahead(&show.playhead);

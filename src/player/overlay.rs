@@ -1,12 +1,14 @@
 //! Words over the show: hints, notices and help.
 //!
 //! They are one more layer with a few colours of its own, so they stay legible through any fade.
+//! For a terminal they are collected as captions instead.
 
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
 use crate::draw::{self, Font};
+use crate::output::{Caption, Place};
 use crate::reel::{Mixer, Sheet};
 use crate::vga::{CENTER, Color, HEIGHT, Page, Screen};
 
@@ -28,6 +30,16 @@ const INKS: [Color; 5] = [
     Color::new(63, 22, 20),
 ];
 
+impl Ink {
+    fn color(self) -> Color {
+        INKS[self as usize - 1]
+    }
+
+    fn on(self, text: String) -> (String, Color) {
+        (text, self.color())
+    }
+}
+
 /// Pixels from one line of text to the next.
 pub const LINE: f32 = 10.0;
 /// Characters that fit across a panel.
@@ -39,6 +51,9 @@ pub struct Overlay {
     sheets: [Sheet; 2],
     mixer: Mixer,
     merged: Sheet,
+    /// The width of a display that takes captions.
+    text_columns: Option<usize>,
+    captions: Vec<Caption>,
 }
 
 impl Overlay {
@@ -50,13 +65,20 @@ impl Overlay {
             sheets: [Sheet::default(), words],
             mixer: Mixer::default(),
             merged: Sheet::default(),
+            text_columns: None,
+            captions: Vec::new(),
         }
     }
 
-    pub fn begin(&mut self, frame: &Sheet) {
+    pub fn begin(&mut self, frame: &Sheet, text_columns: Option<usize>) {
+        self.text_columns = text_columns;
         self.sheets[0].screen.copy_from(&frame.screen);
         self.sheets[0].colors = frame.colors;
         self.words().clear(0);
+    }
+
+    pub fn take_captions(&mut self) -> Vec<Caption> {
+        std::mem::take(&mut self.captions)
     }
 
     pub fn finish(&mut self) -> &Screen {
@@ -66,6 +88,9 @@ impl Overlay {
 
     /// A line of text with a dark border.
     pub fn text(&mut self, text: &str, top_left: Vec2, ink: Ink) {
+        if self.text_columns.is_some() {
+            return self.caption(Place::At(top_left), vec![vec![ink.on(text.into())]]);
+        }
         let page = &mut self.sheets[1].screen.page;
         draw::outlined_text(page, &self.font, text, top_left, (ink as u8, Ink::Panel as u8));
     }
@@ -87,8 +112,13 @@ impl Overlay {
 
     /// A message on a panel at the bottom, wrapped to fit.
     pub fn notice(&mut self, message: &str, ink: Ink) {
-        let mut lines = textwrap::wrap(message, COLUMNS);
+        let columns = self.text_columns.map_or(COLUMNS, |columns| columns.saturating_sub(2));
+        let mut lines = textwrap::wrap(message, columns);
         lines.truncate(10);
+        if self.text_columns.is_some() {
+            let lines = lines.iter().map(|line| vec![ink.on(format!(" {line} "))]);
+            return self.caption(Place::Bottom, lines.collect());
+        }
         let widest = lines.iter().map(|line| self.font.width(line)).max().unwrap_or(0);
         let size = vec2(widest as f32 + 12.0, lines.len() as f32 * LINE + 5.0);
         let top_left = vec2(CENTER.x - size.x / 2.0, HEIGHT as f32 - 3.0 - size.y).floor();
@@ -100,6 +130,14 @@ impl Overlay {
 
     /// Keys and what they do, under a heading.
     pub fn help(&mut self, heading: &str, lines: &[(String, &str)]) {
+        if self.text_columns.is_some() {
+            let mut rows = vec![vec![], vec![Ink::Plain.on(format!("  {heading}  "))], vec![]];
+            rows.extend(lines.iter().map(|(keys, does)| {
+                vec![Ink::Bright.on(format!("  {keys:9} ")), Ink::Plain.on(format!("{does}  "))]
+            }));
+            rows.push(vec![]);
+            return self.caption(Place::Middle, rows);
+        }
         let size = vec2(288.0, (lines.len() as f32 + 2.6) * LINE);
         let top_left = (CENTER - size / 2.0).floor().max(Vec2::ZERO);
         self.panel(top_left, size);
@@ -110,6 +148,10 @@ impl Overlay {
             self.text(keys, at, Ink::Bright);
             self.text(does, at + vec2(80.0, 0.0), Ink::Plain);
         }
+    }
+
+    fn caption(&mut self, place: Place, lines: Vec<Vec<(String, Color)>>) {
+        self.captions.push(Caption { place, paper: Ink::Panel.color(), lines });
     }
 
     fn words(&mut self) -> &mut Page {

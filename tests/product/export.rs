@@ -27,6 +27,13 @@ fn an_input_is_never_overwritten() {
 }
 
 #[test]
+fn nor_is_a_slide_that_has_yet_to_be_read() {
+    let sandbox = Sandbox::new();
+    sandbox.run("-e stars --fps 3 --duration 1 -o slides/%d.png", 0);
+    sandbox.fails("slides -o slides/2.png", 2, &["is an input"]);
+}
+
+#[test]
 fn no_flag_is_ignored_in_silence() {
     let sandbox = Sandbox::new();
     sandbox.fails("--loop", 2, &["--output"]);

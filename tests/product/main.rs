@@ -13,6 +13,8 @@ mod own_files;
 mod reels;
 mod samples_files;
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;

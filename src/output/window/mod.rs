@@ -112,8 +112,9 @@ impl Display for Window {
         Ok(())
     }
 
-    fn toggle_crt(&mut self) {
+    fn toggle_crt(&mut self) -> Result<()> {
         self.crt = self.crt.is_none().then(Crt::default);
         self.shown_at = None;
+        Ok(())
     }
 }

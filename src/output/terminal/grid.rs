@@ -1,0 +1,99 @@
+//! What each of a terminal's cells should hold: the picture, and text over it.
+
+use glam::{USizeVec2, Vec2, usizevec2, vec2};
+use unicode_width::UnicodeWidthChar;
+
+use super::ink::{Depth, Ink};
+use crate::output::{Canvas, Caption, Place};
+use crate::vga::{Color, HEIGHT, WIDTH};
+
+const UPPER_HALF: char = '▀';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub glyph: char,
+    /// Nothing for a space, which looks the same in any.
+    pub ink: Option<Ink>,
+    pub paper: Ink,
+}
+
+pub struct Grid {
+    canvas: Canvas,
+    depth: Depth,
+    cells: Vec<Cell>,
+}
+
+impl Grid {
+    pub fn of_pixels(pixels: &[Color], canvas: Canvas, depth: Depth) -> Self {
+        let width = canvas.size.x as usize;
+        let cell = |(&upper, &lower)| match [upper, lower].map(|color| depth.ink(color)) {
+            [ink, paper] if ink == paper => Cell { glyph: ' ', ink: None, paper },
+            [ink, paper] => Cell { glyph: UPPER_HALF, ink: Some(ink), paper },
+        };
+        let halves = pixels.chunks_exact(2 * width).flat_map(|two| two.iter().zip(&two[width..]));
+        Self { canvas, depth, cells: halves.map(cell).collect() }
+    }
+
+    /// Columns and rows.
+    pub fn size(&self) -> USizeVec2 {
+        self.canvas.size.as_usizevec2() / usizevec2(1, 2)
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// What doesn't fit is cut off.
+    pub fn write(&mut self, Caption { place, paper, lines }: &Caption) {
+        let length = |line: &Vec<(String, Color)>| line.iter().map(|s| s.0.chars().count()).sum();
+        let extent = usizevec2(lines.iter().map(length).max().unwrap_or(0), lines.len());
+        let (size, paper) = (self.size(), self.depth.ink(*paper));
+        let room = size.saturating_sub(extent);
+        let corner = match *place {
+            Place::Middle => room / 2,
+            Place::Bottom => usizevec2(room.x / 2, room.y.saturating_sub(1)),
+            Place::At(point) => self.cell_at(point).min(room),
+        };
+        for (row, line) in self.cells.chunks_mut(size.x).skip(corner.y).zip(lines) {
+            let mut letters = line.iter().flat_map(|(text, ink)| text.chars().map(|c| (c, *ink)));
+            for cell in row[corner.x..].iter_mut().take(extent.x) {
+                *cell = match letters.next().filter(|(letter, _)| !letter.is_whitespace()) {
+                    Some((letter, ink)) => {
+                        Cell { glyph: one_cell_wide(letter), ink: Some(self.depth.ink(ink)), paper }
+                    }
+                    None => Cell { glyph: ' ', ink: None, paper },
+                };
+            }
+        }
+    }
+
+    fn cell_at(&self, point: Vec2) -> USizeVec2 {
+        let across = point / vec2(WIDTH as f32, HEIGHT as f32);
+        let pixel = self.canvas.margin().as_vec2() + across * self.canvas.picture.as_vec2();
+        (pixel / vec2(1.0, 2.0)).round().as_usizevec2()
+    }
+}
+
+/// Text may quote a user's file. Control characters would be obeyed, and wide ones shift the row.
+fn one_cell_wide(letter: char) -> char {
+    if letter.width() == Some(1) { letter } else { '?' }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::uvec2;
+
+    use super::*;
+    use crate::output::Sizing;
+
+    #[test]
+    fn captions_are_clipped_and_stay_text() {
+        let canvas = Sizing::default().fit(uvec2(6, 2));
+        let mut grid = Grid::of_pixels(&[Color::BLACK; 12], canvas, Depth::Indexed);
+        let lines = vec![vec![("é\x1b\u{9b}火 too long".into(), Color::WHITE)]; 3];
+        for place in [Place::Middle, Place::Bottom, Place::At(vec2(300.0, 190.0))] {
+            grid.write(&Caption { place, paper: Color::BLACK, lines: lines.clone() });
+            assert_eq!(grid.cells().iter().map(|cell| cell.glyph).collect::<String>(), "é??? t");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The show in a terminal, as coloured half blocks: two pixels to a character cell.
+
+mod grid;
+mod ink;
+mod keys;
+mod link;
+mod painter;
+mod session;
+mod shrinker;
+
+use std::io::IsTerminal;
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::{UVec2, Vec2, vec2};
+use grid::Grid;
+use ink::Depth;
+use painter::Painter;
+use session::Session;
+use shrinker::Shrinker;
+use termina::event::{MouseButton, MouseEvent, MouseEventKind};
+
+use super::{Caption, Display, Event, Sizing};
+use crate::vga::Screen;
+
+pub struct Terminal {
+    session: Session,
+    sizing: Sizing,
+    depth: Depth,
+    shrinker: Shrinker,
+    painter: Painter,
+    captions: Vec<Caption>,
+    dragging_from: Option<Vec2>,
+}
+
+impl Terminal {
+    /// Whether stdout is a terminal that can place its cursor.
+    pub fn is_available() -> bool {
+        std::io::stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb")
+    }
+
+    pub fn open(sizing: Sizing) -> Result<Self> {
+        let cure = "stdout isn't a terminal that can show pictures; over SSH, use ssh -t";
+        ensure!(Self::is_available(), cure);
+        let session = Session::begin().context("can't take over the terminal")?;
+        Ok(Self {
+            shrinker: Shrinker::new(sizing.fit(pixels(session.size()))),
+            session,
+            sizing,
+            depth: Depth::of_terminal(|name| std::env::var(name).ok()),
+            painter: Painter::default(),
+            captions: Vec::new(),
+            dragging_from: None,
+        })
+    }
+
+    fn drag(&mut self, MouseEvent { kind, column, row, .. }: MouseEvent) -> Option<Vec2> {
+        let pointer = self.shrinker.canvas().to_screen(vec2(column.into(), 2.0 * f32::from(row)));
+        let from = self.dragging_from.replace(pointer)?;
+        (kind == MouseEventKind::Drag(MouseButton::Left)).then_some(pointer - from)
+    }
+}
+
+/// A cell is about twice as tall as it is wide, so its halves are square.
+fn pixels(cells: UVec2) -> UVec2 {
+    cells.with_y(2 * cells.y)
+}
+
+impl Display for Terminal {
+    fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
+        while let Some(event) = self.session.next_event()? {
+            match event {
+                termina::Event::Key(key) => events.extend(keys::event_of(key)),
+                termina::Event::Mouse(mouse) => events.extend(self.drag(mouse).map(Event::Dragged)),
+                // Even back at the same size, the terminal may have cut off or moved what it had.
+                termina::Event::WindowResized(_) => self.painter = Painter::default(),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, screen: &Screen) -> Result<()> {
+        if self.session.is_behind() {
+            return Ok(());
+        }
+        let canvas = self.sizing.fit(pixels(self.session.size()));
+        if canvas != self.shrinker.canvas() {
+            self.shrinker = Shrinker::new(canvas);
+        }
+        let mut grid = Grid::of_pixels(self.shrinker.shrink(screen), canvas, self.depth);
+        self.captions.iter().for_each(|caption| grid.write(caption));
+        let changes = self.painter.changes_to(grid)?;
+        if !changes.is_empty() {
+            self.session.send(changes);
+        }
+        Ok(())
+    }
+
+    fn text_columns(&self) -> Option<usize> {
+        Some(self.session.size().x as usize)
+    }
+
+    fn set_captions(&mut self, captions: Vec<Caption>) {
+        self.captions = captions;
+    }
+
+    /// Not every terminal can put its old title back, so it is left alone.
+    fn set_title(&mut self, _: &str) {}
+
+    fn toggle_fullscreen(&mut self) -> Result<()> {
+        bail!("Fullscreen is up to your terminal")
+    }
+
+    fn toggle_crt(&mut self) -> Result<()> {
+        bail!("The CRT look needs a window")
+    }
+}
