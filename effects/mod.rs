@@ -6,6 +6,8 @@ use mode13h::formats::FileKind;
 mod blends;
 mod filled_polygons;
 mod fire;
+#[cfg(test)]
+mod flash_tests;
 mod glenz;
 mod logo;
 mod rod;

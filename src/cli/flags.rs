@@ -152,6 +152,12 @@ pub struct Flags {
     /// Say what a file holds
     #[arg(long, value_name = "FILE", conflicts_with = "files", help_heading = INSTEAD)]
     pub inspect: Option<PathBuf>,
+    /// Print a completion script for a shell
+    #[arg(long, value_name = "SHELL", help_heading = INSTEAD)]
+    pub completions: Option<clap_complete::Shell>,
+    /// Print the manual page
+    #[arg(long, help_heading = INSTEAD)]
+    pub man: bool,
 }
 
 impl Flags {

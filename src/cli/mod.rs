@@ -7,6 +7,7 @@ mod inspect;
 mod list;
 mod live;
 mod load;
+mod manual;
 mod renderer;
 mod text_file;
 
@@ -38,6 +39,12 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
 
 fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     let assets = Assets::new(catalogue);
+    if let Some(shell) = flags.completions {
+        return print(&manual::completions(shell, catalogue)?);
+    }
+    if flags.man {
+        return print(&manual::man_page()?);
+    }
     if flags.list {
         return print(&list::listing(flags, catalogue, &assets)?);
     }

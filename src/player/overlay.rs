@@ -95,6 +95,16 @@ impl Overlay {
         draw::outlined_text(page, &self.font, text, top_left, (ink as u8, Ink::Panel as u8));
     }
 
+    /// A line of text on a dark strip.
+    pub fn label(&mut self, text: &str, top_left: Vec2, ink: Ink) {
+        self.fill(
+            top_left - vec2(2.0, 1.0),
+            vec2(self.font.width(text) as f32 + 3.0, LINE),
+            Ink::Panel,
+        );
+        self.text(text, top_left, ink);
+    }
+
     pub fn fill(&mut self, top_left: Vec2, size: Vec2, ink: Ink) {
         draw::fill_rectangle(self.words(), top_left, size, ink as u8);
     }

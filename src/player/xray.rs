@@ -21,7 +21,7 @@ pub fn draw(overlay: &mut Overlay, show: &Show, cost: Duration) {
     let facts =
         [format!("{time:.2} s"), format!("{colors} colours"), format!("{} µs", cost.as_micros())];
     for (row, fact) in facts.iter().enumerate() {
-        overlay.text(fact, vec2(10.0, 167.0 + row as f32 * LINE), Ink::Bright);
+        overlay.label(fact, vec2(10.0, 167.0 + row as f32 * LINE), Ink::Bright);
     }
     raster_bar(overlay, cost);
 }
@@ -34,7 +34,7 @@ fn layers(overlay: &mut Overlay, show: &Show) {
     let wrapping = Options::new(COLUMNS - 1).word_splitter(WordSplitter::NoHyphenation);
     let mut at = vec2(10.0, 4.0);
     for (layer, colors) in part.layers.iter().zip(counts).rev() {
-        overlay.text(&format!("{}, {colors} colours", layer.scope()), at, Ink::Bright);
+        overlay.label(&format!("{}, {colors} colours", layer.scope()), at, Ink::Bright);
         let options = layer.values.changed().chain(layer.values.unchanged());
         let options: Vec<_> = options
             .filter(|(_, value)| !value.text.is_empty())
@@ -44,7 +44,7 @@ fn layers(overlay: &mut Overlay, show: &Show) {
             .collect();
         for line in textwrap::wrap(&options.join(" "), &wrapping).iter().take(lines_each) {
             at.y += LINE;
-            overlay.text(line, at + vec2(8.0, 0.0), Ink::Plain);
+            overlay.label(line, at + vec2(8.0, 0.0), Ink::Plain);
         }
         at.y += LINE;
     }

@@ -54,6 +54,15 @@ fn listings_name_effects_and_their_options() {
 }
 
 #[test]
+fn completions_and_the_manual_page_come_from_the_flags() {
+    let sandbox = Sandbox::new();
+    let (completions, _) = sandbox.run("--completions bash", 0);
+    assert!(completions.contains("--square-pixels") && completions.contains("wireframe-cube"));
+    let (page, _) = sandbox.run("--man", 0);
+    assert!(page.contains(".TH mode13h 1") && page.contains("square\\-pixels"));
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

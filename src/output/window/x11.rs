@@ -10,8 +10,10 @@ use super::Window;
 
 /// minifb crashes when `XMODIFIERS` names an input method that isn't running.
 pub fn prepare() {
-    // SAFETY: this is called before any thread is started, so nothing reads the environment.
-    unsafe { std::env::set_var("XMODIFIERS", "@im=none") };
+    if std::env::var_os("XMODIFIERS").is_some() {
+        // SAFETY: this is called before any thread is started, so nothing reads the environment.
+        unsafe { std::env::set_var("XMODIFIERS", "@im=none") };
+    }
 }
 
 /// Asks the window manager, as the Extended Window Manager Hints describe.

@@ -1,0 +1,63 @@
+//! A whole demo of your own: one effect, with the window, the flags and the exports.
+//!
+//! Two sets of rings drift over each other. Adding their waves makes a third pattern, a moiré,
+//! that moves much faster than either.
+
+use mode13h::anyhow::Result;
+use mode13h::effect::option::{Number, PaletteOption};
+use mode13h::effect::{Catalogue, Clock, Definition, Effect, Setup};
+use mode13h::glam::{Vec2, vec2};
+use mode13h::math::{sin, wave};
+use mode13h::vga::{CENTER, PIXEL_ASPECT, Ramp, Screen, Shades};
+
+const SPACING: Number = Number::new("spacing", 3.0, 1.0..=20.0, "How far apart the rings are");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ocean", "From trough to crest");
+
+/// What the catalogue lists.
+pub const EFFECT: Definition =
+    Definition::new::<Moire>("moire", "Two sets of rings that interfere")
+        .with_options(&[&SPACING, &PALETTE]);
+
+const RINGS: Shades = Shades::new(1, 64);
+
+struct Moire {
+    spacing: f32,
+    ramp: Ramp,
+}
+
+impl Effect for Moire {
+    fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self { spacing: setup.get(&SPACING)?, ramp: setup.get(&PALETTE)? })
+    }
+
+    fn colors(&self) -> usize {
+        RINGS.end()
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        screen.palette.ramp(RINGS, &self.ramp);
+        let time = clock.seconds();
+        let drift = vec2(90.0 * wave(time + 1.0, 7.0), 50.0 * wave(time, 5.0));
+        for (y, row) in screen.page.rows_mut().iter_mut().enumerate() {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                let at = (vec2(x as f32, y as f32) - CENTER) * vec2(1.0, PIXEL_ASPECT);
+                let rings = |center: Vec2| sin(at.distance(center) / self.spacing);
+                let height = (rings(drift) + rings(-drift)) / 2.0;
+                *pixel = RINGS.at(0.1 + 0.8 * height * height);
+            }
+        }
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    mode13h::run(&Catalogue::new(&[EFFECT]))
+}
+
+#[test]
+fn frames_render_without_a_window() -> Result<()> {
+    let catalogue = Catalogue::new(&[EFFECT]);
+    let mut renderer = mode13h::Renderer::new(&catalogue, ["--set", "spacing=5"])?;
+    let first = renderer.frame_at(0.0)?.clone();
+    assert_ne!(&first, renderer.frame_at(1.0)?);
+    Ok(())
+}
