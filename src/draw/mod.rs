@@ -28,6 +28,6 @@ pub use span::Span;
 pub use sprite::{Blit, Sprite, blended_sprite, sprite, stretched_sprite};
 pub use table::Table;
 pub use text::{outlined_text, text};
-pub use texture::{Texture, textured_span};
+pub use texture::{Texture, textured_page, textured_span};
 pub use triangle::{Corner, Paint, depth_triangle, triangle};
 pub(crate) use triangle::{first_pixel, snapped};

@@ -1,6 +1,8 @@
 //! Pictures that wrap around, and their ever smaller copies for the distance.
 
-use glam::Vec2;
+use std::f32::consts::SQRT_2;
+
+use glam::{Affine2, Vec2};
 
 use super::table::Matcher;
 use super::{Span, Sprite};
@@ -91,6 +93,24 @@ pub fn textured_span(page: &mut Page, span: Span, texture: &Texture, from: Vec2,
     }
 }
 
+/// Fills the page from a texture: the pixel at `at` shows `mapping.transform_point2(at)`.
+/// With [mipmaps](Texture::with_mipmaps), it reads the one whose texels are nearest a pixel's size.
+pub fn textured_page(page: &mut Page, texture: &Texture, mapping: Affine2) {
+    if !mapping.is_finite() {
+        return;
+    }
+    let level = texture.level(|| [mapping.x_axis * SQRT_2, mapping.y_axis * SQRT_2]);
+    let pack = |uv: Vec2| Place::new(fraction(uv.x.into()), fraction(uv.y.into()));
+    let [across, down, mut start] = [mapping.x_axis, mapping.y_axis, mapping.translation].map(pack);
+    for row in page.rows_mut() {
+        let mut place = start.advance(down);
+        match Shifted::new(level) {
+            Some(level) => row.fill_with(|| level.texel(place.advance(across))),
+            None => row.fill_with(|| scaled_texel(level, place.advance(across))),
+        }
+    }
+}
+
 /// The fraction of a number in 32 bits, so that overflowing is wrapping around.
 #[inline]
 pub(super) fn fraction(number: f64) -> u32 {
@@ -155,7 +175,7 @@ impl<'a> Shifted<'a> {
 
 #[cfg(test)]
 mod tests {
-    use glam::vec2;
+    use glam::{DVec2, vec2};
 
     use super::super::testing::*;
     use super::*;
@@ -175,6 +195,38 @@ mod tests {
             textured_span(page, span(1), &texture(".... 4567"), Vec2::splat(-0.1), Vec2::X / -4.0);
             textured_span(page, span(2), &texture(""), Vec2::NAN, Vec2::INFINITY);
         });
+    }
+
+    #[test]
+    fn a_page_shows_what_its_mapping_points_at() {
+        for (width, height) in [(256, 256), (37, 50), (1, 1), (512, 300)] {
+            let picture = Sprite::from_fn(width, height, |x, y| (x * 7 + y * 13) as u8);
+            let mapping = Affine2::from_cols_array(&[0.0031, -0.0017, 0.0023, 0.0041, -3.3, 0.6]);
+            let page = drawn(|page| textured_page(page, &Texture::new(picture.clone()), mapping));
+            let expected = Page::from_fn(|x, y| {
+                let uv = mapping.as_daffine2().transform_point2(DVec2::new(x as f64, y as f64));
+                let at = uv.rem_euclid(DVec2::ONE) * picture.size().as_dvec2();
+                picture.get(at.x as i32, at.y as i32)
+            });
+            let wrong = page.pixels().iter().zip(expected.pixels()).filter(|(a, b)| a != b).count();
+            assert!(wrong < 320, "{wrong} pixels differ at {width}x{height}");
+        }
+    }
+
+    #[test]
+    fn a_far_page_is_steady_and_a_wild_one_is_not_drawn() {
+        let colors = [Color::BLACK, Color::WHITE, Color::new(31, 31, 31)];
+        let checks = Texture::new(Sprite::from_fn(8, 8, |x, y| ((x + y) % 2) as u8));
+        let checks = checks.with_mipmaps(&colors);
+        let at_scale = |texels: f32| {
+            drawn(|page| {
+                textured_page(page, &checks, Affine2::from_scale(Vec2::splat(texels / 8.0)))
+            })
+        };
+        assert_eq!(at_scale(1.0), Page::from_fn(|x, y| ((x + y) % 2) as u8));
+        assert_eq!(at_scale(1.5), Page::from_fn(|_, _| 2));
+        assert_eq!(at_scale(1e30), Page::from_fn(|_, _| 2));
+        assert_eq!(at_scale(f32::NAN), Page::default());
     }
 
     #[test]
