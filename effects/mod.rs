@@ -4,12 +4,15 @@ use mode13h::effect::Catalogue;
 use mode13h::formats::FileKind;
 
 mod blends;
+mod copper_bars;
 mod filled_polygons;
 mod fire;
 #[cfg(test)]
 mod flash_tests;
 mod glenz;
 mod logo;
+mod metaballs;
+mod plasma;
 mod rod;
 mod scroller;
 mod shared;
@@ -40,6 +43,9 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     glenz::EFFECT,
     rod::EFFECT,
     blends::EFFECT,
+    plasma::EFFECT,
+    copper_bars::EFFECT,
+    metaballs::EFFECT,
     logo::EFFECT,
     still::EFFECT,
     specimen::EFFECT,

@@ -6,6 +6,7 @@ pub mod caption;
 pub mod floor;
 pub mod lettering;
 pub mod options;
+pub mod relief;
 pub mod silhouette;
 pub mod sketch;
 pub mod skin;

@@ -8,3 +8,5 @@ pub const FONT: FontOption = FontOption::new("display");
 pub const SCENERY: PaletteOption =
     PaletteOption::new("scenery", "night", "The colours behind it, when nothing lies beneath");
 pub const ACCENT: PaletteOption = PaletteOption::new("accent", "gold", "The second set of colours");
+pub const LIGHT: Number =
+    Number::new("light", 1.0, 0.0..=1.0, "How bright it is; dim it behind a logo or a scroller");

@@ -1,0 +1,164 @@
+//! Metaballs: drops that reach for each other and merge, as in a lava lamp.
+//!
+//! No drop is ever drawn. Each ball has a pull that falls off with distance, all the pulls are
+//! added up, and wherever the sum passes 1 is inside. Between two balls the sum gets there before
+//! either does alone, so a neck forms. How far the sum is past 1 gives the rim and the core, how
+//! far it falls short gives the halo, and its slope gives the shine.
+
+use anyhow::Result;
+use glam::{Vec2, vec2};
+use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::math::{Noise, lerp, smoothstep, wave};
+use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Ramp, Screen, Shades};
+
+use super::shared::backdrop::{Backdrop, distance, glow};
+use super::shared::options::{SCENERY, SPEED};
+use super::shared::relief::Relief;
+
+const BALLS: Count = Count::new("balls", 12, 1..=24, "How many balls there are");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "fire", "From the rim to the shine");
+
+pub const EFFECT: Definition =
+    Definition::new::<Metaballs>("metaballs", "Glowing drops that merge and part").with_options(&[
+        &BALLS,
+        &PALETTE,
+        &SCENERY.with_default("violet"),
+        &SPEED,
+        &X,
+        &Y,
+        &SIZE,
+    ]);
+
+const WAX: Shades = Shades::new(1, 56);
+const LIQUID: Shades = WAX.then(48);
+/// A lone ball's pull is 1 at its radius, and this at its centre.
+const PEAK: f32 = 4.0;
+/// The surface's height where the pull is 1.
+const SHORE: f32 = 0.5;
+/// In pixels.
+const LARGEST: f32 = 33.0;
+const SMALLEST: f32 = 14.0;
+const REACH: Vec2 = vec2(132.0, 78.0);
+
+type Surface = Relief<4>;
+
+struct Ball {
+    radius: f32,
+    /// The seconds that it takes to swing across and back, and up and down.
+    periods: [f64; 2],
+    head_start: f64,
+}
+
+struct Metaballs {
+    balls: Vec<Ball>,
+    /// Each ball's centre and radius in this frame.
+    places: Vec<(Vec2, f32)>,
+    surface: Surface,
+    ramp: Ramp,
+    backdrop: Option<Backdrop>,
+    center: Vec2,
+    size: f32,
+    speed: f64,
+}
+
+impl Effect for Metaballs {
+    fn new(setup: &Setup) -> Result<Self> {
+        let (count, noise, size) = (setup.get(&BALLS)?, setup.noise(), setup.size()?);
+        let ball = |number: usize| {
+            let luck = |which| f64::from(noise.cell(number as i32, which));
+            Ball {
+                radius: size * lerp(LARGEST, SMALLEST, (number as f32 / count as f32).sqrt()),
+                periods: [11.0 + 9.0 * luck(0), 7.0 + 6.0 * luck(1)],
+                head_start: 100.0 * luck(2),
+            }
+        };
+        let has_halo = setup.is_bottom();
+        Ok(Self {
+            balls: (0..count).map(ball).collect(),
+            places: Vec::with_capacity(count),
+            surface: Surface::new(0.024 / size, |height, slope| match height < SHORE {
+                true if has_halo => {
+                    LIQUID.at(0.4 * smoothstep(-0.15, 0.7, height) * height / SHORE)
+                }
+                true => 0,
+                false => wax((height - SHORE) / (1.0 - SHORE), slope),
+            }),
+            ramp: setup.get(&PALETTE)?,
+            backdrop: Backdrop::new(setup, LIQUID, |at| liquid(noise, at))?,
+            center: setup.center()?,
+            size,
+            speed: setup.get(&SPEED)?.into(),
+        })
+    }
+
+    fn colors(&self) -> usize {
+        Backdrop::colors(&self.backdrop, WAX)
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        let time = clock.seconds() * self.speed;
+        // They huddle into one mass now and then, and swell a little to the beat.
+        let huddle = smoothstep(0.3, 1.0, wave(time - 3.0, 13.0));
+        let reach = REACH * self.size * (1.0 - 0.5 * huddle);
+        let swell = 1.0 + 0.025 * wave(clock.beat(), 2.0);
+        self.places.clear();
+        self.places.extend(self.balls.iter().map(|ball| {
+            let swing = Vec2::from(ball.periods.map(|period| wave(time + ball.head_start, period)));
+            (self.center + reach * swing, ball.radius * swell)
+        }));
+
+        for (y, row) in self.surface.rows_mut() {
+            row.fill(if self.backdrop.is_some() { pools(y) } else { 0.0 });
+            for &(center, radius) in &self.places {
+                let (down, spread) = ((y - center.y) * PIXEL_ASPECT, radius * radius);
+                for (column, sum) in row.iter_mut().enumerate() {
+                    let across = Surface::pixel(column) - center.x;
+                    let near = spread / (spread + across * across + down * down);
+                    *sum += PEAK * near * near;
+                }
+            }
+            // This squeezes any sum into 0 to 1, and takes a sum of 1 to the shore.
+            row.iter_mut().for_each(|sum| *sum /= *sum + 1.0);
+        }
+        self.surface.draw(&mut screen.page);
+        screen.palette.ramp(WAX, &self.ramp);
+
+        let Some(Backdrop { page, ramp, .. }) = &self.backdrop else { return };
+        let glow = self.ramp.at(0.4);
+        screen.palette.fill(LIQUID, |t| ramp.at(0.7 * t).mix(glow, 0.8 * smoothstep(0.3, 1.0, t)));
+        for (pixel, &behind) in screen.page.pixels_mut().iter_mut().zip(page.pixels()) {
+            let lit = behind.wrapping_add(pixel.wrapping_sub(LIQUID.first())).min(LIQUID.last());
+            *pixel = if *pixel < LIQUID.first() { *pixel } else { lit };
+        }
+    }
+}
+
+/// The pull of the wax that lies along the bottom of the lamp and clings to its top.
+fn pools(y: f32) -> f32 {
+    let pull = |gap: f32| PEAK / (1.0 + (gap.max(0.0) / 20.0).powi(2)).powi(2);
+    pull(HEIGHT as f32 + 8.0 - y) + pull(y + 22.0)
+}
+
+/// `depth` is 0 at a drop's edge and nears 1 where many overlap.
+fn wax(depth: f32, slope: f32) -> u8 {
+    let body = 0.24 + 0.56 * smoothstep(-0.1, 0.85, depth) + 0.17 * slope;
+    let rim = smoothstep(0.14, 0.02, depth) * (0.16 + 0.3 * (-slope).max(0.0));
+    let shine = smoothstep(0.3, 0.6, slope) * smoothstep(0.24, 0.46, depth);
+    // The outermost pixel is darker, which smooths the edge.
+    WAX.at((body + rim + 0.4 * shine) * (0.6 + 0.4 * smoothstep(0.0, 0.03, depth)))
+}
+
+/// Shafts of light from below, and bubbles that are out of focus.
+fn liquid(noise: Noise, at: Vec2) -> f32 {
+    let lamp = vec2(CENTER.x, 300.0);
+    let shafts = noise.smooth(vec2(13.0 * (at.x - lamp.x) / (lamp.y - at.y), 0.0), 64);
+    let bubbles = |side: f32| {
+        let cell = (at / side).floor();
+        let luck = |which: i32| noise.cell(cell.x as i32 + 100 * which, cell.y as i32);
+        let center = (cell + 0.3 + 0.4 * vec2(luck(1), luck(2))) * side;
+        let out = distance(at, center) / (side * (0.1 + 0.19 * luck(3)));
+        smoothstep(1.0, 0.85, out) * (0.4 + 0.6 * out * out) * luck(4)
+    };
+    0.09 + glow(at, lamp, 430.0) * (0.26 + 0.36 * shafts) + 0.15 * bubbles(47.0)
+}

@@ -1,0 +1,102 @@
+//! Plasma: a sum of sines, shown through colours that repeat.
+//!
+//! Adding a wave across to a wave down gives an egg box, and the eye finds its grid at once. So
+//! here two rounds of sines first push each point aside, and only then is the height taken: sines
+//! fed into sines. Adding the time to every height makes the bands flow, as palette cycling did.
+//! The result is so smooth that one point in 64 is enough, and `Relief` fills in the rest.
+
+use anyhow::Result;
+use glam::{Vec2, vec2};
+use mode13h::effect::option::{PaletteOption, SIZE};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::math::{cos, phase, sin, smoothstep, spin, wave};
+use mode13h::vga::{CENTER, PIXEL_ASPECT, Ramp, Screen, Shades};
+
+use super::shared::options::{ACCENT, LIGHT, SPEED};
+use super::shared::relief::Relief;
+
+const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "The wide bands' colours");
+
+pub const EFFECT: Definition =
+    Definition::new::<Plasma>("plasma", "Sines fed into sines, flowing like wet paint")
+        .with_options(&[&PALETTE, &ACCENT.with_default("ice"), &LIGHT, &SPEED, &SIZE]);
+
+const WIDE: Shades = Shades::new(1, 48);
+const NARROW: Shades = WIDE.then(32);
+/// The share of the heights that the wide band takes.
+const SPLIT: f32 = 0.6;
+/// Pixels to a radian.
+const SCALE: f32 = 62.0;
+
+type Surface = Relief<8>;
+
+struct Plasma {
+    surface: Surface,
+    wide: Ramp,
+    narrow: Ramp,
+    light: f32,
+    speed: f64,
+    scale: f32,
+    /// Where the seed puts it in its endless motion, in seconds.
+    head_start: f64,
+}
+
+impl Effect for Plasma {
+    fn new(setup: &Setup) -> Result<Self> {
+        let scale = SCALE * setup.size()?;
+        Ok(Self {
+            surface: Surface::new(0.75 / scale, band),
+            wide: setup.get(&PALETTE)?,
+            narrow: setup.get(&ACCENT)?,
+            light: setup.get(&LIGHT)?,
+            speed: setup.get(&SPEED)?.into(),
+            scale,
+            head_start: f64::from(setup.noise().cell(0, 0)) * 1000.0,
+        })
+    }
+
+    fn colors(&self) -> usize {
+        NARROW.end()
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        let time = clock.seconds() * self.speed;
+        let drift =
+            [9.1, -11.3, 6.7, -7.9, 13.0].map(|period| spin(time + self.head_start, period));
+        // It starts calm, is stirred into marbling, and settles again.
+        let stir = 0.62 - 0.26 * wave(time + 4.0, 16.0);
+        let zoom = (1.0 + 0.16 * wave(time - 2.0, 21.0)) / self.scale;
+        let turn = Vec2::from_angle(0.5 + spin(time, 70.0)) * zoom;
+        let source = vec2(1.5 * wave(time + 1.0, 12.0), wave(time - 1.0, 8.6));
+        let flow = phase(time, 4.6);
+        for (y, row) in self.surface.rows_mut() {
+            for (column, height) in row.iter_mut().enumerate() {
+                let pixel = vec2(Surface::pixel(column), y) - CENTER;
+                let mut at = turn.rotate(pixel * vec2(1.0, PIXEL_ASPECT));
+                at += stir * vec2(sin(1.1 * at.y + drift[0]), sin(0.9 * at.x + drift[1]));
+                at += 0.5 * stir * vec2(sin(2.1 * at.y + drift[2]), sin(1.9 * at.x + drift[3]));
+                let rings = (at.distance_squared(source) + 0.3).sqrt();
+                *height = 0.5 * rings + 0.36 * sin(1.2 * at.x + drift[4]) - flow;
+            }
+        }
+        self.surface.draw(&mut screen.page);
+
+        let swell = 0.95 + 0.05 * clock.pulse(2.0);
+        screen.palette.fill(WIDE, |t| self.wide.at(t * swell).scaled(self.light));
+        screen.palette.fill(NARROW, |t| self.narrow.at(t * swell).scaled(self.light));
+    }
+}
+
+/// Heights fall into two ridges, each of one hue, which meet in dark valleys and so never clash.
+fn band(height: f32, slope: f32) -> u8 {
+    let (shades, across, peak) = match height < SPLIT {
+        true => (WIDE, height / SPLIT, 0.68),
+        false => (NARROW, (height - SPLIT) / (1.0 - SPLIT), 0.56),
+    };
+    let angle = across * std::f32::consts::PI;
+    let ridge = sin(angle);
+    // A ridge's two flanks lean opposite ways.
+    let facing = slope * cos(angle);
+    let gloss = smoothstep(0.15, 0.4, facing) * smoothstep(0.6, 0.95, ridge);
+    shades.at(0.06 + ridge * (peak * (0.45 + 0.55 * ridge) + 0.24 * facing) + 0.26 * gloss)
+}
