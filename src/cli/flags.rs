@@ -152,6 +152,9 @@ pub struct Flags {
     /// Say what a file holds
     #[arg(long, value_name = "FILE", conflicts_with = "files", help_heading = INSTEAD)]
     pub inspect: Option<PathBuf>,
+    /// Time every effect, or what --effect names: a name, a tab, and microseconds per frame
+    #[arg(long, conflicts_with = "output", help_heading = INSTEAD)]
+    pub bench: bool,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", help_heading = INSTEAD)]
     pub completions: Option<clap_complete::Shell>,

@@ -1,5 +1,6 @@
 //! Flags in, one run out. Only here is an exit code chosen.
 
+mod bench;
 mod export;
 mod files;
 mod flags;
@@ -50,6 +51,9 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     }
     if let Some(path) = &flags.inspect {
         return print(&inspect::report(path, flags, catalogue, &assets)?);
+    }
+    if flags.bench {
+        return bench::run(flags, catalogue, &assets);
     }
     let reel = load::reel(flags, catalogue, &assets)?;
     reel.warnings().iter().for_each(stderr::say);

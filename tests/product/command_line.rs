@@ -54,6 +54,21 @@ fn listings_name_effects_and_their_options() {
 }
 
 #[test]
+fn the_bench_has_a_line_for_each_effect_asked_for() {
+    let sandbox = Sandbox::new();
+    let timed = |arguments: &str| -> Vec<String> {
+        let (report, _) = sandbox.run(&format!("--bench --seconds 0.1 {arguments}"), 0);
+        let lines = report.lines().map(|line| line.split_once('\t').unwrap());
+        let lines = lines.inspect(|(_, cost)| assert!(cost.parse::<f64>().unwrap() > 0.0));
+        lines.map(|(name, _)| name.into()).collect()
+    };
+    let (list, _) = sandbox.run("--list", 0);
+    let names: Vec<_> = list.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(timed(""), names);
+    assert_eq!(timed("-e fire,stars+logo"), ["fire", "starfield+logo"]);
+}
+
+#[test]
 fn completions_and_the_manual_page_come_from_the_flags() {
     let sandbox = Sandbox::new();
     let (completions, _) = sandbox.run("--completions bash", 0);
