@@ -1,0 +1,139 @@
+//! Lays a score out as a tracker's grid. The score's own comments describe its notation.
+
+use anyhow::{Context, Result, ensure};
+use toml_edit::{DocumentMut, Item, Table};
+
+use crate::harmony::{self, Chord, MIDDLE_C};
+use crate::sounds::{Role, Sound};
+use crate::xm::{Cell, Command, Note, Song};
+
+const STEPS_IN_BAR: usize = 16;
+
+pub fn read(text: &str, sounds: &[Sound]) -> Result<Song> {
+    let score: DocumentMut = text.parse()?;
+    let score = score.as_item();
+    let channels = field(score, "channels", Item::as_array)?;
+    let channels: Vec<_> = channels.iter().filter_map(|name| name.as_str()).collect();
+    let phrases = field(score, "phrases", Item::as_table)?;
+    let mut song = Song {
+        name: field(score, "name", Item::as_str)?.into(),
+        bpm: field(score, "bpm", byte)?,
+        rows: 0,
+        channels: vec![Vec::new(); channels.len()],
+    };
+    for table in field(score, "section", Item::as_array_of_tables)? {
+        let table = Item::Table(table.clone());
+        let name = field(&table, "name", Item::as_str)?;
+        let section = Section::read(&table, song.rows).with_context(|| format!("in {name}"))?;
+        for (channel, cells) in channels.iter().zip(&mut song.channels) {
+            if let Some(line) = table.get(channel) {
+                let played = section.play(line, phrases, sounds, cells);
+                played.with_context(|| format!("in {name}, {channel}"))?;
+            }
+        }
+        song.rows += section.chords.len() * STEPS_IN_BAR;
+    }
+    Ok(song)
+}
+
+fn field<'a, T>(item: &'a Item, key: &str, read: impl Fn(&'a Item) -> Option<T>) -> Result<T> {
+    item.get(key).and_then(read).with_context(|| format!("`{key}` is missing or wrong"))
+}
+
+fn optional_byte(item: &Item, key: &str) -> Result<Option<u8>> {
+    item.get(key).map(|_| field(item, key, byte)).transpose()
+}
+
+fn byte(item: &Item) -> Option<u8> {
+    item.as_integer()?.try_into().ok()
+}
+
+/// The volume at the start of a section and at its end.
+fn swell(item: &Item) -> Option<(f32, f32)> {
+    let level = |end: usize| byte(item.get(end).unwrap_or(item)).filter(|&v| v <= 64);
+    Some((level(0)?.into(), level(1)?.into()))
+}
+
+/// The steps of a list of phrases such as `back*3 fill`.
+fn steps<'a>(plays: &str, phrases: &'a Table) -> Result<Vec<&'a str>> {
+    let mut steps = Vec::new();
+    for word in plays.split_whitespace() {
+        let (name, times) = word.split_once('*').unwrap_or((word, "1"));
+        let phrase = phrases.get(name).and_then(Item::as_str);
+        let phrase = phrase.with_context(|| format!("no phrase is called `{name}`"))?;
+        for bar in phrase.lines() {
+            let count = bar.split_whitespace().count();
+            ensure!(count % STEPS_IN_BAR == 0, "a bar of `{name}` has {count} steps: {bar}");
+        }
+        let phrase: Vec<_> = phrase.split_whitespace().collect();
+        steps.extend(phrase.repeat(times.parse::<u8>()?.into()));
+    }
+    Ok(steps)
+}
+
+struct Section {
+    first_row: usize,
+    chords: Vec<Chord>,
+    transpose: i32,
+}
+
+impl Section {
+    fn read(table: &Item, first_row: usize) -> Result<Self> {
+        let chords = |item: &Item| item.as_str()?.split_whitespace().map(Chord::named).collect();
+        let transpose = optional_byte(table, "transpose")?.unwrap_or(0).into();
+        Ok(Self { first_row, chords: field(table, "chords", chords)?, transpose })
+    }
+
+    /// Writes one channel's line into its cells. An echo runs over into the next section.
+    fn play(
+        &self,
+        line: &Item,
+        phrases: &Table,
+        sounds: &[Sound],
+        cells: &mut Vec<Cell>,
+    ) -> Result<()> {
+        let named = |item: &Item| sounds.iter().position(|s| Some(s.name) == item.as_str());
+        let sound = field(line, "sound", named)?;
+        let role = sounds[sound].role;
+        let steps = steps(field(line, "plays", Item::as_str)?, phrases)?;
+        let (from, to) = field(line, "volume", swell)?;
+        let pan = optional_byte(line, "pan")?.map(Command::Pan);
+        let start = self.first_row + usize::from(optional_byte(line, "late")?.unwrap_or(0));
+        let rows = self.chords.len() * STEPS_IN_BAR;
+        ensure!(rows.is_multiple_of(steps.len()), "its phrases don't fill the section evenly");
+
+        cells.resize(cells.len().max(start + rows), Cell::default());
+        for (row, &step) in steps.iter().cycle().take(rows).enumerate() {
+            let chord = self.chords[row / STEPS_IN_BAR];
+            let cell = &mut cells[start + row];
+            if role == Role::Arpeggio {
+                cell.command = Some(Command::Arpeggio(chord.third(), 7));
+            }
+            cell.note = match step {
+                "-" => continue,
+                "." => Some(Note::Release),
+                _ => {
+                    let pitch = self.pitch(step, chord, &sounds[sound]);
+                    let pitch = pitch.with_context(|| format!("`{step}` is no step"))?;
+                    let accent = if step == "o" { 0.5 } else { 1.0 };
+                    let volume = (from + (to - from) * row as f32 / rows as f32) * accent;
+                    let sound = sound + usize::from(role == Role::MajorPad && chord.is_minor);
+                    cell.command = pan.or(cell.command);
+                    Some(Note::Strike { pitch, sound, volume: volume.round() as u8 })
+                }
+            };
+        }
+        Ok(())
+    }
+
+    fn pitch(&self, step: &str, chord: Chord, sound: &Sound) -> Option<i32> {
+        let root = chord.root_from(sound.lowest_root);
+        let written = match (step, step.parse()) {
+            ("x" | "o", _) if sound.role == Role::Drum => return Some(MIDDLE_C),
+            ("x" | "o", _) => root,
+            (_, Ok(degree)) => root + chord.interval(degree)?,
+            _ => harmony::pitch(step)?,
+        };
+        Some(written + self.transpose)
+    }
+}
