@@ -145,6 +145,8 @@ impl Reader<'_> {
         let line = self.source.lines().nth(self.line(error.span()) - 1).unwrap_or_default();
         let cure = if line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
             "\nuse straight quotes around text: \"like this\""
+        } else if line.contains('\u{A0}') {
+            "\nthe line has a no-break space, as copied from a web page; type a plain one"
         } else if line.contains('\\') {
             "\nwrite paths with / or in single quotes: 'art\\logo.png'"
         } else {

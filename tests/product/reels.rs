@@ -109,6 +109,7 @@ fn a_faulty_reel_is_refused_with_its_line_before_anything_plays() {
         ("transition = 'wype'\neffect = 'fire'", "did you mean `wipe`?"),
         ("effect = 'fire:a+fire:a'", "the label `a` is taken"),
         ("effect = “fire”", "straight quotes"),
+        ("effect =\u{A0}'fire'", "no-break space"),
         ("font = \"C:\\my\\font\"", "single quotes"),
     ] {
         sandbox.write("bad.toml", format!("[[part]]\neffect = 'cube'\n\n[[part]]\n{fault}\n"));
