@@ -14,6 +14,7 @@ mod logo;
 mod metaballs;
 mod plasma;
 mod rod;
+mod rotozoom;
 mod scroller;
 mod shared;
 mod solid;
@@ -24,6 +25,8 @@ mod still;
 mod swatches;
 #[cfg(test)]
 mod tests;
+mod tunnel;
+mod twister;
 mod vectorballs;
 mod wireframe_cube;
 
@@ -45,6 +48,9 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     blends::EFFECT,
     plasma::EFFECT,
     copper_bars::EFFECT,
+    rotozoom::EFFECT,
+    tunnel::EFFECT,
+    twister::EFFECT,
     metaballs::EFFECT,
     logo::EFFECT,
     still::EFFECT,

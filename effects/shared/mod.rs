@@ -4,6 +4,7 @@ pub mod backdrop;
 pub mod block;
 pub mod caption;
 pub mod floor;
+pub mod inlay;
 pub mod lettering;
 pub mod options;
 pub mod relief;

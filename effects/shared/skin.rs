@@ -19,6 +19,18 @@ impl Skin {
         Self { texture: Texture::new(picture).with_mipmaps(texels), shades, palette, slots }
     }
 
+    /// For `texels` that are palette slots and hold their own shades, which `shades` picks from.
+    pub fn with_shades(picture: Sprite, texels: &[Color], shades: Table) -> Self {
+        let (mut palette, slots) = (Palette::default(), Shades::new(1, texels.len() - 1));
+        palette.set(0, texels);
+        Self { texture: Texture::new(picture).with_masked_mipmaps(texels), shades, palette, slots }
+    }
+
+    /// One past its highest slot.
+    pub fn end(&self) -> usize {
+        self.slots.end()
+    }
+
     pub fn textured(&self) -> Paint<'_> {
         Paint::texture(&self.texture).lit(&self.shades)
     }

@@ -63,6 +63,11 @@ impl Texture {
         self
     }
 
+    /// The picture, then any mipmaps, each half as wide and as tall as the last.
+    pub fn levels(&self) -> &[Sprite] {
+        &self.levels
+    }
+
     #[inline]
     pub(super) fn full_size(&self) -> &Sprite {
         &self.levels[0]

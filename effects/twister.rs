@@ -1,0 +1,205 @@
+//! A twister: a square column that winds and unwinds like a spring.
+//!
+//! There is no solid here, only rows. Each row is a square seen from the side, turned a little
+//! further than the row above. Its four corners fall at the sines of four angles a quarter turn
+//! apart, and a side faces the viewer when its second corner is to the right of its first. So a row
+//! is at most two spans, each one line of a texture, lit by the way that it faces.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
+
+use anyhow::Result;
+use glam::{Vec2, vec2};
+use mode13h::draw::{Span, Sprite, Table, textured_span};
+use mode13h::effect::option::{Number, SIZE, X};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::math::{cos, lerp, phase, sin, smoothstep, spin, wave};
+use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Palette, Screen, Shades};
+
+use super::shared::backdrop::Backdrop;
+use super::shared::floor::check_floor;
+use super::shared::inlay::{self, PALETTE, PICTURE, Spot};
+use super::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
+use super::shared::silhouette;
+use super::shared::skin::Skin;
+use super::shared::sky::Sky;
+
+const TWIST: Number = Number::new("twist", 1.0, 0.0..=3.0, "How tightly it winds");
+
+pub const EFFECT: Definition =
+    Definition::new::<Twister>("twister", "A carved column that winds like a spring").with_options(
+        &[
+            &TITLE.with_default("MODE 13h"),
+            &FONT,
+            &PICTURE,
+            &TWIST,
+            &PALETTE.with_default("ocean"),
+            &ACCENT,
+            &SCENERY.with_default("sunset"),
+            &SPEED,
+            &X,
+            &SIZE,
+        ],
+    );
+
+/// From the axis to a corner, in pixels.
+const RADIUS: f32 = 56.0;
+/// One side of the carving, in texels. There are two, side by side.
+const FACE: Vec2 = vec2(64.0, 256.0);
+const SCENERY_COLORS: usize = 56;
+const HORIZON: f32 = 146.0;
+/// The columns in the distance, farthest first: how far each pair is from the middle, and its scale.
+const COLONNADE: [(f32, f32); 2] = [(78.0, 0.17), (126.0, 0.34)];
+/// The rows from the horizon to the foot of a column of scale 1.
+const EYE_HEIGHT: f32 = 88.0;
+
+struct Column<'a> {
+    x: f32,
+    scale: f32,
+    /// The row below its last.
+    foot: f32,
+    time: f64,
+    /// From a level of light and a texel to an index.
+    shades: &'a Table,
+}
+
+struct Twister {
+    skin: Skin,
+    /// How much of the texture a side takes across, and in a length as long as it is wide.
+    side: Vec2,
+    backdrop: Option<Backdrop>,
+    /// A shade table for each pair of the colonnade, into the scenery's colours.
+    hazes: Vec<Table>,
+    x: f32,
+    size: f32,
+    twist: f32,
+    speed: f64,
+}
+
+impl Effect for Twister {
+    fn new(setup: &Setup) -> Result<Self> {
+        let title = silhouette::title(&*setup.get(&FONT)?, &setup.get(&TITLE)?, vec2(208.0, 36.0));
+        let skin = inlay::skin(setup, 128, || carving(&title))?;
+        let air = Shades::new(skin.end() as u8, SCENERY_COLORS);
+        let sky = Sky::new(setup.noise(), HORIZON, 0.8).with_mountains(26.0);
+        let backdrop = Backdrop::new(setup, air, |at| {
+            sky.light(at) * if at.y > HORIZON { 0.62 } else { 1.0 }
+        })?;
+
+        let mut palette = Palette::default();
+        skin.set_colors(&mut palette);
+        let tones = palette.colors().map(|color| color.brightness());
+        let haze = |&(_, scale): &(f32, f32)| {
+            Table::from_fn(|level, texel| match level < Table::LEVELS {
+                true => {
+                    let tone = tones[usize::from(skin.shades.get(level, texel))];
+                    air.at(lerp(0.36, tone, 0.25 + 1.5 * scale))
+                }
+                false => 0,
+            })
+        };
+        Ok(Self {
+            hazes: COLONNADE.iter().filter(|_| backdrop.is_some()).map(haze).collect(),
+            side: setup.get(&PICTURE)?.map_or(vec2(0.5, FACE.x / FACE.y), |_| Vec2::ONE),
+            skin,
+            backdrop,
+            x: setup.get(&X)?,
+            size: setup.size()?,
+            twist: setup.get(&TWIST)?,
+            speed: setup.get(&SPEED)?.into(),
+        })
+    }
+
+    fn colors(&self) -> usize {
+        self.backdrop.as_ref().map_or(self.skin.end(), |backdrop| backdrop.shades.end())
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        let time = clock.seconds() * self.speed;
+        if let Some(backdrop) = &self.backdrop {
+            backdrop.draw(screen);
+            check_floor(&mut screen.page, backdrop.shades, HORIZON, Vec2::ZERO, 0.07);
+        }
+        for (&(out, scale), shades) in COLONNADE.iter().zip(&self.hazes) {
+            for x in [CENTER.x - out, CENTER.x + out] {
+                let (foot, time) = (HORIZON + EYE_HEIGHT * scale, time + f64::from(x) / 40.0);
+                self.column(&mut screen.page, &Column { x, scale, foot, time, shades }, clock);
+            }
+        }
+        let (x, scale, shades) = (self.x, self.size, &self.skin.shades);
+        self.column(
+            &mut screen.page,
+            &Column { x, scale, foot: HEIGHT as f32, time, shades },
+            clock,
+        );
+        self.skin.set_colors(&mut screen.palette);
+    }
+}
+
+impl Twister {
+    fn column(&self, page: &mut Page, column: &Column, clock: &Clock) {
+        let &Column { scale, time, foot, .. } = column;
+        let (turn, rise) = (spin(time, 6.5), phase(time, 9.0));
+        let (spring, ripple, sway) = (spin(time, 7.3), spin(time, 3.1), spin(time, 4.7));
+        let bulge = spin(clock.beat(), 4.0);
+        for y in 0..foot as i32 {
+            // In widths of a side, from the middle of the screen.
+            let down = (y as f32 - CENTER.y) * PIXEL_ASPECT / (RADIUS * SQRT_2 * scale);
+            // The winding is a wave that travels along it, so one end lags behind the other.
+            let wind = 3.0 * sin(spring + 0.42 * down + 0.6) + 0.3 * sin(ripple - 1.1 * down);
+            let angle = turn + self.twist * wind;
+            let middle = column.x + 15.0 * scale * sin(sway + 0.9 * down);
+            let radius = RADIUS * scale * (1.0 + 0.035 * sin(bulge + 2.0 * down));
+            let corners = [0.0, 1.0, 2.0, 3.0].map(|corner| angle + corner * FRAC_PI_2);
+            let edges = corners.map(|corner| middle + radius * sin(corner));
+            for (side, &left) in edges.iter().enumerate() {
+                let right = edges[(side + 1) % 4];
+                // A side that faces away has its corners in the wrong order, and so no span.
+                let Some(span) = Span::clipped(y, left.ceil() as i32..right.ceil() as i32) else {
+                    continue;
+                };
+                let step = 1.0 / (right - left);
+                let across = (span.columns().start as f32 - left) * step;
+                let from = vec2(side as f32 + across, down) * self.side + Vec2::Y * rise;
+                textured_span(page, span, &self.skin.texture, from, Vec2::X * step * self.side.x);
+                let facing = corners[side] + FRAC_PI_4;
+                light(page, span, column.shades, [facing - 0.3, facing + 0.3].map(level));
+            }
+        }
+    }
+}
+
+/// The level of light on a surface that is turned `facing` radians to the right.
+fn level(facing: f32) -> f32 {
+    let toward = cos(facing + 0.5).max(0.0);
+    3.5 + 11.5 * toward + 7.0 * smoothstep(0.88, 1.0, toward)
+}
+
+/// Turns a span's texels into indices, under light that changes evenly from end to end.
+fn light(page: &mut Page, span: Span, shades: &Table, [from, to]: [f32; 2]) {
+    let step = ((to - from) * 256.0) as i32 / span.columns().len() as i32;
+    let mut level = (from * 256.0) as i32 + span.y() as i32 % 2 * 128;
+    for pixel in span.pixels(page) {
+        *pixel = shades.get((level >> 8) as u8, *pixel);
+        level += step;
+    }
+}
+
+/// Two framed sides: one has the title running down it, and the other a chain of jewels.
+fn carving(title: &Sprite) -> Sprite {
+    inlay::carve(2 * FACE.x as usize, FACE.y as usize, |at| {
+        let across = at.x.abs() - FACE.x / 2.0;
+        let frame = across.abs() - 28.0;
+        let ink = inlay::inked(title, vec2(at.y, across));
+        let jewel = across.abs() + (at.y.rem_euclid(64.0) - 32.0).abs() * 0.7;
+        match () {
+            () if frame > -4.0 => Spot::trim(0.66, 0.3 - 0.018 * frame * frame),
+            () if at.x < 0.0 && ink > 0.4 => Spot::trim(0.8 - across / 120.0, 0.3 * ink),
+            () if at.x < 0.0 => {
+                Spot::ground(0.12 + 0.2 * smoothstep(-4.0, -16.0, frame), 0.1 * ink)
+            }
+            () if jewel < 15.0 => Spot::ground(0.62, 0.09 * (15.0 - jewel).min(10.0)),
+            () if jewel < 22.0 => Spot::trim(0.7, 0.3 - 0.024 * (jewel - 18.5).powi(2)),
+            () => Spot::ground(0.4, 0.07 * wave(jewel.into(), 7.0)),
+        }
+    })
+}
