@@ -8,6 +8,7 @@ pub mod draw;
 pub mod effect;
 pub mod formats;
 pub mod math;
+mod music;
 mod output;
 mod player;
 mod reel;

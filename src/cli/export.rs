@@ -12,7 +12,7 @@ use crate::output::cleanup::{self, Signal};
 use crate::output::{
     Container, Gif, Numbering, Png, PngSequence, Progress, Recorder, Video, stderr,
 };
-use crate::player::Export;
+use crate::player::{Excerpt, Export};
 use crate::reel::Reel;
 
 const GIF_SCALE: u32 = 1;
@@ -26,6 +26,7 @@ enum Kind {
     Sequence(Numbering),
     Gif,
     Video(Container),
+    Sound,
 }
 
 pub fn run(flags: &Flags, reel: Reel, assets: &Assets, path: &Path) -> Result<()> {
@@ -39,9 +40,10 @@ pub fn run(flags: &Flags, reel: Reel, assets: &Assets, path: &Path) -> Result<()
     cleanup::on_signal(Signal::obey)?;
     let recorder: Box<dyn Recorder> = match kind {
         Kind::Still => return still(flags, reel, path),
+        Kind::Sound => return sound(flags, &reel, &export, path),
         Kind::Sequence(names) => Box::new(PngSequence::start(names, png(flags))?),
         Kind::Gif => Box::new(gif(flags, &export, path)?),
-        Kind::Video(container) => Box::new(video(flags, &export, container, path)?),
+        Kind::Video(container) => Box::new(video(flags, &reel, &export, container, path)?),
     };
     let frames = export.frames();
     let bytes = export.run(load::show(flags, reel), Box::new(Progress::new(recorder, frames)?))?;
@@ -60,8 +62,9 @@ fn kind_of(path: &Path) -> Result<Kind> {
         Some("gif") => Ok(Kind::Gif),
         Some("mp4") => Ok(Kind::Video(Container::Mp4)),
         Some("webm") => Ok(Kind::Video(Container::WebM)),
+        Some("wav") => Ok(Kind::Sound),
         _ => Err(Mistake::error(format!(
-            "{}: the output must end in .gif, .mp4, .webm or .png",
+            "{}: the output must end in .gif, .mp4, .webm, .png or .wav",
             path.display()
         ))),
     }
@@ -90,14 +93,40 @@ fn gif(flags: &Flags, export: &Export, path: &Path) -> Result<Gif> {
     Gif::start(path, flags.sizing().canvas(GIF_SCALE), export.frames(), export.duration)
 }
 
-fn video(flags: &Flags, export: &Export, container: Container, path: &Path) -> Result<Video> {
+fn sound(flags: &Flags, reel: &Reel, export: &Export, path: &Path) -> Result<()> {
+    let silent = |why| Mistake::error(format!("{} would be silent: {why}", path.display()));
+    ensure!(reel.soundtrack().tune().is_some(), silent("name a tune with --music"));
+    ensure!(!flags.mute, silent("leave out --mute"));
+    ensure!(flags.speed == 1.0, silent("music plays only at --speed 1"));
+    // With no frames to keep to, it can be as long as was asked.
+    let excerpt = Excerpt { length: Time::from_seconds(export.duration), ..export.excerpt() };
+    let bytes = excerpt.record(reel.soundtrack(), path)?.finish()?;
+    let (name, seconds) = (path.display(), export.duration);
+    stderr::say(format!("wrote {name}: {seconds:.1} seconds, {}", DecimalBytes(bytes)));
+    Ok(())
+}
+
+fn video(
+    flags: &Flags,
+    reel: &Reel,
+    export: &Export,
+    container: Container,
+    path: &Path,
+) -> Result<Video> {
     let mut canvas = flags.sizing().canvas(VIDEO_SCALE);
     let size = container.size_for(canvas.size);
     if size != canvas.size {
         stderr::say(format!("an MP4 has even sides, so this one is {}x{}", size.x, size.y));
         canvas = flags.sizing().fit(size);
     }
-    Video::start(path, container, canvas, export.fps, flags.crt)
+    let has_music = reel.soundtrack().tune().is_some() && !flags.mute;
+    if has_music && flags.speed != 1.0 {
+        stderr::say("music plays only at --speed 1, so this video is silent");
+    }
+    let sound = (has_music && flags.speed == 1.0)
+        .then(|| export.excerpt().record(reel.soundtrack(), path))
+        .transpose()?;
+    Video::start(path, container, canvas, export.fps, flags.crt, sound)
 }
 
 /// Without `--duration`, from `--start` to the end of that lap. With `--once`, never further.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Flags;
 use crate::effect::{Assets, Catalogue, Given, Mistake};
 use crate::formats::FileKind;
-use crate::reel::{MOST_PARTS, PartScript, Script, Setting, Slide, Timing};
+use crate::reel::{Length, MOST_PARTS, PartScript, Script, Setting, Slide, Timing};
 
 /// A slide show reads this many bytes of files before it starts, and the rest as they come up.
 const TRIED_AT_ONCE: u64 = 2 << 20;
@@ -19,6 +19,7 @@ pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<S
             let kind = if path.is_file() { FileKind::at(path)? } else { FileKind::Reel };
             match as_meant(kind, flags) {
                 FileKind::Reel => Script::read(&assets.open(path)?),
+                FileKind::Music => tune(path, catalogue, assets),
                 kind => {
                     Ok(Script { parts: vec![part(path, kind, catalogue)?], ..Script::default() })
                 }
@@ -41,7 +42,7 @@ fn slide_show(
     assets: &Assets,
 ) -> Result<Script> {
     let mut script = Script::default();
-    let mut bytes_before = 0;
+    let (mut bytes_before, mut tunes) = (0, Vec::new());
     for path in in_natural_order(paths)? {
         assets.depend_on(&path);
         if script.parts.len() == MOST_PARTS {
@@ -52,6 +53,10 @@ fn slide_show(
         if matches!(kind, Ok(FileKind::Reel)) && paths.contains(&path) {
             let message = format!("{} is a reel, and a reel plays alone", path.display());
             return Err(Mistake::error(message));
+        }
+        if matches!(kind, Ok(FileKind::Music)) {
+            tunes.push(path);
+            continue;
         }
         match kind.and_then(|kind| part(&path, kind, catalogue)) {
             Ok(part) => {
@@ -65,6 +70,15 @@ fn slide_show(
             }
             Err(error) => script.warnings.push(Slide::skipped(&error)),
         }
+    }
+    if let [first, others @ ..] = tunes.as_slice() {
+        if !others.is_empty() {
+            script.warnings.push(format!("a show has one tune, so {} plays", first.display()));
+        }
+        if script.parts.is_empty() {
+            return Ok(Script { warnings: script.warnings, ..tune(first, catalogue, assets)? });
+        }
+        script.music.tune = Some(Given::on_command_line(&name_of(first)?));
     }
     let why = script.warnings.first().map_or("the folder has no files", String::as_str);
     ensure!(!script.parts.is_empty(), "nothing to show in {}\n{why}", paths[0].display());
@@ -90,17 +104,31 @@ fn in_natural_order(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// A show that lasts as long as the tune.
+fn tune(path: &Path, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
+    let name = Given::on_command_line(&name_of(path)?);
+    let mut script = Script::of_effects(catalogue.viewer(FileKind::Music).unwrap_or("all"));
+    if catalogue.viewer(FileKind::Music).is_some() {
+        script.timing.length = Some(Length::Fixed(assets.tune(&name)?.length()));
+    }
+    script.music.tune = Some(name);
+    Ok(script)
+}
+
+fn name_of(path: &Path) -> Result<String> {
+    let name =
+        path.to_str().with_context(|| format!("{}: its name isn't UTF-8", path.display()))?;
+    // A bare word could be taken for a built-in's name.
+    Ok(if name.contains(['.', '/', '\\']) { name.into() } else { format!("./{name}") })
+}
+
 fn part(path: &Path, kind: FileKind, catalogue: &Catalogue) -> Result<PartScript> {
     let Some(effect) = catalogue.viewer(kind) else {
         bail!("{}: no effect here shows a {}", path.display(), kind.name());
     };
-    let name =
-        path.to_str().with_context(|| format!("{}: its name isn't UTF-8", path.display()))?;
-    // A bare word could be taken for a built-in's name.
-    let name = if name.contains(['.', '/', '\\']) { name.into() } else { format!("./{name}") };
     Ok(PartScript {
         effect: Given::on_command_line(effect),
-        settings: vec![Setting::on_command_line(kind.name(), &name)],
+        settings: vec![Setting::on_command_line(kind.name(), &name_of(path)?)],
         timing: Timing::default(),
         slide: None,
     })

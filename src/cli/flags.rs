@@ -6,10 +6,12 @@ use clap::{Parser, value_parser};
 use glam::{UVec2, uvec2};
 
 use super::text_file::TextFile;
-use crate::effect::names;
+use crate::effect::{Given, names};
 use crate::math::Time;
 use crate::output::{Canvas, Sizing};
-use crate::reel::{Overrides, Rules, Setting, Timing, Transition, part_length};
+use crate::reel::{
+    Length, Music, Overrides, Rules, Setting, Timing, Transition, part_length, tempo,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +24,7 @@ Examples:
   mode13h --terminal                        play right here, even over SSH
   mode13h -e fire --loop -o fire.gif        a GIF that repeats without a jump
   mode13h --crt -o demo.mp4                 the reel as a video (needs ffmpeg)
+  mode13h --music song.mp3 --bpm 96         the reel, to your music
   mode13h holiday/                          a slide show of a folder
   mode13h intro.toml --watch                play a reel file as you edit it
 
@@ -29,6 +32,7 @@ Keys: Space next, Left previous, P pause, F fullscreen, H help, Esc quit";
 
 const WHAT: &str = "What plays";
 const OPTIONS: &str = "Effect options";
+const SOUND: &str = "Music";
 const WHEN: &str = "Timing";
 const WHERE: &str = "Output";
 const INSTEAD: &str = "Instead of playing";
@@ -38,7 +42,7 @@ const INSTEAD: &str = "Instead of playing";
 #[command(name = "mode13h", version, after_help = EXAMPLES, max_term_width = 100)]
 #[command(args_override_self = true, allow_negative_numbers = true)]
 pub struct Flags {
-    /// A reel to play; or pictures, models, fonts, palettes and folders of them to show
+    /// A reel to play; or pictures, models, fonts, palettes, tunes and folders of them to show
     #[arg(value_name = "FILE", conflicts_with = "effect")]
     pub files: Vec<PathBuf>,
 
@@ -86,6 +90,16 @@ pub struct Flags {
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub model: Option<String>,
 
+    /// A MOD, S3M, XM, IT, MP3, WAV or FLAC file, a built-in tune, or `none`
+    #[arg(long, value_name = "FILE", help_heading = SOUND)]
+    pub music: Option<String>,
+    /// The tempo of recorded music, or of none; a module has its own [default: 120]
+    #[arg(long, value_name = "N", value_parser = tempo, help_heading = SOUND)]
+    pub bpm: Option<f64>,
+    /// No sound, though the picture still follows the music
+    #[arg(long, help_heading = SOUND)]
+    pub mute: bool,
+
     /// Begin this many seconds into the show, up to an hour
     #[arg(long, value_name = "S", default_value = "0", help_heading = WHEN)]
     #[arg(value_parser = within(0.0, 3600.0))]
@@ -110,7 +124,7 @@ pub struct Flags {
     #[arg(long, help_heading = WHEN)]
     pub once: bool,
 
-    /// Write a file instead: x.gif, x.mp4, x.webm, x.png (one frame) or dir/%04d.png (them all)
+    /// Write a file instead: x.gif, x.mp4, x.webm, x.wav, x.png (one frame) or dir/%04d.png (them all)
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true, help_heading = WHERE)]
     pub output: Option<PathBuf>,
     /// Dissolve the end of an export into its beginning, so that it repeats without a jump
@@ -191,10 +205,11 @@ impl Flags {
         Overrides {
             settings: shorthands.chain(self.set.iter().cloned()).collect(),
             timing: Timing {
-                length: self.seconds,
+                length: self.seconds.map(Length::Fixed),
                 transition: self.transition,
                 ..Timing::default()
             },
+            music: Music { tune: self.music.as_deref().map(Given::on_command_line), bpm: self.bpm },
             exclude: self.exclude.clone(),
         }
     }

@@ -8,6 +8,8 @@ use super::{Flags, files};
 use crate::effect::option::cell_size;
 use crate::effect::{Assets, Catalogue};
 use crate::formats::{File, FileKind, FontSettings, describe_model, font, palette, picture};
+use crate::music::{BEATS_PER_BAR, Tune};
+use crate::output::stderr;
 use crate::reel::{Overrides, Reel, Script};
 use crate::vga::Ramp;
 
@@ -27,6 +29,7 @@ pub fn report(
         FileKind::Model => of_model(&file),
         FileKind::Palette => of_palette(&file),
         FileKind::Font => of_font(&file, flags),
+        FileKind::Music => of_tune(&file),
         FileKind::Reel => of_reel(&file, catalogue, assets),
     }?;
     let facts = [("kind", kind.name().into()), ("format", format.into())].into_iter().chain(facts);
@@ -67,6 +70,23 @@ fn of_font(file: &File, flags: &Flags) -> Result<Facts> {
     let read = font::read(file, &FontSettings { cell, characters: None })?;
     let facts = [("width", read.width), ("height", read.font.height()), ("glyphs", read.glyphs)];
     Ok((read.format, facts.map(|(key, number)| (key, number.to_string())).into()))
+}
+
+fn of_tune(file: &File) -> Result<Facts> {
+    let tune = Tune::read(file)?;
+    let rounded = |number: f64| ((number * 1000.0).round() / 1000.0).to_string();
+    let mut facts = vec![
+        ("title", stderr::harmless(&tune.title()).replace('\n', " ")),
+        ("channels", tune.channels().to_string()),
+        ("seconds", rounded(tune.length().seconds())),
+    ];
+    if let Some(score) = tune.score() {
+        facts.push(("bars", rounded(score.beat_at(tune.length()) / BEATS_PER_BAR)));
+    }
+    if tune.has_other_songs() {
+        facts.push(("subsong", "1, the first of several".into()));
+    }
+    Ok((tune.format().name(), facts))
 }
 
 fn of_reel(file: &File, catalogue: &Catalogue, assets: &Assets) -> Result<Facts> {

@@ -35,6 +35,7 @@ pub fn run(flags: &Flags, reel: Reel, catalogue: &Catalogue, assets: &Assets) ->
         speed: flags.speed,
         duration: flags.duration.map(Duration::from_secs_f64),
         hints: !flags.no_hints,
+        muted: flags.mute,
         sizing: flags.sizing(),
         font: assets.font(&"small".into())?,
         watch: flags.watch.then(|| Watch::new(catalogue, assets, &reload)),

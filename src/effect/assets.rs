@@ -13,6 +13,7 @@ use crate::formats::builtin::{self, Embedded};
 use crate::formats::{
     self, File, FontSettings, Picture, PictureSettings, load_model, load_palette,
 };
+use crate::music::Tune;
 use crate::scene::{Mesh, shapes};
 use crate::vga::Ramp;
 
@@ -83,6 +84,10 @@ impl Assets {
                 None => load_model(file),
             }
         })
+    }
+
+    pub(crate) fn tune(&self, name: &Given) -> Result<Arc<Tune>> {
+        self.load("music", name, "", Tune::read)
     }
 
     /// Reads a file from disk, and notes that the show depends on it.

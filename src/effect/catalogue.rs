@@ -38,14 +38,15 @@ impl Catalogue {
     }
 
     /// Builds in files for options to name. The folder says which options:
-    /// `("palettes/rust.gpl", bytes)` makes `--palette rust` work.
+    /// `("palettes/rust.gpl", bytes)` makes `--palette rust` work, and
+    /// `("music/theme.xm", bytes)` does the same for `--music theme`.
     #[must_use]
     pub const fn with_files(self, files: &'static [(&'static str, &'static [u8])]) -> Self {
         Self { files, ..self }
     }
 
     /// Names the effect that shows each kind of file given on the command line. The file becomes
-    /// its option `picture`, `model`, `palette` or `font`.
+    /// its option `picture`, `model`, `palette` or `font`; a tune becomes the music.
     #[must_use]
     pub const fn with_viewers(self, viewers: &'static [(FileKind, &'static str)]) -> Self {
         Self { viewers, ..self }

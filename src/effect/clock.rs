@@ -1,20 +1,19 @@
 //! The time, as an effect sees it.
 
 use crate::math::{Time, exp};
-
-/// The tempo of a show that has no music.
-const STEADY_BEATS_PER_SECOND: f64 = 2.0;
+use crate::music::{Soundtrack, Tune};
 
 /// The instant that is being ticked or drawn.
 #[derive(Clone, Debug)]
 pub struct Clock {
     part: Time,
-    music: Time,
+    show: Time,
+    soundtrack: Soundtrack,
 }
 
 impl Clock {
-    pub(crate) fn new(part: Time, music: Time) -> Self {
-        Self { part, music }
+    pub(crate) fn new(part: Time, show: Time, soundtrack: &Soundtrack) -> Self {
+        Self { part, show, soundtrack: soundtrack.clone() }
     }
 
     /// Seconds since this part began. Keep it `f64` until it has been through
@@ -37,12 +36,29 @@ impl Clock {
     /// Beats since the music began, with their fraction; four make a bar. Without music there are
     /// two a second.
     pub fn beat(&self) -> f64 {
-        self.music.seconds() * STEADY_BEATS_PER_SECOND
+        self.soundtrack.beat_at(self.show)
     }
 
     /// Jumps to 1 once in so many `beats`, and dies away to 0 before the next.
     pub fn pulse(&self, beats: f64) -> f32 {
         let since = crate::math::phase(self.beat(), beats);
         exp(-3.0 * since) * (1.0 - since)
+    }
+
+    /// How many channels the music has notes on. Only a tracker module has any.
+    pub fn channels(&self) -> usize {
+        self.soundtrack.tune().and_then(|tune| tune.score()).map_or(0, |score| score.channels())
+    }
+
+    /// Seconds since a note began on a channel, counted from 0; nothing if none has yet. In a tick,
+    /// less than a seventieth means that it was just struck.
+    pub fn since_note(&self, channel: usize) -> Option<f32> {
+        let (tune, now) = self.playing(Time::ZERO)?;
+        Some((now - tune.score()?.last_strike(channel, now)?).seconds() as f32)
+    }
+
+    /// The tune, and how far it had got so long ago.
+    pub(super) fn playing(&self, ago: Time) -> Option<(&Tune, Time)> {
+        self.soundtrack.playing_at(self.show - ago).filter(|_| ago <= self.show)
     }
 }

@@ -8,6 +8,7 @@ mod catalogue;
 mod clock;
 mod definition;
 mod input;
+mod listener;
 pub(crate) mod names;
 pub mod option;
 mod setup;
@@ -18,6 +19,7 @@ pub use catalogue::Catalogue;
 pub use clock::Clock;
 pub use definition::Definition;
 pub use input::{Input, Key};
+pub use listener::Listener;
 pub use setup::{Random, Setup};
 pub(crate) use values::{Given, Mistake, Origin, Values};
 

@@ -6,10 +6,11 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use rand::SeedableRng;
 
-use super::Values;
 use super::option::{OptionType, SIZE, X, Y};
+use super::{Listener, Values};
 use crate::draw::Font;
 use crate::math::Noise;
+use crate::music::Soundtrack;
 use crate::vga::Ramp;
 
 /// The generator that effects use: unlike rand's default one, it is the same on every platform.
@@ -21,6 +22,7 @@ pub struct Setup<'a> {
     pub(crate) seed: u64,
     pub(crate) is_bottom: bool,
     pub(crate) seconds: f64,
+    pub(crate) soundtrack: &'a Soundtrack,
 }
 
 impl Setup<'_> {
@@ -64,6 +66,11 @@ impl Setup<'_> {
     /// index 0 there.
     pub fn is_bottom(&self) -> bool {
         self.is_bottom
+    }
+
+    /// The sound of the music, if the show has any. The beat needs none: the clock has that.
+    pub fn listener(&self) -> Option<Listener> {
+        self.soundtrack.tune().map(|tune| Listener::new(tune))
     }
 
     /// How many seconds the part is meant to last. It may be held for longer.

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::file::GZIP_SIGNATURE;
-use super::{File, font, model, palette, picture, text};
+use super::{File, TuneFormat, font, model, palette, picture, text};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub enum FileKind {
     Font,
     /// A show of its own.
     Reel,
+    /// A tune, which becomes the show's music.
+    Music,
 }
 
 impl FileKind {
@@ -32,6 +34,7 @@ impl FileKind {
             Self::Palette => "palette",
             Self::Font => "font",
             Self::Reel => "reel",
+            Self::Music => "music",
         }
     }
 
@@ -47,13 +50,15 @@ impl FileKind {
             ensure!(length > 0, "it is empty");
             let kind = Self::by_signature(bytes).or_else(|| Self::by_name(start));
             kind.or_else(|| Self::by_looks(start, length)).context(
-                "it isn't a picture, model, palette, font or reel in a format that can be read",
+                "it isn't a picture, model, palette, font, tune or reel in a format that can be read",
             )
         })
     }
 
     fn by_signature(bytes: &[u8]) -> Option<Self> {
-        if picture::has_signature(bytes) {
+        if TuneFormat::by_signature(bytes).is_some() {
+            Some(Self::Music)
+        } else if picture::has_signature(bytes) {
             Some(Self::Picture)
         } else if font::has_signature(bytes) || bytes.starts_with(GZIP_SIGNATURE) {
             Some(Self::Font)
@@ -65,6 +70,7 @@ impl FileKind {
     fn by_name(file: &File) -> Option<Self> {
         match file.extension().as_str() {
             "toml" => Some(Self::Reel),
+            _ if TuneFormat::by_name(file).is_some() => Some(Self::Music),
             _ if model::is_model(file) => Some(Self::Model),
             _ if picture::has_extension(file) => Some(Self::Picture),
             "pal" | "act" | "gpl" | "map" | "hex" | "lmp" | "col" => Some(Self::Palette),
@@ -80,6 +86,8 @@ impl FileKind {
             Some(Self::Font)
         } else if palette::looks_like_one(bytes, length) {
             Some(Self::Palette)
+        } else if TuneFormat::by_looks(bytes).is_some() {
+            Some(Self::Music)
         } else {
             text::decode_loosely(bytes).contains("[[part]]").then_some(Self::Reel)
         }

@@ -14,6 +14,7 @@ pub(crate) mod picture;
 #[cfg(test)]
 mod testing;
 pub(crate) mod text;
+mod tune;
 
 pub use file::File;
 pub(crate) use font::FontSettings;
@@ -24,3 +25,4 @@ pub use model::load_model;
 pub use palette::load_palette;
 pub(crate) use picture::PictureSettings;
 pub use picture::{Artwork, Fit, Picture, load_picture};
+pub(crate) use tune::TuneFormat;

@@ -1,6 +1,6 @@
 //! Show time, as a whole number.
 
-use std::ops::{Add, AddAssign, Sub};
+use std::ops::{Add, AddAssign, Mul, Sub};
 use std::time::Duration;
 
 /// Simulations advance at the refresh rate of mode 13h.
@@ -25,6 +25,21 @@ impl Time {
 
     pub const fn from_ticks(ticks: u64) -> Self {
         Self(ticks.saturating_mul(UNITS_PER_TICK))
+    }
+
+    /// `rate` must be one of the common sample rates.
+    pub const fn from_samples(samples: u64, rate: u32) -> Self {
+        Self(samples.saturating_mul(UNITS_PER_SECOND / rate as u64))
+    }
+
+    /// How many samples begin before it.
+    pub const fn samples(self, rate: u32) -> u64 {
+        self.0.div_ceil(UNITS_PER_SECOND / rate as u64)
+    }
+
+    /// How many whole periods it has, and what is left over.
+    pub fn div_rem(self, period: Self) -> (u64, Self) {
+        (self.0 / period.0.max(1), Self(self.0 % period.0.max(1)))
     }
 
     pub fn seconds(self) -> f64 {
@@ -54,6 +69,14 @@ impl Add for Time {
 impl AddAssign for Time {
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
+    }
+}
+
+impl Mul<u64> for Time {
+    type Output = Self;
+
+    fn mul(self, times: u64) -> Self {
+        Self(self.0.saturating_mul(times))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finished frames out, and key events in.
+//! Finished frames and sound out, and key events in.
 
 mod canvas;
 pub mod cleanup;
@@ -9,10 +9,12 @@ mod indexed;
 mod png;
 mod progress;
 mod scaler;
+mod speaker;
 pub mod stderr;
 mod terminal;
 mod true_color;
 mod video;
+mod wav;
 mod whole_file;
 mod window;
 
@@ -22,8 +24,10 @@ pub use display::{Caption, Display, Event, Place, Press};
 pub use gif::Gif;
 pub use png::{Numbering, Png, PngSequence, save_screenshot};
 pub use progress::Progress;
+pub use speaker::Speaker;
 pub use terminal::Terminal;
 pub use video::{Container, Video};
+pub use wav::Wav;
 pub use window::Window;
 
 use crate::vga::Screen;

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Show;
 use super::seam::Seam;
+use super::{Excerpt, Show};
 use crate::math::Time;
 use crate::output::Recorder;
 
@@ -32,6 +32,12 @@ impl Export {
     /// How much show time passes in so many frames.
     pub fn span(&self, frames: u64) -> Time {
         Time::from_seconds(self.speed * frames as f64 / f64::from(self.fps))
+    }
+
+    /// The sound that goes with its frames.
+    pub fn excerpt(&self) -> Excerpt {
+        let (length, slack) = (self.span(self.frames()), self.span(1));
+        Excerpt { start: self.start, length, slack, looped: self.looped }
     }
 
     /// Gives the size of the result in bytes.

@@ -13,7 +13,7 @@ use super::{Show, Watch, xray};
 use crate::draw::Font;
 use crate::effect::Input;
 use crate::math::Time;
-use crate::output::{Display, Event, Sizing, save_screenshot, stderr};
+use crate::output::{Display, Event, Sizing, Speaker, save_screenshot, stderr};
 use crate::reel::Reel;
 
 const HINT_TIME: Duration = Duration::from_secs(4);
@@ -30,6 +30,7 @@ pub struct Live<'a> {
     pub speed: f64,
     pub duration: Option<Duration>,
     pub hints: bool,
+    pub muted: bool,
     /// The size of screenshots.
     pub sizing: Sizing,
     pub font: Arc<Font>,
@@ -38,11 +39,12 @@ pub struct Live<'a> {
 
 impl Live<'_> {
     pub fn run(self, show: Show, display: &mut dyn Display) -> Result<()> {
+        let speaker = Speaker::new(show.playhead.reel().soundtrack());
         let greets = self.hints && display.text_columns().is_none();
         let hint = greets.then(|| (controls::HINT.into(), Instant::now() + HINT_TIME));
         let overlay = Overlay::new(self.font.clone());
         let view = View { notice: hint, ..View::default() };
-        Player { settings: self, show, display, overlay, view }.run()
+        Player { settings: self, show, display, speaker, overlay, view }.run()
     }
 }
 
@@ -50,6 +52,7 @@ struct Player<'a> {
     settings: Live<'a>,
     show: Show,
     display: &'a mut dyn Display,
+    speaker: Speaker,
     overlay: Overlay,
     view: View,
 }
@@ -73,10 +76,13 @@ struct View {
 
 impl Player<'_> {
     fn run(&mut self) -> Result<()> {
+        // The device gets ready while the first frame is made.
+        self.speaker.switch(self.is_audible());
         self.present()?;
         let began = Instant::now();
         let mut pacer = Pacer::new(self.settings.fps, began);
         let mut events = Vec::new();
+        self.lead_sound(&pacer);
         while self.settings.duration.is_none_or(|duration| began.elapsed() < duration) {
             std::thread::sleep(pacer.wait(Instant::now()).min(LONGEST_SLEEP));
             self.display.poll(&mut events)?;
@@ -96,11 +102,30 @@ impl Player<'_> {
             if self.show.playhead.has_ended() {
                 break;
             }
+            self.lead_sound(&pacer);
             if step.is_some() || had_events {
                 self.present()?;
             }
         }
         Ok(())
+    }
+
+    fn has_music(&self) -> bool {
+        self.show.playhead.reel().soundtrack().tune().is_some() && self.settings.speed == 1.0
+    }
+
+    fn is_audible(&self) -> bool {
+        self.has_music() && !self.settings.muted && !self.view.paused
+    }
+
+    /// Whatever moved the playhead, the sound goes there too.
+    fn lead_sound(&mut self, pacer: &Pacer) {
+        let is_audible = self.is_audible();
+        if is_audible {
+            self.speaker.follow(self.show.playhead.position(), pacer.last_due());
+        }
+        self.speaker.switch(is_audible);
+        self.speaker.take_trouble().inspect(|trouble| stderr::say(trouble));
     }
 
     fn advance(&mut self, seconds: f64) {
@@ -123,6 +148,7 @@ impl Player<'_> {
     }
 
     fn act(&mut self, action: Action) -> ControlFlow<()> {
+        let has_music = self.has_music();
         let Show { playhead, stage } = &mut self.show;
         match action {
             Action::Quit => return ControlFlow::Break(()),
@@ -149,7 +175,11 @@ impl Player<'_> {
                     self.notify(format!("{error:#}"));
                 }
             }
-            Action::Mute => self.hint("No music is playing"),
+            Action::Mute if !has_music => self.hint("No music is playing"),
+            Action::Mute => {
+                self.settings.muted ^= true;
+                self.hint(if self.settings.muted { "Sound off" } else { "Sound on" });
+            }
             Action::Screenshot => {
                 let canvas = self.settings.sizing.canvas(SCREENSHOT_SCALE);
                 match save_screenshot(&stage.frame().screen, canvas) {
@@ -190,6 +220,7 @@ impl Player<'_> {
         match resumed {
             Ok(show) => {
                 show.playhead.reel().warnings().iter().for_each(stderr::say);
+                self.speaker.change_to(show.playhead.reel().soundtrack());
                 (self.show, self.view.error, self.view.titled) = (show, None, None);
             }
             Err(error) => {

@@ -1,6 +1,7 @@
 //! The two loops that run a show: live, and into files.
 
 mod controls;
+mod excerpt;
 mod export;
 mod live;
 mod overlay;
@@ -10,6 +11,7 @@ mod watch;
 mod xray;
 
 use anyhow::Result;
+pub use excerpt::Excerpt;
 pub use export::Export;
 pub use live::Live;
 pub use watch::Watch;

@@ -22,6 +22,11 @@ impl Pacer {
         self.due.saturating_duration_since(now)
     }
 
+    /// When the last frame was due: the instant that the show's time stands for.
+    pub fn last_due(&self) -> Instant {
+        self.due - self.period
+    }
+
     /// If a frame is due, how much time it moves on by.
     pub fn take_frame(&mut self, now: Instant) -> Option<Duration> {
         let late = now.checked_duration_since(self.due)?;

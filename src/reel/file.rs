@@ -7,7 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use toml_edit::{Document, Item, TableLike, Value};
 
-use super::script::{PartScript, REEL_KEYS, Script, Setting, Timing, part_length};
+use super::script::{
+    Length, PartScript, REEL_KEYS, Script, Setting, Timing, bar_count, part_length,
+};
+use super::tempo;
 use crate::effect::{Given, Origin, names};
 use crate::formats::{File, text};
 
@@ -46,6 +49,8 @@ impl Reader<'_> {
         for entry in self.entries(document.as_table()) {
             match entry.reel_key() {
                 Some("version") => entry.read(check_version)?,
+                Some("music") => script.music.tune = Some(entry.given()?),
+                Some("bpm") => script.music.bpm = Some(entry.read(tempo)?),
                 Some("part") => {
                     ensure!(script.parts.is_empty(), entry.error("spell every `[[part]]` alike"));
                     for (table, origin) in self.part_tables(&entry)? {
@@ -105,7 +110,11 @@ impl Reader<'_> {
     /// A key that means the same at the top of the file as in a part.
     fn shared_key(&self, entry: &Entry, timing: &mut Timing, to: &mut Vec<Setting>) -> Result<()> {
         match (entry.reel_key(), entry.item.as_table_like()) {
-            (Some("seconds"), _) => timing.length = Some(entry.read(part_length)?),
+            (Some("seconds" | "bars"), _) if timing.length.is_some() => {
+                return Err(entry.error("give either `seconds` or `bars`, and only once"));
+            }
+            (Some("seconds"), _) => timing.length = Some(Length::Fixed(entry.read(part_length)?)),
+            (Some("bars"), _) => timing.length = Some(Length::Bars(entry.read(bar_count)?)),
             (Some("transition"), _) => timing.transition = Some(entry.read(str::parse)?),
             (Some("transition-seconds"), _) => {
                 timing.transition_length = Some(entry.read(part_length)?);

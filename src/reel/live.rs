@@ -10,6 +10,7 @@ use crate::draw::{self, Blit, Sprite};
 use crate::effect::option::{Number, SIZE, X, Y};
 use crate::effect::{Clock, Effect, Input, Setup};
 use crate::math::Time;
+use crate::music::Soundtrack;
 use crate::vga::{CENTER, HEIGHT, Page, WIDTH};
 
 pub struct LivePart {
@@ -17,6 +18,7 @@ pub struct LivePart {
     sheets: Vec<Sheet>,
     ticks: u64,
     caption: Option<Caption>,
+    soundtrack: Soundtrack,
 }
 
 struct LiveLayer {
@@ -25,7 +27,7 @@ struct LiveLayer {
 }
 
 impl LivePart {
-    pub fn new(part: &Part, seed: u64) -> Result<Self> {
+    pub fn new(part: &Part, soundtrack: &Soundtrack, seed: u64) -> Result<Self> {
         let mut layers = Vec::new();
         for (height, layer) in part.layers.iter().enumerate() {
             let twins = part.layers[..height].iter().filter(|below| below.scope() == layer.scope());
@@ -34,19 +36,32 @@ impl LivePart {
                 seed: layer_seed(seed, layer.scope(), twins.count()),
                 is_bottom: height == 0,
                 seconds: part.length.seconds(),
+                soundtrack,
             };
             let effect = layer.definition.make(&setup).context(layer.definition.name())?;
             layers.push(LiveLayer { effect, placement: Placement::new(layer, &setup)? });
         }
         let sheet = |layer: &LiveLayer| Sheet { colors: layer.effect.colors(), ..Sheet::default() };
         let sheets = layers.iter().map(sheet).collect();
-        Ok(Self { sheets, layers, ticks: 0, caption: Caption::of(part) })
+        Ok(Self {
+            sheets,
+            layers,
+            ticks: 0,
+            caption: Caption::of(part),
+            soundtrack: soundtrack.clone(),
+        })
     }
 
     /// Black, in place of a slide whose file can't be read.
     pub fn blank() -> Self {
         let sheets = vec![Sheet { colors: 1, ..Sheet::default() }];
-        Self { sheets, layers: Vec::new(), ticks: 0, caption: None }
+        Self {
+            sheets,
+            layers: Vec::new(),
+            ticks: 0,
+            caption: None,
+            soundtrack: Soundtrack::default(),
+        }
     }
 
     /// Runs the ticks that are due by the cue's time: the last `most` of them, at most.
@@ -54,14 +69,14 @@ impl LivePart {
         self.ticks = self.ticks.max(cue.time.ticks().saturating_sub(most));
         while self.ticks < cue.time.ticks() {
             self.ticks += 1;
-            let clock = clock(Cue { time: Time::from_ticks(self.ticks), ..cue });
+            let clock = self.clock(Cue { time: Time::from_ticks(self.ticks), ..cue });
             self.layers.iter_mut().for_each(|layer| layer.effect.tick(&clock, input));
             input.consume();
         }
     }
 
     pub fn draw(&mut self, cue: Cue) -> &[Sheet] {
-        let clock = clock(cue);
+        let clock = self.clock(cue);
         for (layer, Sheet { screen, .. }) in self.layers.iter_mut().zip(&mut self.sheets) {
             screen.clear();
             layer.effect.draw(screen, &clock);
@@ -81,10 +96,10 @@ impl LivePart {
     pub fn color_counts(&self) -> impl Iterator<Item = usize> {
         self.sheets.iter().map(|sheet| sheet.colors)
     }
-}
 
-fn clock(cue: Cue) -> Clock {
-    Clock::new(cue.time, cue.began + cue.time)
+    fn clock(&self, cue: Cue) -> Clock {
+        Clock::new(cue.time, cue.began + cue.time, &self.soundtrack)
+    }
 }
 
 /// By name, not by place, so that an effect looks the same in any list or stack.

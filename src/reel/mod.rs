@@ -8,6 +8,7 @@ mod live;
 mod mixer;
 #[cfg(test)]
 mod mixer_tests;
+mod music;
 mod order;
 mod part;
 mod playhead;
@@ -19,15 +20,17 @@ mod stage;
 mod transition;
 
 pub use mixer::{Mixer, Sheet};
+pub use music::{Music, tempo};
 pub use part::{Layer, Part};
 pub use playhead::{Playhead, Rules};
 pub use resolve::{MOST_PARTS, Overrides};
-pub use script::{PartScript, Script, Setting, Timing, part_length};
+pub use script::{Length, PartScript, Script, Setting, Timing, part_length};
 pub use slide::Slide;
 pub use stage::Stage;
 pub use transition::{Look, Transition};
 
 use crate::math::Time;
+use crate::music::Soundtrack;
 
 /// A checked show, ready to play. It has at least one part.
 #[derive(Clone)]
@@ -35,6 +38,9 @@ pub struct Reel {
     parts: Vec<Part>,
     /// How many parts were asked for. Those after them are only reached by key.
     asked_for: usize,
+    soundtrack: Soundtrack,
+    /// What a reel file would call the tune.
+    tune_name: Option<String>,
     warnings: Vec<String>,
 }
 
@@ -47,6 +53,10 @@ impl Reel {
     /// How long one lap lasts.
     pub fn length(&self) -> Time {
         self.parts().iter().fold(Time::ZERO, |sum, part| sum + part.length)
+    }
+
+    pub fn soundtrack(&self) -> &Soundtrack {
+        &self.soundtrack
     }
 
     /// What the user should hear of, though the show can go on.

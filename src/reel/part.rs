@@ -17,6 +17,8 @@ pub struct Part {
     /// The bottom one first.
     pub layers: Vec<Layer>,
     pub length: Time,
+    /// Its length as it was given, if that was in bars.
+    pub bars: Option<f64>,
     pub transition: Transition,
     pub transition_length: Time,
     pub slide: Option<Slide>,

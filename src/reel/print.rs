@@ -15,6 +15,12 @@ impl Reel {
     /// The first lap, with every setting spelt out under its layer.
     pub fn to_toml(&self, rules: Rules) -> Result<String> {
         let mut text = format!("version = {VERSION}\n");
+        if let Some(name) = &self.tune_name {
+            writeln!(text, "music = {}", Value::from(name))?;
+        }
+        if let Some(bpm) = self.soundtrack.bpm() {
+            writeln!(text, "bpm = {bpm}")?;
+        }
         let mut order = Order::new(self.asked_for, rules.shuffle);
         for slot in 0..self.asked_for {
             write_part(&mut text, &self.parts[order.part(slot as u64)])?;
@@ -29,7 +35,10 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
         None => layer.definition.name().into(),
     });
     writeln!(text, "\n[[part]]\neffect = {}", Value::from(layers.collect::<Vec<_>>().join("+")))?;
-    writeln!(text, "seconds = {}", part.length.seconds())?;
+    match part.bars {
+        Some(bars) => writeln!(text, "bars = {bars}")?,
+        None => writeln!(text, "seconds = {}", part.length.seconds())?,
+    }
     writeln!(text, "transition = \"{}\"", part.transition.name())?;
     if part.transition_length != part.transition.length_in(part.length) {
         writeln!(text, "transition-seconds = {}", part.transition_length.seconds())?;

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 
 use super::script::{PartScript, REEL_KEYS};
-use super::{Layer, Part, Reel, Script, Setting, Timing, Transition, slide};
+use super::{Layer, Length, Music, Part, Reel, Script, Setting, Timing, Transition, slide};
 use crate::effect::{Assets, Catalogue, Definition, Mistake, Origin, names};
 use crate::math::Time;
+use crate::music::Soundtrack;
 
 pub const MOST_PARTS: usize = 1000;
 const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
@@ -17,6 +18,7 @@ const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
 pub struct Overrides {
     pub settings: Vec<Setting>,
     pub timing: Timing,
+    pub music: Music,
     /// Parts that use these effects are left out.
     pub exclude: Vec<String>,
 }
@@ -28,7 +30,12 @@ impl Reel {
         catalogue: &Catalogue,
         assets: &Assets,
     ) -> Result<Self> {
-        let mut parts = Vec::new();
+        let mut warnings = script.warnings.clone();
+        let music = overrides.music.or(&script.music);
+        let mut soundtrack = music.load(assets, &mut warnings)?;
+        let excluded = excluded(overrides, catalogue)?;
+        let is_wanted = |part: &Part| part.definitions().all(|e| !excluded.contains(e.name()));
+        let (mut parts, mut lap) = (Vec::new(), Time::ZERO);
         for PartScript { effect, settings, timing, slide } in &script.parts {
             let blame = |error| effect.origin.blame(error);
             let stacks = Layer::stacks(&effect.text, catalogue, assets).map_err(blame)?;
@@ -43,20 +50,25 @@ impl Reel {
                     }
                 }
                 let timing = overrides.timing.or(*timing).or(script.timing);
-                parts.push(Part { slide: slide.clone(), ..timed(layers, timing) });
+                let part = Part { slide: slide.clone(), ..timed(layers, timing, &soundtrack, lap) };
+                lap += if is_wanted(&part) { part.length } else { Time::ZERO };
+                parts.push(part);
             }
         }
         for settings in [&script.settings, &overrides.settings] {
             check_keys(settings, layers_of(&parts), catalogue)?;
         }
 
-        let excluded = excluded(overrides, catalogue)?;
-        parts.retain(|part| part.definitions().all(|effect| !excluded.contains(effect.name())));
+        parts.retain(is_wanted);
         ensure!(!parts.is_empty(), Mistake::error("--exclude leaves nothing to play"));
-        let mut warnings = script.warnings.clone();
         let parts = slide::checked(parts, &mut warnings)?;
         warnings.extend(missing_characters(&parts));
-        Ok(Self { asked_for: parts.len(), parts, warnings })
+        // Parts that were cut to the music have to meet the same music in every lap.
+        if parts.len() > 1 && parts.iter().any(|part| part.bars.is_some()) {
+            soundtrack = soundtrack.restarting_every(lap);
+        }
+        let tune_name = music.full_name(assets)?;
+        Ok(Self { asked_for: parts.len(), parts, soundtrack, tune_name, warnings })
     }
 
     /// Lets a key lead from a lone part on through the rest of the catalogue.
@@ -75,7 +87,7 @@ impl Reel {
             if layer.check().is_err() {
                 layer = Layer::new(effect, None, assets);
             }
-            self.parts.push(timed(vec![layer], overrides.timing));
+            self.parts.push(timed(vec![layer], overrides.timing, &self.soundtrack, Time::ZERO));
         }
     }
 }
@@ -84,12 +96,16 @@ fn layers_of(parts: &[Part]) -> impl Iterator<Item = &Layer> + Clone {
     parts.iter().flat_map(|part| &part.layers)
 }
 
-fn timed(layers: Vec<Layer>, timing: Timing) -> Part {
-    let length = timing.length.unwrap_or(DEFAULT_LENGTH);
+fn timed(layers: Vec<Layer>, timing: Timing, soundtrack: &Soundtrack, start: Time) -> Part {
+    let (length, bars) = match timing.length {
+        Some(Length::Bars(bars)) => (soundtrack.length_of(bars, start), Some(bars)),
+        Some(Length::Fixed(length)) => (length, None),
+        None => (DEFAULT_LENGTH, None),
+    };
     let transition = timing.transition.unwrap_or(Transition::Fade);
     let transition_length =
         timing.transition_length.unwrap_or(transition.length_in(length)).min(length);
-    Part { layers, length, transition, transition_length, slide: None }
+    Part { layers, length, bars, transition, transition_length, slide: None }
 }
 
 fn excluded(overrides: &Overrides, catalogue: &Catalogue) -> Result<BTreeSet<&'static str>> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Slide, Transition};
+use super::{Music, Slide, Transition};
 use crate::effect::{Given, Mistake};
 use crate::math::Time;
 
@@ -24,6 +24,7 @@ pub struct Script {
     /// What every part has unless it says otherwise.
     pub settings: Vec<Setting>,
     pub timing: Timing,
+    pub music: Music,
     pub parts: Vec<PartScript>,
     /// What had to be left out.
     pub warnings: Vec<String>,
@@ -41,9 +42,15 @@ pub struct PartScript {
 /// How long a part lasts and how it comes in, where that was said.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timing {
-    pub length: Option<Time>,
+    pub length: Option<Length>,
     pub transition: Option<Transition>,
     pub transition_length: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Length {
+    Fixed(Time),
+    Bars(f64),
 }
 
 /// `KEY = VALUE` or `SCOPE.KEY = VALUE`, where the scope is an effect or a layer's label.
@@ -84,6 +91,14 @@ impl Setting {
 
     pub fn on_command_line(key: &str, value: &str) -> Self {
         Self::new(key, Given::on_command_line(value))
+    }
+}
+
+/// Reads the length of a part, in bars.
+pub fn bar_count(text: &str) -> Result<f64> {
+    match text.trim().parse() {
+        Ok(bars @ 0.25..=100_000.0) => Ok(bars),
+        _ => Err(Mistake::error(format!("`{text}` isn't a number of bars from 0.25 to 100000"))),
     }
 }
 

@@ -84,8 +84,8 @@ impl Stage {
     pub fn look_ahead(&mut self, playhead: &Playhead) {
         if self.prepared.is_none() && playhead.handover().is_none() {
             let (reel, part, seed) = (playhead.reel().clone(), playhead.upcoming(), self.seed);
-            let making =
-                thread::Builder::new().spawn(move || LivePart::new(&reel.parts[part], seed));
+            let making = thread::Builder::new()
+                .spawn(move || LivePart::new(&reel.parts[part], &reel.soundtrack, seed));
             self.prepared = making.ok().map(|thread| (part, thread));
         }
     }
@@ -129,12 +129,13 @@ impl Stage {
         let running = self.running.iter().position(|(take, _)| *take == cue.take);
         let place = running.unwrap_or(self.running.len());
         if running.is_none() {
+            let reel = playhead.reel();
             let part = match self.prepared.take().filter(|(part, _)| *part == cue.part) {
                 Some((_, thread)) => thread.join().map_err(|_| anyhow!("an effect panicked"))?,
-                None => LivePart::new(&playhead.reel().parts[cue.part], self.seed),
+                None => LivePart::new(&reel.parts[cue.part], &reel.soundtrack, self.seed),
             };
             let part = match part {
-                Err(error) if playhead.reel().parts[cue.part].slide.is_some() => {
+                Err(error) if reel.parts[cue.part].slide.is_some() => {
                     self.warnings
                         .extend(self.broken.insert(cue.part).then(|| Slide::skipped(&error)));
                     LivePart::blank()

@@ -12,6 +12,7 @@ mod models;
 mod own_files;
 mod reels;
 mod samples_files;
+mod structure;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -12,14 +12,23 @@ fn a_folder_imports_only_from_those_below_it() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let page = std::fs::read_to_string(root.join("docs/architecture.md")).unwrap();
     let cells = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
-    let folders: Vec<_> = cells.filter(|cell| cell.chars().all(|c| c.is_ascii_lowercase())).collect();
-    assert_eq!(folders.len(), std::fs::read_dir(root.join("src")).unwrap().count() - ["lib.rs", "main.rs"].len());
+    let folders: Vec<_> =
+        cells.filter(|cell| cell.chars().all(|c| c.is_ascii_lowercase())).collect();
+    assert_eq!(
+        folders.len(),
+        std::fs::read_dir(root.join("src")).unwrap().count() - ["lib.rs", "main.rs"].len()
+    );
     for (place, folder) in folders.iter().enumerate() {
         for path in sources(&root.join("src").join(folder)) {
             let source = std::fs::read_to_string(&path).unwrap();
-            let code: String = source.lines().filter(|line| !line.trim().starts_with("//")).collect();
+            let code: String =
+                source.lines().filter(|line| !line.trim().starts_with("//")).collect();
             for above in &folders[..place] {
-                assert!(!code.contains(&format!("crate::{above}")), "{} imports {above}", path.display());
+                assert!(
+                    !code.contains(&format!("crate::{above}")),
+                    "{} imports {above}",
+                    path.display()
+                );
             }
         }
     }

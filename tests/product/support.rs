@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-/// An empty folder to run the program in, with no display.
+/// An empty folder to run the program in, with no display and no sound device.
 pub struct Sandbox(TempDir);
 
 /// A decoded PNG file.
@@ -43,6 +43,8 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mode13h"));
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command.env("PULSE_SERVER", format!("unix:{}", self.path("pulse").display()));
+        command.env("PULSE_COOKIE", "/dev/null");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }

@@ -11,7 +11,7 @@ use glam::UVec2;
 
 use super::true_color::TrueColor;
 use super::whole_file::{Draft, cant_write};
-use super::{Canvas, Recorder};
+use super::{Canvas, Recorder, Wav};
 use crate::vga::Screen;
 
 /// ffmpeg's name for `0x00RRGGBB`.
@@ -47,6 +47,13 @@ impl Container {
             }
         }
     }
+
+    fn sound_options(self) -> &'static str {
+        match self {
+            Self::Mp4 => "-c:a aac -b:a 192k",
+            Self::WebM => "-c:a libopus -b:a 160k",
+        }
+    }
 }
 
 pub struct Video {
@@ -55,6 +62,7 @@ pub struct Video {
     /// Before the draft, so that it has stopped writing by the time that is deleted.
     ffmpeg: Ffmpeg,
     draft: Draft,
+    _sound: Option<Wav>,
 }
 
 impl Video {
@@ -64,15 +72,27 @@ impl Video {
         canvas: Canvas,
         fps: u32,
         crt: bool,
+        sound: Option<Wav>,
     ) -> Result<Self> {
         let draft = Draft::of(path).with_context(|| cant_write(path))?;
         let UVec2 { x, y } = canvas.size;
         let frames =
             format!("-f rawvideo -pix_fmt {PIXEL_FORMAT} -s {x}x{y} -framerate {fps} -i -");
-        let inputs = words(&frames);
+        let mut inputs: Vec<_> = words(&frames).collect();
+        if let Some(sound) = &sound {
+            inputs.extend(words("-f wav -i").chain([file(sound.draft_path())]));
+            inputs.extend(words(container.sound_options()));
+        }
         let output = words(COLORS).chain(words(container.options())).chain([file(draft.path())]);
-        let ffmpeg = Ffmpeg::start(inputs.chain(output)).with_context(|| cant_write(path))?;
-        Ok(Self { path: path.into(), look: TrueColor::new(canvas, crt), ffmpeg, draft })
+        let ffmpeg =
+            Ffmpeg::start(inputs.into_iter().chain(output)).with_context(|| cant_write(path))?;
+        Ok(Self {
+            path: path.into(),
+            look: TrueColor::new(canvas, crt),
+            ffmpeg,
+            draft,
+            _sound: sound,
+        })
     }
 }
 

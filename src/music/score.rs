@@ -1,0 +1,64 @@
+//! When a module's rows and notes are played.
+
+use crate::math::Time;
+
+/// Most modules have four rows to a beat. Where that would give a tempo outside this range, the
+/// rows must be finer or coarser, by some power of two.
+const BEATS_PER_MINUTE: std::ops::RangeInclusive<f64> = 60.0..=180.0;
+
+pub struct Score {
+    /// When each row begins, and then when the last one ends.
+    rows: Vec<Time>,
+    rows_per_beat: f64,
+    /// For each channel, when its notes begin.
+    strikes: Vec<Vec<Time>>,
+}
+
+impl Score {
+    /// `rows` has at least one row's beginning, and is in order.
+    pub fn new(mut rows: Vec<Time>, end: Time, strikes: Vec<Vec<Time>>) -> Self {
+        rows.push(end);
+        // Pairs of rows, since a swung rhythm makes every other one longer.
+        let stride = 2.min(rows.len() - 1);
+        let mut spans: Vec<_> = rows.windows(stride + 1).map(|w| w[stride] - w[0]).collect();
+        spans.sort();
+        let rows_per_minute = 60.0 * stride as f64 / spans[spans.len() / 2].seconds();
+        let fits = |rows: &f64| BEATS_PER_MINUTE.contains(&(rows_per_minute / rows).round());
+        let choices = [4.0, 8.0, 2.0, 16.0, 1.0, 32.0, 0.5, 64.0, 0.25];
+        Self { rows, rows_per_beat: choices.into_iter().find(fits).unwrap_or(4.0), strikes }
+    }
+
+    pub fn length(&self) -> Time {
+        self.rows[self.row_count()]
+    }
+
+    pub fn channels(&self) -> usize {
+        self.strikes.len()
+    }
+
+    /// Past its end the tune repeats, and the count goes on.
+    pub fn beat_at(&self, time: Time) -> f64 {
+        let (repeats, time) = time.div_rem(self.length());
+        let row = self.rows.partition_point(|&start| start <= time) - 1;
+        let (start, end) = (self.rows[row], self.rows[row + 1]);
+        let within = (time - start).seconds() / (end - start).seconds();
+        (repeats as f64 * self.row_count() as f64 + row as f64 + within) / self.rows_per_beat
+    }
+
+    pub fn time_of(&self, beat: f64) -> Time {
+        let (rows, count) = (beat * self.rows_per_beat, self.row_count() as u64);
+        let row = (rows as u64 % count) as usize;
+        let within = (self.rows[row + 1] - self.rows[row]).seconds() * rows.fract();
+        self.length() * (rows as u64 / count) + self.rows[row] + Time::from_seconds(within)
+    }
+
+    /// When the channel's latest note began.
+    pub fn last_strike(&self, channel: usize, time: Time) -> Option<Time> {
+        let strikes = self.strikes.get(channel)?;
+        strikes[..strikes.partition_point(|&strike| strike <= time)].last().copied()
+    }
+
+    fn row_count(&self) -> usize {
+        self.rows.len() - 1
+    }
+}

@@ -1,0 +1,138 @@
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::formats::File;
+use crate::math::Time;
+
+/// The MOD command that sets ticks a row, or from 32 up, the tempo.
+const SPEED: u8 = 0xF;
+
+fn tune(name: &str, bytes: Vec<u8>) -> anyhow::Result<Arc<Tune>> {
+    Tune::read(&File::from_bytes(name, bytes)).map(Arc::new)
+}
+
+fn playing(name: &str, bytes: Vec<u8>) -> Soundtrack {
+    Soundtrack::new(Some(tune(name, bytes).unwrap()), None)
+}
+
+fn at(seconds: f64) -> Time {
+    Time::from_seconds(seconds)
+}
+
+fn sound(soundtrack: &Soundtrack, from: f64, seconds: f64) -> Vec<Sample> {
+    let mut samples = vec![SILENCE; at(seconds).samples(RATE) as usize];
+    Stream::new(soundtrack, at(from).samples(RATE)).fill(&mut samples).unwrap();
+    samples
+}
+
+/// The milliseconds at which sound follows a silence.
+fn onsets(samples: &[Sample]) -> Vec<u64> {
+    let loud = (0..samples.len()).filter(|&at| samples[at].iter().any(|s| s.unsigned_abs() > 500));
+    let mut last = None;
+    let first_of_note = |&at: &usize| last.replace(at).is_none_or(|last| at - last > 400);
+    loud.filter(first_of_note)
+        .map(|at| (at as f64 * 1000.0 / f64::from(RATE)).round() as u64)
+        .collect()
+}
+
+#[test]
+fn beats_notes_and_sound_agree_through_a_change_of_tempo_and_a_repeat() {
+    // Sixteen rows of 120 ms, then 48 of 100 ms.
+    let soundtrack = playing("a.mod", testing::module(1, &[0, 8, 20], &[(16, SPEED, 150)]));
+    let tune = soundtrack.tune().unwrap();
+    assert_eq!((tune.length(), tune.channels()), (at(6.72), 4));
+    for (seconds, beat) in [(0.0, 0.0), (0.54, 1.125), (2.32, 5.0), (6.72 + 0.96, 18.0)] {
+        assert!((soundtrack.beat_at(at(seconds)) - beat).abs() < 1e-9, "{seconds}");
+        assert_eq!(soundtrack.length_of(beat / 4.0, Time::ZERO), at(seconds));
+    }
+    let strike = |channel, seconds| tune.score().unwrap().last_strike(channel, at(seconds));
+    assert_eq!([strike(0, 0.95), strike(0, 0.96)], [Some(Time::ZERO), Some(at(0.96))]);
+    assert_eq!([strike(0, 6.0), strike(1, 6.0)], [Some(at(2.32)), None]);
+    assert_eq!(onsets(&sound(&soundtrack, 0.0, 8.0)), [0, 960, 2320, 6720, 7680]);
+}
+
+#[test]
+fn a_beat_stays_danceable_however_fine_the_rows_are() {
+    for (ticks, seconds_a_bar) in
+        [(1, 2.56), (3, 1.92), (5, 1.6), (6, 1.92), (12, 3.84), (24, 3.84)]
+    {
+        let soundtrack = playing("a.mod", testing::module(1, &[0], &[(0, SPEED, ticks)]));
+        assert_eq!(soundtrack.length_of(1.0, Time::ZERO), at(seconds_a_bar), "speed {ticks}");
+    }
+}
+
+#[test]
+fn a_seek_gives_the_sound_that_playing_would() {
+    let soundtrack = playing("a.mod", testing::module(3, &[0, 8, 20], &[(16, SPEED, 133)]));
+    let played = sound(&soundtrack, 0.0, 20.0);
+    for from in [0.5, 9.25, 14.0] {
+        let expected = onsets(&played[at(from).samples(RATE) as usize..][..RATE as usize * 6]);
+        assert!(!expected.is_empty());
+        assert_eq!(onsets(&sound(&soundtrack, from, 6.0)), expected, "from {from}");
+    }
+}
+
+#[test]
+fn a_lap_fades_out_a_longer_tune_and_starts_it_again_on_a_bar() {
+    let ramp = (0..RATE * 20).map(|at| 8000 + (at / 100) as i16);
+    let soundtrack = playing("a.wav", testing::recording(RATE, ramp)).restarting_every(at(9.0));
+    let samples = sound(&soundtrack, 0.0, 11.0);
+    let level = |seconds: f64| samples[at(seconds).samples(RATE) as usize][0];
+    assert_eq!([1.0, 7.0, 8.0, 10.0].map(level), [8441, 11_087, 11_528 / 2, 8441]);
+    assert!(samples.windows(2).all(|pair| pair[0][0].abs_diff(pair[1][0]) < 120), "a click");
+    assert_eq!([8.5, 9.0, 10.0].map(|seconds| soundtrack.beat_at(at(seconds))), [17.0, 20.0, 22.0]);
+}
+
+#[test]
+fn a_recording_keeps_its_length_and_timing_at_any_rate() {
+    for rate in [8000, 44_100, 48_000, 96_000] {
+        let blips = (0..rate * 3).map(|at| if at % rate > rate * 9 / 10 { 9000 } else { 0 });
+        let soundtrack = playing("any name", testing::recording(rate, blips));
+        assert_eq!(soundtrack.tune().unwrap().length(), at(3.0));
+        assert_eq!(onsets(&sound(&soundtrack, 1.5, 3.0)), [400, 1400, 2400], "{rate}");
+    }
+}
+
+#[test]
+fn the_analysis_shows_the_channel_or_the_octave_that_sounds() {
+    let module = tune("a.mod", testing::module(1, &[8], &[])).unwrap();
+    let peaks = |seconds| [0, 1].map(|voice| module.analysis().peak(voice, at(seconds)) > 0.1);
+    assert_eq!([0.98, 0.9, 1.1].map(peaks), [[true, false], [false; 2], [false; 2]]);
+    let mut wave = [0.0; 224];
+    module.analysis().wave(at(0.97), &mut wave);
+    assert_eq!(wave.iter().position(|sample| sample.abs() > 0.01), Some(112));
+
+    let tone = (0..RATE).map(|at| (libm::sin(f64::from(at) * 0.04) * 16_384.0) as i16);
+    let recording = tune("a.wav", testing::recording(RATE, tone)).unwrap();
+    let peaks: Vec<_> = (0..8).map(|voice| recording.analysis().peak(voice, at(0.5))).collect();
+    assert!((peaks[3] - 0.5).abs() < 0.02 && peaks[2] < 0.15 && peaks[4] < 0.15, "{peaks:?}");
+}
+
+#[test]
+fn a_damaged_tune_plays_or_is_refused_by_name() {
+    let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
+    let files = [
+        ("a.mod", testing::module(2, &[0, 8], &[(9, 0xD, 0)])),
+        ("a.wav", testing::recording(8000, 0..1000)),
+    ];
+    for (name, whole) in files.iter().cycle().take(200) {
+        let mut bytes = whole.clone();
+        for _ in 0..8 {
+            let reach = random.random_range(1..whole.len());
+            bytes[random.random_range(0..reach)] = random.random();
+        }
+        bytes.truncate(random.random_range(0..whole.len() * 3));
+        let played = tune(name, bytes).and_then(|tune| {
+            Stream::new(&Soundtrack::new(Some(tune), None), 0).fill(&mut [SILENCE; 4000])
+        });
+        assert!(played.err().is_none_or(|error| error.to_string().contains(name)));
+    }
+}
+
+#[test]
+fn a_panic_in_the_tracker_library_is_an_error() {
+    let result: anyhow::Result<()> = guard::in_good_time(|| panic!("out of bounds"));
+    assert_eq!(result.unwrap_err().to_string(), "it is damaged");
+}

@@ -1,0 +1,17 @@
+//! Stands for the sound device in a build without the feature `speaker`.
+
+use anyhow::{Result, bail};
+
+use crate::music::Sample;
+
+pub enum Device {}
+
+impl Device {
+    pub fn open(_: impl Fn(&mut [Sample])) -> Result<Self> {
+        bail!("this build has no sound device, so it plays silently")
+    }
+
+    pub fn set_running(&mut self, _: bool) -> Result<()> {
+        match *self {}
+    }
+}
