@@ -57,6 +57,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     specimen::EFFECT,
     swatches::EFFECT,
 ])
+.with_files(&[("music/afterglow.xm", include_bytes!("music/afterglow.xm"))])
 .with_viewers(&[
     (FileKind::Picture, "still"),
     (FileKind::Model, "solid"),
