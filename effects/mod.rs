@@ -4,15 +4,22 @@ use mode13h::effect::Catalogue;
 use mode13h::formats::FileKind;
 
 mod blends;
+mod boing;
 mod copper_bars;
+mod credits;
+mod dot_tunnel;
 mod filled_polygons;
 mod fire;
 #[cfg(test)]
 mod flash_tests;
+#[cfg(test)]
+mod gallery_tests;
 mod glenz;
+mod lens;
 mod logo;
 mod metaballs;
 mod plasma;
+mod ripples;
 mod rod;
 mod rotozoom;
 mod scroller;
@@ -28,6 +35,7 @@ mod tests;
 mod tunnel;
 mod twister;
 mod vectorballs;
+mod voxel;
 mod wireframe_cube;
 
 pub const CATALOGUE: Catalogue = Catalogue::new(&[
@@ -52,7 +60,13 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     tunnel::EFFECT,
     twister::EFFECT,
     metaballs::EFFECT,
+    voxel::EFFECT,
+    dot_tunnel::EFFECT,
+    boing::EFFECT,
+    lens::EFFECT,
+    ripples::EFFECT,
     logo::EFFECT,
+    credits::EFFECT,
     still::EFFECT,
     specimen::EFFECT,
     swatches::EFFECT,

@@ -49,7 +49,8 @@ impl Block {
     }
 }
 
-fn wrap(title: &str, font: &Font, width: usize) -> Vec<String> {
+/// Breaks at spaces, so a long word may still be wider than `width`.
+pub fn wrap(title: &str, font: &Font, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for paragraph in title.lines() {
         let mut line = String::new();

@@ -8,9 +8,9 @@ use mode13h::math::smoothstep;
 use mode13h::vga::{CENTER, Page, Shades};
 
 /// The camera's height in tiles, times its focal length in rows.
-const PERSPECTIVE: f32 = 260.0;
+pub const PERSPECTIVE: f32 = 260.0;
 /// Pixels across a tile that is one tile away.
-const FOCAL_LENGTH: f32 = 256.0;
+pub const FOCAL_LENGTH: f32 = 256.0;
 /// A pair of tiles, in the fixed point that steps across them.
 const PAIR: f32 = 65_536.0;
 

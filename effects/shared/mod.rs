@@ -8,6 +8,7 @@ pub mod inlay;
 pub mod lettering;
 pub mod options;
 pub mod relief;
+pub mod relit;
 pub mod silhouette;
 pub mod sketch;
 pub mod skin;

@@ -15,6 +15,7 @@ pub static FILES: &[Embedded] = embed![
     "palettes/amber.gpl",
     "palettes/chrome.gpl",
     "palettes/copper.gpl",
+    "palettes/dawn.gpl",
     "palettes/emerald.gpl",
     "palettes/fire.gpl",
     "palettes/gold.gpl",

@@ -1,0 +1,123 @@
+//! The balls' hall: a ruled wall and a checked floor, in one ramp, so that a shadow is a subtraction.
+
+use anyhow::Result;
+use glam::{Vec2, Vec3, vec2, vec3};
+use mode13h::draw;
+use mode13h::effect::Setup;
+use mode13h::math::{lerp, phase, smoothstep};
+use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen, Shades, WIDTH};
+
+use super::super::shared::backdrop::{Backdrop, glow};
+use super::super::shared::floor::{FOCAL_LENGTH, PERSPECTIVE, check_floor};
+use super::Ball;
+
+const HORIZON: f32 = 112.0;
+/// How far away the wall is, in tiles, and the screen row of its foot.
+const WALL: f32 = 10.0;
+const FOOT: f32 = HORIZON + PERSPECTIVE / WALL;
+/// Pixels from one of its lines to the next.
+const RULING: Vec2 = vec2(24.0, 20.0);
+
+/// Where a point is on the screen, and the pixels to a tile there.
+pub fn project(point: Vec3) -> (Vec2, Vec2) {
+    let scale = vec2(FOCAL_LENGTH, FOCAL_LENGTH / PIXEL_ASPECT) / point.z;
+    let floor = vec2(CENTER.x, HORIZON + PERSPECTIVE / point.z);
+    (floor + vec2(point.x, -point.y) * scale, scale)
+}
+
+pub struct Hall {
+    backdrop: Backdrop,
+    shift: Vec2,
+}
+
+impl Hall {
+    /// Nothing, if the effect is stacked on another.
+    pub fn new(setup: &Setup, shades: Shades, shift: Vec2) -> Result<Option<Self>> {
+        let backdrop = Backdrop::new(setup, shades, |at| light(at - shift))?;
+        Ok(backdrop.map(|backdrop| Self { backdrop, shift }))
+    }
+
+    pub fn shades(&self) -> Shades {
+        self.backdrop.shades
+    }
+
+    pub fn draw(&self, screen: &mut Screen, time: f64, balls: &[Ball]) {
+        self.backdrop.draw(screen);
+        let page = &mut screen.page;
+        let travel = vec2(phase(time, 5.0) * 2.0, 0.0);
+        check_floor(page, self.shades(), HORIZON + self.shift.y, travel, 0.13);
+        let foot = ((FOOT + self.shift.y) as usize).min(HEIGHT);
+        page.rows_mut()[..foot].copy_from_slice(&self.backdrop.page.rows()[..foot]);
+        self.rule_wall(&mut page.rows_mut()[..foot], travel.x);
+
+        for ball in balls {
+            let (on_wall, scale) =
+                project(vec3(ball.ground.x * 1.7 + 1.3, ball.height * 1.5, WALL));
+            self.shade(page, on_wall, ball.radii * scale * 2.0, |out| {
+                -0.12 * (4.0 - 4.0 * out).min(1.0)
+            });
+            let (under, scale) = project(ball.ground);
+            let flat = vec2(scale.x, PERSPECTIVE / (ball.ground.z * ball.ground.z));
+            let near = ball.radii.y / ball.height;
+            self.shade(page, under, flat * ball.radii.x * (0.85 + 0.3 * near), |out| {
+                -0.4 * near.sqrt() * (1.8 - 1.8 * out).min(1.0)
+            });
+            // A ring of light spreads from where it landed.
+            let fading = smoothstep(0.6, 0.0, ball.flight);
+            if fading > 0.0 {
+                let spread = flat * (0.7 + 1.7 * ball.flight.sqrt());
+                self.shade(page, under, spread, |out| {
+                    0.3 * fading * (1.0 - 6.0 * (out - 0.83).abs()).max(0.0)
+                });
+            }
+        }
+    }
+
+    fn rule_wall(&self, rows: &mut [[u8; WIDTH]], travel: f32) {
+        let (low, high) = (self.shades().first(), self.shades().last());
+        let lit = |index: u8, share: f32| {
+            (index + ((5.0 + f32::from(index - low) * 0.3) * share) as u8).min(high)
+        };
+        let first = (RULING.x * (2.0 - travel)) % RULING.x;
+        for (up, row) in rows.iter_mut().rev().enumerate() {
+            let clear = smoothstep(-4.0, 34.0, up as f32);
+            if up % RULING.y as usize == 0 {
+                row.iter_mut().for_each(|pixel| *pixel = lit(*pixel, clear));
+                continue;
+            }
+            for cell in row[first as usize..].chunks_mut(RULING.x as usize) {
+                for (pixel, share) in cell.iter_mut().zip([1.0 - first.fract(), first.fract()]) {
+                    *pixel = lit(*pixel, share * clear);
+                }
+            }
+        }
+    }
+
+    /// Adds light within an ellipse, by the square of the way out from its centre.
+    fn shade(&self, page: &mut Page, center: Vec2, radii: Vec2, light: impl Fn(f32) -> f32) {
+        let (center, shades) = (center + self.shift, self.shades());
+        let changes: [i16; 64] = std::array::from_fn(|out| {
+            (light((out as f32 + 0.5) / 64.0) * shades.count() as f32) as i16
+        });
+        let (low, high) = (i16::from(shades.first()), i16::from(shades.last()));
+        draw::ellipse_spans(center, radii, |span| {
+            let first = (vec2(span.columns().start as f32, span.y() as f32) - center) / radii;
+            let [mut across, down, step] =
+                [first.x, first.y, 1.0 / radii.x].map(|part| (part.min(1.0) * 16_384.0) as i32);
+            for pixel in span.pixels(page) {
+                let out = ((across * across + down * down) >> 22) as usize;
+                *pixel = (i16::from(*pixel) + changes[out.min(63)]).clamp(low, high) as u8;
+                across += step;
+            }
+        });
+    }
+}
+
+/// A glow on the wall, mist at its foot, and both mirrored in the floor.
+fn light(at: Vec2) -> f32 {
+    let above = (FOOT - at.y).abs();
+    let pool = glow(vec2(at.x, FOOT - above), vec2(CENTER.x, FOOT - 25.0), 215.0);
+    let mist = smoothstep(30.0, -8.0, above) * (0.1 + 0.17 * pool);
+    let wall = 0.05 + 0.44 * pool + mist;
+    if at.y < FOOT { wall } else { lerp(wall, 0.16 + 0.22 * pool, smoothstep(0.0, 55.0, above)) }
+}

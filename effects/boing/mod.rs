@@ -1,0 +1,179 @@
+//! Checked balls that bounce, after the Amiga's first demo.
+//!
+//! A ball that spins about its own axis keeps its outline and its light, and every pixel keeps its
+//! latitude. Only the longitude changes, and by the same amount everywhere. So all of that is worked
+//! out once, and a frame of spin is one addition a pixel. The Amiga didn't even add: it gave each
+//! strip of longitude a palette slot, and cycled the colours.
+
+mod hall;
+
+use std::f32::consts::{PI, TAU};
+
+use anyhow::Result;
+use glam::{Vec2, Vec3, vec2, vec3};
+use hall::{Hall, project};
+use mode13h::draw;
+use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::math::{atan2, cos, lerp, phase, sin, smoothstep, spin};
+use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
+
+use super::shared::options::{SCENERY, SPEED};
+
+const MOST_BALLS: usize = 6;
+const BALLS: Count = Count::new("balls", 3, 1..=MOST_BALLS, "How many balls there are");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The coloured checks");
+
+pub const EFFECT: Definition =
+    Definition::new::<Boing>("boing", "Checked balls that land on the beat").with_options(&[
+        &BALLS,
+        &SPEED,
+        &PALETTE,
+        &SCENERY.with_default("violet"),
+        &X,
+        &Y,
+        &SIZE,
+    ]);
+
+/// A run of shades for coloured, one for white, and two between for smooth edges.
+const BLENDS: usize = 4;
+const LEVELS: usize = 28;
+const SKIN: Shades = Shades::new(1, BLENDS * LEVELS);
+
+/// Spots across the table of the ball.
+const SIDE: usize = 160;
+/// In floor tiles.
+const RADIUS: f32 = 0.76;
+const LEAP: f32 = 1.3;
+/// Beats from one landing to the next.
+const BOUNCE: f64 = 2.0;
+
+/// What never changes about a point of the ball's picture.
+#[derive(Clone, Copy)]
+struct Spot {
+    /// 256 is a pair of checks.
+    longitude: u8,
+    /// Which band of checks it is in, from -32 to 32, passing 0 at a band's edge.
+    band: i8,
+    level: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Ball {
+    /// The point of the floor under it.
+    ground: Vec3,
+    /// Of its centre.
+    height: f32,
+    radii: Vec2,
+    /// From 0 at one landing to 1 at the next.
+    flight: f32,
+    turn: u8,
+}
+
+struct Boing {
+    spots: Vec<[Spot; SIDE]>,
+    count: usize,
+    speed: f64,
+    shift: Vec2,
+    size: f32,
+    paint: Ramp,
+    hall: Option<Hall>,
+}
+
+impl Effect for Boing {
+    fn new(setup: &Setup) -> Result<Self> {
+        let shift = setup.center()? - CENTER;
+        Ok(Self {
+            spots: (0..SIDE).map(|y| std::array::from_fn(|x| spot(x, y))).collect(),
+            count: setup.get(&BALLS)?,
+            speed: setup.get(&SPEED)?.into(),
+            shift,
+            size: setup.size()?,
+            paint: setup.get(&PALETTE)?,
+            hall: Hall::new(setup, SKIN.then(80), shift)?,
+        })
+    }
+
+    fn colors(&self) -> usize {
+        self.hall.as_ref().map_or(SKIN, Hall::shades).end()
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        for blend in 0..BLENDS {
+            screen.palette.fill(Shades::new(SKIN.nth(blend * LEVELS), LEVELS), |t| {
+                let white = Color::new(8, 6, 18).mix(Color::new(61, 59, 58), t * 1.25);
+                let color = self.paint.at(0.06 + 0.66 * t).mix(white, blend as f32 / 3.0);
+                color.mix(Color::WHITE, smoothstep(0.8, 1.05, t))
+            });
+        }
+        let time = clock.seconds() * self.speed;
+        let mut balls: [Ball; MOST_BALLS] = std::array::from_fn(|n| self.ball(n, time, clock));
+        let balls = &mut balls[..self.count];
+        balls.sort_unstable_by(|a, b| b.ground.z.total_cmp(&a.ground.z));
+        if let Some(hall) = &self.hall {
+            hall.draw(screen, time, balls);
+        }
+        balls.iter().for_each(|ball| self.draw_ball(&mut screen.page, ball));
+    }
+}
+
+impl Boing {
+    /// They go round a ring, and every second one lands a beat later.
+    fn ball(&self, number: usize, time: f64, clock: &Clock) -> Ball {
+        let round = spin(time, 15.0) + TAU * number as f32 / self.count as f32 - 0.25;
+        let flight = phase(clock.beat() + number as f64, BOUNCE);
+        let radius = RADIUS * self.size;
+        // The arc dips below the floor, and the ball is squashed by as much.
+        let height = radius * 0.86 + LEAP * 4.0 * flight * (1.0 - flight);
+        let squash = (height / radius).min(1.0);
+        Ball {
+            ground: vec3(2.15 * sin(round), 0.0, 5.5 - 1.85 * cos(round)),
+            height,
+            radii: vec2(1.0 / squash.sqrt(), squash) * radius,
+            flight,
+            turn: (phase(time * [1.0, -1.0][number % 2], 0.8) * 256.0) as u8,
+        }
+    }
+
+    fn draw_ball(&self, page: &mut Page, ball: &Ball) {
+        let (center, scale) = project(ball.ground.with_y(ball.height));
+        let (center, radii) = (center + self.shift, ball.radii * scale);
+        let step = SIDE as f32 / 2.0 / radii;
+        let light = (256.0 * lerp(1.0, 0.7, smoothstep(4.0, 7.5, ball.ground.z))) as i32;
+        // A check's edge is softened over about a pixel, however large the ball is.
+        let sharpness = (radii.x / 9.0) as i32 + 1;
+        draw::ellipse_spans(center, radii, |span| {
+            let first = vec2(span.columns().start as f32, span.y() as f32);
+            let start = (first - center + radii) * step;
+            let row = &self.spots[(start.y as usize).min(SIDE - 1)];
+            let (mut across, step) = ((start.x * 65_536.0) as usize, (step.x * 65_536.0) as usize);
+            for pixel in span.pixels(page) {
+                let spot = row[(across >> 16).min(SIDE - 1)];
+                let strip = i32::from(spot.longitude.wrapping_add(ball.turn) as i8).abs() - 64;
+                let check = (strip * sharpness).clamp(-32, 32) * i32::from(spot.band);
+                let blend = ((check + 1024) * 2047) >> 20;
+                let level = (i32::from(spot.level) * light) >> 11;
+                *pixel = SKIN.first() + (blend * LEVELS as i32 + level) as u8;
+                across += step;
+            }
+        });
+    }
+}
+
+fn spot(x: usize, y: usize) -> Spot {
+    const TILT: f32 = 0.3;
+    let flat = ((vec2(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0).clamp_length_max(1.0);
+    let normal = flat.extend((1.0 - flat.length_squared()).max(0.0).sqrt());
+    let upright = vec2(cos(TILT), -sin(TILT)).rotate(flat);
+    let latitude = atan2(upright.y, vec2(upright.x, normal.z).length());
+    let facing = normal.dot(vec3(-0.48, -0.58, 0.66));
+    let gleam = smoothstep(0.95, 0.995, normal.dot(vec3(-0.36, -0.45, 0.817)));
+    // The floor throws some light back at the underside.
+    let rebound = smoothstep(0.55, 1.0, normal.dot(vec3(0.55, 0.83, 0.0)));
+    let light = 0.14 + 0.66 * smoothstep(-0.45, 1.0, facing) + 0.2 * gleam + 0.17 * rebound;
+    Spot {
+        longitude: (atan2(upright.x, normal.z) / PI * 1024.0) as i32 as u8,
+        band: (sin(latitude * 8.0) * 280.0 / PIXEL_ASPECT).clamp(-32.0, 32.0) as i8,
+        level: (light.min(1.0) * (LEVELS * 8 - 1) as f32) as u8,
+    }
+}

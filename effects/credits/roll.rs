@@ -1,0 +1,202 @@
+//! The credits laid out once, as a long sheet that repeats.
+
+use anyhow::Result;
+use glam::vec2;
+use mode13h::draw::{self, Font};
+use mode13h::effect::Setup;
+use mode13h::vga::{HEIGHT, Page, Palette, Shades};
+
+use super::super::shared::block::wrap;
+use super::super::shared::lettering::Lettering;
+use super::super::shared::options::{ACCENT, FONT, TITLE};
+use super::{LINES, PALETTE};
+
+const PLAIN: Shades = Shades::new(1, 12);
+const HEADING: Shades = PLAIN.then(12);
+pub const INKS: Shades = Shades::new(1, PLAIN.count() + HEADING.count());
+
+/// The widest line, and the blank rows before the first line comes round again.
+const ROOM: f32 = 304.0;
+const GAP: f64 = 105.0;
+/// Taller than any line.
+const OVERHANG: f64 = 160.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Style {
+    Large,
+    Small,
+    Plain,
+}
+
+struct Line {
+    top: f64,
+    style: Style,
+    text: String,
+    width: f32,
+}
+
+pub struct Roll {
+    lines: Vec<Line>,
+    /// In the order of [`Style`].
+    letterings: [Lettering; 3],
+    length: f64,
+    middle: f32,
+}
+
+impl Roll {
+    pub fn new(setup: &Setup) -> Result<Self> {
+        let (title, text) = (setup.get(&TITLE)?, setup.get(&LINES)?);
+        let titles = title.trim().lines().map(|line| (Style::Large, line));
+        let paragraphs: Vec<_> = titles.chain(paragraphs(&text)).collect();
+
+        let (font, small, size) = (setup.get(&FONT)?, setup.font("small")?, setup.size()?);
+        // A small font is only ever enlarged by whole steps, which keeps it crisp.
+        let zoom = |rows: f32| match (rows * size).clamp(8.0, 80.0) / font.height() as f32 {
+            zoom @ ..1.0 => zoom,
+            zoom if font.height() < 16 => zoom.floor(),
+            zoom => zoom,
+        };
+        let faces = [(&font, zoom(30.0)), (&small, size.max(1.0).floor()), (&font, zoom(16.0))];
+        let (plain, accent) = (setup.get(&PALETTE)?, setup.get(&ACCENT)?);
+        let letterings = [Style::Large, Style::Small, Style::Plain].map(|style| {
+            let (font, zoom) = faces[style as usize];
+            let words = paragraphs.iter().filter(|line| line.0 == style).map(|line| line.1);
+            let (ramp, shades) =
+                if style == Style::Plain { (&plain, PLAIN) } else { (&accent, HEADING) };
+            Lettering::new(font.clone(), &(words.collect::<String>() + " "), zoom, ramp, shades)
+        });
+
+        let (mut lines, mut pen) = (Vec::new(), 0.0);
+        let mut last_style = paragraphs.first().map(|first| first.0);
+        for (style, words) in paragraphs {
+            let (lettering, (font, zoom)) = (&letterings[style as usize], faces[style as usize]);
+            if last_style.replace(style) != Some(style) && style != Style::Plain {
+                pen += f64::from((size * if style == Style::Large { 34.0 } else { 17.0 }).round());
+            }
+            for text in fitted(words, font, zoom, lettering) {
+                let width = text.chars().map(|character| lettering.advance(character)).sum();
+                lines.push(Line { top: pen, style, text, width });
+                pen += f64::from((lettering.height() + 4.0 * size.max(0.5)).round());
+            }
+        }
+        Ok(Self { lines, letterings, length: pen + GAP, middle: setup.center()?.x })
+    }
+
+    /// The rows that it must rise for its last line to reach the first one's place so many times.
+    pub fn distance(&self, passes: usize) -> f64 {
+        (passes - 1) as f64 * self.length + self.lines.last().map_or(0.0, |line| line.top)
+    }
+
+    pub fn set_colors(&self, palette: &mut Palette) {
+        // The large headings come last: a font with colours of its own needs those slots.
+        self.letterings.iter().rev().for_each(|lettering| lettering.set_colors(palette));
+    }
+
+    /// Draws the screenful that starts at the sheet's row `top`.
+    pub fn draw(&self, page: &mut Page, top: f64) {
+        let lap = |down: f64| ((top + down) / self.length).floor() as i64;
+        for lap in lap(-OVERHANG).max(0)..=lap(HEIGHT as f64) {
+            let top = top - lap as f64 * self.length;
+            let [first, end] = [-OVERHANG, HEIGHT as f64]
+                .map(|down| self.lines.partition_point(|line| line.top < top + down));
+            for line in &self.lines[first..end] {
+                self.draw_line(page, line, (line.top - top) as f32);
+            }
+        }
+    }
+
+    fn draw_line(&self, page: &mut Page, line: &Line, y: f32) {
+        let lettering = &self.letterings[line.style as usize];
+        let mut x = (self.middle - line.width / 2.0).round();
+        // Characters of no width could pile up without end.
+        for character in line.text.chars().take(400) {
+            lettering.draw(page, character, vec2(x, y));
+            x += lettering.advance(character);
+        }
+        if line.style == Style::Small {
+            for side in [-1.0, 1.0] {
+                let at = |out: f32| {
+                    vec2(
+                        self.middle + side * (line.width / 2.0 + out),
+                        y + lettering.height() / 2.0 - 1.0,
+                    )
+                };
+                draw::shaded_line(page, at(7.0), at(44.0), (HEADING.at(0.8), HEADING.at(0.3)));
+            }
+        }
+    }
+}
+
+/// Each line with its style. A mark counts only if a space follows it, so `#1` is plain text.
+fn paragraphs(text: &str) -> impl Iterator<Item = (Style, &str)> {
+    text.trim().split_terminator(['\n', '|']).map(|line| match line.trim().split_once(' ') {
+        Some(("#", words)) => (Style::Large, words),
+        Some(("##", words)) => (Style::Small, words),
+        _ => (Style::Plain, line.trim()),
+    })
+}
+
+/// Breaks between words, and within those that are too long for a line of their own.
+fn fitted(words: &str, font: &Font, zoom: f32, lettering: &Lettering) -> Vec<String> {
+    let mut lines = Vec::new();
+    // The margin is for advances that are rounded up.
+    for wrapped in wrap(words, font, (ROOM * 0.95 / zoom) as usize) {
+        let (mut line, mut width) = (String::new(), 0.0);
+        for character in wrapped.chars() {
+            let advance = lettering.advance(character);
+            if width + advance > ROOM && !line.is_empty() {
+                lines.push(std::mem::take(&mut line));
+                width = 0.0;
+            }
+            line.push(character);
+            width += advance;
+        }
+        lines.push(line);
+    }
+    lines.resize(lines.len().max(1), String::new());
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use mode13h::Renderer;
+    use mode13h::vga::{Color, WIDTH};
+
+    use super::super::super::CATALOGUE;
+    use super::*;
+
+    /// Stacked, so that the scenery is left out, on a layer that is off the screen.
+    fn page(lines: &str, more: &str, seconds: f64) -> Vec<Color> {
+        let flags = format!("-e still+credits --set still.x=640 --title= {more} --set");
+        let lines = format!("lines={lines}");
+        let mut show =
+            Renderer::new(&CATALOGUE, flags.split_whitespace().chain([&*lines])).unwrap();
+        show.frame_at(seconds).unwrap().colors().collect()
+    }
+
+    #[test]
+    fn marks_make_headings() {
+        let styles: Vec<_> = paragraphs("\n# A | ## B\n\n#1 fan\n").collect();
+        let plain = |words| (Style::Plain, words);
+        assert_eq!(styles, [(Style::Large, "A"), (Style::Small, "B"), plain(""), plain("#1 fan")]);
+    }
+
+    #[test]
+    fn a_fitted_part_ends_on_the_last_line() {
+        let long = "|".repeat(300);
+        for passes in [1, 3] {
+            let flags = format!("--seconds 4 --set passes={passes}");
+            assert!(page(&format!("First{long}Last"), &flags, 4.0) == page("Last", "", 0.0));
+        }
+        assert!(page("First", "", 0.0) != page("Last", "", 0.0));
+    }
+
+    #[test]
+    fn long_lines_and_long_words_wrap() {
+        for lines in ["many words ".repeat(9), "W".repeat(70)] {
+            let page = page(&lines, "", 0.0);
+            assert!(page.chunks(WIDTH).all(|row| [row[0], row[WIDTH - 1]] == [Color::BLACK; 2]));
+            assert!(page[110 * WIDTH..130 * WIDTH].iter().any(|&color| color != Color::BLACK));
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Rain on a pool.
+//!
+//! Two buffers hold the water's height now and a tick ago; their difference is its speed. Each cell
+//! carries on at that speed, less a little, and is pulled toward its neighbours. That is all it takes
+//! for rings to spread, cross and rebound. The heights are never drawn: their slope says how far
+//! aside to look for the floor, and how much light the surface catches.
+
+mod mosaic;
+
+use std::num::Wrapping;
+
+use anyhow::Result;
+use glam::{IVec2, ivec2, vec2};
+use mode13h::draw::Table;
+use mode13h::effect::option::{Number, PaletteOption, PictureOption};
+use mode13h::effect::{Clock, Definition, Effect, Input, Random, Setup};
+use mode13h::math::{TICKS_PER_SECOND, smoothstep, wave};
+use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, WIDTH};
+use rand::RngExt;
+
+use super::shared::options::ACCENT;
+use super::shared::relit::Relit;
+
+const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the water");
+const RAIN: Number =
+    Number::new("rain", 1.5, 0.0..=20.0, "Small drops a second, besides the one on each beat");
+const DEPTH: Number = Number::new("depth", 1.0, 0.0..=3.0, "How far the ripples bend the picture");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tiles around the sun");
+
+pub const EFFECT: Definition =
+    Definition::new::<Ripples>("ripples", "Rain that falls on the beat, on a mosaic pool")
+        .with_options(&[&PICTURE, &RAIN, &DEPTH, &PALETTE, &ACCENT.with_default("copper")]);
+
+/// With a border that stays level. Heights stay far from overflow; saying that they may wrap lets
+/// even a debug build work on several at once.
+type Heights = Vec<[Wrapping<i32>; WIDTH + 2]>;
+
+/// A drop bobs up and down for this many ticks, and sends out a ring each time.
+const BOBBING: u32 = 78;
+const BOB: f64 = 26.0;
+/// In pixels.
+const DROP_RADIUS: i32 = 5;
+
+struct Drop {
+    at: IVec2,
+    weight: f32,
+    age: u32,
+}
+
+struct Ripples {
+    art: Relit,
+    now: Heights,
+    before: Heights,
+    drops: Vec<Drop>,
+    random: Random,
+    last_beat: i64,
+    rain: f32,
+    /// 16 is the usual.
+    depth: i16,
+}
+
+impl Effect for Ripples {
+    fn new(setup: &Setup) -> Result<Self> {
+        let level = vec![[Wrapping(0); WIDTH + 2]; HEIGHT + 2];
+        let mut pool = Self {
+            art: match setup.get(&PICTURE)? {
+                Some(picture) => Relit::of(&picture),
+                None => mosaic::lay(setup.noise(), &setup.get(&PALETTE)?, &setup.get(&ACCENT)?),
+            },
+            now: level.clone(),
+            before: level,
+            drops: Vec::with_capacity(2 * BOBBING as usize + 2),
+            random: setup.random(),
+            last_beat: 0,
+            rain: setup.get(&RAIN)?,
+            depth: (setup.get(&DEPTH)? * 16.0) as i16,
+        };
+        (-100..0).for_each(|tick| pool.advance(f64::from(tick) / 35.0));
+        Ok(pool)
+    }
+
+    fn colors(&self) -> usize {
+        Relit::COLORS
+    }
+
+    fn tick(&mut self, clock: &Clock, _: &Input) {
+        self.advance(clock.beat());
+    }
+
+    fn draw(&mut self, Screen { page, palette }: &mut Screen, _: &Clock) {
+        palette.clone_from(&self.art.palette);
+        let floor = self.art.page.pixels();
+        for ((y, row), near) in (0i16..).zip(page.rows_mut()).zip(self.now.windows(3)) {
+            // The arithmetic is kept apart from the look-ups, which can't be done several at once.
+            let (mut sources, mut levels) = ([0u16; WIDTH], [0u8; WIDTH]);
+            for x in 0..WIDTH {
+                let slope = |rise: Wrapping<i32>| ((rise.0 >> 8) as i16).clamp(-500, 500);
+                let across = slope(near[1][x + 2] - near[1][x]);
+                let down = slope(near[2][x + 1] - near[0][x + 1]);
+                let bent = |at: i16, slope: i16, limit: usize| {
+                    let by = slope.wrapping_mul(self.depth).wrapping_add(256) >> 9;
+                    at.wrapping_add(by).clamp(0, limit as i16 - 1) as u16
+                };
+                let above = bent(y, down, HEIGHT).wrapping_mul(WIDTH as u16);
+                sources[x] = above.wrapping_add(bent(x as i16, across, WIDTH));
+                let light = across.wrapping_add(down).wrapping_add(8) >> 4;
+                levels[x] = light.wrapping_add(Table::NEUTRAL.into()).clamp(8, 28) as u8;
+            }
+            for ((pixel, &source), &level) in row.iter_mut().zip(&sources).zip(&levels) {
+                *pixel = self.art.light.get(level, floor[usize::from(source)]);
+            }
+        }
+    }
+}
+
+impl Ripples {
+    fn advance(&mut self, beat: f64) {
+        let whole = beat.floor() as i64;
+        if std::mem::replace(&mut self.last_beat, whole) != whole {
+            self.add_drop(if whole % 4 == 0 { 1.4 } else { 0.7 }, 36);
+        }
+        // The shower comes and goes.
+        let shower = self.rain * (1.0 - 0.9 * wave(beat + 4.0, 24.0));
+        if self.random.random::<f32>() < shower / TICKS_PER_SECOND as f32 {
+            self.add_drop(0.3, DROP_RADIUS);
+        }
+        self.bob();
+
+        for (next, near) in self.before[1..].iter_mut().zip(self.now.windows(3)) {
+            for x in 1..=WIDTH {
+                let (here, speed) = (near[1][x], near[1][x] - next[x]);
+                let across = near[1][x - 1] + near[1][x + 1] - here - here;
+                let down = near[0][x] + near[2][x] - here - here;
+                // A weaker pull up and down keeps the rings round on tall pixels.
+                let pull = (across + across + across + down + down) >> 3;
+                next[x] = here + speed - (speed >> 6) + pull;
+            }
+        }
+        std::mem::swap(&mut self.now, &mut self.before);
+    }
+
+    fn add_drop(&mut self, weight: f32, margin: i32) {
+        let [x, y] =
+            [WIDTH, HEIGHT].map(|side| self.random.random_range(margin..side as i32 - margin));
+        self.drops.push(Drop { at: ivec2(x, y) + 1, weight, age: 0 });
+    }
+
+    fn bob(&mut self) {
+        for drop in &mut self.drops {
+            drop.age += 1;
+            let left = 1.0 - drop.age as f32 / BOBBING as f32;
+            let push = 30_000.0 * drop.weight * left * wave(f64::from(drop.age) + BOB / 4.0, BOB);
+            for y in -DROP_RADIUS..=DROP_RADIUS {
+                for x in -DROP_RADIUS..=DROP_RADIUS {
+                    let out = vec2(x as f32, y as f32 * PIXEL_ASPECT).length();
+                    let share = smoothstep(DROP_RADIUS as f32 + 0.5, 0.0, out);
+                    let cell = &mut self.now[(drop.at.y + y) as usize][(drop.at.x + x) as usize];
+                    *cell += (push * share) as i32;
+                }
+            }
+        }
+        self.drops.retain(|drop| drop.age < BOBBING);
+    }
+}

@@ -1,0 +1,177 @@
+//! A flight over a landscape that is only a map of heights.
+//!
+//! Each screen column walks across the map from near to far. Where the ground there projects higher
+//! than all that came before it, the rows in between are painted; otherwise it is hidden. The steps
+//! land on the map's own rows: measured from the camera instead, they would slide over the peaks and
+//! make them boil. Turning slides the columns sideways, and banking gives each its own horizon.
+//!
+//! Water rows wait on a stack until some hill further on, turned upside down, reaches them.
+
+mod land;
+mod sky;
+
+use anyhow::Result;
+use land::{Land, SIDE, river};
+use mode13h::effect::option::{Number, PaletteOption};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::math::{ease, lerp, phase, sin, smoothstep, spin};
+use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Ramp, Screen, Shades, WIDTH};
+use sky::Panorama;
+
+use super::shared::options::{ACCENT, SPEED};
+
+const CLIMB: Number = Number::new("climb", 1.0, 0.0..=1.5, "How high it soars, every eight bars");
+const BANK: Number = Number::new("bank", 1.0, 0.0..=2.0, "How far it leans into a bend");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "dawn", "From shadow to sunlight");
+
+pub const EFFECT: Definition =
+    Definition::new::<Voxel>("voxel", "A flight up a river and over the mountains at dawn")
+        .with_options(&[&SPEED, &CLIMB, &BANK, &PALETTE, &ACCENT.with_default("ocean")]);
+
+/// Land, fog and sky share one ramp, so fog is a blend of two indices.
+const AIR: Shades = Shades::new(1, 128);
+const WATER: Shades = AIR.then(AIR.count() / 2);
+
+/// In pixels.
+const FOCAL_LENGTH: f32 = 230.0;
+/// In cells of the map.
+const FARTHEST: f32 = 520.0;
+/// Cells a second.
+const CRUISE: f64 = 40.0;
+
+/// One row of the map as the camera sees it. Each number has 8 bits of fraction, or else 16.
+struct Slice {
+    row: usize,
+    /// Where the screen's left edge meets it, and the step to the next column; 16 bits.
+    left: i32,
+    step: i32,
+    /// Screen rows for a cell of height.
+    scale: i32,
+    /// Screen rows from the horizon down to the water; 16 bits.
+    shore: i32,
+    fog: i32,
+}
+
+struct Voxel {
+    land: Land,
+    sky: Panorama,
+    slices: Vec<Slice>,
+    speed: f64,
+    climb: f32,
+    bank: f32,
+    light: Ramp,
+    water: Ramp,
+}
+
+impl Effect for Voxel {
+    fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self {
+            land: Land::new(setup.noise()),
+            sky: Panorama::new(setup.noise()),
+            slices: Vec::with_capacity(SIDE),
+            speed: setup.get(&SPEED)?.into(),
+            climb: setup.get(&CLIMB)?,
+            bank: setup.get(&BANK)?,
+            light: setup.get(&PALETTE)?,
+            water: setup.get(&ACCENT)?,
+        })
+    }
+
+    fn colors(&self) -> usize {
+        WATER.end()
+    }
+
+    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        screen.palette.ramp(AIR, &self.light);
+        let tinted = |t: f32| self.light.at(t).mix(self.water.at(t), 0.5 - 0.9 * t);
+        screen.palette.fill(WATER, tinted);
+
+        let time = clock.seconds() * self.speed;
+        let z = phase(time * CRUISE, SIDE as f64) * SIDE as f32;
+        let soar = self.climb * ease(1.1 - 2.3 * (phase(time, 16.0) - 0.5).abs());
+        let heading = (river(z + 70.0) - river(z - 10.0)) / 110.0;
+        let lean = self.bank * (river(z + 70.0) - 2.0 * river(z + 15.0) + river(z - 40.0)) / 330.0;
+        self.slice(river(z), lerp(12.0, 70.0, soar), z, heading);
+
+        let swell = spin(clock.seconds(), 1.3);
+        let ripples = std::array::from_fn(|y| {
+            let below = y as f32 + 4.0;
+            (sin(swell + 17.0 * below.sqrt()) * below.min(60.0) / 32.0) as i32
+        });
+        for x in 0..WIDTH {
+            let horizon = lerp(112.0, 72.0, soar) - lean * (x as f32 - CENTER.x);
+            let bearing = (x as f32 - CENTER.x + heading * FOCAL_LENGTH).floor() as i32;
+            let column = self.column(x as i32, bearing, horizon, &ripples);
+            for (row, index) in screen.page.rows_mut().iter_mut().zip(column) {
+                row[x] = index;
+            }
+        }
+    }
+}
+
+impl Voxel {
+    /// Picks the rows of the map to visit: all of those that are near, and fewer further on.
+    fn slice(&mut self, x: f32, height: f32, z: f32, heading: f32) {
+        self.slices.clear();
+        let mut row = (z + 2.0 + height * 0.7) as usize;
+        while let distance @ ..FARTHEST = row as f32 - z {
+            let (scale, step) = (FOCAL_LENGTH / PIXEL_ASPECT / distance, distance / FOCAL_LENGTH);
+            let clear = smoothstep(FARTHEST, FARTHEST * 0.7, distance);
+            self.slices.push(Slice {
+                row,
+                left: ((x + heading * distance - step * CENTER.x) * 65_536.0) as i32,
+                step: (step * 65_536.0) as i32,
+                scale: (scale * 256.0) as i32,
+                shore: (height * scale * 65_536.0) as i32,
+                fog: (256.0 * (1.0 - clear * lerp(1.06, 0.12, distance / FARTHEST).min(1.0)))
+                    as i32,
+            });
+            let stride = (1 + distance as usize / 70).next_power_of_two();
+            row = (row + 1).next_multiple_of(stride);
+        }
+    }
+
+    fn column(&self, x: i32, bearing: i32, horizon: f32, ripples: &[i32; 256]) -> [u8; HEIGHT] {
+        let mut column = [0; HEIGHT];
+        let level = horizon as i32;
+        self.sky.paint(&mut column, bearing, level);
+        let haze = i32::from(self.sky.at(bearing, 0)) << 8;
+        let horizon = (horizon * 65_536.0) as i32;
+        let in_water = |index: u8| WATER.first() + (index - AIR.first()) / 2;
+
+        let (mut top, mut last_tone) = (HEIGHT, 0);
+        let (mut wet_rows, mut waiting) = ([0u8; 256], 0u8);
+        for slice in &self.slices {
+            let (height, tone) = self.land.at(slice.left + x * slice.step, slice.row);
+            let (shore, rise) = (horizon + slice.shore, height * slice.scale);
+            let fogged = |tone: i32| tone + (((haze - tone) * slice.fog) >> 8);
+            let y = ((shore - rise) >> 16).max(0) as usize;
+            if y < top && height == 0 {
+                for row in (y..top).rev() {
+                    let below = row as i32 - level;
+                    let ripple = ripples[below as usize % 256];
+                    column[row] = in_water(self.sky.at(bearing + 2 * ripple, below + ripple));
+                    (wet_rows[usize::from(waiting)], waiting) = (row as u8, waiting + 1);
+                }
+            } else if y < top {
+                let mut shade = fogged(tone);
+                let step = (fogged(last_tone) - shade) / (top - y) as i32;
+                for pixel in &mut column[y..top] {
+                    (*pixel, shade) = ((shade >> 8) as u8, shade + step);
+                }
+            }
+            (top, last_tone) = (top.min(y), tone);
+
+            while waiting > 0 && height > 0 {
+                let row = wet_rows[usize::from(waiting - 1)];
+                let ripple = ripples[(i32::from(row) - level) as usize % 256];
+                if i32::from(row) + ripple > (shore + rise) >> 16 {
+                    break;
+                }
+                column[usize::from(row)] = in_water((fogged(tone) >> 8) as u8);
+                waiting -= 1;
+            }
+        }
+        column
+    }
+}
