@@ -76,6 +76,13 @@ fn no_effect_strobes() {
 }
 
 #[test]
+fn nor_does_one_whose_story_is_longer() {
+    for (effect, seconds) in [("sort-race", 60.0), ("adventure", 110.0)] {
+        assert_eq!(strobes(&["-e", effect], Some(seconds)), None);
+    }
+}
+
+#[test]
 fn the_show_does_not_strobe() {
     assert_eq!(strobes(&[], None), None);
 }

@@ -3,6 +3,7 @@
 use mode13h::effect::Catalogue;
 use mode13h::formats::FileKind;
 
+mod adventure;
 mod blends;
 mod boing;
 mod copper_bars;
@@ -25,6 +26,7 @@ mod rotozoom;
 mod scroller;
 mod shared;
 mod solid;
+mod sort_race;
 mod specimen;
 mod sprites;
 mod starfield;
@@ -65,6 +67,8 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     boing::EFFECT,
     lens::EFFECT,
     ripples::EFFECT,
+    sort_race::EFFECT,
+    adventure::EFFECT,
     logo::EFFECT,
     credits::EFFECT,
     still::EFFECT,

@@ -23,7 +23,7 @@ pub use listener::Listener;
 pub use setup::{Random, Setup};
 pub(crate) use values::{Given, Mistake, Origin, Values};
 
-use crate::vga::Screen;
+use crate::vga::{Color, Screen};
 
 /// One moving picture.
 ///
@@ -46,4 +46,13 @@ pub trait Effect: Send + 'static {
     ///
     /// It may change scratch space only: drawing again, or not at all, must alter no later frame.
     fn draw(&mut self, screen: &mut Screen, clock: &Clock);
+
+    /// Paragraphs that the viewer must be able to read, each with its colour.
+    ///
+    /// A terminal is too coarse for drawn letters, so it writes these as real text over the lower
+    /// half of the picture, wrapped, with the last ones in view. Other outputs show only what
+    /// [`draw`](Self::draw) paints.
+    fn words(&self) -> &[(String, Color)] {
+        &[]
+    }
 }

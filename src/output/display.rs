@@ -46,6 +46,8 @@ pub struct Caption {
 pub enum Place {
     Middle,
     Bottom,
+    /// All of the picture's lower half. Each line is a paragraph, and the last ones are in view.
+    LowerHalf,
     /// The top left, in screen pixels.
     At(Vec2),
 }

@@ -191,7 +191,8 @@ impl Player<'_> {
             Action::Help => self.view.help ^= true,
             Action::StartTyping | Action::StopTyping => {
                 stage.input().typing = action == Action::StartTyping;
-                self.view.paused = false;
+                // Nothing may hide the prompt, and H can't close the help while it is a letter.
+                (self.view.paused, self.view.help, self.view.notice) = (false, false, None);
             }
             Action::ToEffect(key) => stage.input().keys.push(key),
         }
@@ -246,8 +247,17 @@ impl Player<'_> {
             display.set_title(&format!("mode13h: {}", show.playhead.part().name()));
         }
         view.notice.take_if(|(_, until)| *until <= Instant::now());
-        if view.help || view.xray || view.notice.is_some() || view.error.is_some() {
+        let words = display.text_columns().and_then(|_| show.stage.words(cue));
+        if view.help
+            || view.xray
+            || view.notice.is_some()
+            || view.error.is_some()
+            || words.is_some()
+        {
             overlay.begin(show.stage.frame(), display.text_columns());
+            if let Some(words) = words {
+                overlay.paragraphs(words);
+            }
             view.draw(overlay, show);
             display.set_captions(overlay.take_captions());
             display.show(overlay.finish())?;

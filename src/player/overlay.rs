@@ -160,6 +160,11 @@ impl Overlay {
         }
     }
 
+    /// An effect's own words, for a display that can't show its drawn ones.
+    pub fn paragraphs(&mut self, paragraphs: &[(String, Color)]) {
+        self.caption(Place::LowerHalf, paragraphs.iter().map(|text| vec![text.clone()]).collect());
+    }
+
     fn caption(&mut self, place: Place, lines: Vec<Vec<(String, Color)>>) {
         self.captions.push(Caption { place, paper: Ink::Panel.color(), lines });
     }

@@ -11,7 +11,7 @@ use crate::effect::option::{Number, SIZE, X, Y};
 use crate::effect::{Clock, Effect, Input, Setup};
 use crate::math::Time;
 use crate::music::Soundtrack;
-use crate::vga::{CENTER, HEIGHT, Page, WIDTH};
+use crate::vga::{CENTER, Color, HEIGHT, Page, WIDTH};
 
 pub struct LivePart {
     layers: Vec<LiveLayer>,
@@ -90,6 +90,11 @@ impl LivePart {
             caption.draw(sheet, cue.time);
         }
         &self.sheets
+    }
+
+    /// The words of the topmost layer that has any.
+    pub fn words(&self) -> Option<&[(String, Color)]> {
+        self.layers.iter().map(|layer| layer.effect.words()).rfind(|words| !words.is_empty())
     }
 
     /// How many colours each layer uses.

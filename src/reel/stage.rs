@@ -70,6 +70,11 @@ impl Stage {
         running.flat_map(|(_, part)| part.color_counts())
     }
 
+    /// What a running part wants read, if anything.
+    pub fn words(&self, cue: Cue) -> Option<&[(String, Color)]> {
+        self.running.iter().find(|(take, _)| *take == cue.take)?.1.words()
+    }
+
     /// Whether a cue is a slide that has nothing to show.
     pub fn is_broken(&self, cue: Cue) -> bool {
         self.broken.contains(&cue.part)

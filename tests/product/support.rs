@@ -104,3 +104,10 @@ impl std::fmt::Debug for Image {
         write!(formatter, "{:?} image {:08x}", self.size, crc32fast::hash(&self.rgb))
     }
 }
+
+/// Commands for a new game of `adventure`, with a comma for each Enter.
+#[cfg(unix)]
+pub const ADVENTURE_LOST: &str = "pick up shovel,n,use shovel on door,n,d,";
+#[cfg(unix)]
+pub const ADVENTURE_WON: &str = "get shovel,n,use shovel on door,n,w,open oven,wear gas mask,e,e,\
+    get sword,w,d,n,use sword on monster,n,get treasure,";

@@ -1,7 +1,12 @@
 //! The real window, under Xvfb.
 
+use mode13h::draw::{self, Font};
+use mode13h::formats::{File, load_font};
+use mode13h::glam::vec2;
+use mode13h::vga::{HEIGHT, Page, WIDTH};
+
 use crate::desktop::{Desktop, eventually};
-use crate::support::Image;
+use crate::support::{ADVENTURE_LOST, ADVENTURE_WON, Image};
 
 /// A skip while paused lands on a part's very first frame, which an export can repeat.
 const PAUSE_ON_NEXT: &str = "p Right";
@@ -111,4 +116,47 @@ fn a_watched_reel_reloads_in_place_and_outlives_a_broken_edit() {
     }
     write("effect = 'sprites'");
     demo.expect_title("sprites");
+}
+
+/// Whether a line of the adventure's text starts with `text`, on a screen of 320x200.
+fn reads(screen: &Image, font: &Font, text: &str) -> bool {
+    let mut page = Page::default();
+    draw::text(&mut page, font, text, vec2(4.0, 0.0), 1);
+    let is_bright = |x: usize, y: usize| screen.rgb[3 * (y * WIDTH + x) + 1] > 90;
+    (0..HEIGHT - font.height()).any(|top| {
+        let mut rows = page.rows().iter().zip(top..).take(font.height());
+        rows.all(|(row, y)| (0..4 + font.width(text)).all(|x| is_bright(x, y) == (row[x] == 1)))
+    })
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn the_adventure_is_lost_and_won_by_typing_and_space_gets_past_it() {
+    let font = concat!(env!("CARGO_MANIFEST_DIR"), "/fonts/small.txt");
+    let font = load_font(&File::open(font).unwrap()).unwrap();
+    let desktop = Desktop::start("320x200");
+    let demo = desktop.play("-e adventure,fire --hold --fullscreen --square-pixels");
+    let expect = |text: &str| eventually(text, || reads(&desktop.screenshot(), &font, text));
+    demo.press("space");
+    demo.expect_title("fire");
+    demo.press("Left");
+    expect("THE WILL");
+    for (keys, text) in [
+        (",Q p.", "> Q p."),
+        (",", "Esc lets go"),
+        (ADVENTURE_LOST, "You have died."),
+        (",", "Garden (north)"),
+        (ADVENTURE_WON, "You have won."),
+    ] {
+        desktop.xdotool(&format!("type --delay 5 '{}'", keys.replace(',', "\r")));
+        expect(text);
+    }
+    demo.press("Escape");
+    eventually("the other game shows", || !reads(&desktop.screenshot(), &font, "You have won."));
+    demo.press("Return");
+    expect("You have won.");
+    demo.press("Escape space");
+    demo.expect_title("fire");
+    demo.press("q");
+    demo.expect_clean_exit();
 }

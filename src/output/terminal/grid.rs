@@ -8,6 +8,10 @@ use crate::output::{Canvas, Caption, Place};
 use crate::vga::{Color, HEIGHT, WIDTH};
 
 const UPPER_HALF: char = '▀';
+/// In columns. Paragraphs spread past the sides of a picture that is narrower.
+const NARROWEST_PAGE: usize = 42;
+
+type Line = Vec<(String, Color)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
@@ -45,18 +49,36 @@ impl Grid {
 
     /// What doesn't fit is cut off.
     pub fn write(&mut self, Caption { place, paper, lines }: &Caption) {
-        let length = |line: &Vec<(String, Color)>| line.iter().map(|s| s.0.chars().count()).sum();
+        let length = |line: &Line| line.iter().map(|s| s.0.chars().count()).sum();
         let extent = usizevec2(lines.iter().map(length).max().unwrap_or(0), lines.len());
-        let (size, paper) = (self.size(), self.depth.ink(*paper));
-        let room = size.saturating_sub(extent);
+        let room = self.size().saturating_sub(extent);
         let corner = match *place {
             Place::Middle => room / 2,
             Place::Bottom => usizevec2(room.x / 2, room.y.saturating_sub(1)),
             Place::At(point) => self.cell_at(point).min(room),
+            Place::LowerHalf => return self.write_lower_half(lines, *paper),
         };
+        self.write_lines(lines, corner, extent.x, *paper);
+    }
+
+    fn write_lower_half(&mut self, paragraphs: &[Line], paper: Color) {
+        let size = self.size();
+        let width = (self.canvas.picture.x as usize).max(NARROWEST_PAGE).min(size.x);
+        let top = size.y / 2;
+        let mut lines = vec![Line::new(); size.y - top];
+        for (text, ink) in paragraphs.iter().flatten() {
+            let wrapped = textwrap::wrap(text, width.saturating_sub(2).max(1));
+            lines.extend(wrapped.iter().map(|line| vec![(format!(" {line}"), *ink)]));
+        }
+        let in_view = &lines[lines.len() - (size.y - top)..];
+        self.write_lines(in_view, usizevec2((size.x - width) / 2, top), width, paper);
+    }
+
+    fn write_lines(&mut self, lines: &[Line], corner: USizeVec2, width: usize, paper: Color) {
+        let (size, paper) = (self.size(), self.depth.ink(paper));
         for (row, line) in self.cells.chunks_mut(size.x).skip(corner.y).zip(lines) {
             let mut letters = line.iter().flat_map(|(text, ink)| text.chars().map(|c| (c, *ink)));
-            for cell in row[corner.x..].iter_mut().take(extent.x) {
+            for cell in row[corner.x..].iter_mut().take(width) {
                 *cell = match letters.next().filter(|(letter, _)| !letter.is_whitespace()) {
                     Some((letter, ink)) => {
                         Cell { glyph: one_cell_wide(letter), ink: Some(self.depth.ink(ink)), paper }
@@ -94,6 +116,22 @@ mod tests {
         for place in [Place::Middle, Place::Bottom, Place::At(vec2(300.0, 190.0))] {
             grid.write(&Caption { place, paper: Color::BLACK, lines: lines.clone() });
             assert_eq!(grid.cells().iter().map(|cell| cell.glyph).collect::<String>(), "é??? t");
+        }
+    }
+
+    #[test]
+    fn paragraphs_wrap_in_the_lower_half_and_their_end_stays_in_view() {
+        let lines = ["gone", "one two six", "end"].map(|text| vec![(text.into(), Color::WHITE)]);
+        let caption = Caption { place: Place::LowerHalf, paper: Color::BLACK, lines: lines.into() };
+        for (columns, rows, shown) in [(9, 5, "|| one two| six| end"), (1, 1, ""), (5, 1, " end")] {
+            let canvas = Sizing::default().fit(uvec2(columns, 2 * rows));
+            let pixels = vec![Color::BLACK; canvas.size.element_product() as usize];
+            let mut grid = Grid::of_pixels(&pixels, canvas, Depth::Indexed);
+            grid.write(&caption);
+            let text = |row: &[Cell]| row.iter().map(|cell| cell.glyph).collect::<String>();
+            let rows =
+                grid.cells().chunks(columns as usize).map(|row| text(row).trim_end().to_owned());
+            assert_eq!(rows.collect::<Vec<_>>().join("|"), shown);
         }
     }
 }

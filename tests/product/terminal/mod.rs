@@ -12,7 +12,7 @@ use pty::Pty;
 use rustix::process::Signal;
 use vt100::Color;
 
-use crate::support::{Sandbox, wait_until};
+use crate::support::{ADVENTURE_LOST, ADVENTURE_WON, Sandbox, wait_until};
 
 const FRAME_END: &[u8] = b"\x1b[?2026l";
 
@@ -141,6 +141,39 @@ fn keys_work_and_words_are_real_text() {
     }
     pty.press("h\t");
     pty.wait_until("the words go", |pty| !pty.screen().contents().contains(char::is_alphabetic));
+}
+
+#[test]
+fn the_adventure_is_real_text_and_can_be_lost_and_won() {
+    let sandbox = Sandbox::new();
+    let mut pty = play(&sandbox, "-e adventure,stars --hold --terminal");
+    pty.wait_for("> get shovel");
+    let long = "x".repeat(500) + "\r";
+    let (losing, winning) = (ADVENTURE_LOST.replace(',', "\r"), ADVENTURE_WON.replace(',', "\r"));
+    for (keys, text) in [
+        ("\r", "Esc: stop typing"),
+        ("q p.", "> q p._"),
+        ("\x7f\x7f\x7f\x7fEXAMINE Gravestone\r", "Here lies the gardener"),
+        (&long, "That is a novel"),
+        (&losing, "You have died."),
+        ("\r", "Garden (north)"),
+        (&winning, "You have won."),
+    ] {
+        pty.press(keys);
+        pty.wait_for(text);
+    }
+    assert!(pty.screen().contents_between(0, 0, 11, 80).contains('▀'), "the picture is gone");
+    // An answer right behind Esc would make one sequence with it.
+    pty.answers_left = 0;
+    pty.press("\x1b");
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    pty.answers_left = usize::MAX;
+    pty.wait_for("Enter: play it yourself");
+    pty.press(" ");
+    pty.wait_for(" starfield ");
+    pty.wait_until("the words go", |pty| !pty.screen().contents().contains(char::is_alphabetic));
+    pty.press("q");
+    assert!(pty.ends_restored().success());
 }
 
 #[test]

@@ -1,0 +1,150 @@
+//! One game in progress: a line goes in, and an answer comes out. It draws nothing.
+
+use std::sync::Arc;
+
+use super::parser::{Command, Verb, WAYS, parse, way};
+use super::world::{Ending, ObjectId, Place, RoomId, World};
+
+const HELP: &str = "Go NORTH, SOUTH, EAST, WEST, UP or DOWN (or N, S, E, W, U, D). LOOK, INVENTORY, \
+    RESTART. EXAMINE, GET, DROP, OPEN or WEAR a thing, or USE one ON another.";
+
+/// What the game says, a paragraph at a time.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Said {
+    Heading(String),
+    Prose(String),
+}
+
+pub struct Game {
+    pub world: Arc<World>,
+    pub room: RoomId,
+    pub places: Vec<Place>,
+    pub ending: Option<Ending>,
+}
+
+/// `Err` is a refusal, which changes nothing.
+type Answer = Result<Vec<Said>, String>;
+
+fn say(text: impl Into<String>) -> Answer {
+    Ok(vec![Said::Prose(text.into())])
+}
+
+impl Game {
+    pub fn new(world: Arc<World>) -> Self {
+        let places = world.objects.iter().map(|object| object.start).collect();
+        Self { world, room: 0, places, ending: None }
+    }
+
+    pub fn obey(&mut self, line: &str) -> Vec<Said> {
+        if self.ending.is_some() {
+            *self = Self::new(self.world.clone());
+            return self.look();
+        }
+        let answer = parse(line).map_err(String::from).and_then(|command| self.carry_out(&command));
+        let mut said = answer.unwrap_or_else(|refusal| vec![Said::Prose(refusal)]);
+        if let Some((guard, death)) = self.world.rooms[self.room].fatal
+            && self.places[guard] != Place::Worn
+        {
+            (said, self.ending) = (vec![Said::Prose(death.into())], Some(Ending::Lost));
+        }
+        said.extend(self.ending.map(|ending| match ending {
+            Ending::Won => Said::Heading("You have won.".into()),
+            Ending::Lost => Said::Heading("You have died.".into()),
+        }));
+        said
+    }
+
+    pub fn look(&self) -> Vec<Said> {
+        let room = &self.world.rooms[self.room];
+        let exits = WAYS.iter().zip(room.exits).filter_map(|(&way, exit)| exit.and(Some(way)));
+        let heading = format!("{} ({})", room.name, exits.collect::<Vec<_>>().join(", "));
+        let things = self.list("You see", |place| place == Place::In(self.room));
+        let prose = [room.look.into()].into_iter().chain(things).map(Said::Prose);
+        [Said::Heading(heading)].into_iter().chain(prose).collect()
+    }
+
+    fn carry_out(&mut self, Command { verb, noun, target }: &Command) -> Answer {
+        match verb {
+            Verb::Go => self.go(way(noun).ok_or("Which way? Try NORTH, or just N.")?),
+            Verb::Look if noun.is_empty() => Ok(self.look()),
+            Verb::Inventory => {
+                let carried = self.list("You carry", |place| place == Place::Carried);
+                let worn = self.list("You wear", |place| place == Place::Worn);
+                let carried = carried.unwrap_or("You carry nothing but high hopes.".into());
+                Ok([carried].into_iter().chain(worn).map(Said::Prose).collect())
+            }
+            Verb::Help => say(HELP),
+            Verb::Quit => say("Esc lets go of the keyboard. The house will wait."),
+            Verb::Restart => {
+                *self = Self::new(self.world.clone());
+                Ok(self.look())
+            }
+            Verb::Use if noun.is_empty() => Err("With what? USE one thing ON another.".into()),
+            _ if noun.is_empty() => Err("Yes, but what?".into()),
+            _ => {
+                let has_target = *verb == Verb::Use && !target.is_empty();
+                let target = has_target.then(|| self.find(target)).transpose()?;
+                self.handle(*verb, self.find(noun)?, target)
+            }
+        }
+    }
+
+    fn go(&mut self, way: usize) -> Answer {
+        let here = self.world.objects.iter().zip(&self.places);
+        let mut bars =
+            here.filter(|(_, at)| **at == Place::In(self.room)).flat_map(|(o, _)| o.bars);
+        if let Some((_, why)) = bars.find(|(barred, _)| *barred == way) {
+            return Err(why.into());
+        }
+        self.room = self.world.rooms[self.room].exits[way].ok_or("You can't go that way.")?;
+        Ok(self.look())
+    }
+
+    fn handle(&mut self, verb: Verb, id: ObjectId, target: Option<ObjectId>) -> Answer {
+        let (object, place, here) =
+            (&self.world.objects[id], self.places[id], Place::In(self.room));
+        let name = object.name;
+        if target.is_some() && place == here {
+            return Err(format!("You aren't holding the {name}."));
+        }
+        if let Some(rule) = self.world.rules.iter().find(|rule| rule.on == (verb, id, target)) {
+            rule.hide.iter().for_each(|&id| self.places[id] = Place::Hidden);
+            rule.show.iter().for_each(|&id| self.places[id] = here);
+            self.ending = rule.end;
+            return say(rule.say);
+        }
+        let (moved_to, deed) = match verb {
+            Verb::Look => return say(object.look),
+            Verb::Get if !object.is_portable => return Err(format!("Leave the {name} be.")),
+            Verb::Get if place != here => return Err("You have it already.".into()),
+            Verb::Get => (Place::Carried, "take"),
+            Verb::Drop if place == here => return Err("You don't have it.".into()),
+            Verb::Drop => (here, "drop"),
+            Verb::Use if target.is_some() => return Err("Nothing happens, slowly.".into()),
+            Verb::Wear | Verb::Use if object.is_wearable => (Place::Worn, "are wearing"),
+            Verb::Wear => return Err("It isn't your size.".into()),
+            Verb::Use => return Err("On what? USE one thing ON another.".into()),
+            Verb::Remove if place == Place::Worn => (Place::Carried, "take off"),
+            Verb::Remove => return Err("You aren't wearing it.".into()),
+            _ => return Err("That is as open as it gets.".into()),
+        };
+        self.places[id] = moved_to;
+        say(format!("You {deed} the {name}."))
+    }
+
+    /// What is hidden or elsewhere gets the same answer as what doesn't exist.
+    fn find(&self, noun: &str) -> Result<ObjectId, &'static str> {
+        let at_hand = [Place::In(self.room), Place::Carried, Place::Worn];
+        let mut objects = self.world.objects.iter().zip(&self.places);
+        let found =
+            objects.position(|(object, at)| at_hand.contains(at) && object.answers_to(noun));
+        found.ok_or("You see no such thing here.")
+    }
+
+    fn list(&self, opening: &str, is_listed: impl Fn(Place) -> bool) -> Option<String> {
+        let objects = self.world.objects.iter().zip(&self.places);
+        let names: Vec<_> =
+            objects.filter(|(_, at)| is_listed(**at)).map(|(o, _)| o.name).collect();
+        (!names.is_empty()).then(|| format!("{opening}: {}.", names.join(", ")))
+    }
+}

@@ -1,0 +1,134 @@
+//! One heat of the race: the same values for every runner, and the same number of moves a second.
+
+use mode13h::math::Noise;
+
+use super::sorts::{self, Algorithm, Sorter};
+
+pub const BARS: usize = 40;
+/// Every value is below this.
+pub const LIMIT: u16 = 1000;
+pub const RUNNERS: [(&str, Algorithm); 3] =
+    [("BUBBLE", sorts::bubble), ("QUICK", sorts::quick), ("SHELL", sorts::shell)];
+
+/// In seconds: until the second runner is home, and how much longer the last may take.
+const CONTEST: f32 = 6.5;
+const STRAGGLING: f32 = 3.5;
+
+/// How the values lie at the start. No algorithm is best at all of them.
+#[derive(Clone, Copy)]
+enum Course {
+    Shuffled,
+    NearlySorted,
+    Backwards,
+}
+
+const COURSES: [(&str, Course); 4] = [
+    ("shuffled", Course::Shuffled),
+    ("nearly sorted", Course::NearlySorted),
+    ("shuffled", Course::Shuffled),
+    ("backwards", Course::Backwards),
+];
+
+pub struct Heat {
+    noise: Noise,
+    pub number: usize,
+    pub values: [u16; BARS],
+    /// What the heat before left standing.
+    pub earlier: [u16; BARS],
+    pub sorters: [Sorter; 3],
+}
+
+impl Heat {
+    pub fn first(noise: Noise) -> Self {
+        let (values, earlier) = ([0; BARS], [0; BARS]);
+        let mut heat = Self { noise, number: 0, values, earlier, sorters: Default::default() };
+        heat.run(0);
+        heat
+    }
+
+    pub fn run(&mut self, number: usize) {
+        self.number = number;
+        self.values = deal(self.noise, number);
+        self.earlier = deal(self.noise, number.saturating_sub(1));
+        self.earlier.sort_unstable();
+        for (sorter, (_, algorithm)) in self.sorters.iter_mut().zip(RUNNERS) {
+            sorter.run(&self.values, algorithm);
+        }
+    }
+
+    pub fn course(&self) -> &'static str {
+        COURSES[self.number % COURSES.len()].0
+    }
+
+    /// How many runners beat this one.
+    pub fn rank(&self, runner: usize) -> usize {
+        let moves = self.sorters[runner].moves().len();
+        self.sorters.iter().filter(|other| other.moves().len() < moves).count()
+    }
+
+    /// The moves that each runner has had time for. The clock speeds up for the last one.
+    pub fn moves_by(&self, seconds: f32) -> f32 {
+        let mut lengths = self.sorters.each_ref().map(|sorter| sorter.moves().len());
+        lengths.sort_unstable();
+        let pace = lengths[1] as f32 / CONTEST;
+        let shortfall = (lengths[2] as f32 - pace * (CONTEST + STRAGGLING)).max(0.0);
+        let late = (seconds - CONTEST).max(0.0) / STRAGGLING;
+        pace * seconds + shortfall * late * late
+    }
+
+    /// When a runner makes its last move, found by halving.
+    pub fn finish(&self, runner: usize) -> f32 {
+        let moves = self.sorters[runner].moves().len() as f32;
+        let (mut early, mut late) = (0.0, CONTEST + STRAGGLING);
+        for _ in 0..16 {
+            let middle = (early + late) / 2.0;
+            *(if self.moves_by(middle) < moves { &mut early } else { &mut late }) = middle;
+        }
+        late
+    }
+}
+
+/// One value from each fortieth of the range, so that they sort into an even stair.
+fn deal(noise: Noise, number: usize) -> [u16; BARS] {
+    let luck = |place: usize| noise.cell(number as i32, place as i32);
+    let mut ranks: [usize; BARS] = std::array::from_fn(|rank| rank);
+    let order = |rank: usize| match COURSES[number % COURSES.len()].1 {
+        Course::Shuffled => luck(BARS + rank),
+        Course::NearlySorted => rank as f32 + 9.0 * luck(BARS + rank),
+        Course::Backwards => -(rank as f32),
+    };
+    ranks.sort_unstable_by(|&a, &b| order(a).total_cmp(&order(b)).then(a.cmp(&b)));
+    let share = LIMIT / BARS as u16;
+    ranks.map(|rank| rank as u16 * share + (luck(rank) * f32::from(share - 1)) as u16)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::ring::Ring;
+    use super::*;
+
+    #[test]
+    fn every_runner_gets_home_sorted_with_all_its_moves_counted() {
+        let mut heat = Heat::first(Noise::new(1));
+        for number in 0..40 {
+            heat.run(number);
+            assert!(heat.values.iter().all(|&value| value < LIMIT) && !heat.values.is_sorted());
+            for (runner, sorter) in heat.sorters.iter().enumerate() {
+                let ring = |seconds| Ring::at(&heat, runner, seconds);
+                let (finish, moves) = (heat.finish(runner), sorter.moves().len());
+                let (nearly, home) = (ring(finish - 0.1), ring(finish + 0.01));
+                assert!(home.bars.is_sorted_by_key(|bar| bar.value as u16));
+                assert_eq!(home.comparisons + home.exchanges, moves);
+                assert!(nearly.comparisons + nearly.exchanges < moves);
+            }
+        }
+    }
+
+    #[test]
+    fn bubble_sort_exchanges_once_for_each_pair_that_is_out_of_order() {
+        let heat = Heat::first(Noise::new(2));
+        let larger_before = |i| heat.values[..i].iter().filter(|&&v| v > heat.values[i]).count();
+        assert_eq!(Ring::at(&heat, 0, 11.0).exchanges, (0..BARS).map(larger_before).sum::<usize>());
+        assert_eq!(heat.rank(0), 2);
+    }
+}
