@@ -1,5 +1,5 @@
 //! docs/gallery.md and its pictures are made from the catalogue, by
-//! `MODE13H_BLESS=1 cargo test --bins gallery -- --include-ignored`.
+//! `MODE13H_BLESS=1 cargo test --bins`.
 
 use std::fmt::Write;
 use std::fs;
@@ -14,7 +14,7 @@ use super::CATALOGUE;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The moment that the pictures show, in seconds.
-const MOMENT: f64 = 3.0;
+const MOMENT: f64 = 3.2;
 /// Rows in a picture, which make it 4:3.
 const ROWS: usize = 240;
 const COLUMNS: usize = 4;

@@ -153,7 +153,7 @@ impl Boing {
                 let check = (strip * sharpness).clamp(-32, 32) * i32::from(spot.band);
                 let blend = ((check + 1024) * 2047) >> 20;
                 let level = (i32::from(spot.level) * light) >> 11;
-                *pixel = SKIN.first() + (blend * LEVELS as i32 + level) as u8;
+                *pixel = const { SKIN.first() } + (blend * LEVELS as i32 + level) as u8;
                 across += step;
             }
         });

@@ -58,10 +58,12 @@ impl Aurora {
         for (below, row) in lake.iter_mut().enumerate() {
             let source = &sky[SHORE - 1 - below - below * below / 7];
             let sway = (sin(swell + 9.0 * (below as f32).sqrt()) * below as f32 / 9.0) as isize;
-            for (x, pixel) in row.iter_mut().enumerate() {
-                let above = source[x.saturating_add_signed(sway).min(WIDTH - 1)];
-                *pixel = above - (above - dark) / 4;
-            }
+            *row = *source;
+            row.copy_within(
+                sway.max(0) as usize..WIDTH - (-sway).max(0) as usize,
+                (-sway).max(0) as usize,
+            );
+            row.iter_mut().for_each(|pixel| *pixel -= pixel.saturating_sub(dark) / 4);
         }
     }
 

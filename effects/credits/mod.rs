@@ -12,7 +12,7 @@ use aurora::Aurora;
 use mode13h::effect::option::{Count, PaletteOption, SIZE, Text, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::smoothstep;
-use mode13h::vga::{CENTER, Color, Page, Screen, Shades};
+use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades, WIDTH};
 use roll::{INKS, Roll};
 
 use super::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
@@ -76,37 +76,45 @@ impl Effect for Credits {
     }
 
     fn colors(&self) -> usize {
-        self.aurora.as_ref().map_or(FADED, Aurora::shades).end()
+        self.aurora.as_ref().map_or(INKS, Aurora::shades).end()
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
+        self.roll.set_colors(&mut screen.palette);
         if let Some(aurora) = &self.aurora {
             aurora.draw(screen, clock);
-        }
-        let palette = &mut screen.palette;
-        self.roll.set_colors(palette);
-        let dark = self.aurora.as_ref().map_or(Color::BLACK, Aurora::sky_color);
-        for (step, index) in FADED.indices().enumerate().skip(INKS.count()) {
-            let (copy, ink) = (step / INKS.count(), INKS.nth(step % INKS.count()));
-            palette[index] = palette[ink].mix(dark, copy as f32 / (COPIES as f32 - 0.4));
+            dim_copies(&mut screen.palette, aurora.sky_color());
         }
 
         self.sheet.clear(0);
         let risen = (clock.seconds() * self.pace + 0.25).floor();
         self.roll.draw(&mut self.sheet, risen - f64::from((REST + self.drop).round()));
+        let steps = Shades::new(0, self.inks().count() / INKS.count() + 1);
+        let gone = self.inks().count() as u8;
         let rows = screen.page.rows_mut().iter_mut().zip(self.sheet.rows());
         for (y, (row, inked)) in rows.enumerate() {
             let down = y as f32 - self.drop;
             let fade = 1.0 - smoothstep(-4.0, 44.0, down) * smoothstep(182.0, 138.0, down);
-            let biases = [[0.125, 0.625], [0.875, 0.375]][y % 2];
-            let copies = biases.map(|bias| (fade * COPIES as f32 + bias) as u8);
-            let copies: [u8; 16] = std::array::from_fn(|x| copies[x % 2]);
-            for (pixels, inks) in row.chunks_exact_mut(16).zip(inked.chunks_exact(16)) {
-                for ((pixel, &ink), copy) in pixels.iter_mut().zip(inks).zip(copies) {
-                    let faded = ink.wrapping_add(copy.wrapping_mul(INKS.count() as u8));
-                    *pixel = if ink != 0 && copy < COPIES as u8 { faded } else { *pixel };
-                }
+            let offsets = [0, 1, 2, 3].map(|x| steps.dithered(fade, x, y) * INKS.count() as u8);
+            let offsets = [offsets; WIDTH / 4];
+            for ((pixel, &ink), &offset) in row.iter_mut().zip(inked).zip(offsets.as_flattened()) {
+                let shows = (ink != 0) & (offset < gone);
+                *pixel = if shows { ink.wrapping_add(offset) } else { *pixel };
             }
         }
+    }
+}
+
+impl Credits {
+    /// Over another effect there is no knowing what colour to fade to, so letters only dissolve.
+    fn inks(&self) -> Shades {
+        if self.aurora.is_some() { FADED } else { INKS }
+    }
+}
+
+fn dim_copies(palette: &mut Palette, dark: Color) {
+    for (step, index) in FADED.indices().enumerate().skip(INKS.count()) {
+        let (copy, ink) = (step / INKS.count(), INKS.nth(step % INKS.count()));
+        palette[index] = palette[ink].mix(dark, copy as f32 / (COPIES as f32 - 0.4));
     }
 }

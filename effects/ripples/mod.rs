@@ -31,9 +31,9 @@ pub const EFFECT: Definition =
     Definition::new::<Ripples>("ripples", "Rain that falls on the beat, on a mosaic pool")
         .with_options(&[&PICTURE, &RAIN, &DEPTH, &PALETTE, &ACCENT.with_default("copper")]);
 
-/// With a border that stays level. Heights stay far from overflow; saying that they may wrap lets
+/// Heights, with a border that stays level. They stay far from overflow; saying that they may wrap lets
 /// even a debug build work on several at once.
-type Heights = Vec<[Wrapping<i32>; WIDTH + 2]>;
+type Row = [Wrapping<i32>; WIDTH + 2];
 
 /// A drop bobs up and down for this many ticks, and sends out a ring each time.
 const BOBBING: u32 = 78;
@@ -41,7 +41,7 @@ const BOB: f64 = 26.0;
 /// In pixels.
 const DROP_RADIUS: i32 = 5;
 
-struct Drop {
+struct Raindrop {
     at: IVec2,
     weight: f32,
     age: u32,
@@ -49,9 +49,9 @@ struct Drop {
 
 struct Ripples {
     art: Relit,
-    now: Heights,
-    before: Heights,
-    drops: Vec<Drop>,
+    now: Vec<Row>,
+    before: Vec<Row>,
+    drops: Vec<Raindrop>,
     random: Random,
     last_beat: i64,
     rain: f32,
@@ -75,7 +75,7 @@ impl Effect for Ripples {
             rain: setup.get(&RAIN)?,
             depth: (setup.get(&DEPTH)? * 16.0) as i16,
         };
-        (-100..0).for_each(|tick| pool.advance(f64::from(tick) / 35.0));
+        (-90..0).for_each(|tick| pool.advance(f64::from(tick) / 35.0));
         Ok(pool)
     }
 
@@ -89,25 +89,25 @@ impl Effect for Ripples {
 
     fn draw(&mut self, Screen { page, palette }: &mut Screen, _: &Clock) {
         palette.clone_from(&self.art.palette);
-        let floor = self.art.page.pixels();
+        let (floor, light, depth) = (self.art.page.pixels(), &self.art.light, self.depth);
         for ((y, row), near) in (0i16..).zip(page.rows_mut()).zip(self.now.windows(3)) {
+            let across = slopes(&near[1], &near[1][2..]);
+            let down = slopes(&near[0][1..], &near[2][1..]);
             // The arithmetic is kept apart from the look-ups, which can't be done several at once.
             let (mut sources, mut levels) = ([0u16; WIDTH], [0u8; WIDTH]);
             for x in 0..WIDTH {
-                let slope = |rise: Wrapping<i32>| ((rise.0 >> 8) as i16).clamp(-500, 500);
-                let across = slope(near[1][x + 2] - near[1][x]);
-                let down = slope(near[2][x + 1] - near[0][x + 1]);
+                let (across, down) = (across[x].clamp(-500, 500), down[x].clamp(-500, 500));
                 let bent = |at: i16, slope: i16, limit: usize| {
-                    let by = slope.wrapping_mul(self.depth).wrapping_add(256) >> 9;
+                    let by = slope.wrapping_mul(depth).wrapping_add(256) >> 9;
                     at.wrapping_add(by).clamp(0, limit as i16 - 1) as u16
                 };
                 let above = bent(y, down, HEIGHT).wrapping_mul(WIDTH as u16);
                 sources[x] = above.wrapping_add(bent(x as i16, across, WIDTH));
-                let light = across.wrapping_add(down).wrapping_add(8) >> 4;
-                levels[x] = light.wrapping_add(Table::NEUTRAL.into()).clamp(8, 28) as u8;
+                let glint = across.wrapping_add(down).wrapping_add(8) >> 4;
+                levels[x] = glint.wrapping_add(Table::NEUTRAL.into()).clamp(8, 28) as u8;
             }
             for ((pixel, &source), &level) in row.iter_mut().zip(&sources).zip(&levels) {
-                *pixel = self.art.light.get(level, floor[usize::from(source)]);
+                *pixel = light.get(level, floor[usize::from(source)]);
             }
         }
     }
@@ -127,14 +127,7 @@ impl Ripples {
         self.bob();
 
         for (next, near) in self.before[1..].iter_mut().zip(self.now.windows(3)) {
-            for x in 1..=WIDTH {
-                let (here, speed) = (near[1][x], near[1][x] - next[x]);
-                let across = near[1][x - 1] + near[1][x + 1] - here - here;
-                let down = near[0][x] + near[2][x] - here - here;
-                // A weaker pull up and down keeps the rings round on tall pixels.
-                let pull = (across + across + across + down + down) >> 3;
-                next[x] = here + speed - (speed >> 6) + pull;
-            }
+            spread(next, [&near[0], &near[1], &near[2]]);
         }
         std::mem::swap(&mut self.now, &mut self.before);
     }
@@ -142,7 +135,7 @@ impl Ripples {
     fn add_drop(&mut self, weight: f32, margin: i32) {
         let [x, y] =
             [WIDTH, HEIGHT].map(|side| self.random.random_range(margin..side as i32 - margin));
-        self.drops.push(Drop { at: ivec2(x, y) + 1, weight, age: 0 });
+        self.drops.push(Raindrop { at: ivec2(x, y) + 1, weight, age: 0 });
     }
 
     fn bob(&mut self) {
@@ -161,4 +154,24 @@ impl Ripples {
         }
         self.drops.retain(|drop| drop.age < BOBBING);
     }
+}
+
+/// Turns a row as it was a tick ago into the row as it will be a tick from now.
+fn spread(next: &mut Row, [above, row, below]: [&Row; 3]) {
+    for x in 1..WIDTH + 1 {
+        let (here, speed) = (row[x], row[x] - next[x]);
+        let across = row[x - 1] + row[x + 1] - here - here;
+        let down = above[x] + below[x] - here - here;
+        // A weaker pull up and down keeps the rings round on tall pixels.
+        let pull = (across + across + across + down + down) >> 3;
+        next[x] = here + speed - (speed >> 6) + pull;
+    }
+}
+
+fn slopes(from: &[Wrapping<i32>], to: &[Wrapping<i32>]) -> [i16; WIDTH] {
+    let mut slopes = [0; WIDTH];
+    for ((slope, from), to) in slopes.iter_mut().zip(from).zip(to) {
+        *slope = ((to - from).0 >> 8) as i16;
+    }
+    slopes
 }

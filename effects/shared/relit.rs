@@ -37,7 +37,7 @@ impl Relit {
     }
 }
 
-/// The colours of a run of slots that holds a whole ramp, or the part of it that `color` picks.
+/// The colours for a run of slots, by how far along each is, from 0 to 1.
 pub fn run_of(shades: Shades, color: impl Fn(f32) -> Color) -> impl Iterator<Item = Color> {
     (0..shades.count()).map(move |step| color(step as f32 / (shades.count() - 1) as f32))
 }

@@ -10,8 +10,10 @@
 mod land;
 mod sky;
 
+use std::ops::Range;
+
 use anyhow::Result;
-use land::{Land, SIDE, river};
+use land::{HIGHEST, Land, SIDE, river, sample};
 use mode13h::effect::option::{Number, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, sin, smoothstep, spin};
@@ -21,7 +23,7 @@ use sky::Panorama;
 use super::shared::options::{ACCENT, SPEED};
 
 const CLIMB: Number = Number::new("climb", 1.0, 0.0..=1.5, "How high it soars, every eight bars");
-const BANK: Number = Number::new("bank", 1.0, 0.0..=2.0, "How far it leans into a bend");
+const BANK: Number = Number::new("bank", 1.0, 0.0..=1.5, "How far it leans into a bend");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "dawn", "From shadow to sunlight");
 
 pub const EFFECT: Definition =
@@ -39,6 +41,10 @@ const FARTHEST: f32 = 520.0;
 /// Cells a second.
 const CRUISE: f64 = 40.0;
 
+/// A screen column, with rows to spare above it.
+type Column = [u8; SPARE + HEIGHT];
+const SPARE: usize = 8;
+
 /// One row of the map as the camera sees it. Each number has 8 bits of fraction, or else 16.
 struct Slice {
     row: usize,
@@ -50,6 +56,8 @@ struct Slice {
     /// Screen rows from the horizon down to the water; 16 bits.
     shore: i32,
     fog: i32,
+    /// Screen rows from the horizon down to the highest that anything from here on can reach.
+    summit: i32,
 }
 
 struct Voxel {
@@ -98,13 +106,27 @@ impl Effect for Voxel {
             let below = y as f32 + 4.0;
             (sin(swell + 17.0 * below.sqrt()) * below.min(60.0) / 32.0) as i32
         });
-        for x in 0..WIDTH {
+        let cast = |x: usize| {
             let horizon = lerp(112.0, 72.0, soar) - lean * (x as f32 - CENTER.x);
             let bearing = (x as f32 - CENTER.x + heading * FOCAL_LENGTH).floor() as i32;
-            let column = self.column(x as i32, bearing, horizon, &ripples);
-            for (row, index) in screen.page.rows_mut().iter_mut().zip(column) {
-                row[x] = index;
+            self.column(x as i32, bearing, horizon, &ripples)
+        };
+        // Only every second column is cast. Those between are the mean of their neighbours.
+        let mut left = cast(0);
+        for x in (0..WIDTH).step_by(2) {
+            let right = cast(x + 2);
+            let middle: Column = std::array::from_fn(|y| {
+                let is_wet = |index: u8| index >= const { WATER.first() };
+                if is_wet(left[y]) == is_wet(right[y]) {
+                    left[y].midpoint(right[y])
+                } else {
+                    left[y]
+                }
+            });
+            for (y, row) in screen.page.rows_mut().iter_mut().enumerate() {
+                [row[x], row[x + 1]] = [left[SPARE + y], middle[SPARE + y]];
             }
+            left = right;
         }
     }
 }
@@ -116,62 +138,75 @@ impl Voxel {
         let mut row = (z + 2.0 + height * 0.7) as usize;
         while let distance @ ..FARTHEST = row as f32 - z {
             let (scale, step) = (FOCAL_LENGTH / PIXEL_ASPECT / distance, distance / FOCAL_LENGTH);
-            let clear = smoothstep(FARTHEST, FARTHEST * 0.7, distance);
+            let thinning = lerp(1.06, 0.12, distance / FARTHEST).min(1.0);
+            let clear = thinning * smoothstep(FARTHEST, FARTHEST * 0.7, distance);
             self.slices.push(Slice {
                 row,
                 left: ((x + heading * distance - step * CENTER.x) * 65_536.0) as i32,
                 step: (step * 65_536.0) as i32,
                 scale: (scale * 256.0) as i32,
                 shore: (height * scale * 65_536.0) as i32,
-                fog: (256.0 * (1.0 - clear * lerp(1.06, 0.12, distance / FARTHEST).min(1.0)))
-                    as i32,
+                summit: ((height - HIGHEST) * scale).min(0.0) as i32 - 1,
+                fog: (256.0 * (1.0 - clear)) as i32,
             });
             let stride = (1 + distance as usize / 70).next_power_of_two();
             row = (row + 1).next_multiple_of(stride);
         }
     }
 
-    fn column(&self, x: i32, bearing: i32, horizon: f32, ripples: &[i32; 256]) -> [u8; HEIGHT] {
-        let mut column = [0; HEIGHT];
-        let level = horizon as i32;
-        self.sky.paint(&mut column, bearing, level);
+    fn column(&self, x: i32, bearing: i32, horizon: f32, ripples: &[i32; 256]) -> Column {
+        let mut column = [0; SPARE + HEIGHT];
+        let (level, horizon) = (horizon as i32, (horizon * 65_536.0) as i32);
         let haze = i32::from(self.sky.at(bearing, 0)) << 8;
-        let horizon = (horizon * 65_536.0) as i32;
-        let in_water = |index: u8| WATER.first() + (index - AIR.first()) / 2;
+        let in_water = |index: u8| const { WATER.first() } + (index - const { AIR.first() }) / 2;
+        let ripple = |row: usize| ripples[(row as i32 - level) as usize % 256];
 
-        let (mut top, mut last_tone) = (HEIGHT, 0);
-        let (mut wet_rows, mut waiting) = ([0u8; 256], 0u8);
+        let (mut top, mut last_shade) = (HEIGHT, haze);
+        // Each water row that waits, and how far down a hill's image must reach to show in it.
+        let (mut wet_rows, mut waiting) = ([(0, i16::MAX); 256], 0u8);
         for slice in &self.slices {
-            let (height, tone) = self.land.at(slice.left + x * slice.step, slice.row);
+            let (height, tone) = sample(self.land.row(slice.row), slice.left + x * slice.step);
             let (shore, rise) = (horizon + slice.shore, height * slice.scale);
-            let fogged = |tone: i32| tone + (((haze - tone) * slice.fog) >> 8);
+            let shade = tone + (((haze - tone) * slice.fog) >> 8);
             let y = ((shore - rise) >> 16).max(0) as usize;
             if y < top && height == 0 {
                 for row in (y..top).rev() {
-                    let below = row as i32 - level;
-                    let ripple = ripples[below as usize % 256];
-                    column[row] = in_water(self.sky.at(bearing + 2 * ripple, below + ripple));
-                    (wet_rows[usize::from(waiting)], waiting) = (row as u8, waiting + 1);
+                    let (below, ripple) = (row as i32 - level, ripple(row));
+                    column[SPARE + row] =
+                        in_water(self.sky.at(bearing + 2 * ripple, below + ripple));
+                    waiting += 1;
+                    wet_rows[usize::from(waiting)] = (row as u8, (row as i32 + ripple) as i16);
                 }
             } else if y < top {
-                let mut shade = fogged(tone);
-                let step = (fogged(last_tone) - shade) / (top - y) as i32;
-                for pixel in &mut column[y..top] {
-                    (*pixel, shade) = ((shade >> 8) as u8, shade + step);
-                }
+                paint_slope(&mut column, y..top, [shade, last_shade]);
             }
-            (top, last_tone) = (top.min(y), tone);
-
-            while waiting > 0 && height > 0 {
-                let row = wet_rows[usize::from(waiting - 1)];
-                let ripple = ripples[(i32::from(row) - level) as usize % 256];
-                if i32::from(row) + ripple > (shore + rise) >> 16 {
-                    break;
-                }
-                column[usize::from(row)] = in_water((fogged(tone) >> 8) as u8);
+            (top, last_shade) = (top.min(y), shade);
+            while let (row, reach) = wet_rows[usize::from(waiting)]
+                && i32::from(reach) <= (shore + rise) >> 16
+                && height > 0
+            {
+                column[SPARE + usize::from(row)] = in_water((shade >> 8) as u8);
                 waiting -= 1;
             }
+            if (waiting == 0) & (top as i32 <= level + slice.summit) {
+                break;
+            }
         }
+        self.sky.paint(&mut column[SPARE..][..top], bearing, level);
         column
+    }
+}
+
+/// Shades `rows` from one index to another, `SPARE` rows at a stroke. What spills over the top is
+/// painted over later, and that is quicker than a loop whose end the processor can't foresee.
+#[inline]
+fn paint_slope(column: &mut Column, rows: Range<usize>, [at_top, at_foot]: [i32; 2]) {
+    let step = ((at_top - at_foot) / rows.len() as i32) as i16;
+    let (mut foot, mut shade) = (rows.end, at_foot as i16);
+    while foot > rows.start {
+        let shades: [i16; SPARE] =
+            std::array::from_fn(|row| shade.wrapping_add(step.wrapping_mul((SPARE - row) as i16)));
+        column[foot..][..SPARE].copy_from_slice(&shades.map(|shade| (shade >> 8) as u8));
+        (foot, shade) = (foot.saturating_sub(SPARE), shades[0]);
     }
 }
