@@ -15,11 +15,11 @@ use glam::{Vec2, vec2};
 use mode13h::effect::option::{Choice, Count, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, phase, sin, smoothstep, spin, wave};
-use mode13h::vga::{CENTER, HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
+use mode13h::vga::{CENTER, Color, HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 
 use super::shared::backdrop::{Backdrop, glow};
 use super::shared::floor::check_floor;
-use super::shared::options::{ACCENT, SCENERY, SPEED};
+use super::shared::options::{ACCENT, LIGHT, SCENERY, SPEED};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -51,6 +51,7 @@ pub const EFFECT: Definition =
             &PALETTE,
             &ACCENT.with_default("ice"),
             &SCENERY,
+            &LIGHT,
             &SPEED,
             &X,
             &Y,
@@ -81,6 +82,7 @@ struct CopperBars {
     gleam: [u8; 2 * WIDTH],
     center: Vec2,
     size: f32,
+    light: f32,
     speed: f64,
 }
 
@@ -106,6 +108,7 @@ impl Effect for CopperBars {
             }),
             center: setup.center()?,
             size: setup.size()?,
+            light: setup.get(&LIGHT)?,
             speed: setup.get(&SPEED)?.into(),
         })
     }
@@ -126,6 +129,7 @@ impl Effect for CopperBars {
         for (metal, ramp) in METALS.into_iter().zip(&self.ramps) {
             screen.palette.ramp(metal, ramp);
         }
+        screen.palette.fade(Color::BLACK, 1.0 - self.light);
 
         self.place_bars(time, clock.beat());
         let (far, near) = self.bars.split_at(self.bars.partition_point(|bar| bar.nearness < 0.0));

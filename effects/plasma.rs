@@ -82,8 +82,10 @@ impl Effect for Plasma {
         self.surface.draw(&mut screen.page);
 
         let swell = 0.95 + 0.05 * clock.pulse(2.0);
-        screen.palette.fill(WIDE, |t| self.wide.at(t * swell).scaled(self.light));
-        screen.palette.fill(NARROW, |t| self.narrow.at(t * swell).scaled(self.light));
+        // Half of the dimming is a step down the ramp, as a dimmed orange would be brown.
+        let dim = self.light.sqrt();
+        screen.palette.fill(WIDE, |t| self.wide.at(t * swell * dim).scaled(dim));
+        screen.palette.fill(NARROW, |t| self.narrow.at(t * swell * dim).scaled(dim));
     }
 }
 

@@ -118,24 +118,26 @@ fn tile(setup: &Setup) -> Result<Sprite> {
         let diagonal = folded.element_sum() * std::f32::consts::FRAC_1_SQRT_2;
         // Two squares, one turned by an eighth. It is negative inside.
         let star = folded.max_element().min(diagonal) - 88.0;
+        let bed = -0.045 * star;
         let to_corner = SIDE as f32 / 2.0 - folded;
         let jewel = to_corner.element_sum();
         let ink = inlay::inked(&title, at);
         match () {
             () if ink > 0.4 => Spot::trim(0.78 - at.y / 260.0, 0.3 * ink),
             () if out < 70.0 => Spot::ground(0.2 - 0.16 * smoothstep(30.0, 72.0, out), 0.1 * ink),
-            () if out < 78.0 => wire(out - 74.0, 4.0),
-            () if star.abs() < 4.0 => wire(star, 4.0),
-            () if star < 0.0 => {
-                Spot::ground(0.64 - 0.2 * smoothstep(-14.0, 0.0, star), -0.045 * star)
+            () if out < 78.0 => {
+                let wire = wire(out - 74.0, 4.0);
+                Spot { height: wire.height + bed * smoothstep(70.0, 78.0, out), ..wire }
             }
+            () if star.abs() < 4.0 => wire(star, 4.0),
+            () if star < 0.0 => Spot::ground(0.56 - 0.2 * smoothstep(-14.0, 0.0, star), bed),
             () if jewel < 24.0 => Spot::ground(0.62, 0.1 * (24.0 - jewel).min(14.0)),
             () if jewel < 32.0 => wire(jewel - 28.0, 4.0),
             () if (star - 11.0).abs() < 1.5 => Spot::trim(0.42, 0.0),
             () => {
                 let quilt = (folded % 16.0 - 8.0).abs().element_sum();
                 let shadow = smoothstep(0.0, 18.0, star.min(jewel - 30.0));
-                Spot::ground(0.08 + 0.2 * shadow, 0.02 * shadow * (quilt - 8.0).abs())
+                Spot::ground(0.06 + 0.16 * shadow, 0.02 * shadow * (quilt - 8.0).abs())
             }
         }
     }))

@@ -127,7 +127,7 @@ fn ray(x: usize, y: usize, tiles: f32) -> Ray {
     let dither = [[0.0, 0.5], [0.75, 0.25]][y % 2][x % 2];
     Ray {
         // A slight thread, as in a rifle's barrel.
-        angle: wrapped((atan2(-at.x, at.y) / TAU + 0.03 * distance) * tiles),
+        angle: wrapped((atan2(at.x, at.y) / TAU + 0.03 * distance) * tiles),
         depth: wrapped(-depth),
         distance: (distance * STEPS * (0.94 + 0.12 * dither)) as u8,
         blur: ((texels_per_pixel * (0.8 + 0.4 * dither)) as u8).clamp(1, 1 << (BLURS - 1)).ilog2()

@@ -77,7 +77,7 @@ struct Twister {
 
 impl Effect for Twister {
     fn new(setup: &Setup) -> Result<Self> {
-        let title = silhouette::title(&*setup.get(&FONT)?, &setup.get(&TITLE)?, vec2(208.0, 36.0));
+        let title = silhouette::title(&*setup.get(&FONT)?, &setup.get(&TITLE)?, vec2(160.0, 34.0));
         let skin = inlay::skin(setup, 128, || carving(&title))?;
         let air = Shades::new(skin.end() as u8, SCENERY_COLORS);
         let sky = Sky::new(setup.noise(), HORIZON, 0.8).with_mountains(26.0);

@@ -11,7 +11,7 @@ use super::options::ACCENT;
 use super::skin::Skin;
 
 pub const PICTURE: PictureOption = PictureOption::new("picture", "A picture in place of the tile");
-pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The tile's main colours");
+pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tile's main colours");
 
 const STEPS: usize = 32;
 pub const GROUND: Shades = Shades::new(1, STEPS);
@@ -82,7 +82,8 @@ pub fn skin(setup: &Setup, side: usize, tile: impl FnOnce() -> Sprite) -> Result
         return Ok(Skin::with_shades(tile(), &colors(setup)?, shading()));
     };
     let art = picture.texture(side, PICTURE_COLORS);
-    let texels = [&[setup.get(&PALETTE)?.at(0.3)], art.colors()].concat();
+    // The first fills any holes, and the last is for the deepest shade.
+    let texels = [&[setup.get(&PALETTE)?.at(0.3)], art.colors(), &[Color::BLACK]].concat();
     Ok(Skin::new(art.sprite().clone(), &texels, PICTURE_SHADES))
 }
 
