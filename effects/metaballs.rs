@@ -41,8 +41,6 @@ const LARGEST: f32 = 33.0;
 const SMALLEST: f32 = 14.0;
 const REACH: Vec2 = vec2(132.0, 78.0);
 
-type Surface = Relief<4>;
-
 struct Ball {
     radius: f32,
     /// The seconds that it takes to swing across and back, and up and down.
@@ -54,7 +52,7 @@ struct Metaballs {
     balls: Vec<Ball>,
     /// Each ball's centre and radius in this frame.
     places: Vec<(Vec2, f32)>,
-    surface: Surface,
+    surface: Relief<4>,
     ramp: Ramp,
     backdrop: Option<Backdrop>,
     center: Vec2,
@@ -77,7 +75,7 @@ impl Effect for Metaballs {
         Ok(Self {
             balls: (0..count).map(ball).collect(),
             places: Vec::with_capacity(count),
-            surface: Surface::new(0.024 / size, |height, slope| match height < SHORE {
+            surface: Relief::new(0.024 / size, |height, slope| match height < SHORE {
                 true if has_halo => {
                     LIQUID.at(0.4 * smoothstep(-0.15, 0.7, height) * height / SHORE)
                 }
@@ -108,19 +106,17 @@ impl Effect for Metaballs {
             (self.center + reach * swing, ball.radius * swell)
         }));
 
-        for (y, row) in self.surface.rows_mut() {
+        self.surface.shape(|y, columns, row| {
             row.fill(if self.backdrop.is_some() { pools(y) } else { 0.0 });
             for &(center, radius) in &self.places {
-                let (down, spread) = ((y - center.y) * PIXEL_ASPECT, radius * radius);
-                for (column, sum) in row.iter_mut().enumerate() {
-                    let across = Surface::pixel(column) - center.x;
-                    let near = spread / (spread + across * across + down * down);
-                    *sum += PEAK * near * near;
+                let down = (y - center.y) * PIXEL_ASPECT;
+                for (x, sum) in columns.iter().zip(row.iter_mut()) {
+                    *sum += pull(radius, vec2(x - center.x, down));
                 }
             }
             // This squeezes any sum into 0 to 1, and takes a sum of 1 to the shore.
             row.iter_mut().for_each(|sum| *sum /= *sum + 1.0);
-        }
+        });
         self.surface.draw(&mut screen.page);
         screen.palette.ramp(WAX, &self.ramp);
 
@@ -128,15 +124,23 @@ impl Effect for Metaballs {
         let glow = self.ramp.at(0.4);
         screen.palette.fill(LIQUID, |t| ramp.at(0.7 * t).mix(glow, 0.8 * smoothstep(0.3, 1.0, t)));
         for (pixel, &behind) in screen.page.pixels_mut().iter_mut().zip(page.pixels()) {
-            let lit = behind.wrapping_add(pixel.wrapping_sub(LIQUID.first())).min(LIQUID.last());
-            *pixel = if *pixel < LIQUID.first() { *pixel } else { lit };
+            // Outside the wax is the halo's light, which adds to the scenery's.
+            let added =
+                if *pixel < LIQUID.first() { 0 } else { behind.saturating_sub(LIQUID.first()) };
+            *pixel = pixel.saturating_add(added).min(LIQUID.last());
         }
     }
 }
 
+/// A ball's pull on a point that is `off` from its centre.
+fn pull(radius: f32, off: Vec2) -> f32 {
+    let near = radius * radius / (radius * radius + off.length_squared());
+    PEAK * near * near
+}
+
 /// The pull of the wax that lies along the bottom of the lamp and clings to its top.
 fn pools(y: f32) -> f32 {
-    let pull = |gap: f32| PEAK / (1.0 + (gap.max(0.0) / 20.0).powi(2)).powi(2);
+    let pull = |gap: f32| pull(20.0, vec2(0.0, gap.max(0.0)));
     pull(HEIGHT as f32 + 8.0 - y) + pull(y + 22.0)
 }
 

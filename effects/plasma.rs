@@ -28,10 +28,8 @@ const SPLIT: f32 = 0.6;
 /// Pixels to a radian.
 const SCALE: f32 = 62.0;
 
-type Surface = Relief<8>;
-
 struct Plasma {
-    surface: Surface,
+    surface: Relief<8>,
     wide: Ramp,
     narrow: Ramp,
     light: f32,
@@ -45,7 +43,7 @@ impl Effect for Plasma {
     fn new(setup: &Setup) -> Result<Self> {
         let scale = SCALE * setup.size()?;
         Ok(Self {
-            surface: Surface::new(0.75 / scale, band),
+            surface: Relief::new(0.75 / scale, band),
             wide: setup.get(&PALETTE)?,
             narrow: setup.get(&ACCENT)?,
             light: setup.get(&LIGHT)?,
@@ -69,16 +67,16 @@ impl Effect for Plasma {
         let turn = Vec2::from_angle(0.5 + spin(time, 70.0)) * zoom;
         let source = vec2(1.5 * wave(time + 1.0, 12.0), wave(time - 1.0, 8.6));
         let flow = phase(time, 4.6);
-        for (y, row) in self.surface.rows_mut() {
-            for (column, height) in row.iter_mut().enumerate() {
-                let pixel = vec2(Surface::pixel(column), y) - CENTER;
+        self.surface.shape(|y, columns, heights| {
+            for (&x, height) in columns.iter().zip(heights) {
+                let pixel = vec2(x, y) - CENTER;
                 let mut at = turn.rotate(pixel * vec2(1.0, PIXEL_ASPECT));
                 at += stir * vec2(sin(1.1 * at.y + drift[0]), sin(0.9 * at.x + drift[1]));
                 at += 0.5 * stir * vec2(sin(2.1 * at.y + drift[2]), sin(1.9 * at.x + drift[3]));
                 let rings = (at.distance_squared(source) + 0.3).sqrt();
                 *height = 0.5 * rings + 0.36 * sin(1.2 * at.x + drift[4]) - flow;
             }
-        }
+        });
         self.surface.draw(&mut screen.page);
 
         let swell = 0.95 + 0.05 * clock.pulse(2.0);

@@ -30,12 +30,15 @@ pub fn check_floor(page: &mut Page, shades: Shades, horizon: f32, travel: Vec2, 
         let start = ((travel.x * PAIR / 2.0 - step * CENTER.x) as i64) as i16;
         let sharpness = (PAIR / 8.0 / step) as i16 + 1;
         let (low, high) = (i16::from(shades.first()), i16::from(shades.last()));
-        for (x, pixel) in (0i16..).zip(row) {
-            let across = start.wrapping_add(x.wrapping_mul(step as i32 as i16));
+        let (step, sharpness, lift) =
+            (step as i32 as i16, sharpness.min(250), lift.clamp(-1000, 1000));
+        // Only `across` does wrap, but checks for overflow would keep this to a pixel at a time.
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let across = start.wrapping_add((x as i16).wrapping_mul(step));
             // A triangle wave, steepened until its slopes are one pixel wide.
-            let side = (((across >> 7).abs() - 128) * sharpness.min(250)).clamp(-32, 32);
-            let change = (side * lift.clamp(-1000, 1000) + 256) >> 9;
-            *pixel = (i16::from(*pixel) + change).clamp(low, high) as u8;
+            let side = ((across >> 7).abs() - 128).wrapping_mul(sharpness).clamp(-32, 32);
+            let change = side.wrapping_mul(lift).wrapping_add(256) >> 9;
+            *pixel = i16::from(*pixel).wrapping_add(change).max(low).min(high) as u8;
         }
     }
 }

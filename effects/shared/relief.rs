@@ -11,16 +11,18 @@ use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, WIDTH};
 
 /// Downhill this way faces away from the light.
 const AWAY_FROM_LIGHT: Vec2 = vec2(0.6, 0.8);
-/// A whole side of the table, in fixed point with 16 bits of fraction.
-const SIDE: f32 = (256 << 16) as f32;
+/// One entry of the table, in fixed point.
+const ENTRY: i64 = 1 << 16;
 
-/// A height and a slope, in fixed point.
-type Point = [Wrapping<i32>; 2];
+/// A slope in the upper half and a height in the lower, so that one addition moves both.
+type Point = Wrapping<i64>;
 
-/// `CELL` must divide the screen's width and height.
+/// `CELL` is a power of two that divides the screen's width and height.
 pub struct Relief<const CELL: usize> {
     /// These reach one point past the screen on every side, to give the edges a slope.
     heights: Vec<f32>,
+    /// The x of each column of heights.
+    columns: Vec<f32>,
     points: Vec<Point>,
     steepness: f32,
     colors: Table,
@@ -36,53 +38,56 @@ impl<const CELL: usize> Relief<CELL> {
         let share = |entry: u8| (f32::from(entry) + 0.5) / 256.0;
         Self {
             heights: vec![0.0; Self::COLUMNS * Self::ROWS],
+            columns: (0..Self::COLUMNS).map(Self::pixel).collect(),
             points: vec![Point::default(); Self::COLUMNS * Self::ROWS],
             steepness: 1.0 / (steepest * 2.0 * CELL as f32),
             colors: Table::from_fn(|slope, height| index(share(height), 2.0 * share(slope) - 1.0)),
         }
     }
 
-    /// The pixel that a column or a row of heights lies on.
-    pub fn pixel(place: usize) -> f32 {
-        ((place as i32 - 1) * CELL as i32) as f32
-    }
-
-    /// Each row of heights to fill in, after its y on the screen.
-    pub fn rows_mut(&mut self) -> impl Iterator<Item = (f32, &mut [f32])> {
-        (0..).map(Self::pixel).zip(self.heights.chunks_exact_mut(Self::COLUMNS))
+    /// Calls `fill` with the y of each row of heights, the x of each of them, and the heights.
+    pub fn shape(&mut self, mut fill: impl FnMut(f32, &[f32], &mut [f32])) {
+        for (row, heights) in self.heights.chunks_exact_mut(Self::COLUMNS).enumerate() {
+            fill(Self::pixel(row), &self.columns, heights);
+        }
     }
 
     pub fn draw(&mut self, page: &mut Page) {
         self.find_slopes();
         let points = |row: usize| &self.points[row * Self::COLUMNS..][1..Self::COLUMNS - 1];
-        let step =
-            |from: Point, to: Point| [0, 1].map(|i| (to[i] - from[i]) >> CELL.ilog2() as usize);
+        let step = |from: Point, to: Point| (to - from) >> CELL.ilog2() as usize;
         for (y, row) in page.rows_mut().iter_mut().enumerate() {
-            let down = Wrapping((y % CELL) as i32);
+            let down = Wrapping((y % CELL) as i64);
             let edges = points(y / CELL + 1).iter().zip(points(y / CELL + 2));
-            let mut edges = edges.map(|(&above, &below)| {
-                let step = step(above, below);
-                [0, 1].map(|i| above[i] + step[i] * down)
-            });
+            let mut edges = edges.map(|(&above, &below)| above + step(above, below) * down);
             let mut left = edges.next().unwrap_or_default();
             for (cell, right) in row.as_chunks_mut::<CELL>().0.iter_mut().zip(edges) {
-                let ([mut height, mut slope], [rise, bend]) = (left, step(left, right));
+                let (mut point, step) = (left, step(left, right));
                 for pixel in cell {
-                    *pixel = self.colors.get((slope.0 >> 16) as u8, (height.0 >> 16) as u8);
-                    (height, slope) = (height + rise, slope + bend);
+                    *pixel = self.colors.get((point.0 >> 48) as u8, (point.0 >> 16) as u8);
+                    point += step;
                 }
                 left = right;
             }
         }
     }
 
+    fn pixel(place: usize) -> f32 {
+        (place as f32 - 1.0) * CELL as f32
+    }
+
     fn find_slopes(&mut self) {
         let weights = AWAY_FROM_LIGHT * vec2(1.0, 1.0 / PIXEL_ASPECT) * self.steepness;
-        let heights = &self.heights;
-        for at in Self::COLUMNS..heights.len() - Self::COLUMNS {
-            let rise = |apart: usize| heights[at + apart] - heights[at - apart];
-            let slope = weights.dot(vec2(rise(1), rise(Self::COLUMNS))).clamp(-0.99, 0.99);
-            self.points[at] = [heights[at], 0.5 + 0.5 * slope].map(|v| Wrapping((v * SIDE) as i32));
+        let (heights, columns) = (&self.heights, Self::COLUMNS);
+        let rows = heights.iter().zip(&heights[2 * columns..]);
+        let around = heights[columns - 1..].array_windows().zip(rows);
+        for (point, (&[left, height, right], (above, below))) in
+            self.points[columns..].iter_mut().zip(around)
+        {
+            let slope = weights.x * (right - left) + weights.y * (below - above);
+            // A slope has no low bits, so dividing a point drops none into its height.
+            let slope = i64::from((128.0 + 128.0 * slope) as u8) * ENTRY + ENTRY / 2;
+            *point = Wrapping(slope << 32) + Wrapping((height * (256 * ENTRY) as f32) as i64);
         }
     }
 }
@@ -93,11 +98,12 @@ mod tests {
 
     fn plane(index: impl Fn(f32, f32) -> u8) -> Page {
         let (mut relief, mut page) = (Relief::<8>::new(1.2 / 256.0, index), Page::default());
-        for (_, row) in relief.rows_mut() {
-            for (column, height) in row.iter_mut().enumerate() {
-                *height = (Relief::<8>::pixel(column) + 0.5) / 256.0;
-            }
-        }
+        relief.shape(|_, columns, heights| {
+            heights
+                .iter_mut()
+                .zip(columns)
+                .for_each(|(height, x)| *height = (x + 0.5) / 256.0 - 1.0);
+        });
         relief.draw(&mut page);
         page
     }

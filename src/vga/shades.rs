@@ -31,21 +31,25 @@ impl Shades {
     }
 
     /// The lowest index.
+    #[inline]
     pub const fn first(self) -> u8 {
         self.first
     }
 
     /// The highest index.
+    #[inline]
     pub const fn last(self) -> u8 {
         self.last
     }
 
     /// One past the highest index: the colour count of an effect whose last run this is.
+    #[inline]
     pub const fn end(self) -> usize {
         self.last as usize + 1
     }
 
     /// How many slots there are.
+    #[inline]
     pub const fn count(self) -> usize {
         self.end() - self.first as usize
     }

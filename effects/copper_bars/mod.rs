@@ -4,9 +4,8 @@
 //! drawing at all: it was a list of colours, one to a row. Here too a bar is one shade for each
 //! row, dark at its edges with a thin highlight. Bars ride round a circle seen edge on, and are
 //! drawn from far to near, the far ones thinner and dimmer.
-//!
-//! The vertical kind come from a screen that is one scanline tall. Before each row is shown, one
-//! slice of bar is added to that line, and nothing is erased, so every slice trails to the bottom.
+
+mod vertical;
 
 use std::f32::consts::PI;
 
@@ -63,7 +62,6 @@ const HALL: Shades = METALS[1].then(32);
 /// In pixels, at size 1.
 const THICKNESS: f32 = 11.0;
 const SWING: f32 = 66.0;
-const SLICE: f32 = 15.0;
 
 struct Bar {
     y: f32,
@@ -134,15 +132,13 @@ impl Effect for CopperBars {
         self.place_bars(time, clock.beat());
         let (far, near) = self.bars.split_at(self.bars.partition_point(|bar| bar.nearness < 0.0));
         far.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, time));
-        match self.kind {
-            Kind::Horizontal => {}
-            Kind::Vertical | Kind::Both => self.vertical(&mut screen.page, time, 1.0),
-            Kind::Auto => {
-                let since = 20.0 * phase(time, 20.0);
-                let risen = smoothstep(1.5, 4.5, since) * smoothstep(20.0, 17.0, since);
-                self.vertical(&mut screen.page, time, risen);
-            }
-        }
+        let since = 20.0 * phase(time, 20.0);
+        let risen = match self.kind {
+            Kind::Horizontal => 0.0,
+            Kind::Vertical | Kind::Both => 1.0,
+            Kind::Auto => smoothstep(1.5, 4.5, since) * smoothstep(20.0, 17.0, since),
+        };
+        vertical::draw(&mut screen.page, self.center.x, self.size, risen, time);
         near.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, time));
     }
 }
@@ -156,11 +152,8 @@ impl CopperBars {
             self.bars.extend((0..self.each).map(|number| {
                 let angle = spin(time + 0.9, 5.6) + lead - gap * number as f32;
                 // A hop runs down each chain, every other beat.
-                let hop = smoothstep(
-                    0.5,
-                    0.0,
-                    (phase(beat - 0.06 * number as f64, 2.0) * 2.0 - 0.5).abs(),
-                );
+                let since = 2.0 * phase(beat - 0.06 * number as f64, 2.0);
+                let hop = smoothstep(0.0, 0.2, since) * smoothstep(1.0, 0.2, since);
                 let y = self.center.y + self.size * (SWING * sin(angle) - 5.0 * hop);
                 Bar { y, nearness: cos(angle), metal }
             }));
@@ -177,40 +170,12 @@ impl CopperBars {
         for (y, row) in rows.skip((bar.y - radius).ceil() as usize) {
             let shade = light * metal((y as f32 - bar.y) / radius) * (bar.metal.count() - 1) as f32;
             // In 256ths of a shade: most of it is everywhere, and the rest is in the streak.
-            let (base, extra) = ((shade * 0.72 * 256.0) as u16, (shade * 0.28) as u16);
-            let rounding = [[32, 160], [224, 96]][y % 2].map(|bias| base + bias);
-            for (pixels, gleam) in
-                row.as_chunks_mut::<2>().0.iter_mut().zip(gleam.as_chunks::<2>().0)
-            {
-                *pixels = [0, 1].map(|i| {
-                    bar.metal.first() + ((rounding[i] + extra * u16::from(gleam[i])) >> 8) as u8
-                });
-            }
-        }
-    }
-
-    /// `risen` is how much of the screen's height they take, from 0 to 1.
-    fn vertical(&self, page: &mut Page, time: f64, risen: f32) {
-        let width = ((SLICE * self.size) as usize).max(2);
-        let mut slice = [0.0; 64];
-        for (x, shade) in slice.iter_mut().enumerate().take(width) {
-            *shade = metal((2 * x + 1) as f32 / width as f32 - 1.0);
-        }
-        let top = (1.0 - risen) * HEIGHT as f32;
-        let mut line = [0; WIDTH];
-        for (y, row) in page.rows_mut().iter_mut().enumerate().skip(top.ceil() as usize) {
-            let down = (y as f32 - top) / HEIGHT as f32;
-            let bend = |turns: f32, period| sin(down * turns * 2.0 * PI + spin(time, period));
-            let sway = (76.0 * bend(1.9, -4.3) + 40.0 * bend(4.3, 3.1)) * (0.5 + 0.8 * down);
-            let left = (self.center.x + self.size * sway) as i32 - width as i32 / 2;
-            let metal = METALS[usize::from(bend(1.5, -3.7) > 0.0)];
-            for (x, shade) in (left..).zip(&slice[..width]) {
-                if let Some(pixel) = line.get_mut(x as usize) {
-                    *pixel = metal.at(shade * (0.62 + 0.38 * down));
-                }
-            }
-            for (pixel, &index) in row.iter_mut().zip(&line) {
-                *pixel = if index == 0 { *pixel } else { index };
+            let base = u16::from(bar.metal.first()) * 256 + (shade * 0.72 * 256.0) as u16;
+            let extra = (shade * 0.28) as u16;
+            for (x, (pixel, &gleam)) in row.iter_mut().zip(gleam).enumerate() {
+                let dither = ((x as u16 ^ y as u16) & 1) << 7 | 64;
+                let light = extra.wrapping_mul(gleam.into()).wrapping_add(dither);
+                *pixel = (base.wrapping_add(light) >> 8) as u8;
             }
         }
     }

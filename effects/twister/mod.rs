@@ -5,19 +5,23 @@
 //! apart, and a side faces the viewer when its second corner is to the right of its first. So a row
 //! is at most two spans, each one line of a texture, lit by the way that it faces.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
+mod carving;
+
+use std::f32::consts::SQRT_2;
+use std::num::Wrapping;
 
 use anyhow::Result;
+use carving::{FACE, carving};
 use glam::{Vec2, vec2};
-use mode13h::draw::{Span, Sprite, Table, textured_span};
+use mode13h::draw::{Span, Table};
 use mode13h::effect::option::{Number, SIZE, X};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{cos, lerp, phase, sin, smoothstep, spin, wave};
+use mode13h::math::{cos, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Palette, Screen, Shades};
 
 use super::shared::backdrop::Backdrop;
 use super::shared::floor::check_floor;
-use super::shared::inlay::{self, PALETTE, PICTURE, Spot};
+use super::shared::inlay::{self, PALETTE, PICTURE};
 use super::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
 use super::shared::silhouette;
 use super::shared::skin::Skin;
@@ -43,8 +47,8 @@ pub const EFFECT: Definition =
 
 /// From the axis to a corner, in pixels.
 const RADIUS: f32 = 56.0;
-/// One side of the carving, in texels. There are two, side by side.
-const FACE: Vec2 = vec2(64.0, 256.0);
+/// The way to the light, seen from above.
+const LAMP: Vec2 = vec2(-0.48, 0.877);
 const SCENERY_COLORS: usize = 56;
 const HORIZON: f32 = 146.0;
 /// The columns in the distance, farthest first: how far each pair is from the middle, and its scale.
@@ -81,9 +85,12 @@ impl Effect for Twister {
         let skin = inlay::skin(setup, 128, || carving(&title))?;
         let air = Shades::new(skin.end() as u8, SCENERY_COLORS);
         let sky = Sky::new(setup.noise(), HORIZON, 0.8).with_mountains(26.0);
-        let backdrop = Backdrop::new(setup, air, |at| {
+        let mut backdrop = Backdrop::new(setup, air, |at| {
             sky.light(at) * if at.y > HORIZON { 0.62 } else { 1.0 }
         })?;
+        if let Some(backdrop) = &mut backdrop {
+            check_floor(&mut backdrop.page, air, HORIZON, Vec2::ZERO, 0.07);
+        }
 
         let mut palette = Palette::default();
         skin.set_colors(&mut palette);
@@ -117,7 +124,6 @@ impl Effect for Twister {
         let time = clock.seconds() * self.speed;
         if let Some(backdrop) = &self.backdrop {
             backdrop.draw(screen);
-            check_floor(&mut screen.page, backdrop.shades, HORIZON, Vec2::ZERO, 0.07);
         }
         for (&(out, scale), shades) in COLONNADE.iter().zip(&self.hazes) {
             for x in [CENTER.x - out, CENTER.x + out] {
@@ -138,9 +144,12 @@ impl Effect for Twister {
 impl Twister {
     fn column(&self, page: &mut Page, column: &Column, clock: &Clock) {
         let &Column { scale, time, foot, .. } = column;
-        let (turn, rise) = (spin(time, 6.5), phase(time, 9.0));
+        let (turn, rise) = (spin(time, 6.5), phase(time + 4.0, 9.0));
         let (spring, ripple, sway) = (spin(time, 7.3), spin(time, 3.1), spin(time, 4.7));
         let bulge = spin(clock.beat(), 4.0);
+        // A thin column reads a smaller copy of the texture, so as not to sparkle.
+        let texture = &self.skin.texture.levels()[((0.8 / scale) as u32).max(1).ilog2() as usize];
+        let texels = self.side * texture.size();
         for y in 0..foot as i32 {
             // In widths of a side, from the middle of the screen.
             let down = (y as f32 - CENTER.y) * PIXEL_ASPECT / (RADIUS * SQRT_2 * scale);
@@ -149,57 +158,53 @@ impl Twister {
             let angle = turn + self.twist * wind;
             let middle = column.x + 15.0 * scale * sin(sway + 0.9 * down);
             let radius = RADIUS * scale * (1.0 + 0.035 * sin(bulge + 2.0 * down));
-            let corners = [0.0, 1.0, 2.0, 3.0].map(|corner| angle + corner * FRAC_PI_2);
-            let edges = corners.map(|corner| middle + radius * sin(corner));
-            for (side, &left) in edges.iter().enumerate() {
-                let right = edges[(side + 1) % 4];
+            let line = (down * texels.y + rise * texture.size().y) as isize;
+            let line = line.rem_euclid(texture.height() as isize) as usize;
+            let line = &texture.pixels()[line * texture.width()..];
+            // Seen from above: x is to the right, and y is toward the viewer.
+            let mut next = vec2(sin(angle), cos(angle));
+            for side in 0..4 {
+                let corner = next;
+                next = -corner.perp();
+                let [left, right] = [corner, next].map(|corner| middle + radius * corner.x);
                 // A side that faces away has its corners in the wrong order, and so no span.
-                let Some(span) = Span::clipped(y, left.ceil() as i32..right.ceil() as i32) else {
+                let Some(span) = Span::clipped(y, (left + 1.0) as i32..(right + 1.0) as i32) else {
                     continue;
                 };
-                let step = 1.0 / (right - left);
-                let across = (span.columns().start as f32 - left) * step;
-                let from = vec2(side as f32 + across, down) * self.side + Vec2::Y * rise;
-                textured_span(page, span, &self.skin.texture, from, Vec2::X * step * self.side.x);
-                let facing = corners[side] + FRAC_PI_4;
-                light(page, span, column.shades, [facing - 0.3, facing + 0.3].map(level));
+                let width = texels.x as usize;
+                let line = &line[side * width % texture.width()..][..width];
+                // Lighting each end as if it leant toward its corner makes the side look rounded.
+                let levels = [0.35, 0.65].map(|t| level(corner.lerp(next, t).normalize()));
+                fill(page, span, [left, right], line, column.shades, levels);
             }
         }
     }
 }
 
-/// The level of light on a surface that is turned `facing` radians to the right.
-fn level(facing: f32) -> f32 {
-    let toward = cos(facing + 0.5).max(0.0);
+/// The level of light on a surface that faces this way.
+fn level(facing: Vec2) -> f32 {
+    let toward = facing.dot(LAMP).max(0.0);
     3.5 + 11.5 * toward + 7.0 * smoothstep(0.88, 1.0, toward)
 }
 
-/// Turns a span's texels into indices, under light that changes evenly from end to end.
-fn light(page: &mut Page, span: Span, shades: &Table, [from, to]: [f32; 2]) {
-    let step = ((to - from) * 256.0) as i32 / span.columns().len() as i32;
-    let mut level = (from * 256.0) as i32 + span.y() as i32 % 2 * 128;
+/// Stretches a `line` of texels from `left` to `right`, under light that changes evenly.
+fn fill(
+    page: &mut Page,
+    span: Span,
+    [left, right]: [f32; 2],
+    line: &[u8],
+    shades: &Table,
+    [from, to]: [f32; 2],
+) {
+    let pixel = 1.0 / (right - left).max(1.0);
+    let start = (span.columns().start as f32 - left) * pixel;
+    let fixed = |value: f32| Wrapping((value * 65_536.0) as i32);
+    let [mut texel, stride] = [start, pixel].map(|share| fixed(share * (line.len() as f32 - 0.1)));
+    let mut level = fixed(lerp(from, to, start) + (span.y() % 2) as f32 * 0.5);
+    let change = fixed((to - from) * pixel);
     for pixel in span.pixels(page) {
-        *pixel = shades.get((level >> 8) as u8, *pixel);
-        level += step;
+        let index = line.get((texel.0 >> 16) as usize).copied().unwrap_or_default();
+        *pixel = shades.get((level.0 >> 16) as u8, index);
+        (texel, level) = (texel + stride, level + change);
     }
-}
-
-/// Two framed sides: one has the title running down it, and the other a chain of jewels.
-fn carving(title: &Sprite) -> Sprite {
-    inlay::carve(2 * FACE.x as usize, FACE.y as usize, |at| {
-        let across = at.x.abs() - FACE.x / 2.0;
-        let frame = across.abs() - 28.0;
-        let ink = inlay::inked(title, vec2(at.y, across));
-        let jewel = across.abs() + (at.y.rem_euclid(64.0) - 32.0).abs() * 0.7;
-        match () {
-            () if frame > -4.0 => Spot::trim(0.66, 0.3 - 0.018 * frame * frame),
-            () if at.x < 0.0 && ink > 0.4 => Spot::trim(0.8 - across / 120.0, 0.3 * ink),
-            () if at.x < 0.0 => {
-                Spot::ground(0.12 + 0.2 * smoothstep(-4.0, -16.0, frame), 0.1 * ink)
-            }
-            () if jewel < 15.0 => Spot::ground(0.62, 0.09 * (15.0 - jewel).min(10.0)),
-            () if jewel < 22.0 => Spot::trim(0.7, 0.3 - 0.024 * (jewel - 18.5).powi(2)),
-            () => Spot::ground(0.4, 0.07 * wave(jewel.into(), 7.0)),
-        }
-    })
 }
