@@ -23,6 +23,7 @@ mod plasma;
 mod ripples;
 mod rod;
 mod rotozoom;
+mod scope;
 mod scroller;
 mod shared;
 mod solid;
@@ -72,6 +73,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     logo::EFFECT,
     credits::EFFECT,
     still::EFFECT,
+    scope::EFFECT,
     specimen::EFFECT,
     swatches::EFFECT,
 ])
@@ -81,6 +83,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     (FileKind::Model, "solid"),
     (FileKind::Palette, "swatches"),
     (FileKind::Font, "specimen"),
+    (FileKind::Music, "scope"),
 ])
 .with_aliases(&[
     ("cube", &["wireframe-cube"]),

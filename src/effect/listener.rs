@@ -36,7 +36,7 @@ impl Listener {
         heard(clock, ago).map_or(0.0, |(tune, time)| tune.analysis().peak(voice, time))
     }
 
-    /// Fills `samples` with the waveform that leads up to the moment, from -1 to 1.
+    /// Fills `samples` with the waveform from the moment on; each is between -1 and 1.
     pub fn wave(&self, clock: &Clock, ago: f32, samples: &mut [f32]) {
         match heard(clock, ago) {
             Some((tune, time)) => tune.analysis().wave(time, samples),

@@ -48,14 +48,13 @@ impl Analysis {
         self.voices
     }
 
-    /// The samples that lead up to a moment, from -1 to 1.
-    pub fn wave(&self, end: Time, samples: &mut [f32]) {
-        let end = end.samples(Self::RATE) as usize;
-        self.with_blocks(end / BLOCK, |blocks| {
-            for (back, sample) in samples.iter_mut().rev().enumerate() {
-                let at = end.checked_sub(back + 1);
-                let value = at.and_then(|at| Some(blocks.get(at / BLOCK)?.wave[at % BLOCK]));
-                *sample = f32::from(value.unwrap_or(0)) / 32_768.0;
+    /// The samples from a moment on, from -1 to 1.
+    pub fn wave(&self, start: Time, samples: &mut [f32]) {
+        let start = start.samples(Self::RATE) as usize;
+        self.with_blocks((start + samples.len()) / BLOCK, |blocks| {
+            for (sample, at) in samples.iter_mut().zip(start..) {
+                let value = blocks.get(at / BLOCK).map_or(0, |block| block.wave[at % BLOCK]);
+                *sample = f32::from(value) / 32_768.0;
             }
         });
     }
@@ -109,14 +108,17 @@ impl Octaves {
             let gain = libm::tanf(std::f32::consts::PI * hertz / Analysis::RATE as f32);
             let [band_state, low_state] = &mut self.0[octave];
             let mut peak = 0.0_f32;
-            for &sample in wave {
-                // The offset keeps silence from decaying into denormal numbers, which are slow.
-                let input = f32::from(sample) + 1e-3 * if peak > 0.0 { 1.0 } else { -1.0 };
+            for input in wave.iter().copied().map(f32::from) {
                 let band = (gain * (input - *low_state) + *band_state)
                     / (1.0 + gain * (gain + Self::WIDTH));
                 *band_state = 2.0 * band - *band_state;
                 *low_state += 2.0 * gain * band;
                 peak = peak.max(band.abs());
+            }
+            // Left to ring on, it would decay into denormal numbers, which are slow.
+            if peak < 0.5 {
+                *band_state = 0.0;
+                *low_state = low_state.round();
             }
             (peak * Self::WIDTH) as u16
         })

@@ -4,11 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use anyhow::{Result, anyhow, ensure};
+use xmrs::core::cell::Cell;
+use xmrs::core::daw::automation::{AutomationTarget, LaneKind};
+use xmrs::core::effect::TrackEffect;
 use xmrs::prelude::Module as Song;
 use xmrsplayer::prelude::{ChannelsContext, ChannelsObserver, XmrsPlayer};
 
 use super::score::Score;
-use super::{RATE, SILENCE, Sample, guard};
+use super::{RATE, SILENCE, Sample, guard, openmpt, s3m};
 use crate::formats::TuneFormat;
 use crate::math::Time;
 
@@ -17,33 +20,48 @@ const MOST_SECONDS: f64 = 3600.0;
 /// this much before the goal lets the notes that still sound there get to the right place.
 const RUN_UP: Time = Time::from_seconds(8.0);
 
+/// Where an XM says how many channels it has.
+const XM_CHANNELS: usize = 68;
+
 pub struct Module {
     song: Song,
     pub score: Score,
+    pub has_other_songs: bool,
 }
 
 impl Module {
     pub fn read(bytes: &[u8], format: TuneFormat) -> Result<Self> {
-        let bytes = bytes.to_vec();
+        let mut bytes = bytes.to_vec();
         guard::in_good_time(move || {
+            if format == TuneFormat::S3m {
+                s3m::tidy(&mut bytes);
+            }
             let song = match format {
                 TuneFormat::S3m => Song::load_s3m(&bytes),
                 TuneFormat::Xm => Song::load_xm(&bytes),
                 TuneFormat::It => Song::load_it(&bytes),
                 _ => Song::load_mod(&bytes),
             };
-            let song = song.map_err(|error| anyhow!("it is damaged or cut short ({error})"))?;
-            Ok(Self { score: rehearse(&song)?, song })
+            let mut song = song.map_err(|error| anyhow!("it is damaged or cut short ({error})"))?;
+            // The song itself only counts up to the last channel that has anything on it.
+            let channels = song.get_num_channels().max(match format {
+                TuneFormat::S3m => s3m::channels(&bytes),
+                TuneFormat::Xm => word(&bytes, XM_CHANNELS).unwrap_or(0).min(255),
+                TuneFormat::It => 1,
+                _ => song.channel_defaults.len(),
+            });
+            let rows_per_beat = openmpt::restate_tempo(&mut song, &bytes);
+            let score = score(&song, channels, rows_per_beat.unwrap_or(4.0))?;
+            let has_other_songs = match format {
+                TuneFormat::S3m => s3m::has_other_songs(&bytes),
+                _ => song.timeline_map.entries.iter().any(|row| row.song > 0),
+            };
+            Ok(Self { song, score, has_other_songs })
         })
     }
 
     pub fn title(&self) -> &str {
         self.song.name.trim()
-    }
-
-    /// How many of the order list's entries the first song leaves to others.
-    pub fn has_other_songs(&self) -> bool {
-        self.song.timeline_map.entries.iter().any(|row| row.song > 0)
     }
 
     pub fn play(&self, rate: u32, from: Time) -> Result<Mixer<'_>> {
@@ -53,7 +71,7 @@ impl Module {
             while next_tick < from - RUN_UP && player.advance_trace_tick() {
                 // Starting a tick uses up its first sample.
                 mixed = next_tick.samples(rate) + 1;
-                next_tick += tick_length(&player);
+                next_tick += tick_length(player.get_bpm());
             }
             for _ in mixed..from.samples(rate) {
                 player.sample(true);
@@ -63,29 +81,46 @@ impl Module {
     }
 }
 
-/// Plays the first song through without mixing it, which is thousands of times quicker.
-fn rehearse(song: &Song) -> Result<Score> {
+/// Sixteen bits, the low byte first.
+pub fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?).into())
+}
+
+/// Of the first song.
+fn score(song: &Song, channels: usize, rows_per_beat: f64) -> Result<Score> {
     let mut player = XmrsPlayer::new(song, RATE, 0);
     ensure!(player.duration_seconds() <= MOST_SECONDS, "it is over the limit of one hour");
-    let (mut rows, mut now) = (Vec::new(), Time::ZERO);
-    let mut strikes = vec![Vec::new(); song.get_num_channels()];
+    // Only the player knows where a sliding tempo gets to, and asking it is slow.
+    let mut tempos = song.lanes_for(AutomationTarget::Bpm, 0);
+    let tempo_slides = tempos.any(|lane| matches!(lane.kind, LaneKind::Slide { .. }));
+    let (mut rows, mut strikes, mut now) = (Vec::new(), vec![Vec::new(); channels], Time::ZERO);
     for row in song.timeline_map.entries.iter().filter(|row| row.song == 0) {
         rows.push(now);
-        for _ in 0..row.speed_at_row.max(1) {
-            player.advance_trace_tick();
-            for (strikes, channel) in strikes.iter_mut().zip(player.channel_snapshots()) {
-                strikes.extend(channel.struck.then_some(now));
+        let cells = song.row_at_with_playhead(0, 0, row.row_idx as usize, row.tick);
+        for tick in 0..usize::from(row.speed_at_row.max(1)) {
+            for (strikes, (cell, _)) in strikes.iter_mut().zip(&cells) {
+                strikes.extend((cell.event.is_trigger() && delay(cell) == tick).then_some(now));
             }
-            now += tick_length(&player);
+            let is_traced = tempo_slides && player.advance_trace_tick();
+            now += tick_length(if is_traced { player.get_bpm() } else { row.bpm_at_row.into() });
         }
     }
     ensure!(!rows.is_empty(), "it has no patterns to play");
-    Ok(Score::new(rows, now, strikes))
+    Ok(Score::new(rows, now, rows_per_beat, strikes))
+}
+
+/// How many ticks into its row a note is played.
+fn delay(cell: &Cell) -> usize {
+    let ticks = cell.effects.iter().find_map(|effect| match effect {
+        TrackEffect::NoteDelay(ticks) => Some(*ticks),
+        _ => None,
+    });
+    ticks.unwrap_or(0)
 }
 
 /// At the usual 125 beats a minute, a tracker ticks with a PAL screen: 50 times a second.
-fn tick_length(player: &XmrsPlayer) -> Time {
-    Time::from_seconds(2.5 / player.get_bpm().max(1) as f64)
+fn tick_length(bpm: usize) -> Time {
+    Time::from_seconds(2.5 / bpm.max(1) as f64)
 }
 
 pub struct Mixer<'a> {

@@ -2,8 +2,8 @@
 
 use crate::math::Time;
 
-/// Most modules have four rows to a beat. Where that would give a tempo outside this range, the
-/// rows must be finer or coarser, by some power of two.
+/// A module doesn't say how many rows make a beat. Where the usual number would give a tempo outside
+/// this range, the rows must be finer or coarser, by some power of two.
 const BEATS_PER_MINUTE: std::ops::RangeInclusive<f64> = 60.0..=180.0;
 
 pub struct Score {
@@ -16,7 +16,7 @@ pub struct Score {
 
 impl Score {
     /// `rows` has at least one row's beginning, and is in order.
-    pub fn new(mut rows: Vec<Time>, end: Time, strikes: Vec<Vec<Time>>) -> Self {
+    pub fn new(mut rows: Vec<Time>, end: Time, usual_rows: f64, strikes: Vec<Vec<Time>>) -> Self {
         rows.push(end);
         // Pairs of rows, since a swung rhythm makes every other one longer.
         let stride = 2.min(rows.len() - 1);
@@ -24,8 +24,8 @@ impl Score {
         spans.sort();
         let rows_per_minute = 60.0 * stride as f64 / spans[spans.len() / 2].seconds();
         let fits = |rows: &f64| BEATS_PER_MINUTE.contains(&(rows_per_minute / rows).round());
-        let choices = [4.0, 8.0, 2.0, 16.0, 1.0, 32.0, 0.5, 64.0, 0.25];
-        Self { rows, rows_per_beat: choices.into_iter().find(fits).unwrap_or(4.0), strikes }
+        let choices = [1.0, 2.0, 0.5, 4.0, 0.25, 8.0, 0.125, 16.0].map(|times| times * usual_rows);
+        Self { rows, rows_per_beat: choices.into_iter().find(fits).unwrap_or(usual_rows), strikes }
     }
 
     pub fn length(&self) -> Time {

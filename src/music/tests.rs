@@ -54,6 +54,18 @@ fn beats_notes_and_sound_agree_through_a_change_of_tempo_and_a_repeat() {
 }
 
 #[test]
+fn openmpts_ways_of_counting_the_tempo_are_followed() {
+    for (mode, seconds, seconds_a_bar) in [(0, 7.68, 1.92), (1, 3.072, 1.536), (2, 3.84, 1.92)] {
+        let fields = [&b"STPM.BPR\x04\0\x08\0\0\0..MT\x01\0"[..], &[mode]].concat();
+        let soundtrack = playing("a.mod", [testing::module(1, &[0], &[]), fields].concat());
+        let lengths = [soundtrack.tune().unwrap().length(), soundtrack.length_of(1.0, Time::ZERO)];
+        for (length, wanted) in lengths.into_iter().zip([seconds, seconds_a_bar]) {
+            assert!((length.seconds() / wanted - 1.0).abs() < 0.002, "mode {mode}: {length:?}");
+        }
+    }
+}
+
+#[test]
 fn a_beat_stays_danceable_however_fine_the_rows_are() {
     for (ticks, seconds_a_bar) in
         [(1, 2.56), (3, 1.92), (5, 1.6), (6, 1.92), (12, 3.84), (24, 3.84)]
@@ -101,7 +113,7 @@ fn the_analysis_shows_the_channel_or_the_octave_that_sounds() {
     let peaks = |seconds| [0, 1].map(|voice| module.analysis().peak(voice, at(seconds)) > 0.1);
     assert_eq!([0.98, 0.9, 1.1].map(peaks), [[true, false], [false; 2], [false; 2]]);
     let mut wave = [0.0; 224];
-    module.analysis().wave(at(0.97), &mut wave);
+    module.analysis().wave(at(0.95), &mut wave);
     assert_eq!(wave.iter().position(|sample| sample.abs() > 0.01), Some(112));
 
     let tone = (0..RATE).map(|at| (libm::sin(f64::from(at) * 0.04) * 16_384.0) as i16);

@@ -77,7 +77,7 @@ impl Tune {
 
     /// Whether the file has songs after the one that plays.
     pub fn has_other_songs(&self) -> bool {
-        matches!(&*self.source, Source::Module(module) if module.has_other_songs())
+        matches!(&*self.source, Source::Module(module) if module.has_other_songs)
     }
 
     /// Only a module has one.

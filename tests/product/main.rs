@@ -9,13 +9,19 @@ mod desktop;
 mod export;
 mod gif;
 mod models;
+mod music;
 mod own_files;
 mod reels;
 mod samples_files;
+mod samples_music;
+#[cfg(all(target_os = "linux", feature = "speaker"))]
+mod speaker;
 mod structure;
 mod support;
 #[cfg(unix)]
 mod terminal;
+#[path = "../../src/music/testing.rs"]
+mod tunes;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;

@@ -12,16 +12,16 @@ fn folder() -> PathBuf {
 }
 
 /// Each file of a kind, with its `key=value` facts.
-fn manifest(kind: &str) -> Vec<(PathBuf, String)> {
+pub fn manifest(kind: &str) -> Vec<(PathBuf, String)> {
     let text = std::fs::read_to_string(folder().join("MANIFEST.tsv")).unwrap();
-    let rows = text.lines().filter(|row| row.starts_with(&format!("{kind}s/")));
+    let rows = text.lines().filter(|row| row.starts_with(kind));
     let rows = rows.map(|row| row.split('\t').collect::<Vec<_>>());
     let files: Vec<_> = rows.map(|row| (folder().join(row[0]), row[3].to_owned())).collect();
     assert!(!files.is_empty(), "the manifest has no {kind}s");
     files
 }
 
-fn quoted(path: &Path) -> String {
+pub fn quoted(path: &Path) -> String {
     shlex::try_quote(path.to_str().unwrap()).unwrap().into()
 }
 

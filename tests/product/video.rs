@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::support::{Image, Sandbox};
 
-fn output_of(program: &str, arguments: &str, sandbox: &Sandbox) -> Vec<u8> {
+pub fn output_of(program: &str, arguments: &str, sandbox: &Sandbox) -> Vec<u8> {
     let mut command = Command::new(program);
     command.args(["-v", "error"]).args(shlex::split(arguments).unwrap());
     let output = command.current_dir(sandbox.path(".")).output().unwrap();

@@ -1,6 +1,6 @@
 //! The show in a terminal.
 
-mod pty;
+pub mod pty;
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
