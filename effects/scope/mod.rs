@@ -75,7 +75,7 @@ impl Effect for Scope {
         let (center, size) = (setup.center()?, setup.size()?);
         let horizon = center.y + HORIZON * size;
         let sky = Sky::new(setup.noise(), horizon, 0.34).with_mountains(26.0);
-        let sky = sky.with_disc(vec2(center.x, horizon + 5.0), 22.0);
+        let sky = sky.with_disc(vec2(center.x, horizon - 1.0), 22.0);
         let light = |at: Vec2| match at.y - horizon {
             ..=0.0 => sky.light(at),
             below => {
@@ -111,8 +111,10 @@ impl Effect for Scope {
             }
             self.draw_meters(&mut screen.page, clock);
         }
-        for (ticks, light) in [(4.0, 0.22), (2.0, 0.4), (0.0, 1.0)] {
-            self.draw_trace(&mut screen.page, &self.sweep(clock, ticks * TICK), light);
+        // Over another effect, an afterglow would only be clutter.
+        let first = if self.backdrop.is_some() { 0 } else { 2 };
+        for (ticks, light) in &[(4.0, 0.22), (2.0, 0.4), (0.0, 1.0)][first..] {
+            self.draw_trace(&mut screen.page, &self.sweep(clock, ticks * TICK), *light);
         }
         self.caption.draw(screen, self.signal.name(), "");
     }
@@ -175,7 +177,7 @@ impl Scope {
         let lane = METERS_WIDTH / self.signal.voices() as f32;
         let width = (lane * 0.72).min(44.0);
         let left = (voice as f32 + 0.5) * lane - (METERS_WIDTH + width) / 2.0;
-        let bend = 70.0 * wave(clock.seconds(), 19.0) * (1.0 - 1.0 / distance).powi(2);
+        let bend = 260.0 * wave(clock.seconds(), 19.0) * (distance - 1.0) / (distance * (distance + 3.0));
         let foot = vec2(left / distance + bend, HORIZON + (GROUND - HORIZON) / distance);
         let size = vec2(width, METER_HEIGHT * self.meters) / distance;
         (self.center + foot * self.size, size * self.size)

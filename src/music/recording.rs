@@ -7,10 +7,12 @@ use maudio::data_source::sources::decoder::{self, Borrowed, DecoderBuilder, Deco
 use super::{RATE, SILENCE, Sample};
 use crate::math::Time;
 
-const MOST_SECONDS: f64 = 6.0 * 3600.0;
+const MOST_SAMPLES: u64 = 6 * 3600 * RATE as u64;
 
 pub struct Recording {
     bytes: Vec<u8>,
+    /// Not in a FLAC that was written to a pipe, and so doesn't say how long it is.
+    can_seek: bool,
     pub length: Time,
     pub channels: usize,
 }
@@ -20,27 +22,19 @@ impl Recording {
         let native = DecoderBuilder::new_i16().from_memory(bytes).map_err(unreadable)?;
         let channels = native.data_format().map_err(unreadable)?.channels as usize;
         let mut decoder = Decoder::new(bytes, RATE)?;
-        let (mut block, most) = ([SILENCE; 4096], MOST_SECONDS * f64::from(RATE));
         let stated = decoder.0.length_pcm().unwrap_or(0);
-        let mut samples = decoder.fill(&mut block) as u64;
+        let samples = decoder.skip(if stated == 0 { MOST_SAMPLES + 1 } else { 1 });
         ensure!(samples > 0, "it holds no sound");
-        // A FLAC that was written to a pipe doesn't say how long it is.
-        while stated == 0 && samples as f64 <= most {
-            match decoder.fill(&mut block) {
-                0 => break,
-                read => samples += read as u64,
-            }
-        }
-        let samples = samples.max(stated);
-        ensure!(samples as f64 <= most, "it is over the limit of six hours");
-        Ok(Self { bytes: bytes.to_vec(), length: Time::from_samples(samples, RATE), channels })
+        ensure!(samples.max(stated) <= MOST_SAMPLES, "it is over the limit of six hours");
+        let length = Time::from_samples(samples.max(stated), RATE);
+        Ok(Self { bytes: bytes.to_vec(), can_seek: stated > 0, length, channels })
     }
 
     pub fn play(&self, rate: u32, from: Time) -> Result<Decoder<'_>> {
-        let mut decoder = Decoder::new(&self.bytes, rate)?;
-        if from > Time::ZERO {
-            // This fails past the end of a file that was cut short, where there is only silence.
-            let _ = decoder.0.seek_to_pcm_frame(from.samples(rate));
+        let (mut decoder, from) = (Decoder::new(&self.bytes, rate)?, from.samples(rate));
+        if from > 0 && !(self.can_seek && decoder.0.seek_to_pcm_frame(from).is_ok()) {
+            decoder = Decoder::new(&self.bytes, rate)?;
+            decoder.skip(from);
         }
         Ok(decoder)
     }
@@ -60,6 +54,19 @@ impl<'a> Decoder<'a> {
         let read = self.0.read_pcm_frames_into(samples.as_flattened_mut()).unwrap_or(0);
         samples[read..].fill(SILENCE);
         read
+    }
+
+    /// Decodes up to so many samples, and says how many there were.
+    fn skip(&mut self, most: u64) -> u64 {
+        let (mut block, mut skipped) = ([SILENCE; 4096], 0);
+        while skipped < most {
+            let count = (most - skipped).min(block.len() as u64) as usize;
+            match self.fill(&mut block[..count]) {
+                0 => break,
+                read => skipped += read as u64,
+            }
+        }
+        skipped
     }
 }
 

@@ -57,7 +57,10 @@ fn unscramble(packed: &mut [u8]) {
     let unmasked = packed.iter().zip(2_usize..).map(|(byte, at)| byte ^ (at ^ at << 2) as u8);
     let unmasked: Vec<_> = unmasked.collect();
     if !is_whole(packed) && is_whole(&unmasked) {
-        packed.copy_from_slice(&unmasked);
+        // Trackers disagree on whether a pattern's length counts itself, so it may be too long.
+        for cell in cells(&unmasked) {
+            packed[cell.clone()].copy_from_slice(&unmasked[cell]);
+        }
     }
 }
 
