@@ -181,7 +181,9 @@ impl Workload {
             alone.page.clear(0);
             alone.depth.clear();
             draw(&mut alone, item);
-            alone.page.pixels().iter().filter(|&&index| index != 0).count()
+            let in_row =
+                |row: &[u8; WIDTH]| row.iter().map(|&index| u16::from(index != 0)).sum::<u16>();
+            alone.page.rows().iter().map(|row| usize::from(in_row(row))).sum::<usize>()
         });
         let pixels: usize = covered.sum();
         let is_close = pixels.abs_diff(expected_pixels) <= expected_pixels / 50;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::vga::{HEIGHT, WIDTH};
+use crate::vga::{HEIGHT, MEMORY_ROWS, WIDTH};
 
 /// How near the nearest thing drawn at each pixel is. It holds 1/z, which unlike z runs evenly
 /// across a triangle on the screen.
@@ -11,7 +11,7 @@ pub struct DepthBuffer(Vec<[f32; WIDTH]>);
 
 impl Default for DepthBuffer {
     fn default() -> Self {
-        Self(vec![[0.0; WIDTH]; HEIGHT])
+        Self(vec![[0.0; WIDTH]; MEMORY_ROWS])
     }
 }
 
@@ -24,11 +24,17 @@ impl fmt::Debug for DepthBuffer {
 impl DepthBuffer {
     /// Makes every pixel infinitely far.
     pub fn clear(&mut self) {
-        self.0.as_flattened_mut().fill(0.0);
+        self.0[..HEIGHT].as_flattened_mut().fill(0.0);
     }
 
     #[inline]
     pub(crate) fn row(&mut self, y: usize) -> &mut [f32; WIDTH] {
         &mut self.0[y]
+    }
+
+    /// Laid out like a page's memory, spare rows and all.
+    #[inline]
+    pub(super) fn memory(&mut self) -> &mut [f32] {
+        self.0.as_flattened_mut()
     }
 }

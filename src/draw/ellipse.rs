@@ -1,30 +1,36 @@
-//! Ellipses and arcs, a row at a time, so that only rows on the page cost anything.
+//! Ellipses and arcs, row by row, so that only rows on the page cost anything.
 
 use std::f32::consts::{PI, TAU};
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, i32x16, u8x32};
 use glam::{DVec2, Vec2, dvec2};
 
+use super::run::{Runs, columns, rows_from};
 use super::span::{Span, first_covered};
+use super::vector::{LANES, vectorized};
 use crate::math::{cos, sin};
-use crate::vga::{HEIGHT, Page, WIDTH};
+use crate::vga::{HEIGHT, Page};
 
 /// Fills the ellipse that reaches `radii` to each side of `center`.
 pub fn fill_ellipse(page: &mut Page, center: Vec2, radii: Vec2, color: u8) {
-    ellipse_spans(center, radii, |span| span.pixels(page).fill(color));
+    if let Some(shape) = Ellipse::new(center, radii) {
+        vectorized!(simd => shape.fill::<false, _>(page, u8x32::splat(simd, color)));
+    }
 }
 
 /// Calls `fill` with each span of a [filled ellipse](fill_ellipse), top row first.
-pub fn ellipse_spans(center: Vec2, radii: Vec2, fill: impl FnMut(Span)) {
+pub fn ellipse_spans(center: Vec2, radii: Vec2, mut fill: impl FnMut(Span)) {
     if let Some(shape) = Ellipse::new(center, radii) {
-        shape.rows().filter_map(|y| Span::clipped(y, shape.columns(y))).for_each(fill);
+        shape.spans::<false>(&mut fill);
     }
 }
 
 /// Draws the outermost pixels of a [filled ellipse](fill_ellipse).
 pub fn ellipse(page: &mut Page, center: Vec2, radii: Vec2, color: u8) {
     if let Some(shape) = Ellipse::new(center, radii) {
-        shape.outline(|span| span.pixels(page).fill(color));
+        vectorized!(simd => shape.fill::<true, _>(page, u8x32::splat(simd, color)));
     }
 }
 
@@ -36,7 +42,7 @@ pub fn arc(page: &mut Page, center: Vec2, radii: Vec2, angles: Range<f32>, color
         return;
     };
     let [start, end] = [angles.start, angles.end].map(|a| dvec2(cos(a).into(), sin(a).into()));
-    shape.outline(|span| {
+    shape.spans::<true>(&mut |span| {
         for (x, pixel) in span.columns().zip(span.pixels(page)) {
             let offset = (dvec2(x as f64, span.y() as f64) - shape.center) / shape.reach;
             let up = dvec2(offset.x, -offset.y);
@@ -54,6 +60,7 @@ pub fn arc(page: &mut Page, center: Vec2, radii: Vec2, angles: Range<f32>, color
     });
 }
 
+#[derive(Clone, Copy)]
 struct Ellipse {
     center: DVec2,
     /// Nearly half a pixel more than the radii, or each tip would be a lone pixel.
@@ -71,28 +78,68 @@ impl Ellipse {
         edge(-1.0)..edge(1.0)
     }
 
-    /// The columns covered in row `y`, up to one pixel beyond each side of the page.
-    #[inline]
-    fn columns(&self, y: i32) -> Range<i32> {
-        let height = (f64::from(y) - self.center.y) / self.reach.y;
-        let half = self.reach.x * (1.0 - height * height).max(0.0).sqrt();
-        let edge = |x: f64| first_covered(x + 1.0, WIDTH + 2) - 1;
-        edge(self.center.x - half)..edge(self.center.x + half)
+    #[inline(always)]
+    fn fill<const HOLLOW: bool, S: Simd>(self, page: &mut Page, block: u8x32<S>) {
+        let memory = page.memory();
+        self.runs::<HOLLOW, S>(
+            block.token(),
+            #[inline(always)]
+            |runs| {
+                runs.fill(
+                    memory,
+                    #[inline(always)]
+                    |_, _| block,
+                )
+            },
+        );
     }
 
-    /// Visits the pixels that have a neighbour outside.
-    fn outline(&self, mut visit: impl FnMut(Span)) {
-        let rows = self.rows();
-        let (mut above, mut here) = (self.columns(rows.start - 1), self.columns(rows.start));
-        for y in rows {
-            let below = self.columns(y + 1);
-            let hollow_start = (here.start + 1).max(above.start).max(below.start).min(here.end);
-            let hollow_end = (here.end - 1).min(above.end).min(below.end).max(hollow_start);
-            Span::clipped(y, here.start..hollow_start).map(&mut visit);
-            Span::clipped(y, hollow_end..here.end).map(&mut visit);
-            (above, here) = (here, below);
+    fn spans<const HOLLOW: bool>(self, visit: &mut dyn FnMut(Span)) {
+        vectorized!(simd => self.runs::<HOLLOW, _>(simd, |runs| {
+            runs.iter().filter_map(|(_, run)| run.span()).for_each(&mut *visit);
+        }));
+    }
+
+    /// If it is hollow, these are only the pixels that have a neighbour outside.
+    #[inline(always)]
+    fn runs<const HOLLOW: bool, S: Simd>(self, simd: S, mut visit: impl FnMut(&Runs<S>)) {
+        // The first and last lanes of a hollow one are there only as neighbours.
+        let Range { start: mut top, end } = self.rows();
+        while top < end {
+            let count = (end - top).min(LANES as i32 - if HOLLOW { 2 } else { 0 });
+            let (left, right) = self.sides(simd, top - i32::from(HOLLOW));
+            if HOLLOW {
+                let [left_above, left, left_below] = with_neighbours(left);
+                let [right_above, right, right_below] = with_neighbours(right);
+                let hollow_start = (left + 1).max(left_above).max(left_below).min(right);
+                let hollow_end = (right - 1).min(right_above).min(right_below).max(hollow_start);
+                visit(&Runs::clipped(top, count, left, hollow_start));
+                visit(&Runs::clipped(top, count, hollow_end, right));
+            } else {
+                visit(&Runs::clipped(top, count, left, right));
+            }
+            top += count;
         }
     }
+
+    /// Where sixteen rows start and end.
+    #[inline(always)]
+    fn sides<S: Simd>(self, simd: S, top: i32) -> (i32x16<S>, i32x16<S>) {
+        let [first, second] = rows_from(simd, top);
+        let (first, second, x) = (self.half_width(first), self.half_width(second), self.center.x);
+        (columns([x - first, x - second]), columns([x + first, x + second]))
+    }
+
+    #[inline(always)]
+    fn half_width<S: Simd>(self, rows: f64x8<S>) -> f64x8<S> {
+        let height = (rows - self.center.y) * self.reach.y.recip();
+        (1.0 - height * height).max(0.0).sqrt() * self.reach.x
+    }
+}
+
+#[inline(always)]
+fn with_neighbours<S: Simd>(above: i32x16<S>) -> [i32x16<S>; 3] {
+    [above, above.rotate_elements_left::<1>(), above.rotate_elements_left::<2>()]
 }
 
 #[cfg(test)]

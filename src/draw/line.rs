@@ -2,17 +2,19 @@
 //!
 //! Cutting a line at the screen's edge and rounding the new end would bend it. Instead the error
 //! term is worked out for the first step that is on the page, and stepping goes on from there.
+//! The error is a 32-bit fraction of a pixel, so its carry says when to step aside.
+
+use std::hint::select_unpredictable;
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::span::nearest_pixel;
 use crate::vga::{HEIGHT, Page, WIDTH};
 
 /// Draws a line, both ends included. It has the same pixels whichever end comes first.
 pub fn line(page: &mut Page, from: Vec2, to: Vec2, color: u8) {
-    let pixels = page.pixels_mut();
+    let memory = page.memory();
     if let Some(walk) = Walk::new(from, to) {
-        walk.run(|offset, _| pixels[offset] = color);
+        walk.run(|address, _| memory[address] = color);
     }
 }
 
@@ -27,9 +29,9 @@ pub fn shaded_line(page: &mut Page, from: Vec2, to: Vec2, colors: (u8, u8)) {
 pub fn line_points(from: Vec2, to: Vec2, mut plot: impl FnMut(IVec2, f32)) {
     let Some(walk) = Walk::new(from, to) else { return };
     let (per_step, reversed) = (1.0 / walk.length.max(1) as f32, walk.reversed);
-    walk.run(|offset, step| {
+    walk.run(|address, step| {
         let t = step as f32 * per_step;
-        let at = IVec2::new((offset % WIDTH) as i32, (offset / WIDTH) as i32);
+        let at = IVec2::new((address % WIDTH) as i32, (address / WIDTH) as i32);
         plot(at, if reversed { 1.0 - t } else { t });
     });
 }
@@ -37,73 +39,88 @@ pub fn line_points(from: Vec2, to: Vec2, mut plot: impl FnMut(IVec2, f32)) {
 /// The steps of a line that are on the page. It moves one pixel along its major axis each step.
 struct Walk {
     steps: std::ops::Range<i64>,
-    offset: i64,
-    error: i64,
+    address: i64,
+    error: u32,
+    slope: u32,
+    /// What a step adds to the address, and what a carry adds.
+    straight: i64,
+    aside: i64,
     length: i64,
-    rise: i64,
-    major_stride: i64,
-    minor_stride: i64,
     reversed: bool,
 }
 
 impl Walk {
-    #[inline]
+    /// Lines go every way, so choices are made without branching.
+    #[inline(always)]
     fn new(from: Vec2, to: Vec2) -> Option<Self> {
         let (from, to) = within_reach(from, to)?;
-        let [mut a, mut b] = [from, to].map(|end| end.to_array().map(nearest_pixel));
-        let major = usize::from((b[1] - a[1]).abs() > (b[0] - a[0]).abs());
-        let minor = 1 - major;
-        let reversed = a[major] > b[major];
-        if reversed {
-            std::mem::swap(&mut a, &mut b);
-        }
-        let (last, stride) = ([WIDTH as i64 - 1, HEIGHT as i64 - 1], [1, WIDTH as i64]);
-        let (length, rise) = (b[major] - a[major], (b[minor] - a[minor]).abs());
-        let sign = if b[minor] < a[minor] { -1 } else { 1 };
+        let [a, b] = [from, to].map(|end| (nearest(end.x), nearest(end.y)));
+        let is_steep = (b.1 - a.1).abs() > (b.0 - a.0).abs();
+        let major_first =
+            |(x, y)| (select_unpredictable(is_steep, y, x), select_unpredictable(is_steep, x, y));
+        let (a, b) = (major_first(a), major_first(b));
+        let last = major_first((WIDTH as i64 - 1, HEIGHT as i64 - 1));
+        let stride = major_first((1, WIDTH as i64));
+        let reversed = a.0 > b.0;
+        let (length, rise) = ((b.0 - a.0).abs(), (b.1 - a.1).abs());
+        let sign = select_unpredictable((b.1 < a.1) != reversed, -1, 1);
+        let a = (a.0.min(b.0), select_unpredictable(reversed, b.1, a.1));
 
         // After n steps the line has risen (2·n·rise + length) / (2·length) pixels.
-        let first_step_risen = |pixels: i64| match pixels {
-            ..=0 => 0,
-            _ if pixels > rise => length + 1,
-            _ => ((2 * pixels - 1) * length + 2 * rise - 1) / (2 * rise),
+        let first_step_risen = |pixels: i64| {
+            let step = ((2 * pixels - 1) * length + 2 * rise - 1) / (2 * rise).max(1);
+            select_unpredictable(
+                pixels <= 0,
+                0,
+                select_unpredictable(pixels > rise, length + 1, step),
+            )
         };
-        let enters = if sign > 0 { -a[minor] } else { a[minor] - last[minor] };
-        let start = first_step_risen(enters).max(-a[major]);
-        let end = first_step_risen(enters + last[minor] + 1).min(last[major] - a[major] + 1);
+        let enters = select_unpredictable(sign > 0, -a.1, a.1 - last.1);
+        let start = first_step_risen(enters).max(-a.0);
+        let end = first_step_risen(enters + last.1 + 1).min(last.0 - a.0 + 1);
         if start >= end {
             return None;
         }
-        let (progress, whole) = (2 * start * rise + length, 2 * length.max(1));
+        // Rounded up, by too little to add up to a wrong pixel within the page.
+        let whole = 2 * length.max(1) as u64;
+        let progress = (2 * start * rise) as u64 + whole / 2;
+        let fraction = |part: u64| (part << 32).div_ceil(whole).min(u32::MAX.into()) as u32;
+        let risen = (progress / whole) as i64;
         Some(Self {
             steps: start..end,
-            offset: (a[major] + start) * stride[major]
-                + (a[minor] + sign * (progress / whole)) * stride[minor],
-            error: progress % whole - whole,
+            address: (a.0 + start) * stride.0 + (a.1 + sign * risen) * stride.1,
+            error: fraction(progress % whole),
+            slope: fraction(2 * rise as u64),
+            straight: stride.0,
+            aside: sign * stride.1,
             length,
-            rise,
-            major_stride: stride[major],
-            minor_stride: sign * stride[minor],
             reversed,
         })
     }
 
-    #[inline]
-    fn run(mut self, mut plot: impl FnMut(usize, i64)) {
+    #[inline(always)]
+    fn run(self, mut plot: impl FnMut(usize, i64)) {
+        let (mut address, mut risen) = (self.address, u64::from(self.error));
         for step in self.steps {
-            plot(self.offset as usize, step);
-            self.error += 2 * self.rise;
-            // All ones when the error has reached a whole pixel; a branch would be mispredicted.
-            let carry = !(self.error >> 63);
-            self.error -= (2 * self.length) & carry;
-            self.offset += self.major_stride + (self.minor_stride & carry);
+            plot(usize::from((address + (risen >> 32) as i64 * self.aside) as u16), step);
+            address += self.straight;
+            risen += u64::from(self.slope);
         }
     }
 }
 
-/// Shortens a line until products of its coordinates fit in 64 bits.
+/// The pixel that a coordinate within reach falls in.
+#[inline(always)]
+fn nearest(coordinate: f64) -> i64 {
+    // The low bits of floats near this are fixed point, with 30 of fraction.
+    const ANCHOR: f64 = (3 << 21) as f64;
+    ((coordinate + (ANCHOR + 0.5)).to_bits() as i64 - ANCHOR.to_bits() as i64) >> 30
+}
+
+/// Shortens a line until 32 bits of error are enough to follow it exactly.
 #[inline]
 fn within_reach(from: Vec2, to: Vec2) -> Option<(DVec2, DVec2)> {
-    const REACH: f64 = (1 << 28) as f64;
+    const REACH: f64 = (1 << 20) as f64;
     if !(from.is_finite() && to.is_finite()) {
         return None;
     }

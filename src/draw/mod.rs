@@ -9,6 +9,7 @@ mod font;
 mod line;
 mod polygon;
 mod reduce;
+mod run;
 mod span;
 mod sprite;
 mod table;
@@ -17,6 +18,7 @@ pub(crate) mod testing;
 mod text;
 mod texture;
 mod triangle;
+mod vector;
 
 pub use depth::DepthBuffer;
 pub use ellipse::{arc, ellipse, ellipse_spans, fill_ellipse};

@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x32, u8x32};
 use glam::Vec2;
 
 use super::Table;
+use super::run::{BLOCK, Run};
 use super::span::{first_covered, nearest_pixel};
+use super::vector::vectorized;
 use crate::vga::{HEIGHT, Page, WIDTH};
 
 /// A rectangle of colour indices, of any size. Index 0 is the mask.
@@ -134,7 +138,47 @@ impl Blit {
 
 /// Draws a sprite.
 pub fn sprite(page: &mut Page, sprite: &Sprite, top_left: Vec2, blit: Blit) {
-    combine(page, sprite, top_left, blit, |below, index| blit.over(below, index));
+    if blit.flip_x {
+        combine(page, sprite, top_left, blit, |below, index| blit.over(below, index));
+    } else if let Some(overlap) = Overlap::new(sprite, top_left) {
+        vectorized!(simd => copy(simd, page.memory(), sprite, &overlap, blit));
+    }
+}
+
+/// Goes down one column of blocks after another.
+#[inline(always)]
+fn copy<S: Simd>(simd: S, memory: &mut [u8], sprite: &Sprite, overlap: &Overlap, blit: Blit) {
+    let (pixels, is_masked) = (sprite.pixels(), mask8x32::splat(simd, blit.masked));
+    let (first_row, stride) = match blit.flip_y {
+        true => (sprite.height - 1 - overlap.skipped_rows, sprite.width.wrapping_neg()),
+        false => (overlap.skipped_rows, sprite.width),
+    };
+    for along in (0..overlap.columns.len()).step_by(BLOCK) {
+        let (x, source_x) = (overlap.columns.start + along, overlap.skipped_columns + along);
+        let length = (overlap.columns.end - x).min(BLOCK);
+        let mut start = first_row * sprite.width + source_x;
+        for y in overlap.rows.clone() {
+            let run = Run { address: (y * WIDTH + x) as u16, length };
+            let (indices, below) = (block(simd, pixels, start), run.block(simd, memory));
+            run.put(memory, (indices.simd_eq(0) & is_masked).select(below, indices + blit.offset));
+            start = start.wrapping_add(stride);
+        }
+    }
+}
+
+/// The pixels from `start` on, whatever rows they are in.
+#[inline(always)]
+fn block<S: Simd>(simd: S, pixels: &[u8], start: usize) -> u8x32<S> {
+    #[cold]
+    fn padded(rest: &[u8]) -> [u8; BLOCK] {
+        let mut block = [0; BLOCK];
+        block[..rest.len()].copy_from_slice(rest);
+        block
+    }
+    match pixels[start..].first_chunk() {
+        Some(block) => u8x32::load_array_ref(simd, block),
+        None => u8x32::load_array(simd, padded(&pixels[start..])),
+    }
 }
 
 /// Mixes a sprite with the page: each pixel under it becomes `table.get(sprite's index, pixel)`.

@@ -76,6 +76,12 @@ impl Table {
     pub fn get(&self, row: u8, column: u8) -> u8 {
         self.0[usize::from(row)][usize::from(column)]
     }
+
+    /// Every entry: the high byte of its place is its row, and the low byte its column.
+    #[inline]
+    pub(super) fn entries(&self) -> &[u8; 1 << 16] {
+        bytemuck::cast_ref(&*self.0)
+    }
 }
 
 /// Finds nearest colours, and remembers them: a table asks for the same ones again and again.

@@ -2,11 +2,14 @@
 
 use std::f32::consts::SQRT_2;
 
-use glam::{Affine2, Vec2};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
+use glam::{Affine2, UVec2, Vec2, uvec2};
 
 use super::table::Matcher;
+use super::vector::{LANES, counting, vectorized};
 use super::{Span, Sprite};
-use crate::vga::{Color, Page, Shades};
+use crate::vga::{Color, Page, Shades, WIDTH};
 
 /// A picture of any size for [triangles](super::triangle). Its coordinates run from (0, 0) at the
 /// top left to (1, 1) at the bottom right, and it repeats beyond them.
@@ -14,13 +17,22 @@ use crate::vga::{Color, Page, Shades};
 pub struct Texture {
     /// The picture, then any mipmaps. None is empty.
     levels: Vec<Sprite>,
+    /// All of those in one, so that each lane of a vector can read from its own. Each has half the
+    /// room of the one before, so where it starts takes only a shift to work out.
+    texels: Vec<u8>,
+    size: UVec2,
+    /// How many bits number a column, and a row.
+    bits: UVec2,
 }
 
 impl Texture {
-    /// A texture with no mipmaps. Sides that are powers of two draw fastest.
+    /// A texture with no mipmaps.
     pub fn new(picture: Sprite) -> Self {
         let is_empty = picture.pixels().is_empty();
-        Self { levels: vec![if is_empty { Sprite::from_pixels(1, vec![0]) } else { picture }] }
+        let picture = if is_empty { Sprite::from_pixels(1, vec![0]) } else { picture };
+        let size = uvec2(picture.width() as u32, picture.height() as u32);
+        let bits = size.map(|side| side.next_power_of_two().ilog2().max(1));
+        Self { texels: picture.pixels().to_vec(), levels: vec![picture], size, bits }
     }
 
     /// Adds mipmaps, which keep it from sparkling when it is far away. `colors` says what each
@@ -38,6 +50,7 @@ impl Texture {
 
     fn halved_down(mut self, colors: &[Color], first_color: u8) -> Self {
         let mut matcher = Matcher::new(colors, Shades::new(first_color, 256));
+        self.texels.truncate(self.size.element_product() as usize);
         self.levels.truncate(1);
         while let Some(last) = self.levels.last().filter(|last| last.pixels().len() > 1) {
             let (width, height) = (last.width(), last.height());
@@ -58,6 +71,8 @@ impl Texture {
                 let [red, green, blue] = sum.map(|sum| (sum + count / 2) / count);
                 matcher.nearest(Color::new(red, green, blue))
             });
+            self.texels.resize((self.room() - (self.room() >> self.levels.len())) as usize, 0);
+            self.texels.extend(half.pixels());
             self.levels.push(half);
         }
         self
@@ -68,34 +83,114 @@ impl Texture {
         &self.levels
     }
 
+    /// Where a walk starts. Most sides' texels aren't a whole number of steps, so it is nudged:
+    /// rounding mustn't leave a pixel that is right on a texel's edge in the texel before.
     #[inline]
-    pub(super) fn full_size(&self) -> &Sprite {
-        &self.levels[0]
+    fn start(&self, from: Vec2) -> UVec2 {
+        fractions(from)
+            .wrapping_add(self.size.map(|side| if side.is_power_of_two() { 0 } else { 1 << 12 }))
     }
 
-    /// The copy to use where one pixel to the right, and one down, move this far over the texture.
+    /// The room of all levels together.
     #[inline]
-    pub(super) fn level(&self, steps: impl FnOnce() -> [Vec2; 2]) -> &Sprite {
-        if self.levels.len() == 1 {
-            return self.full_size();
-        }
-        let [across, down] = steps().map(|step| (step * self.full_size().size()).length_squared());
+    fn room(&self) -> u32 {
+        2 << self.bits.element_sum().min(30)
+    }
+
+    #[inline]
+    pub(super) fn texels(&self) -> &[u8] {
+        &self.texels
+    }
+
+    #[inline]
+    pub(super) fn has_mipmaps(&self) -> bool {
+        self.levels.len() > 1
+    }
+
+    /// For each lane, the level to use where one pixel to the right, and one down, move this far
+    /// in u and v.
+    #[inline(always)]
+    pub(super) fn level<S: Simd>(&self, [right, down]: [[f32x16<S>; 2]; 2]) -> Level<S> {
+        let size = self.size.as_vec2();
+        let right = [right[0] * size.x, right[1] * size.y];
+        let down = [down[0] * size.x, down[1] * size.y];
+        let right = (right[0] * right[0] + right[1] * right[1]).to_bits();
+        let down = (down[0] * down[0] + down[1] * down[1]).to_bits();
         // A float's exponent is its logarithm, and half of that is the logarithm of its root.
-        let level = (across.max(down).to_bits() >> 23).saturating_sub(127) / 2;
-        &self.levels[(level as usize).min(self.levels.len() - 1)]
+        let level = ((right.max(down) >> 23).max(127) - 127) >> 1;
+        self.numbered(level.min(self.levels.len() as u32 - 1))
+    }
+
+    /// The [level](Self::level) where the steps are the same all over.
+    #[inline(always)]
+    pub(super) fn even_level<S: Simd>(&self, simd: S, [right, down]: [Vec2; 2]) -> Level<S> {
+        if !self.has_mipmaps() {
+            return self.full_size(simd);
+        }
+        let level = self.level([
+            [f32x16::splat(simd, right.x), f32x16::splat(simd, right.y)],
+            [f32x16::splat(simd, down.x), f32x16::splat(simd, down.y)],
+        ]);
+        level.of_size(uvec2(level.width[0], level.height[0]))
+    }
+
+    #[inline(always)]
+    pub(super) fn full_size<S: Simd>(&self, simd: S) -> Level<S> {
+        self.numbered(u32x16::splat(simd, 0)).of_size(self.size)
+    }
+
+    #[inline(always)]
+    fn numbered<S: Simd>(&self, level: u32x16<S>) -> Level<S> {
+        let simd = level.token();
+        Level {
+            start: self.room() - (u32x16::splat(simd, self.room()) >> level),
+            width: (u32x16::splat(simd, self.size.x - 1) >> level) + 1,
+            height: (u32x16::splat(simd, self.size.y - 1) >> level) + 1,
+            bits: self.bits,
+            shifts: None,
+        }
+    }
+}
+
+/// Where a mipmap is among a texture's texels, for each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Level<S: Simd> {
+    start: u32x16<S>,
+    width: u32x16<S>,
+    height: u32x16<S>,
+    bits: UVec2,
+    /// If the sides are powers of two, these take a fraction straight to a column and a row.
+    shifts: Option<UVec2>,
+}
+
+impl<S: Simd> Level<S> {
+    /// Says that every lane has this size.
+    #[inline(always)]
+    fn of_size(self, size: UVec2) -> Self {
+        let shift = |side: u32| (side > 1 && side.is_power_of_two()).then(|| 32 - side.ilog2());
+        Self { shifts: shift(size.x).zip(shift(size.y)).map(UVec2::from), ..self }
+    }
+
+    /// Which texels lie at these [fractions](fraction) of the width and the height.
+    #[inline(always)]
+    pub fn offsets(self, u: u32x16<S>, v: u32x16<S>) -> u32x16<S> {
+        if let Some(shifts) = self.shifts {
+            return self.start + (v >> shifts.y) * self.width + (u >> shifts.x);
+        }
+        let x = ((u >> self.bits.x) * self.width) >> (32 - self.bits.x);
+        let y = ((v >> self.bits.y) * self.height) >> (32 - self.bits.y);
+        self.start + y * self.width + x
     }
 }
 
 /// Fills a span from a texture, starting at `from` and moving by `step` with each pixel.
 pub fn textured_span(page: &mut Page, span: Span, texture: &Texture, from: Vec2, step: Vec2) {
-    let level = texture.level(|| [step, step]);
-    let pack = |uv: Vec2| Place::new(fraction(uv.x.into()), fraction(uv.y.into()));
-    let (mut place, step) = (pack(from), pack(step));
-    let pixels = span.pixels(page);
-    match Shifted::new(level) {
-        Some(level) => pixels.fill_with(|| level.texel(place.advance(step))),
-        None => pixels.fill_with(|| scaled_texel(level, place.advance(step))),
-    }
+    let (pixels, mut offsets) = (span.pixels(page), Offsets::default());
+    let (from, blocks) = (texture.start(from), pixels.len().div_ceil(LANES));
+    vectorized!(simd => {
+        walk(texture.even_level(simd, [step, step]), from, fractions(step), &mut offsets.0[..blocks]);
+    });
+    fetch(&texture.texels, &offsets, pixels);
 }
 
 /// Fills the page from a texture: the pixel at `at` shows `mapping.transform_point2(at)`.
@@ -104,16 +199,45 @@ pub fn textured_page(page: &mut Page, texture: &Texture, mapping: Affine2) {
     if !mapping.is_finite() {
         return;
     }
-    let level = texture.level(|| [mapping.x_axis * SQRT_2, mapping.y_axis * SQRT_2]);
-    let pack = |uv: Vec2| Place::new(fraction(uv.x.into()), fraction(uv.y.into()));
-    let [across, down, mut start] = [mapping.x_axis, mapping.y_axis, mapping.translation].map(pack);
-    for row in page.rows_mut() {
-        let mut place = start.advance(down);
-        match Shifted::new(level) {
-            Some(level) => row.fill_with(|| level.texel(place.advance(across))),
-            None => row.fill_with(|| scaled_texel(level, place.advance(across))),
+    let (right, down) = (fractions(mapping.x_axis), fractions(mapping.y_axis));
+    let (mut from, mut offsets) = (texture.start(mapping.translation), Offsets::default());
+    vectorized!(simd => {
+        let level = texture.even_level(simd, [mapping.x_axis * SQRT_2, mapping.y_axis * SQRT_2]);
+        for row in page.rows_mut() {
+            walk(level, from, right, &mut offsets.0);
+            fetch(&texture.texels, &offsets, row);
+            from = from.wrapping_add(down);
         }
+    });
+}
+
+/// Which texels a row of pixels shows. Working that out vectorises, and fetching them doesn't.
+#[derive(Default)]
+#[repr(align(64))]
+struct Offsets([[u32; LANES]; WIDTH / LANES]);
+
+#[inline(always)]
+fn walk<S: Simd>(level: Level<S>, from: UVec2, step: UVec2, offsets: &mut [[u32; LANES]]) {
+    let lanes = counting(level.start.token());
+    let (mut u, mut v) = (lanes * step.x + from.x, lanes * step.y + from.y);
+    for offsets in offsets {
+        level.offsets(u, v).store_array(offsets);
+        u += step.x.wrapping_mul(LANES as u32);
+        v += step.y.wrapping_mul(LANES as u32);
     }
+}
+
+#[inline(never)]
+fn fetch(texels: &[u8], offsets: &Offsets, pixels: &mut [u8]) {
+    let fetch = |pixels: &mut [u8], offsets: &[u32]| {
+        pixels
+            .iter_mut()
+            .zip(offsets)
+            .for_each(|(pixel, &offset)| *pixel = texels[offset as usize]);
+    };
+    let (blocks, rest) = pixels.as_chunks_mut::<LANES>();
+    blocks.iter_mut().zip(&offsets.0).for_each(|(pixels, offsets)| fetch(pixels, offsets));
+    fetch(rest, &offsets.0.as_flattened()[blocks.len() * LANES..]);
 }
 
 /// The fraction of a number in 32 bits, so that overflowing is wrapping around.
@@ -122,60 +246,9 @@ pub(super) fn fraction(number: f64) -> u32 {
     (number * (1u64 << 32) as f64) as i64 as u32
 }
 
-/// A place on a texture: two [fractions](fraction) in one number, so that one addition moves both.
-#[derive(Clone, Copy)]
-pub(super) struct Place(u64);
-
-impl Place {
-    #[inline]
-    pub fn new(u: u32, v: u32) -> Self {
-        Self(u64::from(v) << 32 | u64::from(u))
-    }
-
-    /// Moves on, and returns where it was. A carry from u nudges v by far less than a texel.
-    #[inline]
-    pub fn advance(&mut self, step: Self) -> Self {
-        std::mem::replace(self, Self(self.0.wrapping_add(step.0)))
-    }
-}
-
-/// Reads a picture of any size.
 #[inline]
-pub(super) fn scaled_texel(level: &Sprite, place: Place) -> u8 {
-    let x = (u64::from(place.0 as u32) * level.width() as u64) >> 32;
-    let y = ((place.0 >> 32) * level.height() as u64) >> 32;
-    level.pixels()[y as usize * level.width() + x as usize]
-}
-
-/// Reads a picture whose sides are powers of two: a texel's number is the top bits of v, then the
-/// top bits of u, and one multiplication brings them together.
-#[derive(Clone, Copy)]
-pub(super) struct Shifted<'a> {
-    texels: &'a [u8],
-    top_bits: u64,
-    gather: u64,
-    shift: u32,
-}
-
-impl<'a> Shifted<'a> {
-    #[inline]
-    pub fn new(level: &'a Sprite) -> Option<Self> {
-        let fits = |side: usize| side.is_power_of_two() && (2..=1 << 15).contains(&side);
-        (fits(level.width()) && fits(level.height())).then(|| {
-            let [u_bits, v_bits] = [level.width(), level.height()].map(usize::trailing_zeros);
-            Self {
-                texels: level.pixels(),
-                top_bits: Place::new(!(u32::MAX >> u_bits), !(u32::MAX >> v_bits)).0,
-                gather: 1 + (1 << (32 - v_bits)),
-                shift: 64 - u_bits - v_bits,
-            }
-        })
-    }
-
-    #[inline]
-    pub fn texel(self, place: Place) -> u8 {
-        self.texels[((place.0 & self.top_bits).wrapping_mul(self.gather) >> self.shift) as usize]
-    }
+fn fractions(uv: Vec2) -> UVec2 {
+    uvec2(fraction(uv.x.into()), fraction(uv.y.into()))
 }
 
 #[cfg(test)]
@@ -206,7 +279,8 @@ mod tests {
     fn a_page_shows_what_its_mapping_points_at() {
         for (width, height) in [(256, 256), (37, 50), (1, 1), (512, 300)] {
             let picture = Sprite::from_fn(width, height, |x, y| (x * 7 + y * 13) as u8);
-            let mapping = Affine2::from_cols_array(&[0.0031, -0.0017, 0.0023, 0.0041, -3.3, 0.6]);
+            let mapping =
+                Affine2::from_cols_array(&[3.137e-3, -1.719e-3, 2.341e-3, 4.153e-3, -3.3, 0.6]);
             let page = drawn(|page| textured_page(page, &Texture::new(picture.clone()), mapping));
             let expected = Page::from_fn(|x, y| {
                 let uv = mapping.as_daffine2().transform_point2(DVec2::new(x as f64, y as f64));
@@ -215,6 +289,12 @@ mod tests {
             });
             let wrong = page.pixels().iter().zip(expected.pixels()).filter(|(a, b)| a != b).count();
             assert!(wrong < 320, "{wrong} pixels differ at {width}x{height}");
+
+            let one_to_one = Affine2::from_scale(picture.size().recip());
+            let page =
+                drawn(|page| textured_page(page, &Texture::new(picture.clone()), one_to_one));
+            let tiled = Page::from_fn(|x, y| picture.get((x % width) as i32, (y % height) as i32));
+            assert_eq!(page, tiled, "at {width}x{height}");
         }
     }
 

@@ -9,6 +9,7 @@ mod shades;
 
 pub use color::{Color, Dac};
 use glam::Vec2;
+pub(crate) use page::MEMORY_ROWS;
 pub use page::Page;
 pub use palette::Palette;
 pub use ramp::Ramp;

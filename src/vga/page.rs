@@ -5,15 +5,32 @@ use std::ops::Range;
 
 use super::{HEIGHT, WIDTH};
 
+/// Rows in memory. Like the card's 64 KB segment, it goes on past the last row that shows, so any
+/// 16-bit address is in bounds, even with a vector's worth of pixels after it.
+pub(crate) const MEMORY_ROWS: usize = 205;
+
 /// 320x200 colour indices, top row first. Any page that isn't being shown is a virtual page.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Page(Box<[[u8; WIDTH]; HEIGHT]>);
+#[derive(Clone)]
+pub struct Page(Box<Memory>);
+
+/// Every row starts a cache line.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Memory([[u8; WIDTH]; MEMORY_ROWS]);
 
 impl Default for Page {
     fn default() -> Self {
-        Self(Box::new([[0; WIDTH]; HEIGHT]))
+        Self(Box::new(Memory([[0; WIDTH]; MEMORY_ROWS])))
     }
 }
+
+impl PartialEq for Page {
+    fn eq(&self, other: &Self) -> bool {
+        self.pixels() == other.pixels()
+    }
+}
+
+impl Eq for Page {}
 
 impl fmt::Debug for Page {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -25,7 +42,7 @@ impl Page {
     /// A page whose pixel at (x, y) is `index(x, y)`.
     pub fn from_fn(mut index: impl FnMut(usize, usize) -> u8) -> Self {
         let mut page = Self::default();
-        for (y, row) in page.0.iter_mut().enumerate() {
+        for (y, row) in page.rows_mut().iter_mut().enumerate() {
             for (x, pixel) in row.iter_mut().enumerate() {
                 *pixel = index(x, y);
             }
@@ -40,19 +57,19 @@ impl Page {
 
     /// Becomes a copy of `other`.
     pub fn copy_from(&mut self, other: &Self) {
-        self.0.copy_from_slice(other.rows());
+        self.rows_mut().copy_from_slice(other.rows());
     }
 
     /// The pixel at (x, y), if that is on the page.
     #[inline]
     pub fn get(&self, x: i32, y: i32) -> Option<u8> {
-        self.0.get(y as usize)?.get(x as usize).copied()
+        self.rows().get(y as usize)?.get(x as usize).copied()
     }
 
     /// The pixel at (x, y) to change, if that is on the page.
     #[inline]
     pub fn get_mut(&mut self, x: i32, y: i32) -> Option<&mut u8> {
-        self.0.get_mut(y as usize)?.get_mut(x as usize)
+        self.rows_mut().get_mut(y as usize)?.get_mut(x as usize)
     }
 
     /// Sets the pixel at (x, y), if that is on the page.
@@ -66,31 +83,37 @@ impl Page {
     /// Every row.
     #[inline]
     pub fn rows(&self) -> &[[u8; WIDTH]; HEIGHT] {
-        &self.0
+        self.0.0.first_chunk().unwrap_or_else(|| unreachable!())
     }
 
     /// Every row, to change.
     #[inline]
     pub fn rows_mut(&mut self) -> &mut [[u8; WIDTH]; HEIGHT] {
-        &mut self.0
+        self.0.0.first_chunk_mut().unwrap_or_else(|| unreachable!())
     }
 
     /// All 64,000 pixels.
     #[inline]
     pub fn pixels(&self) -> &[u8] {
-        self.0.as_flattened()
+        self.rows().as_flattened()
     }
 
     /// All 64,000 pixels, to change.
     #[inline]
     pub fn pixels_mut(&mut self) -> &mut [u8] {
-        self.0.as_flattened_mut()
+        self.rows_mut().as_flattened_mut()
+    }
+
+    /// The pixels, and the spare [rows](MEMORY_ROWS) after them.
+    #[inline]
+    pub(crate) fn memory(&mut self) -> &mut [u8] {
+        self.0.0.as_flattened_mut()
     }
 
     /// Moves the band of `rows` right by `dx` and down by `dy`, filling what that bares with `fill`.
     pub fn scroll(&mut self, rows: Range<i32>, dx: i32, dy: i32, fill: u8) {
         let [top, bottom] = [rows.start, rows.end].map(|y| y.clamp(0, HEIGHT as i32) as usize);
-        let band = &mut self.0[top..bottom.max(top)];
+        let band = &mut self.rows_mut()[top..bottom.max(top)];
         shift(band, dy, [fill; WIDTH]);
         for row in band {
             shift(row, dx, fill);

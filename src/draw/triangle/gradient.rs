@@ -1,9 +1,11 @@
 //! Values that change evenly across a triangle.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
 use glam::{DVec2, Vec2};
 
-use crate::draw::Span;
 use crate::draw::texture::fraction;
+use crate::vga::WIDTH;
 
 /// What all of a triangle's gradients share, so that there is one division.
 pub(super) struct Basis {
@@ -38,11 +40,31 @@ pub(super) struct Gradient {
 }
 
 impl Gradient {
-    /// The value at a span's first pixel.
     #[inline]
-    pub fn at(&self, span: Span) -> f32 {
-        let (x, y) = (span.columns().start as i32, span.y() as i32);
+    pub fn at(&self, address: u32) -> f32 {
+        let (x, y) = (address % WIDTH as u32, address / WIDTH as u32);
         (self.origin + self.step.x * f64::from(x) + self.step.y * f64::from(y)) as f32
+    }
+
+    /// The values at these addresses, which needn't be near each other.
+    #[inline(always)]
+    pub fn at_each<S: Simd>(&self, addresses: u32x16<S>) -> f32x16<S> {
+        let rows = rows(addresses);
+        let x = (addresses - rows * WIDTH as u32).cast_signed().to_float::<f32x16<S>>().widen();
+        let y = rows.cast_signed().to_float::<f32x16<S>>().widen();
+        let first = x.0 * self.step.x + y.0 * self.step.y + self.origin;
+        first.narrow(x.1 * self.step.x + y.1 * self.step.y + self.origin)
+    }
+
+    /// The same more quickly. Single precision is enough when it is measured from a pixel
+    /// of the triangle, `near`.
+    #[inline(always)]
+    pub fn around<S: Simd>(&self, near: u32, addresses: u32x16<S>) -> f32x16<S> {
+        let (x, y) = (near % WIDTH as u32, near / WIDTH as u32);
+        let rows = rows(addresses);
+        let right: f32x16<S> = (addresses - rows * WIDTH as u32 - x).cast_signed().to_float();
+        let down: f32x16<S> = (rows - y).cast_signed().to_float();
+        right * self.step().x + down * self.step().y + self.at(near)
     }
 
     /// The change per pixel, right and down.
@@ -71,21 +93,17 @@ pub(super) struct Wrapping {
 }
 
 impl Wrapping {
-    /// The value at a span's first pixel.
-    #[inline]
-    pub fn at(self, span: Span) -> u32 {
-        let across = self.across.wrapping_mul(span.columns().start as u32);
-        self.origin.wrapping_add(across).wrapping_add(self.down.wrapping_mul(span.y() as u32))
+    /// The values at these addresses. An address counts a row as 320 steps across, which the step
+    /// down makes up for.
+    #[inline(always)]
+    pub fn at<S: Simd>(self, addresses: u32x16<S>) -> u32x16<S> {
+        let down = self.down.wrapping_sub(self.across.wrapping_mul(WIDTH as u32));
+        addresses * self.across + rows(addresses) * down + self.origin
     }
+}
 
-    /// Yields the top eight bits at each pixel of a span.
-    #[inline]
-    pub fn bytes(self, span: Span) -> impl FnMut() -> u8 {
-        let mut value = self.at(span);
-        move || {
-            let byte = (value >> 24) as u8;
-            value = value.wrapping_add(self.across);
-            byte
-        }
-    }
+/// The row of each address: a division by 320, exact for any 16 bits.
+#[inline(always)]
+fn rows<S: Simd>(addresses: u32x16<S>) -> u32x16<S> {
+    (addresses * (1u32 << 24).div_ceil(WIDTH as u32)) >> 24
 }

@@ -1,118 +1,108 @@
 //! Which texel each pixel shows.
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
+use glam::{Vec2, vec2, vec3};
 
 use super::Corner;
-use super::gradient::{Basis, Gradient, Wrapping};
-use crate::draw::texture::{Place, Shifted, scaled_texel};
-use crate::draw::{Span, Sprite, Texture};
-use crate::vga::WIDTH;
+use super::batch::{Addresses, Blocks};
+use super::gradient::{Basis, Gradient};
+use crate::draw::Texture;
+use crate::draw::vector::{vectorized, widened};
 
 /// Keeps rounding from wrapping a coordinate of exactly 0 round to the far side of the texture.
-const NUDGE: f32 = 1.0 / (1 << 20) as f32;
-/// Pixels whose divisions are done side by side.
-const BATCH: usize = 4;
-/// Pixels that share a mipmap.
-const RUN: usize = 32;
+const NUDGE: f32 = 1.0 / (1 << 19) as f32;
 /// A triangle's size in pixels times its relative range of depth. Below this, ignoring
 /// perspective moves no texel by more than an eighth of a pixel.
 const UNSEEN_PERSPECTIVE: f32 = 0.5;
 
 /// Whether a triangle is so small, or so square on, that it needs no division.
 #[inline]
-pub(super) fn looks_flat([a, b, c]: &[Corner; 3]) -> bool {
+fn looks_flat([a, b, c]: &[Corner; 3]) -> bool {
     let size = (b.at - a.at).abs().max((c.at - a.at).abs()).max((c.at - b.at).abs()).max_element();
     let nearness = vec3(a.nearness, b.nearness, c.nearness);
     let (farthest, nearest) = (nearness.min_element(), nearness.max_element());
     (nearest - farthest) * size <= UNSEEN_PERSPECTIVE * farthest
 }
 
-/// A texture laid evenly over the screen, which is right when every corner is as far away.
-pub(super) struct Affine<'a> {
-    pub level: &'a Sprite,
-    u: Wrapping,
-    v: Wrapping,
-}
-
-impl<'a> Affine<'a> {
-    #[inline]
-    pub fn new(texture: &'a Texture, repeats: Vec2, corners: &[Corner; 3], basis: &Basis) -> Self {
-        let u = basis.through(corners.map(|corner| corner.uv.x * repeats.x));
-        let v = basis.through(corners.map(|corner| corner.uv.y * repeats.y));
-        let level = texture.level(|| [vec2(u.step().x, v.step().x), vec2(u.step().y, v.step().y)]);
-        Self { level, u: u.wrapping(NUDGE.into(), 1.0), v: v.wrapping(NUDGE.into(), 1.0) }
-    }
-
-    /// Yields the place of each pixel of a span.
-    #[inline]
-    pub fn places(&self, span: Span) -> impl FnMut() -> Place + use<> {
-        let mut place = Place::new(self.u.at(span), self.v.at(span));
-        let step = Place::new(self.u.across, self.v.across);
-        move || place.advance(step)
-    }
-}
-
-/// A texture in perspective. u and v don't run evenly over the screen, but u/z, v/z and 1/z do,
-/// and a division at each pixel gets them back.
-pub(super) struct Perspective<'a> {
-    texture: &'a Texture,
+/// A texture laid over a triangle.
+pub(super) struct Mapping<'a> {
+    pub texture: &'a Texture,
     u: Gradient,
     v: Gradient,
-    nearness: Gradient,
+    /// In perspective, u and v don't run evenly over the screen. But u/z, v/z and this, 1/z, do,
+    /// and a division at each pixel gets them back.
+    nearness: Option<Gradient>,
 }
 
-impl<'a> Perspective<'a> {
+impl<'a> Mapping<'a> {
     #[inline]
     pub fn new(texture: &'a Texture, repeats: Vec2, corners: &[Corner; 3], basis: &Basis) -> Self {
-        let uv = corners.map(|corner| (corner.uv * repeats + NUDGE) * corner.nearness);
-        Self {
-            texture,
-            u: basis.through(uv.map(|uv| uv.x)),
-            v: basis.through(uv.map(|uv| uv.y)),
-            nearness: basis.through(corners.map(|corner| corner.nearness)),
-        }
+        let is_flat = looks_flat(corners);
+        let uv = |corner: &Corner| match is_flat {
+            true => corner.uv * repeats,
+            false => (corner.uv * repeats + NUDGE) * corner.nearness,
+        };
+        let [a, b, c] = corners;
+        let nearness = (!is_flat).then(|| basis.through([a.nearness, b.nearness, c.nearness]));
+        let [a, b, c] = [uv(a), uv(b), uv(c)];
+        let (u, v) = (basis.through([a.x, b.x, c.x]), basis.through([a.y, b.y, c.y]));
+        Self { texture, u, v, nearness }
     }
 
-    /// Puts a span's texels at the start of `texels`.
-    pub fn read(&self, span: Span, texels: &mut [u8; WIDTH]) {
-        let mut from = vec3(self.u.at(span), self.v.at(span), self.nearness.at(span));
-        let (du, dv, dn) = (self.u.step(), self.v.step(), self.nearness.step());
-        let step = vec3(du.x, dv.x, dn.x);
-        let batches = &mut texels.as_chunks_mut().0[..span.columns().len().div_ceil(BATCH)];
-        for run in batches.chunks_mut(RUN / BATCH) {
-            let level = self.texture.level(|| {
-                let middle = from + step * ((run.len() - 1) * BATCH / 2) as f32;
-                let z = 1.0 / middle.z;
-                let (u, v) = ((du - dn * middle.x * z) * z, (dv - dn * middle.y * z) * z);
-                [vec2(u.x, v.x), vec2(u.y, v.y)]
-            });
-            match Shifted::new(level) {
-                Some(level) => divide(run, from, step, move |place| level.texel(place)),
-                None => divide(run, from, step, |place| scaled_texel(level, place)),
+    /// Works out which of the texture's texels shows at each address.
+    pub fn find(&self, addresses: &Addresses, offsets: &mut Blocks) {
+        match &self.nearness {
+            None => vectorized!(simd => self.evenly(simd, addresses, offsets)),
+            Some(nearness) => {
+                vectorized!(simd => self.receding(simd, nearness, addresses, offsets))
             }
-            from += step * RUN as f32;
+        }
+    }
+
+    #[inline(always)]
+    fn evenly<S: Simd>(&self, simd: S, addresses: &Addresses, offsets: &mut Blocks) {
+        let (du, dv) = (self.u.step(), self.v.step());
+        let level = self.texture.even_level(simd, [vec2(du.x, dv.x), vec2(du.y, dv.y)]);
+        let (u, v) = (self.u.wrapping(NUDGE.into(), 1.0), self.v.wrapping(NUDGE.into(), 1.0));
+        for (offsets, addresses) in offsets.iter_mut().zip(addresses) {
+            let addresses = widened(simd, addresses);
+            level.offsets(u.at(addresses), v.at(addresses)).store_array(offsets);
+        }
+    }
+
+    #[inline(always)]
+    fn receding<S: Simd>(
+        &self,
+        simd: S,
+        nearness: &Gradient,
+        addresses: &Addresses,
+        offsets: &mut Blocks,
+    ) {
+        let near = addresses.first().map_or(0, |addresses| addresses[0].into());
+        let (u_over_z, v_over_z, nearness) = (self.u, self.v, *nearness);
+        let (du, dv, dn) = (self.u.step(), self.v.step(), nearness.step());
+        let (has_mipmaps, full_size) = (self.texture.has_mipmaps(), self.texture.full_size(simd));
+        for (offsets, addresses) in offsets.iter_mut().zip(addresses) {
+            let addresses = widened(simd, addresses);
+            let z = 1.0 / nearness.around(near, addresses);
+            let (u, v) =
+                (u_over_z.around(near, addresses) * z, v_over_z.around(near, addresses) * z);
+            let level = match has_mipmaps {
+                true => self.texture.level([
+                    [(du.x - u * dn.x) * z, (dv.x - v * dn.x) * z],
+                    [(du.y - u * dn.y) * z, (dv.y - v * dn.y) * z],
+                ]),
+                false => full_size,
+            };
+            level.offsets(quick_fraction(u), quick_fraction(v)).store_array(offsets);
         }
     }
 }
 
-/// Fills a run with texels. `from` and `step` hold u/z, v/z and 1/z.
-#[inline]
-fn divide(run: &mut [[u8; BATCH]], from: Vec3, step: Vec3, texel: impl Fn(Place) -> u8) {
-    let (mut us, mut vs) = ([0; RUN], [0; RUN]);
-    let run = run.as_flattened_mut();
-    for ((u, v), x) in us.iter_mut().zip(&mut vs).zip(0..run.len() as i32) {
-        let at = from + step * x as f32;
-        let z = 1.0 / at.z;
-        (*u, *v) = (quick_fraction(at.x * z), quick_fraction(at.y * z));
-    }
-    for ((slot, &u), &v) in run.iter_mut().zip(&us).zip(&vs) {
-        *slot = texel(Place::new(u, v));
-    }
-}
-
-/// A number's fraction in 32 bits, by additions alone, which vectorise where casts don't.
-#[inline]
-fn quick_fraction(number: f32) -> u32 {
+/// A number's fraction in 32 bits, by additions alone, since casts differ between processors.
+#[inline(always)]
+fn quick_fraction<S: Simd>(number: f32x16<S>) -> u32x16<S> {
     // Floats near this are whole numbers; those from 2 to 4 have 22 bits of fraction.
     const WHOLE: f32 = 12_582_912.0;
     let rest = number - ((number + WHOLE) - WHOLE);

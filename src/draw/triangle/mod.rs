@@ -1,29 +1,41 @@
 //! Triangles: flat, Gouraud-shaded, textured, lit, blended and depth-tested.
 //!
-//! One rasteriser yields spans. A source of texels runs along each, and a store takes them to the
-//! page.
+//! One rasteriser yields a run for each row. The simplest paints fill those directly. For the rest,
+//! the pixels that show are listed in a batch, and a shader takes the list to the page.
 
+mod batch;
 mod fillers;
 mod gradient;
 mod mapping;
 mod paint;
 mod raster;
-mod store;
+mod shader;
 #[cfg(test)]
 mod tests;
 
-use fillers::{Layer, affine, gouraud, layered, plain};
+use std::cell::RefCell;
+
+use batch::{Batch, DepthTest};
 use glam::Vec2;
 use gradient::Basis;
-use mapping::{Affine, Perspective, looks_flat};
+use mapping::Mapping;
 pub use paint::Paint;
 use paint::{Blend, Source};
 use raster::Outline;
 pub(crate) use raster::{first_pixel, snapped};
-use store::Store;
+use shader::{Layer, Shader};
 
 use super::DepthBuffer;
+use super::vector::vectorized;
 use crate::vga::Page;
+
+/// Lets a blended layer pass the depth test of the very surface that it lies on.
+const DECAL_LIFT: f32 = 1.001;
+
+thread_local! {
+    /// Scratch space. Clearing a new one would cost more than a small triangle does.
+    static BATCH: RefCell<Batch> = const { RefCell::new(Batch::EMPTY) };
+}
 
 /// A corner of a triangle: `Corner::new(at).uv(Vec2::X).shade(20.0)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,44 +92,51 @@ pub fn depth_triangle(
 fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Corner; 3], paint: &Paint) {
     let [a, b, c] = corners;
     let places = [snapped(a.at), snapped(b.at), snapped(c.at)];
-    let Some(outline) = Outline::new(places) else { return };
+    let Some(mut outline) = Outline::new(places) else { return };
 
     let is_evenly_lit = a.shade == b.shade && b.shade == c.shade;
     let is_one_color = !paint.is_textured()
         && !matches!(paint.blend, Blend::Masked)
         && (is_evenly_lit || matches!((paint.source, paint.light), (Source::Color(_), None)));
-    if is_one_color && depth.is_none() && matches!(paint.blend, Blend::Opaque) {
+    let is_direct = depth.is_none() && matches!(paint.blend, Blend::Opaque);
+    if is_one_color && is_direct {
         let index = paint.index(a.shade);
-        return outline.spans(|span| span.pixels(page).fill(index));
+        return vectorized!(simd => fillers::flat(simd, page, outline, index));
     }
 
     let basis = Basis::new(places);
     let shades = |first: u8| {
         basis.through([a.shade, b.shade, c.shade]).wrapping(f64::from(first) + 0.5, 256.0)
     };
-    let store = Store {
-        page,
-        depth: depth.map(|depth| (depth, basis.through([a.nearness, b.nearness, c.nearness]))),
-        light: paint.light.filter(|_| !is_one_color).map(|table| (table, shades(0))),
+    if is_direct
+        && let (Source::Gradient(first), None, None) = (paint.source, paint.second, paint.light)
+    {
+        let shades = shades(first);
+        return vectorized!(simd => fillers::gouraud(simd, page, outline, shades));
+    }
+
+    let mapping = |texture, repeats| Mapping::new(texture, repeats, corners, &basis);
+    let shader = Shader {
+        first: match paint.source {
+            _ if is_one_color => Layer::Color(paint.index(a.shade)),
+            Source::Color(index) => Layer::Color(index),
+            Source::Gradient(first) => Layer::Gradient(shades(first)),
+            Source::Texture(texture) => Layer::Texture(mapping(texture, paint.repeats)),
+        },
+        second: paint.second.map(|(texture, table)| (mapping(texture, Vec2::ONE), table)),
+        light: paint.light.filter(|_| !is_one_color).map(|table| (shades(0), table)),
         blend: paint.blend,
     };
-
-    match (paint.source, paint.second) {
-        _ if is_one_color => plain(&outline, store, paint.index(a.shade)),
-        (Source::Color(index), None) => plain(&outline, store, index),
-        (Source::Gradient(first), None) => gouraud(&outline, store, shades(first)),
-        (Source::Texture(texture), None) if looks_flat(corners) => {
-            affine(&outline, store, &Affine::new(texture, paint.repeats, corners, &basis));
+    let lift = if paint.blend_table().is_some() { DECAL_LIFT } else { 1.0 };
+    let mut test = depth.map(|buffer| DepthTest {
+        buffer,
+        nearness: basis.through([a.nearness * lift, b.nearness * lift, c.nearness * lift]),
+        writes: matches!(paint.blend, Blend::Opaque),
+    });
+    BATCH.with_borrow_mut(|batch| {
+        while !outline.is_done() {
+            let pixels = batch.gather(&mut outline, test.as_mut());
+            shader.paint(page, pixels, test.as_mut());
         }
-        (source, second) => {
-            let mapped = |texture, repeats| Perspective::new(texture, repeats, corners, &basis);
-            let first = match source {
-                Source::Color(index) => Layer::Color(index),
-                Source::Gradient(first) => Layer::Gradient(shades(first)),
-                Source::Texture(texture) => Layer::Texture(mapped(texture, paint.repeats)),
-            };
-            let second = second.map(|(texture, table)| (mapped(texture, Vec2::ONE), table));
-            layered(&outline, store, &first, second);
-        }
-    }
+    });
 }

@@ -94,7 +94,7 @@ impl<'a> Paint<'a> {
         let texel = match self.source {
             Source::Color(index) => index,
             Source::Gradient(first) => first.wrapping_add(level),
-            Source::Texture(texture) => texture.full_size().get(0, 0),
+            Source::Texture(texture) => texture.texels()[0],
         };
         self.light.map_or(texel, |table| table.get(level, texel))
     }

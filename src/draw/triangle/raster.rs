@@ -1,15 +1,19 @@
 //! Which pixels a triangle covers.
 //!
-//! Corners snap to 1/256 of a pixel. Edges then step down the rows in fixed point that is fine
-//! enough to be exact, so triangles that share an edge share no pixel and leave none out.
+//! Corners snap to 1/256 of a pixel. Double precision then says exactly which side of an edge a
+//! pixel is on, so triangles that share an edge share no pixel and leave none out.
 
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
 use glam::{DVec2, Vec2};
 
-use crate::draw::{Span, polygon_spans};
+use crate::draw::run::{Runs, columns, rows_from};
+use crate::draw::vector::LANES;
 use crate::vga::HEIGHT;
 
-/// How far out, in pixels, edges are exact in fixed point.
-const GUARD_BAND: f32 = 16_000.0;
+/// More than rounding can move an edge, and less than a true edge can miss a pixel centre by: an
+/// edge right on a centre always counts as left of it.
+const SLACK: f64 = 1.0 / (1u64 << 32) as f64;
 /// Floats near this one are 1/256 apart, so adding it rounds to that.
 const SNAP: f32 = 49_152.0;
 
@@ -27,81 +31,68 @@ pub(crate) fn first_pixel(edge: f32, limit: usize) -> i32 {
     (((held + SNAP).to_bits() - SNAP.to_bits() + 255) >> 8) as i32
 }
 
-/// A triangle's corners, top first, and the first row that is level with or below each.
+/// The rows of a triangle that are still to be drawn.
+#[derive(Clone, Copy)]
 pub(super) struct Outline {
-    corners: [Vec2; 3],
-    rows: [i32; 3],
+    y: i32,
+    end: i32,
+    edges: [Edge; 3],
 }
 
 impl Outline {
     /// None if it crosses no row of the page. The corners are already [snapped].
-    #[inline]
-    pub fn new([a, b, c]: [Vec2; 3]) -> Option<Self> {
-        let in_order = |a: Vec2, b: Vec2| if b.y < a.y { (b, a) } else { (a, b) };
-        let (a, b) = in_order(a, b);
-        let (b, c) = in_order(b, c);
-        let (a, b) = in_order(a, b);
-        let rows = [first_pixel(a.y, HEIGHT), first_pixel(b.y, HEIGHT), first_pixel(c.y, HEIGHT)];
-        (rows[0] < rows[2]).then_some(Self { corners: [a, b, c], rows })
-    }
-
-    /// Calls `fill` with each span, top row first.
     #[inline(always)]
-    pub fn spans(&self, mut fill: impl FnMut(Span)) {
-        let is_tame = |corner: &Vec2| corner.abs().cmplt(Vec2::splat(GUARD_BAND)).all();
-        if !self.corners.iter().all(is_tame) {
-            return self.wild_spans(&mut fill);
-        }
-        let [top, middle, bottom] = self.corners.map(|corner| corner.as_dvec2());
-        let [first, turn, end] = self.rows;
-        let bulges_right = (middle - top).perp_dot(bottom - top) > 0.0;
-        let mut long = Edge::new(top, bottom, first);
-        let lower = Edge::new(middle, bottom, turn);
-        let mut short = Edge::new(top, middle, first);
-        for y in first..end {
-            if y == turn {
-                short = lower;
-            }
-            let (a, b) = (long.next_column(), short.next_column());
-            let (left, right) = if bulges_right { (a, b) } else { (b, a) };
-            if let Some(span) = Span::clipped(y, left..right) {
-                fill(span);
-            }
-        }
+    pub fn new([a, b, c]: [Vec2; 3]) -> Option<Self> {
+        let [a_row, b_row, c_row] =
+            [first_pixel(a.y, HEIGHT), first_pixel(b.y, HEIGHT), first_pixel(c.y, HEIGHT)];
+        let (y, end) = (a_row.min(b_row).min(c_row), a_row.max(b_row).max(c_row));
+        let [a, b, c] = [a.as_dvec2(), b.as_dvec2(), c.as_dvec2()];
+        let edges = [Edge::new(a, b), Edge::new(b, c), Edge::new(c, a)];
+        (y < end && (a + b + c).element_sum().is_finite()).then_some(Self { y, end, edges })
     }
 
-    #[cold]
-    fn wild_spans(&self, fill: &mut dyn FnMut(Span)) {
-        polygon_spans(&self.corners, fill);
+    pub fn is_done(&self) -> bool {
+        self.y >= self.end
+    }
+
+    /// The next sixteen rows, or those that are left.
+    #[inline(always)]
+    pub fn next_runs<S: Simd>(&mut self, simd: S) -> Option<Runs<S>> {
+        if self.is_done() {
+            return None;
+        }
+        let (top, [first, second]) = (self.y, rows_from(simd, self.y));
+        self.y += LANES as i32;
+        let (first, second) = (self.crossings(first), self.crossings(second));
+        let (one, other) = (columns([first.0, second.0]), columns([first.1, second.1]));
+        Some(Runs::clipped(top, self.end - top, one.min(other), one.max(other)))
+    }
+
+    /// A row crosses the two edges that have one end below it. Asking that of every row is quicker
+    /// than sorting the corners, whose order can't be predicted.
+    #[inline(always)]
+    fn crossings<S: Simd>(&self, rows: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
+        let [ab, bc, ca] = self.edges;
+        let [a, b, c] = [rows.simd_lt(ab.from.y), rows.simd_lt(bc.from.y), rows.simd_lt(ca.from.y)];
+        ((a ^ b).select(ab.at(rows), bc.at(rows)), (c ^ a).select(ca.at(rows), bc.at(rows)))
     }
 }
 
+/// An edge that crosses no row has a slope that is nonsense, and is never used.
 #[derive(Clone, Copy)]
 struct Edge {
-    x: i64,
-    step: i64,
+    from: DVec2,
+    slope: f64,
 }
 
 impl Edge {
-    const FRACTION_BITS: u32 = 40;
-    const ONE: i64 = 1 << Self::FRACTION_BITS;
-    /// More than rounding can add up to over a page, and less than a true edge can miss a pixel
-    /// centre by: an edge right on a centre always counts as left of it.
-    const SLACK: i64 = 256;
-
-    /// The edge from `row` down. One that crosses no row is nonsense, and is never read.
-    #[inline]
-    fn new(top: DVec2, bottom: DVec2, row: i32) -> Self {
-        let slope = (bottom.x - top.x) / (bottom.y - top.y);
-        let fixed = |number: f64| (number * Self::ONE as f64) as i64;
-        let x = fixed(top.x + (f64::from(row) - top.y) * slope);
-        Self { x: x.wrapping_add(Self::ONE - Self::SLACK), step: fixed(slope) }
+    #[inline(always)]
+    fn new(from: DVec2, to: DVec2) -> Self {
+        Self { from: from - DVec2::X * SLACK, slope: (to.x - from.x) / (to.y - from.y) }
     }
 
-    #[inline]
-    fn next_column(&mut self) -> i32 {
-        let column = (self.x >> Self::FRACTION_BITS) as i32;
-        self.x = self.x.wrapping_add(self.step);
-        column
+    #[inline(always)]
+    fn at<S: Simd>(self, rows: f64x8<S>) -> f64x8<S> {
+        (rows - self.from.y) * self.slope + self.from.x
     }
 }
