@@ -107,12 +107,16 @@ impl Effect for Bender {
 }
 
 impl Bender {
-    /// It grows a section at a time, easing into each joint; it rests; and it is reeled back in.
+    /// It grows a section at a time, easing into each joint; it rests; and it is reeled most of the
+    /// way back in.
     fn length_at(&self, through: f32) -> f32 {
         let joints = self.rod.joints();
-        let sections = (through / 0.72).min(1.0) * joints.len() as f32;
+        let kept = (joints.len() / 3) as f32;
+        let grown = (through / 0.72).min(1.0) * smoothstep(1.0, 0.88, through);
+        let sections = lerp(kept, joints.len() as f32, grown);
         let whole = (sections as usize).min(joints.len() - 1);
         let from = whole.checked_sub(1).map_or(0.0, |before| joints[before]);
-        lerp(from, joints[whole], ease(sections - whole as f32)) * smoothstep(1.0, 0.9, through)
+        let into = sections - whole as f32;
+        lerp(from, joints[whole], if through < 0.88 { ease(into) } else { into })
     }
 }

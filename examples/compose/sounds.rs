@@ -3,7 +3,7 @@
 //! A tone is a sum of harmonics that stops well short of the sample rate, so high notes don't
 //! alias. Everything in a loop fits it a whole number of times, so the loop doesn't click.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use libm::{cos, exp, sin, tanh};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -145,14 +145,14 @@ fn tone(
     }
 }
 
-/// The sum of the first `count` harmonics, each as strong as `strength` says.
-fn harmonics(cycles: f64, count: u32, strength: impl Fn(f64) -> f64) -> f64 {
-    (1..=count).map(f64::from).map(|n| strength(n) * sin(TAU * n * cycles)).sum()
+/// The first `count` harmonics of a saw, which fade above the one numbered `cutoff`.
+fn saw(cycles: f64, count: u32, cutoff: f64) -> f64 {
+    (1..=count).map(f64::from).map(|n| sin(TAU * n * cycles) * exp(-n / cutoff) / n).sum()
 }
 
-/// The strength of a harmonic in a pulse that is high for `width` of its cycle.
-fn pulse(harmonic: f64, width: f64) -> f64 {
-    sin(PI * harmonic * width) / harmonic
+/// A saw less a later copy of itself is high for `width` of each cycle.
+fn pulse(cycles: f64, width: f64, count: u32, cutoff: f64) -> f64 {
+    saw(cycles, count, cutoff) - saw(cycles - width, count, cutoff)
 }
 
 /// A saw behind a filter that closes.
@@ -160,7 +160,7 @@ fn bass() -> Sound {
     let wave = |cycles: f64| {
         let open = (1.0 - cycles / 15.0).max(0.0);
         let cutoff = 5.0 + 22.0 * open * open;
-        harmonics(cycles, 40, |n| exp(-n / cutoff) / n)
+        saw(cycles, 40, cutoff)
     };
     Sound {
         lowest_root: MIDDLE_C - 27,
@@ -173,13 +173,13 @@ fn bass() -> Sound {
 fn lead() -> Sound {
     let wave = |cycles: f64| {
         let width = 0.33 + 0.15 * cos(TAU * cycles / 256.0);
-        harmonics(cycles, 12, |n| pulse(n, width) * exp(-n / 14.0))
+        pulse(cycles, width, 12, 14.0)
     };
     Sound { has_vibrato: true, ..tone("lead", 1, (256, 256), wave) }
 }
 
 fn reed() -> Sound {
-    let wave = |cycles| harmonics(cycles, 14, |n| pulse(n, 0.25) * exp(-n / 12.0));
+    let wave = |cycles| pulse(cycles, 0.25, 14, 12.0);
     Sound { has_vibrato: true, ..tone("reed", 2, (1, 1), wave) }
 }
 
@@ -198,7 +198,7 @@ fn bell() -> Sound {
 fn pluck() -> Sound {
     let wave = |cycles: f64| {
         let cutoff = 2.0 + 8.0 * (1.0 - cycles / 47.0).max(0.0);
-        harmonics(cycles, 9, |n| pulse(n, 0.5) * exp(-n / cutoff))
+        pulse(cycles, 0.5, 9, cutoff)
     };
     Sound {
         envelope: &[(0, 64), (4, 36), (11, 14), (36, 0), (37, 0)],
@@ -212,7 +212,7 @@ fn chip() -> Sound {
         role: Role::Arpeggio,
         envelope: &[(0, 64), (6, 44), (18, 8), (21, 0)],
         pan: 196,
-        ..tone("chip", 2, (1, 1), |cycles| harmonics(cycles, 12, |n| pulse(n, 0.5)))
+        ..tone("chip", 2, (1, 1), |cycles| pulse(cycles, 0.5, 12, 16.0))
     }
 }
 
@@ -225,11 +225,11 @@ fn pad(name: &'static str, third: u8) -> Sound {
             [in_loop - 1.0, in_loop, in_loop + 2.0]
         });
         // Each voice starts at its own phase, or they would all peak together.
-        let saw = |in_loop: f64| {
+        let voice = |in_loop: f64| {
             let phase = in_loop * (cycles / LOOP as f64 + in_loop * 0.382);
-            harmonics(phase, 6, |n| exp(-n / 5.0) / n)
+            saw(phase, 6, 5.0)
         };
-        voices.map(saw).sum()
+        voices.map(voice).sum()
     };
     Sound {
         role: Role::MajorPad,

@@ -72,10 +72,13 @@ impl Desktop {
     }
 
     /// Always with an input method that isn't running, which crashes minifb unless handled.
+    pub fn show_here<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env("DISPLAY", &self.display).env("XMODIFIERS", "@im=ibus")
+    }
+
     pub fn play(&self, arguments: &str) -> Demo<'_> {
         let mut command = self.sandbox.command(arguments);
-        command.env("DISPLAY", &self.display).env("XMODIFIERS", "@im=ibus");
-        let process = Running(command.stderr(Stdio::null()).spawn().unwrap());
+        let process = Running(self.show_here(&mut command).stderr(Stdio::null()).spawn().unwrap());
         let mut window = String::new();
         eventually("the window has the focus", || {
             window = self.xdotool("getactivewindow");

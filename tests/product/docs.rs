@@ -1,0 +1,101 @@
+//! The manual's commands, reels, code and links all work.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::desktop::Desktop;
+use crate::support::Sandbox;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|e| e.unwrap().path());
+    let others = ["README.md", "fonts/README.md"].map(|name| Path::new(ROOT).join(name));
+    let paths = docs.filter(|path| path.is_file() && path.extension().unwrap() == "md").chain(others);
+    paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+/// The fenced blocks in a language, from every page.
+fn blocks(language: &str) -> Vec<String> {
+    let in_page = |(_, page): (PathBuf, String)| -> Vec<String> {
+        let fenced = page.split("```").skip(1).step_by(2);
+        fenced.filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into())).collect()
+    };
+    let blocks: Vec<_> = pages().into_iter().flat_map(in_page).collect();
+    assert!(!blocks.is_empty(), "no {language} in the docs");
+    blocks
+}
+
+/// The files that the manual pretends its reader has.
+fn add_files(sandbox: &Sandbox) {
+    let sheet = image::RgbImage::from_fn(320, 200, |x, y| {
+        let is_ink = (4..28).contains(&(x % 32)) && (4..20).contains(&(y % 32)) && y < 192 && x + y * 10 > 250;
+        image::Rgb(if is_ink { [250, (y % 32 * 8) as u8, 0] } else { [0; 3] })
+    });
+    sandbox.write("holiday/notes.hex", "000000\nFF8800\n");
+    for name in ["photo.jpg", "logo.png", "hull.png", "sheet.png", "holiday/1.png"] {
+        sheet.save(sandbox.path(name)).unwrap();
+    }
+    sandbox.write("lospec.hex", "1a1c2c\nb13e53\nffcd75\n");
+    sandbox.write("mystery.pal", [9; 768]);
+    sandbox.write("greetings.txt", "Hello\n");
+    sandbox.write("ship.obj", "v 0 0 0\nv 0 2 0\nv 1 0 0\nf 1 2 3\n");
+    sandbox.write("intro.toml", "[[part]]\neffect = 'fire'\n");
+    std::os::unix::fs::symlink(Path::new(ROOT).join("examples"), sandbox.path("examples")).unwrap();
+    std::fs::copy(Path::new(ROOT).join("effects/music/afterglow.xm"), sandbox.path("tune.xm")).unwrap();
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args("-v error -f lavfi -i sine=d=2 song.mp3".split(' ')).current_dir(sandbox.path("."));
+    assert!(ffmpeg.status().expect("ffmpeg").success());
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and ffmpeg"]
+fn every_command_and_reel_runs() {
+    let desktop = Desktop::start("1024x768");
+    let sandbox = &desktop.sandbox;
+    add_files(sandbox);
+    for reel in blocks("toml") {
+        sandbox.write("snippet.toml", reel);
+        sandbox.run("snippet.toml -o snippet.png", 0);
+    }
+    for line in blocks("sh").concat().lines() {
+        let line = line.replacen("cargo run --release --", "mode13h", 1).replacen("cargo run --release", "mode13h", 1);
+        // Cargo's own commands are those that built this test.
+        if line.starts_with("cargo ") || line.contains(" cargo ") {
+            continue;
+        }
+        // Each is cut short, and `script` gives it a terminal.
+        let mut shell = Command::new("script");
+        let program = env!("CARGO_BIN_EXE_mode13h");
+        let cut_short = format!("mode13h() {{ '{program}' \"$@\" --duration 0.2; }}; stty rows 24 cols 80; {line}");
+        shell.args(["-qec", &cut_short, "/dev/null"]).current_dir(sandbox.path("."));
+        let output = desktop.show_here(shell.env("SHELL", "/bin/sh")).output().expect("script");
+        assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stdout));
+    }
+}
+
+#[test]
+fn every_piece_of_rust_is_from_the_compiled_example() {
+    let example = std::fs::read_to_string(Path::new(ROOT).join("examples/own_effect.rs")).unwrap();
+    for block in blocks("rust") {
+        assert!(example.contains(&block), "{block}");
+    }
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for (path, page) in pages() {
+        for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(link.is_empty() || path.with_file_name(link).exists(), "{}: {link}", path.display());
+        }
+    }
+}
+
+#[test]
+fn every_flag_is_in_the_manual() {
+    let manual = std::fs::read_to_string(Path::new(ROOT).join("docs/command-line.md")).unwrap();
+    let (help, _) = Sandbox::new().run("--help", 0);
+    for flag in help.split([' ', '\n', ',']).filter(|word| word.starts_with("--")) {
+        assert!(manual.contains(&format!("`{flag}")), "{flag}");
+    }
+}
