@@ -110,7 +110,7 @@ impl Effect for Blends {
             |picture, colors| both(picture, &|texture| texture.with_masked_mipmaps(colors));
         let level = |x, y| match pane.get(x as i32, y as i32) {
             0 => Table::NEUTRAL,
-            tint => (4.0 + 26.0 * tints[usize::from(tint)].brightness()) as u8,
+            tint => (3.0 + 22.0 * tints[usize::from(tint)].brightness()) as u8,
         };
         let mut square = MeshBuilder::default();
         let corners =
@@ -190,7 +190,7 @@ impl Effect for Blends {
             _ => pane.lit(&self.pane_shades),
         };
         let swing = Quat::from_rotation_y(0.7 * wave(time + 1.0, 8.0));
-        square(Vec2::splat(1.35), swing, vec3(1.7 * wave(time - 2.0, 12.0), -0.7, -0.8), pane);
+        square(Vec2::splat(1.45), swing, vec3(2.5 * wave(time - 2.2, 9.0), -0.8, -0.8), pane);
         let mipmaps = if self.has_mipmaps { "" } else { "without mipmaps" };
         self.caption.draw(screen, BLENDS[1 + blend].0, mipmaps);
     }

@@ -1,8 +1,8 @@
 //! A glenz vector: a see-through solid in two tones, which lands and wobbles like jelly.
 //!
-//! Nothing is really transparent. The far faces are drawn first, then the near ones, each through a
-//! table that looks at the index below. The palette has a run of shades for each pair of tones that
-//! can lie over each other, so the table only has to pick the run and add up the brightness.
+//! Nothing is really transparent. The far faces are drawn first, then the core, then the near faces,
+//! each through a table that looks at the index below. The palette has a run of shades for each pair
+//! of tones that can lie over each other, so the table only has to pick the run and add up the light.
 
 use anyhow::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
@@ -13,19 +13,31 @@ use mode13h::math::{exp, phase, sin, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Mesh, MeshBuilder, Renderer};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 
-use super::shared::options::{SCENERY, SPEED};
+use super::shared::options::{ACCENT, SCENERY, SPEED};
 use super::shared::studio::{FLOOR, Studio};
 
 const WOBBLE: Number = Number::new("wobble", 1.0, 0.0..=2.0, "How soft it is");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tinted faces' colours");
 
 pub const EFFECT: Definition =
-    Definition::new::<Glenz>("glenz", "A see-through solid that bounces like jelly")
-        .with_options(&[&WOBBLE, &SPEED, &PALETTE, &SCENERY.with_default("sunset"), &X, &Y, &SIZE]);
+    Definition::new::<Glenz>("glenz", "A see-through solid that bounces like jelly").with_options(
+        &[
+            &WOBBLE,
+            &SPEED,
+            &PALETTE,
+            &ACCENT.with_default("fire"),
+            &SCENERY.with_default("sunset"),
+            &X,
+            &Y,
+            &SIZE,
+        ],
+    );
 
-/// Slots in a run. There is one run for each far tone, then one for each near tone over each of those.
-const STEPS: usize = 20;
-const GLASS: Shades = Shades::new(1, 6 * STEPS);
+/// Slots in a run. There is a run for each of the glass's two tones and one for the core, then the
+/// same three behind each tone.
+const STEPS: usize = 16;
+const CORE: usize = 2;
+const GLASS: Shades = Shades::new(1, 9 * STEPS);
 /// Beats from one landing to the next, and the share of them that is spent on the ground.
 const BOUNCE: f64 = 4.0;
 const GROUNDED: f32 = 0.24;
@@ -40,7 +52,10 @@ struct Glenz {
     lit: Table,
     /// From that number and the index below to the index that shows.
     glass: Table,
+    core: Mesh,
+    core_shades: Table,
     tint: Ramp,
+    glow: Ramp,
     wobble: f32,
     speed: f64,
     studio: Studio,
@@ -49,14 +64,14 @@ struct Glenz {
 
 impl Effect for Glenz {
     fn new(setup: &Setup) -> Result<Self> {
-        let (mesh, studio) = (gem(), Studio::new(setup, setup.get(&SCENERY)?, GLASS)?);
+        let (mesh, studio) = (gem(1.7), Studio::new(setup, setup.get(&SCENERY)?, GLASS)?);
         let glass = Table::from_fn(|face, below| {
             let (tone, light) = (usize::from(face / 32 % 2), f32::from(face % 32) / 31.0);
-            match (0..2).find(|&far| run(far).indices().contains(&below)) {
+            match (0..3).find(|&far| run(far).indices().contains(&below)) {
                 None => run(tone).at(0.5 * light + 0.7 * studio.brightness(below)),
                 Some(far) => {
                     let behind = f32::from(below - run(far).first()) / STEPS as f32;
-                    run(2 + 2 * tone + far).at(0.6 * light + 0.5 * behind)
+                    run(3 + 3 * tone + far).at(0.45 * light + 0.65 * behind)
                 }
             }
         });
@@ -65,7 +80,10 @@ impl Effect for Glenz {
             mesh,
             lit: Table::from_fn(|level, tone| tone % 2 * 32 + level % 32),
             glass,
+            core: gem(3.0),
+            core_shades: Table::from_fn(|level, _| run(CORE).at(f32::from(level) / 31.0)),
             tint: setup.get(&PALETTE)?,
+            glow: setup.get(&ACCENT)?,
             wobble: setup.get(&WOBBLE)?,
             speed: setup.get(&SPEED)?.into(),
             studio,
@@ -100,12 +118,16 @@ impl Effect for Glenz {
 
         self.studio.draw(screen);
         let tone = |tone: usize, t: f32| match tone {
-            0 => self.tint.at(0.12 + 0.5 * t),
-            _ => self.tint.at(0.45 + 0.4 * t).mix(Color::WHITE.scaled(0.4 + 0.6 * t), 0.85),
+            0 => self.tint.at(0.08 + 0.54 * t),
+            CORE => self.glow.at(0.25 + 0.65 * t),
+            _ => self.tint.at(0.35 + 0.65 * t).mix(Color::WHITE.scaled(0.3 + 0.7 * t), 0.4),
         };
-        for (near, far) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        for (far, shows) in [(0, 0.4), (1, 0.4), (CORE, 0.8)] {
             screen.palette.fill(run(far), |t| tone(far, t));
-            screen.palette.fill(run(2 + 2 * near + far), |t| tone(near, t).mix(tone(far, t), 0.3));
+            for near in 0..2 {
+                let through = |t| tone(near, t).mix(tone(far, t), shows);
+                screen.palette.fill(run(3 + 3 * near + far), through);
+            }
         }
         let light = Light::new(vec3(-0.5, 0.7, -0.6), 5.0, 0.85);
         let mut view = self.renderer.view(&mut screen.page, &self.studio.camera(0.0), light);
@@ -113,6 +135,10 @@ impl Effect for Glenz {
         let glass =
             Material::flat(Paint::color(0).lit(&self.lit).blended(&self.glass)).face_colors();
         view.draw(&self.mesh, place, &glass.back_faces());
+        let beat = Vec3::splat(0.56 + 0.08 * clock.pulse(1.0));
+        let within = Affine3A::from_scale_rotation_translation(beat, turn.inverse(), Vec3::ZERO);
+        let core = Material::flat(Paint::color(0).lit(&self.core_shades));
+        view.draw(&self.core, place * within, &core);
         view.draw(&self.mesh, place, &glass);
     }
 }
@@ -121,8 +147,9 @@ fn run(number: usize) -> Shades {
     Shades::new(GLASS.nth(number * STEPS), STEPS)
 }
 
-/// A cube with a low pyramid on each side: 24 triangles, no two neighbours of the same tone.
-fn gem() -> Mesh {
+/// A cube with a pyramid on each side, whose `peak` is so far from the middle: 24 triangles, no two
+/// neighbours of the same tone.
+fn gem(peak: f32) -> Mesh {
     let mut gem = MeshBuilder::default();
     for axis in 0..3 {
         for sign in [-1.0, 1.0] {
@@ -130,7 +157,7 @@ fn gem() -> Mesh {
             let mut side = Vec3::AXES[(axis + 1) % 3];
             for tone in [Color::BLACK, Color::WHITE].repeat(2) {
                 let next = out.cross(side);
-                let corners = [out * 1.7, out + side - next, out + side + next];
+                let corners = [out * peak, out + side - next, out + side + next];
                 let corners = corners.map(|corner| gem.point(corner));
                 gem.color(tone);
                 gem.face(&corners);

@@ -2,11 +2,11 @@
 //!
 //! The rod is a chain of rings, each joined to the next by quads. It grows without being rebuilt:
 //! the rings beyond the tip are all moved onto the tip, where their quads have no area and the end
-//! cap comes to rest. The stripe along it shows that no bend or roll twists the tube.
+//! cap comes to rest. Its polish is a picture of a mirrored ball, looked up by the way each corner
+//! faces, which draws long highlights down the straights.
 
 use anyhow::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
-use mode13h::draw::Sprite;
 use mode13h::effect::option::{Number, PaletteOption, SIZE, Text, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
@@ -16,6 +16,7 @@ use mode13h::vga::{Screen, Shades};
 use super::shared::options::{SCENERY, SPEED};
 use super::shared::skin::Skin;
 use super::shared::studio::Studio;
+use super::shared::textures;
 
 const TANGLE: &str = "\
     straight 66; bend 90 14; straight 12; roll 90; bend 90 14; straight 12; roll -90; \
@@ -70,14 +71,15 @@ impl Effect for Bender {
         let center = low.midpoint(points().fold(Vec3::NEG_INFINITY, Vec3::max));
         let reach = points().map(|point| point.distance(center)).fold(0.0, f32::max);
         let ramp = setup.get(&PALETTE)?;
-        let stripe = Sprite::from_fn(2, 16, |_, y| u8::from(y % 8 == 0));
+        let (ball, texels) =
+            (textures::mirrored_ball(setup.noise()), textures::colors(&ramp, &ramp));
         Ok(Self {
-            fit: Affine3A::from_scale(Vec3::splat(1.28 / reach))
+            fit: Affine3A::from_scale(Vec3::splat(1.36 / reach))
                 * Affine3A::from_translation(-center),
             rod,
             cycle: setup.get(&GROW)?.into(),
             speed: setup.get(&SPEED)?.into(),
-            skin: Skin::new(stripe, &[ramp.at(0.66), ramp.at(0.36)], METAL),
+            skin: Skin::new(ball, &texels, METAL),
             studio: Studio::new(setup, setup.get(&SCENERY)?, METAL)?,
             renderer: Renderer::default(),
         })
@@ -102,7 +104,7 @@ impl Effect for Bender {
         let light = Light::new(Vec3::new(-0.5, 0.7, -0.6), 3.5, 0.62);
         let mut view = self.renderer.view(&mut screen.page, &self.studio.camera(0.0), light);
         self.studio.shadow(&mut view, self.rod.mesh(), place);
-        view.draw(self.rod.mesh(), place, &Material::smooth(self.skin.textured()));
+        view.draw(self.rod.mesh(), place, &Material::chrome(self.skin.textured()));
     }
 }
 

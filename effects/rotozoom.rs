@@ -27,16 +27,7 @@ pub const EFFECT: Definition = Definition::new::<Rotozoom>(
     "rotozoom",
     "An endless tile, or your picture, turning and zooming",
 )
-.with_options(&[
-    &PICTURE,
-    &TITLE.with_default("MODE 13h"),
-    &FONT,
-    &PALETTE,
-    &ACCENT,
-    &LIGHT,
-    &SPEED,
-    &SIZE,
-]);
+.with_options(&[&PICTURE, &TITLE, &FONT, &PALETTE, &ACCENT, &LIGHT, &SPEED, &SIZE]);
 
 /// Half of the palette is left for what is stacked on top.
 const PICTURE_SLOTS: Shades = Shades::new(1, 127);

@@ -6,12 +6,12 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{Vec2, vec2};
+use glam::{UVec2, Vec2, uvec2, vec2};
 use mode13h::draw::{Font, fill_rectangle, outlined_text, rectangle};
 use mode13h::effect::option::PaletteOption;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Step, ease};
-use mode13h::vga::{Color, Screen, Shades};
+use mode13h::vga::{Color, Ramp, Screen, Shades};
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "The palette to lay out");
 
@@ -23,6 +23,9 @@ pub const EFFECT: Definition =
 const CORNER: Vec2 = vec2(16.0, 22.0);
 const AREA: Vec2 = vec2(288.0, 144.0);
 const GRADIENT_ROW: f32 = 170.0;
+/// The chequered ground: a tile's pixels, and the tiles on the screen.
+const TILE: Vec2 = vec2(10.0, 8.0);
+const TILES: UVec2 = uvec2(32, 25);
 const SECONDS_PER_SWATCH: f64 = 0.8;
 
 struct Swatches {
@@ -43,7 +46,9 @@ impl Effect for Swatches {
         let stops = &ramp.stops()[..ramp.stops().len().min(256)];
         let mut colors = Vec::new();
         let gradient = (0..96).map(|step| ramp.at(step as f32 / 95.0));
-        for color in stops.iter().copied().chain([Color::BLACK, Color::WHITE]).chain(gradient) {
+        let tiles = (0..TILES.y).flat_map(|row| [0, 1].map(|column| tile(&ramp, column, row)));
+        let wanted = stops.iter().copied().chain([Color::BLACK, Color::WHITE]).chain(gradient);
+        for color in wanted.chain(tiles) {
             if !colors.contains(&color) {
                 colors.push(color);
             }
@@ -64,7 +69,14 @@ impl Effect for Swatches {
         let (font, ink) = (setup.font("small")?, (slots.last(), slots.first()));
         let mut swatches = Self { sheet, slots, font, labels, columns, cell, ink };
 
+        if setup.is_bottom() {
+            for (column, row) in (0..TILES.x).flat_map(|x| (0..TILES.y).map(move |y| (x, y))) {
+                let corner = uvec2(column, row).as_vec2() * TILE;
+                swatches.fill(corner, TILE, tile(&ramp, column, row));
+            }
+        }
         for (place, &color) in stops.iter().enumerate() {
+            swatches.fill(swatches.corner(place) + 1.0, cell - 2.0, Color::BLACK);
             swatches.fill(swatches.corner(place), cell - 2.0, color);
         }
         for x in 0..AREA.x as usize - 2 {
@@ -101,4 +113,10 @@ impl Swatches {
         let index = self.sheet.palette.nearest(color, self.slots);
         fill_rectangle(&mut self.sheet.page, corner, size, index);
     }
+}
+
+/// Dim and nearly grey, so that the swatches' own colours can be judged against it.
+fn tile(ramp: &Ramp, column: u32, row: u32) -> Color {
+    let tint = ramp.at(0.2 + 0.4 * row as f32 / TILES.y as f32).mix(Color::new(30, 30, 34), 0.55);
+    tint.scaled(if (column + row).is_multiple_of(2) { 0.3 } else { 0.42 })
 }

@@ -132,7 +132,7 @@ impl Effect for CopperBars {
         self.place_bars(time, clock.beat());
         let (far, near) = self.bars.split_at(self.bars.partition_point(|bar| bar.nearness < 0.0));
         far.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, time));
-        let since = 20.0 * phase(time, 20.0);
+        let since = 20.0 * phase(time + 4.5, 20.0);
         let risen = match self.kind {
             Kind::Horizontal => 0.0,
             Kind::Vertical | Kind::Both => 1.0,
@@ -150,7 +150,7 @@ impl CopperBars {
         self.bars.clear();
         for (metal, lead) in METALS.into_iter().zip([0.0, PI]) {
             self.bars.extend((0..self.each).map(|number| {
-                let angle = spin(time + 0.9, 5.6) + lead - gap * number as f32;
+                let angle = spin(time + 0.2, 5.6) + lead - gap * number as f32;
                 // A hop runs down each chain, every other beat.
                 let since = 2.0 * phase(beat - 0.06 * number as f64, 2.0);
                 let hop = smoothstep(0.0, 0.2, since) * smoothstep(1.0, 0.2, since);

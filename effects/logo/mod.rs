@@ -32,7 +32,7 @@ const GLINT: Switch = Switch::new("glint", true, "Whether a glint passes over it
 
 pub const EFFECT: Definition = Definition::new::<Logo>("logo", "The title in chrome, or your logo")
     .with_options(&[
-        &TITLE.with_default("MODE 13h"),
+        &TITLE,
         &FONT,
         &PICTURE,
         &PALETTE,

@@ -177,7 +177,8 @@ impl Scope {
         let lane = METERS_WIDTH / self.signal.voices() as f32;
         let width = (lane * 0.72).min(44.0);
         let left = (voice as f32 + 0.5) * lane - (METERS_WIDTH + width) / 2.0;
-        let bend = 260.0 * wave(clock.seconds(), 19.0) * (distance - 1.0) / (distance * (distance + 3.0));
+        let bend =
+            260.0 * wave(clock.seconds(), 19.0) * (distance - 1.0) / (distance * (distance + 3.0));
         let foot = vec2(left / distance + bend, HORIZON + (GROUND - HORIZON) / distance);
         let size = vec2(width, METER_HEIGHT * self.meters) / distance;
         (self.center + foot * self.size, size * self.size)

@@ -50,7 +50,7 @@ macro_rules! scroller {
 pub const PLAIN: Definition = scroller!(
     "scroller",
     "Bevelled gold letters between raster bars",
-    TEXT.with_default("MODE 13H{pause 0.8}   320 by 200 pixels, 256 colours, and all the time in the world to say hello."),
+    TEXT.with_default("MODE 13h{pause 0.8}   320 by 200 pixels, 256 colours, and all the time in the world to say hello."),
     WAVE, REFLECT, PALETTE, BACKDROP.with_default("rasters"), SCENERY.with_default("ice")
 );
 pub const SINE: Definition = scroller!(

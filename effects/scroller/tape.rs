@@ -40,12 +40,15 @@ impl Tape {
     pub fn new(text: &str, shift: f32, advance: impl Fn(char) -> f32) -> Self {
         let (mut letters, mut legs) = (Vec::new(), Vec::new());
         let (mut pen, mut phrase, mut wound, mut speed) = (0.0, 0.0, 0.0, 1.0);
-        let mut rest = text.trim_matches('\n');
+        let (mut rest, mut coded) = (text.trim_matches('\n'), None);
         while let Some(character) = rest.chars().next() {
             if let Some((code, after)) = code(rest) {
                 // A pause centres the words before it, if they fit.
                 let stop_at = (WIDTH as f64 + pen - phrase).min(WIDTH as f64 * 2.0 - 16.0) / 2.0;
-                let pixels = (pen + LEAD_IN - stop_at - wound).max(0.0);
+                // Codes side by side act at the same place.
+                let is_apart = coded.replace(pen) != Some(pen);
+                let pixels =
+                    if is_apart { (pen + LEAD_IN - stop_at - wound).max(0.0) } else { 0.0 };
                 legs.push(Leg {
                     pixels,
                     speed,
@@ -167,9 +170,11 @@ mod tests {
 
     #[test]
     fn a_pause_centres_its_phrase_and_speed_scales_the_pace() {
-        let tape = tape("0123456789012345678\nHI{pause 2}{speed 0.5} and so on");
-        assert_eq!([2.2, 3.6].map(|time| place(&tape, 'H', time)), [150.0, 150.0]);
-        assert_eq!(place(&tape, 'H', 4.5) - place(&tape, 'H', 5.5), 50.0);
+        for codes in ["{pause 2}{speed 0.5}", "{speed 0.5}{pause 2}"] {
+            let tape = tape(&format!("0123456789012345678\nHI{codes} and so on"));
+            assert_eq!([2.2, 3.6].map(|time| place(&tape, 'H', time)), [150.0, 150.0]);
+            assert_eq!(place(&tape, 'H', 4.5) - place(&tape, 'H', 5.5), 50.0);
+        }
     }
 
     #[test]

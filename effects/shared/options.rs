@@ -3,7 +3,7 @@
 use mode13h::effect::option::{FontOption, Number, PaletteOption, Text};
 
 pub const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "How fast it goes");
-pub const TITLE: Text = Text::new("title", "MODE 13H", "The big word");
+pub const TITLE: Text = Text::new("title", "MODE 13h", "The big word");
 pub const FONT: FontOption = FontOption::new("display");
 pub const SCENERY: PaletteOption =
     PaletteOption::new("scenery", "night", "The colours behind it, when nothing lies beneath");

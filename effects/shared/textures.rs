@@ -53,8 +53,8 @@ pub fn plates(noise: Noise) -> Sprite {
 
 pub fn checks(noise: Noise) -> Sprite {
     Sprite::from_fn(SIDE, SIDE, |x, y| {
-        let tone = 0.3 * (clouds(noise, x, y, 4) - 0.5) + bevel(x % 32, y % 32, 32, 32);
-        if (x / 32 + y / 32) % 2 == 0 { WARM.at(0.68 + tone) } else { COOL.at(0.3 + tone) }
+        let tone = 0.35 * (clouds(noise, x, y, 4) - 0.5) + bevel(x % 16, y % 16, 16, 16);
+        if (x / 16 + y / 16) % 2 == 0 { WARM.at(0.52 + tone) } else { COOL.at(0.16 + tone) }
     })
 }
 

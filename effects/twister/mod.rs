@@ -32,7 +32,7 @@ const TWIST: Number = Number::new("twist", 1.0, 0.0..=3.0, "How tightly it winds
 pub const EFFECT: Definition =
     Definition::new::<Twister>("twister", "A carved column that winds like a spring").with_options(
         &[
-            &TITLE.with_default("MODE 13h"),
+            &TITLE,
             &FONT,
             &PICTURE,
             &TWIST,
