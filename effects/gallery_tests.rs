@@ -105,7 +105,6 @@ fn picture(name: &str) -> Vec<u8> {
 }
 
 #[test]
-#[ignore = "the gallery is not in docs/ yet"]
 fn the_gallery_is_up_to_date() {
     let (path, folder) =
         (Path::new(ROOT).join("docs/gallery.md"), Path::new(ROOT).join("docs/gallery"));

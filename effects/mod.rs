@@ -77,6 +77,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     specimen::EFFECT,
     swatches::EFFECT,
 ])
+.with_reel(include_str!("reel.toml"))
 .with_files(&[("music/afterglow.xm", include_bytes!("music/afterglow.xm"))])
 .with_viewers(&[
     (FileKind::Picture, "still"),

@@ -11,7 +11,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|e| e.unwrap().path());
     let others = ["README.md", "fonts/README.md"].map(|name| Path::new(ROOT).join(name));
-    let paths = docs.filter(|path| path.is_file() && path.extension().unwrap() == "md").chain(others);
+    let paths =
+        docs.filter(|path| path.is_file() && path.extension().unwrap() == "md").chain(others);
     paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -19,7 +20,9 @@ fn pages() -> Vec<(PathBuf, String)> {
 fn blocks(language: &str) -> Vec<String> {
     let in_page = |(_, page): (PathBuf, String)| -> Vec<String> {
         let fenced = page.split("```").skip(1).step_by(2);
-        fenced.filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into())).collect()
+        fenced
+            .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into()))
+            .collect()
     };
     let blocks: Vec<_> = pages().into_iter().flat_map(in_page).collect();
     assert!(!blocks.is_empty(), "no {language} in the docs");
@@ -29,7 +32,10 @@ fn blocks(language: &str) -> Vec<String> {
 /// The files that the manual pretends its reader has.
 fn add_files(sandbox: &Sandbox) {
     let sheet = image::RgbImage::from_fn(320, 200, |x, y| {
-        let is_ink = (4..28).contains(&(x % 32)) && (4..20).contains(&(y % 32)) && y < 192 && x + y * 10 > 250;
+        let is_ink = (4..28).contains(&(x % 32))
+            && (4..20).contains(&(y % 32))
+            && y < 192
+            && x + y * 10 > 250;
         image::Rgb(if is_ink { [250, (y % 32 * 8) as u8, 0] } else { [0; 3] })
     });
     sandbox.write("holiday/notes.hex", "000000\nFF8800\n");
@@ -42,7 +48,8 @@ fn add_files(sandbox: &Sandbox) {
     sandbox.write("ship.obj", "v 0 0 0\nv 0 2 0\nv 1 0 0\nf 1 2 3\n");
     sandbox.write("intro.toml", "[[part]]\neffect = 'fire'\n");
     std::os::unix::fs::symlink(Path::new(ROOT).join("examples"), sandbox.path("examples")).unwrap();
-    std::fs::copy(Path::new(ROOT).join("effects/music/afterglow.xm"), sandbox.path("tune.xm")).unwrap();
+    std::fs::copy(Path::new(ROOT).join("effects/music/afterglow.xm"), sandbox.path("tune.xm"))
+        .unwrap();
     let mut ffmpeg = Command::new("ffmpeg");
     ffmpeg.args("-v error -f lavfi -i sine=d=2 song.mp3".split(' ')).current_dir(sandbox.path("."));
     assert!(ffmpeg.status().expect("ffmpeg").success());
@@ -59,7 +66,11 @@ fn every_command_and_reel_runs() {
         sandbox.run("snippet.toml -o snippet.png", 0);
     }
     for line in blocks("sh").concat().lines() {
-        let line = line.replacen("cargo run --release --", "mode13h", 1).replacen("cargo run --release", "mode13h", 1);
+        let line = line.replacen("cargo run --release --", "mode13h", 1).replacen(
+            "cargo run --release",
+            "mode13h",
+            1,
+        );
         // Cargo's own commands are those that built this test.
         if line.starts_with("cargo ") || line.contains(" cargo ") {
             continue;
@@ -67,7 +78,9 @@ fn every_command_and_reel_runs() {
         // Each is cut short, and `script` gives it a terminal.
         let mut shell = Command::new("script");
         let program = env!("CARGO_BIN_EXE_mode13h");
-        let cut_short = format!("mode13h() {{ '{program}' \"$@\" --duration 0.2; }}; stty rows 24 cols 80; {line}");
+        let cut_short = format!(
+            "mode13h() {{ '{program}' \"$@\" --duration 0.2; }}; stty rows 24 cols 80; {line}"
+        );
         shell.args(["-qec", &cut_short, "/dev/null"]).current_dir(sandbox.path("."));
         let output = desktop.show_here(shell.env("SHELL", "/bin/sh")).output().expect("script");
         assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stdout));
@@ -86,7 +99,11 @@ fn every_piece_of_rust_is_from_the_compiled_example() {
 fn every_link_leads_somewhere() {
     for (path, page) in pages() {
         for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(link.is_empty() || path.with_file_name(link).exists(), "{}: {link}", path.display());
+            assert!(
+                link.is_empty() || path.with_file_name(link).exists(),
+                "{}: {link}",
+                path.display()
+            );
         }
     }
 }

@@ -6,6 +6,8 @@
 mod command_line;
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod docs;
 mod export;
 mod gif;
 mod models;

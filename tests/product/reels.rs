@@ -168,6 +168,39 @@ fn missing_characters_get_one_warning() {
 }
 
 #[test]
+fn a_reel_of_the_first_version_opens_whole() {
+    let (sandbox, reel) = (Sandbox::new(), include_str!("../reels/version-1.toml"));
+    sandbox.write("old.toml", reel);
+    let (printed, warnings) = sandbox.run("old.toml --print-reel", 0);
+    assert_eq!(warnings, "");
+    for kept in ["afterglow", "bars = 2", "wipe", "300", "{pause 1}", "lines", "wireframe-cube"] {
+        assert!(printed.contains(kept), "no {kept} in {printed}");
+    }
+    assert!(sandbox.run("--inspect old.toml", 0).0.contains("seconds: 9.84"));
+    sandbox.run("old.toml --fps 1 --scale 1 -o %d.png", 0);
+}
+
+#[test]
+fn the_show_has_the_core_effects_lasts_its_tune_and_takes_the_users_words() {
+    let sandbox = Sandbox::new();
+    let (printed, warnings) = sandbox.run("--print-reel", 0);
+    assert_eq!(warnings, "");
+    let stacks = printed.lines().filter_map(|line| line.strip_prefix("effect = "));
+    let shown: Vec<_> = stacks.flat_map(|stack| stack.split(['"', '+', ':'])).collect();
+    let core = "fire scroller sine-scroller mirror-scroller water-scroller starfield vectorballs \
+                wireframe-cube filled-polygons sprites";
+    core.split(' ').for_each(|effect| assert!(shown.contains(&effect), "no {effect}"));
+    sandbox.write("show.toml", printed);
+    assert!(sandbox.run("--inspect show.toml", 0).0.contains("seconds: 184.32"));
+
+    let first = sandbox.frame("");
+    sandbox.run("-e plasma -o logo.png", 0);
+    for own in ["--title ACME", "--text Hello", "--logo logo.png", "--start 0.1"] {
+        assert!(differing_pixels(&first, &sandbox.frame(own)) > 500, "{own} changes nothing");
+    }
+}
+
+#[test]
 fn the_example_reels_play() {
     let sandbox = Sandbox::new();
     for example in ["cracktro", "birthday", "stream-starts-soon"] {

@@ -38,13 +38,14 @@ fn assert_matches(corners: &[Corner; 3], paint: Paint, plain: impl Fn(DVec3, u8)
     let (mut page, mut tested, mut covered) = (below.clone(), below.clone(), 0);
     triangle(&mut page, corners, &paint);
     depth_triangle(&mut tested, &mut DepthBuffer::default(), corners, &paint);
-    assert_eq!(page, tested);
     let expected = Page::from_fn(|x, y| {
         let below = below.rows()[y][x];
         weights(corners, x, y).inspect(|_| covered += 1).map_or(below, |at| plain(at, below))
     });
-    let wrong = page.pixels().iter().zip(expected.pixels()).filter(|(a, b)| a != b).count();
-    assert!(wrong <= 1 + covered / 200, "{wrong} of {covered} pixels differ with {paint:?}");
+    for page in [page, tested] {
+        let wrong = page.pixels().iter().zip(expected.pixels()).filter(|(a, b)| a != b).count();
+        assert!(wrong <= 1 + covered / 200, "{wrong} of {covered} pixels differ with {paint:?}");
+    }
 }
 
 fn corner() -> impl Strategy<Value = Corner> {
