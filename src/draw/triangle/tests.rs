@@ -98,6 +98,20 @@ proptest! {
         prop_assert_eq!(drawn(|page| triangle(page, &corners, &Paint::color(1))), expected);
     }
 
+    /// Within a block, the filler keeps eight bits of fraction.
+    #[test]
+    fn gradients_are_the_nearest_shade(corners in [corner(), corner(), corner()], tested: bool) {
+        let page = drawn(|page| match tested {
+            true => depth_triangle(page, &mut DepthBuffer::default(), &corners, &Paint::gradient(9)),
+            false => triangle(page, &corners, &Paint::gradient(9)),
+        });
+        let shades = DVec3::from(corners.map(|corner| corner.shade.into()));
+        for (i, &pixel) in page.pixels().iter().enumerate() {
+            let exact = weights(&corners, i % 320, i / 320).map_or(0.0, |at| 9.0 + at.dot(shades));
+            prop_assert!((f64::from(pixel) - exact).abs() <= 0.5 + 2.0 / 256.0, "{pixel} for {exact}");
+        }
+    }
+
     #[test]
     fn every_paint_agrees_with_the_plain_version(
         mut corners in [corner(), corner(), corner()],
@@ -113,7 +127,6 @@ proptest! {
         let texel = |at| plain_texel(&corners, at, &picture);
         let lit = |at, texel| table.get(plain_shade(&corners, at), texel);
         let textured = Paint::texture(&texture);
-        assert_matches(&corners, Paint::gradient(9), |at, _| 9 + plain_shade(&corners, at));
         assert_matches(&corners, Paint::color(9).lit(&table), |at, _| lit(at, 9));
         assert_matches(&corners, textured, |at, _| texel(at));
         assert_matches(&corners, textured.lit(&table).masked(), |at, below| match texel(at) {
