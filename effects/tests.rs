@@ -131,6 +131,20 @@ fn it_moves_as_smoothly_after_thirty_days() {
     });
 }
 
+/// The odd frame may, when something happens: a new race, or a line of the adventure.
+#[test]
+fn an_ordinary_frame_allocates_nothing() {
+    each_effect(|effect| {
+        let mut show = renderer(effect, &[]);
+        let allocates = |tick: &u32| {
+            let draw = || assert!(show.frame_at(f64::from(*tick) * TICK).is_ok());
+            allocation_counter::measure(draw).count_total > 0
+        };
+        let frames = (0..700).filter(allocates).count();
+        assert!(frames < 14, "{effect} allocates in {frames} frames of 700");
+    });
+}
+
 #[test]
 fn no_option_is_named_like_an_effect_a_reel_key_or_another_option() {
     let reel_keys = "version music bpm part effect seconds bars transition transition-seconds";

@@ -27,9 +27,9 @@ pub fn polygon_spans(corners: &[Vec2], mut fill: impl FnMut(Span)) {
     if !corners.iter().all(|corner| corner.is_finite()) {
         return;
     }
-    let mut waiting: SmallVec<[Edge; 64]> = sides(corners).filter_map(Edge::new).collect();
+    let mut waiting: SmallVec<[Edge; 128]> = sides(corners).filter_map(Edge::new).collect();
     waiting.sort_unstable_by_key(|edge| std::cmp::Reverse(edge.first_row));
-    let mut active = SmallVec::<[Edge; 16]>::new();
+    let mut active = SmallVec::<[Edge; 32]>::new();
     for y in waiting.last().map_or(0, |edge| edge.first_row).. {
         active.retain(|edge| y < edge.end_row);
         while waiting.last().is_some_and(|edge| edge.first_row == y) {

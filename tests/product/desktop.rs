@@ -43,6 +43,10 @@ pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
 
 impl Desktop {
     pub fn start(size: &str) -> Self {
+        Self::start_with(size, &[])
+    }
+
+    pub fn start_with(size: &str, server_options: &[&str]) -> Self {
         let sandbox = Sandbox::new();
         let mut server = Command::new("Xvfb");
         server.args([
@@ -56,6 +60,7 @@ impl Desktop {
             "0",
         ]);
         server.arg(format!("{size}x24")).arg("-fbdir").arg(sandbox.path("."));
+        server.args(server_options);
         let mut server =
             Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
         let mut number = String::new();

@@ -37,7 +37,16 @@ fn no_tap_is_lost_and_any_size_survives() {
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
 fn the_window_shows_what_is_exported() {
-    let desktop = Desktop::start("1600x1200");
+    shows_what_is_exported(&Desktop::start("1600x1200"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn so_it_does_without_shared_memory() {
+    shows_what_is_exported(&Desktop::start_with("1600x1200", &["-extension", "MIT-SHM"]));
+}
+
+fn shows_what_is_exported(desktop: &Desktop) {
     let reel = "-e fire,stars+sine-scroller --seconds 600 --transition cut --fps 10";
     let demo = desktop.play(&format!("{reel} --fullscreen --no-hints"));
     demo.press(PAUSE_ON_NEXT);

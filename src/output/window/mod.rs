@@ -1,7 +1,7 @@
 //! The minifb window.
 
 mod keyboard;
-#[cfg_attr(all(unix, not(target_os = "macos")), path = "x11.rs")]
+#[cfg_attr(all(unix, not(target_os = "macos")), path = "x11/mod.rs")]
 #[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "portable.rs")]
 mod system;
 
@@ -22,6 +22,8 @@ const DEFAULT_SCALE: u32 = 3;
 const REPAINT: Duration = Duration::from_millis(400);
 
 pub struct Window {
+    /// Before the window, so that it is dropped first.
+    shortcut: system::Shortcut,
     window: minifb::Window,
     keyboard: Keyboard,
     sizing: Sizing,
@@ -44,6 +46,7 @@ impl Window {
         let mut window = create(canvas.size, WindowOptions::default())?;
         Ok(Self {
             keyboard: Keyboard::listening_to(&mut window),
+            shortcut: system::Shortcut::default(),
             window,
             sizing,
             scaler: Scaler::new(canvas),
@@ -94,7 +97,13 @@ impl Display for Window {
             Some(crt) => crt.show(screen, &mut self.scaler),
             None => self.scaler.scale(screen),
         };
-        self.window.update_with_buffer(pixels, canvas.size.x as usize, canvas.size.y as usize)?;
+        if !self.shortcut.show(&self.window, pixels, canvas.size) {
+            self.window.update_with_buffer(
+                pixels,
+                canvas.size.x as usize,
+                canvas.size.y as usize,
+            )?;
+        }
         self.shown.copy_from(screen);
         self.shown_at = Some(Instant::now());
         Ok(())

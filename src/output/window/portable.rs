@@ -1,12 +1,21 @@
-//! Fullscreen where there is no X11: a borderless window the size of the monitor.
+//! Where there is no X11, minifb shows the frames, and fullscreen is a borderless window.
 
 use anyhow::Result;
-use glam::uvec2;
+use glam::{UVec2, uvec2};
 use minifb::{Scale, WindowOptions};
 
 use super::{DEFAULT_SCALE, Keyboard, Window, create};
 
 pub fn prepare() {}
+
+#[derive(Default)]
+pub struct Shortcut {}
+
+impl Shortcut {
+    pub fn show(&mut self, _: &minifb::Window, _: &[u32], _: UVec2) -> bool {
+        false
+    }
+}
 
 /// minifb can't restyle a window, so this replaces it.
 pub fn set_fullscreen(window: &mut Window) -> Result<()> {

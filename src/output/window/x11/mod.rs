@@ -2,8 +2,12 @@
 
 #![allow(unsafe_code)]
 
-use anyhow::{Result, bail};
+mod shared_image;
+
+use anyhow::{Context, Result};
+use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+use shared_image::SharedImage;
 use x11_dl::xlib;
 
 use super::Window;
@@ -16,18 +20,48 @@ pub fn prepare() {
     }
 }
 
+/// minifb's connection and window.
+#[derive(Clone, Copy)]
+struct Handles {
+    display: *mut xlib::Display,
+    window: xlib::Window,
+}
+
+impl Handles {
+    fn of(window: &minifb::Window) -> Option<Self> {
+        match (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw()) {
+            (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(handle)) => {
+                Some(Self { display: display.display?.as_ptr().cast(), window: handle.window })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A quicker way to the screen than minifb's. It must be dropped before its window.
+#[derive(Default)]
+pub struct Shortcut {
+    image: Option<SharedImage>,
+    has_failed: bool,
+}
+
+impl Shortcut {
+    /// Says whether the frame was shown. After one failure it isn't tried again.
+    pub fn show(&mut self, window: &minifb::Window, pixels: &[u32], size: UVec2) -> bool {
+        self.image.take_if(|image| self.has_failed || image.size() != size);
+        if self.image.is_none() && !self.has_failed {
+            self.image = Handles::of(window).and_then(|handles| SharedImage::new(handles, size));
+        }
+        self.has_failed = !self.image.as_mut().is_some_and(|image| image.show(pixels));
+        !self.has_failed
+    }
+}
+
 /// Asks the window manager, as the Extended Window Manager Hints describe.
 pub fn set_fullscreen(window: &mut Window) -> Result<()> {
     const FROM_AN_APPLICATION: std::ffi::c_long = 1;
-    let display = window.window.display_handle().map(|handle| handle.as_raw());
-    let handle = window.window.window_handle().map(|handle| handle.as_raw());
-    let (Ok(RawDisplayHandle::Xlib(display)), Ok(RawWindowHandle::Xlib(handle))) =
-        (display, handle)
-    else {
-        bail!("fullscreen needs X11");
-    };
-    let Some(display) = display.display else { bail!("fullscreen needs X11") };
-    let (display, x) = (display.as_ptr().cast(), xlib::Xlib::open()?);
+    let handles = Handles::of(&window.window).context("fullscreen needs X11")?;
+    let (display, x) = (handles.display, xlib::Xlib::open()?);
     // SAFETY: the display and the window are minifb's, and stay open while it is borrowed. The
     // names end in a NUL, and the event outlives the call that copies it.
     unsafe {
@@ -38,7 +72,7 @@ pub fn set_fullscreen(window: &mut Window) -> Result<()> {
             serial: 0,
             send_event: xlib::True,
             display,
-            window: handle.window,
+            window: handles.window,
             message_type: atom(c"_NET_WM_STATE"),
             format: 32,
             data: [window.fullscreen.into(), state, 0, FROM_AN_APPLICATION, 0].into(),

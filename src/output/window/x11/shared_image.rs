@@ -1,0 +1,146 @@
+//! Frames by shared memory, the MIT-SHM extension.
+//!
+//! minifb copies each frame and then writes it to the server's socket, which costs several times
+//! what drawing it does. Here it is copied once, to memory that the server can read.
+
+use std::ffi::c_int;
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::UVec2;
+use x11_dl::xlib::{self, Display, XErrorEvent, XImage, Xlib};
+use x11_dl::xshm::{XShmSegmentInfo, Xext};
+
+use super::Handles;
+
+/// It must be dropped before the window that it was made for.
+pub struct SharedImage {
+    x: Xlib,
+    extension: Xext,
+    handles: Handles,
+    size: UVec2,
+    /// Boxed, since the image points to it.
+    segment: Box<XShmSegmentInfo>,
+    image: *mut XImage,
+    is_attached: bool,
+}
+
+impl SharedImage {
+    /// Nothing, if this server can't share memory with us.
+    pub fn new(handles: Handles, size: UVec2) -> Option<Self> {
+        // On another machine, the segment's number would mean some other segment.
+        std::env::var("DISPLAY").ok().filter(|name| name.starts_with(':'))?;
+        let (x, extension) = (Xlib::open().ok()?, Xext::open().ok()?);
+        let segment = XShmSegmentInfo { shmseg: 0, shmid: -1, shmaddr: null_mut(), readOnly: 1 };
+        let (segment, image) = (Box::new(segment), null_mut());
+        let mut shared = Self { x, extension, handles, size, segment, image, is_attached: false };
+        shared.describe()?;
+        shared.attach()?;
+        Some(shared)
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    fn describe(&mut self) -> Option<()> {
+        let (Handles { display, window }, size) = (self.handles, self.size);
+        // SAFETY: the handles are open. Zeroes are valid attributes until they are filled in, and
+        // the segment outlives the image.
+        let image = unsafe {
+            let mut window_is: xlib::XWindowAttributes = std::mem::zeroed();
+            if (self.extension.XShmQueryExtension)(display) == xlib::False
+                || (self.x.XGetWindowAttributes)(display, window, &mut window_is) == 0
+            {
+                return None;
+            }
+            self.image = (self.extension.XShmCreateImage)(
+                display,
+                window_is.visual,
+                window_is.depth as _,
+                xlib::ZPixmap,
+                null_mut(),
+                &mut *self.segment,
+                size.x,
+                size.y,
+            );
+            self.image.as_ref()?
+        };
+        let is_like_ours = image.bytes_per_line as u32 == size.x * 4 && image.red_mask == 0xFF_0000;
+        is_like_ours.then_some(())
+    }
+
+    fn attach(&mut self) -> Option<()> {
+        let (display, bytes) = (self.handles.display, self.pixel_count() * 4);
+        // SAFETY: the image exists, and both calls that can fail are checked. Removal waits for
+        // the last process to let go, so nothing is left behind however we end.
+        unsafe {
+            self.segment.shmid = libc::shmget(libc::IPC_PRIVATE, bytes, libc::IPC_CREAT | 0o600);
+            if self.segment.shmid < 0 {
+                return None;
+            }
+            let memory = libc::shmat(self.segment.shmid, null_mut(), 0);
+            if memory as isize != -1 {
+                self.segment.shmaddr = memory.cast();
+                (*self.image).data = memory.cast();
+                let (attach, segment) = (self.extension.XShmAttach, &raw mut *self.segment);
+                self.is_attached = self.succeeds(|| attach(display, segment));
+            }
+            libc::shmctl(self.segment.shmid, libc::IPC_RMID, null_mut());
+        }
+        self.is_attached.then_some(())
+    }
+
+    fn pixel_count(&self) -> usize {
+        self.size.x as usize * self.size.y as usize
+    }
+
+    /// Says whether the server showed the frame.
+    pub fn show(&mut self, pixels: &[u32]) -> bool {
+        let (Handles { display, window }, size) = (self.handles, self.size);
+        // SAFETY: the segment holds this many pixels, and starts on a page. The server is done with
+        // the last frame, since `succeeds` waited for it.
+        unsafe {
+            std::slice::from_raw_parts_mut(self.segment.shmaddr.cast(), self.pixel_count())
+                .copy_from_slice(pixels);
+            let context = (self.x.XDefaultGC)(display, (self.x.XDefaultScreen)(display));
+            let (put, image) = (self.extension.XShmPutImage, self.image);
+            self.succeeds(|| put(display, window, context, image, 0, 0, 0, 0, size.x, size.y, 0))
+        }
+    }
+
+    /// Waits for the server to carry out a request. Left to Xlib, an error would end the process.
+    fn succeeds(&self, request: impl FnOnce() -> xlib::Bool) -> bool {
+        static FAILED: AtomicBool = AtomicBool::new(false);
+        extern "C" fn note_failure(_: *mut Display, _: *mut XErrorEvent) -> c_int {
+            FAILED.store(true, Ordering::Relaxed);
+            0
+        }
+        // SAFETY: the display is open, and only this thread talks to it.
+        unsafe {
+            let usual = (self.x.XSetErrorHandler)(Some(note_failure));
+            let was_sent = request() != xlib::False;
+            (self.x.XSync)(self.handles.display, xlib::False);
+            (self.x.XSetErrorHandler)(usual);
+            !FAILED.swap(false, Ordering::Relaxed) && was_sent
+        }
+    }
+}
+
+impl Drop for SharedImage {
+    fn drop(&mut self) {
+        // SAFETY: each is let go only if it was got. Destroying a shared image leaves its pixels.
+        unsafe {
+            if self.is_attached {
+                let segment = &raw mut *self.segment;
+                self.succeeds(|| (self.extension.XShmDetach)(self.handles.display, segment));
+            }
+            if !self.image.is_null() {
+                (self.x.XDestroyImage)(self.image);
+            }
+            if !self.segment.shmaddr.is_null() {
+                libc::shmdt(self.segment.shmaddr.cast());
+            }
+        }
+    }
+}
