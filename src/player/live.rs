@@ -18,10 +18,8 @@ use crate::reel::Reel;
 
 const HINT_TIME: Duration = Duration::from_secs(4);
 const NOTICE_TIME: Duration = Duration::from_secs(2);
-/// Keys are read at least this often, however low the frame rate.
+/// Keys are read this often when paused, and at least this often however low the frame rate.
 const LONGEST_SLEEP: Duration = Duration::from_millis(40);
-/// Waking up is most of what a paused show costs.
-const PAUSED_SLEEP: Duration = Duration::from_millis(35);
 /// After a reload, simulations replay this much, not the hours that a part may have run.
 const REPLAY: Time = Time::from_seconds(30.0);
 const SCREENSHOT_SCALE: u32 = 2;
@@ -87,7 +85,7 @@ impl Player<'_> {
         self.lead_sound(&pacer);
         while self.settings.duration.is_none_or(|duration| began.elapsed() < duration) {
             let until_due = pacer.wait(Instant::now()).min(LONGEST_SLEEP);
-            std::thread::sleep(if self.view.paused { PAUSED_SLEEP } else { until_due });
+            std::thread::sleep(if self.view.paused { LONGEST_SLEEP } else { until_due });
             self.display.poll(&mut events)?;
             let had_events = !events.is_empty();
             if events.drain(..).try_for_each(|event| self.handle(event)).is_break() {

@@ -144,8 +144,8 @@ mod tests {
     fn sound_follows_the_show_forward_and_back_and_stops_when_that_is_stuck() {
         let show = |step| match step {
             ..100 => Some(step),
-            ..200 => Some(step + 5000),
-            ..300 => Some(step - 150),
+            100..200 => Some(step + 5000),
+            200..300 => Some(step - 150),
             _ => None,
         };
         let heard = heard(500, show, |_| 441);
