@@ -23,7 +23,9 @@ fn every_module_plays_for_as_long_as_it_should() {
         let sound = exported(&sandbox, &quoted(&path));
         let seconds = sound.len() as f64 / 44_100.0;
         assert!((seconds - wanted).abs() <= wanted / 100.0, "{path:?}: {seconds}");
-        assert!(sound.iter().any(|sample| sample.unsigned_abs() > 500), "{path:?} is silent");
+        // This one is silent in libopenmpt too.
+        let is_heard = sound.iter().any(|sample| sample.unsigned_abs() > 500);
+        assert_eq!(is_heard, !path.ends_with("test.xm"), "{path:?}");
     }
 }
 

@@ -10,13 +10,14 @@ mod mapping;
 mod paint;
 mod raster;
 mod shader;
+mod speck;
 #[cfg(test)]
 mod tests;
 
 use std::cell::RefCell;
 
 use batch::{Batch, DepthTest};
-use glam::Vec2;
+use glam::{Vec2, vec3};
 use gradient::Basis;
 use mapping::Mapping;
 pub use paint::Paint;
@@ -86,7 +87,21 @@ pub fn depth_triangle(
     corners: &[Corner; 3],
     paint: &Paint,
 ) {
-    fill(page, Some(depth), corners, paint);
+    let [a, b, c] = corners;
+    let places = [snapped(a.at), snapped(b.at), snapped(c.at)];
+    if paint.is_textured() || !matches!(paint.blend, Blend::Opaque) || !speck::is_speck(places) {
+        return fill(page, Some(depth), corners, paint);
+    }
+    let (memory, nearest) = (page.memory(), depth.memory());
+    let (shades, nearness) =
+        (vec3(a.shade, b.shade, c.shade), vec3(a.nearness, b.nearness, c.nearness));
+    speck::pixels(places, |address, weights| {
+        let nearness = weights.dot(nearness);
+        if nearness > nearest[address] {
+            nearest[address] = nearness;
+            memory[address] = paint.index(weights.dot(shades));
+        }
+    });
 }
 
 fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Corner; 3], paint: &Paint) {

@@ -98,6 +98,21 @@ proptest! {
         prop_assert_eq!(drawn(|page| triangle(page, &corners, &Paint::color(1))), expected);
     }
 
+    #[test]
+    fn specks_are_drawn_as_larger_triangles_are(
+        near in nearby_point(),
+        specks in prop::collection::vec(prop::array::uniform3((0..17, 0..17, 0.0..200.0f32)), 8),
+    ) {
+        for speck in specks {
+            let corners = speck.map(|(x, y, shade)| {
+                Corner::new(near.as_vec2() + vec2(x as f32, y as f32) / 4.0).shade(shade)
+            });
+            let page = drawn(|page| depth_triangle(page, &mut DepthBuffer::default(), &corners, &Paint::gradient(9)));
+            let plain = drawn(|page| triangle(page, &corners, &Paint::gradient(9)));
+            prop_assert!(page.pixels().iter().zip(plain.pixels()).all(|(a, b)| a.abs_diff(*b) <= 1));
+        }
+    }
+
     /// Within a block, the filler keeps eight bits of fraction.
     #[test]
     fn gradients_are_the_nearest_shade(corners in [corner(), corner(), corner()], tested: bool) {
