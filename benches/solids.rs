@@ -6,7 +6,7 @@ use divan::{AllocProfiler, Bencher};
 use mode13h::draw::{Paint, Sprite, Table, Texture};
 use mode13h::formats::{File, load_model};
 use mode13h::glam::{Affine3A, Quat, Vec3};
-use mode13h::scene::{Camera, Light, Material, Mesh, Renderer, shapes};
+use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, shapes};
 use mode13h::vga::Page;
 
 #[global_allocator]
@@ -25,12 +25,12 @@ fn knot(triangles: u32) -> Mesh {
 
 /// Draws a mesh as tall as the screen.
 fn draw(bencher: Bencher, mesh: &Mesh, material: &Material) {
-    let (mut renderer, mut page) = (Renderer::default(), Page::default());
+    let (mut pipeline, mut page) = (Pipeline::default(), Page::default());
     let place = Affine3A::from_rotation_translation(Quat::from_rotation_y(0.4), Vec3::Z * 2.4);
     let light = Light::new(Vec3::new(-1.0, 1.0, -1.0), 7.0, 0.75);
     bencher.bench_local(|| {
         page.clear(0);
-        renderer.view(&mut page, &Camera::default(), light).draw(mesh, place, material);
+        pipeline.view(&mut page, &Camera::default(), light).draw(mesh, place, material);
     });
 }
 

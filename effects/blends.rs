@@ -14,7 +14,7 @@ use mode13h::draw::{Paint, Sprite, Table, Texture};
 use mode13h::effect::option::{Choice, PaletteOption, PictureOption, Switch};
 use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
 use mode13h::math::{Step, spin, wave};
-use mode13h::scene::{Camera, Light, Material, Mesh, MeshBuilder, Renderer};
+use mode13h::scene::{Camera, Light, Material, Mesh, MeshBuilder, Pipeline};
 use mode13h::vga::{Color, Palette, Screen, Shades};
 
 use super::shared::caption::{CAPTION, Caption, INK};
@@ -71,7 +71,7 @@ struct Blends {
     speed: f64,
     square: Mesh,
     caption: Caption,
-    renderer: Renderer,
+    pipeline: Pipeline,
 }
 
 impl Effect for Blends {
@@ -80,7 +80,7 @@ impl Effect for Blends {
         let texels = textures::colors(&setup.get(&PALETTE)?, &setup.palette("chrome")?);
         let (pane, tints) = match setup.get(&PICTURE)? {
             Some(picture) => {
-                let art = picture.texture(128, Shades::new(1, slots.count() / 4));
+                let art = picture.in_square(128, Shades::new(1, slots.count() / 4));
                 (art.sprite().clone(), [&[Color::BLACK], art.colors()].concat())
             }
             None => (art::stained_glass(), art::TINTS.to_vec()),
@@ -136,11 +136,11 @@ impl Effect for Blends {
             speed: setup.get(&SPEED)?.into(),
             square: square.build(),
             caption: Caption::new(setup)?,
-            renderer: Renderer::default(),
+            pipeline: Pipeline::default(),
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.slots.end()
     }
 
@@ -159,7 +159,7 @@ impl Effect for Blends {
         let eye = vec3(1.5 * wave(time, 14.0), -0.5 + 0.4 * wave(time, 9.0), -5.6);
         let camera = Camera::looking_at(eye, vec3(0.0, -0.3, 2.0)).zoomed(0.8);
         screen.palette.clone_from(&self.palette);
-        let mut view = self.renderer.view(&mut screen.page, &camera, Light::new(Vec3::Y, 0.0, 0.0));
+        let mut view = self.pipeline.view(&mut screen.page, &camera, Light::new(Vec3::Y, 0.0, 0.0));
         let mut square = |size: Vec2, turn: Quat, at: Vec3, paint: Paint| {
             let place = Affine3A::from_scale_rotation_translation(size.extend(1.0), turn, at);
             view.draw(&self.square, place, &Material::unlit(paint));

@@ -83,7 +83,7 @@ impl Effect for DotTunnel {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         if self.scenery.is_some() { WALLS.end() } else { CORNERS.end() }
     }
 

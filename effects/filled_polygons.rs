@@ -71,7 +71,7 @@ impl Effect for FilledPolygons {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         if self.paper.is_some() { PAPER.end() } else { INK.end() }
     }
 

@@ -9,7 +9,7 @@
 use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::{self, Blit, Sprite};
-use mode13h::effect::option::{Number, PaletteOption};
+use mode13h::effect::option::{Number, PaletteOption, Switch};
 use mode13h::effect::{Clock, Definition, Effect, Input, Random, Setup};
 use mode13h::math::{Noise, phase, sin, smoothstep, wave};
 use mode13h::vga::{HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
@@ -20,11 +20,12 @@ use super::shared::silhouette;
 
 const FLAMES: Number = Number::new("height", 1.0, 0.2..=3.0, "How high the flames reach");
 const WIND: Number = Number::new("wind", 0.0, -1.0..=1.0, "A steady wind, to the left or right");
+const LETTERING: Switch = Switch::new("lettering", true, "Whether the title stands in the fire");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "fire", "From cold to hot");
 
 pub const EFFECT: Definition =
     Definition::new::<Fire>("fire", "Tongues of flame, with a title that burns")
-        .with_options(&[&TITLE, &FONT, &FLAMES, &WIND, &PALETTE]);
+        .with_options(&[&TITLE, &LETTERING, &FONT, &FLAMES, &WIND, &PALETTE]);
 
 const HEAT: Shades = Shades::new(0, 64);
 /// Rows of raw fuel below the screen, which would show as static.
@@ -66,7 +67,8 @@ impl Effect for Fire {
             });
             [cooling, gusts]
         };
-        let shape = silhouette::title(&*setup.get(&FONT)?, &setup.get(&TITLE)?, TITLE_ROOM);
+        let title = if setup.get(&LETTERING)? { setup.get(&TITLE)? } else { "".into() };
+        let shape = silhouette::title(&*setup.get(&FONT)?, &title, TITLE_ROOM);
         let mut fire = Self {
             heat: vec![[0; WIDTH + 2]; HEIGHT + HIDDEN_ROWS],
             maps: (0..MAP_ROWS).map(map_row).collect(),
@@ -85,7 +87,7 @@ impl Effect for Fire {
         Ok(fire)
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         HEAT.end()
     }
 

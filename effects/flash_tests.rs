@@ -50,7 +50,7 @@ fn first_strobe(luminances: impl Iterator<Item = f32>) -> Option<usize> {
 
 fn strobes(arguments: &[&str], seconds: Option<f64>) -> Option<String> {
     let mut show = Renderer::new(&CATALOGUE, arguments).unwrap();
-    let frames = (seconds.unwrap_or(show.seconds() + 2.0) * FPS as f64) as usize;
+    let frames = (seconds.unwrap_or(show.lap_seconds() + 2.0) * FPS as f64) as usize;
     let means: Vec<_> =
         (0..frames).map(|k| block_means(show.frame_at(k as f64 / FPS as f64).unwrap())).collect();
     let frame = (0..BLOCKS * BLOCKS)

@@ -10,7 +10,7 @@ use mode13h::draw::{Paint, Table};
 use mode13h::effect::option::{Number, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{exp, phase, sin, smoothstep, spin, wave};
-use mode13h::scene::{Light, Material, Mesh, MeshBuilder, Renderer};
+use mode13h::scene::{Light, Material, Mesh, MeshBuilder, Pipeline};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 
 use super::shared::options::{ACCENT, SCENERY, SPEED};
@@ -59,7 +59,7 @@ struct Glenz {
     wobble: f32,
     speed: f64,
     studio: Studio,
-    renderer: Renderer,
+    pipeline: Pipeline,
 }
 
 impl Effect for Glenz {
@@ -87,11 +87,11 @@ impl Effect for Glenz {
             wobble: setup.get(&WOBBLE)?,
             speed: setup.get(&SPEED)?.into(),
             studio,
-            renderer: Renderer::default(),
+            pipeline: Pipeline::default(),
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.studio.end()
     }
 
@@ -130,7 +130,7 @@ impl Effect for Glenz {
             }
         }
         let light = Light::new(vec3(-0.5, 0.7, -0.6), 5.0, 0.85);
-        let mut view = self.renderer.view(&mut screen.page, &self.studio.camera(0.0), light);
+        let mut view = self.pipeline.view(&mut screen.page, &self.studio.camera(0.0), light);
         self.studio.shadow(&mut view, &self.mesh, place);
         let glass =
             Material::flat(Paint::color(0).lit(&self.lit).blended(&self.glass)).face_colors();

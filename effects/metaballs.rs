@@ -90,8 +90,8 @@ impl Effect for Metaballs {
         })
     }
 
-    fn colors(&self) -> usize {
-        Backdrop::colors(&self.backdrop, WAX)
+    fn color_count(&self) -> usize {
+        Backdrop::color_count(&self.backdrop, WAX)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {

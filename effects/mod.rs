@@ -86,6 +86,13 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     (FileKind::Font, "specimen"),
     (FileKind::Music, "scope"),
 ])
+.with_pairings(&[
+    ("logo.y", "64", "scrollers"),
+    ("scrollers.y", "160", "logo"),
+    ("scrollers.y", "160", "fire"),
+    ("scrollers.palette", "ice", "fire"),
+    ("fire.lettering", "false", "logo"),
+])
 .with_aliases(&[
     ("cube", &["wireframe-cube"]),
     ("polygons", &["filled-polygons"]),

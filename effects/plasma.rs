@@ -53,7 +53,7 @@ impl Effect for Plasma {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         NARROW.end()
     }
 

@@ -10,7 +10,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use mode13h::effect::option::{Number, PaletteOption, SIZE, Text, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
-use mode13h::scene::{Light, Material, Renderer, Rod};
+use mode13h::scene::{Light, Material, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
 
 use super::shared::options::{SCENERY, SPEED};
@@ -60,7 +60,7 @@ struct Bender {
     speed: f64,
     skin: Skin,
     studio: Studio,
-    renderer: Renderer,
+    pipeline: Pipeline,
 }
 
 impl Effect for Bender {
@@ -81,11 +81,11 @@ impl Effect for Bender {
             speed: setup.get(&SPEED)?.into(),
             skin: Skin::new(ball, &texels, METAL),
             studio: Studio::new(setup, setup.get(&SCENERY)?, METAL)?,
-            renderer: Renderer::default(),
+            pipeline: Pipeline::default(),
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.studio.end()
     }
 
@@ -102,7 +102,7 @@ impl Effect for Bender {
         self.studio.draw(screen);
         self.skin.set_colors(&mut screen.palette);
         let light = Light::new(Vec3::new(-0.5, 0.7, -0.6), 3.5, 0.62);
-        let mut view = self.renderer.view(&mut screen.page, &self.studio.camera(0.0), light);
+        let mut view = self.pipeline.view(&mut screen.page, &self.studio.camera(0.0), light);
         self.studio.shadow(&mut view, self.rod.mesh(), place);
         view.draw(self.rod.mesh(), place, &Material::chrome(self.skin.textured()));
     }

@@ -69,7 +69,7 @@ impl Effect for Rotozoom {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.colors.len()
     }
 

@@ -15,7 +15,7 @@ use mode13h::draw::{Paint, Sprite};
 use mode13h::effect::option::{SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
 use mode13h::math::{Step, ease, overshoot, spin, wave};
-use mode13h::scene::{Camera, Light, Material, Mesh, Renderer, shapes};
+use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, shapes};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 use options::*;
 
@@ -76,7 +76,7 @@ struct Solid {
     light: Light,
     studio: Studio,
     caption: Caption,
-    renderer: Renderer,
+    pipeline: Pipeline,
 }
 
 impl Effect for Solid {
@@ -93,7 +93,7 @@ impl Effect for Solid {
             Vec::from(patterns.map(|pattern| Skin::new(pattern(noise), &texels, slots)));
         let mut texture = setup.get(&TEXTURE)?;
         if let Some(picture) = picture {
-            let art = picture.texture(256, Shades::new(1, slots.count() / 2));
+            let art = picture.in_square(256, Shades::new(1, slots.count() / 2));
             texture = Some(skins.len());
             skins.push(Skin::new(art.sprite().clone(), &[&[color], art.colors()].concat(), slots));
         }
@@ -103,7 +103,7 @@ impl Effect for Solid {
 
         let mode = setup.get(&MODE)?.or(texture.map(|_| Mode::ShadedTexture));
 
-        let built_in = SHAPES.iter().flat_map(|name| shapes::ALL.iter().find(|s| s.0 == *name));
+        let built_in = SHAPES.iter().filter_map(|&name| Some((name, shapes::named(name)?.into())));
         let [azimuth, elevation] =
             [setup.get(&AZIMUTH)?, setup.get(&ELEVATION)?].map(f32::to_radians);
         let lamp = Quat::from_euler(EulerRot::YXZ, -azimuth, elevation, 0.0) * Vec3::NEG_Z;
@@ -112,9 +112,7 @@ impl Effect for Solid {
             chosen: [mode.and_then(place_of), model.is_some().then_some(0), texture],
             first_stop: model.as_ref().and(place_of(Mode::Gouraud)).unwrap_or(0),
             moons: if model.is_some() { 0 } else { setup.get(&MOONS)? },
-            shapes: (model.into_iter().map(|mesh| ("", mesh)))
-                .chain(built_in.map(|(name, shape)| (*name, shape().into())))
-                .collect(),
+            shapes: (model.into_iter().map(|mesh| ("", mesh))).chain(built_in).collect(),
             textures: skins,
             plain: Skin::new(Sprite::default(), &plain, slots),
             chrome: Skin::new(textures::mirrored_ball(noise), &texels, slots),
@@ -125,11 +123,11 @@ impl Effect for Solid {
             light: Light::new(lamp, setup.get(&AMBIENT)?, setup.get(&STRENGTH)?),
             studio: Studio::new(setup, sky, slots)?,
             caption: Caption::new(setup)?,
-            renderer: Renderer::default(),
+            pipeline: Pipeline::default(),
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.studio.end()
     }
 
@@ -187,7 +185,7 @@ impl Effect for Solid {
         self.studio.draw(screen);
         skin.set_colors(&mut screen.palette);
         let camera = self.studio.camera(0.2 * wave(time, 13.0));
-        let mut view = self.renderer.view(&mut screen.page, &camera, self.light);
+        let mut view = self.pipeline.view(&mut screen.page, &camera, self.light);
         if mode != Mode::Wireframe {
             objects.clone().for_each(|(mesh, place)| self.studio.shadow(&mut view, mesh, place));
         }

@@ -78,7 +78,7 @@ impl Effect for Specimen {
         Ok(Self { sheet, ramp: setup.get(&PALETTE)?, colors, is_bottom })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         INK.end() + self.colors.len()
     }
 

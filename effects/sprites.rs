@@ -127,7 +127,7 @@ impl Effect for Sprites {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         let own = if self.world.is_some() { LAND.end() } else { ART.end() };
         self.background.as_ref().or(self.own_ship.as_ref()).map_or(own, Artwork::end)
     }

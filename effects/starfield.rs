@@ -82,7 +82,7 @@ impl Effect for Starfield {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         if self.nebula.is_some() { NEBULA.end() } else { STARLIGHT.end() }
     }
 

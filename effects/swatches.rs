@@ -88,7 +88,7 @@ impl Effect for Swatches {
         Ok(swatches)
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.slots.end()
     }
 

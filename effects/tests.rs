@@ -82,7 +82,7 @@ fn every_option_renders_at_its_extremes_within_the_declared_colours() {
                 let mut show = renderer(effect.name(), &["--set", &setting]);
                 for time in [0.0, 0.7] {
                     let highest = frame(&mut show, time).page.pixels().iter().copied().max();
-                    let within = usize::from(highest.unwrap()) < show.colors();
+                    let within = usize::from(highest.unwrap()) < show.color_count();
                     assert!(within, "{} with {setting} uses index {highest:?}", effect.name());
                 }
             }
@@ -98,10 +98,10 @@ fn it_keeps_to_its_colour_count_as_it_develops() {
             let highest =
                 frame(&mut show, f64::from(second) * 1.1).page.pixels().iter().copied().max();
             assert!(
-                usize::from(highest.unwrap()) < show.colors(),
+                usize::from(highest.unwrap()) < show.color_count(),
                 "{effect} uses index {highest:?}"
             );
-            assert!(show.colors() <= 256, "{effect} claims {} colours", show.colors());
+            assert!(show.color_count() <= 256, "{effect} claims {} colours", show.color_count());
         }
     });
 }
@@ -146,14 +146,13 @@ fn an_ordinary_frame_allocates_nothing() {
 }
 
 #[test]
-fn no_option_is_named_like_an_effect_a_reel_key_or_another_option() {
+fn no_option_is_named_like_an_effect_or_a_reel_key() {
     let reel_keys = "version music bpm part effect seconds bars transition transition-seconds";
     for effect in CATALOGUE.effects() {
         let mut taken: Vec<_> = CATALOGUE.effects().iter().map(Definition::name).collect();
         taken.extend(reel_keys.split(' '));
         for option in effect.options() {
             assert!(!taken.contains(&option.name()), "{}.{}", effect.name(), option.name());
-            taken.push(option.name());
         }
     }
 }

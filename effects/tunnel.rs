@@ -83,7 +83,7 @@ impl Effect for Tunnel {
         Ok(Self { rays, walls, skin, light, speed })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.skin.end()
     }
 

@@ -104,8 +104,8 @@ impl Effect for VectorBalls {
         })
     }
 
-    fn colors(&self) -> usize {
-        Backdrop::colors(&self.backdrop, ALL_BALLS)
+    fn color_count(&self) -> usize {
+        Backdrop::color_count(&self.backdrop, ALL_BALLS)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {

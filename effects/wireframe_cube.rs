@@ -80,8 +80,8 @@ impl Effect for WireframeCube {
         })
     }
 
-    fn colors(&self) -> usize {
-        Backdrop::colors(&self.backdrop, WIRE)
+    fn color_count(&self) -> usize {
+        Backdrop::color_count(&self.backdrop, WIRE)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {

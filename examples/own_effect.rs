@@ -30,7 +30,7 @@ impl Effect for Moire {
         Ok(Self { spacing: setup.get(&SPACING)?, ramp: setup.get(&PALETTE)? })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         RINGS.end()
     }
 

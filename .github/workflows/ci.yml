@@ -24,5 +24,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup default stable
-      - run: cargo build --locked
+      - run: cargo build --locked --all-targets
       - run: cargo run --locked -- --effect fire --output fire.png

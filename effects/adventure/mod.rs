@@ -75,7 +75,7 @@ impl Effect for Adventure {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         art::LIGHTS.end()
     }
 

@@ -94,7 +94,7 @@ impl Effect for Boing {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.hall.as_ref().map_or(SKIN, Hall::shades).end()
     }
 

@@ -111,8 +111,8 @@ impl Effect for CopperBars {
         })
     }
 
-    fn colors(&self) -> usize {
-        Backdrop::colors(&self.backdrop, METALS[1])
+    fn color_count(&self) -> usize {
+        Backdrop::color_count(&self.backdrop, METALS[1])
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {

@@ -69,13 +69,13 @@ impl Effect for Credits {
         let roll = Roll::new(setup)?;
         let pace = match setup.get(&PASSES)? {
             0 => PACE * f64::from(setup.get(&SPEED)?),
-            passes => roll.distance(passes) / setup.seconds(),
+            passes => roll.distance(passes) / setup.part_seconds(),
         };
         let (drop, aurora) = (setup.center()?.y - CENTER.y, Aurora::new(setup, FADED.then(72))?);
         Ok(Self { roll, sheet: Page::default(), pace, drop, aurora })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.aurora.as_ref().map_or(INKS, Aurora::shades).end()
     }
 

@@ -77,7 +77,7 @@ impl Effect for Lenses {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         Relit::COLORS
     }
 

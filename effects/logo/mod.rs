@@ -6,6 +6,7 @@
 //! under the glint through a table that gives every index a brighter one.
 
 mod chrome;
+mod matte;
 mod outline;
 mod scenery;
 
@@ -13,7 +14,7 @@ use anyhow::Result;
 use chrome::{GROUND, SKY};
 use glam::{IVec2, Vec2, ivec2, vec2};
 use mode13h::draw::{Reduction, Sprite, line};
-use mode13h::effect::option::{Number, PaletteOption, PictureOption, SIZE, Switch, X, Y};
+use mode13h::effect::option::{Choice, Number, PaletteOption, PictureOption, SIZE, Switch, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::formats::{Artwork, Fit, Picture};
 use mode13h::math::{phase, smoothstep, wave};
@@ -29,12 +30,22 @@ const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The meta
 const WOBBLE: Number = Number::new("wobble", 0.0, 0.0..=40.0, "How far its rows sway, in pixels");
 const BOUNCE: Number = Number::new("bounce", 0.0, 0.0..=100.0, "How high it bounces, in pixels");
 const GLINT: Switch = Switch::new("glint", true, "Whether a glint passes over it");
+const CUTOUT: Switch =
+    Switch::new("cutout", false, "Whether the colour of a picture's corner is see-through");
+const BORDER: Choice<Option<Color>> = Choice::new(
+    "border",
+    "none",
+    &[("none", None), ("white", Some(Color::WHITE)), ("black", Some(Color::BLACK))],
+    "A line around a picture, so that it stands out",
+);
 
 pub const EFFECT: Definition = Definition::new::<Logo>("logo", "The title in chrome, or your logo")
     .with_options(&[
         &TITLE,
         &FONT,
         &PICTURE,
+        &CUTOUT,
+        &BORDER,
         &PALETTE,
         &ACCENT.with_default("copper"),
         &SCENERY.with_default("violet"),
@@ -78,13 +89,22 @@ impl Effect for Logo {
         // Moved toward the top or the bottom, it shrinks to stay on the screen.
         let height = (2.0 * (CENTER.y - (center.y - CENTER.y).abs())).max(48.0);
         let mut palette = Palette::default();
-        let shades =
-            Shades::new(1, if setup.is_bottom() { 255 - scenery::FEWEST_COLORS } else { 255 });
+        let border = setup.get(&BORDER)?;
+        let for_scenery = if setup.is_bottom() { scenery::FEWEST_COLORS } else { 0 };
+        let shades = Shades::new(1, 255 - for_scenery - usize::from(border.is_some()));
         let picture = setup.get(&PICTURE)?.map(|picture| fitted(&picture, height, size, shades));
         let (sprite, end) = match &picture {
             Some(art) => {
                 art.set_colors(&mut palette, 0.0);
-                (art.sprite().clone(), art.end())
+                let mut sprite = art.sprite().clone();
+                if setup.get(&CUTOUT)? {
+                    matte::cut_out(&mut sprite, &palette);
+                }
+                if let Some(color) = border {
+                    palette[art.end() as u8] = color;
+                    sprite = matte::bordered(&sprite, art.end() as u8);
+                }
+                (sprite, art.end() + usize::from(border.is_some()))
             }
             None => lettering(setup, ROOM.min(vec2(ROOM.x, height - 24.0)) * size, &mut palette)?,
         };
@@ -109,8 +129,8 @@ impl Effect for Logo {
         })
     }
 
-    fn colors(&self) -> usize {
-        Backdrop::colors(&self.backdrop, self.slots)
+    fn color_count(&self) -> usize {
+        Backdrop::color_count(&self.backdrop, self.slots)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {

@@ -79,7 +79,7 @@ impl Effect for Ripples {
         Ok(pool)
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         Relit::COLORS
     }
 

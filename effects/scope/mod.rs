@@ -95,8 +95,8 @@ impl Effect for Scope {
         })
     }
 
-    fn colors(&self) -> usize {
-        Backdrop::colors(&self.backdrop, LAMPS)
+    fn color_count(&self) -> usize {
+        Backdrop::color_count(&self.backdrop, LAMPS)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {

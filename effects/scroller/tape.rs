@@ -138,7 +138,8 @@ fn code(text: &str) -> Option<(Code, &str)> {
     let inside = text.strip_prefix('{')?;
     let end = inside.bytes().take(24).position(|byte| byte == b'}')?;
     let (word, number) = inside[..end].trim().split_once(' ')?;
-    let code = match (word.to_ascii_lowercase().as_str(), number.trim().parse().ok()?) {
+    let number = number.trim_end_matches(['s', 'x']).trim().parse().ok()?;
+    let code = match (word.to_ascii_lowercase().as_str(), number) {
         ("pause", seconds @ 0.0..=86_400.0) => Code::Pause(seconds),
         ("speed", speed @ 0.01..=100.0) => Code::Speed(speed),
         _ => return None,

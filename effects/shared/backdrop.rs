@@ -26,7 +26,7 @@ impl Backdrop {
     }
 
     /// The colour count of an effect that has `own` shades, and perhaps a backdrop after them.
-    pub fn colors(backdrop: &Option<Self>, own: Shades) -> usize {
+    pub fn color_count(backdrop: &Option<Self>, own: Shades) -> usize {
         backdrop.as_ref().map_or(own, |backdrop| backdrop.shades).end()
     }
 

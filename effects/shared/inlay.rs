@@ -81,7 +81,7 @@ pub fn skin(setup: &Setup, side: usize, tile: impl FnOnce() -> Sprite) -> Result
     let Some(picture) = setup.get(&PICTURE)? else {
         return Ok(Skin::with_shades(tile(), &colors(setup)?, shading()));
     };
-    let art = picture.texture(side, PICTURE_COLORS);
+    let art = picture.in_square(side, PICTURE_COLORS);
     // The first fills any holes, and the last is for the deepest shade.
     let texels = [&[setup.get(&PALETTE)?.at(0.3)], art.colors(), &[Color::BLACK]].concat();
     Ok(Skin::new(art.sprite().clone(), &texels, PICTURE_SHADES))

@@ -82,8 +82,8 @@ impl Effect for SortRace {
         })
     }
 
-    fn colors(&self) -> usize {
-        Backdrop::colors(&self.backdrop, MEDAL)
+    fn color_count(&self) -> usize {
+        Backdrop::color_count(&self.backdrop, MEDAL)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {

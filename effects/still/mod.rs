@@ -39,7 +39,7 @@ impl Effect for Still {
         Ok(Self::Picture { art, blend: setup.get(&BLEND)? })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         match self {
             Self::Valley(_) => cycles::COLORS,
             Self::Picture { art, .. } => art.end(),

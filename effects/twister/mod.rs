@@ -116,7 +116,7 @@ impl Effect for Twister {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         self.backdrop.as_ref().map_or(self.skin.end(), |backdrop| backdrop.shades.end())
     }
 

@@ -85,7 +85,7 @@ impl Effect for Voxel {
         })
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         WATER.end()
     }
 

@@ -51,7 +51,10 @@ fn slide_show(
         }
         let kind = FileKind::at(&path).map(|kind| as_meant(kind, flags));
         if matches!(kind, Ok(FileKind::Reel)) && paths.contains(&path) {
-            let message = format!("{} is a reel, and a reel plays alone", path.display());
+            let message = format!(
+                "{} is a reel, and a reel plays alone; --music changes its tune",
+                path.display()
+            );
             return Err(Mistake::error(message));
         }
         if matches!(kind, Ok(FileKind::Music)) {

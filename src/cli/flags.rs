@@ -43,7 +43,7 @@ const INSTEAD: &str = "Instead of playing";
 #[command(args_override_self = true, allow_negative_numbers = true)]
 pub struct Flags {
     /// A reel to play; or pictures, models, fonts, palettes, tunes and folders of them to show
-    #[arg(value_name = "FILE", conflicts_with = "effect")]
+    #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
     /// Effects to play: `a,b` in turn, `a+b` stacked, or `all`
@@ -102,10 +102,11 @@ pub struct Flags {
 
     /// Begin this many seconds into the show, up to an hour
     #[arg(long, value_name = "S", default_value = "0", help_heading = WHEN)]
-    #[arg(value_parser = within(0.0, 3600.0))]
+    #[arg(value_parser = within("seconds", 0.0, 3600.0))]
     pub start: f64,
     /// Stop after this many seconds
-    #[arg(long, value_name = "S", value_parser = within(0.001, 31_536_000.0), help_heading = WHEN)]
+    #[arg(long, value_name = "S", help_heading = WHEN)]
+    #[arg(value_parser = within("seconds", 0.001, 31_536_000.0))]
     pub duration: Option<f64>,
     /// The length of each part [default: 10]
     #[arg(long, value_name = "S", value_parser = part_length, help_heading = WHEN)]
@@ -115,7 +116,7 @@ pub struct Flags {
     pub transition: Option<Transition>,
     /// Playback speed
     #[arg(long, value_name = "X", default_value = "1", help_heading = WHEN)]
-    #[arg(value_parser = within(0.001, 1000.0))]
+    #[arg(value_parser = within("a factor", 0.001, 1000.0))]
     pub speed: f64,
     /// Move on only by key
     #[arg(long, help_heading = WHEN)]
@@ -223,10 +224,10 @@ impl Flags {
     }
 }
 
-fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+fn within(what: &'static str, low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| (low..=high).contains(number));
-        number.ok_or_else(|| format!("expected a number from {low} to {high}"))
+        number.ok_or_else(|| format!("expected {what}, as a plain number from {low} to {high}"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Flags, files};
-use crate::effect::{Assets, Catalogue};
+use crate::effect::{Assets, Catalogue, Mistake};
 use crate::formats::File;
 use crate::math::Time;
 use crate::player::Show;
@@ -33,7 +33,12 @@ pub fn show(flags: &Flags, reel: Reel) -> Show {
 
 fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
     match (flags.effects(), flags.files.as_slice(), catalogue.reel()) {
-        (Some(effects), ..) => Ok(Script::of_effects(&effects)),
+        (Some(effects), [], _) => Ok(Script::of_effects(&effects)),
+        (Some(_), [file, ..], _) => Err(Mistake::error(format!(
+            "{} can't play beside --effect\ngive a file to an effect with --music, --logo, \
+             --picture, --model, --font or --palette",
+            file.display()
+        ))),
         (None, [], None) => Ok(Script::of_effects("all")),
         (None, [], Some(reel)) => Script::read(&File::from_bytes("built-in reel", reel.as_bytes())),
         (None, ..) => files::script(flags, catalogue, assets),

@@ -13,6 +13,7 @@ mod renderer;
 mod text_file;
 
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -26,10 +27,19 @@ use crate::output::{Window, stderr};
 /// Runs a demo as the process's command line asks, and gives the code to exit with: 0 on success,
 /// 2 for wrong usage and 1 for anything else.
 ///
-/// Call it from `main` before starting any thread: on X11 it sets an environment variable.
+/// Call it from `main` before starting any thread. Only then can it set the environment variable
+/// that keeps minifb from crashing on an X11 input method that isn't running.
 pub fn run(catalogue: &Catalogue) -> ExitCode {
     Window::prepare();
-    match obey(&Flags::parse(), catalogue) {
+    let flags = match Flags::try_parse() {
+        Ok(flags) => flags,
+        Err(message) => {
+            // Help and the version come this way too.
+            _ = message.print();
+            return ExitCode::from(if message.use_stderr() { 2 } else { 0 });
+        }
+    };
+    match obey(&flags, catalogue) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             stderr::say(format!("{error:#}"));
@@ -57,6 +67,9 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     }
     let reel = load::reel(flags, catalogue, &assets)?;
     reel.warnings().iter().for_each(stderr::say);
+    if let Some(text) = flags.text.as_ref().filter(|text| Path::new(text).is_file()) {
+        stderr::say(format!("the words `{text}` will scroll; --text-file reads that file"));
+    }
     if flags.print_reel {
         return print(&reel.to_toml(flags.rules())?);
     }

@@ -41,12 +41,12 @@ impl Renderer {
     }
 
     /// How many colours the last frame had in use, counting from index 0.
-    pub fn colors(&self) -> usize {
+    pub fn color_count(&self) -> usize {
         self.show.stage.frame().colors
     }
 
     /// How many seconds one lap of the show lasts.
-    pub fn seconds(&self) -> f64 {
+    pub fn lap_seconds(&self) -> f64 {
         self.show.playhead.reel().length().seconds()
     }
 }

@@ -90,7 +90,9 @@ impl Font {
 
     /// Whether `character` loses its accent or shows as a box.
     pub(crate) fn lacks(&self, character: char) -> bool {
-        self.faithful_glyph(character).is_none()
+        // The capital of ß is two letters, and only the first would show.
+        let is_halved = character.to_uppercase().len() > 1 && !self.glyphs.contains_key(&character);
+        is_halved || self.faithful_glyph(character).is_none()
     }
 
     fn faithful_glyph(&self, character: char) -> Option<&Glyph> {
@@ -111,6 +113,7 @@ fn typewritten(character: char) -> char {
         '‘' | '’' | '‚' | '′' | '´' => '\'',
         '“' | '”' | '„' | '″' | '«' | '»' => '"',
         '‐'..='―' | '−' => '-',
+        '❤' | '♡' | '💕' | '💖' => '♥',
         '…' | '·' | '•' => '.',
         space if space.is_whitespace() => ' ',
         other => other,

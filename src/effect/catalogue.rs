@@ -14,12 +14,13 @@ pub struct Catalogue {
     reel: Option<&'static str>,
     files: &'static [Embedded],
     viewers: &'static [(FileKind, &'static str)],
+    pairings: &'static [(&'static str, &'static str, &'static str)],
 }
 
 impl Catalogue {
     /// A demo that plays these effects in turn.
     pub const fn new(effects: &'static [Definition]) -> Self {
-        Self { effects, aliases: &[], reel: None, files: &[], viewers: &[] }
+        Self { effects, aliases: &[], reel: None, files: &[], viewers: &[], pairings: &[] }
     }
 
     /// Adds other names, each for one effect or for several in turn.
@@ -52,6 +53,16 @@ impl Catalogue {
         Self { viewers, ..self }
     }
 
+    /// Keeps stacked effects out of each other's way. `("logo.y", "60", "scroller")` makes 60 that
+    /// option's default in any part that also has a scroller. Aliases work for either effect.
+    #[must_use]
+    pub const fn with_pairings(
+        self,
+        pairings: &'static [(&'static str, &'static str, &'static str)],
+    ) -> Self {
+        Self { pairings, ..self }
+    }
+
     /// Its effects, in order.
     pub const fn effects(&self) -> &'static [Definition] {
         self.effects
@@ -63,6 +74,16 @@ impl Catalogue {
 
     pub(crate) fn viewer(&self, kind: FileKind) -> Option<&'static str> {
         self.viewers.iter().find(|viewer| viewer.0 == kind).map(|viewer| viewer.1)
+    }
+
+    /// The options, as `EFFECT.KEY`, that have other defaults beside this effect; and those defaults.
+    pub(crate) fn defaults_beside(
+        &self,
+        effect: &Definition,
+    ) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let is_it =
+            move |name| self.lookup(name).into_iter().flatten().any(|e| e.name() == effect.name());
+        self.pairings.iter().filter(move |pairing| is_it(pairing.2)).map(|p| (p.0, p.1))
     }
 
     pub(crate) fn files(&self) -> &'static [Embedded] {

@@ -1,6 +1,6 @@
 //! An effect's entry in the catalogue.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::option::sealed::Declared;
 use super::option::{AnyOption, OptionInfo, SIZE, X, Y};
@@ -41,8 +41,8 @@ impl Definition {
         Self { options, ..self }
     }
 
-    /// Claims printable keys, in lower case, each with a few words for the help screen. Space and
-    /// the player's own keys can't be claimed.
+    /// Claims printable keys, in lower case, each with a few words for the help screen. The player
+    /// keeps Space, `.`, `?`, C, F, H, M, P, Q and S. A claim beats any job that a key gets later.
     #[must_use]
     pub const fn with_keys(self, keys: &'static [(char, &'static str)]) -> Self {
         Self { keys, ..self }
@@ -78,6 +78,13 @@ impl Definition {
         infos.filter(|info| seen.insert(info.name())).collect()
     }
 
+    /// A name that two different options go by, so that they would share one value.
+    fn clash(&self) -> Option<&'static str> {
+        let infos: Vec<_> = self.declared().flat_map(|option| option.infos()).collect();
+        let differs = |a: &OptionInfo, b: &OptionInfo| a.name() == b.name() && a.help() != b.help();
+        infos.iter().find(|a| infos.iter().any(|b| differs(a, b))).map(OptionInfo::name)
+    }
+
     /// Its own options, then the placement that it leaves to the reel.
     pub(crate) fn declared(&self) -> impl Iterator<Item = &'static dyn AnyOption> {
         let placement = [&X, &Y, &SIZE].into_iter().filter(|option| !self.handles(option.name()));
@@ -90,6 +97,11 @@ impl Definition {
     }
 
     pub(crate) fn make(&self, setup: &Setup) -> Result<Box<dyn Effect>> {
+        if let Some(name) = self.clash() {
+            bail!(
+                "two of its options are called `{name}`; fonts and pictures bring some with them"
+            );
+        }
         (self.make)(setup)
     }
 
@@ -103,5 +115,37 @@ impl Definition {
 
     pub(crate) fn takes_typing(&self) -> bool {
         self.takes_typing
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::option::{Number, PictureOption};
+    use super::*;
+    use crate::effect::Clock;
+    use crate::vga::Screen;
+
+    struct Blank;
+
+    impl Effect for Blank {
+        fn new(_: &Setup) -> Result<Self> {
+            Ok(Self)
+        }
+
+        fn color_count(&self) -> usize {
+            1
+        }
+
+        fn draw(&mut self, _: &mut Screen, _: &Clock) {}
+    }
+
+    #[test]
+    fn pictures_may_share_an_option_but_no_other_may_take_its_name() {
+        const FRONT: PictureOption = PictureOption::new("front", "");
+        const BACK: PictureOption = PictureOption::new("back", "");
+        const BRIGHTNESS: Number = Number::new("brightness", 1.0, 0.0..=1.0, "");
+        let blank = Definition::new::<Blank>("blank", "");
+        assert_eq!(blank.with_options(&[&FRONT, &BACK]).clash(), None);
+        assert_eq!(blank.with_options(&[&FRONT, &BRIGHTNESS]).clash(), Some("brightness"));
     }
 }

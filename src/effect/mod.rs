@@ -35,8 +35,9 @@ pub trait Effect: Send + 'static {
     where
         Self: Sized;
 
-    /// How many colours it uses, counting from index 0. The fewer, the better it stacks.
-    fn colors(&self) -> usize;
+    /// How many colours it uses, counting from index 0. The fewer, the better it stacks. The answer
+    /// must not change after [`new`](Self::new).
+    fn color_count(&self) -> usize;
 
     /// Advances simulations and trails by a seventieth of a second.
     fn tick(&mut self, _clock: &Clock, _input: &Input) {}

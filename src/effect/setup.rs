@@ -74,7 +74,7 @@ impl Setup<'_> {
     }
 
     /// How many seconds the part is meant to last. It may be held for longer.
-    pub fn seconds(&self) -> f64 {
+    pub fn part_seconds(&self) -> f64 {
         self.seconds
     }
 }

@@ -74,7 +74,7 @@ impl FileKind {
             _ if model::is_model(file) => Some(Self::Model),
             _ if picture::has_extension(file) => Some(Self::Picture),
             "pal" | "act" | "gpl" | "map" | "hex" | "lmp" | "col" => Some(Self::Palette),
-            "fnt" | "psf" | "psfu" | "bdf" => Some(Self::Font),
+            "fnt" | "psf" | "psfu" | "bdf" | "ttf" | "otf" | "ttc" => Some(Self::Font),
             _ => None,
         }
     }

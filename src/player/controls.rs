@@ -24,12 +24,14 @@ pub enum Action {
 
 pub const HINT: &str = "Space: next   H: help   Esc: quit";
 
-const HELP: [(&str, &str); 9] = [
+const HELP: [(&str, &str); 11] = [
     ("Space →", "next effect"),
     ("←", "previous effect"),
-    ("P  .", "pause, one frame on"),
+    ("P", "pause"),
+    (". (dot)", "one frame on"),
     ("F", "fullscreen"),
-    ("C  M", "CRT look, mute"),
+    ("C", "CRT look"),
+    ("M", "mute"),
     ("S", "screenshot"),
     ("Tab", "x-ray"),
     ("H", "this help"),

@@ -18,8 +18,11 @@ pub fn draw(overlay: &mut Overlay, show: &Show, cost: Duration) {
     let colors = show.stage.frame().colors;
     palette(overlay, colors);
     let time = show.playhead.position().seconds();
-    let facts =
-        [format!("{time:.2} s"), format!("{colors} colours"), format!("{} µs", cost.as_micros())];
+    let facts = [
+        format!("{time:.2} s"),
+        format!("{colors} colours"),
+        format!("cost {} µs", cost.as_micros()),
+    ];
     for (row, fact) in facts.iter().enumerate() {
         overlay.label(fact, vec2(10.0, 167.0 + row as f32 * LINE), Ink::Bright);
     }
@@ -31,7 +34,7 @@ fn layers(overlay: &mut Overlay, show: &Show) {
     let part = show.playhead.part();
     let counts: Vec<_> = show.stage.color_counts(show.playhead.current()).collect();
     let lines_each = (MOST_LINES / part.layers.len()).saturating_sub(1);
-    let wrapping = Options::new(COLUMNS - 1).word_splitter(WordSplitter::NoHyphenation);
+    let wrapping = Options::new(COLUMNS - 2).word_splitter(WordSplitter::NoHyphenation);
     let mut at = vec2(10.0, 4.0);
     for (layer, colors) in part.layers.iter().zip(counts).rev() {
         overlay.label(&format!("{}, {colors} colours", layer.scope()), at, Ink::Bright);
@@ -42,9 +45,12 @@ fn layers(overlay: &mut Overlay, show: &Show) {
                 format!("{name}={:.12}", value.text).replace([' ', '\n'], "\u{A0}")
             })
             .collect();
-        for line in textwrap::wrap(&options.join(" "), &wrapping).iter().take(lines_each) {
+        let options = options.join(" ");
+        let lines = textwrap::wrap(&options, &wrapping);
+        for (count, line) in (1..=lines_each).zip(&lines) {
+            let more = if count == lines_each && count < lines.len() { "…" } else { "" };
             at.y += LINE;
-            overlay.label(line, at + vec2(8.0, 0.0), Ink::Plain);
+            overlay.label(&format!("{line}{more}"), at + vec2(8.0, 0.0), Ink::Plain);
         }
         at.y += LINE;
     }

@@ -158,8 +158,10 @@ impl Reader<'_> {
             "\nthe line has a no-break space, as copied from a web page; type a plain one"
         } else if line.contains('\\') {
             "\nwrite paths with / or in single quotes: 'art\\logo.png'"
-        } else {
+        } else if line.trim_start().starts_with('[') || error.message().contains("duplicate") {
             ""
+        } else {
+            "\nwrite key = \"text\", with three quotes each side for several lines"
         };
         self.origin(error.span()).blame(anyhow!("{}{cure}", error.message().trim_end()))
     }

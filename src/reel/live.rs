@@ -41,7 +41,8 @@ impl LivePart {
             let effect = layer.definition.make(&setup).context(layer.definition.name())?;
             layers.push(LiveLayer { effect, placement: Placement::new(layer, &setup)? });
         }
-        let sheet = |layer: &LiveLayer| Sheet { colors: layer.effect.colors(), ..Sheet::default() };
+        let sheet =
+            |layer: &LiveLayer| Sheet { colors: layer.effect.color_count(), ..Sheet::default() };
         let sheets = layers.iter().map(sheet).collect();
         Ok(Self {
             sheets,
@@ -86,7 +87,7 @@ impl LivePart {
         }
         if let (Some(caption), [sheet], [layer]) = (&self.caption, &mut *self.sheets, &*self.layers)
         {
-            sheet.colors = layer.effect.colors();
+            sheet.colors = layer.effect.color_count();
             caption.draw(sheet, cue.time);
         }
         &self.sheets

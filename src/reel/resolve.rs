@@ -44,8 +44,13 @@ impl Reel {
             }
             check_keys(settings, stacks.iter().flatten(), catalogue)?;
             for mut layers in stacks {
+                let defaults: Vec<_> = layers
+                    .iter()
+                    .flat_map(|layer| catalogue.defaults_beside(layer.definition))
+                    .map(|(key, value)| Setting::new(key, value.into()))
+                    .collect();
                 for layer in &mut layers {
-                    for settings in [&script.settings, settings, &overrides.settings] {
+                    for settings in [&defaults, &script.settings, settings, &overrides.settings] {
                         apply(settings, layer, catalogue);
                     }
                 }
@@ -157,13 +162,15 @@ fn check_keys<'a>(
         let message = match aimed_at.clone().next() {
             None => {
                 let scope = scope.as_deref().unwrap_or_default();
-                let hint = names::hint(scope, layers.clone().map(Layer::scope));
+                let hint = match catalogue.lookup(scope) {
+                    Some(_) => format!("; to stack it on, add `+{scope}` to the effects"),
+                    None => names::hint(scope, layers.clone().map(Layer::scope)),
+                };
                 format!("`{scope}.{key}`: no effect or label here is called `{scope}`{hint}")
             }
             Some(first) => {
                 let in_reel = matches!(value.origin, Origin::Reel { .. });
-                let hint =
-                    names::hint(key, options.chain(REEL_KEYS.into_iter().filter(|_| in_reel)));
+                let hint = key_hint(key, options.chain(REEL_KEYS.into_iter().filter(|_| in_reel)));
                 let owner =
                     scope.as_ref().map_or("no effect here has".into(), |s| format!("`{s}` lacks"));
                 let effect = first.definition.name();
@@ -173,6 +180,25 @@ fn check_keys<'a>(
         return Err(value.origin.blame(Mistake::error(message)));
     }
     Ok(())
+}
+
+/// Some guesses are nothing like the right key in spelling.
+fn key_hint<'a>(key: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    const MEANT: [(&str, &str); 6] = [
+        ("duration", "seconds"),
+        ("length", "seconds"),
+        ("logo", "picture"),
+        ("image", "picture"),
+        ("text", "lines"),
+        ("text", "title"),
+    ];
+    if names::same(key, "text-file") {
+        return "; use --text-file, or in a reel write the text between \"\"\" lines".into();
+    }
+    let is_meant = |(guess, right): &(&str, &str)| {
+        names::same(key, guess) && known.clone().any(|k| k == *right)
+    };
+    names::hint(MEANT.into_iter().find(is_meant).map_or(key, |meant| meant.1), known.clone())
 }
 
 fn missing_characters(parts: &[Part]) -> Option<String> {

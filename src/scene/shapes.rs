@@ -5,11 +5,9 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use super::{Mesh, MeshBuilder};
 use crate::math::{smoothstep, wave};
 
-/// A shape's name, and the function that makes it.
-pub type Named = (&'static str, fn() -> Mesh);
+type Named = (&'static str, fn() -> Mesh);
 
-/// Every shape, under the name that the `model` option knows it by.
-pub const ALL: &[Named] = &[
+pub(crate) const ALL: &[Named] = &[
     ("cube", cube),
     ("pyramid", pyramid),
     ("cone", cone),
@@ -18,6 +16,11 @@ pub const ALL: &[Named] = &[
     ("torus", torus),
     ("knot", knot),
 ];
+
+/// The shape that the `model` option knows by this name, which is that of its function here.
+pub fn named(name: &str) -> Option<Mesh> {
+    ALL.iter().find(|shape| shape.0 == name).map(|shape| shape.1())
+}
 
 /// Six squares.
 pub fn cube() -> Mesh {

@@ -24,7 +24,7 @@ impl Shades {
         Self { first, last: first.saturating_add(if more > 255 { 255 } else { more as u8 }) }
     }
 
-    /// The `count` slots that follow these.
+    /// The `count` slots that follow these, as far as the palette goes. After slot 255 comes 255 again.
     #[must_use]
     pub const fn then(self, count: usize) -> Self {
         Self::new(self.last.saturating_add(1), count)

@@ -210,3 +210,30 @@ fn the_example_reels_play() {
         assert!(sandbox.files(example).len() >= 10 && !warnings.contains("lacks"), "{example}");
     }
 }
+
+#[test]
+fn paired_effects_make_room_unless_they_are_placed() {
+    let sandbox = Sandbox::new();
+    let unplaced = sandbox.frame("-e fire+logo+scroller --title HI");
+    let sets = "--set logo.y=64 --set scroller.y=160 --set fire.title= --set lettering=true";
+    assert_eq!(unplaced, sandbox.frame(&format!("-e fire+logo+scroller --title HI {sets}")));
+    assert_ne!(unplaced, sandbox.frame("-e fire+logo+scroller --title HI --set y=100"));
+}
+
+#[test]
+fn a_natural_guess_is_told_the_right_way() {
+    let sandbox = Sandbox::new();
+    for (lines, cure) in [
+        ("effect = 'logo'\nlogo = 'a.png'", "`picture`"),
+        ("effect = 'logo'\nduration = 5", "`seconds`"),
+        ("effect = 'credits'\ntext = 'Me'", "`lines`"),
+        ("effect = 'scroller'\ntext-file = 'a.txt'", "--text-file"),
+        ("effect = fire", "key = \"text\""),
+        ("effect = 'fire'\nlogo.y = 4", "`+logo`"),
+    ] {
+        sandbox.write("a.toml", format!("[[part]]\n{lines}\n"));
+        let (_, said) = sandbox.run("a.toml -o a.png", 1);
+        assert!(said.contains(cure), "{said}");
+    }
+    assert!(sandbox.run("-e fire song.mp3 -o a.png", 2).1.contains("--music"));
+}

@@ -23,6 +23,7 @@ fn a_folder_imports_only_from_those_below_it() {
             let source = std::fs::read_to_string(&path).unwrap();
             let code: String =
                 source.lines().filter(|line| !line.trim().starts_with("//")).collect();
+            assert!(!code.contains("crate::{"), "{} hides imports in braces", path.display());
             for above in &folders[..place] {
                 assert!(
                     !code.contains(&format!("crate::{above}")),

@@ -31,7 +31,7 @@ use super::vector::vectorized;
 use crate::vga::Page;
 
 /// Lets a blended layer pass the depth test of the very surface that it lies on.
-const DECAL_LIFT: f32 = 1.001;
+const BLEND_LIFT: f32 = 1.001;
 
 thread_local! {
     /// Scratch space. Clearing a new one would cost more than a small triangle does.
@@ -142,7 +142,7 @@ fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Corner; 3],
         light: paint.light.filter(|_| !is_one_color).map(|table| (shades(0), table)),
         blend: paint.blend,
     };
-    let lift = if paint.blend_table().is_some() { DECAL_LIFT } else { 1.0 };
+    let lift = if paint.blend_table().is_some() { BLEND_LIFT } else { 1.0 };
     let mut test = depth.map(|buffer| DepthTest {
         buffer,
         nearness: basis.through([a.nearness * lift, b.nearness * lift, c.nearness * lift]),

@@ -66,13 +66,15 @@ impl<'a> Paint<'a> {
         Self { light: Some(table), ..self }
     }
 
-    /// Leaves the page, and the depth buffer, as they are wherever the texel is 0.
+    /// Leaves the page, and the depth buffer, as they are wherever the texel is 0. It takes the
+    /// place of any blend.
     pub const fn masked(self) -> Self {
         Self { blend: Blend::Masked, ..self }
     }
 
     /// Mixes it with the page: each pixel becomes `table.get(texel, pixel)`. A blend table makes it
-    /// translucent, and a shade table a light map. It hides nothing, so draw it last.
+    /// translucent, and a shade table a light map. It hides nothing, so draw it last. It takes
+    /// the place of a mask; the table can leave texel 0 out.
     pub const fn blended(self, table: &'a Table) -> Self {
         Self { blend: Blend::Table(table), ..self }
     }

@@ -5,6 +5,7 @@ mod art;
 mod bdf;
 mod charset;
 mod grid;
+mod outline;
 mod psf;
 mod raw;
 mod sheet;
@@ -23,7 +24,7 @@ pub(crate) const LARGEST: usize = 200;
 /// What a sheet or a raw dump leaves unsaid.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FontSettings {
-    /// The size of a sheet's cells.
+    /// The size of a sheet's cells, or of an outline font's em.
     pub cell: Option<UVec2>,
     /// The characters in the order of the glyphs, or a code page such as `cp866`.
     pub characters: Option<String>,
@@ -39,7 +40,7 @@ pub(crate) struct FontFile {
     pub font: Font,
 }
 
-/// Reads a raw, PSF, BDF or text-art font, gzipped or not, or a sheet in one of the usual layouts.
+/// Reads a raw, PSF, BDF, TrueType or text-art font, gzipped or not, or a sheet in one of the usual layouts.
 pub fn load_font(file: &File) -> Result<Font> {
     Ok(read(file, &FontSettings::default())?.font)
 }
@@ -55,6 +56,8 @@ pub(crate) fn read(file: &File, settings: &FontSettings) -> Result<FontFile> {
         let start = opening(bytes);
         if psf::is_one(bytes) {
             psf::parse(bytes, &charset::of_dump(file, settings))
+        } else if outline::is_one(bytes) {
+            outline::parse(bytes, settings)
         } else if bdf::is_one(&start) {
             bdf::parse(&text::decode_loosely(bytes))
         } else if art::is_one(&start) {
@@ -70,7 +73,7 @@ pub(crate) fn read(file: &File, settings: &FontSettings) -> Result<FontFile> {
 /// Whether the start of a file has a font's signature.
 pub(crate) fn has_signature(bytes: &[u8]) -> bool {
     let start = opening(bytes);
-    psf::is_one(bytes) || bdf::is_one(&start) || art::is_one(&start)
+    psf::is_one(bytes) || outline::is_one(bytes) || bdf::is_one(&start) || art::is_one(&start)
 }
 
 /// Whether a file of this length, that starts so, is a dump: the glyph of the space is blank.

@@ -19,7 +19,7 @@ pub fn height(length: usize) -> Option<usize> {
 pub fn parse(bytes: &[u8], characters: &[char]) -> Result<FontFile> {
     // Every font has an empty row somewhere, and no text has a NUL.
     let height = height(bytes.len()).filter(|_| bytes.contains(&0)).context(
-        "it isn't a PSF, BDF or text-art font, a picture, or a dump of 256 glyphs 8 pixels wide",
+        "it isn't a TrueType, PSF, BDF or text-art font, a picture, or a dump of 256 glyphs 8 pixels wide",
     )?;
     let cells = bytes.chunks(height).map(|rows| bitmap(rows, WIDTH, height));
     let font = Font::new(height, charset::glyphs(characters.iter().copied().zip(cells)), vec![]);

@@ -1,14 +1,15 @@
 //! Demoscene fonts: a picture with a glyph in each cell of a grid.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
-use glam::UVec2;
+use glam::{UVec2, ivec2};
 use image::RgbaImage;
 
 use super::charset::{self, Charset};
 use super::{FontFile, FontSettings, check_size, grid};
-use crate::draw::{Font, Sprite};
+use crate::draw::{Font, Glyph, Sprite};
 use crate::formats::picture::{Decoded, quantize};
 use crate::vga::Color;
 
@@ -19,6 +20,7 @@ const JPEG_NOISE: u8 = 40;
 pub fn cut(decoded: Decoded, settings: &FontSettings) -> Result<FontFile> {
     ensure!(decoded.pixels().len() <= MOST_PIXELS, "a font sheet is at most 16 million pixels");
     let mut image = decoded.image;
+    sharpen_print(&mut image);
     let ruled = clear_paper(&mut image, if decoded.format == "JPEG" { JPEG_NOISE } else { 0 });
     let (sheet, colors) = quantize(&image, &[], 1, 255);
     ensure!(!colors.is_empty(), "it is blank");
@@ -42,10 +44,51 @@ pub fn cut(decoded: Decoded, settings: &FontSettings) -> Result<FontFile> {
     let ink = |place| cell(place).pixels().iter().filter(|&&index| index != 0).count();
     let characters = charset::given(settings)
         .unwrap_or_else(|| usual_order(&(0..count.min(256)).map(ink).collect::<Vec<_>>()));
-    let glyphs = charset::glyphs(characters.into_iter().zip((0..count).map(cell)));
+    let mut glyphs = charset::glyphs(characters.into_iter().zip((0..count).map(cell)));
+    close_up(&mut glyphs, width);
     // One colour is plain ink, which effects colour as they like.
     let colors = if colors.len() > 1 { [&[Color::BLACK], &colors[..]].concat() } else { vec![] };
     Ok(FontFile { format: "sheet", width, glyphs: count, font: Font::new(height, glyphs, colors) })
+}
+
+/// Black print on white has grey edges, which would show as a pale fringe on a dark screen.
+fn sharpen_print(image: &mut RgbaImage) {
+    let is_grey = |[r, g, b, alpha]: [u8; 4]| alpha == 255 && r.abs_diff(g).max(g.abs_diff(b)) < 16;
+    let share = |range: RangeInclusive<u8>| {
+        image.pixels().filter(|pixel| range.contains(&pixel[1])).count() * 100
+            / image.pixels().len().max(1)
+    };
+    let is_print = image.pixels().all(|pixel| is_grey(pixel.0))
+        && share(240..=255) > 60
+        && share(0..=40) > share(110..=150);
+    if is_print {
+        for pixel in image.pixels_mut() {
+            let level = if pixel[1] < 144 { 0 } else { 255 };
+            pixel.0 = [level, level, level, 255];
+        }
+    }
+}
+
+/// Letters that are lost in their cells were never meant to be spaced by them.
+fn close_up(glyphs: &mut BTreeMap<char, Glyph>, cell_width: usize) {
+    let inked = |glyph: &Glyph| {
+        let sprite = glyph.sprite();
+        let is_inked = |&x: &i32| (0..sprite.height() as i32).any(|y| sprite.get(x, y) != 0);
+        let mut columns = (0..sprite.width() as i32).filter(is_inked);
+        columns.next().map(|first| first..columns.next_back().unwrap_or(first) + 1)
+    };
+    let mut widths: Vec<_> = glyphs.values().filter_map(inked).map(|ink| ink.len()).collect();
+    widths.sort_unstable();
+    let Some(&usual) = widths.get(widths.len() / 2).filter(|&&usual| usual * 5 < cell_width * 3)
+    else {
+        return;
+    };
+    glyphs.entry(' ').or_default();
+    for glyph in glyphs.values_mut() {
+        let ink = inked(glyph).unwrap_or(0..usual as i32 / 2);
+        let advance = ink.len() + (usual / 5).max(1);
+        *glyph = Glyph::new(glyph.sprite().clone(), ivec2(-ink.start, 0), advance as i32);
+    }
 }
 
 /// Makes the background transparent, and any grid lines too. Gives the pitch of those lines.

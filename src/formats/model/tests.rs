@@ -5,7 +5,7 @@ use super::*;
 use crate::draw::Paint;
 use crate::draw::testing::drawn;
 use crate::formats::testing::*;
-use crate::scene::{Camera, Light, Material, Renderer};
+use crate::scene::{Camera, Light, Material, Pipeline};
 use crate::vga::{Color, Page};
 
 const GEO: &str = "3DG1\n4\n0 0 0\n2 0 0\n0 1 0\n0 0 .5\n\
@@ -38,8 +38,8 @@ fn fixtures() -> Vec<File> {
 /// The colour of each pixel's face, counted from 1, from the front.
 fn seen(mesh: &Mesh) -> Page {
     drawn(|page| {
-        let mut renderer = Renderer::default();
-        let mut view = renderer.view(page, &Camera::default(), Light::new(Vec3::Y, 9.0, 0.5));
+        let mut pipeline = Pipeline::default();
+        let mut view = pipeline.view(page, &Camera::default(), Light::new(Vec3::Y, 9.0, 0.5));
         let material = Material::flat(Paint::color(1)).face_colors();
         view.draw(mesh, Affine3A::from_translation(Vec3::Z * 3.0), &material);
     })

@@ -97,18 +97,13 @@ impl Picture {
         self.size.as_vec2()
     }
 
-    /// Whether any of it is transparent.
-    pub fn has_mask(&self) -> bool {
-        has_holes(&self.whole)
-    }
-
     /// Fitted to the whole screen.
     pub fn on_screen(&self, fit: Fit, shades: Shades) -> Artwork {
         self.in_box(CENTER * 2.0, fit, shades)
     }
 
-    /// As a square whose side is the power of two at or above `side`, up to 2048.
-    pub fn texture(&self, side: usize, shades: Shades) -> Artwork {
+    /// For a texture: a square whose side is the power of two at or above `side`, up to 2048.
+    pub fn in_square(&self, side: usize, shades: Shades) -> Artwork {
         let side = side.min(LONGEST as usize).next_power_of_two();
         self.in_box(Vec2::splat(side as f32), Fit::Stretch, shades)
     }

@@ -175,7 +175,7 @@ fn fitting_allows_for_tall_pixels() {
         size(9000, 1, Fit::Shrink),
     ];
     assert_eq!(sizes, [(320, 200), (240, 200), (320, 200), (320, 200), (50, 200), (320, 1)]);
-    assert_eq!(drawn(5, 9, |_, _| [9; 4]).texture(100, ALL).sprite().size(), vec2(128.0, 128.0));
+    assert_eq!(drawn(5, 9, |_, _| [9; 4]).in_square(100, ALL).sprite().size(), vec2(128.0, 128.0));
 }
 
 #[test]

@@ -17,23 +17,23 @@ use crate::vga::{HEIGHT, Page, WIDTH};
 
 /// A depth buffer and scratch space. Keep one, and take a [`View`] of it for each frame.
 #[derive(Clone, Debug, Default)]
-pub struct Renderer {
+pub struct Pipeline {
     depth: DepthBuffer,
     points: Vec<ScreenPoint>,
 }
 
-impl Renderer {
+impl Pipeline {
     /// Starts a frame: clears the depth buffer, but not the page.
     pub fn view<'a>(&'a mut self, page: &'a mut Page, camera: &Camera, light: Light) -> View<'a> {
         self.depth.clear();
-        View { renderer: self, page, camera: *camera, light }
+        View { pipeline: self, page, camera: *camera, light }
     }
 }
 
 /// A frame being drawn. Its meshes hide each other pixel by pixel, in whatever order they come.
 #[derive(Debug)]
 pub struct View<'a> {
-    renderer: &'a mut Renderer,
+    pipeline: &'a mut Pipeline,
     page: &'a mut Page,
     camera: Camera,
     light: Light,
@@ -42,7 +42,7 @@ pub struct View<'a> {
 impl View<'_> {
     /// Draws a mesh. `place` takes it from its own coordinates to the world's.
     pub fn draw(&mut self, mesh: &Mesh, place: Affine3A, material: &Material) {
-        let Renderer { depth, points } = self.renderer;
+        let Pipeline { depth, points } = self.pipeline;
         let (camera, to_eye) = (self.camera, self.camera.view() * place);
         points.clear();
         points.extend(

@@ -9,8 +9,8 @@ use crate::vga::{CENTER, PIXEL_ASPECT};
 
 fn render(objects: &[(&Mesh, Affine3A, Material)]) -> Page {
     drawn(|page| {
-        let mut renderer = Renderer::default();
-        let mut view = renderer.view(page, &Camera::default(), Light::new(Vec3::NEG_Z, 1.0, 0.9));
+        let mut pipeline = Pipeline::default();
+        let mut view = pipeline.view(page, &Camera::default(), Light::new(Vec3::NEG_Z, 1.0, 0.9));
         objects.iter().for_each(|(mesh, place, material)| view.draw(mesh, *place, material));
     })
 }

@@ -57,7 +57,7 @@ impl Effect for Faulty {
         Ok(Self)
     }
 
-    fn colors(&self) -> usize {
+    fn color_count(&self) -> usize {
         1
     }
 

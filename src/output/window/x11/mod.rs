@@ -14,8 +14,9 @@ use super::Window;
 
 /// minifb crashes when `XMODIFIERS` names an input method that isn't running.
 pub fn prepare() {
-    if std::env::var_os("XMODIFIERS").is_some() {
-        // SAFETY: this is called before any thread is started, so nothing reads the environment.
+    let is_alone = || std::fs::read_dir("/proc/self/task").is_ok_and(|tasks| tasks.count() == 1);
+    if std::env::var_os("XMODIFIERS").is_some() && is_alone() {
+        // SAFETY: there is no other thread to read the environment.
         unsafe { std::env::set_var("XMODIFIERS", "@im=none") };
     }
 }
