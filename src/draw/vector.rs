@@ -56,12 +56,14 @@ mod tests {
     }
 
     fn lesser_levels() -> Vec<Level> {
-        let mut levels = vec![Level::baseline()];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(Level::new().as_sse4_2().map(Level::Sse4_2));
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(Level::new().as_avx2().map(Level::Avx2));
-        levels
+        let levels = [
+            Some(Level::baseline()),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_sse4_2().map(Level::Sse4_2),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map(Level::Avx2),
+        ];
+        levels.into_iter().flatten().collect()
     }
 
     proptest! {

@@ -15,7 +15,7 @@ fn wrong_usage_exits_2_and_names_the_cure() {
         ("-e starfield --exclude stars", "nothing to play"),
         ("-e stars+stars+stars+stars+stars+stars+stars+stars+stars", "limit is 8 layers"),
         ("--fps 0", "1..=240"),
-        ("--speed nan", "expected a number"),
+        ("--speed nan", "a plain number"),
         ("--start 3601", "0 to 3600"),
         ("--size 8000x100", "7680x4320"),
         ("-o frame.bmp", ".png"),

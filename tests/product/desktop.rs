@@ -2,12 +2,8 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
-use crate::support::{Image, Sandbox};
-
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(30);
+use crate::support::{Image, Sandbox, wait_until};
 
 /// A process that ends with the test.
 pub struct Running(pub Child);
@@ -30,15 +26,6 @@ pub struct Demo<'a> {
     desktop: &'a Desktop,
     process: Running,
     window: String,
-}
-
-#[track_caller]
-pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !is_so() {
-        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(50));
-    }
 }
 
 impl Desktop {
@@ -72,7 +59,7 @@ impl Desktop {
         manager.env("DISPLAY", &display).env("HOME", sandbox.path("."));
         let manager =
             Running(manager.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("openbox"));
-        eventually("openbox is running", || sandbox.path("managed").exists());
+        wait_until("openbox is running", || sandbox.path("managed").exists());
         Self { _manager: manager, _server: server, display, sandbox }
     }
 
@@ -85,7 +72,7 @@ impl Desktop {
         let mut command = self.sandbox.command(arguments);
         let process = Running(self.show_here(&mut command).stderr(Stdio::null()).spawn().unwrap());
         let mut window = String::new();
-        eventually("the window has the focus", || {
+        wait_until("the window has the focus", || {
             window = self.xdotool("getactivewindow");
             !window.is_empty()
                 && self.xdotool(&format!("getwindowname {window}")).starts_with("mode13h: ")
@@ -116,7 +103,7 @@ impl Desktop {
         let (width, height) = self.screenshot().size;
         self.sandbox.run(&format!("{arguments} --size {width}x{height} -o expected.png"), 0);
         let expected = Image::open(&self.sandbox.path("expected.png"));
-        eventually(&format!("the screen shows {arguments}"), || self.screenshot() == expected);
+        wait_until(&format!("the screen shows {arguments}"), || self.screenshot() == expected);
     }
 }
 
@@ -129,7 +116,7 @@ impl Demo<'_> {
     pub fn expect_title(&self, effects: &str) {
         let (ask, title) =
             (format!("getwindowname {}", self.window), format!("mode13h: {effects}"));
-        eventually(&format!("the title is `{title}`"), || self.desktop.xdotool(&ask) == title);
+        wait_until(&format!("the title is `{title}`"), || self.desktop.xdotool(&ask) == title);
     }
 
     pub fn resize(&self, size: &str) {
@@ -141,14 +128,14 @@ impl Demo<'_> {
     pub fn expect_size(&self, size: &str) {
         let (ask, geometry) =
             (format!("getwindowgeometry {}", self.window), format!("Geometry: {size}"));
-        eventually(&format!("the window is {size}"), || {
+        wait_until(&format!("the window is {size}"), || {
             self.desktop.xdotool(&ask).ends_with(&geometry)
         });
     }
 
     #[track_caller]
     pub fn expect_clean_exit(mut self) {
-        eventually("it exits", || self.process.0.try_wait().unwrap().is_some());
+        wait_until("it exits", || self.process.0.try_wait().unwrap().is_some());
         assert_eq!(self.process.0.wait().unwrap().code(), Some(0));
     }
 }

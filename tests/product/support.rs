@@ -79,6 +79,7 @@ impl Sandbox {
 
 /// Waits for something that another process does. The limit only keeps a failure from hanging.
 #[track_caller]
+#[cfg_attr(not(unix), allow(dead_code))]
 pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     let began = Instant::now();
     while !has_happened() {

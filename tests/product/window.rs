@@ -5,8 +5,8 @@ use mode13h::formats::{File, load_font};
 use mode13h::glam::vec2;
 use mode13h::vga::{HEIGHT, Page, WIDTH};
 
-use crate::desktop::{Desktop, eventually};
-use crate::support::{ADVENTURE_LOST, ADVENTURE_WON, Image};
+use crate::desktop::Desktop;
+use crate::support::{ADVENTURE_LOST, ADVENTURE_WON, Image, wait_until};
 
 /// A skip while paused lands on a part's very first frame, which an export can repeat.
 const PAUSE_ON_NEXT: &str = "p Right";
@@ -58,14 +58,14 @@ fn shows_what_is_exported(desktop: &Desktop) {
     let plain = desktop.screenshot();
     for toggle in ["h", "F1", "question", "Tab", "c"] {
         demo.press(toggle);
-        eventually(&format!("{toggle} changes the picture"), || desktop.screenshot() != plain);
+        wait_until(&format!("{toggle} changes the picture"), || desktop.screenshot() != plain);
         demo.press(toggle);
-        eventually(&format!("{toggle} changes it back"), || desktop.screenshot() == plain);
+        wait_until(&format!("{toggle} changes it back"), || desktop.screenshot() == plain);
     }
 
     desktop.sandbox.write("mode13h-001.png", "someone's own");
     demo.press("s");
-    eventually("a screenshot is saved", || desktop.sandbox.path("mode13h-002.png").exists());
+    wait_until("a screenshot is saved", || desktop.sandbox.path("mode13h-002.png").exists());
     desktop.sandbox.run(&format!("{reel} --start 600.3 -o frame.png"), 0);
     let [saved, exported] =
         ["mode13h-002.png", "frame.png"].map(|name| Image::open(&desktop.sandbox.path(name)));
@@ -115,7 +115,7 @@ fn a_watched_reel_reloads_in_place_and_outlives_a_broken_edit() {
 
     let good = desktop.screenshot();
     write("effect = 'cube'\npalette = 'own.gpl'");
-    eventually("the error shows", || desktop.screenshot() != good);
+    wait_until("the error shows", || desktop.screenshot() != good);
     let top_half = ..good.rgb.len() / 2;
     assert!(desktop.screenshot().rgb[top_half] == good.rgb[top_half], "the last good reel is gone");
 
@@ -145,7 +145,7 @@ fn the_adventure_is_lost_and_won_by_typing_and_space_gets_past_it() {
     let font = load_font(&File::open(font).unwrap()).unwrap();
     let desktop = Desktop::start("320x200");
     let demo = desktop.play("-e adventure,fire --hold --fullscreen --square-pixels");
-    let expect = |text: &str| eventually(text, || reads(&desktop.screenshot(), &font, text));
+    let expect = |text: &str| wait_until(text, || reads(&desktop.screenshot(), &font, text));
     demo.press("space");
     demo.expect_title("fire");
     demo.press("Left");
@@ -161,7 +161,7 @@ fn the_adventure_is_lost_and_won_by_typing_and_space_gets_past_it() {
         expect(text);
     }
     demo.press("Escape");
-    eventually("the other game shows", || !reads(&desktop.screenshot(), &font, "You have won."));
+    wait_until("the other game shows", || !reads(&desktop.screenshot(), &font, "You have won."));
     demo.press("Return");
     expect("You have won.");
     demo.press("Escape space");

@@ -197,7 +197,7 @@ fn an_outline_font_is_drawn_on_its_baseline_at_the_size_asked() {
         ###...###
         ###...###
         ###...###";
-    assert_draws(art, |page| _ = crate::draw::text(page, &font, "II", Vec2::ZERO, 1));
+    assert_draws(art, |page| crate::draw::text(page, &font, "II", Vec2::ZERO, 1));
     assert_eq!(load_font(&truetype()).unwrap().height(), 24);
 }
 
