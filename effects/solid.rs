@@ -47,10 +47,7 @@ pub const EFFECT: Definition =
             &SIZE,
         ])
         .with_keys(&[('r', "next render mode"), ('o', "next object"), ('t', "next texture")])
-        .with_controls(&[
-            ("Up, Down", "raise and lower it"),
-            ("Drag", "move it sideways and away"),
-        ]);
+        .with_controls(&[("Up, Down", "raise and lower it"), ("Drag", "slide it over the floor")]);
 
 /// Seconds at each stop of the tour, and for one shape to shrink away or the next to grow.
 const STOP: f64 = 2.5;

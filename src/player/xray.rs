@@ -42,7 +42,7 @@ fn layers(overlay: &mut Overlay, show: &Show) {
         let options: Vec<_> = options
             .filter(|(_, value)| !value.text.is_empty())
             .map(|(name, value)| {
-                format!("{name}={:.12}", value.text).replace([' ', '\n'], "\u{A0}")
+                format!("{name}={:.12}", value.text.trim()).replace([' ', '\n'], "\u{A0}")
             })
             .collect();
         let options = options.join(" ");
