@@ -37,7 +37,7 @@ impl Effect for Moire {
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         screen.palette.ramp(RINGS, &self.ramp);
         let time = clock.seconds();
-        let drift = vec2(90.0 * wave(time + 1.0, 7.0), 50.0 * wave(time, 5.0));
+        let drift = vec2(90.0 * wave(time + 4.0, 31.0), 50.0 * wave(time, 23.0));
         for (y, row) in screen.page.rows_mut().iter_mut().enumerate() {
             for (x, pixel) in row.iter_mut().enumerate() {
                 let at = (vec2(x as f32, y as f32) - CENTER) * vec2(1.0, PIXEL_ASPECT);
