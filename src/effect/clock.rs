@@ -62,3 +62,23 @@ impl Clock {
         self.soundtrack.playing_at(self.show - ago).filter(|_| ago <= self.show)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::File;
+    use crate::music::testing;
+
+    #[test]
+    fn notes_go_by_the_shows_time_and_not_the_parts() {
+        // Row 8 is at 0.96 s.
+        let tune = Tune::read(&File::from_bytes("a.mod", testing::module(1, &[8], &[]))).unwrap();
+        let soundtrack = Soundtrack::new(Some(tune.into()), None);
+        let clock = |seconds| Clock::new(Time::ZERO, Time::from_seconds(seconds), &soundtrack);
+        assert_eq!((clock(0.0).channels(), clock(0.9).since_note(0)), (4, None));
+        assert_eq!(
+            [0, 1, 99].map(|channel| clock(1.46).since_note(channel)),
+            [Some(0.5), None, None]
+        );
+    }
+}
