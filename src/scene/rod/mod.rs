@@ -72,11 +72,6 @@ impl Rod {
         &self.joints
     }
 
-    /// The middle of the rod, `distance` along it.
-    pub fn point_at(&self, distance: f32) -> Vec3 {
-        self.ring_at(distance).center
-    }
-
     /// Its surface, as far as it has [grown](Self::grow_to): at first, all of it.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
@@ -180,7 +175,7 @@ mod tests {
         let mut rod = Rod::new(PATH, 4.0).unwrap();
         let length = 70.0 + 15.0 * std::f32::consts::PI;
         assert!(rod.mesh().is_closed() && (rod.length() - length).abs() < 1e-3);
-        assert!(rod.point_at(999.0).abs_diff_eq(vec3(60.0, 30.0, -40.0), 1e-3));
+        assert!(rod.ring_at(999.0).center.abs_diff_eq(vec3(60.0, 30.0, -40.0), 1e-3));
         assert_eq!(rod.joints().len(), 4);
         assert!((measured_length(&rod) - length).abs() < 0.6);
         for grown in [0.0, 25.0, 53.0, length] {
