@@ -101,8 +101,7 @@ impl Effect for Adventure {
         draw_rail(&mut screen.page, time);
         if let Some(ending) = console.game.ending {
             let words = if ending == Ending::Won { WON } else { LOST };
-            let width: f32 = words.chars().map(|letter| self.banner.advance(letter)).sum();
-            let mut x = CENTER.x - width / 2.0;
+            let mut x = CENTER.x - self.banner.width(words) / 2.0;
             for letter in words.chars() {
                 let fall = overshoot(2.0 * seconds(console.since_answer) - (x - 100.0) / 150.0);
                 let y = lerp(-30.0, 8.0, fall) + 3.0 * wave(time - f64::from(x) / 90.0, 1.5);

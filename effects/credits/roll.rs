@@ -74,7 +74,7 @@ impl Roll {
                 pen += f64::from((size * if style == Style::Large { 34.0 } else { 17.0 }).round());
             }
             for text in fitted(words, font, zoom, lettering) {
-                let width = text.chars().map(|character| lettering.advance(character)).sum();
+                let width = lettering.width(&text);
                 lines.push(Line { top: pen, style, text, width });
                 pen += f64::from((lettering.height() + 4.0 * size.max(0.5)).round());
             }

@@ -65,6 +65,10 @@ impl Lettering {
         (self.font.glyph(character).advance() as f32 * self.zoom).round().max(0.0)
     }
 
+    pub fn width(&self, text: &str) -> f32 {
+        text.chars().map(|character| self.advance(character)).sum()
+    }
+
     pub fn set_colors(&self, palette: &mut Palette) {
         palette.set(self.shades.first(), &self.colors);
     }

@@ -161,8 +161,7 @@ impl SortRace {
 
     /// Big letters, `lowered` from 0, above the screen, to 1.
     fn hang(&self, page: &mut Page, words: &str, x: f32, lowered: f32) {
-        let width: f32 = words.chars().map(|letter| self.medals.advance(letter)).sum();
-        let mut pen = vec2(x - width / 2.0, lerp(-28.0, 16.0, lowered));
+        let mut pen = vec2(x - self.medals.width(words) / 2.0, lerp(-28.0, 16.0, lowered));
         for letter in words.chars() {
             self.medals.draw(page, letter, pen);
             pen.x += self.medals.advance(letter);

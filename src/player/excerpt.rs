@@ -33,11 +33,9 @@ impl Excerpt {
         };
         // What the fade leads to: for a loop, the sound just before the start; otherwise silence.
         let mut after = vec![SILENCE; fade as usize];
-        if self.looped && first >= fade {
-            Stream::new(soundtrack, first - fade).fill(&mut after)?;
-        }
         let (mut stream, mut block) = (Stream::new(soundtrack, first), Vec::new());
         if self.looped && first >= fade {
+            Stream::new(soundtrack, first - fade).fill(&mut after)?;
             stream.follow_on_from(after.last().copied().unwrap_or(SILENCE));
         }
         for done in (0..count).step_by(BLOCK as usize) {

@@ -232,8 +232,7 @@ fn a_natural_guess_is_told_the_right_way() {
         ("effect = 'fire'\nlogo.y = 4", "`+logo`"),
     ] {
         sandbox.write("a.toml", format!("[[part]]\n{lines}\n"));
-        let (_, said) = sandbox.run("a.toml -o a.png", 1);
-        assert!(said.contains(cure), "{said}");
+        sandbox.fails("a.toml -o a.png", 1, &[cure]);
     }
-    assert!(sandbox.run("-e fire song.mp3 -o a.png", 2).1.contains("--music"));
+    sandbox.fails("-e fire song.mp3 -o a.png", 2, &["--music"]);
 }
