@@ -6,6 +6,7 @@
 mod cli;
 pub mod draw;
 pub mod effect;
+mod fault;
 pub mod formats;
 pub mod math;
 mod music;
@@ -13,6 +14,7 @@ mod output;
 mod player;
 mod reel;
 pub mod scene;
+mod typed;
 pub mod vga;
 
 pub use cli::{Renderer, run};

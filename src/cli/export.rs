@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use indicatif::DecimalBytes;
 
 use super::{Flags, load};
-use crate::effect::{Assets, Mistake};
+use crate::effect::Assets;
+use crate::fault::Mistake;
 use crate::math::Time;
 use crate::output::cleanup::{self, Signal};
 use crate::output::{
@@ -144,7 +145,8 @@ fn frames(flags: &Flags, reel: &Reel, default_fps: u32) -> Export {
 }
 
 fn spare_inputs(outputs: impl IntoIterator<Item: AsRef<Path>>, assets: &Assets) -> Result<()> {
-    let inputs: Vec<_> = assets.opened().iter().flat_map(|path| path.canonicalize()).collect();
+    let inputs: Vec<_> =
+        assets.source().named().iter().flat_map(|path| path.canonicalize()).collect();
     for output in outputs.into_iter().take_while(|_| !inputs.is_empty()) {
         let output = output.as_ref();
         if output.canonicalize().is_ok_and(|output| inputs.contains(&output)) {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Flags;
-use crate::effect::{Assets, Catalogue, Given, Mistake};
+use crate::effect::{Assets, Catalogue, Given};
+use crate::fault::Mistake;
 use crate::formats::FileKind;
 use crate::reel::{Length, MOST_PARTS, PartScript, Script, Setting, Slide, Timing};
 
@@ -16,9 +17,10 @@ pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<S
     match flags.files.as_slice() {
         [path] if !path.is_dir() => {
             // A pipe can be read only once.
-            let kind = if path.is_file() { FileKind::at(path)? } else { FileKind::Reel };
+            let kind =
+                if path.is_file() { FileKind::at(path, assets.source())? } else { FileKind::Reel };
             match as_meant(kind, flags) {
-                FileKind::Reel => Script::read(&assets.open(path)?),
+                FileKind::Reel => Script::read(&assets.source().open(path)?),
                 FileKind::Music => tune(path, catalogue, assets),
                 kind => {
                     Ok(Script { parts: vec![part(path, kind, catalogue)?], ..Script::default() })
@@ -44,12 +46,12 @@ fn slide_show(
     let mut script = Script::default();
     let (mut bytes_before, mut tunes) = (0, Vec::new());
     for path in in_natural_order(paths)? {
-        assets.depend_on(&path);
+        assets.source().depend_on(&path);
         if script.parts.len() == MOST_PARTS {
             script.warnings.push(format!("showing only the first {MOST_PARTS} files"));
             break;
         }
-        let kind = FileKind::at(&path).map(|kind| as_meant(kind, flags));
+        let kind = FileKind::at(&path, assets.source()).map(|kind| as_meant(kind, flags));
         if matches!(kind, Ok(FileKind::Reel)) && paths.contains(&path) {
             let message = format!(
                 "{} is a reel, and a reel plays alone; --music changes its tune",

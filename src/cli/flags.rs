@@ -6,12 +6,13 @@ use clap::{Parser, value_parser};
 use glam::{UVec2, uvec2};
 
 use super::text_file::TextFile;
-use crate::effect::{Given, names};
+use crate::effect::Given;
 use crate::math::Time;
 use crate::output::{Canvas, Sizing};
 use crate::reel::{
     Length, Music, Overrides, Rules, Setting, Timing, Transition, part_length, tempo,
 };
+use crate::typed::names;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -22,7 +22,7 @@ pub fn report(
     catalogue: &Catalogue,
     assets: &Assets,
 ) -> Result<String> {
-    let file = File::open(path)?;
+    let file = assets.source().open(path)?;
     let kind = files::as_meant(FileKind::of(&file, file.bytes().len() as u64)?, flags);
     let (format, facts) = match kind {
         FileKind::Picture => of_picture(&file),

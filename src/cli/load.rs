@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Flags, files};
-use crate::effect::{Assets, Catalogue, Mistake};
+use crate::effect::{Assets, Catalogue};
+use crate::fault::Mistake;
 use crate::formats::File;
 use crate::math::Time;
 use crate::player::Show;

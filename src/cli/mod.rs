@@ -21,7 +21,9 @@ use clap::Parser;
 use flags::Flags;
 pub use renderer::Renderer;
 
-use crate::effect::{Assets, Catalogue, Mistake};
+use crate::effect::{Assets, Catalogue};
+use crate::fault::Mistake;
+use crate::formats::Source;
 use crate::output::{Window, stderr};
 
 /// Runs a demo as the process's command line asks, and gives the code to exit with: 0 on success,
@@ -49,7 +51,7 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
 }
 
 fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
-    let assets = Assets::new(catalogue);
+    let assets = Assets::new(catalogue, Source::disk());
     if let Some(shell) = flags.completions {
         return print(&manual::completions(shell, catalogue)?);
     }
@@ -60,7 +62,9 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
         return print(&list::listing(flags, catalogue, &assets)?);
     }
     if let Some(path) = &flags.inspect {
-        return print(&inspect::report(path, flags, catalogue, &assets)?);
+        let report = inspect::report(path, flags, catalogue, &assets)?;
+        assets.source().take_warnings().iter().for_each(stderr::say);
+        return print(&report);
     }
     if flags.bench {
         return bench::run(flags, catalogue, &assets);

@@ -5,6 +5,7 @@ use clap::Parser;
 
 use super::{Flags, load};
 use crate::effect::{Assets, Catalogue};
+use crate::formats::Source;
 use crate::math::Time;
 use crate::player::Show;
 use crate::vga::Screen;
@@ -23,7 +24,7 @@ impl Renderer {
     ) -> Result<Self> {
         let arguments = arguments.into_iter().map(|argument| argument.as_ref().to_owned());
         let flags = Flags::try_parse_from(std::iter::once("mode13h".into()).chain(arguments))?;
-        let reel = load::reel(&flags, catalogue, &Assets::new(catalogue))?;
+        let reel = load::reel(&flags, catalogue, &Assets::new(catalogue, Source::disk()))?;
         Ok(Self { show: load::show(&flags, reel) })
     }
 

@@ -1,10 +1,11 @@
 //! `--text-file`: the scroll text from a file, or from stdin.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::effect::Assets;
 use crate::formats::{File, text};
@@ -44,10 +45,11 @@ impl TextFile {
 
     fn open(&self, assets: &Assets) -> Result<File> {
         if self.path == Path::new("-") {
-            return File::read_start("stdin".as_ref(), Ok(std::io::stdin()), MOST_READ);
+            let mut bytes = Vec::new();
+            std::io::stdin().take(MOST_READ).read_to_end(&mut bytes).context("can't read stdin")?;
+            return Ok(File::from_bytes("stdin", bytes));
         }
-        assets.depend_on(&self.path);
-        File::read_start(&self.path, std::fs::File::open(&self.path), MOST_READ)
+        Ok(assets.source().open_start(&self.path, MOST_READ)?.0)
     }
 }
 

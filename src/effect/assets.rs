@@ -1,20 +1,22 @@
 //! Finds the files that options name, and loads each once.
 
 use std::any::{Any, TypeId};
-use std::collections::{BTreeSet, VecDeque};
-use std::path::{Path, PathBuf};
+use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use super::{Catalogue, Given, Mistake, names};
+use super::{Catalogue, Given};
 use crate::draw::Font;
+use crate::fault::Mistake;
 use crate::formats::builtin::{self, Embedded};
 use crate::formats::{
-    self, File, FontSettings, Picture, PictureSettings, load_model, load_palette,
+    self, File, FontSettings, Picture, PictureSettings, Source, load_model, load_palette,
 };
 use crate::music::Tune;
 use crate::scene::{Mesh, shapes};
+use crate::typed::names;
 use crate::vga::Ramp;
 
 /// How many loaded files of each kind are kept, so that a long show's memory stays level.
@@ -35,6 +37,7 @@ static SHAPES: [Embedded; shapes::ALL.len()] = {
 #[derive(Clone)]
 pub struct Assets {
     embedded: &'static [Embedded],
+    source: Source,
     store: Arc<Mutex<Store>>,
 }
 
@@ -42,7 +45,6 @@ pub struct Assets {
 struct Store {
     /// The most recently used comes last.
     loaded: VecDeque<(CacheKey, Arc<dyn Any + Send + Sync>)>,
-    opened: BTreeSet<PathBuf>,
 }
 
 type CacheKey = (TypeId, Location, String);
@@ -55,8 +57,8 @@ pub enum Location {
 }
 
 impl Assets {
-    pub fn new(catalogue: &Catalogue) -> Self {
-        Self { embedded: catalogue.files(), store: Arc::default() }
+    pub(crate) fn new(catalogue: &Catalogue, source: Source) -> Self {
+        Self { embedded: catalogue.files(), source, store: Arc::default() }
     }
 
     pub fn palette(&self, name: &Given) -> Result<Ramp> {
@@ -90,20 +92,8 @@ impl Assets {
         self.load("music", name, "", Tune::read)
     }
 
-    /// Reads a file from disk, and notes that the show depends on it.
-    pub fn open(&self, path: &Path) -> Result<File> {
-        self.depend_on(path);
-        File::open(path)
-    }
-
-    /// Notes a file that the show reads by other means, or later.
-    pub fn depend_on(&self, path: &Path) {
-        self.store().opened.insert(path.to_owned());
-    }
-
-    /// Every file on disk that was asked for, whether or not it could be read.
-    pub fn opened(&self) -> Vec<PathBuf> {
-        self.store().opened.iter().cloned().collect()
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
     }
 
     /// The built-in files in `folder`, by the names that options know them by.
@@ -126,7 +116,7 @@ impl Assets {
             return Ok(Location::BuiltIn(file));
         }
         let is_path = name.text.contains(['.', '/', '\\']) || self.built_in(folder).count() == 0;
-        if is_path || (!name.text.is_empty() && name.path().exists()) {
+        if is_path || (!name.text.is_empty() && self.source.has(&name.path())) {
             return Ok(Location::Disk(name.path()));
         }
         let known: Vec<_> = self.built_in(folder).map(|(known, _)| known).collect();
@@ -150,9 +140,9 @@ impl Assets {
         let asset = match (kept, &key.1) {
             (Some(asset), _) => asset,
             (None, Location::BuiltIn((path, bytes))) => {
-                loader(&File::from_bytes(path, *bytes))?.into()
+                loader(&self.source.adopt(File::from_bytes(path, *bytes)))?.into()
             }
-            (None, Location::Disk(path)) => loader(&self.open(path)?)?.into(),
+            (None, Location::Disk(path)) => loader(&self.source.open(path)?)?.into(),
         };
         let mut store = self.store();
         let mut alike =

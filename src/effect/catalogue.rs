@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 
-use super::{Definition, Mistake, names};
+use super::Definition;
+use crate::fault::Mistake;
 use crate::formats::FileKind;
 use crate::formats::builtin::Embedded;
+use crate::typed::names;
 
 /// A demo's effects, its default reel and its built-in files.
 #[derive(Clone, Copy)]

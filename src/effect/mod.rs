@@ -9,7 +9,6 @@ mod clock;
 mod definition;
 mod input;
 mod listener;
-pub(crate) mod names;
 pub mod option;
 mod setup;
 mod values;
@@ -21,7 +20,7 @@ pub use definition::Definition;
 pub use input::{Input, Key};
 pub use listener::Listener;
 pub use setup::{Random, Setup};
-pub(crate) use values::{Given, Mistake, Origin, Values};
+pub(crate) use values::{Given, Origin, Values};
 
 use crate::vga::{Color, Screen};
 

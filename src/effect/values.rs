@@ -1,31 +1,13 @@
 //! The values of one layer's options, as text, and where each came from.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result};
 
 use super::{Assets, Definition};
-
-/// An error in what was asked for, such as a misspelt name, as opposed to a failure to do it.
-#[derive(Debug)]
-pub struct Mistake(String);
-
-impl Mistake {
-    pub fn error(message: impl Into<String>) -> Error {
-        Error::new(Self(message.into()))
-    }
-}
-
-impl fmt::Display for Mistake {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Mistake {}
+use crate::fault::Place;
 
 /// Where something was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,17 +15,14 @@ pub enum Origin {
     /// An option's declaration.
     Default,
     CommandLine,
-    Reel {
-        path: Arc<Path>,
-        line: usize,
-    },
+    Reel(Place),
 }
 
 impl Origin {
-    /// Points an error at its line. It is then a fault of the file, and no longer a [`Mistake`].
+    /// Points an error at its line. It is then a fault of the file, and no longer a mistake in usage.
     pub fn blame(&self, error: Error) -> Error {
         match self {
-            Self::Reel { path, line } => anyhow!("{}: line {line}: {error:#}", path.display()),
+            Self::Reel(place) => place.blame(error),
             Self::Default | Self::CommandLine => error,
         }
     }
@@ -64,7 +43,7 @@ impl Given {
     /// The text as a path: in a reel file, one that is relative to that file.
     pub fn path(&self) -> PathBuf {
         match &self.origin {
-            Origin::Reel { path, .. } => path.with_file_name(&*self.text),
+            Origin::Reel(place) => place.file.with_file_name(&*self.text),
             Origin::Default | Origin::CommandLine => PathBuf::from(&*self.text),
         }
     }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use flate2::read::GzDecoder;
 
+use super::Source;
+
 const MOST_BYTES: u64 = 256 << 20;
 pub(crate) const GZIP_SIGNATURE: &[u8] = &[0x1F, 0x8B, 0x08];
 
@@ -15,42 +17,34 @@ pub(crate) const GZIP_SIGNATURE: &[u8] = &[0x1F, 0x8B, 0x08];
 pub struct File {
     path: PathBuf,
     bytes: Cow<'static, [u8]>,
+    source: Source,
 }
 
 impl File {
     /// Reads a file of up to 256 MB.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let read = || {
-            let file = std::fs::File::open(path)?;
-            let size = file.metadata()?.len();
-            read_to_limit(file, size)
-        };
-        let bytes = read().with_context(|| format!("can't read {}", path.display()))?;
-        Ok(Self::from_bytes(path, bytes))
-    }
-
-    /// Enough of a file to tell what it is, and its whole length.
-    pub(crate) fn open_start(path: &Path) -> Result<(Self, u64)> {
-        let start = Self::read_start(path, std::fs::File::open(path), 16 << 10)?;
-        Ok((start, path.metadata()?.len()))
-    }
-
-    pub(crate) fn read_start(
-        path: &Path,
-        source: std::io::Result<impl Read>,
-        most: u64,
-    ) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = source.and_then(|source| source.take(most).read_to_end(&mut bytes));
-        read.with_context(|| format!("can't read {}", path.display()))?;
-        Ok(Self::from_bytes(path, bytes))
+        Source::disk().open(path.as_ref())
     }
 
     /// Bytes that are already in memory. `name` is for errors, and its extension for formats that
     /// have no signature.
     pub fn from_bytes(name: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
-        Self { path: name.into(), bytes: bytes.into() }
+        Self { path: name.into(), bytes: bytes.into(), source: Source::memory(Vec::new()) }
+    }
+
+    pub(super) fn with_source(self, source: Source) -> Self {
+        Self { source, ..self }
+    }
+
+    /// Where its companions are to be found, such as a model's textures.
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Tells the user of something in this file that didn't stop it from loading.
+    #[allow(dead_code)]
+    pub(crate) fn warn(&self, warning: impl std::fmt::Display) {
+        self.source.warn(format!("{}: {warning}", self.path.display()));
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -73,7 +67,7 @@ impl File {
         }
         let bytes =
             self.parse(|bytes| read_to_limit(GzDecoder::new(bytes), 0).context("can't unpack it"))?;
-        Ok(Cow::Owned(Self::from_bytes(&self.path, bytes)))
+        Ok(Cow::Owned(self.source.adopt(Self::from_bytes(&self.path, bytes))))
     }
 
     /// Runs a parser over the bytes, and puts the file's name on its error.
@@ -83,7 +77,7 @@ impl File {
 }
 
 /// `stated_size` allows a quick refusal, but a pipe or a device states none.
-fn read_to_limit(source: impl Read, stated_size: u64) -> Result<Vec<u8>> {
+pub(super) fn read_to_limit(source: impl Read, stated_size: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if stated_size <= MOST_BYTES {
         bytes.reserve(stated_size as usize);

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::file::GZIP_SIGNATURE;
-use super::{File, TuneFormat, font, model, palette, picture, text};
+use super::{File, Source, TuneFormat, font, model, palette, picture, text};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,8 +39,8 @@ impl FileKind {
     }
 
     /// Reads only the file's start, so that a folder of photos is sorted out at once.
-    pub(crate) fn at(path: &Path) -> Result<Self> {
-        let (start, length) = File::open_start(path)?;
+    pub(crate) fn at(path: &Path, source: &Source) -> Result<Self> {
+        let (start, length) = source.open_start(path, 16 << 10)?;
         Self::of(&start, length)
     }
 

@@ -11,6 +11,7 @@ mod kind;
 mod model;
 pub(crate) mod palette;
 pub(crate) mod picture;
+mod source;
 #[cfg(test)]
 mod testing;
 pub(crate) mod text;
@@ -25,4 +26,5 @@ pub use model::load_model;
 pub use palette::load_palette;
 pub(crate) use picture::PictureSettings;
 pub use picture::{Artwork, Fit, Picture, load_picture};
+pub(crate) use source::Source;
 pub(crate) use tune::TuneFormat;

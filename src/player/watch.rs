@@ -7,6 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Result;
 
 use crate::effect::{Assets, Catalogue};
+use crate::formats::Source;
 use crate::reel::Reel;
 
 const INTERVAL: Duration = Duration::from_millis(150);
@@ -49,14 +50,14 @@ impl<'a> Watch<'a> {
         if !std::mem::replace(&mut self.changed, changing) || changing {
             return None;
         }
-        let assets = Assets::new(self.catalogue);
+        let assets = Assets::new(self.catalogue, Source::disk());
         let reel = (self.load)(&assets);
         self.add(&assets);
         Some(reel)
     }
 
     fn add(&mut self, assets: &Assets) {
-        for path in assets.opened() {
+        for path in assets.source().named() {
             self.stamps.entry(path).or_insert_with_key(|path| stamp(path));
         }
     }

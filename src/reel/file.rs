@@ -11,8 +11,10 @@ use super::script::{
     Length, PartScript, REEL_KEYS, Script, Setting, Timing, bar_count, part_length,
 };
 use super::tempo;
-use crate::effect::{Given, Origin, names};
+use crate::effect::{Given, Origin};
+use crate::fault::Place;
 use crate::formats::{File, text};
+use crate::typed::names;
 
 pub const VERSION: i64 = 1;
 /// Room for many long scroll texts; a parse tree is many times the size of its file.
@@ -147,7 +149,7 @@ impl Reader<'_> {
     }
 
     fn origin(&self, span: Option<Range<usize>>) -> Origin {
-        Origin::Reel { path: self.path.clone(), line: self.line(span) }
+        Origin::Reel(Place { file: self.path.clone(), line: self.line(span), column: 1 })
     }
 
     fn syntax_error(&self, error: &toml_edit::TomlError) -> Error {

@@ -2,8 +2,10 @@
 
 use anyhow::Result;
 
-use crate::effect::{Assets, Given, Location, Mistake, names};
+use crate::effect::{Assets, Given, Location};
+use crate::fault::Mistake;
 use crate::music::Soundtrack;
+use crate::typed::names;
 
 /// What `music` and `bpm` say, where they were said.
 #[derive(Clone, Debug, Default)]

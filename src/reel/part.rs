@@ -6,8 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::script::REEL_KEYS;
 use super::{Slide, Transition};
-use crate::effect::{Assets, Catalogue, Definition, Mistake, Values, names};
+use crate::effect::{Assets, Catalogue, Definition, Values};
+use crate::fault::Mistake;
 use crate::math::Time;
+use crate::typed::names;
 
 const MOST_LAYERS: usize = 8;
 

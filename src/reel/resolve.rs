@@ -6,9 +6,11 @@ use anyhow::{Result, ensure};
 
 use super::script::{PartScript, REEL_KEYS};
 use super::{Layer, Length, Music, Part, Reel, Script, Setting, Timing, Transition, slide};
-use crate::effect::{Assets, Catalogue, Definition, Mistake, Origin, names};
+use crate::effect::{Assets, Catalogue, Definition, Origin};
+use crate::fault::Mistake;
 use crate::math::Time;
 use crate::music::Soundtrack;
+use crate::typed::names;
 
 pub const MOST_PARTS: usize = 1000;
 const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
@@ -68,6 +70,7 @@ impl Reel {
         ensure!(!parts.is_empty(), Mistake::error("--exclude leaves nothing to play"));
         let parts = slide::checked(parts, &mut warnings)?;
         warnings.extend(missing_characters(&parts));
+        warnings.extend(assets.source().take_warnings());
         // Parts that were cut to the music have to meet the same music in every lap.
         if parts.len() > 1 && parts.iter().any(|part| part.bars.is_some()) {
             soundtrack = soundtrack.restarting_every(lap);
@@ -169,7 +172,7 @@ fn check_keys<'a>(
                 format!("`{scope}.{key}`: no effect or label here is called `{scope}`{hint}")
             }
             Some(first) => {
-                let in_reel = matches!(value.origin, Origin::Reel { .. });
+                let in_reel = matches!(value.origin, Origin::Reel(_));
                 let hint = key_hint(key, options.chain(REEL_KEYS.into_iter().filter(|_| in_reel)));
                 let owner =
                     scope.as_ref().map_or("no effect here has".into(), |s| format!("`{s}` lacks"));

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::{Music, Slide, Transition};
-use crate::effect::{Given, Mistake};
+use crate::effect::Given;
+use crate::fault::Mistake;
 use crate::math::Time;
 
 /// The keys of a reel file that aren't options.

@@ -7,7 +7,7 @@ use glam::vec2;
 
 use super::{Layer, Part, Sheet};
 use crate::draw::{Font, outlined_text};
-use crate::effect::Mistake;
+use crate::fault::Mistake;
 use crate::math::Time;
 use crate::vga::{Color, Shades};
 

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, vec2};
 
-use crate::effect::names;
 use crate::math::{Noise, Time, ease, lerp, smoothstep};
+use crate::typed::names;
 use crate::vga::{Color, PIXEL_ASPECT, Page, Shades};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
-use crate::effect::{Mistake, Values, names};
+use crate::effect::Values;
+use crate::fault::Mistake;
+use crate::typed::names;
 
 /// An option that is one of several words, each standing for a value of `T`.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,8 @@ use glam::UVec2;
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
 use crate::draw::Font;
-use crate::effect::{Mistake, Values};
+use crate::effect::Values;
+use crate::fault::Mistake;
 use crate::formats::FontSettings;
 
 const NAME: &str = "font";

@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
-use crate::effect::{Mistake, Values};
+use crate::effect::Values;
+use crate::fault::Mistake;
 
 /// An option that is any number within a range.
 pub type Number = Ranged<f32>;

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
-use crate::effect::{Mistake, Values};
+use crate::effect::Values;
+use crate::fault::Mistake;
 use crate::vga::{Color, Ramp};
 
 /// An option that names a built-in palette or a palette file. It arrives as a gradient.

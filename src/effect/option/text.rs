@@ -5,7 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
-use crate::effect::{Mistake, Values};
+use crate::effect::Values;
+use crate::fault::Mistake;
 use crate::formats::text::{MOST_BYTES, with_plain_line_ends};
 
 /// An option that is text, of up to 1 MB. It arrives with accents composed, tabs as spaces, and no

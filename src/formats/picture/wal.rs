@@ -37,11 +37,12 @@ pub fn parse(bytes: &[u8], palette: impl FnOnce() -> Result<Vec<[u8; 3]>>) -> Re
 pub fn colormap(texture: &File) -> Result<Vec<[u8; 3]>> {
     const PLACES: [&str; 4] =
         ["pics/colormap.pcx", "PICS/COLORMAP.PCX", "colormap.pcx", "COLORMAP.PCX"];
-    let path = texture.path().canonicalize().unwrap_or_default();
+    let source = texture.source();
+    let path = source.full_name(texture.path())?;
     let mut places = path.ancestors().skip(1).flat_map(|up| PLACES.map(|place| up.join(place)));
-    let found = places.find(|place| place.is_file()).context(
+    let found = places.find(|place| source.has(place)).context(
         "a WAL has no colours of its own, and there is no pics/colormap.pcx above it; \
          add --set picture-palette=FILE",
     )?;
-    Ok(File::open(found)?.parse(pcx::parse)?.palette)
+    Ok(source.open(&found)?.parse(pcx::parse)?.palette)
 }

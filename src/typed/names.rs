@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Mistake;
+use crate::fault::Mistake;
 
 /// The value that goes with the word typed, or an error that lists the words.
 pub fn choose<T: Copy>(typed: &str, choices: &[(&str, T)]) -> Result<T> {

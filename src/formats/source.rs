@@ -1,0 +1,156 @@
+//! Where files come from, and what was learnt in reading them.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::io::{self, Read};
+use std::panic::RefUnwindSafe;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result};
+
+use super::File;
+use super::file::read_to_limit;
+
+/// Somewhere that keeps files by name: the disk, or memory.
+trait Storage: Send + Sync + RefUnwindSafe {
+    /// A file's bytes, and its length if that is known; a pipe states 0.
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, u64)>;
+
+    /// Whether a file has this name.
+    fn has(&self, path: &Path) -> bool;
+
+    /// A name that finds the file from any folder.
+    fn full_name(&self, path: &Path) -> io::Result<PathBuf>;
+}
+
+struct Disk;
+
+impl Storage for Disk {
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, u64)> {
+        let file = std::fs::File::open(path)?;
+        let length = file.metadata()?.len();
+        Ok((Box::new(file), length))
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        path.exists() && !path.is_dir()
+    }
+
+    fn full_name(&self, path: &Path) -> io::Result<PathBuf> {
+        std::path::absolute(path)
+    }
+}
+
+/// Files in memory, each found by its whole path.
+impl Storage for Vec<(PathBuf, Vec<u8>)> {
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, u64)> {
+        let (_, bytes) =
+            self.iter().find(|(name, _)| name == path).ok_or(io::ErrorKind::NotFound)?;
+        Ok((Box::new(bytes.as_slice()), bytes.len() as u64))
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        self.iter().any(|(name, _)| name == path)
+    }
+
+    fn full_name(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(path.to_owned())
+    }
+}
+
+/// The one way to a show's files. It remembers which were asked for, so that they can be watched
+/// and spared, and it collects the loaders' warnings. Clones share both.
+#[derive(Clone)]
+pub struct Source {
+    storage: Arc<dyn Storage>,
+    log: Arc<Mutex<Log>>,
+}
+
+#[derive(Default)]
+struct Log {
+    named: BTreeSet<PathBuf>,
+    /// A file may be loaded many times, and is warned of once.
+    said: BTreeSet<String>,
+    unsaid: Vec<String>,
+}
+
+impl Source {
+    pub fn disk() -> Self {
+        Self { storage: Arc::new(Disk), log: Arc::default() }
+    }
+
+    pub fn memory(files: Vec<(PathBuf, Vec<u8>)>) -> Self {
+        Self { storage: Arc::new(files), log: Arc::default() }
+    }
+
+    /// Reads a file of up to 256 MB.
+    pub fn open(&self, path: &Path) -> Result<File> {
+        self.depend_on(path);
+        let read = || {
+            let (content, stated_length) = self.storage.open(path)?;
+            read_to_limit(content, stated_length)
+        };
+        let bytes = read().with_context(|| format!("can't read {}", path.display()))?;
+        Ok(self.adopt(File::from_bytes(path, bytes)))
+    }
+
+    /// No more than the first `most` bytes of a file, and the length of the whole.
+    pub fn open_start(&self, path: &Path, most: u64) -> Result<(File, u64)> {
+        self.depend_on(path);
+        let read = || {
+            let (content, length) = self.storage.open(path)?;
+            let mut bytes = Vec::new();
+            content.take(most).read_to_end(&mut bytes)?;
+            io::Result::Ok((self.adopt(File::from_bytes(path, bytes)), length))
+        };
+        read().with_context(|| format!("can't read {}", path.display()))
+    }
+
+    /// Makes this the source of a file's companions, and the hearer of its warnings.
+    pub fn adopt(&self, file: File) -> File {
+        file.with_source(self.clone())
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.storage.has(path)
+    }
+
+    /// A name that finds the file from any folder.
+    pub fn full_name(&self, path: &Path) -> Result<PathBuf> {
+        Ok(self.storage.full_name(path)?)
+    }
+
+    /// Notes a file that the show names, though it may never be read.
+    pub fn depend_on(&self, path: &Path) {
+        self.log().named.insert(path.to_owned());
+    }
+
+    /// Every file that was asked for, whether or not it could be read.
+    pub fn named(&self) -> Vec<PathBuf> {
+        self.log().named.iter().cloned().collect()
+    }
+
+    /// Notes what the user should hear of, though the show can go on.
+    pub fn warn(&self, warning: String) {
+        let mut log = self.log();
+        if log.said.insert(warning.clone()) {
+            log.unsaid.push(warning);
+        }
+    }
+
+    /// The warnings that have come since this was last asked.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.log().unsaid)
+    }
+
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Source").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,3 @@
+//! Names, numbers and sizes, as people type them.
+
+pub mod names;
