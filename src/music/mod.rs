@@ -5,12 +5,8 @@
 
 mod analysis;
 mod declick;
-mod guard;
 mod module;
-mod openmpt;
 mod recording;
-mod s3m;
-mod score;
 mod soundtrack;
 mod stream;
 #[cfg(test)]

@@ -54,28 +54,6 @@ fn beats_notes_and_sound_agree_through_a_change_of_tempo_and_a_repeat() {
 }
 
 #[test]
-fn openmpts_ways_of_counting_the_tempo_are_followed() {
-    for (mode, seconds, seconds_a_bar) in [(0, 7.68, 1.92), (1, 3.072, 1.536), (2, 3.84, 1.92)] {
-        let fields = [&b"STPM.BPR\x04\0\x08\0\0\0..MT\x01\0"[..], &[mode]].concat();
-        let soundtrack = playing("a.mod", [testing::module(1, &[0], &[]), fields].concat());
-        let lengths = [soundtrack.tune().unwrap().length(), soundtrack.length_of(1.0, Time::ZERO)];
-        for (length, wanted) in lengths.into_iter().zip([seconds, seconds_a_bar]) {
-            assert!((length.seconds() / wanted - 1.0).abs() < 0.002, "mode {mode}: {length:?}");
-        }
-    }
-}
-
-#[test]
-fn a_beat_stays_danceable_however_fine_the_rows_are() {
-    for (ticks, seconds_a_bar) in
-        [(1, 2.56), (3, 1.92), (5, 1.6), (6, 1.92), (12, 3.84), (24, 3.84)]
-    {
-        let soundtrack = playing("a.mod", testing::module(1, &[0], &[(0, SPEED, ticks)]));
-        assert_eq!(soundtrack.length_of(1.0, Time::ZERO), at(seconds_a_bar), "speed {ticks}");
-    }
-}
-
-#[test]
 fn a_seek_gives_the_sound_that_playing_would() {
     let soundtrack = playing("a.mod", testing::module(3, &[0, 8, 20], &[(16, SPEED, 133)]));
     let played = sound(&soundtrack, 0.0, 20.0);
@@ -141,10 +119,4 @@ fn a_damaged_tune_plays_or_is_refused_by_name() {
         });
         assert!(played.err().is_none_or(|error| error.to_string().contains(name)));
     }
-}
-
-#[test]
-fn a_panic_in_the_tracker_library_is_an_error() {
-    let result: anyhow::Result<()> = guard::in_good_time(|| panic!("out of bounds"));
-    assert_eq!(result.unwrap_err().to_string(), "it is damaged");
 }

@@ -5,9 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 
-use super::module::{Mixer, Module};
+use super::module::{Module, Playback, Score};
 use super::recording::{Decoder, Recording};
-use super::score::Score;
 use super::{Analysis, Sample};
 use crate::formats::{File, TuneFormat};
 use crate::math::Time;
@@ -29,7 +28,7 @@ pub enum Source {
 
 /// A tune that is being played once through.
 pub enum Voice<'a> {
-    Module(Box<Mixer<'a>>),
+    Module(Box<Playback<'a>>),
     Recording(Decoder<'a>),
 }
 

@@ -2,7 +2,7 @@
 
 use xmrs::prelude::Module as Song;
 
-use super::module::word;
+use super::bytes::word;
 
 /// OpenMPT can count the tempo in ticks a second, or in true beats a minute. This restates it the
 /// classic way, and gives the rows in a beat if they count.

@@ -1,5 +1,13 @@
 //! Tracker music: MOD, S3M, XM and IT.
 
+mod bytes;
+mod guard;
+mod openmpt;
+mod s3m;
+mod score;
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
 
@@ -10,8 +18,10 @@ use xmrs::core::effect::TrackEffect;
 use xmrs::prelude::Module as Song;
 use xmrsplayer::prelude::{ChannelsContext, ChannelsObserver, XmrsPlayer};
 
-use super::score::Score;
-use super::{RATE, SILENCE, Sample, guard, openmpt, s3m};
+use self::bytes::word;
+pub use self::score::Score;
+use self::score::Strikes;
+use super::{RATE, SILENCE, Sample};
 use crate::formats::TuneFormat;
 use crate::math::Time;
 
@@ -64,7 +74,7 @@ impl Module {
         self.song.name.trim()
     }
 
-    pub fn play(&self, rate: u32, from: Time) -> Result<Mixer<'_>> {
+    pub fn play(&self, rate: u32, from: Time) -> Result<Playback<'_>> {
         guard::without_panic(|| {
             let mut player = XmrsPlayer::new(&self.song, rate, 0);
             let (mut mixed, mut next_tick) = (0, Time::ZERO);
@@ -76,14 +86,9 @@ impl Module {
             for _ in mixed..from.samples(rate) {
                 player.sample(true);
             }
-            Mixer { player }
+            Playback { player }
         })
     }
-}
-
-/// Sixteen bits, the low byte first.
-pub fn word(bytes: &[u8], at: usize) -> Option<usize> {
-    Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?).into())
 }
 
 /// Of the first song.
@@ -93,13 +98,15 @@ fn score(song: &Song, channels: usize, rows_per_beat: f64) -> Result<Score> {
     // Only the player knows where a sliding tempo gets to, and asking it is slow.
     let mut tempos = song.lanes_for(AutomationTarget::Bpm, 0);
     let tempo_slides = tempos.any(|lane| matches!(lane.kind, LaneKind::Slide { .. }));
-    let (mut rows, mut strikes, mut now) = (Vec::new(), vec![Vec::new(); channels], Time::ZERO);
+    let (mut rows, mut strikes, mut now) = (Vec::new(), Strikes::new(channels), Time::ZERO);
     for row in song.timeline_map.entries.iter().filter(|row| row.song == 0) {
         rows.push(now);
         let cells = song.row_at_with_playhead(0, 0, row.row_idx as usize, row.tick);
         for tick in 0..usize::from(row.speed_at_row.max(1)) {
-            for (strikes, (cell, _)) in strikes.iter_mut().zip(&cells) {
-                strikes.extend((cell.event.is_trigger() && delay(cell) == tick).then_some(now));
+            for (channel, (cell, instrument)) in cells.iter().enumerate().take(channels) {
+                if cell.event.is_trigger() && delay(cell) == tick {
+                    strikes.add(now, channel, instrument.unwrap_or(0));
+                }
             }
             let is_traced = tempo_slides && player.advance_trace_tick();
             now += tick_length(if is_traced { player.get_bpm() } else { row.bpm_at_row.into() });
@@ -123,11 +130,11 @@ fn tick_length(bpm: usize) -> Time {
     Time::from_seconds(2.5 / bpm.max(1) as f64)
 }
 
-pub struct Mixer<'a> {
+pub struct Playback<'a> {
     player: XmrsPlayer<'a>,
 }
 
-impl Mixer<'_> {
+impl Playback<'_> {
     pub fn fill(&mut self, samples: &mut [Sample]) -> Result<()> {
         guard::without_panic(|| {
             samples.fill_with(|| self.player.sample(true).map_or(SILENCE, Sample::from));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::module::word;
+use super::bytes::word;
 
 const CHANNELS: Range<usize> = 64..96;
 /// Marks an unused channel, and in the list of orders, the end of a song.

@@ -10,13 +10,36 @@ pub struct Score {
     /// When each row begins, and then when the last one ends.
     rows: Vec<Time>,
     rows_per_beat: f64,
-    /// For each channel, when its notes begin.
-    strikes: Vec<Vec<Time>>,
+    strikes: Strikes,
+}
+
+/// When notes begin, in order.
+pub struct Strikes {
+    by_channel: Vec<Vec<Time>>,
+    by_instrument: Vec<Vec<Time>>,
+}
+
+impl Strikes {
+    pub fn new(channels: usize) -> Self {
+        Self { by_channel: vec![Vec::new(); channels], by_instrument: Vec::new() }
+    }
+
+    pub fn add(&mut self, time: Time, channel: usize, instrument: usize) {
+        if self.by_instrument.len() <= instrument {
+            self.by_instrument.resize(instrument + 1, Vec::new());
+        }
+        self.by_channel[channel].push(time);
+        self.by_instrument[instrument].push(time);
+    }
+}
+
+fn latest(strikes: &[Time], time: Time) -> Option<Time> {
+    strikes[..strikes.partition_point(|&strike| strike <= time)].last().copied()
 }
 
 impl Score {
     /// `rows` has at least one row's beginning, and is in order.
-    pub fn new(mut rows: Vec<Time>, end: Time, usual_rows: f64, strikes: Vec<Vec<Time>>) -> Self {
+    pub fn new(mut rows: Vec<Time>, end: Time, usual_rows: f64, strikes: Strikes) -> Self {
         rows.push(end);
         // Pairs of rows, since a swung rhythm makes every other one longer.
         let stride = 2.min(rows.len() - 1);
@@ -33,7 +56,7 @@ impl Score {
     }
 
     pub fn channels(&self) -> usize {
-        self.strikes.len()
+        self.strikes.by_channel.len()
     }
 
     /// Past its end the tune repeats, and the count goes on.
@@ -54,8 +77,13 @@ impl Score {
 
     /// When the channel's latest note began.
     pub fn last_strike(&self, channel: usize, time: Time) -> Option<Time> {
-        let strikes = self.strikes.get(channel)?;
-        strikes[..strikes.partition_point(|&strike| strike <= time)].last().copied()
+        latest(self.strikes.by_channel.get(channel)?, time)
+    }
+
+    /// When the instrument's latest note began, on any channel. The first instrument is 0.
+    #[allow(dead_code)]
+    pub fn last_strike_of_instrument(&self, instrument: usize, time: Time) -> Option<Time> {
+        latest(self.strikes.by_instrument.get(instrument)?, time)
     }
 
     fn row_count(&self) -> usize {
