@@ -1,7 +1,14 @@
-//! The catalogue. To add an effect, write its file and give it a line here.
+//! The catalogue. To add an effect, give it a folder, and a line in each of the two lists here.
+//!
+//! An effect's `mod.rs` holds its trick, and its scenery and art lie beside that. Three folders are
+//! not effects: `shared` has their helpers, `tests` their rules, and `music` the show's tune.
 
 use mode13h::effect::Catalogue;
 use mode13h::formats::FileKind;
+
+mod shared;
+#[cfg(test)]
+mod tests;
 
 mod adventure;
 mod blends;
@@ -11,10 +18,6 @@ mod credits;
 mod dot_tunnel;
 mod filled_polygons;
 mod fire;
-#[cfg(test)]
-mod flash_tests;
-#[cfg(test)]
-mod gallery_tests;
 mod glenz;
 mod lens;
 mod logo;
@@ -25,7 +28,6 @@ mod rod;
 mod rotozoom;
 mod scope;
 mod scroller;
-mod shared;
 mod solid;
 mod sort_race;
 mod specimen;
@@ -33,8 +35,6 @@ mod sprites;
 mod starfield;
 mod still;
 mod swatches;
-#[cfg(test)]
-mod tests;
 mod tunnel;
 mod twister;
 mod vectorballs;

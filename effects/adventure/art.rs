@@ -10,11 +10,11 @@ use mode13h::draw::{self, Span, Sprite};
 use mode13h::math::{Noise, cos, sin};
 use mode13h::vga::{PIXEL_ASPECT, Shades, WIDTH};
 
-use super::super::shared::backdrop::glow;
 use super::pattern::{self, Pattern, Spot};
 use super::sections::{Section, first_word};
+use crate::effects::shared::scenery::backdrop::glow;
 
-pub const MANSION: &str = include_str!("../data/mansion-art.txt");
+pub const MANSION: &str = include_str!("mansion-art.txt");
 pub const HEIGHT: usize = 100;
 pub const COLD: Shades = Shades::new(0, 16);
 pub const WARM: Shades = Shades::new(0, 13);

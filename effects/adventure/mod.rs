@@ -29,7 +29,7 @@ use mode13h::vga::{CENTER, Color, Page, Screen, Shades};
 use view::View;
 use world::{Ending, World};
 
-use super::shared::lettering::Lettering;
+use crate::effects::shared::text::lettering::Lettering;
 
 pub const EFFECT: Definition =
     Definition::new::<Adventure>("adventure", "The hidden part: a text adventure. Enter plays it")

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::parser::{Verb, WAYS, parse, way};
 use super::sections::{Section, first_word, sections};
 
-pub const MANSION: &str = include_str!("../data/mansion.txt");
+pub const MANSION: &str = include_str!("mansion.txt");
 
 /// Places in [`World::rooms`] and [`World::objects`].
 pub type RoomId = usize;

@@ -7,9 +7,9 @@ use mode13h::effect::Setup;
 use mode13h::math::{lerp, phase, smoothstep};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen, Shades, WIDTH};
 
-use super::super::shared::backdrop::{Backdrop, glow};
-use super::super::shared::floor::{FOCAL_LENGTH, PERSPECTIVE, check_floor};
 use super::Ball;
+use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
+use crate::effects::shared::scenery::floor::{FOCAL_LENGTH, PERSPECTIVE, check_floor};
 
 const HORIZON: f32 = 112.0;
 /// How far away the wall is, in tiles, and the screen row of its foot.

@@ -18,7 +18,7 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{atan2, cos, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
-use super::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::options::{SCENERY, SPEED};
 
 const MOST_BALLS: usize = 6;
 const BALLS: Count = Count::new("balls", 3, 1..=MOST_BALLS, "How many balls there are");

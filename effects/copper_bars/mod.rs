@@ -16,9 +16,9 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 
-use super::shared::backdrop::{Backdrop, glow};
-use super::shared::floor::check_floor;
-use super::shared::options::{ACCENT, LIGHT, SCENERY, SPEED};
+use crate::effects::shared::options::{ACCENT, LIGHT, SCENERY, SPEED};
+use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
+use crate::effects::shared::scenery::floor::check_floor;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {

@@ -9,8 +9,8 @@ use mode13h::effect::{Clock, Setup};
 use mode13h::math::{Noise, exp, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{Color, Page, Screen, Shades, WIDTH};
 
-use super::super::shared::backdrop::Backdrop;
-use super::super::shared::sky::Sky;
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::scenery::sky::Sky;
 
 const SHORE: usize = 172;
 /// Rows from a curtain's hem to its top, and the steps that a hem takes within one row.

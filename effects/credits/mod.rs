@@ -15,7 +15,7 @@ use mode13h::math::smoothstep;
 use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades, WIDTH};
 use roll::{INKS, Roll};
 
-use super::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
+use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
 
 const LINES: Text = Text::new(
     "lines",

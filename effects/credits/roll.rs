@@ -6,10 +6,10 @@ use mode13h::draw::{self, Font};
 use mode13h::effect::Setup;
 use mode13h::vga::{HEIGHT, Page, Palette, Shades};
 
-use super::super::shared::block::wrap;
-use super::super::shared::lettering::Lettering;
-use super::super::shared::options::{ACCENT, FONT, TITLE};
 use super::{LINES, PALETTE};
+use crate::effects::shared::options::{ACCENT, FONT, TITLE};
+use crate::effects::shared::text::block::wrap;
+use crate::effects::shared::text::lettering::Lettering;
 
 const PLAIN: Shades = Shades::new(1, 12);
 const HEADING: Shades = PLAIN.then(12);

@@ -11,11 +11,11 @@ use mode13h::math::phase;
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Shades, WIDTH};
 use rand::RngExt;
 
-use super::super::shared::backdrop::glow;
-use super::super::shared::options::{ACCENT, FONT, TITLE};
-use super::super::shared::relit::{FIRST, Relit, run_of};
-use super::super::shared::silhouette;
 use super::PALETTE;
+use crate::effects::shared::options::{ACCENT, FONT, TITLE};
+use crate::effects::shared::scenery::backdrop::glow;
+use crate::effects::shared::surface::relit::{FIRST, Relit, run_of};
+use crate::effects::shared::text::silhouette;
 
 const RESIN: Shades = Shades::new(FIRST, 32);
 const METAL: Shades = RESIN.then(16);

@@ -16,8 +16,8 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{lerp, phase, smoothstep, wave};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Screen, WIDTH};
 
-use super::shared::options::{ACCENT, FONT, SPEED, TITLE};
-use super::shared::relit::Relit;
+use crate::effects::shared::options::{ACCENT, FONT, SPEED, TITLE};
+use crate::effects::shared::surface::relit::Relit;
 
 const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the glass");
 const LENSES: Count = Count::new("lenses", 3, 1..=RADII.len(), "How many lenses there are");

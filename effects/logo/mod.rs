@@ -20,10 +20,10 @@ use mode13h::formats::{Artwork, Fit, Picture};
 use mode13h::math::{phase, smoothstep, wave};
 use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades};
 
-use super::shared::backdrop::Backdrop;
-use super::shared::block::Block;
-use super::shared::options::{ACCENT, FONT, SCENERY, TITLE};
-use super::shared::silhouette::doubled;
+use crate::effects::shared::options::{ACCENT, FONT, SCENERY, TITLE};
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::text::block::Block;
+use crate::effects::shared::text::silhouette::doubled;
 
 const PICTURE: PictureOption = PictureOption::new("picture", "A logo in place of the title");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The metal's upper half");

@@ -7,9 +7,9 @@ use mode13h::effect::Setup;
 use mode13h::math::{phase, wave};
 use mode13h::vga::{CENTER, Screen, Shades};
 
-use crate::effects::shared::backdrop::{Backdrop, glow};
-use crate::effects::shared::floor::check_floor;
-use crate::effects::shared::sky::Sky;
+use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
+use crate::effects::shared::scenery::floor::check_floor;
+use crate::effects::shared::scenery::sky::Sky;
 
 pub const COLORS: usize = 64;
 /// What it makes do with behind a picture of many colours.

@@ -18,8 +18,8 @@ use mode13h::math::{TICKS_PER_SECOND, smoothstep, wave};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, WIDTH};
 use rand::RngExt;
 
-use super::shared::options::ACCENT;
-use super::shared::relit::Relit;
+use crate::effects::shared::options::ACCENT;
+use crate::effects::shared::surface::relit::Relit;
 
 const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the water");
 const RAIN: Number =

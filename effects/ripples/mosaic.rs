@@ -8,7 +8,7 @@ use glam::vec2;
 use mode13h::math::{Noise, atan2, phase, smoothstep, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Page, Ramp, Shades};
 
-use super::super::shared::relit::{FIRST, Relit, run_of};
+use crate::effects::shared::surface::relit::{FIRST, Relit, run_of};
 
 const SEA: Shades = Shades::new(FIRST, 36);
 const SUN: Shades = SEA.then(28);

@@ -19,10 +19,10 @@ use mode13h::math::{TICKS_PER_SECOND, lerp, phase, smoothstep, wave};
 use mode13h::vga::{Page, Ramp, Screen, Shades, WIDTH};
 use signal::Signal;
 
-use super::shared::backdrop::Backdrop;
-use super::shared::caption::{CAPTION, Caption, INK};
-use super::shared::options::{ACCENT, SCENERY};
-use super::shared::sky::Sky;
+use crate::effects::shared::options::{ACCENT, SCENERY};
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::scenery::sky::Sky;
+use crate::effects::shared::text::caption::{CAPTION, Caption, INK};
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The waveform's colours");
 const METERS: Number = Number::new("meters", 1.0, 0.0..=2.0, "How tall the meters are; 0 for none");

@@ -17,8 +17,8 @@ use mode13h::vga::{CENTER, Color, HEIGHT, Page, Palette, Screen, Shades, WIDTH};
 use scenery::{BACKDROP, Scenery, ripple};
 use tape::Tape;
 
-use super::shared::lettering::Lettering;
-use super::shared::options::{FONT, SCENERY, SPEED};
+use crate::effects::shared::options::{FONT, SCENERY, SPEED};
+use crate::effects::shared::text::lettering::Lettering;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Reflect {

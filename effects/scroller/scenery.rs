@@ -9,9 +9,9 @@ use mode13h::effect::{Clock, Setup};
 use mode13h::math::{Noise, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Screen, Shades, WIDTH};
 
-use crate::effects::shared::backdrop::{Backdrop, glow};
-use crate::effects::shared::floor::check_floor;
-use crate::effects::shared::sky::Sky;
+use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
+use crate::effects::shared::scenery::floor::check_floor;
+use crate::effects::shared::scenery::sky::Sky;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

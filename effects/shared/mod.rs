@@ -1,17 +1,7 @@
-//! What several effects have in common.
+//! What several effects have in common. Nothing here is an effect.
 
-pub mod backdrop;
-pub mod block;
-pub mod caption;
-pub mod floor;
-pub mod inlay;
-pub mod lettering;
 pub mod options;
-pub mod relief;
-pub mod relit;
-pub mod silhouette;
-pub mod sketch;
-pub mod skin;
-pub mod sky;
-pub mod studio;
-pub mod textures;
+pub mod scenery;
+pub mod solids;
+pub mod surface;
+pub mod text;

@@ -21,11 +21,11 @@ use mode13h::math::{cos, exp, lerp, overshoot, phase, sin, smoothstep, wave};
 use mode13h::vga::{CENTER, Color, Page, Ramp, Screen, Shades};
 use ring::{Ring, spot};
 
-use super::shared::backdrop::Backdrop;
-use super::shared::floor::check_floor;
-use super::shared::lettering::Lettering;
-use super::shared::options::{ACCENT, SCENERY, SPEED};
-use super::shared::sky::Sky;
+use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::scenery::floor::check_floor;
+use crate::effects::shared::scenery::sky::Sky;
+use crate::effects::shared::text::lettering::Lettering;
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "From short bars to tall");
 

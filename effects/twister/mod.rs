@@ -19,13 +19,13 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Palette, Screen, Shades};
 
-use super::shared::backdrop::Backdrop;
-use super::shared::floor::check_floor;
-use super::shared::inlay::{self, PALETTE, PICTURE};
-use super::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
-use super::shared::silhouette;
-use super::shared::skin::Skin;
-use super::shared::sky::Sky;
+use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::scenery::floor::check_floor;
+use crate::effects::shared::scenery::sky::Sky;
+use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE};
+use crate::effects::shared::surface::skin::Skin;
+use crate::effects::shared::text::silhouette;
 
 const TWIST: Number = Number::new("twist", 1.0, 0.0..=3.0, "How tightly it winds");
 

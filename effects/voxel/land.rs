@@ -5,8 +5,8 @@ use std::iter::zip;
 use glam::{Vec3, vec2, vec3};
 use mode13h::math::{Noise, lerp, smoothstep, wave};
 
-use super::super::shared::sky::crags;
 use super::AIR;
+use crate::effects::shared::scenery::sky::crags;
 
 /// Cells each way, after which it repeats.
 pub const SIDE: usize = 512;

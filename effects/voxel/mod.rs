@@ -20,7 +20,7 @@ use mode13h::math::{ease, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Ramp, Screen, Shades, WIDTH};
 use sky::Panorama;
 
-use super::shared::options::{ACCENT, SPEED};
+use crate::effects::shared::options::{ACCENT, SPEED};
 
 const CLIMB: Number = Number::new("climb", 1.0, 0.0..=1.5, "How high it soars, every eight bars");
 const BANK: Number = Number::new("bank", 1.0, 0.0..=1.5, "How far it leans into a bend");

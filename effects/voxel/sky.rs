@@ -3,8 +3,8 @@
 use glam::{Vec2, vec2};
 use mode13h::math::{Noise, lerp, smoothstep};
 
-use super::super::shared::backdrop::{distance, glow};
 use super::AIR;
+use crate::effects::shared::scenery::backdrop::{distance, glow};
 
 /// Columns to each side of straight ahead.
 const REACH: i32 = 280;

@@ -19,11 +19,11 @@ use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, shapes};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 use options::*;
 
-use super::shared::caption::{CAPTION, Caption, INK};
-use super::shared::options::SPEED;
-use super::shared::skin::Skin;
-use super::shared::studio::Studio;
-use super::shared::textures;
+use crate::effects::shared::options::SPEED;
+use crate::effects::shared::solids::studio::Studio;
+use crate::effects::shared::surface::skin::Skin;
+use crate::effects::shared::surface::textures;
+use crate::effects::shared::text::caption::{CAPTION, Caption, INK};
 
 pub const EFFECT: Definition =
     Definition::new::<Solid>("solid", "Solids in wire, light, texture and chrome")

@@ -15,8 +15,8 @@ use mode13h::math::{Noise, phase, sin, smoothstep, wave};
 use mode13h::vga::{HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 use rand::RngExt;
 
-use super::shared::options::{FONT, TITLE};
-use super::shared::silhouette;
+use crate::effects::shared::options::{FONT, TITLE};
+use crate::effects::shared::text::silhouette;
 
 const FLAMES: Number = Number::new("height", 1.0, 0.2..=3.0, "How high the flames reach");
 const WIND: Number = Number::new("wind", 0.0, -1.0..=1.0, "A steady wind, to the left or right");

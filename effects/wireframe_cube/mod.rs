@@ -14,10 +14,10 @@ use mode13h::math::{TICKS_PER_SECOND, cos, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::Camera;
 use mode13h::vga::{Page, Ramp, Screen, Shades};
 
-use super::shared::backdrop::Backdrop;
-use super::shared::options::{SCENERY, SPEED};
-use super::shared::sketch;
-use super::shared::sky::Sky;
+use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::scenery::sky::Sky;
+use crate::effects::shared::solids::sketch;
 
 const MODEL: ModelOption = ModelOption::new("A shape in place of the cube");
 const TRAILS: Count = Count::new("trails", 6, 0..=30, "How many echoes follow it");

@@ -17,9 +17,9 @@ use mode13h::formats::{Artwork, Fit};
 use mode13h::math::{cos, exp, phase, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Screen, Shades};
 
-use super::shared::inlay::{self, PALETTE, Spot};
-use super::shared::options::{ACCENT, FONT, LIGHT, SPEED, TITLE};
-use super::shared::silhouette;
+use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SPEED, TITLE};
+use crate::effects::shared::surface::inlay::{self, PALETTE, Spot};
+use crate::effects::shared::text::silhouette;
 
 const PICTURE: PictureOption = PictureOption::new("picture", "A picture in place of the tile");
 

@@ -12,9 +12,9 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Noise, lerp, smoothstep, wave};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Ramp, Screen, Shades};
 
-use super::shared::backdrop::{Backdrop, distance, glow};
-use super::shared::options::{SCENERY, SPEED};
-use super::shared::relief::Relief;
+use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::scenery::backdrop::{Backdrop, distance, glow};
+use crate::effects::shared::surface::relief::Relief;
 
 const BALLS: Count = Count::new("balls", 12, 1..=24, "How many balls there are");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "fire", "From the rim to the shine");

@@ -1,27 +1,15 @@
-//! What every effect in the catalogue must do. A new effect is tested by being listed.
-
-use std::fmt::Write;
+//! What every effect in the catalogue must do.
 
 use mode13h::Renderer;
 use mode13h::effect::Definition;
 use mode13h::vga::Screen;
 
-use super::CATALOGUE;
+use super::{CATALOGUE, frame, renderer};
 
 const TICK: f64 = 1.0 / 70.0;
 
 fn each_effect(check: impl Fn(&str)) {
     CATALOGUE.effects().iter().map(Definition::name).for_each(check);
-}
-
-fn renderer(effect: &str, more: &[&str]) -> Renderer {
-    let arguments = ["--effect", effect].into_iter().chain(more.iter().copied());
-    Renderer::new(&CATALOGUE, arguments)
-        .unwrap_or_else(|error| panic!("{effect} {more:?}: {error:#}"))
-}
-
-fn frame(renderer: &mut Renderer, seconds: f64) -> Screen {
-    renderer.frame_at(seconds).unwrap().clone()
 }
 
 fn changed_pixels(a: &Screen, b: &Screen) -> usize {
@@ -155,26 +143,4 @@ fn no_option_is_named_like_an_effect_or_a_reel_key() {
             assert!(!taken.contains(&option.name()), "{}.{}", effect.name(), option.name());
         }
     }
-}
-
-/// After changing a look on purpose: `MODE13H_BLESS=1 cargo test reference`.
-#[test]
-fn reference_frames_match() {
-    let mut actual = Vec::new();
-    for effect in CATALOGUE.effects() {
-        let screen = frame(&mut renderer(effect.name(), &[]), 3.0);
-        let palette = screen.palette.colors().iter().flat_map(|color| color.levels());
-        let mut line = effect.name().to_owned();
-        write!(line, " page {:08x}", crc32fast::hash(screen.page.pixels())).unwrap();
-        write!(line, " palette {:08x}", crc32fast::hash(&palette.collect::<Vec<_>>())).unwrap();
-        actual.push(line);
-    }
-    actual.sort();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference-frames.txt");
-    if std::env::var_os("MODE13H_BLESS").is_some() {
-        std::fs::write(path, actual.join("\n") + "\n").unwrap();
-    }
-    let expected = std::fs::read_to_string(path).unwrap();
-    actual.retain(|line| !expected.lines().any(|known| known == line));
-    assert!(actual.is_empty(), "these frames have changed: {actual:#?}");
 }

@@ -14,7 +14,7 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Step, cos, ease, lerp, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Page, Palette, Ramp, Screen, Shades, WIDTH};
 
-use super::shared::options::{ACCENT, SCENERY, SPEED};
+use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
 
 const DOTS: Count = Count::new("dots", 90, 3..=240, "How many dots there are in a ring");
 const BEND: Number = Number::new("bend", 1.0, 0.0..=2.0, "How much the path snakes");

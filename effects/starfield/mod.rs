@@ -15,7 +15,7 @@ use mode13h::scene::Camera;
 use mode13h::vga::{Color, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 use rand::RngExt;
 
-use super::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::options::{SCENERY, SPEED};
 
 const STARS: Count = Count::new("stars", 1100, 1..=50_000, "How many stars there are");
 const WARP: Number = Number::new("warp", 1.0, 0.0..=3.0, "How hard it surges, every four bars");

@@ -16,9 +16,9 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Noise, atan2, phase, smoothstep, wave};
 use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Screen, Shades, WIDTH};
 
-use super::shared::inlay::{self, PALETTE, PICTURE, Spot};
-use super::shared::options::{ACCENT, LIGHT, SPEED};
-use super::shared::skin::Skin;
+use crate::effects::shared::options::{ACCENT, LIGHT, SPEED};
+use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE, Spot};
+use crate::effects::shared::surface::skin::Skin;
 
 const TILES: Count = Count::new("tiles", 6, 1..=12, "How many tiles go round the wall");
 

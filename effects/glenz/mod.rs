@@ -13,8 +13,8 @@ use mode13h::math::{exp, phase, sin, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Mesh, MeshBuilder, Pipeline};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 
-use super::shared::options::{ACCENT, SCENERY, SPEED};
-use super::shared::studio::{FLOOR, Studio};
+use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
+use crate::effects::shared::solids::studio::{FLOOR, Studio};
 
 const WOBBLE: Number = Number::new("wobble", 1.0, 0.0..=2.0, "How soft it is");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tinted faces' colours");

@@ -16,11 +16,11 @@ use mode13h::math::{Step, cos, ease, phase, sin, smoothstep, wave};
 use mode13h::scene::{Camera, Mesh, Projected};
 use mode13h::vga::{Color, PIXEL_ASPECT, Palette, Ramp, Screen, Shades};
 
-use super::shared::backdrop::Backdrop;
-use super::shared::floor::check_floor;
-use super::shared::options::{ACCENT, SCENERY, SPEED};
-use super::shared::sketch;
-use super::shared::sky::Sky;
+use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::scenery::floor::check_floor;
+use crate::effects::shared::scenery::sky::Sky;
+use crate::effects::shared::solids::sketch;
 
 const MODEL: ModelOption = ModelOption::new("A shape whose points replace the formations");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The balls' colours");
@@ -217,7 +217,7 @@ fn formations() -> Vec<Vec<Ball>> {
         }
     });
     let lines: Vec<_> =
-        include_str!("data/formations.txt").lines().filter(|line| !line.starts_with(';')).collect();
+        include_str!("formations.txt").lines().filter(|line| !line.starts_with(';')).collect();
     let drawn = lines
         .split(|line| line.trim().is_empty())
         .filter(|rows| !rows.is_empty())

@@ -12,8 +12,8 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Ramp, Screen, Shades};
 
-use super::shared::options::{ACCENT, LIGHT, SPEED};
-use super::shared::relief::Relief;
+use crate::effects::shared::options::{ACCENT, LIGHT, SPEED};
+use crate::effects::shared::surface::relief::Relief;
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "The wide bands' colours");
 

@@ -14,10 +14,10 @@ use mode13h::formats::{Artwork, Fit};
 use mode13h::math::{Noise, lerp, phase, sin, smoothstep, wave};
 use mode13h::vga::{CENTER, Color, HEIGHT, PIXEL_ASPECT, Page, Palette, Ramp, Screen, Shades};
 
-use super::shared::backdrop::Backdrop;
-use super::shared::options::{SCENERY, SPEED};
-use super::shared::silhouette::doubled;
-use super::shared::sky::{Sky, crags};
+use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::scenery::sky::{Sky, crags};
+use crate::effects::shared::text::silhouette::doubled;
 
 const FLOCK: Count = Count::new("flock", 14, 0..=500, "How many birds follow the ship");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The hull's colours");
@@ -212,7 +212,7 @@ impl World {
 /// The art with a flame behind it, at twice the size.
 fn ship(flame: &str) -> Sprite {
     let (hull, flame) =
-        (Sprite::from_art(include_str!("data/ship.txt"), LEGEND), Sprite::from_art(flame, LEGEND));
+        (Sprite::from_art(include_str!("ship.txt"), LEGEND), Sprite::from_art(flame, LEGEND));
     let art = |x: i32, y: i32| hull.get(x - flame.width() as i32, y).max(flame.get(x, y - 8));
     let width = hull.width() + flame.width();
     doubled(&Sprite::from_fn(width, hull.height(), |x, y| art(x as i32, y as i32)))

@@ -15,7 +15,7 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Step, cos, ease, overshoot, phase, sin, spin, wave};
 use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
-use super::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::options::{SCENERY, SPEED};
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "The shapes' colours");
 

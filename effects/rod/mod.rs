@@ -13,10 +13,10 @@ use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
 
-use super::shared::options::{SCENERY, SPEED};
-use super::shared::skin::Skin;
-use super::shared::studio::Studio;
-use super::shared::textures;
+use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::solids::studio::Studio;
+use crate::effects::shared::surface::skin::Skin;
+use crate::effects::shared::surface::textures;
 
 const TANGLE: &str = "\
     straight 66; bend 90 14; straight 12; roll 90; bend 90 14; straight 12; roll -90; \

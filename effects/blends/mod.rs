@@ -17,10 +17,10 @@ use mode13h::math::{Step, spin, wave};
 use mode13h::scene::{Camera, Light, Material, Mesh, MeshBuilder, Pipeline};
 use mode13h::vga::{Color, Palette, Screen, Shades};
 
-use super::shared::caption::{CAPTION, Caption, INK};
-use super::shared::options::SPEED;
-use super::shared::skin::{palette_for, shades_of};
-use super::shared::textures;
+use crate::effects::shared::options::SPEED;
+use crate::effects::shared::surface::skin::{palette_for, shades_of};
+use crate::effects::shared::surface::textures;
+use crate::effects::shared::text::caption::{CAPTION, Caption, INK};
 
 /// After `auto`, in the order of the tour.
 const BLENDS: &[(&str, Option<usize>)] = &[

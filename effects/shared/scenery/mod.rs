@@ -1,0 +1,5 @@
+//! What stands behind and under an effect.
+
+pub mod backdrop;
+pub mod floor;
+pub mod sky;

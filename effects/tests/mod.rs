@@ -1,0 +1,21 @@
+//! Tests of the whole catalogue. A new effect is tested by being listed.
+
+use mode13h::Renderer;
+use mode13h::vga::Screen;
+
+use super::CATALOGUE;
+
+mod flashes;
+mod gallery;
+mod reference;
+mod rules;
+
+fn renderer(effect: &str, more: &[&str]) -> Renderer {
+    let arguments = ["--effect", effect].into_iter().chain(more.iter().copied());
+    Renderer::new(&CATALOGUE, arguments)
+        .unwrap_or_else(|error| panic!("{effect} {more:?}: {error:#}"))
+}
+
+fn frame(renderer: &mut Renderer, seconds: f64) -> Screen {
+    renderer.frame_at(seconds).unwrap().clone()
+}
