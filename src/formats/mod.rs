@@ -15,7 +15,7 @@ mod source;
 #[cfg(test)]
 mod testing;
 pub(crate) mod text;
-mod tune;
+mod tune_format;
 
 pub use file::File;
 pub(crate) use font::FontSettings;
@@ -27,4 +27,4 @@ pub use palette::load_palette;
 pub(crate) use picture::PictureSettings;
 pub use picture::{Artwork, Fit, Picture, load_picture};
 pub(crate) use source::Source;
-pub(crate) use tune::TuneFormat;
+pub(crate) use tune_format::TuneFormat;

@@ -1,6 +1,6 @@
 //! Smooths over a jump in the sound, which would be heard as a click.
 
-use super::Sample;
+use super::sample::Sample;
 
 /// A step shrinks to a third in 2 ms.
 const DECAY: f32 = 0.988;

@@ -7,7 +7,11 @@ mod analysis;
 mod declick;
 mod module;
 mod recording;
+mod sample;
+mod signals;
+mod sound;
 mod soundtrack;
+mod steady_beat;
 mod stream;
 #[cfg(test)]
 pub mod testing;
@@ -16,20 +20,11 @@ mod tests;
 mod tune;
 
 pub use analysis::Analysis;
+#[allow(unused_imports)]
+pub use analysis::Band;
 pub use declick::Declick;
-pub use soundtrack::{BEATS_PER_BAR, Soundtrack};
+pub use sample::{RATE, SILENCE, Sample, mix};
+pub use soundtrack::Soundtrack;
+pub use steady_beat::BEATS_PER_BAR;
 pub use stream::Stream;
 pub use tune::Tune;
-
-/// Samples a second.
-pub const RATE: u32 = 44_100;
-
-/// Left and right.
-pub type Sample = [i16; 2];
-
-pub const SILENCE: Sample = [0; 2];
-
-/// From `a` at 0 to `b` at 1.
-pub fn mix(a: Sample, b: Sample, amount: f32) -> Sample {
-    [0, 1].map(|side| crate::math::lerp(f32::from(a[side]), f32::from(b[side]), amount) as i16)
-}

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 use maudio::audio::sample_rate::SampleRate;
 use maudio::data_source::sources::decoder::{self, Borrowed, DecoderBuilder, DecoderOps};
 
-use super::{RATE, SILENCE, Sample};
+use super::sample::{RATE, SILENCE, Sample};
 use crate::math::Time;
 
 const MOST_SAMPLES: u64 = 6 * 3600 * RATE as u64;

@@ -2,19 +2,17 @@
 
 use anyhow::{Context, Result};
 
-use super::soundtrack::Pass;
-use super::tune::Voice;
-use super::{Declick, RATE, SILENCE, Sample, Soundtrack, mix};
+use super::declick::Declick;
+use super::sample::{RATE, SILENCE, Sample, mix};
+use super::sound::Rendition;
+use super::soundtrack::{Pass, Soundtrack};
 use crate::math::Time;
-
-/// How many samples a tune takes to fade out when a lap cuts it short.
-const FADE: u64 = 2 * RATE as u64;
 
 pub struct Stream<'a> {
     soundtrack: &'a Soundtrack,
     /// The next sample, counted from the start of the show.
     position: u64,
-    playing: Option<(Pass, Voice<'a>)>,
+    playing: Option<(Pass, Rendition<'a>)>,
     declick: Declick,
 }
 
@@ -44,21 +42,20 @@ impl<'a> Stream<'a> {
             samples.fill(SILENCE);
             return Ok(samples.len());
         };
-        let (_, voice) = match &mut self.playing {
+        let (_, rendition) = match &mut self.playing {
             Some(playing) if playing.0 == pass => playing,
             playing => {
                 if self.position > 0 {
                     self.declick.jump();
                 }
-                let voice = tune.source().play(RATE, now - pass.start);
-                playing.insert((pass, voice.with_context(|| tune.cant_play())?))
+                let rendition = tune.sound().play(RATE, now - pass.start);
+                playing.insert((pass, rendition.with_context(|| tune.cant_play())?))
             }
         };
         let left = (pass.end.samples(RATE) - self.position).max(1);
         let count = left.min(samples.len() as u64) as usize;
-        voice.fill(&mut samples[..count]).with_context(|| tune.cant_play())?;
-        let fade =
-            if pass.is_cut { FADE.min((pass.end - pass.start).samples(RATE) / 4) } else { 0 };
+        rendition.fill(&mut samples[..count]).with_context(|| tune.cant_play())?;
+        let fade = pass.fade().samples(RATE);
         for (sample, left) in samples.iter_mut().zip((1..=left).rev()) {
             if left < fade {
                 *sample = mix(SILENCE, *sample, left as f32 / fade as f32);

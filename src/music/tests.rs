@@ -86,18 +86,50 @@ fn a_recording_keeps_its_length_and_timing_at_any_rate() {
 }
 
 #[test]
-fn the_analysis_shows_the_channel_or_the_octave_that_sounds() {
-    let module = tune("a.mod", testing::module(1, &[8], &[])).unwrap();
-    let peaks = |seconds| [0, 1].map(|voice| module.analysis().peak(voice, at(seconds)) > 0.1);
-    assert_eq!([0.98, 0.9, 1.1].map(peaks), [[true, false], [false; 2], [false; 2]]);
-    let mut wave = [0.0; 224];
-    module.analysis().wave(at(0.95), &mut wave);
-    assert_eq!(wave.iter().position(|sample| sample.abs() > 0.01), Some(112));
+fn time_of_beat_undoes_beat_at_over_repeats_and_laps() {
+    let module = playing("a.mod", testing::module(1, &[0], &[(16, SPEED, 150)]));
+    let recording = playing("a.wav", testing::recording(8000, (0..40_000).map(|_| 0)));
+    let late = recording.clone().with_first_beat(at(0.3));
+    for soundtrack in [Soundtrack::new(None, Some(97.0)), module, recording, late] {
+        for soundtrack in [soundtrack.clone(), soundtrack.restarting_every(at(12.9))] {
+            for time in (0..400).map(|step| at(f64::from(step) * 0.11)) {
+                let beat = soundtrack.beat_at(time);
+                // While the count waits for a first beat, many moments have the same one.
+                let back = soundtrack.time_of_beat(beat);
+                assert!((soundtrack.beat_at(back) - beat).abs() < 1e-6, "{soundtrack:?}, {beat}");
+                assert!(beat % 4.0 == 0.0 || (back.seconds() - time.seconds()).abs() < 1e-6);
+            }
+        }
+    }
+    let laps = Soundtrack::default().restarting_every(at(9.0));
+    assert_eq!(
+        [-1.0, 19.0, 20.0, 22.0].map(|b| laps.time_of_beat(b)),
+        [0.0, 9.0, 9.0, 10.0].map(at)
+    );
+}
 
-    let tone = (0..RATE).map(|at| (libm::sin(f64::from(at) * 0.04) * 16_384.0) as i16);
-    let recording = tune("a.wav", testing::recording(RATE, tone)).unwrap();
-    let peaks: Vec<_> = (0..8).map(|voice| recording.analysis().peak(voice, at(0.5))).collect();
-    assert!((peaks[3] - 0.5).abs() < 0.02 && peaks[2] < 0.15 && peaks[4] < 0.15, "{peaks:?}");
+#[test]
+fn the_count_waits_for_the_first_beat_each_time_that_the_tune_plays() {
+    // Five seconds have 9.5 beats after the first, which count as three bars.
+    let alone = playing("a.wav", testing::recording(8000, (0..40_000).map(|_| 0)));
+    let late = alone.clone().with_first_beat(at(0.25));
+    let beats = [0.0, 0.2, 0.75, 4.75, 5.1, 5.75].map(|seconds| late.beat_at(at(seconds)));
+    assert_eq!(beats, [0.0, 0.0, 1.0, 9.0, 12.0, 13.0]);
+    assert_eq!([0.0, 2.25].map(|start| late.length_of(1.0, at(start))), [at(2.25), at(2.0)]);
+    assert_eq!(alone.beat_at(at(5.75)), 11.5);
+}
+
+#[test]
+fn a_strike_is_one_and_dies_away() {
+    let module = playing("a.mod", testing::module(1, &[8], &[]));
+    for struck in [Soundtrack::channel_struck, Soundtrack::instrument_struck] {
+        let [before, on, soon, later] = [0.95, 0.96, 1.06, 1.5].map(|s| struck(&module, 1, at(s)));
+        assert_eq!([before, on, later], [0.0, 1.0, 0.0]);
+        assert!((0.4..0.6).contains(&soon), "{soon}");
+        assert_eq!(struck(&module, 1, at(7.68 + 0.96)), 1.0);
+        assert_eq!([0, 2, usize::MAX].map(|number| struck(&module, number, at(0.96))), [0.0; 3]);
+        assert_eq!(struck(&Soundtrack::default(), 1, at(0.96)), 0.0);
+    }
 }
 
 #[test]

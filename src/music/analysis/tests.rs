@@ -1,0 +1,73 @@
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use super::Band;
+use crate::formats::File;
+use crate::math::Time;
+use crate::music::{RATE, Soundtrack, Tune, testing};
+
+const BANDS: [Band; 4] = [Band::Level, Band::Bass, Band::Mid, Band::Treble];
+
+fn tune(name: &str, bytes: Vec<u8>) -> anyhow::Result<Arc<Tune>> {
+    Tune::read(&File::from_bytes(name, bytes)).map(Arc::new)
+}
+
+fn at(seconds: f64) -> Time {
+    Time::from_seconds(seconds)
+}
+
+/// A recording of a function of time, which goes from -1 to 1.
+fn playing(seconds: u32, sound: impl Fn(f64) -> f64) -> Soundtrack {
+    let sample = |at| (sound(f64::from(at) / f64::from(RATE)) * 32_767.0) as i16;
+    let bytes = testing::recording(RATE, (0..seconds * RATE).map(sample));
+    Soundtrack::new(tune("a.wav", bytes).ok(), None)
+}
+
+fn tone(hertz: f64, time: f64) -> f64 {
+    libm::sin(TAU * hertz * time)
+}
+
+/// A bass drum twice a second for four seconds, under a chord that goes on for six.
+fn drum_and_chord(time: f64) -> f64 {
+    let drum =
+        if time < 4.0 { tone(55.0, time % 0.5) * libm::exp(time % 0.5 * -14.0) } else { 0.0 };
+    0.6 * drum + 0.15 * (tone(660.0, time) + tone(880.0, time))
+}
+
+#[test]
+fn the_analysis_shows_the_channel_or_the_octave_that_sounds() {
+    let module = tune("a.mod", testing::module(1, &[8], &[])).unwrap();
+    let peaks = |seconds| [0, 1].map(|voice| module.analysis().peak(voice, at(seconds)) > 0.1);
+    assert_eq!([0.98, 0.9, 1.1].map(peaks), [[true, false], [false; 2], [false; 2]]);
+    let mut wave = [0.0; 224];
+    module.analysis().wave(at(0.95), &mut wave);
+    assert_eq!(wave.iter().position(|sample| sample.abs() > 0.01), Some(112));
+
+    let tone = (0..RATE).map(|at| (libm::sin(f64::from(at) * 0.04) * 16_384.0) as i16);
+    let recording = tune("a.wav", testing::recording(RATE, tone)).unwrap();
+    let peaks: Vec<_> = (0..8).map(|voice| recording.analysis().peak(voice, at(0.5))).collect();
+    assert!((peaks[3] - 0.5).abs() < 0.02 && peaks[2] < 0.15 && peaks[4] < 0.15, "{peaks:?}");
+}
+
+#[test]
+fn bass_swells_with_the_drum_and_falls_with_it_in_a_quiet_tune_as_in_a_loud_one() {
+    for volume in [1.0, 0.02] {
+        let soundtrack = playing(6, |time| volume * drum_and_chord(time));
+        let bass = |seconds| soundtrack.loudness(Band::Bass, at(seconds));
+        for beat in [0.5, 2.0, 3.5] {
+            let [before, on] = [bass(beat - 0.04), bass(beat + 0.025)];
+            assert!(before < 0.1 && on > 0.8, "{before} and then {on}, at volume {volume}");
+        }
+        assert!(bass(5.0) < 0.02 && soundtrack.loudness(Band::Mid, at(5.0)) > 0.85);
+    }
+}
+
+#[test]
+fn silence_has_no_loudness_and_a_lap_fades_it_with_the_sound() {
+    for silent in [Soundtrack::default(), playing(1, |_| 0.0)] {
+        assert!(BANDS.iter().all(|&band| silent.loudness(band, at(0.5)) < 1e-6));
+    }
+    let cut = playing(10, |time| tone(800.0, time)).restarting_every(at(8.0));
+    let [full, half, again] = [5.0, 7.0, 9.0].map(|seconds| cut.loudness(Band::Mid, at(seconds)));
+    assert!((half / full - 0.5).abs() < 0.01 && again > 0.85, "{full}, {half}, {again}");
+}
