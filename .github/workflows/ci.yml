@@ -12,6 +12,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # .ci/promises builds earlier releases
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: bash .ci/run
 

@@ -13,6 +13,7 @@ mod gif;
 mod models;
 mod music;
 mod own_files;
+mod promises;
 mod reels;
 mod samples_files;
 mod samples_music;

@@ -169,7 +169,7 @@ fn missing_characters_get_one_warning() {
 
 #[test]
 fn a_reel_of_the_first_version_opens_whole() {
-    let (sandbox, reel) = (Sandbox::new(), include_str!("../reels/version-1.toml"));
+    let (sandbox, reel) = (Sandbox::new(), include_str!("../releases/0.1.0/version-1.toml"));
     sandbox.write("old.toml", reel);
     let (printed, warnings) = sandbox.run("old.toml --print-reel", 0);
     assert_eq!(warnings, "");
