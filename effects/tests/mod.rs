@@ -7,6 +7,7 @@ use super::CATALOGUE;
 
 mod flashes;
 mod gallery;
+mod pinned;
 mod reference;
 mod rules;
 
