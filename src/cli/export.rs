@@ -1,5 +1,7 @@
 //! Chooses what kind of file `--output` means, and writes it.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -35,7 +37,10 @@ pub fn run(flags: &Flags, reel: Reel, assets: &Assets, path: &Path) -> Result<()
     let export =
         frames(flags, &reel, if matches!(kind, Kind::Gif) { GIF_FPS } else { DEFAULT_FPS });
     match &kind {
-        Kind::Sequence(names) => spare_inputs((0..export.frames()).map(|k| names.path(k)), assets)?,
+        Kind::Sequence(names) => {
+            let replaced = names.existing().into_iter().filter(|&frame| frame < export.frames());
+            spare_inputs(replaced.map(|frame| names.path(frame)), assets)?;
+        }
         _ => spare_inputs([path], assets)?,
     }
     cleanup::on_signal(Signal::obey)?;
@@ -144,10 +149,13 @@ fn frames(flags: &Flags, reel: &Reel, default_fps: u32) -> Export {
     }
 }
 
+/// Refuses to replace any file that the show names, whether or not it plays.
 fn spare_inputs(outputs: impl IntoIterator<Item: AsRef<Path>>, assets: &Assets) -> Result<()> {
-    let inputs: Vec<_> =
-        assets.source().named().iter().flat_map(|path| path.canonicalize()).collect();
-    for output in outputs.into_iter().take_while(|_| !inputs.is_empty()) {
+    let inputs = LazyCell::new(|| {
+        assets.find_companions();
+        assets.source().named().iter().flat_map(|path| path.canonicalize()).collect::<BTreeSet<_>>()
+    });
+    for output in outputs {
         let output = output.as_ref();
         if output.canonicalize().is_ok_and(|output| inputs.contains(&output)) {
             let name = output.display();

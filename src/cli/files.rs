@@ -10,9 +10,6 @@ use crate::fault::Mistake;
 use crate::formats::FileKind;
 use crate::reel::{Length, MOST_PARTS, PartScript, Script, Setting, Slide, Timing};
 
-/// A slide show reads this many bytes of files before it starts, and the rest as they come up.
-const TRIED_AT_ONCE: u64 = 2 << 20;
-
 pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
     match flags.files.as_slice() {
         [path] if !path.is_dir() => {
@@ -44,9 +41,9 @@ fn slide_show(
     assets: &Assets,
 ) -> Result<Script> {
     let mut script = Script::default();
-    let (mut bytes_before, mut tunes) = (0, Vec::new());
-    for path in in_natural_order(paths)? {
-        assets.source().depend_on(&path);
+    let (files, mut tunes) = (in_natural_order(paths)?, Vec::new());
+    files.iter().for_each(|path| assets.source().depend_on(path));
+    for path in files {
         if script.parts.len() == MOST_PARTS {
             script.warnings.push(format!("showing only the first {MOST_PARTS} files"));
             break;
@@ -65,17 +62,18 @@ fn slide_show(
         }
         match kind.and_then(|kind| part(&path, kind, catalogue)) {
             Ok(part) => {
-                let length = path.metadata().map_or(0, |metadata| metadata.len());
-                // Tiny files cost nothing to try, and are the likeliest to be broken.
-                let is_tried = length < 1024 || bytes_before + length <= TRIED_AT_ONCE;
-                bytes_before += if is_tried { length } else { 0 };
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                let slide = Slide { caption: (!flags.no_hints).then(|| name.into()), is_tried };
+                let slide = Slide { caption: (!flags.no_hints).then(|| name.into()) };
                 script.parts.push(PartScript { slide: Some(slide), ..part });
             }
             Err(error) => script.warnings.push(Slide::skipped(&error)),
         }
     }
+    let mut plays = |path: &PathBuf| {
+        let tune = name_of(path).and_then(|name| assets.tune(&Given::on_command_line(&name)));
+        tune.inspect_err(|error| script.warnings.push(Slide::skipped(error))).is_ok()
+    };
+    let tunes: Vec<_> = tunes.into_iter().skip_while(|path| !plays(path)).collect();
     if let [first, others @ ..] = tunes.as_slice() {
         if !others.is_empty() {
             script.warnings.push(format!("a show has one tune, so {} plays", first.display()));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Parser, value_parser};
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 
 use super::text_file::TextFile;
 use crate::effect::Given;
@@ -12,7 +12,7 @@ use crate::output::{Canvas, Sizing};
 use crate::reel::{
     Length, Music, Overrides, Rules, Setting, Timing, Transition, part_length, tempo,
 };
-use crate::typed::names;
+use crate::typed::{self, names, number};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -225,18 +225,17 @@ impl Flags {
     }
 }
 
-fn within(what: &'static str, low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+fn within(what: &'static str, low: f64, high: f64) -> impl Fn(&str) -> anyhow::Result<f64> + Clone {
     move |text| {
-        let number = text.parse().ok().filter(|number| (low..=high).contains(number));
-        number.ok_or_else(|| format!("expected {what}, as a plain number from {low} to {high}"))
+        number::within(text, low..=high, &format!("{what}, as a plain number from {low} to {high}"))
     }
 }
 
 fn seed(text: &str) -> Result<u64, &'static str> {
-    match text.eq_ignore_ascii_case("random") {
-        true => Ok(rand::random()),
-        false => text.parse().map_err(|_| "expected a whole number from 0 up, or `random`"),
+    if text.eq_ignore_ascii_case("random") {
+        return Ok(rand::random());
     }
+    text.parse().map_err(|_| "expected a whole number from 0 up, or `random`")
 }
 
 fn setting(text: &str) -> Result<Setting, &'static str> {
@@ -254,10 +253,6 @@ fn scale(text: &str) -> Result<u32, String> {
 
 fn size(text: &str) -> Result<UVec2, String> {
     let UVec2 { x, y } = Canvas::LIMIT;
-    let parse = || {
-        let (width, height) = text.split_once(['x', 'X', '×'])?;
-        Some(uvec2(width.trim().parse().ok()?, height.trim().parse().ok()?))
-    };
-    let size = parse().filter(|size| size.min_element() > 0 && size.cmple(Canvas::LIMIT).all());
+    let size = typed::size::parse(text, Canvas::LIMIT);
     size.ok_or_else(|| format!("expected a size like 1280x720, up to the limit of {x}x{y}"))
 }

@@ -12,7 +12,7 @@ use crate::draw::Font;
 use crate::fault::Mistake;
 use crate::formats::builtin::{self, Embedded};
 use crate::formats::{
-    self, File, FontSettings, Picture, PictureSettings, Source, load_model, load_palette,
+    self, File, FileKind, FontSettings, Picture, PictureSettings, Source, load_model, load_palette,
 };
 use crate::music::Tune;
 use crate::scene::{Mesh, shapes};
@@ -115,6 +115,13 @@ impl Assets {
         if let Some((_, file)) = built_in.find(|(known, _)| names::same(known, &name.text)) {
             return Ok(Location::BuiltIn(file));
         }
+        if name.text.contains(char::is_control) && !self.source.has(&name.path()) {
+            return Err(Mistake::error(format!(
+                "no file is called `{}`, where a backslash between double quotes has made a tab or \
+                 a line break\nwrite paths with / or in single quotes: 'art\\logo.png'",
+                name.text.escape_debug()
+            )));
+        }
         let is_path = name.text.contains(['.', '/', '\\']) || self.built_in(folder).count() == 0;
         if is_path || (!name.text.is_empty() && self.source.has(&name.path())) {
             return Ok(Location::Disk(name.path()));
@@ -125,6 +132,28 @@ impl Assets {
         Err(Mistake::error(format!(
             "no file or built-in is called `{name}`{hint}\nbuilt in: {known}"
         )))
+    }
+
+    /// Notes the file that a value names, so that it is watched and spared even if it never plays.
+    pub fn depend_on(&self, folder: &str, name: &Given) {
+        if let Ok(Location::Disk(path)) = self.locate(folder, name) {
+            self.source.depend_on(&path);
+        }
+    }
+
+    /// Reads the named files that may name others, so that those are noted too.
+    pub fn find_companions(&self) {
+        for path in self.source.named().iter().filter(|path| self.source.length(path) > Some(0)) {
+            // A file that can't be read names nothing, and is reported if it is ever played.
+            let _ = self.source.open_start(path, 0).and_then(|(named, _)| {
+                if named.extension().starts_with("svg") {
+                    formats::load_picture(&self.source.open(path)?)?;
+                } else if FileKind::at(path, &self.source)? == FileKind::Model {
+                    load_model(&self.source.open(path)?)?;
+                }
+                Ok(())
+            });
+        }
     }
 
     /// `variant` stands for whatever else changes the loader's result.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result};
 
+use super::option::{Kind, OptionInfo};
 use super::{Assets, Definition};
 use crate::fault::Place;
 
@@ -58,6 +59,7 @@ impl From<&str> for Given {
 /// A value for every option of an effect.
 #[derive(Clone)]
 pub struct Values {
+    options: Arc<[OptionInfo]>,
     values: BTreeMap<&'static str, Given>,
     assets: Assets,
 }
@@ -65,7 +67,13 @@ pub struct Values {
 impl Values {
     pub(crate) fn defaults(definition: &Definition, assets: Assets) -> Self {
         let options = definition.options();
-        Self { values: options.iter().map(|o| (o.name(), o.default().into())).collect(), assets }
+        let values = options.iter().map(|o| (o.name(), o.default().into())).collect();
+        Self { options: options.into(), values, assets }
+    }
+
+    /// What sort of value an option takes.
+    pub(crate) fn kind(&self, name: &str) -> Option<&Kind> {
+        self.options.iter().find(|option| option.name() == name).map(OptionInfo::kind)
     }
 
     pub(crate) fn set(&mut self, name: &'static str, value: Given) {
@@ -74,6 +82,11 @@ impl Values {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + Clone {
         self.values.keys().copied()
+    }
+
+    /// An option's value, unless that is its default.
+    pub(crate) fn given(&self, name: &str) -> Option<&Given> {
+        self.values.get(name).filter(|value| value.origin != Origin::Default)
     }
 
     /// The values that aren't defaults.

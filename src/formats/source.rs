@@ -17,8 +17,8 @@ trait Storage: Send + Sync + RefUnwindSafe {
     /// A file's bytes, and its length if that is known; a pipe states 0.
     fn open(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, u64)>;
 
-    /// Whether a file has this name.
-    fn has(&self, path: &Path) -> bool;
+    /// The length of a file, if there is one of this name. It isn't opened, so a pipe loses nothing.
+    fn length(&self, path: &Path) -> Option<u64>;
 
     /// A name that finds the file from any folder.
     fn full_name(&self, path: &Path) -> io::Result<PathBuf>;
@@ -33,8 +33,8 @@ impl Storage for Disk {
         Ok((Box::new(file), length))
     }
 
-    fn has(&self, path: &Path) -> bool {
-        path.exists() && !path.is_dir()
+    fn length(&self, path: &Path) -> Option<u64> {
+        path.metadata().ok().filter(|found| !found.is_dir()).map(|found| found.len())
     }
 
     fn full_name(&self, path: &Path) -> io::Result<PathBuf> {
@@ -50,8 +50,8 @@ impl Storage for Vec<(PathBuf, Vec<u8>)> {
         Ok((Box::new(bytes.as_slice()), bytes.len() as u64))
     }
 
-    fn has(&self, path: &Path) -> bool {
-        self.iter().any(|(name, _)| name == path)
+    fn length(&self, path: &Path) -> Option<u64> {
+        self.open(path).ok().map(|(_, length)| length)
     }
 
     fn full_name(&self, path: &Path) -> io::Result<PathBuf> {
@@ -113,7 +113,12 @@ impl Source {
     }
 
     pub fn has(&self, path: &Path) -> bool {
-        self.storage.has(path)
+        self.length(path).is_some()
+    }
+
+    /// How many bytes a file has, if it is there. A pipe has 0.
+    pub fn length(&self, path: &Path) -> Option<u64> {
+        self.storage.length(path)
     }
 
     /// A name that finds the file from any folder.

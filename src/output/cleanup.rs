@@ -60,9 +60,7 @@ pub fn on_signal(end: fn(Signal) -> !) -> std::io::Result<()> {
     }
     #[cfg(unix)]
     {
-        use std::io::IsTerminal;
-        // Under `nohup`, which takes the terminal away, a hang-up must stay ignored.
-        if std::io::stdout().is_terminal() || std::io::stderr().is_terminal() {
+        if !ignores_hang_ups() {
             catch(consts::SIGHUP)?;
         }
         // Passing the limit on a file's size is then an ordinary write error.
@@ -77,6 +75,14 @@ pub fn on_signal(end: fn(Signal) -> !) -> std::io::Result<()> {
         end(Signal(caught.load(Ordering::SeqCst) as i32))
     };
     std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+/// Under `nohup` a hang-up must stay ignored. Asking the system takes `unsafe`, but a child inherits
+/// the setting, and survives a hang-up only if that is so.
+#[cfg(unix)]
+fn ignores_hang_ups() -> bool {
+    let child = std::process::Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).status();
+    child.is_ok_and(|status| status.success())
 }
 
 impl Signal {

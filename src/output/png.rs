@@ -1,5 +1,6 @@
 //! PNG files: one frame, a numbered sequence, or a screenshot.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use anyhow::{Context, Result};
 use super::indexed::{Enlarger, rgb_table};
 use super::true_color::TrueColor;
 use super::whole_file::{Draft, DraftFolder, cant_write, folder_of};
-use super::{Canvas, Recorder};
+use super::{Canvas, Recorder, stderr};
 use crate::vga::Screen;
 
 /// Makes the bytes of PNG files. They are indexed, unless the CRT look needs more colours.
@@ -20,9 +21,10 @@ pub enum Png {
 
 impl Png {
     pub fn new(canvas: Canvas, crt: bool) -> Self {
-        match crt {
-            true => Self::Crt(Box::new(TrueColor::new(canvas, true))),
-            false => Self::Indexed(Enlarger::new(canvas)),
+        if crt {
+            Self::Crt(Box::new(TrueColor::new(canvas, true)))
+        } else {
+            Self::Indexed(Enlarger::new(canvas))
         }
     }
 
@@ -84,15 +86,28 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    /// Nothing, if the file's name has no `%d` or `%04d`.
+    /// Nothing, if the file's name has no `%d` or `%04d`. One that runs on into a word, as in
+    /// `100%done` or `my%20demo`, is part of the name, unless it asks for leading zeros.
     pub fn of(pattern: &Path) -> Option<Self> {
         let name = pattern.file_name()?.to_str()?;
         let (before, digits, after) = name.match_indices('%').find_map(|(at, _)| {
-            let (digits, after) = name[at + 1..].split_once('d')?;
-            let digits: u8 = format!("0{digits}").parse().ok()?;
-            Some((name[..at].into(), digits.into(), after.into()))
+            let (width, after) = name[at + 1..].split_once('d')?;
+            let digits: u8 = format!("0{width}").parse().ok()?;
+            let stands_alone = width.len() < 2 && !after.starts_with(char::is_alphanumeric);
+            (width.starts_with('0') || stands_alone)
+                .then(|| (name[..at].into(), digits.into(), after.into()))
         })?;
         Some(Self { folder: folder_of(pattern).into(), before, digits, after })
+    }
+
+    /// The frames whose files are there already.
+    pub fn existing(&self) -> BTreeSet<u64> {
+        let frame_of = |name: &str| {
+            let frame = name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
+            (self.name(frame) == name).then_some(frame)
+        };
+        let entries = self.folder.read_dir().into_iter().flatten().flatten();
+        entries.filter_map(|entry| frame_of(entry.file_name().to_str()?)).collect()
     }
 
     pub fn path(&self, frame: u64) -> PathBuf {
@@ -135,6 +150,14 @@ impl Recorder for PngSequence {
     fn finish(self: Box<Self>) -> Result<u64> {
         let names = (0..self.frames).map(|frame| self.numbering.name(frame));
         self.drafts.publish(names).with_context(|| cant_write(&self.numbering.folder))?;
+        let stale = self.numbering.existing().split_off(&self.frames);
+        if let Some(&first) = stale.first() {
+            stderr::say(format!(
+                "the frames from {} on, {} in all, are left from an earlier export",
+                self.numbering.path(first).display(),
+                stale.len()
+            ));
+        }
         Ok(self.bytes)
     }
 }

@@ -9,6 +9,8 @@ use tempfile::Builder;
 use super::cleanup::{Cleanup, uninterrupted};
 
 const HIDDEN: &str = ".mode13h-";
+/// A longer chain of symbolic links is taken for a loop.
+const MOST_LINKS: usize = 40;
 
 /// A hidden file, to be renamed when it is done. Until then, any end of the run deletes it.
 pub struct Draft {
@@ -21,12 +23,14 @@ pub struct Draft {
 impl Draft {
     /// It lies beside `target`, since only a rename within one disk is a single step.
     pub fn of(target: &Path) -> Result<Self> {
-        refuse_folder(target)?;
+        let target = &behind_links(target)?;
         let mut builder = Builder::new();
         builder.prefix(HIDDEN);
-        // Temporary files are private; this one is to end up like any other that the user makes.
+        // Temporary files are private. A new file is to end up like any other that the user makes.
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        if !target.exists() {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
         let held = uninterrupted();
         let (file, path) = builder.tempfile_in(folder_of(target)).map_err(plainly)?.into_parts();
         Ok(Self {
@@ -50,7 +54,7 @@ impl Draft {
     pub fn publish(self) -> Result<u64> {
         // Some disks admit to being full only now.
         self.file.sync_all()?;
-        std::fs::rename(&self.path, &self.target)?;
+        replace(&self.path, &self.target)?;
         Ok(self.file.metadata()?.len())
     }
 }
@@ -73,7 +77,7 @@ impl DraftFolder {
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        refuse_folder(&self.target.join(name))?;
+        behind_links(&self.target.join(name))?;
         let _held = uninterrupted();
         std::fs::write(self.path.join(name), bytes)
     }
@@ -81,7 +85,18 @@ impl DraftFolder {
     pub fn publish(&self, mut names: impl Iterator<Item = String>) -> Result<()> {
         let _held = uninterrupted();
         std::fs::create_dir_all(&self.target)?;
-        names.try_for_each(|name| std::fs::rename(self.path.join(&name), self.target.join(&name)))
+        names.try_for_each(|name| {
+            let (draft, target) = (self.path.join(&name), behind_links(&self.target.join(&name))?);
+            match replace(&draft, &target) {
+                // A link may lead to another disk.
+                Err(error) if error.kind() == ErrorKind::CrossesDevices => {
+                    let copy = Builder::new().prefix(HIDDEN).tempfile_in(folder_of(&target))?;
+                    std::fs::copy(draft, copy.path())?;
+                    replace(copy.path(), &target)
+                }
+                result => result,
+            }
+        })
     }
 }
 
@@ -94,9 +109,32 @@ pub fn cant_write(path: &Path) -> String {
     format!("can't write {}", path.display())
 }
 
-/// The rename would fail too, but only after all the work.
-fn refuse_folder(target: &Path) -> Result<()> {
-    if target.is_dir() { Err(Error::other("a folder has that name")) } else { Ok(()) }
+/// The file that writing to `path` would reach, which need not exist yet. A folder or a device is
+/// refused now, and not after all the work.
+fn behind_links(path: &Path) -> Result<PathBuf> {
+    let steps = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    let target = std::iter::successors(Some(path.to_owned()), steps).take(MOST_LINKS).last();
+    let target = target.unwrap_or_default();
+    match target.symlink_metadata() {
+        Ok(found) if found.is_dir() => Err(Error::other("a folder has that name")),
+        Ok(found) if !found.is_file() => Err(Error::other("it isn't an ordinary file")),
+        _ => Ok(target),
+    }
+}
+
+/// Renames a draft. It takes over the owner and the permissions of the file that it replaces.
+fn replace(draft: &Path, target: &Path) -> Result<()> {
+    if let Ok(old) = target.metadata() {
+        // Only root may give a file away, and some disks have no permissions.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, chown};
+            let _ = chown(draft, None, Some(old.gid()));
+            let _ = chown(draft, Some(old.uid()), None);
+        }
+        let _ = std::fs::set_permissions(draft, old.permissions());
+    }
+    std::fs::rename(draft, target)
 }
 
 /// The library's own error names the hidden file, which means nothing to the user.

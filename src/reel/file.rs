@@ -14,11 +14,13 @@ use super::tempo;
 use crate::effect::{Given, Origin};
 use crate::fault::Place;
 use crate::formats::{File, text};
-use crate::typed::names;
+use crate::typed::{names, number};
 
 pub const VERSION: i64 = 1;
 /// Room for many long scroll texts; a parse tree is many times the size of its file.
 const MOST_BYTES: usize = 16 << 20;
+/// A fault further into a line than this many bytes is placed at the line's start.
+const LONGEST_COUNTED: usize = 4096;
 
 impl Script {
     pub fn read(file: &File) -> Result<Self> {
@@ -41,10 +43,12 @@ struct Reader<'a> {
 struct Entry<'a> {
     key: &'a str,
     item: &'a Item,
+    /// Where its value is.
     origin: Origin,
+    source: &'a str,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn script(&self) -> Result<Script> {
         let document = Document::parse(self.source).map_err(|error| self.syntax_error(&error))?;
         let mut script = Script::default();
@@ -72,7 +76,7 @@ impl Reader<'_> {
     }
 
     /// `[[part]]`, and TOML's other ways to write a list of tables, or just one.
-    fn part_tables<'a>(&self, entry: &Entry<'a>) -> Result<Vec<(&'a dyn TableLike, Origin)>> {
+    fn part_tables<'b>(&self, entry: &Entry<'b>) -> Result<Vec<(&'b dyn TableLike, Origin)>> {
         let tables: Option<Vec<_>> = match entry.item {
             Item::ArrayOfTables(tables) => {
                 tables.iter().map(|table| Some((table as _, self.origin(table.span())))).collect()
@@ -135,12 +139,19 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn entries<'a>(&self, table: &'a dyn TableLike) -> impl Iterator<Item = Entry<'a>> {
-        table.iter().map(move |(key, item)| Entry {
-            key,
-            item,
-            origin: self.origin(table.key(key).and_then(|key| key.span())),
+    fn entries<'b>(&'b self, table: &'b dyn TableLike) -> impl Iterator<Item = Entry<'b>> {
+        table.iter().map(move |(key, item)| {
+            let span = item.as_value().and_then(|value| self.inside_quotes(value));
+            let origin = self.origin(span.or_else(|| table.key(key)?.span()));
+            Entry { key, item, origin, source: self.source }
         })
+    }
+
+    /// Where a value's own characters are.
+    fn inside_quotes(&self, value: &Value) -> Option<Range<usize>> {
+        let span = value.span()?;
+        let unquoted = self.source.get(span.clone())?.trim_start_matches(['"', '\'']);
+        Some(span.end - unquoted.len()..span.end)
     }
 
     fn line(&self, span: Option<Range<usize>>) -> usize {
@@ -149,7 +160,12 @@ impl Reader<'_> {
     }
 
     fn origin(&self, span: Option<Range<usize>>) -> Origin {
-        Origin::Reel(Place { file: self.path.clone(), line: self.line(span), column: 1 })
+        let (line, offset) = (self.line(span.clone()), span.unwrap_or_default().start);
+        let start = line.checked_sub(2).map_or(0, |line_before| self.line_ends[line_before] + 1);
+        // Counting is slow, and a reel that a program wrote may be all on one line.
+        let before = self.source.get(start..offset).filter(|before| before.len() < LONGEST_COUNTED);
+        let column = 1 + before.map_or(0, |before| before.chars().count());
+        Origin::Reel(Place { file: self.path.clone(), line, column })
     }
 
     fn syntax_error(&self, error: &toml_edit::TomlError) -> Error {
@@ -158,6 +174,8 @@ impl Reader<'_> {
             "\nuse straight quotes around text: \"like this\""
         } else if line.contains('\u{A0}') {
             "\nthe line has a no-break space, as copied from a web page; type a plain one"
+        } else if line.split(['"', '\'']).step_by(2).any(number::has_comma) {
+            number::COMMA_CURE
         } else if line.contains('\\') {
             "\nwrite paths with / or in single quotes: 'art\\logo.png'"
         } else if line.trim_start().starts_with('[') || error.message().contains("duplicate") {
@@ -179,7 +197,7 @@ impl Entry<'_> {
     }
 
     fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        let text = self.item.as_value().and_then(as_text);
+        let text = self.item.as_value().and_then(|value| as_typed(value, self.source));
         let parsed =
             text.context("expected text, a number or a list").and_then(|text| parse(&text));
         parsed.map_err(|error| self.error(&format!("{error:#}")))
@@ -191,24 +209,26 @@ impl Entry<'_> {
 }
 
 /// A value as it would be typed after `--set`. A list is lines of text.
-fn as_text(value: &Value) -> Option<String> {
-    Some(match value {
-        Value::String(text) => text.value().clone(),
-        Value::Integer(number) => number.value().to_string(),
-        Value::Float(number) => format!("{:?}", number.value()),
-        Value::Boolean(switch) => switch.value().to_string(),
-        Value::Datetime(date) => date.value().to_string(),
-        Value::Array(lines) => lines.iter().map(as_text).collect::<Option<Vec<_>>>()?.join("\n"),
-        Value::InlineTable(_) => return None,
-    })
+///
+/// Numbers and dates keep their spelling, since `1.10` may be a title and `0xFF0000` a colour.
+fn as_typed(value: &Value, source: &str) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.value().clone()),
+        Value::Array(lines) => {
+            let lines: Option<Vec<_>> = lines.iter().map(|line| as_typed(line, source)).collect();
+            Some(lines?.join("\n"))
+        }
+        Value::InlineTable(_) => None,
+        _ => source.get(value.span()?).map(String::from),
+    }
 }
 
 fn check_version(text: &str) -> Result<()> {
-    match text.trim_end_matches(".0").parse::<i64>() {
-        Ok(version) if version > VERSION => {
+    match number::parse::<i64>(text) {
+        Some(version) if version > VERSION => {
             bail!("this reel is for a newer mode13h; this one reads version {VERSION}")
         }
-        Ok(1..) => Ok(()),
+        Some(1..) => Ok(()),
         _ => bail!("`{text}` isn't a version; write `version = {VERSION}`"),
     }
 }

@@ -3,6 +3,7 @@
 //! A [`Script`] is what a file or the command line says. [`Reel::new`] checks it and settles every
 //! option. A [`Playhead`] says which parts are on at a moment, and the [`Stage`] draws them.
 
+mod check;
 mod file;
 mod live;
 mod mixer;

@@ -3,9 +3,8 @@
 use anyhow::Result;
 
 use crate::effect::{Assets, Given, Location};
-use crate::fault::Mistake;
 use crate::music::Soundtrack;
-use crate::typed::names;
+use crate::typed::{names, number};
 
 /// What `music` and `bpm` say, where they were said.
 #[derive(Clone, Debug, Default)]
@@ -54,8 +53,5 @@ impl Music {
 
 /// Reads a tempo, in beats a minute.
 pub fn tempo(text: &str) -> Result<f64> {
-    match text.trim().parse() {
-        Ok(bpm @ 20.0..=400.0) => Ok(bpm),
-        _ => Err(Mistake::error(format!("`{text}` isn't a tempo from 20 to 400 beats a minute"))),
-    }
+    number::within(text, 20.0..=400.0, "a tempo from 20 to 400 beats a minute")
 }

@@ -1,12 +1,11 @@
 //! Parts and their layers.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Result, ensure};
 
 use super::script::REEL_KEYS;
 use super::{Slide, Transition};
-use crate::effect::{Assets, Catalogue, Definition, Values};
+use crate::effect::option::{AnyOption, Kind, OptionInfo};
+use crate::effect::{Assets, Catalogue, Definition, Given, Values};
 use crate::fault::Mistake;
 use crate::math::Time;
 use crate::typed::names;
@@ -86,22 +85,19 @@ impl Layer {
         self.label.as_deref().unwrap_or(self.definition.name())
     }
 
-    /// Reads every option that was changed, so that a bad value is found before anything plays.
-    pub fn check(&self) -> Result<()> {
-        let changed = |name| self.values.changed().any(|(changed, _)| changed == name);
-        self.definition
-            .declared()
-            .filter(|option| option.infos().iter().any(|info| changed(info.name())))
-            .try_for_each(|option| option.check(&self.values))
+    /// The options that were given a value, or that come with one that was.
+    pub fn changed_options(&self) -> impl Iterator<Item = &'static dyn AnyOption> {
+        let is_changed = |info: &OptionInfo| self.values.given(info.name()).is_some();
+        self.definition.declared().filter(move |option| option.infos().iter().any(is_changed))
     }
 
-    /// Adds the characters of its text that its font lacks.
-    pub fn find_missing_characters(&self, missing: &mut BTreeSet<char>) {
-        let options = || self.definition.declared();
-        for words in options().filter_map(|option| option.words(&self.values)) {
-            let Some(font) = options().find_map(|option| option.font(&self.values)) else { return };
-            missing.extend(words.chars().filter(|&character| font.lacks(character)));
+    /// Gives an option a value, if the layer has one of that name.
+    pub fn set(&mut self, key: &str, value: &Given) {
+        let Some(name) = self.values.names().find(|name| names::same(name, key)) else { return };
+        if let Some(Kind::File(folder)) = self.values.kind(name) {
+            self.values.assets().depend_on(folder, value);
         }
+        self.values.set(name, value.clone());
     }
 }
 

@@ -60,14 +60,17 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
 }
 
 fn value(layer: &Layer, name: &str, given: &Given) -> Result<Value> {
-    let options = layer.definition.options();
     let as_text = || Value::from(&*given.text);
-    Ok(match options.iter().find(|option| option.name() == name).map(|option| option.kind()) {
+    Ok(match layer.values.kind(name) {
         Some(Kind::Number(..)) => given.text.trim().parse().unwrap_or_else(|_| as_text()),
         // The printed reel may be saved anywhere.
-        Some(Kind::File(folder)) => match layer.values.assets().locate(folder, given) {
+        Some(Kind::File(folder)) if !given.text.is_empty() => match layer
+            .values
+            .assets()
+            .locate(folder, given)
+        {
             Ok(Location::Disk(path)) => {
-                std::path::absolute(path)?.to_string_lossy().as_ref().into()
+                layer.values.assets().source().full_name(&path)?.to_string_lossy().as_ref().into()
             }
             _ => as_text(),
         },

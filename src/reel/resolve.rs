@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 
 use super::script::{PartScript, REEL_KEYS};
-use super::{Layer, Length, Music, Part, Reel, Script, Setting, Timing, Transition, slide};
+use super::{Layer, Length, Music, Part, Reel, Script, Setting, Timing, Transition, check};
 use crate::effect::{Assets, Catalogue, Definition, Origin};
 use crate::fault::Mistake;
 use crate::math::Time;
@@ -33,6 +33,7 @@ impl Reel {
         assets: &Assets,
     ) -> Result<Self> {
         let mut warnings = script.warnings.clone();
+        script.music.tune.iter().for_each(|name| assets.depend_on("music", name));
         let music = overrides.music.or(&script.music);
         let mut soundtrack = music.load(assets, &mut warnings)?;
         let excluded = excluded(overrides, catalogue)?;
@@ -68,8 +69,7 @@ impl Reel {
 
         parts.retain(is_wanted);
         ensure!(!parts.is_empty(), Mistake::error("--exclude leaves nothing to play"));
-        let parts = slide::checked(parts, &mut warnings)?;
-        warnings.extend(missing_characters(&parts));
+        let parts = check::checked(parts, &mut warnings)?;
         warnings.extend(assets.source().take_warnings());
         // Parts that were cut to the music have to meet the same music in every lap.
         if parts.len() > 1 && parts.iter().any(|part| part.bars.is_some()) {
@@ -92,7 +92,7 @@ impl Reel {
             let mut layer = Layer::new(effect, None, assets);
             apply(&overrides.settings, &mut layer, catalogue);
             // The settings were meant for the first part, and may not suit this one.
-            if layer.check().is_err() {
+            if layer.changed_options().any(|option| option.check(&layer.values).is_err()) {
                 layer = Layer::new(effect, None, assets);
             }
             self.parts.push(timed(vec![layer], overrides.timing, &self.soundtrack, Time::ZERO));
@@ -143,10 +143,7 @@ fn apply(settings: &[Setting], layer: &mut Layer, catalogue: &Catalogue) {
     let mut settings: Vec<_> = settings.iter().filter_map(aimed).collect();
     settings.sort_by_key(|&(aim, _)| aim);
     for (_, Setting { key, value, .. }) in settings {
-        let option = layer.values.names().find(|name| names::same(name, key));
-        if let Some(name) = option {
-            layer.values.set(name, value.clone());
-        }
+        layer.set(key, value);
     }
 }
 
@@ -202,15 +199,4 @@ fn key_hint<'a>(key: &str, known: impl Iterator<Item = &'a str> + Clone) -> Stri
         names::same(key, guess) && known.clone().any(|k| k == *right)
     };
     names::hint(MEANT.into_iter().find(is_meant).map_or(key, |meant| meant.1), known.clone())
-}
-
-fn missing_characters(parts: &[Part]) -> Option<String> {
-    const MOST_NAMED: usize = 20;
-    let mut missing = BTreeSet::new();
-    layers_of(parts).for_each(|layer| layer.find_missing_characters(&mut missing));
-    let named: Vec<_> = missing.iter().take(MOST_NAMED).map(char::to_string).collect();
-    let more = if missing.len() > MOST_NAMED { " and more" } else { "" };
-    (!named.is_empty()).then(|| {
-        format!("the font lacks {}{more}; showing plain letters or boxes instead", named.join(" "))
-    })
 }

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::{Music, Slide, Transition};
 use crate::effect::Given;
-use crate::fault::Mistake;
 use crate::math::Time;
+use crate::typed::number;
 
 /// The keys of a reel file that aren't options.
 pub const REEL_KEYS: [&str; 9] = [
@@ -97,20 +97,13 @@ impl Setting {
 
 /// Reads the length of a part, in bars.
 pub fn bar_count(text: &str) -> Result<f64> {
-    match text.trim().parse() {
-        Ok(bars @ 0.25..=100_000.0) => Ok(bars),
-        _ => Err(Mistake::error(format!("`{text}` isn't a number of bars from 0.25 to 100000"))),
-    }
+    number::within(text, 0.25..=100_000.0, "a number of bars from 0.25 to 100000")
 }
 
 /// Reads the length of a part, in seconds.
 pub fn part_length(text: &str) -> Result<Time> {
     const SHORTEST: f64 = 0.05;
     const LONGEST: f64 = 365.0 * 86_400.0;
-    match text.trim().parse() {
-        Ok(seconds @ SHORTEST..=LONGEST) => Ok(Time::from_seconds(seconds)),
-        _ => Err(Mistake::error(format!(
-            "`{text}` isn't a number of seconds from {SHORTEST} to a year"
-        ))),
-    }
+    let expected = format!("a number of seconds from {SHORTEST} to a year");
+    number::within(text, SHORTEST..=LONGEST, &expected).map(Time::from_seconds)
 }

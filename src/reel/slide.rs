@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use anyhow::{Error, Result, bail};
+use anyhow::Error;
 use glam::vec2;
 
-use super::{Layer, Part, Sheet};
+use super::{Part, Sheet};
 use crate::draw::{Font, outlined_text};
-use crate::fault::Mistake;
 use crate::math::Time;
 use crate::vga::{Color, Shades};
 
@@ -19,8 +18,6 @@ const CAPTION_LENGTH: usize = 38;
 #[derive(Clone, Debug)]
 pub struct Slide {
     pub caption: Option<String>,
-    /// Whether its file is read before the show starts.
-    pub is_tried: bool,
 }
 
 impl Slide {
@@ -35,29 +32,6 @@ impl Slide {
 
 fn is_a_bare_word(text: &str) -> bool {
     text.chars().all(char::is_lowercase)
-}
-
-/// Checks the parts, other than slides that can wait, and drops the slides that fail.
-pub fn checked(parts: Vec<Part>, warnings: &mut Vec<String>) -> Result<Vec<Part>> {
-    let mut kept: Vec<Part> = Vec::new();
-    for part in parts {
-        // The first of each kind is always tried, which also finds mistakes in the options.
-        let is_first = || kept.iter().all(|earlier| earlier.name() != part.name());
-        if part.slide.as_ref().is_none_or(|slide| slide.is_tried || is_first()) {
-            match part.layers.iter().try_for_each(Layer::check) {
-                Err(error) if part.slide.is_some() && !error.is::<Mistake>() => {
-                    warnings.push(Slide::skipped(&error));
-                    continue;
-                }
-                result => result?,
-            }
-        }
-        kept.push(part);
-    }
-    match (kept.as_slice(), warnings.last()) {
-        ([], Some(why)) => bail!("none of the files can be shown\n{why}"),
-        _ => Ok(kept),
-    }
 }
 
 /// A file's name, in the corner of its slide.

@@ -1,3 +1,6 @@
 //! Names, numbers and sizes, as people type them.
 
 pub mod names;
+pub mod number;
+pub mod size;
+pub mod words;

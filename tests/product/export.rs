@@ -78,7 +78,7 @@ mod failures {
     }
 
     fn interrupt(name: &str) {
-        for signal in [Signal::INT, Signal::TERM] {
+        for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
             let output = harmlessly(|sandbox| {
                 let mut command = sandbox.command(&format!("{ENDLESS} -o {name}"));
                 let child = command.stderr(Stdio::piped()).spawn().unwrap();
@@ -111,6 +111,19 @@ mod failures {
             run_out_of_room(name);
         }
         run_out_of_room("0.png");
+    }
+
+    #[test]
+    fn under_nohup_a_hang_up_stays_ignored() {
+        let sandbox = Sandbox::new();
+        let mut nohup = Command::new("nohup");
+        nohup.arg(env!("CARGO_BIN_EXE_mode13h")).current_dir(sandbox.path("."));
+        nohup.args("-e stars --duration 60 -o a.gif".split(' '));
+        let mut child = nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_until("the draft is there", || !sandbox.files(".").is_empty());
+        kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
+        assert!(child.wait().unwrap().success());
+        assert_eq!(sandbox.files("."), ["a.gif"]);
     }
 
     #[test]

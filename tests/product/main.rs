@@ -12,6 +12,7 @@ mod export;
 mod gif;
 mod models;
 mod music;
+mod nothing_lost;
 mod own_files;
 mod promises;
 mod reels;
@@ -25,6 +26,7 @@ mod support;
 mod terminal;
 #[path = "../../src/music/testing.rs"]
 mod tunes;
+mod typing;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;

@@ -21,7 +21,8 @@ fn read(path: PathBuf) -> String {
 fn every_released_flag_is_there_and_takes_a_value_if_it_did() {
     let (help, _) = Sandbox::new().run("--help", 0);
     let named = |line: &str| line.trim().split_inclusive('<').next().map(str::to_owned);
-    let flags: Vec<_> = help.lines().filter_map(|line| named(line.trim().split("  ").next()?)).collect();
+    let flags: Vec<_> =
+        help.lines().filter_map(|line| named(line.trim().split("  ").next()?)).collect();
     for release in releases() {
         for flag in read(release.join("flags.txt")).lines() {
             assert!(flags.iter().any(|known| known == flag), "{flag} is gone");

@@ -11,6 +11,7 @@ use crate::draw::Font;
 use crate::effect::Values;
 use crate::fault::Mistake;
 use crate::formats::FontSettings;
+use crate::typed::size;
 
 const NAME: &str = "font";
 const CELL: &str = "font-cell";
@@ -77,9 +78,6 @@ pub(crate) fn cell_size(text: &str) -> Result<Option<UVec2>> {
     if text.is_empty() || text.eq_ignore_ascii_case("auto") {
         return Ok(None);
     }
-    let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
-    match [width, height].map(|side| side.trim().parse()) {
-        [Ok(width @ 1..=200), Ok(height @ 1..=200)] => Ok(Some(UVec2::new(width, height))),
-        _ => Err(Mistake::error(format!("`{text}` isn't a size like 32x32, up to 200x200"))),
-    }
+    let size = size::parse(text, UVec2::splat(200)).map(Some);
+    size.ok_or_else(|| Mistake::error(format!("`{text}` isn't a size like 32x32, up to 200x200")))
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
 use crate::effect::Values;
-use crate::fault::Mistake;
+use crate::typed::number;
 
 /// An option that is any number within a range.
 pub type Number = Ranged<f32>;
@@ -65,12 +65,13 @@ impl<T: Copy + Display + FromStr + PartialOrd + Sync> OptionType for Ranged<T> {
 
     fn read(&self, values: &Values) -> Result<T> {
         values.read(self.name, |given| {
-            let (text, low, high) = (given.text.trim(), self.low, self.high);
-            let number = text.strip_suffix(".0").unwrap_or(text).parse().ok();
-            number.filter(|number| (low..=high).contains(number)).ok_or_else(|| {
-                let whole = if "0.5".parse::<T>().is_ok() { "" } else { "whole " };
-                Mistake::error(format!("`{text}` isn't a {whole}number from {low} to {high}"))
-            })
+            let Self { low, high, .. } = *self;
+            let whole = if "0.5".parse::<T>().is_ok() { "" } else { "whole " };
+            number::within(
+                &given.text,
+                low..=high,
+                &format!("a {whole}number from {low} to {high}"),
+            )
         })
     }
 }

@@ -48,7 +48,7 @@ impl OptionType for PaletteOption {
     }
 }
 
-/// An option that is one colour, written `RRGGBB` with or without a `#`.
+/// An option that is one colour, written `RRGGBB` with or without a `#` or `0x`.
 #[derive(Clone, Copy, Debug)]
 pub struct ColorOption {
     name: &'static str,
@@ -79,7 +79,8 @@ impl OptionType for ColorOption {
 
     fn read(&self, values: &Values) -> Result<Color> {
         values.read(self.name, |given| {
-            let digits = given.text.trim().trim_start_matches('#');
+            let text = given.text.trim();
+            let digits = text.strip_prefix("0x").unwrap_or(text.trim_start_matches('#'));
             match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
                 Ok([_, rgb @ ..]) if digits.len() == 6 => Ok(Color::from_rgb(rgb)),
                 _ => Err(Mistake::error(format!("`{}` isn't a colour like FF8000", given.text))),

@@ -1,16 +1,16 @@
 //! Options that are text.
 
 use anyhow::{Result, ensure};
-use unicode_normalization::UnicodeNormalization;
 
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
 use crate::effect::Values;
 use crate::fault::Mistake;
 use crate::formats::text::{MOST_BYTES, with_plain_line_ends};
+use crate::typed::words;
 
-/// An option that is text, of up to 1 MB. It arrives with accents composed, tabs as spaces, and no
-/// control character but `\n`.
+/// An option that is text, of up to 1 MB. It arrives with accents composed, tabs as spaces, no
+/// control character but `\n`, no colour codes of a terminal, and one character for each emoji.
 #[derive(Clone, Copy, Debug)]
 pub struct Text {
     name: &'static str,
@@ -59,24 +59,11 @@ impl OptionType for Text {
     fn read(&self, values: &Values) -> Result<String> {
         values.read(self.name, |given| {
             ensure!(given.text.len() <= MOST_BYTES, "the text is over the limit of 1 MB");
-            let text = tidy(&given.text);
+            let text = words::tidy(&with_plain_line_ends(&given.text));
             if let Some(check) = self.check {
                 check(&text).map_err(|error| Mistake::error(format!("{error:#}")))?;
             }
             Ok(text)
         })
-    }
-}
-
-fn tidy(text: &str) -> String {
-    let text = with_plain_line_ends(text).replace('\t', " ");
-    text.nfc().filter(|&character| character == '\n' || !character.is_control()).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn text_arrives_tidy() {
-        assert_eq!(super::tidy("Cafe\u{301}\tau\r\nlait\x07"), "Café au\nlait");
     }
 }

@@ -1,0 +1,24 @@
+//! Reading a width and a height.
+
+use glam::{UVec2, uvec2};
+
+/// `1280x720`, with `x`, `X`, `×` or a comma, or one number for a square. Neither side may be 0 or
+/// pass the `limit`.
+pub fn parse(text: &str, limit: UVec2) -> Option<UVec2> {
+    let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
+    let size = uvec2(width.trim().parse().ok()?, height.trim().parse().ok()?);
+    (size.min_element() > 0 && size.cmple(limit).all()).then_some(size)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_size_is_read() {
+        let size = |text| parse(text, uvec2(200, 100));
+        assert_eq!(["32x24", "32 X 24", "32×24", "32,24"].map(size), [Some(uvec2(32, 24)); 4]);
+        assert_eq!(size("16"), Some(uvec2(16, 16)));
+        assert_eq!(["0x5", "200x101", "5x", ""].map(size), [None; 4]);
+    }
+}

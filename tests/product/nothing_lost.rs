@@ -1,0 +1,94 @@
+//! An export harms no file that the user has, and one bad file doesn't end a show.
+
+use crate::support::Sandbox;
+
+#[test]
+fn a_file_that_is_named_is_spared_though_it_never_plays() {
+    let sandbox = Sandbox::new();
+    sandbox.run("-e stars -o p.png", 0);
+    sandbox.run("-e fire -o q.png", 0);
+    sandbox.run("--duration 0.2 -o tune.wav", 0);
+    sandbox
+        .write("r.toml", "music = 'tune.wav'\n[[part]]\neffect = 'still,fire'\npicture = 'p.png'");
+    for arguments in [
+        "r.toml --exclude still -o p.png",
+        "r.toml --picture q.png -o p.png",
+        "r.toml --music afterglow -o tune.wav",
+        "-e still --picture p.png --set picture=q.png -o p.png",
+    ] {
+        sandbox.fails(arguments, 2, &["is an input too"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_permissions_and_its_links() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    for (name, output) in [("a.png", "a.png"), ("a.gif", "a.gif"), ("0.png", "%d.png")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("real/file", "earlier");
+        let real = sandbox.path("real/file");
+        std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+        symlink("real/file", sandbox.path(name)).unwrap();
+        sandbox.run(&format!("-e stars --duration 0.04 -o {output}"), 0);
+        assert!(sandbox.path(name).is_symlink());
+        let replaced = real.metadata().unwrap();
+        assert!(replaced.len() > 1000, "{name}");
+        assert_eq!(replaced.permissions().mode() & 0o777, 0o640, "{name}");
+    }
+    let sandbox = Sandbox::new();
+    let _socket = std::os::unix::net::UnixListener::bind(sandbox.path("socket")).unwrap();
+    symlink("socket", sandbox.path("a.png")).unwrap();
+    sandbox.fails("-e stars -o a.png", 1, &["isn't an ordinary file"]);
+}
+
+#[test]
+fn a_percent_sign_in_a_word_is_part_of_the_name() {
+    let sandbox = Sandbox::new();
+    let names = ["%d0%9f.png", "100%done.png", "a%2db.png", "my%20d.png", "my%20demo.png"];
+    names.iter().for_each(|name| drop(sandbox.run(&format!("-e stars -o {name}"), 0)));
+    assert_eq!(sandbox.files("."), names);
+    sandbox.run("-e stars --duration 1 --fps 1 -o set/my%20demo%02dx.png", 0);
+    assert_eq!(sandbox.files("set"), ["my%20demo00x.png"]);
+}
+
+#[test]
+fn frames_that_are_left_from_a_longer_sequence_are_pointed_out() {
+    let sandbox = Sandbox::new();
+    let export =
+        |seconds| sandbox.run(&format!("-e stars --fps 1 --duration {seconds} -o %02d.png"), 0).1;
+    assert!(!export(5).contains("earlier"));
+    assert!(export(2).contains("02.png on, 3 in all, are left from an earlier export"));
+    assert_eq!(sandbox.files(".").len(), 5);
+}
+
+#[test]
+fn a_bad_tune_in_a_folder_gives_way_to_the_next() {
+    let sandbox = Sandbox::new();
+    sandbox.write("all/a.mp3", "This is no music.");
+    sandbox.run("-e stars -o all/p.png", 0);
+    let (printed, warnings) = sandbox.run("all --print-reel", 0);
+    assert!(!printed.contains("music") && warnings.contains("skipped: all/a.mp3"), "{warnings}");
+    sandbox.run("--duration 0.2 -o all/b.wav", 0);
+    assert!(sandbox.run("all --print-reel", 0).0.contains("b.wav"));
+}
+
+/// Only decoding shows that a photo is cut short, so the fault tells when it was decoded.
+#[test]
+fn a_reel_of_many_photos_decodes_each_when_it_comes_up() {
+    let sandbox = Sandbox::new();
+    sandbox.run("-e plasma --scale 1 -o whole.png", 0);
+    let photo = std::fs::read(sandbox.path("whole.png")).unwrap();
+    let mut reel = "seconds = 1\ntransition = 'cut'\n".to_owned();
+    for number in 0..40 {
+        sandbox.write(&format!("{number}.png"), &photo);
+        reel += &format!("[[part]]\neffect = 'still'\npicture = '{number}.png'\n");
+    }
+    sandbox.write("r.toml", reel);
+    sandbox.write("39.png", &photo[..photo.len() / 2]);
+    sandbox.run("r.toml -o first.png", 0);
+    sandbox.fails("r.toml --start 39.5 -o last.png", 1, &["r.toml: line 122", "39.png"]);
+    std::fs::remove_file(sandbox.path("38.png")).unwrap();
+    sandbox.fails("r.toml -o first.png", 1, &["r.toml: line 119", "38.png"]);
+}
