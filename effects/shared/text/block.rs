@@ -5,6 +5,8 @@ use mode13h::draw::{Font, Sprite};
 
 /// A longer title would be too small to read.
 const MOST_CHARACTERS: usize = 160;
+/// A line of fewer rows than this is hard to read.
+const LEAST_ROWS: f32 = 7.0;
 
 /// A title in centred lines, cropped to its ink.
 pub struct Block {
@@ -17,20 +19,11 @@ pub struct Block {
 }
 
 impl Block {
-    /// In as many lines as lets it be largest in `room`, if that is `worth_a_break` times as
-    /// large as it is in one.
+    /// Sets a title in the lines that let it be largest in `room`. One line is broken only if that
+    /// makes it `worth_a_break` times as large, and several only if they would be too small to read.
     pub fn set(title: &str, font: &Font, room: Vec2, worth_a_break: f32) -> Self {
         let title: String = title.trim().chars().take(MOST_CHARACTERS).collect();
-        let merit = |lines: &[String]| {
-            let width = lines.iter().map(|line| font.width(line)).max().unwrap_or(0).max(1);
-            let size = vec2(width as f32, (lines.len() * font.height()) as f32);
-            (room / size).min_element() * if lines.len() > 1 { 1.0 } else { worth_a_break }
-        };
-        // Of layouts that tie, the narrowest has the most even lines.
-        let widths = (1..=64).rev().map(|share| font.width(&title) * share / 64);
-        let layouts = widths.map(|width| wrap(&title, font, width));
-        let lines = layouts.max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or_default();
-
+        let lines = break_lines(&title, font, room, worth_a_break);
         let leading = (font.height() + font.height() / 12) as i32;
         let mut dots = Vec::new();
         for (row, line) in (0..).zip(&lines) {
@@ -47,6 +40,22 @@ impl Block {
         let (cap_top, cap_height) = ((top.y - low.y) as f32, (bottom.y - top.y) as f32);
         Self { ink, cap_top, cap_height, leading: leading as f32 }
     }
+}
+
+fn break_lines(title: &str, font: &Font, room: Vec2, worth_a_break: f32) -> Vec<String> {
+    let zoom = |lines: &[String]| {
+        let width = lines.iter().map(|line| font.width(line)).max().unwrap_or(0).max(1);
+        (room / vec2(width as f32, (lines.len() * font.height()) as f32)).min_element()
+    };
+    let as_given = wrap(title, font, usize::MAX);
+    if as_given.len() > 1 && zoom(&as_given) * font.height() as f32 >= LEAST_ROWS {
+        return as_given;
+    }
+    let merit = |lines: &[String]| zoom(lines) * if lines.len() > 1 { 1.0 } else { worth_a_break };
+    // Of layouts that tie, the narrowest has the most even lines.
+    let widths = (1..=64).rev().map(|share| font.width(title) * share / 64);
+    let layouts = widths.map(|width| wrap(title, font, width));
+    layouts.max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or_default()
 }
 
 /// Breaks at spaces, so a long word may still be wider than `width`.
@@ -80,4 +89,21 @@ fn inked(font: &Font, line: &str, mut pen: IVec2) -> Vec<(IVec2, u8)> {
 fn bounds(dots: &[(IVec2, u8)]) -> (IVec2, IVec2) {
     let boxes = dots.iter().map(|&(at, _)| (at, at + 1));
     boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((IVec2::ZERO, IVec2::ONE))
+}
+
+#[cfg(test)]
+mod tests {
+    use mode13h::formats::{File, load_font};
+
+    use super::*;
+
+    #[test]
+    fn the_lines_that_were_given_are_kept_while_they_can_be_read() {
+        let art = include_bytes!("../../../fonts/display.txt");
+        let font = load_font(&File::from_bytes("display.txt", &art[..])).unwrap();
+        let lines = |title: &str| break_lines(title, &font, vec2(288.0, 150.0), 1.25);
+        assert_eq!(lines("HAPPY BIRTHDAY\nANNA"), ["HAPPY BIRTHDAY", "ANNA"]);
+        assert_eq!(lines("HAPPY BIRTHDAY ANNA"), ["HAPPY", "BIRTHDAY", "ANNA"]);
+        assert!(lines(&format!("{}\nANNA", "MANY WORDS ".repeat(12))).len() > 2);
+    }
 }
