@@ -116,7 +116,7 @@ impl Effect for Scroller {
             Tape::new(&text, center.x - CENTER.x, |character| lettering.advance(character));
         match setup.get(&PASSES)? {
             0 => tape.set_pace(PACE * f64::from(setup.get(&SPEED)?)),
-            passes => tape.fit(setup.part_seconds() / passes as f64, PACE),
+            passes => tape.fit(passes, setup.part_seconds(), PACE),
         }
         let (wave, reflect) = (setup.get(&WAVE)?, setup.get(&REFLECT)?);
         let top = (center.y - lettering.height() * 0.45) as i32;

@@ -12,6 +12,10 @@ const LEAD_IN: f64 = 120.0;
 const OVERHANG: f64 = 400.0;
 /// Starts and stops are eased over this many seconds.
 const EASING: f64 = 0.4;
+/// A letter whose cell starts at this x can't be seen, not even its border.
+const OUT_OF_SIGHT: f64 = WIDTH as f64 + 8.0;
+/// A fitted text stays away for this many seconds after its part, so that a transition is clear of it.
+const INTERVAL: f64 = 2.0;
 
 enum Code {
     Pause(f64),
@@ -25,14 +29,29 @@ struct Leg {
     rest: f64,
 }
 
+/// A character, and how many pixels along the tape it is.
+struct Letter {
+    place: f64,
+    character: char,
+}
+
+/// By this time, so many pixels have gone by.
+#[derive(Clone, Copy, Default)]
+struct Stop {
+    seconds: f64,
+    pixels: f64,
+}
+
 pub struct Tape {
-    /// Each character and its place along the tape.
-    letters: Vec<(f64, char)>,
+    letters: Vec<Letter>,
     length: f64,
     shift: f64,
     legs: Vec<Leg>,
-    /// Seconds, and how far the tape has wound by then. It is linear between.
-    timetable: Vec<(f64, f64)>,
+    /// The tape winds evenly from each stop to the next, and one pass ends at the last.
+    timetable: Vec<Stop>,
+    /// A round is so many passes, and then a blank stretch, which only a fitted text has.
+    passes: f64,
+    blank: Stop,
 }
 
 impl Tape {
@@ -64,7 +83,7 @@ impl Tape {
             if character == '\n' {
                 pen += 3.0 * f64::from(advance(' '));
             } else {
-                letters.push((pen, character));
+                letters.push(Letter { place: pen, character });
                 pen += f64::from(advance(character));
             }
             if is_gap || (character == ' ' && pen - phrase <= f64::from(advance(' '))) {
@@ -74,31 +93,38 @@ impl Tape {
         }
         let length = pen + GAP;
         legs.push(Leg { pixels: length - wound, speed, rest: 0.0 });
-        Self { letters, length, shift: shift.into(), legs, timetable: Vec::new() }
+        let (timetable, blank) = (Vec::new(), Stop::default());
+        Self { letters, length, shift: shift.into(), legs, timetable, passes: 1.0, blank }
     }
 
     /// Winds at `pace` pixels a second, where no code says otherwise.
     pub fn set_pace(&mut self, pace: f64) {
-        let mut now = (0.0, 0.0);
+        let mut now = Stop::default();
         self.timetable = vec![now];
         for Leg { pixels, speed, rest } in &self.legs {
-            now = (now.0 + pixels / (pace * speed).max(1e-9), now.1 + pixels);
-            self.timetable.extend([now, (now.0 + rest, now.1)]);
-            now.0 += rest;
+            now.seconds += pixels / (pace * speed).max(1e-9);
+            now.pixels += pixels;
+            self.timetable.push(now);
+            now.seconds += rest;
+            self.timetable.push(now);
         }
     }
 
-    /// Goes once round in `seconds`. Pauses keep their length, unless they would take most of that.
-    pub fn fit(&mut self, seconds: f64, usual_pace: f64) {
+    /// Goes by `passes` times in `seconds`, and then keeps out of sight for a while. Pauses keep
+    /// their length, unless they would take most of the time.
+    pub fn fit(&mut self, passes: usize, seconds: f64, usual_pace: f64) {
+        self.passes = passes as f64;
+        let seconds = seconds / self.passes;
         let resting: f64 = self.legs.iter().map(|leg| leg.rest).sum();
         let travel: f64 = self.legs.iter().map(|leg| leg.pixels / leg.speed).sum();
-        self.set_pace(if resting < seconds * 0.75 {
-            travel / (seconds - resting)
-        } else {
-            usual_pace
-        });
+        let pace = if resting < seconds * 0.75 { travel / (seconds - resting) } else { usual_pace };
+        self.set_pace(pace);
         let scale = seconds / self.period();
-        self.timetable.iter_mut().for_each(|(time, _)| *time *= scale);
+        self.timetable.iter_mut().for_each(|stop| stop.seconds *= scale);
+
+        let last_pace = pace * self.legs.last().map_or(1.0, |leg| leg.speed) / scale;
+        let pixels = ((OUT_OF_SIGHT - LEAD_IN - self.shift).max(0.0) + INTERVAL * last_pace).ceil();
+        self.blank = Stop { seconds: pixels / last_pace, pixels };
     }
 
     /// The characters on or near the screen, each with its x.
@@ -106,30 +132,58 @@ impl Tape {
         // The mean of a few nearby moments rounds off the timetable's corners.
         let nearby = (0..8).map(|step| self.wound(time + EASING * (f64::from(step) - 3.5) / 8.0));
         let left_edge = (nearby.sum::<f64>() / 8.0 - LEAD_IN - self.shift).round();
-        let laps = |x: f64| ((left_edge + x) / self.length).floor() as i64;
-        (laps(-OVERHANG).max(0)..=laps(WIDTH as f64 + 8.0)).flat_map(move |lap| {
-            let left_edge = left_edge - lap as f64 * self.length;
-            let [first, end] = [-OVERHANG, WIDTH as f64 + 8.0]
-                .map(|x| self.letters.partition_point(|letter| letter.0 < left_edge + x));
+        let [first, last] = [-OVERHANG, OUT_OF_SIGHT].map(|x| self.pass_at(left_edge + x));
+        (first.max(0)..=last).flat_map(move |pass| {
+            let left_edge = left_edge - self.start_of(pass);
+            let [first, end] = [-OVERHANG, OUT_OF_SIGHT]
+                .map(|x| self.letters.partition_point(|letter| letter.place < left_edge + x));
             // Characters of no width could pile up without end.
             let letters = self.letters[first..end].iter().take(1000);
-            letters.map(move |&(place, character)| ((place - left_edge) as f32, character))
+            letters.map(move |letter| ((letter.place - left_edge) as f32, letter.character))
         })
     }
 
+    /// The seconds that one pass takes.
     fn period(&self) -> f64 {
-        self.timetable.last().map_or(1.0, |stop| stop.0)
+        self.timetable.last().map_or(1.0, |stop| stop.seconds)
+    }
+
+    /// The pixels in a round.
+    fn round_length(&self) -> f64 {
+        self.passes * self.length + self.blank.pixels
+    }
+
+    /// The number of the last pass that starts at or before a place on the tape.
+    fn pass_at(&self, place: f64) -> i64 {
+        let within = (place.rem_euclid(self.round_length()) / self.length).min(self.passes - 1.0);
+        (place.div_euclid(self.round_length()) * self.passes + within.floor()) as i64
+    }
+
+    /// The place on the tape at which a pass starts.
+    fn start_of(&self, pass: i64) -> f64 {
+        pass as f64 * self.length + (pass as f64 / self.passes).floor() * self.blank.pixels
     }
 
     /// How many pixels have gone by.
     fn wound(&self, time: f64) -> f64 {
-        let (laps, time) = (time.div_euclid(self.period()), time.rem_euclid(self.period()));
-        let next = self.timetable.partition_point(|stop| stop.0 <= time);
+        let passing = self.passes * self.period();
+        let round = passing + self.blank.seconds;
+        let (earlier, time) =
+            (time.div_euclid(round) * self.round_length(), time.rem_euclid(round));
+        if time > passing {
+            let through = (time - passing) / self.blank.seconds;
+            return earlier + self.passes * self.length + through * self.blank.pixels;
+        }
+        let (passes, time) = (time.div_euclid(self.period()), time.rem_euclid(self.period()));
+        let next = self.timetable.partition_point(|stop| stop.seconds <= time);
         let within = match self.timetable.get(next.saturating_sub(1)..=next) {
-            Some([from, to]) => from.1 + (to.1 - from.1) * (time - from.0) / (to.0 - from.0),
+            Some([from, to]) => {
+                let (pixels, seconds) = (to.pixels - from.pixels, to.seconds - from.seconds);
+                from.pixels + pixels * (time - from.seconds) / seconds
+            }
             _ => self.length,
         };
-        laps * self.length + within
+        earlier + passes * self.length + within
     }
 }
 
@@ -165,7 +219,7 @@ mod tests {
     #[test]
     fn only_real_codes_vanish() {
         let shown: String =
-            tape("a{PAUSE 1}{{b} {x {speed nan}").letters.iter().map(|l| l.1).collect();
+            tape("a{PAUSE 1}{{b} {x {speed nan}").letters.iter().map(|l| l.character).collect();
         assert_eq!(shown, "a{b} {x {speed nan}");
     }
 
@@ -184,9 +238,29 @@ mod tests {
             ["Go round and round", "Go round{pause 1} and round", "Go round{pause 60} again"]
         {
             let mut tape = tape(text);
-            tape.fit(4.0, 100.0);
+            tape.fit(5, 20.0, 100.0);
             assert!((tape.wound(4.0) - tape.length).abs() < 1e-6, "{text}");
             assert!((place(&tape, 'G', 0.0) - place(&tape, 'G', 8.0)).abs() <= 1.0, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_fitted_text_goes_by_only_as_often_as_asked_and_returns_if_the_part_is_held() {
+        for passes in [1, 2, 5] {
+            let mut tape = tape("Go round and round");
+            tape.fit(passes, 10.0, 100.0);
+            let entries = |seconds: u32| {
+                let rightmost = |tenth: u32| {
+                    let capitals =
+                        tape.in_view(f64::from(tenth) / 10.0).filter(|seen| seen.1 == 'G');
+                    capitals.map(|(x, _)| x).fold(f32::MIN, f32::max)
+                };
+                (0..seconds * 10).filter(|&tenth| rightmost(tenth + 1) > rightmost(tenth)).count()
+            };
+            // The first pass is on the screen from the start.
+            assert_eq!(1 + entries(11), passes);
+            assert!(tape.in_view(10.0).all(|(x, _)| x < -10.0), "the text should have left");
+            assert!(entries(14) > entries(11));
         }
     }
 
