@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use glam::IVec2;
 
+use super::lines::blame;
 use super::{LARGEST, accents};
 use crate::draw::{Font, Glyph, Sprite};
-use crate::formats::text::numbered_lines;
+use crate::formats::File;
+use crate::formats::text::{decode, numbered_lines};
 
 const SIGNATURE: &str = "mode13h font";
 
@@ -21,14 +23,18 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     numbered_lines(text).filter(|(_, line)| !line.starts_with(';'))
 }
 
-pub fn parse(text: &str) -> Result<Font> {
-    let mut draft = Draft::default();
-    for (number, line) in lines(text).skip(1) {
-        draft.read(line).with_context(|| format!("line {number}"))?;
+pub fn parse(file: &File) -> Result<Font> {
+    let (text, mut reader) = (file.parse(decode)?, ArtReader::default());
+    for (number, line) in lines(&text).skip(1) {
+        reader.read(line).map_err(|error| blame(file, &text, number, error))?;
     }
-    let height = draft.height.context("it has no `height` line")?;
+    file.parse(|_| finish(reader))
+}
+
+fn finish(reader: ArtReader) -> Result<Font> {
+    let height = reader.height.context("it has no `height` line")?;
     let mut glyphs = BTreeMap::new();
-    for drawing in draft.drawings {
+    for drawing in reader.drawings {
         let sprite = Sprite::from_pixels(drawing.width, drawing.pixels);
         let glyph =
             Glyph::new(sprite, IVec2::new(0, -(drawing.raise as i32)), drawing.width as i32);
@@ -40,7 +46,7 @@ pub fn parse(text: &str) -> Result<Font> {
 }
 
 #[derive(Default)]
-struct Draft {
+struct ArtReader {
     height: Option<usize>,
     drawings: Vec<Drawing>,
 }
@@ -53,7 +59,7 @@ struct Drawing {
     pixels: Vec<u8>,
 }
 
-impl Draft {
+impl ArtReader {
     fn read(&mut self, line: &str) -> Result<()> {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let pixels = || {
@@ -109,7 +115,12 @@ mod tests {
     use super::*;
     use crate::draw::testing::assert_draws;
     use crate::draw::text;
-    use crate::formats::{File, builtin, load_font};
+    use crate::fault::Fault;
+    use crate::formats::{builtin, load_font};
+
+    fn read(source: &'static str) -> Result<Font> {
+        parse(&File::from_bytes("a.txt", source.as_bytes()))
+    }
 
     #[test]
     fn accents_are_composed_onto_base_letters() {
@@ -123,13 +134,14 @@ mod tests {
             #...#..
             ###.###
             .....#.";
-        assert_draws(art, |page| text(page, &parse(source).unwrap(), "ČÇ", Vec2::Y * 3.0, 1));
+        assert_draws(art, |page| text(page, &read(source).unwrap(), "ČÇ", Vec2::Y * 3.0, 1));
     }
 
     #[test]
     fn a_ragged_glyph_is_refused_with_its_line() {
-        let error = parse("mode13h font\nheight 3\n\nglyph A\n##\n#").unwrap_err();
-        assert_eq!(format!("{error:#}"), "line 6: this row isn't 2 wide like the first");
+        let error = read("mode13h font\nheight 3\n\nglyph A\n##\n  #").unwrap_err();
+        assert_eq!(format!("{error:#}"), "a.txt: line 6: this row isn't 2 wide like the first");
+        assert_eq!(error.downcast_ref::<Fault>().unwrap().place.column, 3);
     }
 
     #[test]

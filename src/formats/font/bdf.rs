@@ -7,9 +7,11 @@ use encoding_rs::Encoding;
 use glam::IVec2;
 
 use super::charset::{self, Charset};
+use super::lines::blame;
 use super::{FontFile, LARGEST, bitmap, check_size};
 use crate::draw::{Font, Glyph};
-use crate::formats::text::numbered_lines;
+use crate::formats::File;
+use crate::formats::text::{decode_loosely, numbered_lines};
 
 const MOST_PIXELS: usize = 64_000_000;
 
@@ -26,15 +28,19 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, String, &str)> {
     split.filter(|(_, keyword, _)| keyword != "COMMENT" && !keyword.starts_with(['#', ';']))
 }
 
-pub fn parse(text: &str) -> Result<FontFile> {
-    let mut draft = Draft::default();
-    for (number, keyword, rest) in lines(text) {
-        draft.read(&keyword, rest).with_context(|| format!("line {number}"))?;
+pub fn parse(file: &File) -> Result<FontFile> {
+    let (text, mut reader) = (decode_loosely(file.bytes()), BdfReader::default());
+    for (number, keyword, rest) in lines(&text) {
+        reader.read(&keyword, rest).map_err(|error| blame(file, &text, number, error))?;
     }
-    ensure!(draft.is_complete, "it is cut short: there is no ENDFONT");
-    let [width, height, ..] = draft.bounds.context("it has no FONTBOUNDINGBOX")?;
-    let (count, charset) = (draft.glyphs.len(), charset(&draft.registry, &draft.encoding));
-    let named = draft.glyphs.into_iter().filter_map(|(code, glyph)| {
+    file.parse(|_| finish(reader))
+}
+
+fn finish(reader: BdfReader) -> Result<FontFile> {
+    ensure!(reader.is_complete, "it is cut short: there is no ENDFONT");
+    let [width, height, ..] = reader.bounds.context("it has no FONTBOUNDINGBOX")?;
+    let (count, charset) = (reader.glyphs.len(), charset(&reader.registry, &reader.encoding));
+    let named = reader.glyphs.into_iter().filter_map(|(code, glyph)| {
         let character = match &charset {
             Some(charset) => *charset.get(usize::try_from(code).ok()?)?,
             None => char::from_u32(code.try_into().ok()?)?,
@@ -48,7 +54,7 @@ pub fn parse(text: &str) -> Result<FontFile> {
 }
 
 #[derive(Default)]
-struct Draft {
+struct BdfReader {
     /// The width and height of the font's box, and its bottom left corner from the origin, y up.
     bounds: Option<[i32; 4]>,
     registry: String,
@@ -63,7 +69,7 @@ struct Draft {
     is_complete: bool,
 }
 
-impl Draft {
+impl BdfReader {
     fn read(&mut self, keyword: &str, rest: &str) -> Result<()> {
         match keyword {
             "ENDCHAR" => self.finish_glyph()?,

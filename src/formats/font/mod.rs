@@ -4,8 +4,12 @@ mod accents;
 mod art;
 mod bdf;
 mod charset;
+mod coverage;
 mod grid;
+mod lines;
 mod outline;
+#[cfg(test)]
+mod outline_tests;
 mod psf;
 mod raw;
 mod sheet;
@@ -52,22 +56,20 @@ pub(crate) fn read(file: &File, settings: &FontSettings) -> Result<FontFile> {
         let decoded = picture::decode(file, None)?;
         return file.parse(|_| sheet::cut(decoded, settings));
     }
-    file.parse(|bytes| {
-        let start = opening(bytes);
-        if psf::is_one(bytes) {
-            psf::parse(bytes, &charset::of_dump(file, settings))
-        } else if outline::is_one(bytes) {
-            outline::parse(bytes, settings)
-        } else if bdf::is_one(&start) {
-            bdf::parse(&text::decode_loosely(bytes))
-        } else if art::is_one(&start) {
-            let font = art::parse(&text::decode(bytes)?)?;
-            let glyphs = font.characters().count();
-            Ok(FontFile { format: "text art", width: font.width("H"), glyphs, font })
-        } else {
-            raw::parse(bytes, &charset::of_dump(file, settings))
-        }
-    })
+    let start = opening(bytes);
+    if psf::is_one(bytes) {
+        file.parse(|bytes| psf::parse(bytes, &charset::of_dump(file, settings)))
+    } else if outline::is_one(bytes) {
+        file.parse(|bytes| outline::parse(bytes, settings))
+    } else if bdf::is_one(&start) {
+        bdf::parse(file)
+    } else if art::is_one(&start) {
+        let font = art::parse(file)?;
+        let glyphs = font.characters().count();
+        Ok(FontFile { format: "text art", width: font.width("H"), glyphs, font })
+    } else {
+        file.parse(|bytes| raw::parse(bytes, &charset::of_dump(file, settings)))
+    }
 }
 
 /// Whether the start of a file has a font's signature.

@@ -6,6 +6,7 @@ use glam::{Vec2, uvec2};
 use image::{Rgba, RgbaImage};
 use proptest::prelude::*;
 
+use super::outline_tests::{truetype, variable};
 use super::*;
 use crate::draw::testing::assert_draws;
 use crate::formats::picture::tests::encoded;
@@ -75,6 +76,14 @@ fn bdf_glyphs_sit_on_the_baseline() {
         ##..#..##
         ....#....";
     assert_draws(art, |page| crate::draw::text(page, &font, "Lюl", Vec2::ZERO, 1));
+}
+
+#[test]
+fn a_fault_in_a_bdf_has_its_place() {
+    let broken = BDF.replace("ENCODING 76", " ENCODING L");
+    let error = load_font(&File::from_bytes("a.bdf", broken.into_bytes())).unwrap_err();
+    assert_eq!(format!("{error:#}"), "a.bdf: line 7: expected 1 whole numbers");
+    assert_eq!(error.downcast_ref::<crate::fault::Fault>().unwrap().place.column, 2);
 }
 
 #[test]
@@ -161,50 +170,13 @@ fn smooth_print_in_roomy_cells_is_plain_ink_set_close() {
     assert_eq!(font.glyph('B').offset().x, -10);
 }
 
-/// An em of 100 units, 80 of them above the baseline. Its `I` is 25 by 50, and 50 wide in all.
-fn truetype() -> File {
-    let tables: [(&[u8], &[i16]); 7] = [
-        (b"cmap", &[0, 1, 0, 3, 0, 12, 6, 12, 0, 73, 1, 1]),
-        (b"glyf", &[1, 0, 0, 25, 50, 3, 0, 0x101, 0x101, 0, 0, 25, 0, 0, 50, 0, -50]),
-        (
-            b"head",
-            &[1, 0, 0, 0, 0, 0, 0, 0, 0, 100, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 25, 50, 0, 0, 0, 0, 0],
-        ),
-        (b"hhea", &[1, 0, 80, -20, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2]),
-        (b"hmtx", &[50, 0, 50, 0]),
-        (b"loca", &[0, 0, 17]),
-        (b"maxp", &[0, 0x5000, 2]),
-    ];
-    let (mut directory, mut bodies) = (vec![0, 1, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0], Vec::new());
-    for (name, words) in tables {
-        let place = [0, 12 + 16 * 7 + bodies.len(), 2 * words.len()];
-        directory.extend([name, &place.map(|n| (n as u32).to_be_bytes()).concat()].concat());
-        bodies.extend(words.iter().flat_map(|word| word.to_be_bytes()));
-    }
-    File::from_bytes("a.ttf", [directory, bodies].concat())
-}
-
-#[test]
-fn an_outline_font_is_drawn_on_its_baseline_at_the_size_asked() {
-    let settings = FontSettings { cell: Some(uvec2(10, 10)), characters: None };
-    let font = read(&truetype(), &settings).unwrap().font;
-    let art = "
-        .........
-        .........
-        .........
-        ###...###
-        ###...###
-        ###...###
-        ###...###
-        ###...###";
-    assert_draws(art, |page| crate::draw::text(page, &font, "II", Vec2::ZERO, 1));
-    assert_eq!(load_font(&truetype()).unwrap().height(), 24);
-}
-
 fn fixtures() -> Vec<File> {
     let texts = [BDF, ART].map(|text| File::from_bytes("a.fnt", text.as_bytes()));
     let raw = File::from_bytes("a.fnt", dump(128, 8));
-    [psf1(), psf2(), gzipped(&psf2()), raw, truetype()].into_iter().chain(texts).collect()
+    [psf1(), psf2(), gzipped(&psf2()), raw, truetype(), variable()]
+        .into_iter()
+        .chain(texts)
+        .collect()
 }
 
 proptest! {
