@@ -2,6 +2,7 @@
 
 mod builder;
 mod smoothing;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod topology;

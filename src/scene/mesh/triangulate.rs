@@ -3,6 +3,11 @@
 use earcut::Earcut;
 use glam::{Vec2, Vec3, vec2};
 
+use super::sweep;
+
+/// Clipping ears forgives a sloppy outline, but its time grows with the square of the corners.
+const MOST_EARS: usize = 500;
+
 const TRIANGLE_UV: [Vec2; 3] = [vec2(0.5, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
 const QUAD_UV: [Vec2; 4] = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
 
@@ -26,13 +31,21 @@ impl Cutter {
         }
         let flat = &self.flat;
         let turn = |a: usize, b: usize, c: usize| (flat[b] - flat[a]).perp_dot(flat[c] - flat[a]);
+        let fan = (2..count).flat_map(|last| [0, last - 1, last]);
         // A fan is right if none of its triangles is turned over.
-        if count == 3 || !(2..count).any(|last| turn(0, last - 1, last) < -1e-6) {
-            self.indices.extend((2..count).flat_map(|last| [0, last - 1, last]));
-            return;
+        let slack = if count > MOST_EARS { 0.0 } else { -1e-6 };
+        if count == 3 || !(2..count).any(|last| turn(0, last - 1, last) < slack) {
+            return self.indices.extend(fan);
         }
-        let corners = flat.iter().map(|corner| corner.as_dvec2().to_array());
-        self.earcut.earcut(corners, &[], &mut self.indices);
+        if count <= MOST_EARS {
+            let corners = flat.iter().map(|corner| corner.as_dvec2().to_array());
+            self.earcut.earcut(corners, &[], &mut self.indices);
+        } else if let Some(triangles) = sweep::triangles(flat) {
+            self.indices.extend(triangles.as_flattened());
+        } else {
+            // An outline that crosses itself has no inside to keep to.
+            self.indices.extend(fan);
+        }
         // Corners in the face's own order go round the same way as it does.
         self.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|corners| corners.sort_unstable());
     }

@@ -1,0 +1,215 @@
+//! Cuts a face of very many corners into triangles, in one sweep from the bottom to the top.
+//!
+//! The sweep line crosses the face in separate bands, each between a left side and a right side.
+//! Below the line a band is already cut, up to a frontier: a chain of corners from one side to the
+//! other. Each new corner joins a frontier, and cuts off every triangle of it that it can see.
+
+use std::cmp::Ordering;
+
+use glam::Vec2;
+
+/// Corners that coincide can put a band this many places from where a search expects it.
+const SLACK: usize = 4;
+
+/// The corners go round anticlockwise, with y up. There is no answer if the sides cross.
+pub fn triangles(corners: &[Vec2]) -> Option<Vec<[usize; 3]>> {
+    let mut sweep = Sweep { corners, bands: Vec::new(), links: Vec::new(), triangles: Vec::new() };
+    let mut order: Vec<usize> = (0..corners.len()).collect();
+    order.sort_unstable_by(|&a, &b| {
+        sweep.height_order(a, b).then_with(|| sweep.turning(a).cmp(&sweep.turning(b)))
+    });
+    order.into_iter().try_for_each(|corner| sweep.visit(corner))?;
+    sweep.bands.is_empty().then_some(sweep.triangles)
+}
+
+/// What a corner does to the bands. Corners that coincide are taken in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turning {
+    Close,
+    Merge,
+    LeftSide,
+    RightSide,
+    Split,
+    Open,
+}
+
+/// Its fields are places in [`Sweep::links`], in 32 bits so that bands are quick to shift.
+#[derive(Clone, Copy)]
+struct Band {
+    left: u32,
+    right: u32,
+    newest: u32,
+}
+
+/// A corner in a frontier. A link at either end of that has only one neighbour that counts.
+#[derive(Clone, Copy)]
+struct Link {
+    corner: usize,
+    left: u32,
+    right: u32,
+}
+
+struct Sweep<'a> {
+    corners: &'a [Vec2],
+    /// They are in order from left to right.
+    bands: Vec<Band>,
+    links: Vec<Link>,
+    triangles: Vec<[usize; 3]>,
+}
+
+impl Sweep<'_> {
+    fn visit(&mut self, corner: usize) -> Option<()> {
+        match self.turning(corner) {
+            Turning::Open => {
+                let (place, link) = (self.bands_left_of(corner), self.add_link(corner));
+                self.bands.insert(place, Band { left: link, right: link, newest: link });
+            }
+            Turning::Split => self.split(corner)?,
+            Turning::LeftSide => self.extend_left(self.band_on_right(corner)?, corner),
+            Turning::RightSide => self.extend_right(self.band_on_left(corner)?, corner),
+            Turning::Close => {
+                let place = self.band_on_left(corner)?;
+                self.extend_right(place, corner);
+                self.bands.remove(place);
+            }
+            Turning::Merge => self.merge(corner)?,
+        }
+        Some(())
+    }
+
+    /// The corner is joined to the newest one below it, which both halves then have.
+    fn split(&mut self, corner: usize) -> Option<()> {
+        let place = self.bands_left_of(corner).checked_sub(1)?;
+        let Band { right, newest, .. } = self.bands[place];
+        let twin = self.add_link(self.link(newest).corner);
+        if right != newest {
+            self.join(twin, self.link(newest).right);
+        }
+        let right = if right == newest { twin } else { right };
+        self.bands[place].right = newest;
+        self.bands.insert(place + 1, Band { left: twin, right, newest: twin });
+        self.extend_right(place, corner);
+        self.extend_left(place + 1, corner);
+        Some(())
+    }
+
+    fn merge(&mut self, corner: usize) -> Option<()> {
+        let (left, right) = (self.band_on_left(corner)?, self.band_on_right(corner)?);
+        self.extend_right(left, corner);
+        self.extend_left(right, corner);
+        self.join(self.bands[left].right, self.link(self.bands[right].left).right);
+        self.bands[left].right = self.bands[right].right;
+        self.bands.remove(right);
+        Some(())
+    }
+
+    fn extend_right(&mut self, place: usize, corner: usize) {
+        let mut end = self.bands[place].right;
+        while end != self.bands[place].left {
+            let last = self.link(end);
+            if !self.cut([self.link(last.left).corner, last.corner, corner]) {
+                break;
+            }
+            end = last.left;
+        }
+        let link = self.add_link(corner);
+        self.join(end, link);
+        self.bands[place] = Band { right: link, newest: link, ..self.bands[place] };
+    }
+
+    fn extend_left(&mut self, place: usize, corner: usize) {
+        let mut end = self.bands[place].left;
+        while end != self.bands[place].right {
+            let first = self.link(end);
+            if !self.cut([corner, first.corner, self.link(first.right).corner]) {
+                break;
+            }
+            end = first.right;
+        }
+        let link = self.add_link(corner);
+        self.join(link, end);
+        self.bands[place] = Band { left: link, newest: link, ..self.bands[place] };
+    }
+
+    /// Adds a triangle if it lies inside the face, and says whether it did.
+    fn cut(&mut self, triangle: [usize; 3]) -> bool {
+        let is_inside = self.turn(triangle) > 0.0;
+        self.triangles.extend(is_inside.then_some(triangle));
+        is_inside
+    }
+
+    /// How many bands have their left side to the left of a corner.
+    fn bands_left_of(&self, corner: usize) -> usize {
+        self.bands.partition_point(|band| {
+            let foot = self.link(band.left).corner;
+            let side = |corner| self.turn([foot, self.before(foot), corner]);
+            // A corner that is right on the side goes by where its own side leads.
+            side(corner) < 0.0 || (side(corner) == 0.0 && side(self.before(corner)) < 0.0)
+        })
+    }
+
+    /// The band whose right side ends at a corner.
+    fn band_on_left(&self, corner: usize) -> Option<usize> {
+        self.band_near(corner, |band| self.link(band.right).corner == self.before(corner))
+    }
+
+    /// The band whose left side ends at a corner.
+    fn band_on_right(&self, corner: usize) -> Option<usize> {
+        self.band_near(corner, |band| self.link(band.left).corner == self.after(corner))
+    }
+
+    fn band_near(&self, corner: usize, is_it: impl Fn(Band) -> bool) -> Option<usize> {
+        let expected = self.bands_left_of(corner);
+        let near = expected.saturating_sub(SLACK)..self.bands.len().min(expected + SLACK);
+        near.into_iter().find(|&place| is_it(self.bands[place]))
+    }
+
+    fn turning(&self, corner: usize) -> Turning {
+        let (before, after) = (self.before(corner), self.after(corner));
+        let is_below = |other: usize| self.height_order(other, corner).is_lt();
+        let is_convex = self.turn([before, corner, after]) > 0.0;
+        match (is_below(before), is_below(after)) {
+            (true, false) => Turning::RightSide,
+            (false, true) => Turning::LeftSide,
+            (true, true) if is_convex => Turning::Close,
+            (true, true) => Turning::Merge,
+            (false, false) if is_convex => Turning::Open,
+            (false, false) => Turning::Split,
+        }
+    }
+
+    /// Of corners that are level, the one to the left counts as lower.
+    fn height_order(&self, a: usize, b: usize) -> Ordering {
+        let [a, b] = [a, b].map(|corner| self.corners[corner]);
+        a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
+    }
+
+    /// Twice a triangle's area, which is positive if it goes round anticlockwise.
+    fn turn(&self, triangle: [usize; 3]) -> f64 {
+        let [a, b, c] = triangle.map(|corner| self.corners[corner].as_dvec2());
+        (b - a).perp_dot(c - a)
+    }
+
+    fn before(&self, corner: usize) -> usize {
+        (corner + self.corners.len() - 1) % self.corners.len()
+    }
+
+    fn after(&self, corner: usize) -> usize {
+        (corner + 1) % self.corners.len()
+    }
+
+    fn link(&self, place: u32) -> Link {
+        self.links[place as usize]
+    }
+
+    fn add_link(&mut self, corner: usize) -> u32 {
+        let place = self.links.len() as u32;
+        self.links.push(Link { corner, left: place, right: place });
+        place
+    }
+
+    fn join(&mut self, left: u32, right: u32) {
+        self.links[left as usize].right = right;
+        self.links[right as usize].left = left;
+    }
+}
