@@ -2,8 +2,10 @@
 
 use anyhow::{Result, bail};
 
-use super::lines::{Lines, code, point, unexpected, words};
+use super::lines::Lines;
 use super::shape::{Shape, face_count, vertex_count};
+use super::words::{code, point, unexpected, words};
+use crate::formats::File;
 use crate::vga::{Color, Palette};
 
 pub fn is_signature(word: &str) -> bool {
@@ -12,8 +14,8 @@ pub fn is_signature(word: &str) -> bool {
     ["3DG1", "3DG2", "3DG3", "3DB1"].iter().any(starts) || word.eq_ignore_ascii_case("GOUR")
 }
 
-pub fn parse(text: &str) -> Result<Shape> {
-    Lines::parse(text, |lines| {
+pub fn parse(file: &File, text: &str) -> Result<Shape> {
+    Lines::parse(file, text, |lines| {
         let mut header = lines.expect("`3DG1`")?;
         let signature = header.next();
         let colors_vertices = match signature.unwrap_or_default().to_ascii_uppercase().as_str() {

@@ -1,34 +1,61 @@
-//! What the model formats share: lines of numbers among comments.
+//! What the model formats that are text share: lines of words among comments.
 
-use std::str::{FromStr, SplitAsciiWhitespace};
+use std::str::SplitAsciiWhitespace;
 
-use anyhow::{Context, Error, Result, anyhow};
-use glam::DVec3;
+use anyhow::{Context, Error, Result};
+
+use super::words::{BadWord, words};
+use crate::fault::Place;
+use crate::formats::File;
+
+/// These records hold a name, in which `#`, `;` and `{` are letters like any other.
+const NAMING: [&str; 8] = ["o", "g", "usemtl", "mtllib", "newmtl", "map_kd", "solid", "endsolid"];
 
 /// The lines that hold something, without their comments: `#` or `;` to the end of the line, and
 /// `{` to `}` over any number of lines.
 pub struct Lines<'a> {
+    text: &'a str,
     rest: &'a str,
-    /// The line that `rest` starts in.
+    /// The number of the line that `rest` starts in.
     upcoming: usize,
-    /// The line last read.
+    latest: Latest<'a>,
+}
+
+/// The line that was read last.
+struct Latest<'a> {
     number: usize,
+    /// How many bytes of the text come before it.
+    start: usize,
+    content: &'a str,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, upcoming: 1, number: 1 }
+        Self { text, rest: text, upcoming: 1, latest: Latest { number: 1, start: 0, content: "" } }
     }
 
-    /// Runs a parser, and puts the number of the last line that it read on its error.
-    pub fn parse<T>(text: &'a str, parser: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Runs a parser over a file's text. Its error becomes a fault in the last line that it read.
+    pub fn parse<T>(
+        file: &File,
+        text: &'a str,
+        parser: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let mut lines = Self::new(text);
-        parser(&mut lines).with_context(|| format!("line {}", lines.number))
+        parser(&mut lines).map_err(|error| lines.place_of(&error, file).blame(error))
     }
 
     /// The words of the next line, which must be there.
     pub fn expect(&mut self, what: &str) -> Result<SplitAsciiWhitespace<'a>> {
         self.next().map(words).with_context(|| format!("the file ends early; expected {what}"))
+    }
+
+    /// The place of the word that an error names, or else of the line's first word.
+    fn place_of(&self, error: &Error, file: &File) -> Place {
+        let Latest { number, start, content } = self.latest;
+        let within = error.downcast_ref().and_then(|bad: &BadWord| bad.offset_in(content));
+        let before = self.text[..start + within.unwrap_or(0)].chars().rev();
+        let column = 1 + before.take_while(|character| !matches!(character, '\n' | '\r')).count();
+        Place { file: file.path().into(), line: number, column }
     }
 
     /// Takes text up to the first byte that `stops`.
@@ -38,18 +65,36 @@ impl<'a> Lines<'a> {
         (taken, self.rest) = self.rest.split_at(end);
         taken
     }
+
+    /// Takes a line, from its first word up to its comment.
+    fn take_content(&mut self) -> &'a str {
+        let (line, start) = (self.rest, self.offset());
+        if line.starts_with(char::is_alphabetic) {
+            // A line may start with a name, as a PLG object's does.
+            let first = self.take_until(|byte| byte.is_ascii_whitespace());
+            if NAMING.iter().any(|record| record.eq_ignore_ascii_case(first)) {
+                self.take_until(ends_line);
+                return without_comment(&line[..self.offset() - start]);
+            }
+        }
+        self.take_until(|byte| ends_line(byte) || b"#;{".contains(&byte));
+        &line[..self.offset() - start]
+    }
+
+    fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
 }
 
 impl<'a> Iterator for Lines<'a> {
     type Item = &'a str;
 
     fn next(&mut self) -> Option<&'a str> {
-        let ends_line = |byte| matches!(byte, b'\n' | b'\r');
         let mut is_in_braces = false;
         loop {
             match self.rest.as_bytes() {
                 [] => return None,
-                [b'\r', b'\n', ..] => self.rest = &self.rest[1..],
+                [b'\r', b'\n', ..] | [b' ' | b'\t' | b'\x0C', ..] => self.rest = &self.rest[1..],
                 [b'\r' | b'\n', ..] => {
                     (self.rest, self.upcoming) = (&self.rest[1..], self.upcoming + 1)
                 }
@@ -58,47 +103,23 @@ impl<'a> Iterator for Lines<'a> {
                 [b'{', ..] => is_in_braces = true,
                 [b'#' | b';', ..] => _ = self.take_until(ends_line),
                 _ => {
-                    let line = self.take_until(|byte| ends_line(byte) || b"#;{".contains(&byte));
-                    if !line.trim_ascii().is_empty() {
-                        self.number = self.upcoming;
-                        return Some(line.trim_ascii());
-                    }
+                    let (start, content) = (self.offset(), self.take_content().trim_ascii_end());
+                    self.latest = Latest { number: self.upcoming, start, content };
+                    return Some(content);
                 }
             }
         }
     }
 }
 
-pub fn words(line: &str) -> SplitAsciiWhitespace<'_> {
-    line.split_ascii_whitespace()
+fn ends_line(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
-/// An error for a word, or the lack of one, that should have been `what`.
-pub fn unexpected(word: Option<&str>, what: &str) -> Error {
-    match word {
-        Some(word) => anyhow!("expected {what}, not `{:.24}`", word.escape_debug().to_string()),
-        None => anyhow!("the line ends early; expected {what}"),
-    }
-}
-
-pub fn whole<T: FromStr>(word: Option<&str>, what: &str) -> Result<T> {
-    word.and_then(|word| word.parse().ok()).ok_or_else(|| unexpected(word, what))
-}
-
-/// A number in decimal, or in hexadecimal after `0x`, and whether it was the latter.
-pub fn code(word: &str) -> Option<(u32, bool)> {
-    match word.strip_prefix("0x").or(word.strip_prefix("0X")) {
-        Some(digits) => Some((u32::from_str_radix(digits, 16).ok()?, true)),
-        None => Some((word.parse().ok()?, false)),
-    }
-}
-
-pub fn coordinate(word: Option<&str>) -> Result<f64> {
-    const LARGEST: f64 = 1e30;
-    let number = word.and_then(|word| word.parse().ok()).filter(|n: &f64| n.abs() <= LARGEST);
-    number.ok_or_else(|| unexpected(word, "a coordinate, such as -1.5"))
-}
-
-pub fn point<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<DVec3> {
-    Ok(DVec3::new(coordinate(words.next())?, coordinate(words.next())?, coordinate(words.next())?))
+/// After a name, only a `#` that stands alone starts a comment: `Material #25` is a name.
+fn without_comment(line: &str) -> &str {
+    let is_mark = |bytes: &[u8]| {
+        bytes[0].is_ascii_whitespace() && bytes[1] == b'#' && bytes[2].is_ascii_whitespace()
+    };
+    &line[..line.as_bytes().windows(3).position(is_mark).unwrap_or(line.len())]
 }

@@ -8,6 +8,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 mod wire;
+mod words;
 
 use anyhow::{Result, bail, ensure};
 use lines::Lines;
@@ -30,41 +31,44 @@ pub(crate) fn describe_model(file: &File) -> Result<(&'static str, usize, usize)
 /// Whether a file has a model's extension, or begins as only a model does.
 pub(crate) fn is_model(file: &File) -> bool {
     let start = &file.bytes()[..file.bytes().len().min(1 << 16)];
-    let by_content = Format::of_text(&encoding_rs::UTF_8.decode(start).0);
-    Format::of_name(file).is_some() || matches!(by_content, Some(Format::Geo | Format::Obj))
+    let by_content = ModelFormat::of_text(&encoding_rs::UTF_8.decode(start).0);
+    ModelFormat::of_name(file).is_some()
+        || matches!(by_content, Some(ModelFormat::Geo | ModelFormat::Obj))
 }
 
-fn read(file: &File) -> Result<(Format, Shape)> {
-    file.parse(|bytes| {
-        // Not `text::decode_loosely`, whose copies a model of 100 MB can't afford.
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.split('\x1A').next().unwrap_or_default();
-        let format = match (Format::of_text(text), Format::of_name(file)) {
-            (Some(signed @ (Format::Geo | Format::Obj)), Some(Format::Geo | Format::Obj)) => signed,
-            (Some(Format::Geo), _) => Format::Geo,
-            (_, Some(format)) | (Some(format), None) => format,
+fn read(file: &File) -> Result<(ModelFormat, Shape)> {
+    // `text::decode_loosely` would make copies, which a model of 100 MB can't afford.
+    let (text, ..) = encoding_rs::UTF_8.decode(file.bytes());
+    let text = text.split('\x1A').next().unwrap_or_default();
+    let format =
+        file.parse(|_| match (ModelFormat::of_text(text), ModelFormat::of_name(file)) {
+            (
+                Some(signed @ (ModelFormat::Geo | ModelFormat::Obj)),
+                Some(ModelFormat::Geo | ModelFormat::Obj),
+            ) => Ok(signed),
+            (Some(ModelFormat::Geo), _) => Ok(ModelFormat::Geo),
+            (_, Some(format)) | (Some(format), None) => Ok(format),
             (None, None) => bail!("it isn't a model in a known format: GEO, PLG, OBJ or .3d"),
-        };
-        let shape = match format {
-            Format::Geo => geo::parse(text),
-            Format::Plg => plg::parse(text),
-            Format::Obj => obj::parse(text),
-            Format::Wire => wire::parse(text),
-        }?;
-        ensure!(shape.vertices() > 0, "it has no vertices");
-        Ok((format, shape))
-    })
+        })?;
+    let shape = match format {
+        ModelFormat::Geo => geo::parse(file, text),
+        ModelFormat::Plg => plg::parse(file, text),
+        ModelFormat::Obj => obj::parse(file, text),
+        ModelFormat::Wire => wire::parse(file, text),
+    }?;
+    ensure!(shape.vertices() > 0, "{}: it has no vertices", file.path().display());
+    Ok((format, shape))
 }
 
 #[derive(Clone, Copy)]
-enum Format {
+enum ModelFormat {
     Geo,
     Plg,
     Obj,
     Wire,
 }
 
-impl Format {
+impl ModelFormat {
     fn name(self) -> &'static str {
         match self {
             Self::Geo => "GEO",
@@ -87,10 +91,10 @@ impl Format {
     fn of_text(text: &str) -> Option<Self> {
         let is_count = |word: &str| word.parse::<u32>().is_ok();
         let is_vertex = |line: &str| {
-            let mut words = lines::words(line);
+            let mut words = words::words(line);
             words.next() == Some("v") && words.take(3).flat_map(str::parse::<f32>).count() == 3
         };
-        let first: Vec<_> = lines::words(Lines::new(text).next()?).take(3).collect();
+        let first: Vec<_> = words::words(Lines::new(text).next()?).take(3).collect();
         match first[..] {
             [word, ..] if geo::is_signature(word) => Some(Self::Geo),
             _ if Lines::new(text).take(100).any(is_vertex) => Some(Self::Obj),

@@ -6,13 +6,15 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, ensure};
 use glam::{DVec2, DVec3, Vec2};
 
-use super::lines::{Lines, coordinate, point, whole, words};
+use super::lines::Lines;
 use super::shape::Shape;
+use super::words::{BadWord, coordinate, point, whole, words};
+use crate::formats::File;
 use crate::vga::Color;
 
-pub fn parse(text: &str) -> Result<Shape> {
-    Lines::parse(text, |lines| {
-        let mut reader = Reader::default();
+pub fn parse(file: &File, text: &str) -> Result<Shape> {
+    Lines::parse(file, text, |lines| {
+        let mut reader = ObjReader::default();
         while let Some(line) = lines.next() {
             let mut line = Cow::from(line);
             // A backslash joins the next line on, except at the end of a name or a folder.
@@ -29,7 +31,7 @@ pub fn parse(text: &str) -> Result<Shape> {
 }
 
 #[derive(Default)]
-struct Reader {
+struct ObjReader {
     shape: Shape,
     texture_points: Vec<Vec2>,
     /// Those of the record being read.
@@ -37,7 +39,7 @@ struct Reader {
     uv: Vec<Vec2>,
 }
 
-impl Reader {
+impl ObjReader {
     fn record(&mut self, line: &str) -> Result<()> {
         let mut words = words(line);
         match words.next().unwrap_or_default() {
@@ -49,7 +51,8 @@ impl Reader {
                 self.shape.vertex(at, color.map(vertex_color))?;
             }
             "vt" | "VT" => {
-                let (u, v) = (coordinate(words.next())?, coordinate(words.next().or(Some("0")))?);
+                let u = texture_coordinate(words.next())?;
+                let v = texture_coordinate(words.next().or(Some("0")))?;
                 self.texture_points.push(DVec2::new(u, 1.0 - v).as_vec2());
             }
             "f" | "F" | "fo" => {
@@ -95,11 +98,20 @@ impl Reader {
 fn place(word: Option<&str>, count: usize, what: &str) -> Result<usize> {
     let number: i64 = whole(word, "a corner, such as 7 or 7/2")?;
     let place = if number < 0 { count as i64 + number } else { number - 1 };
-    ensure!(
-        (0..count as i64).contains(&place),
-        "there is no {what} {number}; there are {count} so far, numbered from 1"
-    );
+    if !(0..count as i64).contains(&place) {
+        let message =
+            format!("there is no {what} {number}; there are {count} so far, numbered from 1");
+        return Err(BadWord::error(word.unwrap_or_default(), message));
+    }
     Ok(place as usize)
+}
+
+/// Programs write `nan`, `-nan(ind)` or `inf` for a face that they failed to unwrap. It counts as 0.
+fn texture_coordinate(word: Option<&str>) -> Result<f64> {
+    coordinate(word).or_else(|error| {
+        let word = word.unwrap_or_default().to_ascii_lowercase();
+        if word.contains("nan") || word.contains("inf") { Ok(0.0) } else { Err(error) }
+    })
 }
 
 /// Channels run to 1, or in some files to 255.

@@ -2,15 +2,17 @@
 
 use anyhow::Result;
 
-use super::lines::{Lines, code, point, unexpected, words};
+use super::lines::Lines;
 use super::shape::{Shape, face_count, vertex_count};
+use super::words::{code, point, unexpected, words};
+use crate::formats::File;
 use crate::vga::{Color, Palette};
 
-pub fn parse(text: &str) -> Result<Shape> {
+pub fn parse(file: &File, text: &str) -> Result<Shape> {
     let is_multi =
         |line: &str| line.trim().get(..7).is_some_and(|l| l.eq_ignore_ascii_case("##MULTI"));
     let has_resolutions = text.split(['\n', '\r']).any(is_multi);
-    Lines::parse(text, |lines| {
+    Lines::parse(file, text, |lines| {
         let (mut shape, palette) = (Shape::default(), Palette::bios());
         while let Some(header) = lines.next() {
             if has_resolutions {

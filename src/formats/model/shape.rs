@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{DVec3, Vec2};
 
-use super::lines::whole;
+use super::words::{BadWord, whole};
 use crate::scene::{Mesh, MeshBuilder};
 use crate::vga::Color;
 
@@ -13,7 +13,6 @@ const MOST_VERTICES: usize = 3 * MOST_FACES;
 /// Enough for every face to be a quad.
 const MOST_CORNERS: usize = 4 * MOST_FACES;
 
-/// Cutting a concave face into triangles can take time as the square of its corners.
 const MOST_CORNERS_OF_A_FACE: usize = 50_000;
 
 #[derive(Default)]
@@ -102,10 +101,11 @@ fn corner_count(count: usize) -> Result<usize> {
 /// The place among `count` vertices that a word names, in a format that numbers them from `base`.
 pub fn place(word: Option<&str>, base: i64, count: usize) -> Result<u32> {
     let number: i64 = whole(word, "a vertex number")?;
-    ensure!(
-        (base..base + count as i64).contains(&number),
-        "there is no vertex {number}; there are {count}, numbered from {base}"
-    );
+    if !(base..base + count as i64).contains(&number) {
+        let message =
+            format!("there is no vertex {number}; there are {count}, numbered from {base}");
+        return Err(BadWord::error(word.unwrap_or_default(), message));
+    }
     Ok((number - base) as u32)
 }
 

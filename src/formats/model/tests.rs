@@ -153,6 +153,29 @@ fn an_error_names_the_file_and_the_line() {
     }
 }
 
+#[test]
+fn a_fault_points_at_the_wrong_word() {
+    for (name, text, line, column) in [
+        ("a.obj", "v 0 0 0\r\n  v 1 x 1", 2, 7),
+        ("a.obj", "v 0 0 0\nvt 0 0\nf 1/1 1/1 1/2", 3, 13),
+        ("a.geo", "3DG1\n1\n{é} 0 0 0,5", 3, 9),
+        ("a.plg", "a 1 1\n0 0 0\n\t7 3 0", 3, 2),
+    ] {
+        let error = load_model(&file(name, text)).unwrap_err();
+        let place = &error.downcast_ref::<crate::fault::Fault>().unwrap().place;
+        assert_eq!((place.file.to_str(), place.line, place.column), (Some(name), line, column));
+    }
+}
+
+#[test]
+fn odd_names_and_failed_unwrapping_lose_no_face() {
+    let faces = |name, text: String| describe_model(&file(name, text)).unwrap().2;
+    for line in ["o part{1", "g {left", "usemtl a;{", "vt nan nan", "vt -nan(ind) INF"] {
+        assert_eq!(faces("a.obj", format!("{line}\n{OBJ}")), 4, "{line}");
+    }
+    assert_eq!(faces("a.plg", plg(["7"; 4]).replace("wedge", "part{1")), 4);
+}
+
 proptest! {
     #![proptest_config(many_cases())]
 

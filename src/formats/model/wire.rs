@@ -3,11 +3,13 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use super::lines::{Lines, point};
+use super::lines::Lines;
 use super::shape::{Shape, face_count, place, vertex_count};
+use super::words::point;
+use crate::formats::File;
 
-pub fn parse(text: &str) -> Result<Shape> {
-    Lines::parse(text, |lines| {
+pub fn parse(file: &File, text: &str) -> Result<Shape> {
+    Lines::parse(file, text, |lines| {
         let mut header = lines.expect("a count of points")?;
         let points = vertex_count(header.next())?;
         let count = match header.next().filter(|word| word.parse::<u64>().is_ok()) {
