@@ -10,8 +10,8 @@ use mode13h::draw::{self, Span, Sprite};
 use mode13h::math::{Noise, cos, sin};
 use mode13h::vga::{PIXEL_ASPECT, Shades, WIDTH};
 
-use super::pattern::{self, Pattern, Spot};
-use super::sections::{Section, first_word};
+use super::pattern::{self, Dab, Pattern};
+use super::sections::{Chapter, first_word};
 use crate::effects::shared::scenery::backdrop::glow;
 
 pub const MANSION: &str = include_str!("mansion-art.txt");
@@ -22,13 +22,13 @@ pub const WARM: Shades = Shades::new(0, 13);
 pub const LIGHTS: Shades = Shades::new(32, COLD.count() * WARM.count());
 
 #[derive(Default)]
-pub struct Picture {
+pub struct Plate {
     pub sprite: Option<(Sprite, Vec2)>,
     /// The names of the cold light's palette and the warm one's.
     pub palettes: [&'static str; 2],
     pub mist: f32,
     pub bob: f32,
-    /// Each one's foot and size.
+    /// Each flame has a foot and a size.
     pub flames: Vec<(Vec2, f32)>,
 }
 
@@ -40,7 +40,7 @@ enum Medium {
 }
 
 /// Every `Vec2` of light is cold, then warm.
-pub struct Painter {
+pub struct Engraver {
     light: Vec<Vec2>,
     canvas: Vec<Vec2>,
     /// The number of the shape that each pixel shows; 0 for none.
@@ -49,15 +49,15 @@ pub struct Painter {
     brush: (Medium, Pattern, Vec2),
 }
 
-impl Painter {
+impl Engraver {
     pub fn new() -> Self {
         let dark = vec![Vec2::ZERO; WIDTH * HEIGHT];
         let (owners, brush) = (vec![0; dark.len()], (Medium::Ink, (|_| 1.0) as Pattern, Vec2::ONE));
         Self { light: dark.clone(), canvas: dark, owners, shapes: 0, brush }
     }
 
-    pub fn paint(&mut self, section: &Section) -> Result<Picture> {
-        let mut picture = Picture::default();
+    pub fn paint(&mut self, section: &Chapter) -> Result<Plate> {
+        let mut picture = Plate::default();
         self.owners.fill(0);
         self.canvas.fill(Vec2::ZERO);
         for line in &section.lines {
@@ -65,10 +65,10 @@ impl Painter {
                 .with_context(|| format!("{}: `{line}`", section.name))?;
         }
         ensure!(section.kind != "room" || !self.owners.contains(&0), "{} has a gap", section.name);
-        Ok(Picture { sprite: self.cut_out(), ..picture })
+        Ok(Plate { sprite: self.cut_out(), ..picture })
     }
 
-    fn follow(&mut self, line: &'static str, picture: &mut Picture) -> Result<()> {
+    fn follow(&mut self, line: &'static str, picture: &mut Plate) -> Result<()> {
         let (word, rest) = first_word(line);
         match word {
             "cold" => picture.palettes[0] = rest,
@@ -138,7 +138,7 @@ impl Painter {
         for x in columns.clone() {
             let (place, at) = (span.y() * WIDTH + x, vec2(x as f32, span.y() as f32));
             let across = ((x - columns.start) as f32 + 0.5) / columns.len() as f32;
-            let spot = Spot { noise: Noise::new(13), at, within: (at - low) / size, across };
+            let spot = Dab { noise: Noise::new(13), at, within: (at - low) / size, across };
             let paint = amount * pattern(spot);
             self.canvas[place] = match medium {
                 Medium::Haze => self.canvas[place] + paint,

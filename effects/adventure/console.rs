@@ -30,7 +30,7 @@ pub struct Console {
     pub lines: VecDeque<(String, Color)>,
     /// How many of those have yet to scroll into view.
     pub unseen: f32,
-    /// Ticks since the room changed, and since the last answer.
+    /// These count the ticks since the room changed, and since the last answer.
     pub in_room: u32,
     pub since_answer: u32,
     pub typed: String,
@@ -82,7 +82,7 @@ impl Console {
         self.show_prompt();
     }
 
-    /// With its cursor.
+    /// The prompt includes its cursor.
     pub fn prompt(&self) -> &str {
         &self.paragraphs[self.paragraphs.len() - 2].0
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::parser::{Command, Verb, WAYS, parse, way};
-use super::world::{Ending, ObjectId, Place, RoomId, World};
+use super::world::{Ending, ObjectId, RoomId, Whereabouts, World};
 
 const HELP: &str = "Go NORTH, SOUTH, EAST, WEST, UP or DOWN (or N, S, E, W, U, D). LOOK, INVENTORY, \
     RESTART. EXAMINE, GET, DROP, OPEN or WEAR a thing, or USE one ON another.";
@@ -18,7 +18,7 @@ pub enum Said {
 pub struct Game {
     pub world: Arc<World>,
     pub room: RoomId,
-    pub places: Vec<Place>,
+    pub places: Vec<Whereabouts>,
     pub ending: Option<Ending>,
 }
 
@@ -43,7 +43,7 @@ impl Game {
         let answer = parse(line).map_err(String::from).and_then(|command| self.carry_out(&command));
         let mut said = answer.unwrap_or_else(|refusal| vec![Said::Prose(refusal)]);
         if let Some((guard, death)) = self.world.rooms[self.room].fatal
-            && self.places[guard] != Place::Worn
+            && self.places[guard] != Whereabouts::Worn
         {
             (said, self.ending) = (vec![Said::Prose(death.into())], Some(Ending::Lost));
         }
@@ -58,7 +58,7 @@ impl Game {
         let room = &self.world.rooms[self.room];
         let exits = WAYS.iter().zip(room.exits).filter_map(|(&way, exit)| exit.and(Some(way)));
         let heading = format!("{} ({})", room.name, exits.collect::<Vec<_>>().join(", "));
-        let things = self.list("You see", |place| place == Place::In(self.room));
+        let things = self.list("You see", |place| place == Whereabouts::In(self.room));
         let prose = [room.look.into()].into_iter().chain(things).map(Said::Prose);
         [Said::Heading(heading)].into_iter().chain(prose).collect()
     }
@@ -68,8 +68,8 @@ impl Game {
             Verb::Go => self.go(way(noun).ok_or("Which way? Try NORTH, or just N.")?),
             Verb::Look if noun.is_empty() => Ok(self.look()),
             Verb::Inventory => {
-                let carried = self.list("You carry", |place| place == Place::Carried);
-                let worn = self.list("You wear", |place| place == Place::Worn);
+                let carried = self.list("You carry", |place| place == Whereabouts::Carried);
+                let worn = self.list("You wear", |place| place == Whereabouts::Worn);
                 let carried = carried.unwrap_or("You carry nothing but high hopes.".into());
                 Ok([carried].into_iter().chain(worn).map(Said::Prose).collect())
             }
@@ -92,7 +92,7 @@ impl Game {
     fn go(&mut self, way: usize) -> Answer {
         let here = self.world.objects.iter().zip(&self.places);
         let mut bars =
-            here.filter(|(_, at)| **at == Place::In(self.room)).flat_map(|(o, _)| o.bars);
+            here.filter(|(_, at)| **at == Whereabouts::In(self.room)).flat_map(|(o, _)| o.bars);
         if let Some((_, why)) = bars.find(|(barred, _)| *barred == way) {
             return Err(why.into());
         }
@@ -102,13 +102,13 @@ impl Game {
 
     fn handle(&mut self, verb: Verb, id: ObjectId, target: Option<ObjectId>) -> Answer {
         let (object, place, here) =
-            (&self.world.objects[id], self.places[id], Place::In(self.room));
+            (&self.world.objects[id], self.places[id], Whereabouts::In(self.room));
         let name = object.name;
         if target.is_some() && place == here {
             return Err(format!("You aren't holding the {name}."));
         }
         if let Some(rule) = self.world.rules.iter().find(|rule| rule.on == (verb, id, target)) {
-            rule.hide.iter().for_each(|&id| self.places[id] = Place::Hidden);
+            rule.hide.iter().for_each(|&id| self.places[id] = Whereabouts::Hidden);
             rule.show.iter().for_each(|&id| self.places[id] = here);
             self.ending = rule.end;
             return say(rule.say);
@@ -117,14 +117,14 @@ impl Game {
             Verb::Look => return say(object.look),
             Verb::Get if !object.is_portable => return Err(format!("Leave the {name} be.")),
             Verb::Get if place != here => return Err("You have it already.".into()),
-            Verb::Get => (Place::Carried, "take"),
+            Verb::Get => (Whereabouts::Carried, "take"),
             Verb::Drop if place == here => return Err("You don't have it.".into()),
             Verb::Drop => (here, "drop"),
             Verb::Use if target.is_some() => return Err("Nothing happens, slowly.".into()),
-            Verb::Wear | Verb::Use if object.is_wearable => (Place::Worn, "are wearing"),
+            Verb::Wear | Verb::Use if object.is_wearable => (Whereabouts::Worn, "are wearing"),
             Verb::Wear => return Err("It isn't your size.".into()),
             Verb::Use => return Err("On what? USE one thing ON another.".into()),
-            Verb::Remove if place == Place::Worn => (Place::Carried, "take off"),
+            Verb::Remove if place == Whereabouts::Worn => (Whereabouts::Carried, "take off"),
             Verb::Remove => return Err("You aren't wearing it.".into()),
             _ => return Err("That is as open as it gets.".into()),
         };
@@ -134,14 +134,14 @@ impl Game {
 
     /// What is hidden or elsewhere gets the same answer as what doesn't exist.
     fn find(&self, noun: &str) -> Result<ObjectId, &'static str> {
-        let at_hand = [Place::In(self.room), Place::Carried, Place::Worn];
+        let at_hand = [Whereabouts::In(self.room), Whereabouts::Carried, Whereabouts::Worn];
         let mut objects = self.world.objects.iter().zip(&self.places);
         let found =
             objects.position(|(object, at)| at_hand.contains(at) && object.answers_to(noun));
         found.ok_or("You see no such thing here.")
     }
 
-    fn list(&self, opening: &str, is_listed: impl Fn(Place) -> bool) -> Option<String> {
+    fn list(&self, opening: &str, is_listed: impl Fn(Whereabouts) -> bool) -> Option<String> {
         let objects = self.world.objects.iter().zip(&self.places);
         let names: Vec<_> =
             objects.filter(|(_, at)| is_listed(**at)).map(|(o, _)| o.name).collect();

@@ -11,7 +11,7 @@ pub struct Ghost {
     pub console: Console,
     demo: usize,
     command: usize,
-    /// Ticks until the next key.
+    /// The next key comes after so many ticks.
     wait: usize,
 }
 
@@ -38,7 +38,7 @@ impl Ghost {
             Some((None, _)) => {
                 self.console.press(Key::Enter);
                 self.command += 1;
-                // Time to read each new line, and to savour an ending.
+                // The viewer needs time to read each new line, and to savour an ending.
                 let savour = if self.console.game.ending.is_some() { 200 } else { 0 };
                 self.wait = 44 * self.console.unseen as usize + savour;
             }

@@ -26,7 +26,7 @@ use mode13h::draw::{self, Font};
 use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
 use mode13h::math::{TICKS_PER_SECOND, lerp, overshoot, phase, wave};
 use mode13h::vga::{CENTER, Color, Page, Screen, Shades};
-use view::View;
+use view::Illustration;
 use world::{Ending, World};
 
 use crate::effects::shared::text::lettering::Lettering;
@@ -40,7 +40,7 @@ const INK: Shades = Shades::new(1, INKS.len());
 const PAPER: Shades = INK.then(11);
 const GOLD: Shades = PAPER.then(16);
 
-/// In pixels: the text's margin, its line spacing, and the tops of its three parts.
+/// The text's margin, its line spacing and the tops of its three parts are in pixels.
 const MARGIN: f32 = 4.0;
 const LEADING: f32 = 9.0;
 const STORY_TOP: usize = art::HEIGHT + 5;
@@ -54,7 +54,7 @@ struct Adventure {
     ghost: Ghost,
     own: Console,
     is_typing: bool,
-    view: View,
+    view: Illustration,
     font: Arc<Font>,
     banner: Lettering,
     is_bottom: bool,
@@ -65,7 +65,7 @@ impl Effect for Adventure {
         let world = Arc::new(World::read(world::MANSION)?);
         let (display, gold) = (setup.font("display")?, setup.palette("gold")?);
         Ok(Self {
-            view: View::new(setup, &world)?,
+            view: Illustration::new(setup, &world)?,
             ghost: Ghost::new(world.clone()),
             own: Console::new(world, "HELP: the words   Esc: stop typing"),
             is_typing: false,
@@ -131,11 +131,10 @@ impl Adventure {
         };
         let write = |page: &mut Page, text: &str, x: f32, y: f32, color: Color| {
             let ink = INK.nth(INKS.iter().position(|&ink| ink == color).unwrap_or(0));
-            match self.is_bottom {
-                true => draw::text(page, &self.font, text, vec2(x, y), ink),
-                false => {
-                    draw::outlined_text(page, &self.font, text, vec2(x, y), (ink, PAPER.first()))
-                }
+            if self.is_bottom {
+                draw::text(page, &self.font, text, vec2(x, y), ink)
+            } else {
+                draw::outlined_text(page, &self.font, text, vec2(x, y), (ink, PAPER.first()))
             }
         };
         paper(page, art::HEIGHT);

@@ -1,6 +1,6 @@
 //! From a typed line to a verb and up to two nouns. It knows no rooms or objects.
 
-/// In characters.
+/// A typed line has at most this many characters.
 pub const LONGEST_LINE: usize = 100;
 pub const WAYS: [&str; 6] = ["north", "south", "east", "west", "up", "down"];
 
@@ -43,12 +43,12 @@ const SMALL_WORDS: [&str; 9] = ["a", "an", "the", "at", "to", "my", "some", "tha
 #[derive(Debug, PartialEq, Eq)]
 pub struct Command {
     pub verb: Verb,
-    /// Either may be empty.
+    /// The noun and the target may each be empty.
     pub noun: String,
     pub target: String,
 }
 
-/// Or what to answer, if the line makes no sense.
+/// If the line makes no sense, the error is what the game should answer.
 pub fn parse(line: &str) -> Result<Command, &'static str> {
     if line.chars().nth(LONGEST_LINE).is_some() {
         return Err("That is a novel. Try the short story.");

@@ -8,17 +8,17 @@ const VANISHING_POINT: Vec2 = vec2(160.0, 42.0);
 
 /// A pixel that is being painted.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct Dab {
     pub noise: Noise,
     pub at: Vec2,
-    /// From 0 to 1 across and down the shape's bounds.
+    /// This runs from 0 to 1 across and down the shape's bounds.
     pub within: Vec2,
-    /// From 0 to 1 across this row of the shape.
+    /// This runs from 0 to 1 across this row of the shape.
     pub across: f32,
 }
 
-/// About 1 on average.
-pub type Pattern = fn(Spot) -> f32;
+/// A pattern gives back a share of the light, which is about 1 on average.
+pub type Pattern = fn(Dab) -> f32;
 
 pub fn named(name: &str) -> Option<Pattern> {
     Some(match name {
@@ -66,7 +66,7 @@ pub fn named(name: &str) -> Option<Pattern> {
     })
 }
 
-impl Spot {
+impl Dab {
     fn grain(self, size: Vec2) -> f32 {
         0.78 + 0.44 * self.noise.smooth(self.at / size, 256)
     }
@@ -75,7 +75,7 @@ impl Spot {
         0.3 + smoothstep(0.8, 0.0, self.within.distance(vec2(0.38, 0.28)))
     }
 
-    /// In tiles.
+    /// The point of the floor that this pixel shows is measured in tiles.
     fn floor(self) -> Vec2 {
         let out = self.at - VANISHING_POINT;
         vec2(2.0 * out.x, 330.0) / out.y.max(1.0)

@@ -2,14 +2,14 @@
 
 use anyhow::{Context, Result};
 
-pub struct Section {
+pub struct Chapter {
     pub kind: &'static str,
     pub name: &'static str,
     pub lines: Vec<&'static str>,
 }
 
-pub fn sections(text: &'static str) -> Result<Vec<Section>> {
-    let mut sections = Vec::<Section>::new();
+pub fn sections(text: &'static str) -> Result<Vec<Chapter>> {
+    let mut sections = Vec::<Chapter>::new();
     for line in text.lines().filter(|line| !matches!(line.trim().chars().next(), None | Some(';')))
     {
         if line.starts_with(char::is_whitespace) {
@@ -17,13 +17,13 @@ pub fn sections(text: &'static str) -> Result<Vec<Section>> {
             section.lines.push(line.trim());
         } else {
             let (kind, name) = first_word(line);
-            sections.push(Section { kind, name, lines: Vec::new() });
+            sections.push(Chapter { kind, name, lines: Vec::new() });
         }
     }
     Ok(sections)
 }
 
-/// And the rest.
+/// Splits a line into its first word and the rest.
 pub fn first_word(line: &str) -> (&str, &str) {
     line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()))
 }

@@ -129,7 +129,8 @@ fn a_line_can_be_corrected_and_recalled_and_one_too_long_is_not_obeyed() {
 #[test]
 fn the_ghost_wins_then_loses_and_starts_again() {
     let (mut ghost, mut endings) = (Ghost::new(world()), vec![None]);
-    for _ in 0..70 * 240 {
+    const FOUR_MINUTES: u32 = 4 * 60 * mode13h::math::TICKS_PER_SECOND;
+    for _ in 0..FOUR_MINUTES {
         ghost.tick();
         endings.push(ghost.console.game.ending);
     }
@@ -146,7 +147,7 @@ fn every_room_fits_on_the_screen_with_all_that_can_be_dropped_there() {
     for room in 0..game.world.rooms.len() {
         game.room = room;
         for (place, object) in game.places.iter_mut().zip(&game.world.objects) {
-            *place = if object.is_portable { super::world::Place::In(room) } else { *place };
+            *place = if object.is_portable { super::world::Whereabouts::In(room) } else { *place };
         }
         let look = play(&mut game, "look");
         assert!(textwrap::wrap(&look, COLUMNS).len() <= ROWS, "{look}");

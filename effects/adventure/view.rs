@@ -7,28 +7,28 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, ease, phase, smoothstep, wave};
 use mode13h::vga::{Color, Page, Palette, Ramp, Screen, WIDTH};
 
-use super::art::{self, COLD, HEIGHT, LIGHTS, Painter, Picture, WARM};
+use super::art::{self, COLD, Engraver, HEIGHT, LIGHTS, Plate, WARM};
 use super::game::Game;
 use super::sections::sections;
-use super::world::{Ending, Place, RoomId, World};
+use super::world::{Ending, RoomId, Whereabouts, World};
 
 const MOTES: i32 = 28;
 
-pub struct View {
-    rooms: Vec<(Picture, [Ramp; 2])>,
-    /// Each with the room that it was painted for.
-    objects: Vec<(RoomId, Picture)>,
+pub struct Illustration {
+    rooms: Vec<(Plate, [Ramp; 2])>,
+    /// Each picture comes with the room that it was painted for.
+    objects: Vec<(RoomId, Plate)>,
     /// Each row is there twice, so that it can be read from any column.
     mist: Vec<[u8; 2 * WIDTH]>,
     noise: Noise,
 }
 
-impl View {
+impl Illustration {
     pub fn new(setup: &Setup, world: &World) -> Result<Self> {
         let (sections, mut painter, noise) =
-            (sections(art::MANSION)?, Painter::new(), setup.noise());
+            (sections(art::MANSION)?, Engraver::new(), setup.noise());
         let mut rooms = Vec::new();
-        let mut objects: Vec<_> = world.objects.iter().map(|_| (0, Picture::default())).collect();
+        let mut objects: Vec<_> = world.objects.iter().map(|_| (0, Plate::default())).collect();
         for section in &sections {
             let picture = painter.paint(section)?;
             match section.kind {
@@ -67,7 +67,7 @@ impl View {
         draw_picture(page, room, None, time);
         let mut dropped = 0.0;
         let objects = self.objects.iter().zip(&game.places);
-        for ((home, picture), _) in objects.filter(|(_, at)| **at == Place::In(game.room)) {
+        for ((home, picture), _) in objects.filter(|(_, at)| **at == Whereabouts::In(game.room)) {
             let foot = (*home != game.room).then(|| {
                 dropped += 54.0;
                 vec2(dropped, 98.0)
@@ -82,7 +82,7 @@ impl View {
         );
     }
 
-    /// Two banks that drift apart, thickest at the floor.
+    /// Adds two banks of mist that drift apart, and are thickest at the floor.
     fn add_mist(&self, page: &mut Page, thickness: f32, time: f64) {
         let [near, far] =
             [phase(time, 17.0), 1.0 - phase(time, 29.0)].map(|at| (at * WIDTH as f32) as usize);
@@ -135,7 +135,7 @@ fn light(palette: &mut Palette, [cold, warm]: &[Ramp; 2], time: f64, gain: f32) 
 }
 
 /// Where it was painted, unless it stands on a `foot`.
-fn draw_picture(page: &mut Page, picture: &Picture, foot: Option<Vec2>, time: f64) {
+fn draw_picture(page: &mut Page, picture: &Plate, foot: Option<Vec2>, time: f64) {
     if let Some((sprite, home)) = &picture.sprite {
         let corner = foot.map_or(*home, |foot| foot - sprite.size() * vec2(0.5, 1.0));
         draw::sprite(page, sprite, corner + Vec2::Y * picture.bob * wave(time, 1.7), Blit::MASKED);

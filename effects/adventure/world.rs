@@ -3,18 +3,18 @@
 use anyhow::{Context, Result, bail};
 
 use super::parser::{Verb, WAYS, parse, way};
-use super::sections::{Section, first_word, sections};
+use super::sections::{Chapter, first_word, sections};
 
 pub const MANSION: &str = include_str!("mansion.txt");
 
-/// Places in [`World::rooms`] and [`World::objects`].
+/// These are places in [`World::rooms`] and [`World::objects`].
 pub type RoomId = usize;
 pub type ObjectId = usize;
 
 #[derive(Default)]
 pub struct World {
     pub rooms: Vec<Room>,
-    pub objects: Vec<Object>,
+    pub objects: Vec<Thing>,
     pub rules: Vec<Rule>,
     pub demos: Vec<Vec<&'static str>>,
 }
@@ -29,11 +29,11 @@ pub struct Room {
 }
 
 #[derive(Default)]
-pub struct Object {
+pub struct Thing {
     pub name: &'static str,
     pub also: &'static str,
     pub look: &'static str,
-    pub start: Place,
+    pub start: Whereabouts,
     pub is_portable: bool,
     pub is_wearable: bool,
     /// A way out of its room, and why not.
@@ -41,7 +41,7 @@ pub struct Object {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Place {
+pub enum Whereabouts {
     #[default]
     Hidden,
     In(RoomId),
@@ -66,10 +66,10 @@ pub struct Rule {
 impl World {
     pub fn read(text: &'static str) -> Result<Self> {
         let (sections, mut world) = (sections(text)?, Self::default());
-        // Names first, so that a line can refer to what comes later.
+        // Names are read first, so that a line can refer to what comes later.
         let names = |kind| sections.iter().filter(move |s| s.kind == kind).map(|s| s.name);
         world.rooms.extend(names("room").map(|name| Room { name, ..Room::default() }));
-        world.objects.extend(names("object").map(|name| Object { name, ..Object::default() }));
+        world.objects.extend(names("object").map(|name| Thing { name, ..Thing::default() }));
         for section in &sections {
             world.add(section).with_context(|| format!("{} {}", section.kind, section.name))?;
         }
@@ -86,7 +86,7 @@ impl World {
         found.with_context(|| format!("there is no object `{name}`"))
     }
 
-    fn add(&mut self, Section { kind, name, lines }: &Section) -> Result<()> {
+    fn add(&mut self, Chapter { kind, name, lines }: &Chapter) -> Result<()> {
         let mut pairs = lines.iter().map(|line| first_word(line));
         match *kind {
             "room" => pairs.try_for_each(|pair| self.describe_room(self.room(name)?, pair))?,
@@ -118,7 +118,7 @@ impl World {
         match (key, value, value.split_once(": ")) {
             ("look", ..) => object.look = value,
             ("also", ..) => object.also = value,
-            ("in", ..) => object.start = Place::In(room?),
+            ("in", ..) => object.start = Whereabouts::In(room?),
             ("is", "portable", _) => object.is_portable = true,
             ("is", "wearable", _) => (object.is_portable, object.is_wearable) = (true, true),
             ("bars", _, Some((word, text))) => {
@@ -152,7 +152,7 @@ impl World {
     }
 }
 
-impl Object {
+impl Thing {
     pub fn answers_to(&self, noun: &str) -> bool {
         noun == self.name || self.also.split_whitespace().any(|name| name == noun)
     }

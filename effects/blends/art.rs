@@ -16,7 +16,7 @@ fn picture(texel: impl Fn(Vec2) -> u8) -> Sprite {
     Sprite::from_fn(128, 128, |x, y| texel(place(x, y, 128)))
 }
 
-/// Levels of light, dithered so that their steps don't show as rings.
+/// The levels of light are dithered, so that their steps don't show as rings.
 fn light_map(side: usize, level: impl Fn(Vec2) -> f32) -> Texture {
     let levels = Shades::new(0, Table::LEVELS.into());
     let texel = |x, y| levels.dithered(level(place(x, y, side)) / f32::from(levels.last()), x, y);

@@ -7,8 +7,10 @@
 //! texture on the same face, so its bricks can repeat while its pool of light doesn't.
 
 mod art;
+mod blend;
 
 use anyhow::Result;
+use blend::{BLENDS, Blend};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use mode13h::draw::{Paint, Sprite, Table, Texture};
 use mode13h::effect::option::{Choice, PaletteOption, PictureOption, Switch};
@@ -20,18 +22,9 @@ use mode13h::vga::{Color, Palette, Screen, Shades};
 use crate::effects::shared::options::SPEED;
 use crate::effects::shared::surface::skin::{palette_for, shades_of};
 use crate::effects::shared::surface::textures;
-use crate::effects::shared::text::caption::{CAPTION, Caption, INK};
+use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
 
-/// After `auto`, in the order of the tour.
-const BLENDS: &[(&str, Option<usize>)] = &[
-    ("auto", None),
-    ("translucent", Some(0)),
-    ("light-map", Some(1)),
-    ("masked", Some(2)),
-    ("opaque", Some(3)),
-];
-
-const BLEND: Choice<Option<usize>> = Choice::new("blend", "auto", BLENDS, "How the pane is drawn");
+const BLEND: Choice<Option<Blend>> = Choice::new("blend", "auto", BLENDS, "How the pane is drawn");
 const MIPMAPS: Switch = Switch::new("mipmaps", true, "Smaller copies of textures for the distance");
 const PICTURE: PictureOption = PictureOption::new("picture", "A picture of your own for the pane");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "copper", "The bricks' colours");
@@ -41,28 +34,40 @@ pub const EFFECT: Definition =
         .with_options(&[&BLEND, &MIPMAPS, &PICTURE, &PALETTE, &CAPTION, &SPEED])
         .with_keys(&[('b', "next way to draw the pane"), ('i', "mipmaps on or off")]);
 
-/// Seconds that the tour spends on each way.
+/// The tour spends this many seconds on each blend.
 const STOP: f64 = 3.0;
 /// The floor's height and the wall's distance, in world units.
 const FLOOR: f32 = -3.2;
 const WALL: f32 = 4.0;
 
+/// A texture that is kept both with mipmaps and without, so that a key can compare them.
+struct Mipmapped {
+    with: Texture,
+    without: Texture,
+}
+
+impl Mipmapped {
+    fn pick(&self, has_mipmaps: bool) -> &Texture {
+        if has_mipmaps { &self.with } else { &self.without }
+    }
+}
+
 struct Blends {
-    blend: Option<usize>,
+    blend: Option<Blend>,
     has_mipmaps: bool,
-    /// Each without mipmaps, then with.
-    bricks: [Texture; 2],
-    plates: [Texture; 2],
-    fan: [Texture; 2],
-    pane: [Texture; 2],
-    /// Light maps.
+    bricks: Mipmapped,
+    plates: Mipmapped,
+    fan: Mipmapped,
+    pane: Mipmapped,
+    /// These three are light maps.
     pool: Texture,
     fan_shadow: Texture,
     pane_light: Texture,
-    /// From a level of light and a texel, and from a level and a slot, to a slot.
+    /// Both tables give a slot for a level of light: `shades` from a texel, `relight` from a slot.
     shades: Table,
     relight: Table,
-    /// From a texel of the pane to a slot; and from that texel and the slot below.
+    /// Both give a slot for a texel of the pane: `pane_shades` by the light, `glass` by what is
+    /// below.
     pane_shades: Table,
     glass: Table,
     palette: Palette,
@@ -70,7 +75,7 @@ struct Blends {
     has_room: bool,
     speed: f64,
     square: Mesh,
-    caption: Caption,
+    caption: Subtitle,
     pipeline: Pipeline,
 }
 
@@ -102,8 +107,9 @@ impl Effect for Blends {
             _ => relight.get(level, below),
         });
 
-        let both = |picture, mipmap: &dyn Fn(Texture) -> Texture| {
-            [Texture::new(Sprite::clone(&picture)), mipmap(Texture::new(picture))]
+        let both = |picture, mipmap: &dyn Fn(Texture) -> Texture| Mipmapped {
+            without: Texture::new(Sprite::clone(&picture)),
+            with: mipmap(Texture::new(picture)),
         };
         let opaque = |picture| both(picture, &|texture| texture.with_mipmaps(&texels));
         let masked =
@@ -135,7 +141,7 @@ impl Effect for Blends {
             has_room: setup.is_bottom(),
             speed: setup.get(&SPEED)?.into(),
             square: square.build(),
-            caption: Caption::new(setup)?,
+            caption: Subtitle::new(setup)?,
             pipeline: Pipeline::default(),
         })
     }
@@ -147,7 +153,7 @@ impl Effect for Blends {
     fn tick(&mut self, clock: &Clock, input: &Input) {
         for key in input.keys() {
             match key {
-                Key::Char('b') => self.blend = Some(self.blend(clock) + 1),
+                Key::Char('b') => self.blend = Some(self.blend(clock).next()),
                 Key::Char('i') => self.has_mipmaps ^= true,
                 _ => {}
             }
@@ -164,40 +170,40 @@ impl Effect for Blends {
             let place = Affine3A::from_scale_rotation_translation(size.extend(1.0), turn, at);
             view.draw(&self.square, place, &Material::unlit(paint));
         };
-        let which = usize::from(self.has_mipmaps);
         let spun = Quat::from_rotation_z(spin(time, 5.0));
 
         if self.has_room {
             let lit = |texture, repeats| {
                 Paint::texture(texture).repeated(repeats).under(&self.pool, &self.shades)
             };
-            let wall = lit(&self.bricks[which], vec2(8.0, 3.5));
+            let wall = lit(self.bricks.pick(self.has_mipmaps), vec2(8.0, 3.5));
             square(vec2(12.0, 5.0), Quat::IDENTITY, vec3(0.0, FLOOR + 5.0, WALL), wall);
-            let floor = lit(&self.plates[which], vec2(9.0, 3.0));
+            let floor = lit(self.plates.pick(self.has_mipmaps), vec2(9.0, 3.0));
             let flat = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
             square(vec2(12.0, 4.0), flat, vec3(0.0, FLOOR, WALL - 4.0), floor);
             let shadow = Paint::texture(&self.fan_shadow).blended(&self.relight);
             square(Vec2::splat(3.2), spun, vec3(1.7, 0.1, WALL), shadow);
         }
-        let fan = Paint::texture(&self.fan[which]).lit(&self.shades).masked();
+        let fan = Paint::texture(self.fan.pick(self.has_mipmaps)).lit(&self.shades).masked();
         square(Vec2::splat(2.7), spun, vec3(-0.3, 0.4, 2.0), fan);
 
-        let pane = Paint::texture(&self.pane[which]);
+        let pane = Paint::texture(self.pane.pick(self.has_mipmaps));
         let pane = match blend {
-            0 => pane.blended(&self.glass),
-            1 => Paint::texture(&self.pane_light).blended(&self.relight),
-            2 => pane.lit(&self.pane_shades).masked(),
-            _ => pane.lit(&self.pane_shades),
+            Blend::Translucent => pane.blended(&self.glass),
+            Blend::LightMap => Paint::texture(&self.pane_light).blended(&self.relight),
+            Blend::Masked => pane.lit(&self.pane_shades).masked(),
+            Blend::Opaque => pane.lit(&self.pane_shades),
         };
         let swing = Quat::from_rotation_y(0.7 * wave(time + 1.0, 8.0));
         square(Vec2::splat(1.45), swing, vec3(2.5 * wave(time - 2.2, 9.0), -0.8, -0.8), pane);
         let mipmaps = if self.has_mipmaps { "" } else { "without mipmaps" };
-        self.caption.draw(screen, BLENDS[1 + blend].0, mipmaps);
+        self.caption.draw(screen, blend.name(), mipmaps);
     }
 }
 
 impl Blends {
-    fn blend(&self, clock: &Clock) -> usize {
-        self.blend.unwrap_or(Step::at(clock.seconds(), STOP, 0.0).count()) % (BLENDS.len() - 1)
+    fn blend(&self, clock: &Clock) -> Blend {
+        let stop = Step::at(clock.seconds(), STOP, 0.0).count();
+        self.blend.unwrap_or(Blend::TOUR[stop % Blend::TOUR.len()])
     }
 }

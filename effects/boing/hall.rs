@@ -7,7 +7,7 @@ use mode13h::effect::Setup;
 use mode13h::math::{lerp, phase, smoothstep};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen, Shades, WIDTH};
 
-use super::Ball;
+use super::ball::Ball;
 use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
 use crate::effects::shared::scenery::floor::{FOCAL_LENGTH, PERSPECTIVE, check_floor};
 
@@ -15,7 +15,7 @@ const HORIZON: f32 = 112.0;
 /// How far away the wall is, in tiles, and the screen row of its foot.
 const WALL: f32 = 10.0;
 const FOOT: f32 = HORIZON + PERSPECTIVE / WALL;
-/// Pixels from one of its lines to the next.
+/// The wall's lines are this many pixels apart.
 const RULING: Vec2 = vec2(24.0, 20.0);
 
 /// Where a point is on the screen, and the pixels to a tile there.
@@ -31,7 +31,7 @@ pub struct Hall {
 }
 
 impl Hall {
-    /// Nothing, if the effect is stacked on another.
+    /// There is no hall if the effect is stacked on another.
     pub fn new(setup: &Setup, shades: Shades, shift: Vec2) -> Result<Option<Self>> {
         let backdrop = Backdrop::new(setup, shades, |at| light(at - shift))?;
         Ok(backdrop.map(|backdrop| Self { backdrop, shift }))

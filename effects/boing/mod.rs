@@ -5,12 +5,14 @@
 //! out once, and a frame of spin is one addition a pixel. The Amiga didn't even add: it gave each
 //! strip of longitude a palette slot, and cycled the colours.
 
+mod ball;
 mod hall;
 
 use std::f32::consts::{PI, TAU};
 
 use anyhow::Result;
-use glam::{Vec2, Vec3, vec2, vec3};
+use ball::Ball;
+use glam::{Vec2, vec2, vec3};
 use hall::{Hall, project};
 use mode13h::draw;
 use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
@@ -19,6 +21,37 @@ use mode13h::math::{atan2, cos, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
 use crate::effects::shared::options::{SCENERY, SPEED};
+
+/// The ball's table is this many points across.
+const SIDE: usize = 160;
+
+/// What never changes about a point of the ball's picture.
+#[derive(Clone, Copy)]
+struct Facing {
+    /// 256 is a pair of checks.
+    longitude: u8,
+    /// Which band of checks it is in, from -32 to 32, passing 0 at a band's edge.
+    band: i8,
+    level: u8,
+}
+
+fn facing_at(x: usize, y: usize) -> Facing {
+    const TILT: f32 = 0.3;
+    let flat = ((vec2(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0).clamp_length_max(1.0);
+    let normal = flat.extend((1.0 - flat.length_squared()).max(0.0).sqrt());
+    let upright = vec2(cos(TILT), -sin(TILT)).rotate(flat);
+    let latitude = atan2(upright.y, vec2(upright.x, normal.z).length());
+    let lit = normal.dot(vec3(-0.48, -0.58, 0.66));
+    let gleam = smoothstep(0.95, 0.995, normal.dot(vec3(-0.36, -0.45, 0.817)));
+    // The floor throws some light back at the underside.
+    let rebound = smoothstep(0.55, 1.0, normal.dot(vec3(0.55, 0.83, 0.0)));
+    let light = 0.14 + 0.66 * smoothstep(-0.45, 1.0, lit) + 0.2 * gleam + 0.17 * rebound;
+    Facing {
+        longitude: (atan2(upright.x, normal.z) / PI * 1024.0) as i32 as u8,
+        band: (sin(latitude * 8.0) * 280.0 / PIXEL_ASPECT).clamp(-32.0, 32.0) as i8,
+        level: (light.min(1.0) * (LEVELS * 8 - 1) as f32) as u8,
+    }
+}
 
 const MOST_BALLS: usize = 6;
 const BALLS: Count = Count::new("balls", 3, 1..=MOST_BALLS, "How many balls there are");
@@ -40,38 +73,14 @@ const BLENDS: usize = 4;
 const LEVELS: usize = 28;
 const SKIN: Shades = Shades::new(1, BLENDS * LEVELS);
 
-/// Spots across the table of the ball.
-const SIDE: usize = 160;
-/// In floor tiles.
+/// A ball's radius and its leap are measured in floor tiles.
 const RADIUS: f32 = 0.76;
 const LEAP: f32 = 1.3;
-/// Beats from one landing to the next.
+/// A ball lands once in this many beats.
 const BOUNCE: f64 = 2.0;
 
-/// What never changes about a point of the ball's picture.
-#[derive(Clone, Copy)]
-struct Spot {
-    /// 256 is a pair of checks.
-    longitude: u8,
-    /// Which band of checks it is in, from -32 to 32, passing 0 at a band's edge.
-    band: i8,
-    level: u8,
-}
-
-#[derive(Clone, Copy)]
-struct Ball {
-    /// The point of the floor under it.
-    ground: Vec3,
-    /// Of its centre.
-    height: f32,
-    radii: Vec2,
-    /// From 0 at one landing to 1 at the next.
-    flight: f32,
-    turn: u8,
-}
-
 struct Boing {
-    spots: Vec<[Spot; SIDE]>,
+    facings: Vec<[Facing; SIDE]>,
     count: usize,
     speed: f64,
     shift: Vec2,
@@ -84,7 +93,7 @@ impl Effect for Boing {
     fn new(setup: &Setup) -> Result<Self> {
         let shift = setup.center()? - CENTER;
         Ok(Self {
-            spots: (0..SIDE).map(|y| std::array::from_fn(|x| spot(x, y))).collect(),
+            facings: (0..SIDE).map(|y| std::array::from_fn(|x| facing_at(x, y))).collect(),
             count: setup.get(&BALLS)?,
             speed: setup.get(&SPEED)?.into(),
             shift,
@@ -145,35 +154,17 @@ impl Boing {
         draw::ellipse_spans(center, radii, |span| {
             let first = vec2(span.columns().start as f32, span.y() as f32);
             let start = (first - center + radii) * step;
-            let row = &self.spots[(start.y as usize).min(SIDE - 1)];
+            let row = &self.facings[(start.y as usize).min(SIDE - 1)];
             let (mut across, step) = ((start.x * 65_536.0) as usize, (step.x * 65_536.0) as usize);
             for pixel in span.pixels(page) {
-                let spot = row[(across >> 16).min(SIDE - 1)];
-                let strip = i32::from(spot.longitude.wrapping_add(ball.turn) as i8).abs() - 64;
-                let check = (strip * sharpness).clamp(-32, 32) * i32::from(spot.band);
+                let facing = row[(across >> 16).min(SIDE - 1)];
+                let strip = i32::from(facing.longitude.wrapping_add(ball.turn) as i8).abs() - 64;
+                let check = (strip * sharpness).clamp(-32, 32) * i32::from(facing.band);
                 let blend = ((check + 1024) * 2047) >> 20;
-                let level = (i32::from(spot.level) * light) >> 11;
+                let level = (i32::from(facing.level) * light) >> 11;
                 *pixel = const { SKIN.first() } + (blend * LEVELS as i32 + level) as u8;
                 across += step;
             }
         });
-    }
-}
-
-fn spot(x: usize, y: usize) -> Spot {
-    const TILT: f32 = 0.3;
-    let flat = ((vec2(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0).clamp_length_max(1.0);
-    let normal = flat.extend((1.0 - flat.length_squared()).max(0.0).sqrt());
-    let upright = vec2(cos(TILT), -sin(TILT)).rotate(flat);
-    let latitude = atan2(upright.y, vec2(upright.x, normal.z).length());
-    let facing = normal.dot(vec3(-0.48, -0.58, 0.66));
-    let gleam = smoothstep(0.95, 0.995, normal.dot(vec3(-0.36, -0.45, 0.817)));
-    // The floor throws some light back at the underside.
-    let rebound = smoothstep(0.55, 1.0, normal.dot(vec3(0.55, 0.83, 0.0)));
-    let light = 0.14 + 0.66 * smoothstep(-0.45, 1.0, facing) + 0.2 * gleam + 0.17 * rebound;
-    Spot {
-        longitude: (atan2(upright.x, normal.z) / PI * 1024.0) as i32 as u8,
-        band: (sin(latitude * 8.0) * 280.0 / PIXEL_ASPECT).clamp(-32.0, 32.0) as i8,
-        level: (light.min(1.0) * (LEVELS * 8 - 1) as f32) as u8,
     }
 }

@@ -5,37 +5,39 @@
 //! row, dark at its edges with a thin highlight. Bars ride round a circle seen edge on, and are
 //! drawn from far to near, the far ones thinner and dimmer.
 
+mod hall;
+mod metal;
 mod vertical;
 
 use std::f32::consts::PI;
 
 use anyhow::Result;
-use glam::{Vec2, vec2};
+use glam::Vec2;
+use metal::{METALS, metal};
 use mode13h::effect::option::{Choice, Count, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, phase, sin, smoothstep, spin, wave};
-use mode13h::vga::{CENTER, Color, HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
+use mode13h::vga::{CENTER, Color, Page, Ramp, Screen, Shades, WIDTH};
 
 use crate::effects::shared::options::{ACCENT, LIGHT, SCENERY, SPEED};
-use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
-use crate::effects::shared::scenery::floor::check_floor;
+use crate::effects::shared::scenery::backdrop::Backdrop;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum Direction {
     Auto,
     Horizontal,
     Vertical,
     Both,
 }
 
-const KIND: Choice<Kind> = Choice::new(
+const KIND: Choice<Direction> = Choice::new(
     "kind",
     "auto",
     &[
-        ("auto", Kind::Auto),
-        ("horizontal", Kind::Horizontal),
-        ("vertical", Kind::Vertical),
-        ("both", Kind::Both),
+        ("auto", Direction::Auto),
+        ("horizontal", Direction::Horizontal),
+        ("vertical", Direction::Vertical),
+        ("both", Direction::Both),
     ],
     "Which way the bars lie; `auto` is horizontal, joined by vertical when nothing lies beneath",
 );
@@ -57,23 +59,22 @@ pub const EFFECT: Definition =
             &SIZE,
         ]);
 
-const METALS: [Shades; 2] = [Shades::new(1, 32), Shades::new(33, 32)];
 const HALL: Shades = METALS[1].then(32);
-/// In pixels, at size 1.
+/// A bar's thickness and swing are in pixels, at size 1.
 const THICKNESS: f32 = 11.0;
 const SWING: f32 = 66.0;
 
-struct Bar {
+struct CopperBar {
     y: f32,
-    /// From -1 at the back to 1 at the front.
+    /// This runs from -1 at the back to 1 at the front.
     nearness: f32,
     metal: Shades,
 }
 
 struct CopperBars {
-    kind: Kind,
+    kind: Direction,
     each: usize,
-    bars: Vec<Bar>,
+    bars: Vec<CopperBar>,
     ramps: [Ramp; 2],
     backdrop: Option<Backdrop>,
     /// How much a streak of light at the middle adds to each column, in 256ths.
@@ -87,20 +88,16 @@ struct CopperBars {
 impl Effect for CopperBars {
     fn new(setup: &Setup) -> Result<Self> {
         let kind = match setup.get(&KIND)? {
-            Kind::Auto if !setup.is_bottom() => Kind::Horizontal,
+            Direction::Auto if !setup.is_bottom() => Direction::Horizontal,
             kind => kind,
         };
-        let each = if kind == Kind::Vertical { 0 } else { setup.get(&COUNT)? };
-        let hall = |at: Vec2| {
-            let out = smoothstep(-10.0, 120.0, (at.y - CENTER.y).abs());
-            0.04 + out * (0.14 + 0.3 * glow(at, at.with_x(CENTER.x), 230.0))
-        };
+        let each = if kind == Direction::Vertical { 0 } else { setup.get(&COUNT)? };
         Ok(Self {
             kind,
             each,
             bars: Vec::with_capacity(2 * each),
             ramps: [setup.get(&PALETTE)?, setup.get(&ACCENT)?],
-            backdrop: Backdrop::new(setup, HALL, hall)?,
+            backdrop: Backdrop::new(setup, HALL, hall::light)?,
             gleam: std::array::from_fn(|x| {
                 (255.0 * smoothstep(190.0, 0.0, (x as f32 - WIDTH as f32).abs())) as u8
             }),
@@ -118,11 +115,7 @@ impl Effect for CopperBars {
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         let time = clock.seconds() * self.speed;
         if let Some(backdrop) = &self.backdrop {
-            backdrop.draw(screen);
-            let travel = vec2(1.5 * wave(time, 11.0), 2.0 * phase(time, 1.8));
-            check_floor(&mut screen.page, HALL, CENTER.y, travel, 0.09);
-            let (ceiling, floor) = screen.page.rows_mut().split_at_mut(HEIGHT / 2);
-            ceiling.iter_mut().zip(floor.iter().rev()).for_each(|(above, below)| *above = *below);
+            hall::draw(backdrop, screen, time);
         }
         for (metal, ramp) in METALS.into_iter().zip(&self.ramps) {
             screen.palette.ramp(metal, ramp);
@@ -134,9 +127,9 @@ impl Effect for CopperBars {
         far.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, time));
         let since = 20.0 * phase(time + 4.5, 20.0);
         let risen = match self.kind {
-            Kind::Horizontal => 0.0,
-            Kind::Vertical | Kind::Both => 1.0,
-            Kind::Auto => smoothstep(1.5, 4.5, since) * smoothstep(20.0, 17.0, since),
+            Direction::Horizontal => 0.0,
+            Direction::Vertical | Direction::Both => 1.0,
+            Direction::Auto => smoothstep(1.5, 4.5, since) * smoothstep(20.0, 17.0, since),
         };
         vertical::draw(&mut screen.page, self.center.x, self.size, risen, time);
         near.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, time));
@@ -144,7 +137,7 @@ impl Effect for CopperBars {
 }
 
 impl CopperBars {
-    /// Two chains, on opposite sides of the circle, that bunch up and spread out.
+    /// The bars form two chains, on opposite sides of the circle, that bunch up and spread out.
     fn place_bars(&mut self, time: f64, beat: f64) {
         let gap = (0.5 - 0.2 * wave(time + 2.0, 9.0)) * PI / self.each as f32;
         self.bars.clear();
@@ -155,13 +148,13 @@ impl CopperBars {
                 let since = 2.0 * phase(beat - 0.06 * number as f64, 2.0);
                 let hop = smoothstep(0.0, 0.2, since) * smoothstep(1.0, 0.2, since);
                 let y = self.center.y + self.size * (SWING * sin(angle) - 5.0 * hop);
-                Bar { y, nearness: cos(angle), metal }
+                CopperBar { y, nearness: cos(angle), metal }
             }));
         }
         self.bars.sort_unstable_by(|a, b| a.nearness.total_cmp(&b.nearness));
     }
 
-    fn horizontal(&self, page: &mut Page, bar: &Bar, time: f64) {
+    fn horizontal(&self, page: &mut Page, bar: &CopperBar, time: f64) {
         let radius = (self.size * THICKNESS * (0.5 + 0.17 * bar.nearness)).max(0.6);
         let light = 0.72 + 0.28 * bar.nearness;
         let streak = CENTER.x + 120.0 * sin(spin(time, 7.0) + bar.y / 70.0);
@@ -169,7 +162,8 @@ impl CopperBars {
         let rows = page.rows_mut().iter_mut().enumerate().take((bar.y + radius + 1.0) as usize);
         for (y, row) in rows.skip((bar.y - radius).ceil() as usize) {
             let shade = light * metal((y as f32 - bar.y) / radius) * (bar.metal.count() - 1) as f32;
-            // In 256ths of a shade: most of it is everywhere, and the rest is in the streak.
+            // Light is in 256ths of a shade. Most of it is everywhere, and the rest is in the
+            // streak.
             let base = u16::from(bar.metal.first()) * 256 + (shade * 0.72 * 256.0) as u16;
             let extra = (shade * 0.28) as u16;
             for (x, (pixel, &gleam)) in row.iter_mut().zip(gleam).enumerate() {
@@ -179,11 +173,4 @@ impl CopperBars {
             }
         }
     }
-}
-
-/// The brightness across a rod, from -1 at one edge to 1 at the other.
-fn metal(across: f32) -> f32 {
-    let round = (1.0 - across * across).max(0.0).sqrt();
-    let highlight = smoothstep(0.42, 0.0, (across + 0.32).abs());
-    (0.08 + round * (0.58 - 0.2 * across) + 0.34 * highlight).min(1.0)
 }

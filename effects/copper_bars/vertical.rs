@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use mode13h::math::{sin, spin};
 use mode13h::vga::{HEIGHT, Page, WIDTH};
 
-use super::{METALS, metal};
+use super::metal::{METALS, metal};
 
 /// A slice's width in pixels, at size 1 and at most.
 const SLICE: f32 = 15.0;

@@ -25,7 +25,7 @@ pub struct Aurora {
 }
 
 impl Aurora {
-    /// Nothing, if the effect is stacked on another.
+    /// There is no aurora if the effect is stacked on another.
     pub fn new(setup: &Setup, shades: Shades) -> Result<Option<Self>> {
         let noise = setup.noise();
         let sky = Sky::new(noise, SHORE as f32, 0.36).with_mountains(50.0);

@@ -9,27 +9,20 @@ mod roll;
 
 use anyhow::Result;
 use aurora::Aurora;
-use mode13h::effect::option::{Count, PaletteOption, SIZE, Text, X, Y};
+use mode13h::effect::option::{Count, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::smoothstep;
 use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades, WIDTH};
-use roll::{INKS, Roll};
+use roll::{INKS, LINES, PALETTE, Roll};
 
 use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
 
-const LINES: Text = Text::new(
-    "lines",
-    "## Picture\n320 by 200\n256 colours\n## Cast\nOne sine table\nA few triangles\n64,000 pixels\n\
-     ## With thanks to\nAll who wrote a demo and told how\n# The end",
-    "What rises. A line ends at `|` too; `#` starts a large heading and `##` a small one",
-);
 const PASSES: Count = Count::new(
     "passes",
     0,
     0..=100,
     "Fit the lines into the part this many times; 0 goes by speed",
 );
-const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The letters' colours");
 
 pub const EFFECT: Definition =
     Definition::new::<Credits>("credits", "Lines that rise and fade under the northern lights")
@@ -50,7 +43,7 @@ pub const EFFECT: Definition =
 const COPIES: usize = 5;
 const FADED: Shades = Shades::new(INKS.first(), INKS.count() * COPIES);
 
-/// Rows a second at speed 1: a whole number of frames to a row, at 60 and at 30 a second.
+/// The lines rise this many rows a second at speed 1, which is even at both 60 and 30 frames.
 const PACE: f64 = 30.0;
 /// The row of the first line at the start, and of the last one at the end of a fitted part.
 const REST: f32 = 70.0;

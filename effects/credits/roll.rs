@@ -4,12 +4,20 @@ use anyhow::Result;
 use glam::vec2;
 use mode13h::draw::{self, Font};
 use mode13h::effect::Setup;
+use mode13h::effect::option::{PaletteOption, Text};
 use mode13h::vga::{HEIGHT, Page, Palette, Shades};
 
-use super::{LINES, PALETTE};
 use crate::effects::shared::options::{ACCENT, FONT, TITLE};
 use crate::effects::shared::text::block::wrap;
 use crate::effects::shared::text::lettering::Lettering;
+
+pub const LINES: Text = Text::new(
+    "lines",
+    "## Picture\n320 by 200\n256 colours\n## Cast\nOne sine table\nA few triangles\n64,000 pixels\n\
+     ## With thanks to\nAll who wrote a demo and told how\n# The end",
+    "What rises. A line ends at `|` too; `#` starts a large heading and `##` a small one",
+);
+pub const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The letters' colours");
 
 const PLAIN: Shades = Shades::new(1, 12);
 const HEADING: Shades = PLAIN.then(12);
@@ -18,26 +26,26 @@ pub const INKS: Shades = Shades::new(1, PLAIN.count() + HEADING.count());
 /// The widest line, and the blank rows before the first line comes round again.
 const ROOM: f32 = 304.0;
 const GAP: f64 = 105.0;
-/// Taller than any line.
+/// No line is as many rows tall as this.
 const OVERHANG: f64 = 160.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Style {
+enum Prominence {
     Large,
     Small,
     Plain,
 }
 
-struct Line {
+struct Credit {
     top: f64,
-    style: Style,
+    style: Prominence,
     text: String,
     width: f32,
 }
 
 pub struct Roll {
-    lines: Vec<Line>,
-    /// In the order of [`Style`].
+    lines: Vec<Credit>,
+    /// These are in the order of [`Prominence`].
     letterings: [Lettering; 3],
     length: f64,
     middle: f32,
@@ -46,7 +54,7 @@ pub struct Roll {
 impl Roll {
     pub fn new(setup: &Setup) -> Result<Self> {
         let (title, text) = (setup.get(&TITLE)?, setup.get(&LINES)?);
-        let titles = title.trim().lines().map(|line| (Style::Large, line));
+        let titles = title.trim().lines().map(|line| (Prominence::Large, line));
         let paragraphs: Vec<_> = titles.chain(paragraphs(&text)).collect();
 
         let (font, small, size) = (setup.get(&FONT)?, setup.font("small")?, setup.size()?);
@@ -58,11 +66,11 @@ impl Roll {
         };
         let faces = [(&font, zoom(30.0)), (&small, size.max(1.0).floor()), (&font, zoom(16.0))];
         let (plain, accent) = (setup.get(&PALETTE)?, setup.get(&ACCENT)?);
-        let letterings = [Style::Large, Style::Small, Style::Plain].map(|style| {
+        let letterings = [Prominence::Large, Prominence::Small, Prominence::Plain].map(|style| {
             let (font, zoom) = faces[style as usize];
             let words = paragraphs.iter().filter(|line| line.0 == style).map(|line| line.1);
             let (ramp, shades) =
-                if style == Style::Plain { (&plain, PLAIN) } else { (&accent, HEADING) };
+                if style == Prominence::Plain { (&plain, PLAIN) } else { (&accent, HEADING) };
             Lettering::new(font.clone(), &(words.collect::<String>() + " "), zoom, ramp, shades)
         });
 
@@ -70,12 +78,14 @@ impl Roll {
         let mut last_style = paragraphs.first().map(|first| first.0);
         for (style, words) in paragraphs {
             let (lettering, (font, zoom)) = (&letterings[style as usize], faces[style as usize]);
-            if last_style.replace(style) != Some(style) && style != Style::Plain {
-                pen += f64::from((size * if style == Style::Large { 34.0 } else { 17.0 }).round());
+            if last_style.replace(style) != Some(style) && style != Prominence::Plain {
+                pen += f64::from(
+                    (size * if style == Prominence::Large { 34.0 } else { 17.0 }).round(),
+                );
             }
             for text in fitted(words, font, zoom, lettering) {
                 let width = lettering.width(&text);
-                lines.push(Line { top: pen, style, text, width });
+                lines.push(Credit { top: pen, style, text, width });
                 pen += f64::from((lettering.height() + 4.0 * size.max(0.5)).round());
             }
         }
@@ -105,7 +115,7 @@ impl Roll {
         }
     }
 
-    fn draw_line(&self, page: &mut Page, line: &Line, y: f32) {
+    fn draw_line(&self, page: &mut Page, line: &Credit, y: f32) {
         let lettering = &self.letterings[line.style as usize];
         let mut x = (self.middle - line.width / 2.0).round();
         // Characters of no width could pile up without end.
@@ -113,7 +123,7 @@ impl Roll {
             lettering.draw(page, character, vec2(x, y));
             x += lettering.advance(character);
         }
-        if line.style == Style::Small {
+        if line.style == Prominence::Small {
             for side in [-1.0, 1.0] {
                 let at = |out: f32| {
                     vec2(
@@ -127,12 +137,12 @@ impl Roll {
     }
 }
 
-/// Each line with its style. A mark counts only if a space follows it, so `#1` is plain text.
-fn paragraphs(text: &str) -> impl Iterator<Item = (Style, &str)> {
+/// Gives each line its style. A mark counts only if a space follows it, so `#1` is plain text.
+fn paragraphs(text: &str) -> impl Iterator<Item = (Prominence, &str)> {
     text.trim().split_terminator(['\n', '|']).map(|line| match line.trim().split_once(' ') {
-        Some(("#", words)) => (Style::Large, words),
-        Some(("##", words)) => (Style::Small, words),
-        _ => (Style::Plain, line.trim()),
+        Some(("#", words)) => (Prominence::Large, words),
+        Some(("##", words)) => (Prominence::Small, words),
+        _ => (Prominence::Plain, line.trim()),
     })
 }
 
@@ -162,8 +172,8 @@ mod tests {
     use mode13h::Renderer;
     use mode13h::vga::{Color, WIDTH};
 
-    use super::super::super::CATALOGUE;
     use super::*;
+    use crate::effects::CATALOGUE;
 
     /// Stacked, so that the scenery is left out, on a layer that is off the screen.
     fn page(lines: &str, more: &str, seconds: f64) -> Vec<Color> {
@@ -177,8 +187,11 @@ mod tests {
     #[test]
     fn marks_make_headings() {
         let styles: Vec<_> = paragraphs("\n# A | ## B\n\n#1 fan\n").collect();
-        let plain = |words| (Style::Plain, words);
-        assert_eq!(styles, [(Style::Large, "A"), (Style::Small, "B"), plain(""), plain("#1 fan")]);
+        let plain = |words| (Prominence::Plain, words);
+        assert_eq!(
+            styles,
+            [(Prominence::Large, "A"), (Prominence::Small, "B"), plain(""), plain("#1 fan")]
+        );
     }
 
     #[test]

@@ -5,6 +5,8 @@
 //! span that is still open. What a ring shuts off is marked with its number. That page of numbers
 //! hides the dots behind a bend, and with a colour for each number it is also the wall.
 
+mod outlines;
+
 use std::f32::consts::TAU;
 
 use anyhow::Result;
@@ -13,8 +15,39 @@ use mode13h::effect::option::{Count, Number, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Step, cos, ease, lerp, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Page, Palette, Ramp, Screen, Shades, WIDTH};
+use outlines::{OUTLINES, Spoke};
 
 use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
+
+#[derive(Clone, Copy)]
+struct DotRing {
+    /// How many came before it since the start.
+    number: f64,
+    /// This runs from 0 at the camera to 1 at the far end.
+    depth: f32,
+    center: Vec2,
+    radius: f32,
+}
+
+/// Marks each pixel with the number of the nearest ring that shuts it off.
+fn mark_walls(walls: &mut Page, rings: &[DotRing]) {
+    for (y, row) in (0..HEIGHT).zip(walls.rows_mut()) {
+        let (mut open, mut wall) = (0..WIDTH, WALLS.first());
+        for ring in rings {
+            let down = (y as f32 - ring.center.y) * PIXEL_ASPECT;
+            let half = (ring.radius * ring.radius - down * down).max(0.0).sqrt();
+            let edge = |x: f32| (x as i32).clamp(open.start as i32, open.end as i32) as usize;
+            let (left, right) = (edge(ring.center.x - half), edge(ring.center.x + half));
+            if left == right {
+                break;
+            }
+            row[open.start..left].fill(wall);
+            row[right..open.end].fill(wall);
+            (open, wall) = (left..right, wall + 1);
+        }
+        row[open].fill(wall);
+    }
+}
 
 const DOTS: Count = Count::new("dots", 90, 3..=240, "How many dots there are in a ring");
 const BEND: Number = Number::new("bend", 1.0, 0.0..=2.0, "How much the path snakes");
@@ -31,27 +64,14 @@ const CORES: Shades = Shades::new(1, RINGS);
 const CORNERS: Shades = CORES.then(RINGS / 2);
 const WALLS: Shades = CORNERS.then(RINGS + 1);
 
-/// Rings a second.
+/// So many rings pass in a second.
 const PACE: f64 = 11.0;
 /// The distance to the first ring, in rings, and its radius in pixels if it were one ring away.
 const NEAREST: f32 = 4.0;
 const RADIUS: f32 = 1150.0;
-/// The tunnel's outlines in turn: how many lobes, and how deep.
-const OUTLINES: [(f32, f32); 4] = [(3.0, 0.0), (5.0, 0.13), (3.0, 0.17), (8.0, 0.08)];
-
-#[derive(Clone, Copy)]
-struct Ring {
-    /// How many came before it since the start.
-    number: f64,
-    /// From 0 at the camera to 1 at the far end.
-    depth: f32,
-    center: Vec2,
-    radius: f32,
-}
 
 struct DotTunnel {
-    /// For each dot of a ring, its direction, and its reach in each outline.
-    spokes: Vec<(Vec2, [f32; OUTLINES.len()])>,
+    spokes: Vec<Spoke>,
     walls: Page,
     bend: f32,
     speed: f64,
@@ -65,11 +85,7 @@ struct DotTunnel {
 impl Effect for DotTunnel {
     fn new(setup: &Setup) -> Result<Self> {
         let count = setup.get(&DOTS)?;
-        let spoke = |dot: usize| {
-            let angle = TAU * dot as f32 / count as f32;
-            let reach = |(lobes, depth): (f32, f32)| 0.97 - depth * (1.0 + cos(lobes * angle));
-            (vec2(cos(angle), sin(angle)), OUTLINES.map(reach))
-        };
+        let spoke = |dot: usize| Spoke::at(TAU * dot as f32 / count as f32);
         Ok(Self {
             spokes: (0..count).map(spoke).collect(),
             walls: Page::default(),
@@ -102,7 +118,7 @@ impl Effect for DotTunnel {
             let turn = vec2(cos(twist), sin(twist)) * ring.radius;
             let inks = (CORES.nth(place), CORNERS.nth(place / 2));
             let width = (0.9 + ring.radius / 52.0).clamp(1.0, 4.0) as i32;
-            for (direction, reach) in &self.spokes {
+            for Spoke { direction, reach } in &self.spokes {
                 let out = turn.rotate(*direction) * lerp(reach[from], reach[to], blend);
                 let at = (ring.center + out * vec2(1.0, 1.0 / PIXEL_ASPECT)).as_ivec2();
                 if self.walls.get(at.x, at.y).is_some_and(|wall| wall >= WALLS.nth(place)) {
@@ -114,8 +130,8 @@ impl Effect for DotTunnel {
 }
 
 impl DotTunnel {
-    /// From near to far.
-    fn rings(&self, flown: f64) -> [Ring; RINGS] {
+    /// The rings are in order from near to far.
+    fn rings(&self, flown: f64) -> [DotRing; RINGS] {
         let path = |along: f64| {
             let across = wave(along, 83.0) + 0.5 * wave(along + 9.0, 139.0);
             vec2(across, 0.8 * wave(along + 20.0, 107.0)) * 1.25 * self.bend
@@ -128,7 +144,7 @@ impl DotTunnel {
             let radius = RADIUS * self.size / distance;
             let aside = path(flown + f64::from(distance)) - eye - ahead * distance;
             let center = self.center + aside * radius * vec2(1.0, 1.0 / PIXEL_ASPECT);
-            Ring {
+            DotRing {
                 number: flown.floor() + place as f64,
                 depth: passed / RINGS as f32,
                 center,
@@ -138,7 +154,7 @@ impl DotTunnel {
     }
 
     /// On every other beat a flare sets off down the tunnel.
-    fn set_colors(&self, palette: &mut Palette, rings: &[Ring], clock: &Clock) {
+    fn set_colors(&self, palette: &mut Palette, rings: &[DotRing], clock: &Clock) {
         let flare_at = phase(clock.beat(), 2.0);
         let wall_at = |light| self.scenery.as_ref().map_or(Color::BLACK, |ramp| ramp.at(light));
         for (place, ring) in rings.iter().enumerate() {
@@ -152,25 +168,6 @@ impl DotTunnel {
             palette[WALLS.nth(place)] = wall;
         }
         palette[WALLS.last()] = wall_at(0.66);
-    }
-}
-
-fn mark_walls(walls: &mut Page, rings: &[Ring]) {
-    for (y, row) in (0..HEIGHT).zip(walls.rows_mut()) {
-        let (mut open, mut wall) = (0..WIDTH, WALLS.first());
-        for ring in rings {
-            let down = (y as f32 - ring.center.y) * PIXEL_ASPECT;
-            let half = (ring.radius * ring.radius - down * down).max(0.0).sqrt();
-            let edge = |x: f32| (x as i32).clamp(open.start as i32, open.end as i32) as usize;
-            let (left, right) = (edge(ring.center.x - half), edge(ring.center.x + half));
-            if left == right {
-                break;
-            }
-            row[open.start..left].fill(wall);
-            row[right..open.end].fill(wall);
-            (open, wall) = (left..right, wall + 1);
-        }
-        row[open].fill(wall);
     }
 }
 

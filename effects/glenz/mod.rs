@@ -4,17 +4,44 @@
 //! each through a table that looks at the index below. The palette has a run of shades for each pair
 //! of tones that can lie over each other, so the table only has to pick the run and add up the light.
 
+mod gem;
+
 use anyhow::Result;
+use gem::gem;
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use mode13h::draw::{Paint, Table};
 use mode13h::effect::option::{Number, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{exp, phase, sin, smoothstep, spin, wave};
-use mode13h::scene::{Light, Material, Mesh, MeshBuilder, Pipeline};
+use mode13h::scene::{Light, Material, Mesh, Pipeline};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 
 use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
 use crate::effects::shared::solids::studio::{FLOOR, Studio};
+
+/// A run has this many slots. There is a run for each of the glass's two tones and one for the
+/// core, then the same three behind each tone.
+const STEPS: usize = 16;
+const CORE: usize = 2;
+const GLASS: Shades = Shades::new(1, 9 * STEPS);
+
+fn run(number: usize) -> Shades {
+    Shades::new(GLASS.nth(number * STEPS), STEPS)
+}
+
+/// Gives the index that shows where a face, of some tone and light, lies over the index below.
+fn glass_table(studio: &Studio) -> Table {
+    Table::from_fn(|face, below| {
+        let (tone, light) = (usize::from(face / 32 % 2), f32::from(face % 32) / 31.0);
+        match (0..3).find(|&far| run(far).indices().contains(&below)) {
+            None => run(tone).at(0.5 * light + 0.7 * studio.brightness(below)),
+            Some(far) => {
+                let behind = f32::from(below - run(far).first()) / STEPS as f32;
+                run(3 + 3 * tone + far).at(0.45 * light + 0.65 * behind)
+            }
+        }
+    })
+}
 
 const WOBBLE: Number = Number::new("wobble", 1.0, 0.0..=2.0, "How soft it is");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tinted faces' colours");
@@ -33,24 +60,19 @@ pub const EFFECT: Definition =
         ],
     );
 
-/// Slots in a run. There is a run for each of the glass's two tones and one for the core, then the
-/// same three behind each tone.
-const STEPS: usize = 16;
-const CORE: usize = 2;
-const GLASS: Shades = Shades::new(1, 9 * STEPS);
 /// Beats from one landing to the next, and the share of them that is spent on the ground.
 const BOUNCE: f64 = 4.0;
 const GROUNDED: f32 = 0.24;
-/// In world units.
+/// The solid leaps this many world units.
 const LEAP: f32 = 0.5;
 
 struct Glenz {
     /// The points at rest. Each frame reshapes the mesh from these.
     points: Vec<Vec3>,
     mesh: Mesh,
-    /// From a level of light and a tone to one number that holds both.
+    /// This packs a level of light and a tone into one number.
     lit: Table,
-    /// From that number and the index below to the index that shows.
+    /// This turns that number and the index below into the index that shows.
     glass: Table,
     core: Mesh,
     core_shades: Table,
@@ -65,21 +87,11 @@ struct Glenz {
 impl Effect for Glenz {
     fn new(setup: &Setup) -> Result<Self> {
         let (mesh, studio) = (gem(1.7), Studio::new(setup, setup.get(&SCENERY)?, GLASS)?);
-        let glass = Table::from_fn(|face, below| {
-            let (tone, light) = (usize::from(face / 32 % 2), f32::from(face % 32) / 31.0);
-            match (0..3).find(|&far| run(far).indices().contains(&below)) {
-                None => run(tone).at(0.5 * light + 0.7 * studio.brightness(below)),
-                Some(far) => {
-                    let behind = f32::from(below - run(far).first()) / STEPS as f32;
-                    run(3 + 3 * tone + far).at(0.45 * light + 0.65 * behind)
-                }
-            }
-        });
         Ok(Self {
             points: mesh.points().to_vec(),
             mesh,
             lit: Table::from_fn(|level, tone| tone % 2 * 32 + level % 32),
-            glass,
+            glass: glass_table(&studio),
             core: gem(3.0),
             core_shades: Table::from_fn(|level, _| run(CORE).at(f32::from(level) / 31.0)),
             tint: setup.get(&PALETTE)?,
@@ -100,7 +112,7 @@ impl Effect for Glenz {
         let turn =
             Quat::from_euler(EulerRot::XYZ, spin(time + 0.7, 11.0), spin(time + 0.5, 6.7), 0.0);
         let since = phase(clock.beat() + BOUNCE / 2.0, BOUNCE);
-        // A ring that dies away, and reaches the top a little after the bottom.
+        // A landing sets off a wobble that dies away, and reaches the top a little after the bottom.
         let ring = |height: f32| {
             let since = (since - 0.025 * (height + 1.0)).max(0.0);
             self.wobble * sin(since * 14.0) * exp(-3.0 * since) * smoothstep(0.95, 0.6, since)
@@ -141,29 +153,4 @@ impl Effect for Glenz {
         view.draw(&self.core, place * within, &core);
         view.draw(&self.mesh, place, &glass);
     }
-}
-
-fn run(number: usize) -> Shades {
-    Shades::new(GLASS.nth(number * STEPS), STEPS)
-}
-
-/// A cube with a pyramid on each side, whose `peak` is so far from the middle: 24 triangles, no two
-/// neighbours of the same tone.
-fn gem(peak: f32) -> Mesh {
-    let mut gem = MeshBuilder::default();
-    for axis in 0..3 {
-        for sign in [-1.0, 1.0] {
-            let out = Vec3::AXES[axis] * sign;
-            let mut side = Vec3::AXES[(axis + 1) % 3];
-            for tone in [Color::BLACK, Color::WHITE].repeat(2) {
-                let next = out.cross(side);
-                let corners = [out * peak, out + side - next, out + side + next];
-                let corners = corners.map(|corner| gem.point(corner));
-                gem.color(tone);
-                gem.face(&corners);
-                side = next;
-            }
-        }
-    }
-    gem.build_fitted()
 }

@@ -6,25 +6,27 @@
 use anyhow::Result;
 use glam::{IVec2, Vec2, ivec2, vec2};
 use mode13h::draw::{self, Font, Sprite};
+use mode13h::effect::option::PaletteOption;
 use mode13h::effect::{Random, Setup};
 use mode13h::math::phase;
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Shades, WIDTH};
 use rand::RngExt;
 
-use super::PALETTE;
 use crate::effects::shared::options::{ACCENT, FONT, TITLE};
 use crate::effects::shared::scenery::backdrop::glow;
 use crate::effects::shared::surface::relit::{FIRST, Relit, run_of};
 use crate::effects::shared::text::silhouette;
 
+pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ocean", "The board's colours");
+
 const RESIN: Shades = Shades::new(FIRST, 32);
 const METAL: Shades = RESIN.then(16);
 const PLASTIC: Shades = METAL.then(16);
 
-/// Pixels from one track to the next.
+/// Tracks are this many pixels apart.
 const PITCH: i32 = 4;
 const GRID: IVec2 = ivec2(WIDTH as i32 / PITCH + 1, HEIGHT as i32 / PITCH + 1);
-/// Each chip's corner and size on the grid, and its label. The first bears the title.
+/// Each chip has a corner and a size on the grid, and a label. The first bears the title.
 const CHIPS: [([i32; 4], &str); 9] = [
     ([23, 18, 34, 14], ""),
     ([4, 5, 14, 5], "RAMDAC"),
@@ -99,7 +101,7 @@ fn route(random: &mut Random) -> Vec<Vec<IVec2>> {
     let mut tracks = Vec::new();
     let mut grow = |starts: Vec<(IVec2, usize)>, random: &mut Random| {
         let mut heads: Vec<_> = starts.into_iter().map(|(at, way)| (vec![at], way, true)).collect();
-        // All grow a step at a time, so that neighbours run side by side.
+        // All tracks grow a step at a time, so that neighbours run side by side.
         for step in 0..40 {
             for (track, way, alive) in heads.iter_mut().filter(|head| head.2) {
                 let at = track[track.len() - 1];

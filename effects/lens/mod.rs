@@ -6,49 +6,87 @@
 //! the lens only moves the table.
 
 mod board;
+mod glass;
 
 use anyhow::Result;
-use board::Sparks;
-use glam::{IVec2, Vec2, Vec3, ivec2, vec2, vec3};
+use board::{PALETTE, Sparks};
+use glam::{IVec2, Vec2, Vec3, ivec2, vec2};
+use glass::glass;
 use mode13h::draw::Table;
-use mode13h::effect::option::{Count, Number, PaletteOption, PictureOption, SIZE, X, Y};
+use mode13h::effect::option::{Count, Number, PictureOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{lerp, phase, smoothstep, wave};
+use mode13h::math::{phase, smoothstep, wave};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Screen, WIDTH};
 
 use crate::effects::shared::options::{ACCENT, FONT, SPEED, TITLE};
 use crate::effects::shared::surface::relit::Relit;
 
-const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the glass");
-const LENSES: Count = Count::new("lenses", 3, 1..=RADII.len(), "How many lenses there are");
-const REFRACTION: Number =
-    Number::new("refraction", 1.5, 1.0..=2.4, "How light bends: 1.33 in water, 2.4 in diamond");
-const PALETTE: PaletteOption = PaletteOption::new("palette", "ocean", "The board's colours");
-
-pub const EFFECT: Definition =
-    Definition::new::<Lenses>("lens", "Glass balls that bounce over a circuit board").with_options(
-        &[&PICTURE, &LENSES, &REFRACTION, &SPEED, &TITLE, &FONT, &PALETTE, &ACCENT, &X, &Y, &SIZE],
-    );
-
-/// In pixels.
-const RADII: [f32; 4] = [56.0, 31.0, 22.0, 16.0];
 /// Where the shadow falls, in radii.
 const SHADOW: Vec2 = vec2(0.2, 0.26);
 
 /// One pixel of a lens or its shadow.
 #[derive(Clone, Copy)]
-struct Ray {
-    /// From the pixel to the one that it shows.
+struct Refracted {
+    /// The pixel shows the one that is this far from it.
     bend: [i16; 2],
     level: u8,
 }
 
 struct Lens {
     radius: f32,
-    /// From the lens's centre to the table's top left.
+    /// The table's top left is this far from the lens's centre.
     corner: IVec2,
-    rays: Vec<Vec<Ray>>,
+    rays: Vec<Vec<Refracted>>,
 }
+
+impl Lens {
+    fn new(radius: f32, refraction: f32) -> Self {
+        let radii = vec2(radius, radius / PIXEL_ASPECT);
+        let (corner, end) = ((-radii - 1.0).as_ivec2(), (radii * (1.1 + SHADOW)).as_ivec2());
+        let ray = |x, y| {
+            let at = ivec2(x, y).as_vec2() / radii;
+            let (bend, light) = if at.length() < 1.0 {
+                let normal = at.extend((1.0 - at.length_squared()).max(0.0).sqrt());
+                let bent = Vec3::NEG_Z.refract(normal, 1.0 / refraction);
+                // The glass is half as deep again as a half ball, to magnify more.
+                (bent.truncate() / -bent.z * normal.z * 1.5, glass(normal))
+            } else {
+                (Vec2::ZERO, -0.6 * smoothstep(1.08, 0.8, at.distance(SHADOW)))
+            };
+            let level = (f32::from(Table::NEUTRAL) + 16.0 * light).round().clamp(0.0, 31.0) as u8;
+            Refracted { bend: (bend * radii).round().as_i16vec2().into(), level }
+        };
+        let row = |y| (corner.x..=end.x).map(|x| ray(x, y)).collect();
+        Self { radius, corner, rays: (corner.y..=end.y).map(row).collect() }
+    }
+
+    fn draw(&self, page: &mut Page, beneath: &Page, center: IVec2, light: &Table) {
+        let corner = center + self.corner;
+        let (left, cut) = (corner.x.max(0), (-corner.x).max(0) as usize);
+        for (y, rays) in (corner.y..).zip(&self.rays) {
+            let Some(row) = page.rows_mut().get_mut(y as usize) else { continue };
+            let pixels = (left..).zip(row.iter_mut().skip(left as usize));
+            for ((x, pixel), ray) in pixels.zip(rays.iter().skip(cut)) {
+                let from_x = (x + i32::from(ray.bend[0])).clamp(0, WIDTH as i32 - 1);
+                let from_y = (y + i32::from(ray.bend[1])).clamp(0, HEIGHT as i32 - 1);
+                *pixel = light.get(ray.level, beneath.rows()[from_y as usize][from_x as usize]);
+            }
+        }
+    }
+}
+
+const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the glass");
+const LENSES: Count = Count::new("lenses", 3, 1..=RADII.len(), "How many lenses there are");
+const REFRACTION: Number =
+    Number::new("refraction", 1.5, 1.0..=2.4, "How light bends: 1.33 in water, 2.4 in diamond");
+
+pub const EFFECT: Definition =
+    Definition::new::<Lenses>("lens", "Glass balls that bounce over a circuit board").with_options(
+        &[&PICTURE, &LENSES, &REFRACTION, &SPEED, &TITLE, &FONT, &PALETTE, &ACCENT, &X, &Y, &SIZE],
+    );
+
+/// The lenses have these radii, in pixels.
+const RADII: [f32; 4] = [56.0, 31.0, 22.0, 16.0];
 
 struct Lenses {
     art: Relit,
@@ -101,51 +139,4 @@ impl Effect for Lenses {
             lens.draw(page, &self.beneath, at.round().as_ivec2(), &self.art.light);
         }
     }
-}
-
-impl Lens {
-    fn new(radius: f32, refraction: f32) -> Self {
-        let radii = vec2(radius, radius / PIXEL_ASPECT);
-        let (corner, end) = ((-radii - 1.0).as_ivec2(), (radii * (1.1 + SHADOW)).as_ivec2());
-        let ray = |x, y| {
-            let at = ivec2(x, y).as_vec2() / radii;
-            let (bend, light) = if at.length() < 1.0 {
-                let normal = at.extend((1.0 - at.length_squared()).max(0.0).sqrt());
-                let bent = Vec3::NEG_Z.refract(normal, 1.0 / refraction);
-                // The glass is half as deep again as a half ball, to magnify more.
-                (bent.truncate() / -bent.z * normal.z * 1.5, glass(normal))
-            } else {
-                (Vec2::ZERO, -0.6 * smoothstep(1.08, 0.8, at.distance(SHADOW)))
-            };
-            let level = (f32::from(Table::NEUTRAL) + 16.0 * light).round().clamp(0.0, 31.0) as u8;
-            Ray { bend: (bend * radii).round().as_i16vec2().into(), level }
-        };
-        let row = |y| (corner.x..=end.x).map(|x| ray(x, y)).collect();
-        Self { radius, corner, rays: (corner.y..=end.y).map(row).collect() }
-    }
-
-    fn draw(&self, page: &mut Page, beneath: &Page, center: IVec2, light: &Table) {
-        let corner = center + self.corner;
-        let (left, cut) = (corner.x.max(0), (-corner.x).max(0) as usize);
-        for (y, rays) in (corner.y..).zip(&self.rays) {
-            let Some(row) = page.rows_mut().get_mut(y as usize) else { continue };
-            let pixels = (left..).zip(row.iter_mut().skip(left as usize));
-            for ((x, pixel), ray) in pixels.zip(rays.iter().skip(cut)) {
-                let from_x = (x + i32::from(ray.bend[0])).clamp(0, WIDTH as i32 - 1);
-                let from_y = (y + i32::from(ray.bend[1])).clamp(0, HEIGHT as i32 - 1);
-                *pixel = light.get(ray.level, beneath.rows()[from_y as usize][from_x as usize]);
-            }
-        }
-    }
-}
-
-/// What the glass does to the light at a point, from -1 for black to 1 for white.
-fn glass(normal: Vec3) -> f32 {
-    let toward = |direction: Vec3| normal.dot(direction.normalize());
-    let highlight = smoothstep(0.978, 0.994, toward(vec3(-0.45, -0.55, 0.7)));
-    let sheen = 0.26 * smoothstep(0.72, 1.0, toward(vec3(-0.45, -0.6, 0.6)));
-    // Light that has crossed the ball gathers on the far side.
-    let gathered = 0.42 * smoothstep(0.84, 1.0, toward(vec3(0.55, 0.68, 0.42)));
-    let body = 0.05 - 0.5 * smoothstep(0.7, 0.3, normal.z) + sheen + 1.5 * gathered;
-    lerp(body, 0.42 - 0.22 * (normal.x + normal.y), smoothstep(0.33, 0.2, normal.z)) + highlight
 }

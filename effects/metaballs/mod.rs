@@ -5,16 +5,30 @@
 //! either does alone, so a neck forms. How far the sum is past 1 gives the rim and the core, how
 //! far it falls short gives the halo, and its slope gives the shine.
 
+mod lamp;
+
 use anyhow::Result;
 use glam::{Vec2, vec2};
+use lamp::{LIQUID, WAX, halo, liquid, wax};
 use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{Noise, lerp, smoothstep, wave};
-use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Ramp, Screen, Shades};
+use mode13h::math::{lerp, smoothstep, wave};
+use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Ramp, Screen};
 
 use crate::effects::shared::options::{SCENERY, SPEED};
-use crate::effects::shared::scenery::backdrop::{Backdrop, distance, glow};
+use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::surface::relief::Relief;
+
+/// A lone ball's pull is 1 at its radius, and this at its centre.
+const PEAK: f32 = 4.0;
+/// The surface's height where the pull is 1.
+const SHORE: f32 = 0.5;
+
+/// A ball's pull on a point that is `off` from its centre.
+fn pull(radius: f32, off: Vec2) -> f32 {
+    let near = radius * radius / (radius * radius + off.length_squared());
+    PEAK * near * near
+}
 
 const BALLS: Count = Count::new("balls", 12, 1..=24, "How many balls there are");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "fire", "From the rim to the shine");
@@ -30,18 +44,12 @@ pub const EFFECT: Definition =
         &SIZE,
     ]);
 
-const WAX: Shades = Shades::new(1, 56);
-const LIQUID: Shades = WAX.then(48);
-/// A lone ball's pull is 1 at its radius, and this at its centre.
-const PEAK: f32 = 4.0;
-/// The surface's height where the pull is 1.
-const SHORE: f32 = 0.5;
-/// In pixels.
+/// The balls' radii and their reach from the centre are in pixels.
 const LARGEST: f32 = 33.0;
 const SMALLEST: f32 = 14.0;
 const REACH: Vec2 = vec2(132.0, 78.0);
 
-struct Ball {
+struct Blob {
     radius: f32,
     /// The seconds that it takes to swing across and back, and up and down.
     periods: [f64; 2],
@@ -49,8 +57,8 @@ struct Ball {
 }
 
 struct Metaballs {
-    balls: Vec<Ball>,
-    /// Each ball's centre and radius in this frame.
+    balls: Vec<Blob>,
+    /// Each ball has this centre and radius in this frame.
     places: Vec<(Vec2, f32)>,
     surface: Relief<4>,
     ramp: Ramp,
@@ -65,7 +73,7 @@ impl Effect for Metaballs {
         let (count, noise, size) = (setup.get(&BALLS)?, setup.noise(), setup.size()?);
         let ball = |number: usize| {
             let luck = |which| f64::from(noise.cell(number as i32, which));
-            Ball {
+            Blob {
                 radius: size * lerp(LARGEST, SMALLEST, (number as f32 / count as f32).sqrt()),
                 periods: [11.0 + 9.0 * luck(0), 7.0 + 6.0 * luck(1)],
                 head_start: 100.0 * luck(2),
@@ -75,12 +83,14 @@ impl Effect for Metaballs {
         Ok(Self {
             balls: (0..count).map(ball).collect(),
             places: Vec::with_capacity(count),
-            surface: Relief::new(0.024 / size, |height, slope| match height < SHORE {
-                true if has_halo => {
-                    LIQUID.at(0.4 * smoothstep(-0.15, 0.7, height) * height / SHORE)
+            surface: Relief::new(0.024 / size, |height, slope| {
+                if height >= SHORE {
+                    wax((height - SHORE) / (1.0 - SHORE), slope)
+                } else if has_halo {
+                    halo(height, SHORE)
+                } else {
+                    0
                 }
-                true => 0,
-                false => wax((height - SHORE) / (1.0 - SHORE), slope),
             }),
             ramp: setup.get(&PALETTE)?,
             backdrop: Backdrop::new(setup, LIQUID, |at| liquid(noise, at))?,
@@ -132,37 +142,8 @@ impl Effect for Metaballs {
     }
 }
 
-/// A ball's pull on a point that is `off` from its centre.
-fn pull(radius: f32, off: Vec2) -> f32 {
-    let near = radius * radius / (radius * radius + off.length_squared());
-    PEAK * near * near
-}
-
 /// The pull of the wax that lies along the bottom of the lamp and clings to its top.
 fn pools(y: f32) -> f32 {
     let pull = |gap: f32| pull(20.0, vec2(0.0, gap.max(0.0)));
     pull(HEIGHT as f32 + 8.0 - y) + pull(y + 22.0)
-}
-
-/// `depth` is 0 at a drop's edge and nears 1 where many overlap.
-fn wax(depth: f32, slope: f32) -> u8 {
-    let body = 0.24 + 0.56 * smoothstep(-0.1, 0.85, depth) + 0.17 * slope;
-    let rim = smoothstep(0.14, 0.02, depth) * (0.16 + 0.3 * (-slope).max(0.0));
-    let shine = smoothstep(0.3, 0.6, slope) * smoothstep(0.24, 0.46, depth);
-    // The outermost pixel is darker, which smooths the edge.
-    WAX.at((body + rim + 0.4 * shine) * (0.6 + 0.4 * smoothstep(0.0, 0.03, depth)))
-}
-
-/// Shafts of light from below, and bubbles that are out of focus.
-fn liquid(noise: Noise, at: Vec2) -> f32 {
-    let lamp = vec2(CENTER.x, 300.0);
-    let shafts = noise.smooth(vec2(13.0 * (at.x - lamp.x) / (lamp.y - at.y), 0.0), 64);
-    let bubbles = |side: f32| {
-        let cell = (at / side).floor();
-        let luck = |which: i32| noise.cell(cell.x as i32 + 100 * which, cell.y as i32);
-        let center = (cell + 0.3 + 0.4 * vec2(luck(1), luck(2))) * side;
-        let out = distance(at, center) / (side * (0.1 + 0.19 * luck(3)));
-        smoothstep(1.0, 0.85, out) * (0.4 + 0.6 * out * out) * luck(4)
-    };
-    0.09 + glow(at, lamp, 430.0) * (0.26 + 0.36 * shafts) + 0.15 * bubbles(47.0)
 }

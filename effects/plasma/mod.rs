@@ -5,15 +5,28 @@
 //! fed into sines. Adding the time to every height makes the bands flow, as palette cycling did.
 //! The result is so smooth that one point in 64 is enough, and `Relief` fills in the rest.
 
+mod bands;
+
 use anyhow::Result;
+use bands::{NARROW, WIDE, band};
 use glam::{Vec2, vec2};
 use mode13h::effect::option::{PaletteOption, SIZE};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{cos, phase, sin, smoothstep, spin, wave};
-use mode13h::vga::{CENTER, PIXEL_ASPECT, Ramp, Screen, Shades};
+use mode13h::math::{phase, sin, spin, wave};
+use mode13h::vga::{CENTER, PIXEL_ASPECT, Ramp, Screen};
 
 use crate::effects::shared::options::{ACCENT, LIGHT, SPEED};
 use crate::effects::shared::surface::relief::Relief;
+
+/// Pushes a point aside twice by `stir`, and then adds rings around `source` to a plain wave.
+/// Each sine has its own angle in `drift`, which moves it along.
+#[inline]
+fn height_at(mut at: Vec2, stir: f32, drift: &[f32; 5], source: Vec2) -> f32 {
+    at += stir * vec2(sin(1.1 * at.y + drift[0]), sin(0.9 * at.x + drift[1]));
+    at += 0.5 * stir * vec2(sin(2.1 * at.y + drift[2]), sin(1.9 * at.x + drift[3]));
+    let rings = (at.distance_squared(source) + 0.3).sqrt();
+    0.5 * rings + 0.36 * sin(1.2 * at.x + drift[4])
+}
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "The wide bands' colours");
 
@@ -21,11 +34,7 @@ pub const EFFECT: Definition =
     Definition::new::<Plasma>("plasma", "Sines fed into sines, flowing like wet paint")
         .with_options(&[&PALETTE, &ACCENT.with_default("ice"), &LIGHT, &SPEED, &SIZE]);
 
-const WIDE: Shades = Shades::new(1, 48);
-const NARROW: Shades = WIDE.then(32);
-/// The share of the heights that the wide band takes.
-const SPLIT: f32 = 0.6;
-/// Pixels to a radian.
+/// The waves turn by a radian in this many pixels.
 const SCALE: f32 = 62.0;
 
 struct Plasma {
@@ -70,11 +79,8 @@ impl Effect for Plasma {
         self.surface.shape(|y, columns, heights| {
             for (&x, height) in columns.iter().zip(heights) {
                 let pixel = vec2(x, y) - CENTER;
-                let mut at = turn.rotate(pixel * vec2(1.0, PIXEL_ASPECT));
-                at += stir * vec2(sin(1.1 * at.y + drift[0]), sin(0.9 * at.x + drift[1]));
-                at += 0.5 * stir * vec2(sin(2.1 * at.y + drift[2]), sin(1.9 * at.x + drift[3]));
-                let rings = (at.distance_squared(source) + 0.3).sqrt();
-                *height = 0.5 * rings + 0.36 * sin(1.2 * at.x + drift[4]) - flow;
+                let at = turn.rotate(pixel * vec2(1.0, PIXEL_ASPECT));
+                *height = height_at(at, stir, &drift, source) - flow;
             }
         });
         self.surface.draw(&mut screen.page);
@@ -85,18 +91,4 @@ impl Effect for Plasma {
         screen.palette.fill(WIDE, |t| self.wide.at(t * swell * dim).scaled(dim));
         screen.palette.fill(NARROW, |t| self.narrow.at(t * swell * dim).scaled(dim));
     }
-}
-
-/// Heights fall into two ridges, each of one hue, which meet in dark valleys and so never clash.
-fn band(height: f32, slope: f32) -> u8 {
-    let (shades, across, peak) = match height < SPLIT {
-        true => (WIDE, height / SPLIT, 0.68),
-        false => (NARROW, (height - SPLIT) / (1.0 - SPLIT), 0.56),
-    };
-    let angle = across * std::f32::consts::PI;
-    let ridge = sin(angle);
-    // A ridge's two flanks lean opposite ways.
-    let facing = slope * cos(angle);
-    let gloss = smoothstep(0.15, 0.4, facing) * smoothstep(0.6, 0.95, ridge);
-    shades.at(0.06 + ridge * (peak * (0.45 + 0.55 * ridge) + 0.24 * facing) + 0.26 * gloss)
 }

@@ -6,20 +6,35 @@
 //! aside to look for the floor, and how much light the surface catches.
 
 mod mosaic;
+mod rain;
 
 use std::num::Wrapping;
 
 use anyhow::Result;
-use glam::{IVec2, ivec2, vec2};
 use mode13h::draw::Table;
 use mode13h::effect::option::{Number, PaletteOption, PictureOption};
-use mode13h::effect::{Clock, Definition, Effect, Input, Random, Setup};
-use mode13h::math::{TICKS_PER_SECOND, smoothstep, wave};
-use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, WIDTH};
-use rand::RngExt;
+use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
+use mode13h::vga::{HEIGHT, Screen, WIDTH};
+use rain::Rain;
 
 use crate::effects::shared::options::ACCENT;
 use crate::effects::shared::surface::relit::Relit;
+
+/// A row of heights has a border that stays level. They stay far from overflow; saying that they
+/// may wrap lets even a debug build work on several at once.
+type WaterRow = [Wrapping<i32>; WIDTH + 2];
+
+/// Turns a row as it was a tick ago into the row as it will be a tick from now.
+fn spread(next: &mut WaterRow, [above, row, below]: [&WaterRow; 3]) {
+    for x in 1..WIDTH + 1 {
+        let (here, speed) = (row[x], row[x] - next[x]);
+        let across = row[x - 1] + row[x + 1] - here - here;
+        let down = above[x] + below[x] - here - here;
+        // A weaker pull up and down keeps the rings round on tall pixels.
+        let pull = (across + across + across + down + down) >> 3;
+        next[x] = here + speed - (speed >> 6) + pull;
+    }
+}
 
 const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the water");
 const RAIN: Number =
@@ -31,30 +46,11 @@ pub const EFFECT: Definition =
     Definition::new::<Ripples>("ripples", "Rain that falls on the beat, on a mosaic pool")
         .with_options(&[&PICTURE, &RAIN, &DEPTH, &PALETTE, &ACCENT.with_default("copper")]);
 
-/// Heights, with a border that stays level. They stay far from overflow; saying that they may wrap lets
-/// even a debug build work on several at once.
-type Row = [Wrapping<i32>; WIDTH + 2];
-
-/// A drop bobs up and down for this many ticks, and sends out a ring each time.
-const BOBBING: u32 = 78;
-const BOB: f64 = 26.0;
-/// In pixels.
-const DROP_RADIUS: i32 = 5;
-
-struct Raindrop {
-    at: IVec2,
-    weight: f32,
-    age: u32,
-}
-
 struct Ripples {
     art: Relit,
-    now: Vec<Row>,
-    before: Vec<Row>,
-    drops: Vec<Raindrop>,
-    random: Random,
-    last_beat: i64,
-    rain: f32,
+    now: Vec<WaterRow>,
+    before: Vec<WaterRow>,
+    rain: Rain,
     /// 16 is the usual.
     depth: i16,
 }
@@ -69,10 +65,7 @@ impl Effect for Ripples {
             },
             now: level.clone(),
             before: level,
-            drops: Vec::with_capacity(2 * BOBBING as usize + 2),
-            random: setup.random(),
-            last_beat: 0,
-            rain: setup.get(&RAIN)?,
+            rain: Rain::new(setup.random(), setup.get(&RAIN)?),
             depth: (setup.get(&DEPTH)? * 16.0) as i16,
         };
         (-90..0).for_each(|tick| pool.advance(f64::from(tick) / 35.0));
@@ -115,56 +108,11 @@ impl Effect for Ripples {
 
 impl Ripples {
     fn advance(&mut self, beat: f64) {
-        let whole = beat.floor() as i64;
-        if std::mem::replace(&mut self.last_beat, whole) != whole {
-            self.add_drop(if whole % 4 == 0 { 1.4 } else { 0.7 }, 36);
-        }
-        // The shower comes and goes.
-        let shower = self.rain * (1.0 - 0.9 * wave(beat + 4.0, 24.0));
-        if self.random.random::<f32>() < shower / TICKS_PER_SECOND as f32 {
-            self.add_drop(0.3, DROP_RADIUS);
-        }
-        self.bob();
-
+        self.rain.fall(beat, |x, y, push| self.now[y][x] += push);
         for (next, near) in self.before[1..].iter_mut().zip(self.now.windows(3)) {
             spread(next, [&near[0], &near[1], &near[2]]);
         }
         std::mem::swap(&mut self.now, &mut self.before);
-    }
-
-    fn add_drop(&mut self, weight: f32, margin: i32) {
-        let [x, y] =
-            [WIDTH, HEIGHT].map(|side| self.random.random_range(margin..side as i32 - margin));
-        self.drops.push(Raindrop { at: ivec2(x, y) + 1, weight, age: 0 });
-    }
-
-    fn bob(&mut self) {
-        for drop in &mut self.drops {
-            drop.age += 1;
-            let left = 1.0 - drop.age as f32 / BOBBING as f32;
-            let push = 30_000.0 * drop.weight * left * wave(f64::from(drop.age) + BOB / 4.0, BOB);
-            for y in -DROP_RADIUS..=DROP_RADIUS {
-                for x in -DROP_RADIUS..=DROP_RADIUS {
-                    let out = vec2(x as f32, y as f32 * PIXEL_ASPECT).length();
-                    let share = smoothstep(DROP_RADIUS as f32 + 0.5, 0.0, out);
-                    let cell = &mut self.now[(drop.at.y + y) as usize][(drop.at.x + x) as usize];
-                    *cell += (push * share) as i32;
-                }
-            }
-        }
-        self.drops.retain(|drop| drop.age < BOBBING);
-    }
-}
-
-/// Turns a row as it was a tick ago into the row as it will be a tick from now.
-fn spread(next: &mut Row, [above, row, below]: [&Row; 3]) {
-    for x in 1..WIDTH + 1 {
-        let (here, speed) = (row[x], row[x] - next[x]);
-        let across = row[x - 1] + row[x + 1] - here - here;
-        let down = above[x] + below[x] - here - here;
-        // A weaker pull up and down keeps the rings round on tall pixels.
-        let pull = (across + across + across + down + down) >> 3;
-        next[x] = here + speed - (speed >> 6) + pull;
     }
 }
 

@@ -45,13 +45,14 @@ fn design(ring: i32, round: f32) -> (Shades, f32) {
         5 => (SUN, 0.48),
         6..16 => {
             let from_ray = (phase(turn + f64::from(0.14 * wave(out.into(), 9.0)), 1.0) - 0.5).abs();
-            match from_ray < 0.47 * (16.5 - out) / 10.0 {
-                true => (SUN, 0.86 - 0.018 * (out - 6.0) - 0.5 * from_ray),
-                false => (SEA, 0.27 + 0.014 * (out - 6.0)),
+            if from_ray < 0.47 * (16.5 - out) / 10.0 {
+                (SUN, 0.86 - 0.018 * (out - 6.0) - 0.5 * from_ray)
+            } else {
+                (SEA, 0.27 + 0.014 * (out - 6.0))
             }
         }
         16 | 23 => (SEA, 0.76),
-        // Waves that lean forward.
+        // These rings hold waves that lean forward.
         17..23 => match phase(turn * 2.0 - f64::from((out - 17.0) * (out - 17.0)) * 0.022, 1.0) {
             along if along < 0.95 - 0.14 * (out - 17.0) => (SEA, 0.52 + 0.03 * (out - 17.0)),
             _ => (SEA, 0.38),

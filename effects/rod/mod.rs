@@ -5,6 +5,8 @@
 //! cap comes to rest. Its polish is a picture of a mirrored ball, looked up by the way each corner
 //! faces, which draws long highlights down the straights.
 
+mod tangle;
+
 use anyhow::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use mode13h::effect::option::{Number, PaletteOption, SIZE, Text, X, Y};
@@ -12,19 +14,12 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
+use tangle::TANGLE;
 
 use crate::effects::shared::options::{SCENERY, SPEED};
 use crate::effects::shared::solids::studio::Studio;
 use crate::effects::shared::surface::skin::Skin;
 use crate::effects::shared::surface::textures;
-
-const TANGLE: &str = "\
-    straight 66; bend 90 14; straight 12; roll 90; bend 90 14; straight 12; roll -90; \
-    bend 90 14; straight 12; roll 90; bend 90 14; straight 12; roll 90; bend 90 14; \
-    straight 12; roll 90; bend 90 14; straight 12; roll -90; bend 90 14; straight 52; \
-    bend 90 14; straight 52; roll 90; bend 90 14; straight 52; bend 90 14; straight 12; \
-    roll -90; bend 90 14; straight 12; bend -90 14; straight 12; bend -90 14; straight 12; \
-    roll 90; bend 90 14; straight 12; roll 90; bend 90 14; straight 26";
 
 const PATH: Text =
     Text::new("path", TANGLE, "Sections: straight LENGTH; bend DEGREES RADIUS; roll DEGREES")
@@ -54,7 +49,7 @@ const HEAD_START: f64 = 0.42;
 
 struct Bender {
     rod: Rod,
-    /// From the path's coordinates to a ball around the origin.
+    /// This takes the path's coordinates into a ball around the origin.
     fit: Affine3A,
     cycle: f64,
     speed: f64,

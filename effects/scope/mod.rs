@@ -8,21 +8,22 @@
 //! Nothing is remembered between frames. The afterglow, the meters' slow fall and the trail behind
 //! them all come from asking what the music did a moment ago.
 
+mod meters;
+mod sea;
 mod signal;
 
 use anyhow::Result;
-use glam::{Vec2, vec2};
-use mode13h::draw;
+use glam::Vec2;
+use meters::Meters;
 use mode13h::effect::option::{Number, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{TICKS_PER_SECOND, lerp, phase, smoothstep, wave};
+use mode13h::math::{lerp, smoothstep};
 use mode13h::vga::{Page, Ramp, Screen, Shades, WIDTH};
-use signal::Signal;
+use signal::{Feed, TICK};
 
 use crate::effects::shared::options::{ACCENT, SCENERY};
 use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::sky::Sky;
-use crate::effects::shared::text::caption::{CAPTION, Caption, INK};
+use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The waveform's colours");
 const METERS: Number = Number::new("meters", 1.0, 0.0..=2.0, "How tall the meters are; 0 for none");
@@ -40,58 +41,39 @@ pub const EFFECT: Definition =
             &SIZE,
         ]);
 
+/// The trace lies this many pixels below the centre, and swings this many to each side.
+const TRACE: f32 = -46.0;
+const SWING: f32 = 44.0;
+/// So many samples go across the screen, and so many before them may hold the trigger.
+const SWEEP: usize = 320;
+const SEARCH: usize = 280;
+
 const BEAM: Shades = INK.then(28);
 const LAMPS: Shades = BEAM.then(32);
 
-const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
-/// Pixels below the centre.
-const TRACE: f32 = -46.0;
-const HORIZON: f32 = 8.0;
-const GROUND: f32 = 82.0;
-/// In pixels: the trace's swing, a full meter, and the row of meters.
-const SWING: f32 = 44.0;
-const METER_HEIGHT: f32 = 66.0;
-const METERS_WIDTH: f32 = 300.0;
-/// How many samples go across the screen, and how many before them may hold the trigger.
-const SWEEP: usize = 320;
-const SEARCH: usize = 280;
-/// The trail has a copy of the meters for every so many ticks.
-const TRAIL: usize = 48;
-const TRAIL_TICKS: usize = 3;
-
 struct Scope {
-    signal: Signal,
+    signal: Feed,
     center: Vec2,
     size: f32,
     meters: f32,
     beam: Ramp,
     lamps: Ramp,
-    caption: Caption,
+    caption: Subtitle,
     backdrop: Option<Backdrop>,
 }
 
 impl Effect for Scope {
     fn new(setup: &Setup) -> Result<Self> {
         let (center, size) = (setup.center()?, setup.size()?);
-        let horizon = center.y + HORIZON * size;
-        let sky = Sky::new(setup.noise(), horizon, 0.34).with_mountains(26.0);
-        let sky = sky.with_disc(vec2(center.x, horizon - 1.0), 22.0);
-        let light = |at: Vec2| match at.y - horizon {
-            ..=0.0 => sky.light(at),
-            below => {
-                let glitter = smoothstep(90.0, 0.0, (at.x - center.x).abs());
-                0.04 + (0.26 + 0.3 * glitter) * smoothstep(50.0, -14.0, below)
-            }
-        };
         Ok(Self {
-            signal: setup.listener().map_or(Signal::Test, Signal::Music),
+            signal: setup.listener().map_or(Feed::Test, Feed::Music),
             center,
             size,
             meters: setup.get(&METERS)?,
             beam: setup.get(&PALETTE)?,
             lamps: setup.get(&ACCENT)?,
-            caption: Caption::new(setup)?,
-            backdrop: Backdrop::new(setup, LAMPS.then(64), light)?,
+            caption: Subtitle::new(setup)?,
+            backdrop: sea::paint(setup, LAMPS.then(64))?,
         })
     }
 
@@ -106,10 +88,12 @@ impl Effect for Scope {
             backdrop.draw(screen);
         }
         if self.meters > 0.0 {
+            let Self { ref signal, center, size, meters: height, .. } = *self;
+            let meters = Meters { signal, center, size, height, lamps: LAMPS };
             if self.backdrop.is_some() {
-                self.draw_trail(&mut screen.page, clock);
+                meters.draw_trail(&mut screen.page, clock);
             }
-            self.draw_meters(&mut screen.page, clock);
+            meters.draw(&mut screen.page, clock);
         }
         // Over another effect, an afterglow would only be clutter.
         let first = if self.backdrop.is_some() { 0 } else { 2 };
@@ -158,63 +142,6 @@ impl Scope {
                     let beneath = if BEAM.indices().contains(pixel) { *pixel } else { 0 };
                     *pixel = beneath.max(BEAM.at(glow));
                 }
-            }
-        }
-    }
-
-    /// A meter jumps up at once, and takes `ticks` to fall. The root makes quiet notes show.
-    fn reading(&self, clock: &Clock, ago: f32, voice: usize, ticks: usize) -> f32 {
-        let fallen = |tick: usize| {
-            let age = tick as f32 / ticks as f32;
-            let level = self.signal.level(clock, ago + tick as f32 * TICK, voice);
-            (1.25 * level.sqrt()).min(1.0) * (1.0 - age * age)
-        };
-        (0..ticks).map(fallen).fold(0.0, f32::max)
-    }
-
-    /// The left end of a meter's foot and its full size, at a distance where 1 is the front.
-    fn place(&self, clock: &Clock, voice: usize, distance: f32) -> (Vec2, Vec2) {
-        let lane = METERS_WIDTH / self.signal.voices() as f32;
-        let width = (lane * 0.72).min(44.0);
-        let left = (voice as f32 + 0.5) * lane - (METERS_WIDTH + width) / 2.0;
-        let bend =
-            260.0 * wave(clock.seconds(), 19.0) * (distance - 1.0) / (distance * (distance + 3.0));
-        let foot = vec2(left / distance + bend, HORIZON + (GROUND - HORIZON) / distance);
-        let size = vec2(width, METER_HEIGHT * self.meters) / distance;
-        (self.center + foot * self.size, size * self.size)
-    }
-
-    /// Each copy is of a fixed moment, so it keeps its shape as it glides away.
-    fn draw_trail(&self, page: &mut Page, clock: &Clock) {
-        let step = TRAIL_TICKS as f32 * TICK;
-        let glide = phase(clock.seconds(), TRAIL_TICKS as f64 / f64::from(TICKS_PER_SECOND));
-        for copy in (0..TRAIL).rev() {
-            let ago = (copy as f32 + glide) * step;
-            let age = ago / (TRAIL as f32 * step);
-            for voice in 0..self.signal.voices() {
-                let (foot, full) =
-                    self.place(clock, voice, 1.0 + 2.0 * age + 14.0 * age * age * age);
-                let level = self.reading(clock, ago + 0.3 * TICK, voice, 6);
-                let size = vec2(full.x, 1.0 + full.y * level * 0.7);
-                let top = foot - Vec2::Y * size.y;
-                draw::fill_rectangle(page, top, size, LAMPS.at(0.12 + 0.2 * age));
-                let light = lerp(0.3 + 0.5 * level, 0.5, age);
-                draw::fill_rectangle(page, top, size.with_y(1.0), LAMPS.at(light));
-            }
-        }
-    }
-
-    fn draw_meters(&self, page: &mut Page, clock: &Clock) {
-        for voice in 0..self.signal.voices() {
-            let (foot, full) = self.place(clock, voice, 1.0);
-            let lamps = (full.y / 3.0).ceil();
-            let lit = (self.reading(clock, 0.0, voice, 22) * lamps).max(1.0);
-            let lamp = |number: f32| foot.round() - Vec2::Y * 3.0 * (number + 1.0);
-            let backing = vec2(full.x + 2.0, 3.0 * lit.ceil() + 1.0);
-            draw::fill_rectangle(page, lamp(lit.ceil() - 1.0) - 1.0, backing, LAMPS.first());
-            for number in (0..lit.ceil() as usize).map(|number| number as f32) {
-                let light = if number + 1.0 >= lit { 1.0 } else { 0.36 + 0.55 * number / lamps };
-                draw::fill_rectangle(page, lamp(number), full.with_y(2.0), LAMPS.at(light));
             }
         }
     }

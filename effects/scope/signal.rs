@@ -3,7 +3,10 @@
 use std::f64::consts::TAU;
 
 use mode13h::effect::{Clock, Listener};
-use mode13h::math::{exp, phase, sin, wave};
+use mode13h::math::{TICKS_PER_SECOND, exp, phase, sin, wave};
+
+/// A tick lasts this many seconds.
+pub const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// The test signal's voices: how many beats lie between their notes, and the first note's beat.
 const RHYTHM: [(f64, f64); 8] = [
@@ -18,12 +21,12 @@ const RHYTHM: [(f64, f64); 8] = [
 ];
 const TEST_HERTZ: f64 = 70.0;
 
-pub enum Signal {
+pub enum Feed {
     Music(Listener),
     Test,
 }
 
-impl Signal {
+impl Feed {
     pub fn name(&self) -> &str {
         match self {
             Self::Music(listener) => listener.title(),

@@ -88,11 +88,11 @@ pub const WATER: Definition = scroller!(
 
 const FACE: Shades = Shades::new(1, 23);
 const SHADOW: Shades = FACE.then(1);
-/// Copies of the face's shades, each dimmer than the last.
+/// A reflection has so many copies of the face's shades, each dimmer than the last.
 const DIMMINGS: usize = 4;
 const REFLECTED: Shades = SHADOW.then(FACE.count() * DIMMINGS);
 
-/// Pixels a second at speed 1.
+/// The text moves this many pixels a second at speed 1.
 const PACE: f64 = 105.0;
 
 struct Scroller {

@@ -14,27 +14,27 @@ use crate::effects::shared::scenery::floor::check_floor;
 use crate::effects::shared::scenery::sky::Sky;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum Locale {
     Rasters,
     Ribbons,
     Floor,
     Lake,
 }
 
-pub const BACKDROP: Choice<Kind> = Choice::new(
+pub const BACKDROP: Choice<Locale> = Choice::new(
     "backdrop",
     "rasters",
     &[
-        ("rasters", Kind::Rasters),
-        ("ribbons", Kind::Ribbons),
-        ("floor", Kind::Floor),
-        ("lake", Kind::Lake),
+        ("rasters", Locale::Rasters),
+        ("ribbons", Locale::Ribbons),
+        ("floor", Locale::Floor),
+        ("lake", Locale::Lake),
     ],
     "What is behind it, when nothing lies beneath",
 );
 
 pub struct Scenery {
-    kind: Kind,
+    kind: Locale,
     backdrop: Backdrop,
     noise: Noise,
     /// The rows that the text takes up.
@@ -46,20 +46,20 @@ impl Scenery {
     pub fn new(setup: &Setup, shades: Shades, text: Range<f32>) -> Result<Option<Self>> {
         let (kind, noise) = (setup.get(&BACKDROP)?, setup.noise());
         let middle = vec2(CENTER.x, text.start.midpoint(text.end));
-        let horizon = if kind == Kind::Floor { text.start - 8.0 } else { text.end - 3.0 };
+        let horizon = if kind == Locale::Floor { text.start - 8.0 } else { text.end - 3.0 };
         let sky = match kind {
-            Kind::Floor => {
+            Locale::Floor => {
                 Sky::new(noise, horizon, 0.66).with_disc(vec2(160.0, horizon - 16.0), 46.0)
             }
             _ => Sky::new(noise, horizon, 0.55).with_disc(vec2(214.0, horizon - 62.0), 19.0),
         };
-        let sky = sky.with_mountains(if kind == Kind::Floor { 34.0 } else { 62.0 });
+        let sky = sky.with_mountains(if kind == Locale::Floor { 34.0 } else { 62.0 });
         let light = |at: Vec2| match kind {
-            Kind::Rasters => 0.17 * glow(at.with_x(160.0 + (at.x - 160.0) * 0.4), middle, 130.0),
-            Kind::Ribbons => 0.02 + 0.14 * glow(at, CENTER, 240.0),
+            Locale::Rasters => 0.17 * glow(at.with_x(160.0 + (at.x - 160.0) * 0.4), middle, 130.0),
+            Locale::Ribbons => 0.02 + 0.14 * glow(at, CENTER, 240.0),
             _ if at.y <= horizon => sky.light(at),
-            Kind::Floor => 0.09 + sky.light(at) * 0.36 * smoothstep(90.0, -20.0, at.y - horizon),
-            Kind::Lake => 0.04 + sky.light(at) * 0.8,
+            Locale::Floor => 0.09 + sky.light(at) * 0.36 * smoothstep(90.0, -20.0, at.y - horizon),
+            Locale::Lake => 0.04 + sky.light(at) * 0.8,
         };
         let backdrop = Backdrop::new(setup, shades, light)?;
         Ok(backdrop.map(|backdrop| Self { kind, backdrop, noise, text, horizon }))
@@ -78,9 +78,9 @@ impl Scenery {
         self.backdrop.draw(screen);
         let (page, time) = (&mut screen.page, clock.seconds());
         match self.kind {
-            Kind::Rasters => self.draw_rasters(page, clock),
-            Kind::Ribbons => self.draw_ribbons(page, time),
-            Kind::Floor => {
+            Locale::Rasters => self.draw_rasters(page, clock),
+            Locale::Ribbons => self.draw_ribbons(page, time),
+            Locale::Floor => {
                 check_floor(
                     page,
                     self.shades(),
@@ -89,7 +89,7 @@ impl Scenery {
                     0.07,
                 );
             }
-            Kind::Lake => {
+            Locale::Lake => {
                 let rows = page.rows_mut().iter_mut().zip(self.backdrop.page.rows());
                 for (y, (row, still)) in rows.enumerate().skip(self.horizon as usize + 1) {
                     let sway = ripple(y as f32 - self.horizon + 6.0, time);
@@ -138,7 +138,7 @@ impl Scenery {
         }
     }
 
-    /// Broad waves, each a column's worth of a little gradient, lifted like the text.
+    /// Each ribbon is a little gradient in every column, lifted by a wave as the text is.
     fn draw_ribbons(&self, page: &mut Page, time: f64) {
         const THICKNESS: i32 = 22;
         for ribbon in (0..7).map(|ribbon| ribbon as f32) {

@@ -8,7 +8,7 @@ use mode13h::vga::WIDTH;
 const GAP: f64 = 150.0;
 /// Where the first letter is at the start, in pixels.
 const LEAD_IN: f64 = 120.0;
-/// Wider than any letter, in pixels.
+/// No letter is as many pixels wide as this.
 const OVERHANG: f64 = 400.0;
 /// Starts and stops are eased over this many seconds.
 const EASING: f64 = 0.4;

@@ -6,6 +6,7 @@
 //! more than a texture of a mirrored ball, looked up by the way each corner faces.
 
 mod options;
+mod tour;
 
 use std::sync::Arc;
 
@@ -14,16 +15,17 @@ use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use mode13h::draw::{Paint, Sprite};
 use mode13h::effect::option::{SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
-use mode13h::math::{Step, ease, overshoot, spin, wave};
+use mode13h::math::{spin, wave};
 use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, shapes};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 use options::*;
+use tour::{Chosen, Exhibit, Tour};
 
 use crate::effects::shared::options::SPEED;
 use crate::effects::shared::solids::studio::Studio;
 use crate::effects::shared::surface::skin::Skin;
 use crate::effects::shared::surface::textures;
-use crate::effects::shared::text::caption::{CAPTION, Caption, INK};
+use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
 
 pub const EFFECT: Definition =
     Definition::new::<Solid>("solid", "Solids in wire, light, texture and chrome")
@@ -49,18 +51,12 @@ pub const EFFECT: Definition =
         .with_keys(&[('r', "next render mode"), ('o', "next object"), ('t', "next texture")])
         .with_controls(&[("Up, Down", "raise and lower it"), ("Drag", "slide it over the floor")]);
 
-/// Seconds at each stop of the tour, and for one shape to shrink away or the next to grow.
-const STOP: f64 = 2.5;
-const CHANGE: f64 = 0.3;
 /// How far it may be moved, in world units. Dragged to the near limit, it swallows the camera.
 const LOWEST: Vec3 = vec3(-4.0, -1.0, -3.3);
 const HIGHEST: Vec3 = vec3(4.0, 2.0, 12.0);
 
 struct Solid {
-    /// Mode, shape and texture: each a place in its list, or `None` to follow the tour.
-    chosen: [Option<usize>; 3],
-    /// The stop of the tour at time 0.
-    first_stop: usize,
+    tour: Tour,
     shapes: Vec<(&'static str, Arc<Mesh>)>,
     textures: Vec<Skin>,
     plain: Skin,
@@ -72,7 +68,7 @@ struct Solid {
     speed: f64,
     light: Light,
     studio: Studio,
-    caption: Caption,
+    caption: Subtitle,
     pipeline: Pipeline,
 }
 
@@ -106,8 +102,12 @@ impl Effect for Solid {
         let lamp = Quat::from_euler(EulerRot::YXZ, -azimuth, elevation, 0.0) * Vec3::NEG_Z;
         let sky = Ramp::new([Color::BLACK, background, background.mix(Color::WHITE, 0.7)]);
         Ok(Self {
-            chosen: [mode.and_then(place_of), model.is_some().then_some(0), texture],
-            first_stop: model.as_ref().and(place_of(Mode::Gouraud)).unwrap_or(0),
+            tour: Tour {
+                chosen: Chosen { mode, shape: model.is_some().then_some(0), texture },
+                first_mode: if model.is_some() { Mode::Gouraud } else { Mode::TOUR[0] },
+                shapes: usize::from(model.is_some()) + SHAPES.len(),
+                textures: skins.len(),
+            },
             moons: if model.is_some() { 0 } else { setup.get(&MOONS)? },
             shapes: (model.into_iter().map(|mesh| ("", mesh))).chain(built_in).collect(),
             textures: skins,
@@ -119,7 +119,7 @@ impl Effect for Solid {
             speed: setup.get(&SPEED)?.into(),
             light: Light::new(lamp, setup.get(&AMBIENT)?, setup.get(&STRENGTH)?),
             studio: Studio::new(setup, sky, slots)?,
-            caption: Caption::new(setup)?,
+            caption: Subtitle::new(setup)?,
             pipeline: Pipeline::default(),
         })
     }
@@ -134,7 +134,7 @@ impl Effect for Solid {
             match key {
                 Key::Up => self.position.y += 0.1,
                 Key::Down => self.position.y -= 0.1,
-                Key::Char(letter) => self.choose_next(*letter, clock),
+                Key::Char(letter) => self.tour.press(*letter, clock.seconds()),
                 _ => {}
             }
         }
@@ -142,11 +142,11 @@ impl Effect for Solid {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let [mode, shape, texture] = self.on_show(clock);
-        let ((mode_name, mode), (shape_name, mesh)) = (MODES[1 + mode], &self.shapes[shape]);
+        let Exhibit { mode, shape, texture } = self.tour.at(clock.seconds());
+        let (shape_name, mesh) = &self.shapes[shape];
         let is_model = shape_name.is_empty();
         // Lines and dots have nowhere to put a texture.
-        let mode = mode.filter(|_| !mesh.triangles().is_empty()).unwrap_or(Mode::Wireframe);
+        let mode = if mesh.triangles().is_empty() { Mode::Wireframe } else { mode };
         let skin = match mode {
             Mode::Chrome => &self.chrome,
             Mode::Textured | Mode::ShadedTexture => &self.textures[texture],
@@ -166,7 +166,7 @@ impl Effect for Solid {
         let material = if is_colored { material.face_colors() } else { material };
 
         let time = clock.seconds() * self.speed;
-        let size = if self.chosen[1].is_none() { pop(clock.seconds()) } else { 1.0 };
+        let size = self.tour.size(clock.seconds());
         // A model has a right way up, and only nods.
         let (lean, head_start) = if is_model { (0.25, 1.0) } else { (0.7, 0.3) };
         let (pitch, yaw) = (lean * wave(time - 1.0, 7.3), spin(time + head_start, 12.0));
@@ -191,42 +191,9 @@ impl Effect for Solid {
         if camera.project(self.position).is_none_or(|middle| middle.depth < Camera::NEAR + size) {
             view.draw(mesh, place, &material.back_faces());
         }
-        let mode_name = if mesh.triangles().is_empty() { "" } else { mode_name };
+        let mode_name = if mesh.triangles().is_empty() { "" } else { mode.name() };
         self.caption.draw(screen, mode_name, shape_name);
     }
-}
-
-impl Solid {
-    /// The places of the mode, the shape and the texture in their lists.
-    fn on_show(&self, clock: &Clock) -> [usize; 3] {
-        let stop = self.first_stop + Step::at(clock.seconds(), STOP, CHANGE).count();
-        // Shapes slip by one each lap, so that every shape meets every mode.
-        let tour = [stop, stop + stop / SHAPES.len(), stop + stop / 5 + 3];
-        let counts = [MODES.len() - 1, self.shapes.len(), self.textures.len()];
-        [0, 1, 2].map(|list| self.chosen[list].unwrap_or(tour[list]) % counts[list])
-    }
-
-    /// A key ends the tour, and steps one list on.
-    fn choose_next(&mut self, letter: char, clock: &Clock) {
-        let Some(list) = "rot".find(letter) else { return };
-        let mut shown = self.on_show(clock);
-        shown[list] += 1;
-        if letter == 't' && Some(shown[0]) != place_of(Mode::Textured) {
-            shown[0] = place_of(Mode::ShadedTexture).unwrap_or(0);
-        }
-        self.chosen = shown.map(Some);
-    }
-}
-
-fn place_of(mode: Mode) -> Option<usize> {
-    MODES[1..].iter().position(|known| known.1 == Some(mode))
-}
-
-/// The size of a shape on the tour: it springs up, rests, and shrinks away.
-fn pop(seconds: f64) -> f32 {
-    let grown =
-        if seconds < STOP { 1.0 } else { overshoot((seconds % STOP / CHANGE / 1.5) as f32) };
-    grown * (1.0 - ease(Step::at(seconds, STOP, CHANGE).blend()))
 }
 
 /// A moon's place: small, tumbling, and once round a tilted ring in 11 seconds.

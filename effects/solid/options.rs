@@ -16,18 +16,45 @@ pub enum Mode {
     Solid,
 }
 
-/// After `auto`, these lists are in the order of the tour.
-pub const MODES: &[(&str, Option<Mode>)] = &[
-    ("auto", None),
-    ("chrome", Some(Mode::Chrome)),
-    ("shaded-texture", Some(Mode::ShadedTexture)),
-    ("gouraud", Some(Mode::Gouraud)),
-    ("shaded", Some(Mode::Shaded)),
-    ("wireframe", Some(Mode::Wireframe)),
-    ("textured", Some(Mode::Textured)),
-    ("solid", Some(Mode::Solid)),
-];
-pub const TEXTURES: &[(&str, Option<usize>)] = &[
+impl Mode {
+    pub const TOUR: [Self; 7] = [
+        Self::Chrome,
+        Self::ShadedTexture,
+        Self::Gouraud,
+        Self::Shaded,
+        Self::Wireframe,
+        Self::Textured,
+        Self::Solid,
+    ];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Chrome => "chrome",
+            Self::ShadedTexture => "shaded-texture",
+            Self::Gouraud => "gouraud",
+            Self::Shaded => "shaded",
+            Self::Wireframe => "wireframe",
+            Self::Textured => "textured",
+            Self::Solid => "solid",
+        }
+    }
+
+    /// The number of its first stop on the tour.
+    pub fn stop(self) -> usize {
+        Self::TOUR.iter().position(|&mode| mode == self).unwrap_or(0)
+    }
+}
+
+const MODES: &[(&str, Option<Mode>)] = &{
+    let mut modes = [("auto", None); Mode::TOUR.len() + 1];
+    let mut stop = 0;
+    while stop < Mode::TOUR.len() {
+        modes[stop + 1] = (Mode::TOUR[stop].name(), Some(Mode::TOUR[stop]));
+        stop += 1;
+    }
+    modes
+};
+const TEXTURES: &[(&str, Option<usize>)] = &[
     ("auto", None),
     ("checks", Some(0)),
     ("bricks", Some(1)),

@@ -10,7 +10,7 @@ pub const LIMIT: u16 = 1000;
 pub const RUNNERS: [(&str, Algorithm); 3] =
     [("BUBBLE", sorts::bubble), ("QUICK", sorts::quick), ("SHELL", sorts::shell)];
 
-/// In seconds: until the second runner is home, and how much longer the last may take.
+/// The second runner is home after `CONTEST` seconds, and the last within `STRAGGLING` more.
 const CONTEST: f32 = 6.5;
 const STRAGGLING: f32 = 3.5;
 
@@ -88,7 +88,7 @@ impl Heat {
     }
 }
 
-/// One value from each fortieth of the range, so that they sort into an even stair.
+/// Deals one value from each fortieth of the range, so that they sort into an even stair.
 fn deal(noise: Noise, number: usize) -> [u16; BARS] {
     let luck = |place: usize| noise.cell(number as i32, place as i32);
     let mut ranks: [usize; BARS] = std::array::from_fn(|rank| rank);
@@ -104,7 +104,7 @@ fn deal(noise: Noise, number: usize) -> [u16; BARS] {
 
 #[cfg(test)]
 mod tests {
-    use super::super::ring::Ring;
+    use super::super::ring::BarRing;
     use super::*;
 
     #[test]
@@ -114,7 +114,7 @@ mod tests {
             heat.run(number);
             assert!(heat.values.iter().all(|&value| value < LIMIT) && !heat.values.is_sorted());
             for (runner, sorter) in heat.sorters.iter().enumerate() {
-                let ring = |seconds| Ring::at(&heat, runner, seconds);
+                let ring = |seconds| BarRing::at(&heat, runner, seconds);
                 let (finish, moves) = (heat.finish(runner), sorter.moves().len());
                 let (nearly, home) = (ring(finish - 0.1), ring(finish + 0.01));
                 assert!(home.bars.is_sorted_by_key(|bar| bar.value as u16));
@@ -128,7 +128,10 @@ mod tests {
     fn bubble_sort_exchanges_once_for_each_pair_that_is_out_of_order() {
         let heat = Heat::first(Noise::new(2));
         let larger_before = |i| heat.values[..i].iter().filter(|&&v| v > heat.values[i]).count();
-        assert_eq!(Ring::at(&heat, 0, 11.0).exchanges, (0..BARS).map(larger_before).sum::<usize>());
+        assert_eq!(
+            BarRing::at(&heat, 0, 11.0).exchanges,
+            (0..BARS).map(larger_before).sum::<usize>()
+        );
         assert_eq!(heat.rank(0), 2);
     }
 }

@@ -16,7 +16,7 @@ const BLUR: f32 = 120.0;
 #[derive(Clone, Copy)]
 pub struct Bar {
     pub value: f32,
-    /// On a circle of radius 1, or on its way across.
+    /// A bar is on a circle of radius 1, or on its way across.
     pub at: Vec2,
     /// How high it has leapt, in radii.
     pub lift: f32,
@@ -24,13 +24,13 @@ pub struct Bar {
     pub is_lit: bool,
 }
 
-pub struct Ring {
+pub struct BarRing {
     pub bars: [Bar; BARS],
     pub comparisons: usize,
     pub exchanges: usize,
 }
 
-impl Ring {
+impl BarRing {
     /// Before the start, at negative `seconds`, the last heat's stair melts into the new values.
     pub fn at(heat: &Heat, runner: usize, seconds: f32) -> Self {
         let bars = std::array::from_fn(|place| {

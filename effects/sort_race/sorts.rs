@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 pub type Algorithm = fn(&mut Sorter);
 
-/// Places in the row.
+/// The numbers in a move are places in the row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
-    /// Looks at one value, and compares it with another or with a pivot.
+    /// The sort looks at one value, and compares it with another or with a pivot.
     Compare(usize),
     Exchange(usize, usize),
 }
@@ -63,7 +63,7 @@ fn bubble_pass(sorter: &mut Sorter, end: usize) -> bool {
     (0..end).fold(false, |moved, place| sorter.order(place, place + 1) | moved)
 }
 
-/// Long strides first, so that little is left for the short ones.
+/// Long strides come first, so that little is left for the short ones.
 pub fn shell(sorter: &mut Sorter) {
     for gap in [4, 2, 1] {
         shell_pass(sorter, gap);

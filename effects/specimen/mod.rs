@@ -19,7 +19,7 @@ pub const EFFECT: Definition = Definition::new::<Specimen>("specimen", "A font's
 
 const SENTENCE: &str = "Quick wizards vex the jumpy fog on black glass";
 const MOST_GLYPHS: usize = 1024;
-/// In pixels.
+/// The sheet has a margin of this many pixels.
 const MARGIN: i32 = 10;
 const SECONDS_PER_PAGE: f64 = 3.5;
 
@@ -29,7 +29,7 @@ const INK: Shades = PAPER.then(16);
 struct Specimen {
     sheet: Sprite,
     ramp: Ramp,
-    /// Empty for a font of plain ink.
+    /// A font of plain ink has no colours.
     colors: Vec<Color>,
     is_bottom: bool,
 }
@@ -102,7 +102,7 @@ impl Effect for Specimen {
     }
 }
 
-/// Each character of the sentence and its place, wrapped between words.
+/// Gives each character of the sentence a place, and wraps between words.
 fn set_sentence(font: &Font) -> Vec<(char, IVec2)> {
     let (mut placed, mut pen) = (Vec::new(), IVec2::splat(MARGIN));
     for word in SENTENCE.split_inclusive(' ') {

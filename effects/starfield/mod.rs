@@ -5,17 +5,35 @@
 //! from where it was a moment ago turns speed into streaks. Stars fade in from the far wall:
 //! without that they pop into being.
 
+mod nebula;
+
 use anyhow::Result;
-use glam::{Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Quat, Vec2, Vec3, vec3};
 use mode13h::draw;
 use mode13h::effect::option::{Count, Number, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
 use mode13h::math::{TICKS_PER_SECOND, phase, smoothstep, spin, wave};
 use mode13h::scene::Camera;
-use mode13h::vga::{Color, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
+use mode13h::vga::{Color, Page, Ramp, Screen, Shades};
 use rand::RngExt;
 
 use crate::effects::shared::options::{SCENERY, SPEED};
+
+/// The box of stars, in world units.
+const HALF_WIDTH: f32 = 420.0;
+const NEAREST: f32 = 20.0;
+const DEPTH: f32 = 780.0;
+
+struct Star {
+    place: Vec3,
+    /// The usual brightness is a little under 1.
+    brightness: f32,
+}
+
+/// A star that we have passed comes round again from the far wall.
+fn distance_ahead(place: Vec3, flown: f32) -> f32 {
+    (place.z - flown).rem_euclid(DEPTH)
+}
 
 const STARS: Count = Count::new("stars", 1100, 1..=50_000, "How many stars there are");
 const WARP: Number = Number::new("warp", 1.0, 0.0..=3.0, "How hard it surges, every four bars");
@@ -39,18 +57,13 @@ pub const EFFECT: Definition =
 const STARLIGHT: Shades = Shades::new(1, 16);
 const NEBULA: Shades = STARLIGHT.then(40);
 
-/// The box of stars, in world units.
-const HALF_WIDTH: f32 = 420.0;
-const NEAREST: f32 = 20.0;
-const DEPTH: f32 = 780.0;
-/// World units a second.
+/// The camera flies this many world units a second.
 const CRUISE: f32 = 170.0;
 /// The exposure that streaks a star, in seconds.
 const SHUTTER: f32 = 0.05;
 
 struct Starfield {
-    /// Place, and brightness from 0 to 1.
-    stars: Vec<(Vec3, f32)>,
+    stars: Vec<Star>,
     flown: f32,
     speed: f32,
     warp: f32,
@@ -66,7 +79,8 @@ impl Effect for Starfield {
         let mut random = setup.random();
         let star = |_| {
             let [x, y] = [(); 2].map(|()| random.random_range(-HALF_WIDTH..HALF_WIDTH));
-            (vec3(x, y, random.random_range(0.0..DEPTH)), random.random_range(0.5..1.1))
+            let place = vec3(x, y, random.random_range(0.0..DEPTH));
+            Star { place, brightness: random.random_range(0.5..1.1) }
         };
         let (center, scenery) = (setup.center()?, setup.get(&SCENERY)?);
         Ok(Self {
@@ -78,7 +92,9 @@ impl Effect for Starfield {
             center,
             size: setup.size()?,
             starlight: setup.get(&PALETTE)?,
-            nebula: setup.is_bottom().then(|| (nebula(setup, center), scenery)),
+            nebula: setup
+                .is_bottom()
+                .then(|| (nebula::paint(setup.noise(), center, NEBULA), scenery)),
         })
     }
 
@@ -106,8 +122,8 @@ impl Effect for Starfield {
         let roll = Quat::from_rotation_z(spin(time * f64::from(self.roll), 360.0));
         let camera = Camera::new(drift, roll).centered_on(self.center).zoomed(self.size * 0.8);
 
-        for &(place, brightness) in &self.stars {
-            let distance = (place.z - flown).rem_euclid(DEPTH);
+        for &Star { place, brightness } in &self.stars {
+            let distance = distance_ahead(place, flown);
             let now = place.with_z(NEAREST + distance);
             let before = now + Vec3::Z * velocity * SHUTTER;
             let Some([head, tail]) = camera.project_line(now, before) else { continue };
@@ -130,31 +146,14 @@ impl Effect for Starfield {
 }
 
 impl Starfield {
-    /// World units a second.
+    /// The velocity is in world units a second.
     fn velocity(&self, clock: &Clock) -> f32 {
         CRUISE * self.speed * (1.0 + 9.0 * self.warp * surge(clock))
     }
 }
 
-/// From 0 to 1 and back, through the second half of every four bars.
+/// The surge goes from 0 to 1 and back, through the second half of every four bars.
 fn surge(clock: &Clock) -> f32 {
     let phrase = phase(clock.beat(), 16.0);
     smoothstep(0.42, 0.7, phrase) * smoothstep(1.0, 0.86, phrase)
-}
-
-/// A slanting band of clouds, bent by more clouds, and brightest where we are heading.
-fn nebula(setup: &Setup, center: Vec2) -> Page {
-    let noise = setup.noise();
-    Page::from_fn(|x, y| {
-        let at = (vec2(x as f32, y as f32) - center) * vec2(1.0, PIXEL_ASPECT) / 70.0;
-        let bend = noise.smooth(at * 1.3 + 9.0, 64) - 0.5;
-        let clouds = noise.fractal(at + bend * 0.9, 64, 5);
-        let band = smoothstep(1.9, 0.0, (at.y + 0.5 * at.x + bend).abs());
-        let core = smoothstep(2.6, 0.0, at.length());
-        NEBULA.dithered(
-            smoothstep(0.2, 0.9, clouds) * (0.16 + 0.55 * band + 0.3 * core * band),
-            x,
-            y,
-        )
-    })
 }

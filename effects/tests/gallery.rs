@@ -15,8 +15,8 @@ use super::CATALOGUE;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The moment that the pictures show, in seconds.
 const MOMENT: f64 = 3.2;
-/// Rows in a picture, which make it 4:3.
-const ROWS: usize = 240;
+/// This many rows make a picture 4:3.
+const ROWS: usize = WIDTH * 3 / 4;
 const COLUMNS: usize = 4;
 const LONGEST_DEFAULT: usize = 24;
 

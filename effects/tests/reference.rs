@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{CATALOGUE, frame, renderer};
 
-/// After changing a look on purpose: `MODE13H_BLESS=1 cargo test reference`.
+/// After a look is changed on purpose, `MODE13H_BLESS=1 cargo test reference` records it.
 #[test]
 fn reference_frames_match() {
     let mut actual = Vec::new();

@@ -6,19 +6,71 @@
 //! larger than the screen, and sliding the screen over them seems to turn the head. In the middle
 //! the wall is too fine for pixels, so it gives way to blurred copies, and then to fog.
 
+mod panel;
+
 use std::f32::consts::TAU;
 
 use anyhow::Result;
 use glam::{Vec2, vec2};
-use mode13h::draw::{Sprite, Table};
+use mode13h::draw::Table;
 use mode13h::effect::option::Count;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{Noise, atan2, phase, smoothstep, wave};
+use mode13h::math::{atan2, phase, smoothstep, wave};
 use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Screen, Shades, WIDTH};
+use panel::panel;
 
 use crate::effects::shared::options::{ACCENT, LIGHT, SPEED};
-use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE, Spot};
+use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE};
 use crate::effects::shared::surface::skin::Skin;
+
+/// How far the view can wander each way, in pixels.
+const MARGIN: Vec2 = vec2(72.0, 40.0);
+const COLUMNS: usize = WIDTH + 2 * MARGIN.x as usize;
+const ROWS: usize = HEIGHT + 2 * MARGIN.y as usize;
+/// The tile's side in texels, and in the fixed point that wraps around as the tile does.
+const SIDE: usize = 128;
+const WRAP: f32 = 65_536.0;
+/// The tile, and three ever more blurred copies.
+const BLURS: usize = 4;
+/// The wall is one of its own radii away at this many pixels from the middle.
+const FOCAL_LENGTH: f32 = 120.0;
+/// [`Ray::distance`] counts this many steps in a radius.
+const STEPS: f32 = 32.0;
+const LEVELS: Shades = Shades::new(0, Table::LEVELS as usize);
+
+/// What one pixel sees.
+#[derive(Clone, Copy)]
+struct Ray {
+    angle: u16,
+    depth: u16,
+    /// This is the depth again, coarse and not wrapped around, for looking up the light.
+    distance: u8,
+    blur: u8,
+}
+
+fn ray(x: usize, y: usize, tiles: f32) -> Ray {
+    let middle = vec2(COLUMNS as f32 - 1.0, ROWS as f32 - 1.0) / 2.0;
+    let at = (vec2(x as f32, y as f32) - middle) * vec2(1.0, PIXEL_ASPECT);
+    let distance = FOCAL_LENGTH / at.length();
+    // This many tiles to a radius keeps them square.
+    let depth = distance * tiles / TAU;
+    let texels_per_pixel = depth * SIDE as f32 / at.length();
+    // Neighbours disagree a little about the distance, which hides the steps in the fog.
+    let dither = [[0.0, 0.5], [0.75, 0.25]][y % 2][x % 2];
+    Ray {
+        // The wall has a slight thread, as a rifle's barrel has.
+        angle: wrapped((atan2(at.x, at.y) / TAU + 0.03 * distance) * tiles),
+        depth: wrapped(-depth),
+        distance: (distance * STEPS * (0.94 + 0.12 * dither)) as u8,
+        blur: ((texels_per_pixel * (0.8 + 0.4 * dither)) as u8).clamp(1, 1 << (BLURS - 1)).ilog2()
+            as u8,
+    }
+}
+
+/// The fraction of a number of tiles.
+fn wrapped(tiles: f32) -> u16 {
+    (tiles * WRAP) as i32 as u16
+}
 
 const TILES: Count = Count::new("tiles", 6, 1..=12, "How many tiles go round the wall");
 
@@ -32,31 +84,6 @@ pub const EFFECT: Definition = Definition::new::<Tunnel>("tunnel", "A flight dow
         &SPEED,
     ]);
 
-/// How far the view can wander each way, in pixels.
-const MARGIN: Vec2 = vec2(72.0, 40.0);
-const COLUMNS: usize = WIDTH + 2 * MARGIN.x as usize;
-const ROWS: usize = HEIGHT + 2 * MARGIN.y as usize;
-/// The tile's side in texels, and in the fixed point that wraps around as the tile does.
-const SIDE: usize = 128;
-const WRAP: f32 = 65_536.0;
-/// The tile, and three ever more blurred copies.
-const BLURS: usize = 4;
-/// The wall is one of its own radii away at this many pixels from the middle.
-const FOCAL_LENGTH: f32 = 120.0;
-/// Steps of [`Ray::distance`] in a radius.
-const STEPS: f32 = 32.0;
-const LEVELS: Shades = Shades::new(0, Table::LEVELS as usize);
-
-/// What one pixel sees.
-#[derive(Clone, Copy)]
-struct Ray {
-    angle: u16,
-    depth: u16,
-    /// The depth again, coarse and not wrapped around, to look up the light.
-    distance: u8,
-    blur: u8,
-}
-
 struct Tunnel {
     rays: Vec<Ray>,
     walls: Box<[[[u8; SIDE]; SIDE]; BLURS]>,
@@ -67,7 +94,7 @@ struct Tunnel {
 
 impl Effect for Tunnel {
     fn new(setup: &Setup) -> Result<Self> {
-        let skin = inlay::skin(setup, SIDE, || panel(setup.noise()))?;
+        let skin = inlay::skin(setup, SIDE, || panel(setup.noise(), SIDE))?;
         let mut walls = Box::new([[[0; SIDE]; SIDE]; BLURS]);
         for (blur, (wall, small)) in walls.iter_mut().zip(skin.texture.levels()).enumerate() {
             for (y, row) in (0..).zip(wall) {
@@ -114,57 +141,4 @@ impl Effect for Tunnel {
         self.skin.set_colors(&mut screen.palette);
         screen.palette.fade(Color::BLACK, 1.0 - self.light);
     }
-}
-
-fn ray(x: usize, y: usize, tiles: f32) -> Ray {
-    let middle = vec2(COLUMNS as f32 - 1.0, ROWS as f32 - 1.0) / 2.0;
-    let at = (vec2(x as f32, y as f32) - middle) * vec2(1.0, PIXEL_ASPECT);
-    let distance = FOCAL_LENGTH / at.length();
-    // This many tiles to a radius keeps them square.
-    let depth = distance * tiles / TAU;
-    let texels_per_pixel = depth * SIDE as f32 / at.length();
-    // Neighbours disagree a little about the distance, which hides the steps in the fog.
-    let dither = [[0.0, 0.5], [0.75, 0.25]][y % 2][x % 2];
-    Ray {
-        // A slight thread, as in a rifle's barrel.
-        angle: wrapped((atan2(at.x, at.y) / TAU + 0.03 * distance) * tiles),
-        depth: wrapped(-depth),
-        distance: (distance * STEPS * (0.94 + 0.12 * dither)) as u8,
-        blur: ((texels_per_pixel * (0.8 + 0.4 * dither)) as u8).clamp(1, 1 << (BLURS - 1)).ilog2()
-            as u8,
-    }
-}
-
-/// The fraction of a number of tiles.
-fn wrapped(tiles: f32) -> u16 {
-    (tiles * WRAP) as i32 as u16
-}
-
-/// A rib with lamps on it, and plates to either side of a glowing pipe.
-fn panel(noise: Noise) -> Sprite {
-    inlay::carve(SIDE, SIDE, |at| {
-        let wear = 0.16 * (noise.fractal(at / 16.0, 8, 3) - 0.5);
-        let (across, along) = (at.x.abs(), at.y.abs());
-        let lamp =
-            (vec2((across % 64.0 - 32.0).abs() - 15.0, 0.0).max(Vec2::ZERO).with_y(along)).length();
-        let plate = (vec2(across - 36.0, along - 52.0).abs() - vec2(26.0, 32.0)).max_element();
-        match () {
-            () if lamp < 6.5 => Spot::trim(1.0 - 0.016 * lamp * lamp, 0.5),
-            () if along < 15.0 => {
-                let socket = smoothstep(7.0, 11.0, lamp);
-                Spot::ground(0.1 + 0.56 * socket + wear, 0.1 * (15.0 - along).min(5.0))
-            }
-            () if across < 4.0 => Spot::trim(0.66 - 0.03 * across * across, 0.0),
-            () => {
-                let is_vent = plate < -10.0 && along > 36.0;
-                let slats = if is_vent {
-                    -0.2 * smoothstep(-0.5, 0.5, wave(across.into(), 8.0))
-                } else {
-                    0.0
-                };
-                let raised = smoothstep(1.0, -3.0, plate);
-                Spot::ground(0.1 + raised * (0.34 + wear) + slats, 0.25 * raised + 0.4 * slats)
-            }
-        }
-    })
 }

@@ -6,23 +6,22 @@
 //! is at most two spans, each one line of a texture, lit by the way that it faces.
 
 mod carving;
+mod colonnade;
 
 use std::f32::consts::SQRT_2;
 use std::num::Wrapping;
 
 use anyhow::Result;
 use carving::{FACE, carving};
+use colonnade::{Colonnade, Pillar};
 use glam::{Vec2, vec2};
 use mode13h::draw::{Span, Table};
 use mode13h::effect::option::{Number, SIZE, X};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, lerp, phase, sin, smoothstep, spin};
-use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Palette, Screen, Shades};
+use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen};
 
 use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
-use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::floor::check_floor;
-use crate::effects::shared::scenery::sky::Sky;
 use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE};
 use crate::effects::shared::surface::skin::Skin;
 use crate::effects::shared::text::silhouette;
@@ -45,34 +44,16 @@ pub const EFFECT: Definition =
         ],
     );
 
-/// From the axis to a corner, in pixels.
+/// A corner is this many pixels from the axis.
 const RADIUS: f32 = 56.0;
 /// The way to the light, seen from above.
 const LAMP: Vec2 = vec2(-0.48, 0.877);
-const SCENERY_COLORS: usize = 56;
-const HORIZON: f32 = 146.0;
-/// The columns in the distance, farthest first: how far each pair is from the middle, and its scale.
-const COLONNADE: [(f32, f32); 2] = [(78.0, 0.17), (126.0, 0.34)];
-/// The rows from the horizon to the foot of a column of scale 1.
-const EYE_HEIGHT: f32 = 88.0;
-
-struct Column<'a> {
-    x: f32,
-    scale: f32,
-    /// The row below its last.
-    foot: f32,
-    time: f64,
-    /// From a level of light and a texel to an index.
-    shades: &'a Table,
-}
 
 struct Twister {
     skin: Skin,
     /// How much of the texture a side takes across, and in a length as long as it is wide.
     side: Vec2,
-    backdrop: Option<Backdrop>,
-    /// A shade table for each pair of the colonnade, into the scenery's colours.
-    hazes: Vec<Table>,
+    colonnade: Option<Colonnade>,
     x: f32,
     size: f32,
     twist: f32,
@@ -83,32 +64,10 @@ impl Effect for Twister {
     fn new(setup: &Setup) -> Result<Self> {
         let title = silhouette::title(&*setup.get(&FONT)?, &setup.get(&TITLE)?, vec2(160.0, 34.0));
         let skin = inlay::skin(setup, 128, || carving(&title))?;
-        let air = Shades::new(skin.end() as u8, SCENERY_COLORS);
-        let sky = Sky::new(setup.noise(), HORIZON, 0.8).with_mountains(26.0);
-        let mut backdrop = Backdrop::new(setup, air, |at| {
-            sky.light(at) * if at.y > HORIZON { 0.62 } else { 1.0 }
-        })?;
-        if let Some(backdrop) = &mut backdrop {
-            check_floor(&mut backdrop.page, air, HORIZON, Vec2::ZERO, 0.07);
-        }
-
-        let mut palette = Palette::default();
-        skin.set_colors(&mut palette);
-        let tones = palette.colors().map(|color| color.brightness());
-        let haze = |&(_, scale): &(f32, f32)| {
-            Table::from_fn(|level, texel| match level < Table::LEVELS {
-                true => {
-                    let tone = tones[usize::from(skin.shades.get(level, texel))];
-                    air.at(lerp(0.36, tone, 0.25 + 1.5 * scale))
-                }
-                false => 0,
-            })
-        };
         Ok(Self {
-            hazes: COLONNADE.iter().filter(|_| backdrop.is_some()).map(haze).collect(),
+            colonnade: Colonnade::new(setup, &skin)?,
             side: setup.get(&PICTURE)?.map_or(vec2(0.5, FACE.x / FACE.y), |_| Vec2::ONE),
             skin,
-            backdrop,
             x: setup.get(&X)?,
             size: setup.size()?,
             twist: setup.get(&TWIST)?,
@@ -117,24 +76,21 @@ impl Effect for Twister {
     }
 
     fn color_count(&self) -> usize {
-        self.backdrop.as_ref().map_or(self.skin.end(), |backdrop| backdrop.shades.end())
+        self.colonnade.as_ref().map_or(self.skin.end(), |it| it.backdrop.shades.end())
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         let time = clock.seconds() * self.speed;
-        if let Some(backdrop) = &self.backdrop {
-            backdrop.draw(screen);
-        }
-        for (&(out, scale), shades) in COLONNADE.iter().zip(&self.hazes) {
-            for x in [CENTER.x - out, CENTER.x + out] {
-                let (foot, time) = (HORIZON + EYE_HEIGHT * scale, time + f64::from(x) / 40.0);
-                self.column(&mut screen.page, &Column { x, scale, foot, time, shades }, clock);
-            }
+        if let Some(colonnade) = &self.colonnade {
+            colonnade.backdrop.draw(screen);
+            colonnade
+                .pillars(time)
+                .for_each(|pillar| self.column(&mut screen.page, &pillar, clock));
         }
         let (x, scale, shades) = (self.x, self.size, &self.skin.shades);
         self.column(
             &mut screen.page,
-            &Column { x, scale, foot: HEIGHT as f32, time, shades },
+            &Pillar { x, scale, foot: HEIGHT as f32, time, shades },
             clock,
         );
         self.skin.set_colors(&mut screen.palette);
@@ -142,8 +98,8 @@ impl Effect for Twister {
 }
 
 impl Twister {
-    fn column(&self, page: &mut Page, column: &Column, clock: &Clock) {
-        let &Column { scale, time, foot, .. } = column;
+    fn column(&self, page: &mut Page, column: &Pillar, clock: &Clock) {
+        let &Pillar { scale, time, foot, .. } = column;
         let (turn, rise) = (spin(time, 6.5), phase(time + 4.0, 9.0));
         let (spring, ripple, sway) = (spin(time, 7.3), spin(time, 3.1), spin(time, 4.7));
         let bulge = spin(clock.beat(), 4.0);
@@ -151,7 +107,7 @@ impl Twister {
         let texture = &self.skin.texture.levels()[((0.8 / scale) as u32).max(1).ilog2() as usize];
         let texels = self.side * texture.size();
         for y in 0..foot as i32 {
-            // In widths of a side, from the middle of the screen.
+            // This is measured in widths of a side, from the middle of the screen.
             let down = (y as f32 - CENTER.y) * PIXEL_ASPECT / (RADIUS * SQRT_2 * scale);
             // The winding is a wave that travels along it, so one end lags behind the other.
             let wind = 3.0 * sin(spring + 0.42 * down + 0.6) + 0.3 * sin(ripple - 1.1 * down);

@@ -5,22 +5,26 @@
 //! hide each other correctly. The sprites hold shades, not colours, and an offset into the palette
 //! gives each ball its hue and its dimness. The reflection is the same balls below the floor.
 
-use std::f32::consts::{PI, TAU};
+mod formations;
+mod sprite;
+
+use std::f32::consts::TAU;
 
 use anyhow::Result;
-use glam::{EulerRot, Quat, Vec2, Vec3, vec2, vec3};
+use formations::{BALL_RADIUS, BALLS, Bead, formations, model_formation};
+use glam::{EulerRot, Quat, Vec2, Vec3, vec2};
 use mode13h::draw::{self, Blit, Sprite};
 use mode13h::effect::option::{ModelOption, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{Step, cos, ease, phase, sin, smoothstep, wave};
-use mode13h::scene::{Camera, Mesh, Projected};
-use mode13h::vga::{Color, PIXEL_ASPECT, Palette, Ramp, Screen, Shades};
+use mode13h::math::{Step, ease, phase, smoothstep, wave};
+use mode13h::scene::{Camera, Projected};
+use mode13h::vga::{Color, Palette, Ramp, Screen, Shades};
+use sprite::{BALL, ball_sprite};
 
 use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::scenery::floor::check_floor;
 use crate::effects::shared::scenery::sky::Sky;
-use crate::effects::shared::solids::sketch;
 
 const MODEL: ModelOption = ModelOption::new("A shape whose points replace the formations");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The balls' colours");
@@ -40,36 +44,31 @@ pub const EFFECT: Definition = Definition::new::<VectorBalls>(
     &SIZE,
 ]);
 
-const BALLS: usize = 72;
-/// A model is cut down to this many.
-const MOST_BALLS: usize = 360;
-/// The palette has this run for each of two hues at each level of dimness.
-const BALL: Shades = Shades::new(1, 14);
 /// Four levels are for depth, and the rest for the reflection.
 const DIMNESS: [f32; 6] = [0.0, 0.16, 0.32, 0.46, 0.66, 0.82];
 const ALL_BALLS: Shades = Shades::new(1, BALL.count() * 2 * DIMNESS.len());
 
-/// In world units, in which a formation has a radius of 1.
-const BALL_RADIUS: f32 = 0.145;
+/// The floor and the camera are placed in world units, in which a formation has a radius of 1.
 const FLOOR: f32 = -1.2;
 const DISTANCE: f32 = 4.4;
 /// Seconds that a formation lasts, and that the change to the next takes.
 const HOLD: f64 = 4.0;
 const MORPH: f64 = 1.5;
 
-#[derive(Clone, Copy)]
-struct Ball {
-    place: Vec3,
-    is_accent: bool,
+/// A ball that waits its turn to be drawn.
+struct Queued {
+    seen: Projected,
+    /// This is added to the sprite's shades.
+    offset: u8,
+    is_reflection: bool,
 }
 
 struct VectorBalls {
-    formations: Vec<Vec<Ball>>,
+    formations: Vec<Vec<Bead>>,
     ball_radius: f32,
-    /// By diameter in pixels.
+    /// There is a sprite for each diameter in pixels.
     sprites: Vec<Sprite>,
-    /// Each ball's place on screen, its colour offset, and whether it is a reflection.
-    queue: Vec<(Projected, u8, bool)>,
+    queue: Vec<Queued>,
     camera: Camera,
     horizon: f32,
     speed: f64,
@@ -117,8 +116,11 @@ impl Effect for VectorBalls {
         }
         self.set_colors(&mut screen.palette);
         self.fill_queue(time, clock.pulse(2.0));
-        self.queue.sort_unstable_by(|a, b| b.2.cmp(&a.2).then(b.0.depth.total_cmp(&a.0.depth)));
-        for &(seen, offset, is_reflection) in &self.queue {
+        // Reflections come first, and then the balls, each from far to near.
+        self.queue.sort_unstable_by(|a, b| {
+            b.is_reflection.cmp(&a.is_reflection).then(b.seen.depth.total_cmp(&a.seen.depth))
+        });
+        for &Queued { seen, offset, is_reflection } in &self.queue {
             let diameter = (2.0 * self.ball_radius * seen.scale) as usize;
             let sprite = &self.sprites[diameter.min(self.sprites.len() - 1)];
             let blit = Blit::MASKED.offset(offset).flip_y(is_reflection);
@@ -150,8 +152,11 @@ impl VectorBalls {
             let hue = usize::from(if blend < 0.5 { from.is_accent } else { to.is_accent });
             let mut add = |place, dimness: usize, is_reflection| {
                 let offset = ((hue * DIMNESS.len() + dimness) * BALL.count()) as u8;
-                self.queue
-                    .extend(self.camera.project(place).map(|seen| (seen, offset, is_reflection)));
+                self.queue.extend(self.camera.project(place).map(|seen| Queued {
+                    seen,
+                    offset,
+                    is_reflection,
+                }));
             };
             add(place, (((place.z + 0.9) * 2.0) as usize).min(3), false);
             if self.backdrop.is_some() {
@@ -170,88 +175,4 @@ impl VectorBalls {
             }
         }
     }
-}
-
-/// Lit from the top left, with a highlight, and a little light from the floor.
-fn ball_sprite(diameter: usize) -> Sprite {
-    let size = vec2(diameter as f32, (diameter as f32 / PIXEL_ASPECT).round());
-    Sprite::from_fn(diameter, size.y as usize, |x, y| {
-        let at = (vec2(x as f32, y as f32) + 0.5) / size * 2.0 - 1.0;
-        if at.length_squared() >= 1.0 {
-            return 0;
-        }
-        let normal = at.extend((1.0 - at.length_squared()).sqrt());
-        let lit = normal.dot(vec3(-0.42, -0.52, 0.74)).max(0.0);
-        let bounce = normal.dot(vec3(0.5, 0.8, -0.2)).max(0.0);
-        BALL.at(0.06 + 0.52 * lit + 0.45 * smoothstep(0.86, 1.0, lit) + 0.22 * bounce)
-    })
-}
-
-/// Those drawn in the data file, in turn with three that are worked out.
-fn formations() -> Vec<Vec<Ball>> {
-    let worked_out = |ball: fn(usize, f32) -> Ball| {
-        (0..BALLS).map(|i| ball(i, i as f32 / BALLS as f32)).collect()
-    };
-    let torus = worked_out(|i, _| {
-        let (around, tube) =
-            ((i / 4) as f32 / 18.0 * TAU, (i % 4) as f32 * PI / 2.0 + (i / 4) as f32 * PI / 6.0);
-        let radius = 0.8 + 0.21 * cos(tube);
-        Ball {
-            place: vec3(radius * cos(around), radius * sin(around), 0.21 * sin(tube)),
-            is_accent: i % 4 == 0,
-        }
-    });
-    let globe = worked_out(|i, t| {
-        let (y, golden_turn) = (1.0 - 2.0 * t - 1.0 / BALLS as f32, i as f32 * 2.399_963);
-        let ring = (1.0 - y * y).sqrt();
-        Ball {
-            place: vec3(ring * cos(golden_turn), y, ring * sin(golden_turn)) * 0.92,
-            is_accent: y.abs() < 0.25,
-        }
-    });
-    let helix = worked_out(|i, t| {
-        let around = t * TAU * 1.75 + (i % 2) as f32 * PI;
-        Ball {
-            place: vec3(3.2 * t - 1.6, 0.5 * cos(around), 0.5 * sin(around)),
-            is_accent: i % 2 == 0,
-        }
-    });
-    let lines: Vec<_> =
-        include_str!("formations.txt").lines().filter(|line| !line.starts_with(';')).collect();
-    let drawn = lines
-        .split(|line| line.trim().is_empty())
-        .filter(|rows| !rows.is_empty())
-        .map(drawn_formation);
-    let mut drawn = drawn.filter(|balls| !balls.is_empty());
-    let mut all: Vec<_> = [torus, helix, globe]
-        .into_iter()
-        .flat_map(|one| [Some(one), drawn.next()])
-        .flatten()
-        .collect();
-    all.extend(drawn);
-    all
-}
-
-/// Bands of the accent colour help the eye to follow the shape.
-fn model_formation(mesh: &Mesh) -> Vec<Ball> {
-    let ball = |place: Vec3| Ball { place, is_accent: (0.15..0.45).contains(&place.y.abs()) };
-    sketch::points(mesh, MOST_BALLS).into_iter().map(ball).collect()
-}
-
-fn drawn_formation(rows: &[&str]) -> Vec<Ball> {
-    let mut balls = Vec::new();
-    for (y, row) in rows.iter().enumerate() {
-        for (z, slice) in row.split_whitespace().enumerate() {
-            let marks = slice.chars().enumerate().filter(|(_, mark)| *mark != '.');
-            balls.extend(marks.map(|(x, mark)| Ball {
-                place: vec3(x as f32, -(y as f32), z as f32),
-                is_accent: mark == 'o',
-            }));
-        }
-    }
-    let middle = balls.iter().map(|ball| ball.place).sum::<Vec3>() / balls.len() as f32;
-    balls
-        .iter()
-        .map(|&ball| Ball { place: (ball.place - middle) * BALL_RADIUS * 2.05, ..ball })
-        .collect()
 }

@@ -5,22 +5,22 @@ use std::iter::zip;
 use glam::{Vec3, vec2, vec3};
 use mode13h::math::{Noise, lerp, smoothstep, wave};
 
-use super::AIR;
+use super::shades::AIR;
 use crate::effects::shared::scenery::sky::crags;
 
-/// Cells each way, after which it repeats.
+/// The map repeats after this many cells each way.
 pub const SIDE: usize = 512;
 /// Rows of exactly a power of two would all compete for the same few lines of the cache.
 const PADDED: usize = SIDE + 16;
-/// In cells.
+/// No peak is more cells high than this.
 pub const HIGHEST: f32 = 77.0;
-/// Toward the sun. Shadows fall along the rows, so one sweep finds them.
+/// The sun lies this way. Shadows fall along the rows, so one sweep finds them.
 const SUN: Vec3 = vec3(0.92, 0.38, 0.1);
 
-/// Each cell's height and palette index, with 8 bits of fraction.
-pub type Row = [[u16; 2]; PADDED];
+/// Each cell has a height and a palette index, with 8 bits of fraction.
+pub type LandRow = [[u16; 2]; PADDED];
 
-pub struct Land(Vec<Row>);
+pub struct Land(Vec<LandRow>);
 
 impl Land {
     pub fn new(noise: Noise) -> Self {
@@ -50,14 +50,14 @@ impl Land {
         Self((0..SIDE).map(lit_row).collect())
     }
 
-    pub fn row(&self, z: usize) -> &Row {
+    pub fn row(&self, z: usize) -> &LandRow {
         &self.0[z % SIDE]
     }
 }
 
 /// The height and the index between two cells of a row. `x` has 16 bits of fraction.
 #[inline]
-pub fn sample(row: &Row, x: i32) -> (i32, i32) {
+pub fn sample(row: &LandRow, x: i32) -> (i32, i32) {
     let (cell, t) = ((x >> 16) as usize % SIDE, (x >> 8) & 255);
     let (left, right) = (row[cell].map(i32::from), row[cell + 1].map(i32::from));
     let between = |part: usize| left[part] + (((right[part] - left[part]) * t) >> 8);
@@ -70,7 +70,7 @@ pub fn river(z: f32) -> f32 {
     SIDE as f32 / 2.0 + 40.0 * bend(90.0, 1.0) + 13.0 * bend(0.0, 2.0)
 }
 
-/// Heights at a quarter of the map's detail. Those below 0 are under water.
+/// Makes heights at a quarter of the map's detail. Those below 0 are under water.
 fn mountains(noise: Noise) -> Vec<Vec<f32>> {
     const RANGES: u32 = 4;
     let row = |z: f32| {
@@ -89,7 +89,7 @@ fn mountains(noise: Noise) -> Vec<Vec<f32>> {
     (0..SIDE).step_by(4).map(|z| row(z as f32)).collect()
 }
 
-/// Twice the detail, give or take `roughness`. It is blurred on the way: a ridge as sharp as the
+/// Doubles the detail, give or take `roughness`. It blurs on the way, since a ridge as sharp as the
 /// grid would be a row of teeth.
 fn doubled(coarse: &[Vec<f32>], noise: Noise, roughness: f32) -> Vec<Vec<f32>> {
     let side = coarse.len();

@@ -8,6 +8,7 @@
 //! Water rows wait on a stack until some hill further on, turned upside down, reaches them.
 
 mod land;
+mod shades;
 mod sky;
 
 use std::ops::Range;
@@ -17,7 +18,8 @@ use land::{HIGHEST, Land, SIDE, river, sample};
 use mode13h::effect::option::{Number, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, sin, smoothstep, spin};
-use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Ramp, Screen, Shades, WIDTH};
+use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Ramp, Screen, WIDTH};
+use shades::{AIR, WATER};
 use sky::Panorama;
 
 use crate::effects::shared::options::{ACCENT, SPEED};
@@ -30,30 +32,27 @@ pub const EFFECT: Definition =
     Definition::new::<Voxel>("voxel", "A flight up a river and over the mountains at dawn")
         .with_options(&[&SPEED, &CLIMB, &BANK, &PALETTE, &ACCENT.with_default("ocean")]);
 
-/// Land, fog and sky share one ramp, so fog is a blend of two indices.
-const AIR: Shades = Shades::new(1, 128);
-const WATER: Shades = AIR.then(AIR.count() / 2);
-
-/// In pixels.
+/// The focal length is in pixels.
 const FOCAL_LENGTH: f32 = 230.0;
-/// In cells of the map.
+/// The camera sees this many cells of the map ahead.
 const FARTHEST: f32 = 520.0;
-/// Cells a second.
+/// The camera flies this many cells a second.
 const CRUISE: f64 = 40.0;
 
 /// A screen column, with rows to spare above it.
 type Column = [u8; SPARE + HEIGHT];
 const SPARE: usize = 8;
 
-/// One row of the map as the camera sees it. Each number has 8 bits of fraction, or else 16.
+/// A slice is one row of the map as the camera sees it. Its numbers have 8 bits of fraction, unless
+/// they say 16.
 struct Slice {
     row: usize,
     /// Where the screen's left edge meets it, and the step to the next column; 16 bits.
     left: i32,
     step: i32,
-    /// Screen rows for a cell of height.
+    /// A cell of height takes this many screen rows.
     scale: i32,
-    /// Screen rows from the horizon down to the water; 16 bits.
+    /// The water is this many screen rows below the horizon, with 16 bits of fraction.
     shore: i32,
     fog: i32,
     /// Screen rows from the horizon down to the highest that anything from here on can reach.

@@ -3,14 +3,14 @@
 use glam::{Vec2, vec2};
 use mode13h::math::{Noise, lerp, smoothstep};
 
-use super::AIR;
+use super::shades::AIR;
 use crate::effects::shared::scenery::backdrop::{distance, glow};
 
-/// Columns to each side of straight ahead.
+/// The sky has this many columns to each side of straight ahead.
 const REACH: i32 = 280;
 /// The horizon is never further down the screen than this.
 const ROWS: usize = 142;
-/// Its bearing and altitude, in pixels.
+/// The sun has this bearing and altitude, in pixels.
 const SUN: Vec2 = vec2(40.0, 46.0);
 
 /// Each column runs down to the horizon.

@@ -5,19 +5,50 @@
 //! Then x and y are divided by z, and Bresenham lines join the results. Since the pose is a plain
 //! function of the time, a trail is just the cube at a few earlier moments, drawn dimmer.
 
+mod grid;
+
 use anyhow::Result;
-use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use mode13h::draw;
 use mode13h::effect::option::{Count, ModelOption, PaletteOption, SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{TICKS_PER_SECOND, cos, lerp, phase, smoothstep, spin, wave};
+use mode13h::math::{TICKS_PER_SECOND, cos, lerp, spin, wave};
 use mode13h::scene::Camera;
 use mode13h::vga::{Page, Ramp, Screen, Shades};
 
 use crate::effects::shared::options::{SCENERY, SPEED};
 use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::sky::Sky;
 use crate::effects::shared::solids::sketch;
+
+/// A face and a corner are this many world units from the cube's centre.
+const HALF_SIDE: f32 = 35.0;
+const REACH: f32 = HALF_SIDE * 1.732;
+/// The cube starts turned by these degrees about x, y and z. At the classic speed, each tick adds a
+/// step.
+const START: [f64; 3] = [25.0, 125.0, 275.0];
+const STEP: [f64; 3] = [3.0, 3.0, -2.0];
+/// Our speed 1 is this much of the classic speed, which is a blur.
+const CALM: f64 = 0.2;
+
+/// A corner's number is three bits, one for each axis. An edge sets one bit that was clear.
+fn cube_edges() -> Vec<[Vec3; 2]> {
+    let corner = |number: u8| {
+        Vec3::from([1, 2, 4].map(|bit| if number & bit == 0 { -HALF_SIDE } else { HALF_SIDE }))
+    };
+    let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)));
+    pairs.filter(|(from, to)| from != to).map(|(from, to)| [corner(from), corner(to)]).collect()
+}
+
+/// The pose takes the model into the world. It swings between 200 and 600 away, and lingers near.
+fn pose(time: f64) -> Affine3A {
+    let ticks = time * f64::from(TICKS_PER_SECOND) * CALM;
+    let [x, y, z] = [0, 1, 2].map(|axis| spin(START[axis] + STEP[axis] * ticks, 360.0));
+    let away = 0.5 - 0.5 * cos(spin(time, 9.0));
+    let distance = lerp(200.0, 600.0, away * away * away);
+    let place = vec3(0.17 * distance * wave(time, 6.0), 4.0 + 50.0 * away * away, distance);
+    // This order turns about x first, then y, then z.
+    Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::ZYX, z, y, x), place)
+}
 
 const MODEL: ModelOption = ModelOption::new("A shape in place of the cube");
 const TRAILS: Count = Count::new("trails", 6, 0..=30, "How many echoes follow it");
@@ -31,22 +62,12 @@ pub const EFFECT: Definition = Definition::new::<WireframeCube>(
 
 const WIRE: Shades = Shades::new(1, 32);
 
-/// World units from the cube's centre to a face, and to a corner.
-const HALF_SIDE: f32 = 35.0;
-const REACH: f32 = HALF_SIDE * 1.732;
-const GROUND: f32 = -62.0;
-const GRID_SPACING: f32 = 36.0;
-/// Degrees about x, y and z: at the start, and added each tick at the classic speed.
-const START: [f64; 3] = [25.0, 125.0, 275.0];
-const STEP: [f64; 3] = [3.0, 3.0, -2.0];
-/// Our speed 1 is this much of the classic speed, which is a blur.
-const CALM: f64 = 0.2;
-/// Seconds between echoes.
+/// Echoes are this many seconds apart.
 const ECHO: f64 = 0.07;
 
 /// More lines than this would be a blot, so a model is cut down to them.
 const MOST_EDGES: usize = 1100;
-/// Lines for all echoes together. A shape with more than this by itself is drawn thin.
+/// All echoes together have this many lines at most. A shape that has more by itself is drawn thin.
 const MOST_ECHO_EDGES: usize = 360;
 
 struct WireframeCube {
@@ -61,11 +82,6 @@ struct WireframeCube {
 impl Effect for WireframeCube {
     fn new(setup: &Setup) -> Result<Self> {
         let center = setup.center()?;
-        let sky = Sky::new(setup.noise(), center.y + 10.0, 0.42).with_mountains(40.0);
-        let light = |at: Vec2| match at.y - center.y - 10.0 {
-            ..=0.0 => sky.light(at),
-            below => 0.05 + 0.26 * smoothstep(44.0, -14.0, below),
-        };
         let edges = setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| {
             let lines = sketch::lines(&mesh, MOST_EDGES).into_iter();
             lines.map(|ends| ends.map(|end| end * REACH)).collect()
@@ -76,7 +92,7 @@ impl Effect for WireframeCube {
             camera: Camera::default().centered_on(center).zoomed(1.2 * setup.size()?),
             speed: setup.get(&SPEED)?.into(),
             ramp: setup.get(&PALETTE)?,
-            backdrop: Backdrop::new(setup, WIRE.then(64), light)?,
+            backdrop: grid::backdrop(setup, WIRE.then(64))?,
         })
     }
 
@@ -89,7 +105,9 @@ impl Effect for WireframeCube {
         screen.palette.ramp(WIRE, &self.ramp);
         if let Some(backdrop) = &self.backdrop {
             backdrop.draw(screen);
-            self.draw_grid(&mut screen.page, backdrop.shades, time, clock.pulse(1.0));
+            let (page, middle) = (&mut screen.page, pose(time).translation.into());
+            grid::draw(page, &self.camera, backdrop.shades, time, clock.pulse(1.0));
+            grid::draw_shadow(page, &self.camera, backdrop.shades, middle, HALF_SIDE);
         }
         for echo in (1..=self.trails).rev() {
             let age = echo as f32 / (self.trails + 1) as f32;
@@ -128,52 +146,6 @@ impl WireframeCube {
             });
         }
     }
-
-    fn draw_grid(&self, page: &mut Page, shades: Shades, time: f64, beat: f32) {
-        const FAR: f32 = 1500.0;
-        let light =
-            |depth: f32| shades.at(0.27 + (0.3 + 0.1 * beat) * smoothstep(FAR * 0.6, 100.0, depth));
-        let mut line = |from, to| {
-            if let Some([from, to]) = self.camera.project_line(from, to) {
-                draw::shaded_line(page, from.at, to.at, (light(from.depth), light(to.depth)));
-            }
-        };
-        for x in (-18..=18).map(|column| column as f32 * GRID_SPACING) {
-            line(vec3(x, GROUND, 150.0), vec3(x, GROUND, FAR));
-        }
-        for z in (3..28).map(|row| (row as f32 - phase(time, 0.5)) * GRID_SPACING * 1.5) {
-            line(vec3(-z * 4.0, GROUND, z), vec3(z * 4.0, GROUND, z));
-        }
-        let shadow = pose(time).translation.with_y(GROUND).into();
-        if let Some(seen) = self.camera.project(shadow) {
-            let radii = vec2(1.0, -GROUND / seen.depth) * HALF_SIDE * 1.3 * seen.scale;
-            draw::ellipse_spans(seen.at, radii, |span| {
-                span.pixels(page)
-                    .iter_mut()
-                    .for_each(|pixel| *pixel -= (*pixel - shades.first()) * 2 / 3);
-            });
-        }
-    }
-}
-
-/// From the model to the world. It swings between 200 and 600 away, and lingers near.
-fn pose(time: f64) -> Affine3A {
-    let ticks = time * f64::from(TICKS_PER_SECOND) * CALM;
-    let [x, y, z] = [0, 1, 2].map(|axis| spin(START[axis] + STEP[axis] * ticks, 360.0));
-    let away = 0.5 - 0.5 * cos(spin(time, 9.0));
-    let distance = lerp(200.0, 600.0, away * away * away);
-    let place = vec3(0.17 * distance * wave(time, 6.0), 4.0 + 50.0 * away * away, distance);
-    // This order turns about x first, then y, then z.
-    Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::ZYX, z, y, x), place)
-}
-
-/// A corner's number is three bits, one for each axis. An edge sets one bit that was clear.
-fn cube_edges() -> Vec<[Vec3; 2]> {
-    let corner = |number: u8| {
-        Vec3::from([1, 2, 4].map(|bit| if number & bit == 0 { -HALF_SIDE } else { HALF_SIDE }))
-    };
-    let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)));
-    pairs.filter(|(from, to)| from != to).map(|(from, to)| [corner(from), corner(to)]).collect()
 }
 
 #[cfg(test)]

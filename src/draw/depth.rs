@@ -32,7 +32,7 @@ impl DepthBuffer {
         &mut self.0[y]
     }
 
-    /// Laid out like a page's memory, spare rows and all.
+    /// The buffer is laid out like a page's memory, spare rows and all.
     #[inline]
     pub(super) fn memory(&mut self) -> &mut [f32] {
         self.0.as_flattened_mut()

@@ -21,7 +21,7 @@ impl Glyph {
         Self { sprite, offset, advance }
     }
 
-    /// Its pixels. 0 is paper; other indices are ink, or places in [`Font::colors`].
+    /// In the glyph's pixels, 0 is paper. Other indices are ink, or places in [`Font::colors`].
     pub fn sprite(&self) -> &Sprite {
         &self.sprite
     }

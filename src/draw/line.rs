@@ -81,7 +81,7 @@ impl Walk {
         if start >= end {
             return None;
         }
-        // Rounded up, by too little to add up to a wrong pixel within the page.
+        // The slope is rounded up, by too little to add up to a wrong pixel within the page.
         let whole = 2 * length.max(1) as u64;
         let progress = (2 * start * rise) as u64 + whole / 2;
         let fraction = |part: u64| (part << 32).div_ceil(whole).min(u32::MAX.into()) as u32;

@@ -27,9 +27,9 @@ pub fn polygon_spans(corners: &[Vec2], mut fill: impl FnMut(Span)) {
     if !corners.iter().all(|corner| corner.is_finite()) {
         return;
     }
-    let mut waiting: SmallVec<[Edge; 128]> = sides(corners).filter_map(Edge::new).collect();
+    let mut waiting: SmallVec<[Slant; 128]> = sides(corners).filter_map(Slant::new).collect();
     waiting.sort_unstable_by_key(|edge| std::cmp::Reverse(edge.first_row));
-    let mut active = SmallVec::<[Edge; 32]>::new();
+    let mut active = SmallVec::<[Slant; 32]>::new();
     for y in waiting.last().map_or(0, |edge| edge.first_row).. {
         active.retain(|edge| y < edge.end_row);
         while waiting.last().is_some_and(|edge| edge.first_row == y) {
@@ -81,7 +81,7 @@ fn sides(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
 }
 
 /// A side that crosses some row of the page.
-struct Edge {
+struct Slant {
     top: DVec2,
     size: DVec2,
     first_row: i32,
@@ -90,9 +90,9 @@ struct Edge {
     column: i32,
 }
 
-impl Edge {
+impl Slant {
     fn new((from, to): (Vec2, Vec2)) -> Option<Self> {
-        // Always measured from the top, so that both neighbours of an edge round it alike.
+        // An edge is always measured from the top, so that both of its neighbours round it alike.
         let (top, bottom, winding) = if from.y < to.y { (from, to, 1) } else { (to, from, -1) };
         let (top, bottom) = (top.as_dvec2(), bottom.as_dvec2());
         let (first_row, end_row) = (first_covered(top.y, HEIGHT), first_covered(bottom.y, HEIGHT));

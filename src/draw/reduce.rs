@@ -60,7 +60,7 @@ impl Reduction {
         &self.colors
     }
 
-    /// For each colour that was fitted, the place of its stand-in in [`colors`](Self::colors).
+    /// Gives each colour that was fitted the place of its stand-in in [`colors`](Self::colors).
     pub fn slots(&self) -> &[u8] {
         &self.slots
     }
@@ -77,7 +77,7 @@ impl Reduction {
         self.boxes.push(ColorBox { members, low, high });
     }
 
-    /// False when every box holds a single colour.
+    /// Gives false when every box holds a single colour.
     fn cut_longest(&mut self) -> bool {
         let length = self.lengths.iter().copied().max().unwrap_or(0);
         let longest = self.lengths.iter().position(|&other| other == length);

@@ -13,10 +13,10 @@ use super::Span;
 use super::vector::{LANES, counting};
 use crate::vga::WIDTH;
 
-/// Pixels written at once.
+/// This many pixels are written at once.
 pub const BLOCK: usize = 32;
 
-/// Like a [`Span`], but it may be empty, which saves asking.
+/// A run is like a [`Span`], but it may be empty, which saves asking.
 #[derive(Clone, Copy)]
 pub struct Run {
     /// Where it starts in a page's memory.
@@ -63,7 +63,7 @@ pub struct Runs<S: Simd> {
 }
 
 impl<S: Simd> Runs<S> {
-    /// For `count` rows of the page from `top`, what is on it from `left` to before `right`.
+    /// Clips `count` rows from `top` to the page. Each runs from `left` to before `right`.
     #[inline(always)]
     pub fn clipped(top: i32, count: i32, left: i32x16<S>, right: i32x16<S>) -> Self {
         let left = left.max(0).min(WIDTH as i32);
@@ -77,7 +77,7 @@ impl<S: Simd> Runs<S> {
         }
     }
 
-    /// Each run, with its lane.
+    /// Yields each run, with its lane.
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (usize, Run)> {
         let lanes = self.addresses.as_array().iter().zip(self.lengths.as_array()).take(self.count);
@@ -120,7 +120,7 @@ impl<S: Simd> Runs<S> {
     }
 }
 
-/// Sixteen rows' numbers, from `top`.
+/// Numbers sixteen rows, from `top`.
 #[inline(always)]
 pub fn rows_from<S: Simd>(simd: S, top: i32) -> [f64x8<S>; 2] {
     let first = f64x8::from_fn(simd, |lane| lane as f64) + f64::from(top);

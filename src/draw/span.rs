@@ -24,19 +24,19 @@ impl Span {
         })
     }
 
-    /// Its row.
+    /// The row that the span is in.
     #[inline]
     pub fn y(self) -> usize {
         self.y
     }
 
-    /// Its columns.
+    /// The columns that the span covers.
     #[inline]
     pub fn columns(self) -> Range<usize> {
         self.left..self.right
     }
 
-    /// Its pixels on `page`.
+    /// The span's pixels on `page`.
     #[inline]
     pub fn pixels(self, page: &mut Page) -> &mut [u8] {
         &mut page.rows_mut()[self.y][self.left..self.right]
@@ -54,7 +54,7 @@ pub(super) fn first_covered(edge: f64, limit: usize) -> i32 {
 /// The pixel that a coordinate falls in.
 #[inline]
 pub(super) fn nearest_pixel(coordinate: f64) -> i64 {
-    // Far enough to be off any page, near enough that sums can't overflow.
+    // This is far enough to be off any page, and near enough that sums can't overflow.
     const FAR: f64 = (1u64 << 40) as f64;
     let shifted = (coordinate + 0.5).clamp(-FAR, FAR);
     let whole = shifted as i64;

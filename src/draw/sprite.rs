@@ -58,27 +58,27 @@ impl Sprite {
         }
     }
 
-    /// Its width in pixels.
+    /// The sprite's width in pixels.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// Its height in pixels.
+    /// The sprite's height in pixels.
     pub fn height(&self) -> usize {
         self.height
     }
 
-    /// Its width and height.
+    /// The sprite's width and height.
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.width as f32, self.height as f32)
     }
 
-    /// Its pixels, top row first.
+    /// The sprite's pixels, top row first.
     pub fn pixels(&self) -> &[u8] {
         &self.pixels
     }
 
-    /// Its pixels, to change.
+    /// The sprite's pixels, which may be changed.
     pub fn pixels_mut(&mut self) -> &mut [u8] {
         &mut self.pixels
     }
@@ -149,9 +149,10 @@ pub fn sprite(page: &mut Page, sprite: &Sprite, top_left: Vec2, blit: Blit) {
 #[inline(always)]
 fn copy<S: Simd>(simd: S, memory: &mut [u8], sprite: &Sprite, overlap: &Overlap, blit: Blit) {
     let (pixels, is_masked) = (sprite.pixels(), mask8x32::splat(simd, blit.masked));
-    let (first_row, stride) = match blit.flip_y {
-        true => (sprite.height - 1 - overlap.skipped_rows, sprite.width.wrapping_neg()),
-        false => (overlap.skipped_rows, sprite.width),
+    let (first_row, stride) = if blit.flip_y {
+        (sprite.height - 1 - overlap.skipped_rows, sprite.width.wrapping_neg())
+    } else {
+        (overlap.skipped_rows, sprite.width)
     };
     for along in (0..overlap.columns.len()).step_by(BLOCK) {
         let (x, source_x) = (overlap.columns.start + along, overlap.skipped_columns + along);

@@ -42,7 +42,7 @@ impl Texture {
         self.halved_down(colors, 0)
     }
 
-    /// Like [`with_mipmaps`](Self::with_mipmaps), where index 0 is a mask and not a colour.
+    /// Adds [mipmaps](Self::with_mipmaps) to a texture whose index 0 is a mask and not a colour.
     #[must_use]
     pub fn with_masked_mipmaps(self, colors: &[Color]) -> Self {
         self.halved_down(colors, 1)
@@ -107,8 +107,7 @@ impl Texture {
         self.levels.len() > 1
     }
 
-    /// For each lane, the level to use where one pixel to the right, and one down, move this far
-    /// in u and v.
+    /// Picks each lane's level, given how far a pixel to the right and one down move in u and v.
     #[inline(always)]
     pub(super) fn level<S: Simd>(&self, [right, down]: [[f32x16<S>; 2]; 2]) -> Level<S> {
         let size = self.size.as_vec2();

@@ -27,7 +27,7 @@ pub fn level() -> Level {
     Level::new()
 }
 
-/// 0, 1, 2 and so on.
+/// Each lane gets its own number: 0, 1, 2 and so on.
 #[inline(always)]
 pub fn counting<S: Simd>(simd: S) -> u32x16<S> {
     u32x16::from_fn(simd, |lane| lane as u32)

@@ -18,9 +18,9 @@ pub struct Camera {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Projected {
-    /// Its place in pixels.
+    /// The point is at this place, in pixels.
     pub at: Vec2,
-    /// Its distance along the line of sight.
+    /// The point is this far along the line of sight.
     pub depth: f32,
     /// How many pixels wide a unit of the world is there.
     pub scale: f32,
@@ -82,7 +82,7 @@ impl Camera {
         Some(ends.map(|end| self.through_lens(end)))
     }
 
-    /// From the world's coordinates to its own.
+    /// The view takes the world's coordinates to the camera's own.
     pub(super) fn view(&self) -> Affine3A {
         self.view
     }

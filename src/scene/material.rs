@@ -29,22 +29,22 @@ impl<'a> Material<'a> {
         Self { paint, style, shows_back: false, uses_face_colors: false }
     }
 
-    /// Only the edges of the faces, brighter where their face is lit.
+    /// Draws only the edges of the faces, brighter where their face is lit.
     pub const fn wireframe(paint: Paint<'a>) -> Self {
         Self::new(paint, Style::Wireframe)
     }
 
-    /// The neutral shade all over.
+    /// Gives the neutral shade all over.
     pub const fn unlit(paint: Paint<'a>) -> Self {
         Self::new(paint, Style::Unlit)
     }
 
-    /// One shade for each face.
+    /// Gives each face one shade.
     pub const fn flat(paint: Paint<'a>) -> Self {
         Self::new(paint, Style::Flat)
     }
 
-    /// Gouraud shading: a shade for each corner. Sharp edges stay sharp.
+    /// Gives each corner a shade, which is Gouraud shading. Sharp edges stay sharp.
     pub const fn smooth(paint: Paint<'a>) -> Self {
         Self::new(paint, Style::Smooth)
     }

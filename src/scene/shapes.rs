@@ -22,7 +22,7 @@ pub fn named(name: &str) -> Option<Mesh> {
     ALL.iter().find(|shape| shape.0 == name).map(|shape| shape.1())
 }
 
-/// Six squares.
+/// A cube of six squares.
 pub fn cube() -> Mesh {
     let corner = |bits: u32| vec3((bits & 1) as f32, (bits >> 1 & 1) as f32, (bits >> 2) as f32);
     let faces: [&[u32]; 6] =
@@ -30,7 +30,7 @@ pub fn cube() -> Mesh {
     polyhedron((0..8).map(corner), faces)
 }
 
-/// Four triangles on a square.
+/// A pyramid of four triangles on a square.
 pub fn pyramid() -> Mesh {
     let base = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, z)| vec3(x, 0.0, z));
     let faces: [&[u32]; 5] = [&[4, 1, 0], &[4, 2, 1], &[4, 3, 2], &[4, 0, 3], &[0, 1, 2, 3]];

@@ -15,8 +15,8 @@ pub struct Backdrop {
 }
 
 impl Backdrop {
-    /// Nothing, if the effect is stacked on another. `light` gives each pixel's place on the
-    /// [`SCENERY`] ramp, from 0 to 1.
+    /// There is no backdrop if the effect is stacked on another. `light` gives each pixel's place
+    /// on the [`SCENERY`] ramp, from 0 to 1.
     pub fn new(setup: &Setup, shades: Shades, light: impl Fn(Vec2) -> f32) -> Result<Option<Self>> {
         if !setup.is_bottom() {
             return Ok(None);

@@ -35,7 +35,7 @@ pub fn check_floor(page: &mut Page, shades: Shades, horizon: f32, travel: Vec2, 
         // Only `across` does wrap, but checks for overflow would keep this to a pixel at a time.
         for (x, pixel) in row.iter_mut().enumerate() {
             let across = start.wrapping_add((x as i16).wrapping_mul(step));
-            // A triangle wave, steepened until its slopes are one pixel wide.
+            // The check is a triangle wave, steepened until its slopes are one pixel wide.
             let side = ((across >> 7).abs() - 128).wrapping_mul(sharpness).clamp(-32, 32);
             let change = side.wrapping_mul(lift).wrapping_add(256) >> 9;
             *pixel = i16::from(*pixel).wrapping_add(change).max(low).min(high) as u8;

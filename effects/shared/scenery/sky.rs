@@ -11,7 +11,7 @@ pub struct Sky {
     horizon: f32,
     /// The light at the horizon, from 0 to 1.
     haze: f32,
-    /// Its centre and radius.
+    /// The sun or moon has a centre and a radius.
     disc: Option<(Vec2, f32)>,
     /// The far and the near mountains' heights in each column, in pixels.
     ridges: [[f32; WIDTH]; 2],
@@ -66,7 +66,7 @@ impl Sky {
     }
 }
 
-/// Noise folded at its middle, which turns round hills into sharp peaks; from 0 to 1.
+/// Folds noise at its middle, which turns round hills into sharp peaks. It runs from 0 to 1.
 pub fn crags(noise: Noise, at: Vec2, period: u32) -> f32 {
     let fold =
         |scale: u32| 1.0 - (2.0 * noise.smooth(at * scale as f32, period * scale) - 1.0).abs();

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use glam::{UVec3, Vec3};
 use mode13h::scene::Mesh;
 
-/// Cells across the model, from fine to coarse.
+/// The grids that are tried have so many cells across the model, from fine to coarse.
 const GRIDS: [u32; 10] = [40, 28, 20, 16, 13, 11, 9, 7, 5, 3];
 
 /// About `most` points of a mesh of radius 1, or all that it has if those are fewer.
@@ -22,7 +22,7 @@ pub fn points(mesh: &Mesh, most: usize) -> Vec<Vec3> {
     points
 }
 
-/// About `most` of its edges. With none, its points, each as a line of no length.
+/// Gives about `most` of a mesh's edges. If it has none, each point is a line of no length.
 pub fn lines(mesh: &Mesh, most: usize) -> Vec<[Vec3; 2]> {
     let ends = || mesh.edges().iter().map(|edge| edge.map(|end| mesh.points()[end as usize]));
     let mut lines: Vec<_> = ends().take(most + 1).collect();

@@ -24,14 +24,14 @@ pub struct Studio {
     size: f32,
     lit: Shades,
     shaded: Shades,
-    /// Only when it is the bottom layer.
-    scenery: Option<Scenery>,
+    /// There is scenery only when the effect is the bottom layer.
+    scenery: Option<Stagecloth>,
 }
 
-struct Scenery {
+struct Stagecloth {
     page: Page,
     ramp: Ramp,
-    /// From a lit index to a shaded one. Those stay as they are, so shadows can overlap.
+    /// This turns a lit index into a shaded one. Those stay as they are, so shadows can overlap.
     shadow: Table,
 }
 
@@ -43,15 +43,18 @@ impl Studio {
     pub fn new(setup: &Setup, ramp: Ramp, after: Shades) -> Result<Self> {
         let (lit, shaded) = (after.then(32), after.then(32).then(Self::COLORS - 32));
         let (center, size) = (setup.center()?, setup.size()?);
-        let scenery = setup.is_bottom().then(|| Scenery {
+        let scenery = setup.is_bottom().then(|| Stagecloth {
             page: Page::from_fn(|x, y| {
                 let at = (vec2(x as f32, y as f32) - center) * vec2(1.0, -PIXEL_ASPECT);
                 lit.dithered(brightness(at / (256.0 * size)), x, y)
             }),
             ramp,
-            shadow: Table::from_fn(|_, below| match lit.indices().contains(&below) {
-                true => shaded.nth(usize::from(below - lit.first()) / 2),
-                false => below,
+            shadow: Table::from_fn(|_, below| {
+                if lit.indices().contains(&below) {
+                    shaded.nth(usize::from(below - lit.first()) / 2)
+                } else {
+                    below
+                }
             }),
         });
         Ok(Self { center, size, lit, shaded, scenery })
@@ -75,7 +78,7 @@ impl Studio {
     }
 
     pub fn draw(&self, screen: &mut Screen) {
-        let Some(Scenery { page, ramp, .. }) = &self.scenery else { return };
+        let Some(Stagecloth { page, ramp, .. }) = &self.scenery else { return };
         screen.page.copy_from(page);
         screen.palette.fill(self.lit, |t| ramp.at(0.7 * t));
         screen.palette.fill(self.shaded, |t| ramp.at(0.33 * t));

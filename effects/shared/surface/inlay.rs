@@ -23,9 +23,9 @@ const PICTURE_SHADES: Shades = Shades::new(1, 127);
 /// What a tile is like at one point.
 #[derive(Clone, Copy)]
 pub struct Spot {
-    /// [`GROUND`] or [`TRIM`].
+    /// The material is [`GROUND`] or [`TRIM`].
     pub material: Shades,
-    /// Its brightness where it is flat, from 0 to 1.
+    /// Where the tile is flat it is this bright, from 0 to 1.
     pub tone: f32,
     /// A rise of 1 from one texel's neighbour to the other turns black to white.
     pub height: f32,

@@ -11,7 +11,7 @@ use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, WIDTH};
 
 /// Downhill this way faces away from the light.
 const AWAY_FROM_LIGHT: Vec2 = vec2(0.6, 0.8);
-/// One entry of the table, in fixed point.
+/// This is one entry of the table, in fixed point.
 const ENTRY: i64 = 1 << 16;
 
 /// A slope in the upper half and a height in the lower, so that one addition moves both.

@@ -13,7 +13,7 @@ const SLOTS: Shades = Shades::new(1, 255);
 pub struct Relit {
     pub page: Page,
     pub palette: Palette,
-    /// From a level of light and any index to the index that shows.
+    /// This turns a level of light and any index into the index that shows.
     pub light: Table,
 }
 

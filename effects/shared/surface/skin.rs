@@ -19,7 +19,7 @@ impl Skin {
         Self { texture: Texture::new(picture).with_mipmaps(texels), shades, palette, slots }
     }
 
-    /// For `texels` that are palette slots and hold their own shades, which `shades` picks from.
+    /// Here `texels` are palette slots and hold their own shades, which `shades` picks from.
     pub fn with_shades(picture: Sprite, texels: &[Color], shades: Table) -> Self {
         let (mut palette, slots) = (Palette::default(), Shades::new(1, texels.len() - 1));
         palette.set(0, texels);
@@ -40,7 +40,7 @@ impl Skin {
     }
 }
 
-/// Each colour at every level of light.
+/// Gives each colour at every level of light.
 pub fn shades_of(colors: &[Color]) -> impl Iterator<Item = Color> {
     colors.iter().flat_map(|&color| (0..Table::LEVELS).map(move |level| Table::shade(color, level)))
 }

@@ -76,9 +76,10 @@ pub fn mirrored_ball(noise: Noise) -> Sprite {
         let height = -at.y + 0.1 + 0.16 * (noise.fractal(vec2(at.x * 4.0 + 9.0, 0.0), 64, 2) - 0.5);
         let sun = smoothstep(0.34, 0.1, at.distance(vec2(-0.42, -0.5)));
         let streaks = 0.3 * (noise.fractal((at + 1.0) * vec2(2.0, 7.0), 64, 2) - 0.5);
-        match height > 0.0 {
-            true => COOL.at(0.15 + 0.75 * smoothstep(0.75, -0.1, height) + streaks + sun),
-            false => WARM.at(smoothstep(0.15, -0.75, height) * 0.85 + streaks),
+        if height > 0.0 {
+            COOL.at(0.15 + 0.75 * smoothstep(0.75, -0.1, height) + streaks + sun)
+        } else {
+            WARM.at(smoothstep(0.15, -0.75, height) * 0.85 + streaks)
         }
     })
 }

@@ -14,7 +14,7 @@ pub struct Block {
     /// The row at which the first line's capitals start.
     pub cap_top: f32,
     pub cap_height: f32,
-    /// Rows from one line to the next.
+    /// Lines are this many rows apart.
     pub leading: f32,
 }
 
@@ -74,7 +74,7 @@ pub fn wrap(title: &str, font: &Font, width: usize) -> Vec<String> {
     lines
 }
 
-/// Each inked pixel of a line, with its index.
+/// Lists each inked pixel of a line, with its index.
 fn inked(font: &Font, line: &str, mut pen: IVec2) -> Vec<(IVec2, u8)> {
     let mut dots = Vec::new();
     for glyph in line.chars().map(|character| font.glyph(character)) {

@@ -14,7 +14,7 @@ use mode13h::vga::{Color, Page, Palette, Ramp, Shades};
 
 use super::silhouette::is_ink;
 
-/// Paper around each glyph, for its dark border.
+/// Each glyph has this much paper around it, for its dark border.
 const MARGIN: f32 = 1.0;
 
 pub struct Lettering {
@@ -22,7 +22,7 @@ pub struct Lettering {
     zoom: f32,
     shades: Shades,
     colors: Vec<Color>,
-    /// By the address of the font's glyph, since many characters may share one.
+    /// The key is the address of the font's glyph, since many characters may share one.
     sprites: HashMap<usize, Sprite>,
 }
 
@@ -119,12 +119,16 @@ fn bevelled(glyph: &Glyph, zoom: f32, cap_height: f32, shades: Shades) -> Sprite
             _ => lerp(0.5, 0.82, (down * 2.0 - 1.0).min(1.0)),
         };
         let edge = |dx, dy| (1..=bevel).any(|step| paper(dx * step, dy * step));
-        shades.at(match () {
-            () if edge(0, -1) => 1.0,
-            () if edge(0, 1) => 0.3,
-            () if edge(-1, 0) => face + 0.16,
-            () if edge(1, 0) => face - 0.27,
-            () => face,
+        shades.at(if edge(0, -1) {
+            1.0
+        } else if edge(0, 1) {
+            0.3
+        } else if edge(-1, 0) {
+            face + 0.16
+        } else if edge(1, 0) {
+            face - 0.27
+        } else {
+            face
         })
     })
 }

@@ -56,8 +56,8 @@ impl Gradient {
         first.narrow(x.1 * self.step.x + y.1 * self.step.y + self.origin)
     }
 
-    /// The same more quickly. Single precision is enough when it is measured from a pixel
-    /// of the triangle, `near`.
+    /// Finds the values more quickly. Single precision is enough when they are measured from
+    /// `near`, a pixel of the triangle.
     #[inline(always)]
     pub fn around<S: Simd>(&self, near: u32, addresses: u32x16<S>) -> f32x16<S> {
         let (x, y) = (near % WIDTH as u32, near / WIDTH as u32);
@@ -73,7 +73,7 @@ impl Gradient {
         self.step.as_vec2()
     }
 
-    /// `(value + offset) / period` in fixed point, wrapping around at 1.
+    /// Turns `(value + offset) / period` into fixed point, which wraps around at 1.
     #[inline]
     pub fn wrapping(&self, offset: f64, period: f64) -> Wrapping {
         Wrapping {

@@ -10,7 +10,7 @@ use super::gradient::{Basis, Gradient};
 use crate::draw::Texture;
 use crate::draw::vector::{vectorized, widened};
 
-/// Keeps rounding from wrapping a coordinate of exactly 0 round to the far side of the texture.
+/// This keeps rounding from wrapping a coordinate of exactly 0 to the far side of the texture.
 const NUDGE: f32 = 1.0 / (1 << 19) as f32;
 /// A triangle's size in pixels times its relative range of depth. Below this, ignoring
 /// perspective moves no texel by more than an eighth of a pixel.
@@ -39,9 +39,12 @@ impl<'a> Mapping<'a> {
     #[inline]
     pub fn new(texture: &'a Texture, repeats: Vec2, corners: &[Corner; 3], basis: &Basis) -> Self {
         let is_flat = looks_flat(corners);
-        let uv = |corner: &Corner| match is_flat {
-            true => corner.uv * repeats,
-            false => (corner.uv * repeats + NUDGE) * corner.nearness,
+        let uv = |corner: &Corner| {
+            if is_flat {
+                corner.uv * repeats
+            } else {
+                (corner.uv * repeats + NUDGE) * corner.nearness
+            }
         };
         let [a, b, c] = corners;
         let nearness = (!is_flat).then(|| basis.through([a.nearness, b.nearness, c.nearness]));
@@ -88,12 +91,13 @@ impl<'a> Mapping<'a> {
             let z = 1.0 / nearness.around(near, addresses);
             let (u, v) =
                 (u_over_z.around(near, addresses) * z, v_over_z.around(near, addresses) * z);
-            let level = match has_mipmaps {
-                true => self.texture.level([
+            let level = if has_mipmaps {
+                self.texture.level([
                     [(du.x - u * dn.x) * z, (dv.x - v * dn.x) * z],
                     [(du.y - u * dn.y) * z, (dv.y - v * dn.y) * z],
-                ]),
-                false => full_size,
+                ])
+            } else {
+                full_size
             };
             level.offsets(quick_fraction(u), quick_fraction(v)).store_array(offsets);
         }

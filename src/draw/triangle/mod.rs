@@ -21,20 +21,20 @@ use glam::{Vec2, vec3};
 use gradient::Basis;
 use mapping::Mapping;
 pub use paint::Paint;
-use paint::{Blend, Source};
+use paint::{Compositing, Pigment};
 use raster::Outline;
 pub(crate) use raster::{first_pixel, snapped};
-use shader::{Layer, Shader};
+use shader::{FittedPigment, Shader};
 
 use super::DepthBuffer;
 use super::vector::vectorized;
 use crate::vga::Page;
 
-/// Lets a blended layer pass the depth test of the very surface that it lies on.
+/// This lets a blended layer pass the depth test of the very surface that it lies on.
 const BLEND_LIFT: f32 = 1.001;
 
 thread_local! {
-    /// Scratch space. Clearing a new one would cost more than a small triangle does.
+    /// One batch is used over and over. Clearing a new one would cost more than a small triangle.
     static BATCH: RefCell<Batch> = const { RefCell::new(Batch::EMPTY) };
 }
 
@@ -45,7 +45,7 @@ pub struct Corner {
     pub(crate) at: Vec2,
     pub(crate) uv: Vec2,
     pub(crate) shade: f32,
-    /// 1/z.
+    /// Nearness is 1/z.
     pub(crate) nearness: f32,
 }
 
@@ -56,19 +56,20 @@ impl Corner {
         Self { at, uv: Vec2::ZERO, shade: 0.0, nearness: 1.0 }
     }
 
-    /// Its place on the [texture](super::Texture).
+    /// Sets the corner's place on the [texture](super::Texture).
     #[inline]
     pub const fn uv(self, uv: Vec2) -> Self {
         Self { uv, ..self }
     }
 
-    /// Its step of a [gradient](Paint::gradient), or its level of [light](Paint::lit): 0 to 255.
+    /// Sets the corner's step of a [gradient](Paint::gradient), or its level of
+    /// [light](Paint::lit), from 0 to 255.
     #[inline]
     pub const fn shade(self, shade: f32) -> Self {
         Self { shade, ..self }
     }
 
-    /// Its distance along the line of sight, above 0.
+    /// Sets the corner's distance along the line of sight, which is above 0.
     #[inline]
     pub const fn depth(self, depth: f32) -> Self {
         Self { nearness: 1.0 / depth, ..self }
@@ -89,7 +90,10 @@ pub fn depth_triangle(
 ) {
     let [a, b, c] = corners;
     let places = [snapped(a.at), snapped(b.at), snapped(c.at)];
-    if paint.is_textured() || !matches!(paint.blend, Blend::Opaque) || !speck::is_speck(places) {
+    if paint.is_textured()
+        || !matches!(paint.blend, Compositing::Opaque)
+        || !speck::is_speck(places)
+    {
         return fill(page, Some(depth), corners, paint);
     }
     let (memory, nearest) = (page.memory(), depth.memory());
@@ -111,9 +115,9 @@ fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Corner; 3],
 
     let is_evenly_lit = a.shade == b.shade && b.shade == c.shade;
     let is_one_color = !paint.is_textured()
-        && !matches!(paint.blend, Blend::Masked)
-        && (is_evenly_lit || matches!((paint.source, paint.light), (Source::Color(_), None)));
-    let is_direct = depth.is_none() && matches!(paint.blend, Blend::Opaque);
+        && !matches!(paint.blend, Compositing::Masked)
+        && (is_evenly_lit || matches!((paint.source, paint.light), (Pigment::Color(_), None)));
+    let is_direct = depth.is_none() && matches!(paint.blend, Compositing::Opaque);
     if is_one_color && is_direct {
         let index = paint.index(a.shade);
         return vectorized!(simd => fillers::flat(simd, page, outline, index));
@@ -124,7 +128,7 @@ fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Corner; 3],
         basis.through([a.shade, b.shade, c.shade]).wrapping(f64::from(first) + 0.5, 256.0)
     };
     if is_direct
-        && let (Source::Gradient(first), None, None) = (paint.source, paint.second, paint.light)
+        && let (Pigment::Gradient(first), None, None) = (paint.source, paint.second, paint.light)
     {
         let shades = shades(first);
         return vectorized!(simd => fillers::gouraud(simd, page, outline, shades));
@@ -133,10 +137,10 @@ fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Corner; 3],
     let mapping = |texture, repeats| Mapping::new(texture, repeats, corners, &basis);
     let shader = Shader {
         first: match paint.source {
-            _ if is_one_color => Layer::Color(paint.index(a.shade)),
-            Source::Color(index) => Layer::Color(index),
-            Source::Gradient(first) => Layer::Gradient(shades(first)),
-            Source::Texture(texture) => Layer::Texture(mapping(texture, paint.repeats)),
+            _ if is_one_color => FittedPigment::Color(paint.index(a.shade)),
+            Pigment::Color(index) => FittedPigment::Color(index),
+            Pigment::Gradient(first) => FittedPigment::Gradient(shades(first)),
+            Pigment::Texture(texture) => FittedPigment::Texture(mapping(texture, paint.repeats)),
         },
         second: paint.second.map(|(texture, table)| (mapping(texture, Vec2::ONE), table)),
         light: paint.light.filter(|_| !is_one_color).map(|table| (shades(0), table)),
@@ -146,7 +150,7 @@ fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Corner; 3],
     let mut test = depth.map(|buffer| DepthTest {
         buffer,
         nearness: basis.through([a.nearness * lift, b.nearness * lift, c.nearness * lift]),
-        writes: matches!(paint.blend, Blend::Opaque),
+        writes: matches!(paint.blend, Compositing::Opaque),
     });
     BATCH.with_borrow_mut(|batch| {
         while !outline.is_done() {

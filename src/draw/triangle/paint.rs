@@ -8,46 +8,46 @@ use crate::draw::{Table, Texture};
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Paint<'a> {
-    pub(super) source: Source<'a>,
+    pub(super) source: Pigment<'a>,
     pub(super) repeats: Vec2,
     pub(super) second: Option<(&'a Texture, &'a Table)>,
     pub(super) light: Option<&'a Table>,
-    pub(super) blend: Blend<'a>,
+    pub(super) blend: Compositing<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Source<'a> {
+pub(super) enum Pigment<'a> {
     Color(u8),
     Gradient(u8),
     Texture(&'a Texture),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Blend<'a> {
+pub(super) enum Compositing<'a> {
     Opaque,
     Masked,
     Table(&'a Table),
 }
 
 impl<'a> Paint<'a> {
-    const fn new(source: Source<'a>) -> Self {
-        Self { source, repeats: Vec2::ONE, second: None, light: None, blend: Blend::Opaque }
+    const fn new(source: Pigment<'a>) -> Self {
+        Self { source, repeats: Vec2::ONE, second: None, light: None, blend: Compositing::Opaque }
     }
 
-    /// One index all over.
+    /// Paints one index all over.
     pub const fn color(index: u8) -> Self {
-        Self::new(Source::Color(index))
+        Self::new(Pigment::Color(index))
     }
 
-    /// Gouraud shading: `first`, plus a [shade](super::Corner::shade) that runs evenly between
-    /// the corners.
+    /// Paints Gouraud shading: `first`, plus a [shade](super::Corner::shade) that runs evenly
+    /// between the corners.
     pub const fn gradient(first: u8) -> Self {
-        Self::new(Source::Gradient(first))
+        Self::new(Pigment::Gradient(first))
     }
 
     /// A texture, in perspective where the corners' [depths](super::Corner::depth) differ.
     pub const fn texture(texture: &'a Texture) -> Self {
-        Self::new(Source::Texture(texture))
+        Self::new(Pigment::Texture(texture))
     }
 
     /// Fits the texture in so many times, across and down.
@@ -69,23 +69,23 @@ impl<'a> Paint<'a> {
     /// Leaves the page, and the depth buffer, as they are wherever the texel is 0. It takes the
     /// place of any blend.
     pub const fn masked(self) -> Self {
-        Self { blend: Blend::Masked, ..self }
+        Self { blend: Compositing::Masked, ..self }
     }
 
     /// Mixes it with the page: each pixel becomes `table.get(texel, pixel)`. A blend table makes it
     /// translucent, and a shade table a light map. It hides nothing, so draw it last. It takes
     /// the place of a mask; the table can leave texel 0 out.
     pub const fn blended(self, table: &'a Table) -> Self {
-        Self { blend: Blend::Table(table), ..self }
+        Self { blend: Compositing::Table(table), ..self }
     }
 
     /// A plain colour, moved up by `steps` indices.
     pub(crate) fn offset(self, steps: u8) -> Self {
         match self.source {
-            Source::Color(index) => {
-                Self { source: Source::Color(index.wrapping_add(steps)), ..self }
+            Pigment::Color(index) => {
+                Self { source: Pigment::Color(index.wrapping_add(steps)), ..self }
             }
-            Source::Gradient(_) | Source::Texture(_) => self,
+            Pigment::Gradient(_) | Pigment::Texture(_) => self,
         }
     }
 
@@ -94,21 +94,21 @@ impl<'a> Paint<'a> {
     pub(crate) fn index(&self, shade: f32) -> u8 {
         let level = (shade + 0.5) as u8;
         let texel = match self.source {
-            Source::Color(index) => index,
-            Source::Gradient(first) => first.wrapping_add(level),
-            Source::Texture(texture) => texture.texels()[0],
+            Pigment::Color(index) => index,
+            Pigment::Gradient(first) => first.wrapping_add(level),
+            Pigment::Texture(texture) => texture.texels()[0],
         };
         self.light.map_or(texel, |table| table.get(level, texel))
     }
 
     pub(crate) fn blend_table(&self) -> Option<&'a Table> {
         match self.blend {
-            Blend::Table(table) => Some(table),
-            Blend::Opaque | Blend::Masked => None,
+            Compositing::Table(table) => Some(table),
+            Compositing::Opaque | Compositing::Masked => None,
         }
     }
 
     pub(super) fn is_textured(&self) -> bool {
-        matches!(self.source, Source::Texture(_)) || self.second.is_some()
+        matches!(self.source, Pigment::Texture(_)) || self.second.is_some()
     }
 }

@@ -40,7 +40,7 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// None if it crosses no row of the page. The corners are already [snapped].
+    /// There is no outline if it crosses no row of the page. The corners are already [snapped].
     #[inline(always)]
     pub fn new([a, b, c]: [Vec2; 3]) -> Option<Self> {
         let [a_row, b_row, c_row] =

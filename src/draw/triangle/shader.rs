@@ -5,20 +5,20 @@ use fearless_simd::prelude::*;
 use super::batch::{Addresses, Blocks, DepthTest, NOWHERE, Pixels};
 use super::gradient::Wrapping;
 use super::mapping::Mapping;
-use super::paint::Blend;
+use super::paint::Compositing;
 use crate::draw::Table;
 use crate::draw::vector::{LANES, vectorized, widened};
 use crate::vga::Page;
 
 /// A [`Paint`](super::Paint), fitted to one triangle.
 pub(super) struct Shader<'a> {
-    pub first: Layer<'a>,
+    pub first: FittedPigment<'a>,
     pub second: Option<(Mapping<'a>, &'a Table)>,
     pub light: Option<(Wrapping, &'a Table)>,
-    pub blend: Blend<'a>,
+    pub blend: Compositing<'a>,
 }
 
-pub(super) enum Layer<'a> {
+pub(super) enum FittedPigment<'a> {
     Color(u8),
     Gradient(Wrapping),
     Texture(Mapping<'a>),
@@ -28,12 +28,14 @@ impl Shader<'_> {
     #[inline]
     pub fn paint(&self, page: &mut Page, mut pixels: Pixels, test: Option<&mut DepthTest>) {
         match &self.first {
-            Layer::Color(index) => pixels.texels.fill([u32::from(*index); LANES]),
-            Layer::Gradient(shades) => top_bytes(*shades, 0, pixels.addresses, pixels.texels),
-            Layer::Texture(mapping) => {
+            FittedPigment::Color(index) => pixels.texels.fill([u32::from(*index); LANES]),
+            FittedPigment::Gradient(shades) => {
+                top_bytes(*shades, 0, pixels.addresses, pixels.texels)
+            }
+            FittedPigment::Texture(mapping) => {
                 mapping.find(pixels.addresses, pixels.texels);
                 let texels = mapping.texture.texels();
-                if self.second.is_none() && !matches!(self.blend, Blend::Masked) {
+                if self.second.is_none() && !matches!(self.blend, Compositing::Masked) {
                     return self.light(page, pixels, |offset| texels[offset as usize]);
                 }
                 for offset in pixels.texels.as_flattened_mut() {
@@ -48,7 +50,7 @@ impl Shader<'_> {
                 *texel = table.get(upper[offset as usize], *texel as u8).into();
             }
         }
-        if matches!(self.blend, Blend::Masked) {
+        if matches!(self.blend, Compositing::Masked) {
             mask(&mut pixels, test);
         }
         self.light(page, pixels, |texel| texel as u8);
@@ -70,10 +72,10 @@ impl Shader<'_> {
     #[inline(always)]
     fn blend(&self, page: &mut Page, pixels: &Pixels, index: impl Fn(u32, u32) -> u8 + Copy) {
         match self.blend {
-            Blend::Opaque | Blend::Masked => {
+            Compositing::Opaque | Compositing::Masked => {
                 store(page, pixels, move |texel, row, _| index(texel, row))
             }
-            Blend::Table(table) => {
+            Compositing::Table(table) => {
                 store(page, pixels, move |texel, row, below| table.get(index(texel, row), below));
             }
         }

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2, Vec3, ivec2};
 use super::raster::first_pixel;
 use crate::vga::{HEIGHT, WIDTH};
 
-/// In pixels.
+/// A speck is at most this many pixels across.
 const LARGEST: f32 = 4.0;
 /// Corners are [snapped](super::snapped) to this many steps a pixel.
 const STEPS: i32 = 256;

@@ -116,10 +116,7 @@ proptest! {
     /// Within a block, the filler keeps eight bits of fraction.
     #[test]
     fn gradients_are_the_nearest_shade(corners in [corner(), corner(), corner()], tested: bool) {
-        let page = drawn(|page| match tested {
-            true => depth_triangle(page, &mut DepthBuffer::default(), &corners, &Paint::gradient(9)),
-            false => triangle(page, &corners, &Paint::gradient(9)),
-        });
+        let page = drawn(|page| if tested { depth_triangle(page, &mut DepthBuffer::default(), &corners, &Paint::gradient(9)) } else { triangle(page, &corners, &Paint::gradient(9)) });
         let shades = DVec3::from(corners.map(|corner| corner.shade.into()));
         for (i, &pixel) in page.pixels().iter().enumerate() {
             let exact = weights(&corners, i % 320, i / 320).map_or(0.0, |at| 9.0 + at.dot(shades));

@@ -19,7 +19,7 @@ pub fn is_one(text: &str) -> bool {
     lines(text).next().is_some_and(|(_, keyword, _)| keyword == "STARTFONT")
 }
 
-/// Each line's number, its first word in capitals, and the rest.
+/// Splits each line into its number, its first word in capitals, and the rest.
 fn lines(text: &str) -> impl Iterator<Item = (usize, String, &str)> {
     let split = numbered_lines(text).map(|(number, line)| {
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -62,7 +62,7 @@ struct BdfReader {
     code: i32,
     advance: Option<i32>,
     glyph_bounds: Option<[i32; 4]>,
-    /// Only between BITMAP and ENDCHAR.
+    /// There are rows only between BITMAP and ENDCHAR.
     rows: Option<Vec<u8>>,
     glyphs: Vec<(i32, Glyph)>,
     pixels: usize,

@@ -21,7 +21,7 @@ pub fn code_page(number: u16) -> Option<Charset> {
     Some(SIGNS.chars().chain(' '..='~').chain(['⌂']).chain(upper).collect())
 }
 
-/// That of the PC's own ROM.
+/// The standard set is that of the PC's own ROM.
 pub fn standard() -> Charset {
     code_page(437).unwrap_or_default()
 }

@@ -8,7 +8,7 @@ use crate::formats::binary::Fields;
 
 const FIRST: &[u8] = &[0x36, 0x04];
 const SECOND: &[u8] = &[0x72, 0xB5, 0x4A, 0x86];
-/// Over all glyphs and all the characters that share them.
+/// This limit is over all glyphs and all the characters that share them.
 const MOST_PIXELS: usize = 64_000_000;
 
 pub fn is_one(bytes: &[u8]) -> bool {
@@ -59,7 +59,7 @@ fn utf16_table(table: &[u8], count: usize) -> impl Iterator<Item = (usize, char)
     })
 }
 
-/// The same, with FF and FE.
+/// A glyph's entry ends with FF, and its sequences start at FE.
 fn utf8_table(table: &[u8], count: usize) -> impl Iterator<Item = (usize, char)> {
     table.split(|&byte| byte == 0xFF).take(count).enumerate().flat_map(|(glyph, entry)| {
         let singles = entry.utf8_chunks().next().map_or("", |chunk| chunk.valid());

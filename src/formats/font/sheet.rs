@@ -53,14 +53,17 @@ pub fn cut(decoded: Decoded, settings: &FontSettings) -> Result<FontFile> {
 
 /// Black print on white has grey edges, which would show as a pale fringe on a dark screen.
 fn sharpen_print(image: &mut RgbaImage) {
+    const PAPER: RangeInclusive<u8> = 240..=255;
+    const INK: RangeInclusive<u8> = 0..=40;
+    const HALF_TONE: RangeInclusive<u8> = 110..=150;
     let is_grey = |[r, g, b, alpha]: [u8; 4]| alpha == 255 && r.abs_diff(g).max(g.abs_diff(b)) < 16;
     let share = |range: RangeInclusive<u8>| {
         image.pixels().filter(|pixel| range.contains(&pixel[1])).count() * 100
             / image.pixels().len().max(1)
     };
     let is_print = image.pixels().all(|pixel| is_grey(pixel.0))
-        && share(240..=255) > 60
-        && share(0..=40) > share(110..=150);
+        && share(PAPER) > 60
+        && share(INK) > share(HALF_TONE);
     if is_print {
         for pixel in image.pixels_mut() {
             let level = if pixel[1] < 144 { 0 } else { 255 };

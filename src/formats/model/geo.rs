@@ -62,7 +62,7 @@ pub fn parse(file: &File, text: &str) -> Result<Shape> {
 fn color(word: Option<&str>, ega: &Palette) -> Result<Color> {
     Ok(match word.and_then(|word| code(word.trim_start_matches('-'))) {
         Some((bgr, true)) => Color::from_rgb([bgr as u8, (bgr >> 8) as u8, (bgr >> 16) as u8]),
-        // Those past 255 darken, brighten or mirror what is behind.
+        // Colours past 255 darken, brighten or mirror what is behind.
         Some((256.., false)) => ega[7],
         Some((number, false)) if number % 16 == 8 => Color::BLACK,
         Some((number, false)) => ega[number as u8 % 16],

@@ -34,7 +34,7 @@ pub fn parse(file: &File, text: &str) -> Result<Shape> {
 struct ObjReader {
     shape: Shape,
     texture_points: Vec<Vec2>,
-    /// Those of the record being read.
+    /// These corners and their texture points are those of the record being read.
     corners: Vec<u32>,
     uv: Vec<Vec2>,
 }

@@ -8,9 +8,9 @@ use crate::scene::{Mesh, MeshBuilder};
 use crate::vga::Color;
 
 const MOST_FACES: usize = 4_000_000;
-/// Enough for every face to be a triangle with vertices of its own.
+/// This is enough for every face to be a triangle with vertices of its own.
 const MOST_VERTICES: usize = 3 * MOST_FACES;
-/// Enough for every face to be a quad.
+/// This is enough for every face to be a quad.
 const MOST_CORNERS: usize = 4 * MOST_FACES;
 
 const MOST_CORNERS_OF_A_FACE: usize = 50_000;

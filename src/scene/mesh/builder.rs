@@ -22,7 +22,7 @@ pub struct MeshBuilder {
     pub(super) points: Vec<Vec3>,
     pub(super) faces: Vec<Face>,
     corners: Vec<u32>,
-    /// One for each corner, as far as the last textured face.
+    /// There is one for each corner, as far as the last textured face.
     uv: Vec<Vec2>,
     color: Option<Color>,
     is_decal: bool,
@@ -128,8 +128,8 @@ impl MeshBuilder {
         mesh
     }
 
-    /// Like [`build`](Self::build), but centred on the origin and with a radius of 1. Points that
-    /// coincide become one, which closes seams, and those that no face uses are dropped.
+    /// [Builds](Self::build) a mesh that is centred on the origin and has a radius of 1. Points
+    /// that coincide become one, which closes seams, and those that no face uses are dropped.
     pub fn build_fitted(mut self) -> Mesh {
         self.dot_bare_points();
         self.drop_unused_points();

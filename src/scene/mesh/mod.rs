@@ -17,12 +17,13 @@ use crate::vga::Color;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     pub(super) points: Vec<Vec3>,
-    /// Clockwise from outside. Apart from `facets`, as most are rejected on their corners alone.
+    /// Corners go clockwise from outside. They are kept apart from `facets`, since most triangles
+    /// are rejected on their corners alone.
     pub(super) triangles: Vec<[u32; 3]>,
     pub(super) facets: Vec<Facet>,
-    /// One for each set of corners that meet smoothly at a point.
+    /// There is one for each set of corners that meet smoothly at a point.
     pub(super) normals: Vec<Vec3>,
-    /// Lines and dots that belong to no face. A dot has the same point at both ends.
+    /// These lines and dots belong to no face. A dot has the same point at both ends.
     pub(super) strokes: Vec<Stroke>,
     edges: Vec<[u32; 2]>,
     colors: Vec<Color>,
@@ -32,9 +33,9 @@ pub struct Mesh {
 /// All about a triangle but where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Facet {
-    /// That of its whole face.
+    /// This is the normal of the whole face.
     pub normal: Vec3,
-    /// Each corner's place in [`Mesh::normals`].
+    /// Each corner has a place in [`Mesh::normals`].
     pub smooth: [u32; 3],
     pub uv: [Vec2; 3],
     /// Whether the side from each corner to the next is an edge of the face, and not a diagonal.
@@ -42,7 +43,7 @@ pub(super) struct Facet {
     pub color: u8,
     pub starts_face: bool,
     pub is_two_sided: bool,
-    /// Painted onto another face, in the same plane.
+    /// A decal is painted onto another face, in the same plane.
     pub is_decal: bool,
 }
 
@@ -56,17 +57,18 @@ impl Mesh {
     /// The most [colours](Self::colors) that a mesh has.
     pub const MOST_COLORS: usize = 32;
 
-    /// Its points.
+    /// The mesh's points.
     pub fn points(&self) -> &[Vec3] {
         &self.points
     }
 
-    /// Its faces cut into triangles, as places in [`points`](Self::points), clockwise from outside.
+    /// The faces, cut into triangles. Their corners are places in [`points`](Self::points), and go
+    /// clockwise from outside.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
     }
 
-    /// Its lines and the edges of its faces, each once, as places in [`points`](Self::points).
+    /// The lines and the edges of the faces, each once, as places in [`points`](Self::points).
     pub fn edges(&self) -> &[[u32; 2]] {
         &self.edges
     }

@@ -6,7 +6,7 @@ use super::Mesh;
 
 /// Faces that differ by more than this, the cosine of 50 degrees, meet in a sharp edge.
 const CREASE: f32 = 0.64;
-/// Bounds the search at a point where very many faces meet.
+/// This bounds the search at a point where very many faces meet.
 const MOST_NORMALS_AT_A_POINT: usize = 12;
 
 impl Mesh {

@@ -9,14 +9,14 @@ use super::MeshBuilder;
 pub(super) enum Side {
     Outward,
     Inward,
-    /// Part of an open surface.
+    /// The face is part of an open surface.
     Both,
-    /// Likewise, but wound against its neighbours.
+    /// The face is part of an open surface, and is wound against its neighbours.
     BothReversed,
 }
 
 pub(super) struct Topology {
-    /// One for each face.
+    /// There is one for each face.
     pub sides: Vec<Side>,
     pub edges: Vec<[u32; 2]>,
 }
@@ -24,9 +24,9 @@ pub(super) struct Topology {
 /// One face's use of an edge.
 #[derive(Clone, Copy)]
 struct Use {
-    /// The lower point first.
+    /// The lower point comes first.
     ends: [u32; 2],
-    /// Twice the face's number, plus 1 if it runs from the lower point.
+    /// This is twice the face's number, plus 1 if it runs from the lower point.
     face_and_way: u32,
 }
 
@@ -106,7 +106,8 @@ impl Pieces {
         (face, is_reversed)
     }
 
-    /// False if that contradicts what is known, as on a Möbius strip.
+    /// Puts two faces in one piece. Gives false if that contradicts what is known, as on a Möbius
+    /// strip.
     fn join(&mut self, a: usize, b: usize, are_opposed: bool) -> bool {
         let ((a, a_reversed), (b, b_reversed)) = (self.find(a), self.find(b));
         let is_reversed = a_reversed ^ b_reversed ^ are_opposed;

@@ -11,7 +11,7 @@ const MOST_EARS: usize = 500;
 const TRIANGLE_UV: [Vec2; 3] = [vec2(0.5, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
 const QUAD_UV: [Vec2; 4] = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
 
-/// Scratch space, and the result for the last face.
+/// A cutter holds scratch space, and the result for the last face.
 #[derive(Default)]
 pub(super) struct Cutter {
     earcut: Earcut<f64>,
@@ -50,7 +50,7 @@ impl Cutter {
         self.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|corners| corners.sort_unstable());
     }
 
-    /// As places in the face's list of corners.
+    /// The triangles' corners are places in the face's list of corners.
     pub fn triangles(&self) -> &[[usize; 3]] {
         self.indices.as_chunks().0
     }

@@ -71,7 +71,7 @@ fn may_cover_a_pixel([a, b, c]: [&ScreenPoint; 3]) -> bool {
 #[derive(Clone, Copy, Debug)]
 struct ScreenPoint {
     at: Vec2,
-    /// 1/z.
+    /// Nearness is 1/z.
     nearness: f32,
     /// The first pixel centre at or after it, held to the page.
     cell: [u16; 2],

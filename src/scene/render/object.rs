@@ -24,7 +24,7 @@ pub(super) struct Object<'a> {
     pub place: Affine3A,
     light: Light,
     to_eye: Affine3A,
-    /// Takes normals to the world. They need their own matrix where `place` stretches.
+    /// This takes normals to the world. They need their own matrix where `place` stretches.
     normals: Mat3,
     is_mirrored: bool,
 }
@@ -87,7 +87,7 @@ impl<'a> Object<'a> {
         let (mut shades, mut uv) = ([f32::from(Table::NEUTRAL); 3], facet.uv);
         match self.material.style {
             Style::Wireframe => {
-                // Halfway to neutral, or thin lines would be lost in the shade.
+                // The shade is halfway to neutral, or thin lines would be lost in the dark.
                 return self
                     .outline(number, shades[0].midpoint(self.light.level(normal(facet.normal))));
             }
@@ -133,7 +133,7 @@ impl<'a> Object<'a> {
                 kept.push(corners[this]);
             }
             if is_behind(this) != is_behind(next) {
-                // Always from the far end, so that both triangles on an edge cut it alike.
+                // The cut is measured from the far end, so that both triangles on an edge agree.
                 let (far, near) = if is_behind(next) { (this, next) } else { (next, this) };
                 let t = (Camera::NEAR - seen[far].z) / (seen[near].z - seen[far].z);
                 let crossing = seen[far].lerp(seen[near], t).with_z(Camera::NEAR);

@@ -12,7 +12,7 @@ use path::Section;
 use super::shapes::circle;
 use super::{Mesh, MeshBuilder};
 
-/// Points in a ring.
+/// A ring has this many points.
 const SIDES: usize = 12;
 /// The most that a bend turns between two rings.
 const STEP_DEGREES: f32 = 15.0;
@@ -29,22 +29,22 @@ const STEP_DEGREES: f32 = 15.0;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rod {
-    /// At least two.
-    rings: Vec<Ring>,
+    /// There are at least two.
+    rings: Vec<CrossSection>,
     joints: Vec<f32>,
     radius: f32,
     mesh: Mesh,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Ring {
+struct CrossSection {
     center: Vec3,
     turn: Quat,
     /// How far along the path it is.
     distance: f32,
 }
 
-impl Ring {
+impl CrossSection {
     fn point(&self, side: usize, radius: f32) -> Vec3 {
         let around = circle(side as f32 / SIDES as f32) * radius;
         self.center + self.turn * Vec3::new(0.0, around.x, around.y)
@@ -62,7 +62,7 @@ impl Rod {
         Ok(Self { mesh: skin(&rings, radius), rings, joints, radius })
     }
 
-    /// Its length along the middle, when fully grown.
+    /// The rod's length along its middle, when it is fully grown.
     pub fn length(&self) -> f32 {
         self.joints.last().copied().unwrap_or(0.0)
     }
@@ -72,7 +72,7 @@ impl Rod {
         &self.joints
     }
 
-    /// Its surface, as far as it has [grown](Self::grow_to): at first, all of it.
+    /// The rod's surface, as far as it has [grown](Self::grow_to). At first that is all of it.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
     }
@@ -86,19 +86,23 @@ impl Rod {
         });
     }
 
-    fn ring_at(&self, distance: f32) -> Ring {
+    fn ring_at(&self, distance: f32) -> CrossSection {
         let next = self.rings.partition_point(|ring| ring.distance < distance);
         let next = next.clamp(1, self.rings.len() - 1);
         let (from, to) = (self.rings[next - 1], self.rings[next]);
         let step = (to.distance - from.distance).max(f32::MIN_POSITIVE);
         let t = ((distance - from.distance) / step).clamp(0.0, 1.0);
-        Ring { center: from.center.lerp(to.center, t), turn: from.turn.lerp(to.turn, t), distance }
+        CrossSection {
+            center: from.center.lerp(to.center, t),
+            turn: from.turn.lerp(to.turn, t),
+            distance,
+        }
     }
 }
 
 /// The rings, and the distance at which each section ends.
-fn walk(sections: &[Section]) -> (Vec<Ring>, Vec<f32>) {
-    let mut ring = Ring { center: Vec3::ZERO, turn: Quat::IDENTITY, distance: 0.0 };
+fn walk(sections: &[Section]) -> (Vec<CrossSection>, Vec<f32>) {
+    let mut ring = CrossSection { center: Vec3::ZERO, turn: Quat::IDENTITY, distance: 0.0 };
     let (mut rings, mut joints, mut roll) = (vec![ring], Vec::new(), Quat::IDENTITY);
     for &section in sections {
         let start = ring;
@@ -116,7 +120,7 @@ fn walk(sections: &[Section]) -> (Vec<Ring>, Vec<f32>) {
                 for step in 1..=steps as u32 {
                     let angle = degrees.abs().to_radians() * step as f32 / steps;
                     let bend = Quat::from_axis_angle(axis, angle);
-                    ring = Ring {
+                    ring = CrossSection {
                         center: start.center + (toward - bend * toward) * radius,
                         turn: (bend * start.turn).normalize(),
                         distance: start.distance + angle * radius,
@@ -131,7 +135,7 @@ fn walk(sections: &[Section]) -> (Vec<Ring>, Vec<f32>) {
 }
 
 /// Joins each ring to the next by quads, and caps the ends. A texture goes once round.
-fn skin(rings: &[Ring], radius: f32) -> Mesh {
+fn skin(rings: &[CrossSection], radius: f32) -> Mesh {
     let mut shape = MeshBuilder::default();
     let number = |ring: usize, side: usize| (ring * SIDES + side % SIDES) as u32;
     let girth = std::f32::consts::TAU * radius;
@@ -162,7 +166,7 @@ mod tests {
 
     const PATH: &str = "straight 40; bend 90 20; roll 90; bend -90 10; straight 30";
 
-    /// Its volume over its cross-section.
+    /// Measures a rod by dividing its volume by its cross-section.
     fn measured_length(rod: &Rod) -> f32 {
         let corners = |t: &[u32; 3]| t.map(|point| rod.mesh().points()[point as usize]);
         let cones = rod.mesh().triangles().iter().map(corners).map(|[a, b, c]| a.dot(b.cross(c)));

@@ -1,0 +1,32 @@
+//! The shapes that the tunnel takes in turn.
+
+use glam::{Vec2, vec2};
+use mode13h::math::{cos, sin};
+
+/// A ring with so many lobes, which are so deep.
+#[derive(Clone, Copy)]
+pub struct Lobes {
+    count: f32,
+    depth: f32,
+}
+
+pub const OUTLINES: [Lobes; 4] = [
+    Lobes { count: 3.0, depth: 0.0 },
+    Lobes { count: 5.0, depth: 0.13 },
+    Lobes { count: 3.0, depth: 0.17 },
+    Lobes { count: 8.0, depth: 0.08 },
+];
+
+/// One dot of a ring.
+pub struct Spoke {
+    pub direction: Vec2,
+    /// How far out it is in each of the outlines, in radii.
+    pub reach: [f32; OUTLINES.len()],
+}
+
+impl Spoke {
+    pub fn at(angle: f32) -> Self {
+        let reach = |Lobes { count, depth }| 0.97 - depth * (1.0 + cos(count * angle));
+        Self { direction: vec2(cos(angle), sin(angle)), reach: OUTLINES.map(reach) }
+    }
+}
