@@ -78,7 +78,7 @@ pub struct Flags {
     /// A built-in font or a font file
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub font: Option<String>,
-    /// Recolour with a built-in palette or a palette file
+    /// Recolour with a built-in palette, a palette file, or colours such as "#003366,#ff6600"
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub palette: Option<String>,
     /// A picture for the effects that take one

@@ -11,7 +11,6 @@ use crate::formats::{File, FileKind, FontSettings, describe_model, font, palette
 use crate::music::{BEATS_PER_BAR, Tune};
 use crate::output::stderr;
 use crate::reel::{Overrides, Reel, Script};
-use crate::vga::Ramp;
 
 /// The format, and then what is particular to the kind.
 type Facts = (&'static str, Vec<(&'static str, String)>);
@@ -37,16 +36,18 @@ pub fn report(
 }
 
 fn of_picture(file: &File) -> Result<Facts> {
-    // Any palette will do for measuring a picture that has none.
-    let decoded = picture::decode(file, Some(&Ramp::new([])))?;
-    let has_mask = decoded.pixels().iter().any(|pixel| pixel[3] < u8::MAX);
-    let facts = vec![
-        ("width", decoded.image.width().to_string()),
-        ("height", decoded.image.height().to_string()),
-        ("transparency", if has_mask { "yes" } else { "no" }.into()),
-        ("cycles", decoded.cycling.map_or(0, |(_, cycles)| cycles.len()).to_string()),
+    let picture = picture::describe(file)?;
+    let mut facts = vec![
+        ("width", picture.size.x.to_string()),
+        ("height", picture.size.y.to_string()),
+        ("transparency", if picture.has_transparency { "yes" } else { "no" }.into()),
+        ("cycles", picture.cycles.to_string()),
     ];
-    Ok((decoded.format, facts))
+    if let Some(timing) = picture.timing {
+        facts.push(("frames", timing.frames().to_string()));
+        facts.push(("seconds", format!("{}", (timing.seconds() * 1000.0).round() / 1000.0)));
+    }
+    Ok((picture.format, facts))
 }
 
 fn of_model(file: &File) -> Result<Facts> {

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 
 use crate::effect::Assets;
-use crate::formats::{File, text};
+use crate::formats::{File, text, unread};
 
 #[derive(Clone, Debug)]
 pub struct TextFile {
@@ -34,6 +34,7 @@ impl TextFile {
         if !self.path.is_file() {
             self.piped.get_or_init(|| file.clone());
         }
+        unread::refuse(&file)?;
         file.parse(|bytes| {
             let too_long = "the text is over the limit of 1 MB";
             ensure!(bytes.len() as u64 != MOST_READ, too_long);

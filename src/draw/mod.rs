@@ -28,6 +28,7 @@ pub use polygon::{fill_polygon, fill_rectangle, polygon, polygon_spans, rectangl
 pub use reduce::Reduction;
 pub use span::Span;
 pub use sprite::{Blit, Sprite, blended_sprite, sprite, stretched_sprite};
+pub(crate) use table::Matcher;
 pub use table::Table;
 pub use text::{outlined_text, text};
 pub use texture::{Texture, textured_page, textured_span};

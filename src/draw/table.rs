@@ -85,7 +85,7 @@ impl Table {
 }
 
 /// Finds nearest colours, and remembers them: a table asks for the same ones again and again.
-pub(super) struct Matcher<'a> {
+pub(crate) struct Matcher<'a> {
     candidates: &'a [Color],
     first: u8,
     found: Vec<Option<u8>>,

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::option::sealed::Declared;
-use super::option::{AnyOption, OptionInfo, SIZE, X, Y};
+use super::option::{AnyOption, OptionInfo, SIZE, X, Y, is_order};
 use super::{Effect, Setup};
 
 /// An effect's name, options and keys, and the way to make it.
@@ -74,13 +74,18 @@ impl Definition {
     pub fn options(&self) -> Vec<OptionInfo> {
         // Two pictures share the options that come with them.
         let mut seen = std::collections::BTreeSet::new();
+        self.infos().filter(|info| seen.insert(info.name())).collect()
+    }
+
+    /// Effects were free to declare a `palette-order` before palettes brought one, so theirs wins.
+    fn infos(&self) -> impl Iterator<Item = OptionInfo> {
         let infos = self.declared().flat_map(|option| option.infos());
-        infos.filter(|info| seen.insert(info.name())).collect()
+        infos.filter(|info| !(is_order(info) && self.handles(info.name())))
     }
 
     /// A name that two different options go by, so that they would share one value.
     fn clash(&self) -> Option<&'static str> {
-        let infos: Vec<_> = self.declared().flat_map(|option| option.infos()).collect();
+        let infos: Vec<_> = self.infos().collect();
         let differs = |a: &OptionInfo, b: &OptionInfo| a.name() == b.name() && a.help() != b.help();
         infos.iter().find(|a| infos.iter().any(|b| differs(a, b))).map(OptionInfo::name)
     }

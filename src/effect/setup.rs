@@ -32,6 +32,11 @@ impl Setup<'_> {
         option.read(self.values)
     }
 
+    /// Whether the command line or the reel sets an option, even if only to its default.
+    pub fn is_given<O: OptionType>(&self, option: &O) -> bool {
+        self.values.given(option.name()).is_some()
+    }
+
     /// The options [`X`] and [`Y`].
     pub fn center(&self) -> Result<Vec2> {
         Ok(vec2(self.get(&X)?, self.get(&Y)?))

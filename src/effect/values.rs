@@ -102,6 +102,10 @@ impl Values {
         self.values.iter().map(|(&name, value)| (name, value))
     }
 
+    pub(crate) fn options(&self) -> &[OptionInfo] {
+        &self.options
+    }
+
     pub(crate) fn assets(&self) -> &Assets {
         &self.assets
     }

@@ -42,7 +42,6 @@ impl File {
     }
 
     /// Tells the user of something in this file that didn't stop it from loading.
-    #[allow(dead_code)]
     pub(crate) fn warn(&self, warning: impl std::fmt::Display) {
         self.source.warn(format!("{}: {warning}", self.path.display()));
     }

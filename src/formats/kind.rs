@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::file::GZIP_SIGNATURE;
-use super::{File, Source, TuneFormat, font, model, palette, picture, text};
+use super::{File, Source, TuneFormat, font, model, palette, picture, text, unread};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// Also the name of the option that takes such a file.
+    /// This is also the name of the option that takes such a file.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Picture => "picture",
@@ -46,19 +46,21 @@ impl FileKind {
 
     /// `start` may be all of the file.
     pub(crate) fn of(start: &File, length: u64) -> Result<Self> {
-        start.parse(|bytes| {
+        unread::refuse(start)?;
+        start.parse(|_| {
             ensure!(length > 0, "it is empty");
-            let kind = Self::by_signature(bytes).or_else(|| Self::by_name(start));
+            let kind = Self::by_signature(start).or_else(|| Self::by_name(start));
             kind.or_else(|| Self::by_looks(start, length)).context(
                 "it isn't a picture, model, palette, font, tune or reel in a format that can be read",
             )
         })
     }
 
-    fn by_signature(bytes: &[u8]) -> Option<Self> {
+    fn by_signature(file: &File) -> Option<Self> {
+        let bytes = file.bytes();
         if TuneFormat::by_signature(bytes).is_some() {
             Some(Self::Music)
-        } else if picture::has_signature(bytes) {
+        } else if picture::has_signature(bytes) || file.extension() == "svgz" {
             Some(Self::Picture)
         } else if font::has_signature(bytes) || bytes.starts_with(GZIP_SIGNATURE) {
             Some(Self::Font)
@@ -73,7 +75,7 @@ impl FileKind {
             _ if TuneFormat::by_name(file).is_some() => Some(Self::Music),
             _ if model::is_model(file) => Some(Self::Model),
             _ if picture::has_extension(file) => Some(Self::Picture),
-            "pal" | "act" | "gpl" | "map" | "hex" | "lmp" | "col" => Some(Self::Palette),
+            "pal" | "act" | "ase" | "gpl" | "map" | "hex" | "lmp" | "col" => Some(Self::Palette),
             "fnt" | "psf" | "psfu" | "bdf" | "ttf" | "otf" | "ttc" => Some(Self::Font),
             _ => None,
         }

@@ -16,6 +16,7 @@ mod source;
 mod testing;
 pub(crate) mod text;
 mod tune_format;
+pub(crate) mod unread;
 
 pub use file::File;
 pub(crate) use font::FontSettings;
@@ -25,6 +26,6 @@ pub(crate) use model::describe_model;
 pub use model::load_model;
 pub use palette::load_palette;
 pub(crate) use picture::PictureSettings;
-pub use picture::{Artwork, Fit, Picture, load_picture};
+pub use picture::{Artwork, Cutout, Fit, Picture, load_picture};
 pub(crate) use source::Source;
 pub(crate) use tune_format::TuneFormat;

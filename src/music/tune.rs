@@ -24,6 +24,9 @@ pub struct Tune {
 
 impl Tune {
     pub fn read(file: &File) -> Result<Self> {
+        if TuneFormat::by_signature(file.bytes()).is_none() {
+            crate::formats::unread::refuse(file)?;
+        }
         file.parse(|bytes| {
             ensure!(!bytes.is_empty(), "it is empty");
             let format = TuneFormat::of(file)

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::script::{PartScript, REEL_KEYS};
 use super::{Layer, Length, Music, Part, Reel, Script, Setting, Timing, Transition, check};
+use crate::effect::option::is_order;
 use crate::effect::{Assets, Catalogue, Definition, Origin};
 use crate::fault::Mistake;
 use crate::math::Time;
@@ -142,9 +143,17 @@ fn apply(settings: &[Setting], layer: &mut Layer, catalogue: &Catalogue) {
     let aimed = |setting| Some((aim(setting, layer, catalogue)?, setting));
     let mut settings: Vec<_> = settings.iter().filter_map(aimed).collect();
     settings.sort_by_key(|&(aim, _)| aim);
-    for (_, Setting { key, value, .. }) in settings {
-        layer.set(key, value);
+    for (aim, Setting { key, value, .. }) in settings {
+        if aim != Aim::Everything || !is_claimed_elsewhere(key, layer, catalogue) {
+            layer.set(key, value);
+        }
     }
+}
+
+/// Where some effect has its own `palette-order`, that bare key doesn't reach the palettes of others.
+fn is_claimed_elsewhere(key: &str, layer: &Layer, catalogue: &Catalogue) -> bool {
+    let brought = layer.values.options().iter().find(|o| is_order(o) && names::same(o.name(), key));
+    brought.is_some_and(|order| catalogue.effects().iter().any(|e| e.handles(order.name())))
 }
 
 /// A setting that reaches no option is a mistake.

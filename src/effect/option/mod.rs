@@ -29,6 +29,7 @@ pub(crate) use info::Kind;
 pub use info::OptionInfo;
 pub use model::ModelOption;
 pub use number::{Count, Number, Ranged};
+pub(crate) use palette::is_order;
 pub use palette::{ColorOption, PaletteOption};
 pub use picture::PictureOption;
 pub use text::Text;

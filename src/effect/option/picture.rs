@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::palette::ramp;
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType, Ranged};
 use crate::effect::Values;
-use crate::formats::{Picture, PictureSettings};
+use crate::formats::{Cutout, Picture, PictureSettings};
 
 const PALETTE: &str = "picture-palette";
 const BRIGHTNESS: Ranged<i16> =
@@ -20,18 +21,25 @@ pub struct PictureOption {
     name: &'static str,
     default: &'static str,
     help: &'static str,
+    cutout: Option<Cutout>,
 }
 
 impl PictureOption {
     /// Declares the option. The one called `picture` is what `--picture` sets.
     pub const fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, default: "", help }
+        Self { name, default: "", help, cutout: None }
     }
 
     /// The same option with a default: the name of a file in the catalogue's `pictures` folder.
     #[must_use]
     pub const fn with_default(self, default: &'static str) -> Self {
         Self { default, ..self }
+    }
+
+    /// The same option, whose picture arrives with its paper made clear.
+    #[must_use]
+    pub const fn with_cutout(self, cutout: Cutout) -> Self {
+        Self { cutout: Some(cutout), ..self }
     }
 }
 
@@ -58,8 +66,9 @@ impl OptionType for PictureOption {
 
     fn read(&self, values: &Values) -> Result<Self::Value> {
         let assets = values.assets();
-        let palette = values.read_if_given(PALETTE, |given| assets.palette(given))?;
-        let settings = PictureSettings { palette, brightness: BRIGHTNESS.read(values)? };
+        let palette = values.read_if_given(PALETTE, |given| ramp(assets, given))?;
+        let brightness = BRIGHTNESS.read(values)?;
+        let settings = PictureSettings { palette, brightness, cutout: self.cutout };
         values.read_if_given(self.name, |given| assets.picture(given, &settings))
     }
 }

@@ -51,6 +51,7 @@ pub fn load_font(file: &File) -> Result<Font> {
 
 pub(crate) fn read(file: &File, settings: &FontSettings) -> Result<FontFile> {
     let file = &*file.unpacked()?;
+    super::unread::refuse(file)?;
     let bytes = file.bytes();
     if picture::has_signature(bytes) || (picture::has_extension(file) && !has_signature(bytes)) {
         let decoded = picture::decode(file, None)?;

@@ -37,6 +37,7 @@ pub(crate) fn is_model(file: &File) -> bool {
 }
 
 fn read(file: &File) -> Result<(ModelFormat, Shape)> {
+    super::unread::refuse(file)?;
     // `text::decode_loosely` would make copies, which a model of 100 MB can't afford.
     let (text, ..) = encoding_rs::UTF_8.decode(file.bytes());
     let text = text.split('\x1A').next().unwrap_or_default();

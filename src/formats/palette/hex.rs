@@ -1,28 +1,28 @@
 //! Lists of `RRGGBB`, as Lospec gives them, or of `AARRGGBB`, as Paint.NET does.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
-use super::{Rgb, is_comment};
-use crate::formats::text::numbered_lines;
+use super::Rgb;
+use super::lines::{Listing, filled_lines, is_comment, words};
 
 pub fn is_one(text: &str) -> bool {
     entries(text).next().is_some_and(|(_, colors)| !colors.is_empty())
 }
 
-pub fn parse(text: &str) -> Result<Vec<Rgb>> {
-    let lines = entries(text).map(|(number, colors)| {
-        let colors = Some(colors).filter(|colors| !colors.is_empty());
-        colors.with_context(|| format!("line {number}: expected a colour like FF8000"))
-    });
-    Ok(lines.collect::<Result<Vec<_>>>()?.concat())
+pub fn parse(listing: Listing) -> Result<Vec<Rgb>> {
+    let mut all = Vec::new();
+    for (line, colors) in entries(listing.text) {
+        ensure!(!colors.is_empty(), listing.blame(line, "expected a colour like FF8000"));
+        all.extend(colors);
+    }
+    Ok(all)
 }
 
-/// The colours that each line starts with. A `#` begins either a colour or a comment.
-fn entries(text: &str) -> impl Iterator<Item = (usize, Vec<Rgb>)> {
-    numbered_lines(text).filter_map(|(number, line)| {
-        let words = line.split(';').next()?.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-        let colors: Vec<_> = words.map_while(color).collect();
-        (!colors.is_empty() || !is_comment(line)).then_some((number, colors))
+/// Gives each line with the colours that it starts with. A `#` begins a colour or a comment.
+fn entries(text: &str) -> impl Iterator<Item = (&str, Vec<Rgb>)> {
+    filled_lines(text).filter_map(|line| {
+        let colors: Vec<_> = words(line.split(';').next()?).map_while(color).collect();
+        (!colors.is_empty() || !is_comment(line)).then_some((line, colors))
     })
 }
 

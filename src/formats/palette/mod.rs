@@ -1,8 +1,10 @@
 //! Palette files. `.pal` stands for at least four formats, so only the content is believed.
 
+mod ase;
 mod gimp;
 mod hex;
 mod jasc;
+mod lines;
 mod picture;
 mod raw;
 mod riff;
@@ -10,11 +12,12 @@ mod riff;
 pub(crate) mod tests;
 mod triplets;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use lines::Listing;
 
 use super::picture::{decode, has_extension, has_signature as is_picture};
-use super::{File, text};
-use crate::vga::{Color, Dac, Ramp};
+use super::{File, text, unread};
+use crate::vga::{Color, Ramp};
 
 type Rgb = [u8; 3];
 
@@ -22,58 +25,70 @@ type Rgb = [u8; 3];
 #[derive(Debug, PartialEq)]
 pub(crate) struct PaletteFile {
     pub format: &'static str,
-    /// Never empty.
+    /// There is at least one.
     pub colors: Vec<Rgb>,
 }
 
-/// Reads a palette's colours, in the file's order: raw, ACT, RIFF, JASC, GIMP, Fractint or hex, or
-/// those of a picture.
+/// Reads a palette's colours, in the file's order: raw, ACT, ASE, RIFF, JASC, GIMP, Fractint or hex,
+/// or those of a picture.
 pub fn load_palette(file: &File) -> Result<Ramp> {
     Ok(Ramp::new(read(file)?.colors.into_iter().map(Color::from_rgb).collect::<Vec<_>>()))
 }
 
 pub(crate) fn read(file: &File) -> Result<PaletteFile> {
+    unread::refuse(file)?;
     let bytes = file.bytes();
     let (format, colors) = if is_picture(bytes) || (has_extension(file) && !has_signature(bytes)) {
         let decoded = decode(file, None)?;
-        (decoded.format, picture::colors(decoded))
+        (decoded.format, picture::colors(file, &decoded))
     } else {
-        file.parse(parse)?
+        parse(file)?
     };
     file.parse(|_| {
-        anyhow::ensure!(!colors.is_empty(), "it has no colours");
+        ensure!(!colors.is_empty(), "it has no colours");
         Ok(PaletteFile { format, colors })
     })
 }
 
-fn parse(bytes: &[u8]) -> Result<(&'static str, Vec<Rgb>)> {
-    if riff::is_one(bytes) {
-        return Ok(("RIFF", riff::parse(bytes)?));
-    }
-    let text = text::decode_loosely(bytes);
-    Ok(if gimp::is_one(&text) {
-        ("GIMP", gimp::parse(&text)?)
-    } else if jasc::is_one(&text) {
-        ("JASC", jasc::parse(&text)?)
-    } else if is_binary(&text) || (raw::fits(bytes.len()) && !is_list(&text)) {
-        raw::parse(bytes)?
-    } else if hex::is_one(&text) && !triplets::is_one(&text) {
-        ("hex", hex::parse(&text)?)
+fn parse(file: &File) -> Result<(&'static str, Vec<Rgb>)> {
+    let bytes = file.bytes();
+    let text = &text::decode_loosely(bytes);
+    let listing = Listing { file, text };
+    Ok(if riff::is_one(bytes) {
+        ("RIFF", file.parse(riff::parse)?)
+    } else if ase::is_one(bytes) {
+        ("ASE", file.parse(ase::parse)?)
+    } else if gimp::is_one(text) {
+        ("GIMP", gimp::parse(listing)?)
+    } else if jasc::is_one(text) {
+        ("JASC", jasc::parse(listing)?)
+    } else if is_dump(bytes, text) {
+        file.parse(raw::parse)?
+    } else if hex::is_one(text) && !triplets::is_one(text) {
+        ("hex", hex::parse(listing)?)
     } else {
-        ("Fractint", widened(triplets::parse(&text)?))
+        ("Fractint", raw::widened(triplets::parse(listing)?))
     })
 }
 
 /// Whether the start of a file has a palette's signature.
 pub(crate) fn has_signature(bytes: &[u8]) -> bool {
     let text = text::decode_loosely(&bytes[..bytes.len().min(4096)]);
-    riff::is_one(bytes) || gimp::is_one(&text) || jasc::is_one(&text)
+    riff::is_one(bytes) || ase::is_one(bytes) || gimp::is_one(&text) || jasc::is_one(&text)
 }
 
-/// Whether a file of this length, that starts so, is a dump or a list of colours.
+/// Whether a file of this length, that starts so, is a full dump or a list of colours.
 pub(crate) fn looks_like_one(start: &[u8], length: usize) -> bool {
     let text = text::decode_loosely(start);
-    is_list(&text) || (raw::fits(length) && length <= start.len() && is_binary(&text))
+    is_list(&text) || (raw::is_full(length) && length <= start.len() && is_binary(&text))
+}
+
+/// Every third text has the length of a short dump, so that length counts only for bytes that
+/// aren't text.
+fn is_dump(bytes: &[u8], text: &str) -> bool {
+    let is_no_text = || str::from_utf8(bytes).ok().is_none_or(is_binary);
+    let fits = raw::is_full(bytes.len()) || (raw::is_short(bytes.len()) && is_no_text());
+    is_binary(text) || (fits && !is_list(text))
 }
 
 fn is_binary(text: &str) -> bool {
@@ -82,22 +97,4 @@ fn is_binary(text: &str) -> bool {
 
 fn is_list(text: &str) -> bool {
     hex::is_one(text) || triplets::is_one(text)
-}
-
-/// The lines that aren't blank or comments, with their numbers.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text::numbered_lines(text).filter(|(_, line)| !is_comment(line))
-}
-
-fn is_comment(line: &str) -> bool {
-    line.starts_with(['#', ';']) || line.starts_with("//")
-}
-
-/// Colours with no channel above 63 were meant for the DAC.
-fn widened(mut colors: Vec<Rgb>) -> Vec<Rgb> {
-    let channels = colors.as_flattened_mut();
-    if channels.iter().all(|&channel| channel <= Dac::MAX.level()) {
-        channels.iter_mut().for_each(|channel| *channel = Dac::new(*channel).to_eight_bits());
-    }
-    colors
 }

@@ -3,13 +3,16 @@
 use glam::Vec2;
 
 use super::cycle::Cycle;
+use super::timing::Timing;
 use crate::draw::{self, Blit, Sprite};
 use crate::vga::{Color, Page, Palette};
 
 /// A [`Picture`](super::Picture) at one size, in a run of palette slots.
 #[derive(Clone, Debug)]
 pub struct Artwork {
-    pub(super) sprite: Sprite,
+    /// There is at least one, and all are of one size.
+    pub(super) frames: Vec<Sprite>,
+    pub(super) timing: Timing,
     pub(super) first: u8,
     pub(super) colors: Vec<Color>,
     pub(super) cycling: Option<Box<Cycling>>,
@@ -25,9 +28,24 @@ pub(super) struct Cycling {
 }
 
 impl Artwork {
+    pub(super) fn still(sprite: Sprite, first: u8, colors: Vec<Color>) -> Self {
+        Self { frames: vec![sprite], timing: Timing::default(), first, colors, cycling: None }
+    }
+
     /// Its pixels: indices in the shades that it was given, and 0 where it is transparent.
     pub fn sprite(&self) -> &Sprite {
-        &self.sprite
+        &self.frames[0]
+    }
+
+    /// Every frame of an [animation](super::Picture::animated_in_box), or else just the
+    /// [`sprite`](Self::sprite). They share one size and one set of colours.
+    pub fn frames(&self) -> &[Sprite] {
+        &self.frames
+    }
+
+    /// The place in [`frames`](Self::frames) of the one that shows after `seconds`.
+    pub fn frame_at(&self, seconds: f64) -> usize {
+        self.timing.frame_at(seconds).min(self.frames.len() - 1)
     }
 
     /// The slot of the first of its [`colors`](Self::colors).
@@ -47,8 +65,13 @@ impl Artwork {
 
     /// Draws it around `center`, through its mask.
     pub fn draw(&self, page: &mut Page, center: Vec2) {
-        let top_left = (center - self.sprite.size() / 2.0).floor();
-        draw::sprite(page, &self.sprite, top_left, Blit::MASKED);
+        self.draw_at(page, center, 0.0);
+    }
+
+    /// Like [`draw`](Self::draw), with the frame that shows after `seconds`.
+    pub fn draw_at(&self, page: &mut Page, center: Vec2, seconds: f64) {
+        let frame = &self.frames[self.frame_at(seconds)];
+        draw::sprite(page, frame, (center - frame.size() / 2.0).floor(), Blit::MASKED);
     }
 
     /// Sets its slots as they are after `seconds` of colour cycling, blended between steps.

@@ -1,49 +1,78 @@
-//! BMP, GIF, JPEG, PNG and TGA, which the `image` crate reads.
+//! BMP, GIF, JPEG, PNG, TGA and WebP, which the `image` crate reads.
 
 use std::io::Cursor;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use image::codecs::bmp::BmpDecoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 use super::decoded::{Decoded, check_size};
+use super::profile::Conversion;
 
-/// The format that the signature names. It may be one that we don't read.
+/// The format that the signature names.
 pub fn format(bytes: &[u8]) -> Option<ImageFormat> {
     use ImageFormat::*;
     match image::guess_format(bytes) {
         // Two letters can start a text too, but not with a header's length after them.
         Ok(Bmp) => (bytes.get(15..18) == Some(&[0; 3])).then_some(Bmp),
-        Ok(format @ (Gif | Jpeg | Png | WebP | Tiff | Avif)) => Some(format),
+        Ok(format @ (Gif | Jpeg | Png | WebP)) => Some(format),
         _ => bytes.ends_with(b"TRUEVISION-XFILE.\0").then_some(Tga),
     }
 }
 
+/// Of an animation, this gives the first frame.
 pub fn parse(bytes: &[u8], format: ImageFormat) -> Result<Decoded> {
     let name = match format {
         ImageFormat::Bmp => "BMP",
         ImageFormat::Gif => "GIF",
         ImageFormat::Jpeg => "JPEG",
         ImageFormat::Png => "PNG",
-        ImageFormat::Tga => "TGA",
-        other => bail!("{other:?} pictures can't be read; save it as PNG or JPEG"),
+        ImageFormat::WebP => "WebP",
+        _ => "TGA",
     };
     let damaged = |error: ImageError| anyhow!("it isn't a sound {name} file: {error}");
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     check_size(width as usize, height as usize)?;
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    image.apply_orientation(orientation);
-    let mut image = image.into_rgba8();
+    let corrections = Corrections::of(&mut decoder);
+    let mut image = corrections.apply(DynamicImage::from_decoder(decoder).map_err(damaged)?);
     // Old programs wrote 32 bits a pixel and left the spare eight at zero.
     let is_old = matches!(format, ImageFormat::Bmp | ImageFormat::Tga);
     if is_old && image.pixels().all(|pixel| pixel[3] == 0) {
         image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
     }
-    Ok(Decoded { palette: palette(bytes, format).unwrap_or_default(), ..Decoded::new(name, image) })
+    let mut palette = palette(bytes, format).unwrap_or_default();
+    if let Some(conversion) = &corrections.conversion {
+        conversion.apply_to_table(&mut palette);
+    }
+    Ok(Decoded { palette, ..Decoded::new(name, image) })
+}
+
+/// What a file's metadata says must be done to its pixels.
+pub struct Corrections {
+    orientation: Orientation,
+    conversion: Option<Conversion>,
+}
+
+impl Corrections {
+    pub fn of(decoder: &mut impl ImageDecoder) -> Self {
+        let icc = decoder.icc_profile().ok().flatten();
+        Self {
+            orientation: decoder.orientation().unwrap_or(Orientation::NoTransforms),
+            conversion: icc.and_then(|icc| Conversion::from_icc(&icc)),
+        }
+    }
+
+    pub fn apply(&self, mut image: DynamicImage) -> RgbaImage {
+        image.apply_orientation(self.orientation);
+        let mut image = image.into_rgba8();
+        if let Some(conversion) = &self.conversion {
+            conversion.apply(image.as_chunks_mut().0);
+        }
+        image
+    }
 }
 
 fn palette(bytes: &[u8], format: ImageFormat) -> Option<Vec<[u8; 3]>> {

@@ -6,7 +6,9 @@ use image::{GrayImage, RgbaImage};
 use super::cycle::Cycle;
 use crate::vga::{HEIGHT, PIXEL_ASPECT, WIDTH};
 
-const MOST_PIXELS: u64 = 64_000_000;
+pub const MOST_PIXELS: u64 = 64_000_000;
+/// A pixel with less opacity than this is a hole.
+pub const OPAQUE_ENOUGH: u8 = 128;
 
 pub struct Decoded {
     pub format: &'static str,
@@ -70,14 +72,5 @@ impl Decoded {
 
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.image.as_chunks().0
-    }
-
-    pub fn brighten(&mut self, amount: i16) {
-        if amount != 0 {
-            let pixels = self.image.pixels_mut().flat_map(|pixel| &mut pixel.0[..3]);
-            for channel in pixels.chain(self.palette.as_flattened_mut()) {
-                *channel = (i16::from(*channel) + amount).clamp(0, 255) as u8;
-            }
-        }
     }
 }

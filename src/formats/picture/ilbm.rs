@@ -11,6 +11,10 @@ const MASK_PLANE: u8 = 1;
 const MASK_COLOR: u8 = 2;
 const HOLD_AND_MODIFY: usize = 0x800;
 const HALF_BRIGHT: usize = 0x80;
+const HIGH_RESOLUTION: usize = 0x8000;
+const INTERLACED: usize = 0x4;
+/// Deluxe Paint saves this rate for a range that doesn't cycle.
+const IDLE_RATE: usize = 36;
 /// A cycling rate of this much is a step in each sixtieth of a second.
 const FULL_RATE: f64 = 16384.0;
 
@@ -28,6 +32,9 @@ pub fn parse(bytes: &[u8]) -> Result<Decoded> {
     let Header { width, height, planes, .. } = header;
     check_size(width, height)?;
     let is_deep = is_planar && matches!(planes, 24 | 32);
+    let mode = chunks.mode.unwrap_or_else(|| unstated_mode(planes, chunks.palette));
+    let pixel_aspect = header.pixel_aspect.unwrap_or_else(|| pixel_aspect_of(mode));
+    let shaped = |decoded| Decoded { pixel_aspect, ..decoded }.painted_on_a_monitor();
     ensure!(is_deep || (1..=8).contains(&planes), "pictures of {planes} planes can't be read");
 
     let stored_planes = planes + usize::from(header.masking == MASK_PLANE);
@@ -44,21 +51,33 @@ pub fn parse(bytes: &[u8]) -> Result<Decoded> {
     });
     if is_deep {
         let pixels = values.map(|value| (value | 0xFF << 24).to_le_bytes()).collect();
-        return Ok(Decoded::from_rgba(format, width, pixels)?.painted_on_a_monitor());
+        return Ok(shaped(Decoded::from_rgba(format, width, pixels)?));
     }
 
     let indices: Vec<u8> = values.map(|value| value as u8).collect();
-    let palette = full_palette(chunks.palette, planes, chunks.mode);
-    if chunks.mode & HOLD_AND_MODIFY != 0 && planes >= 5 {
+    let palette = full_palette(chunks.palette, planes, mode);
+    if mode & HOLD_AND_MODIFY != 0 && planes >= 5 {
         let rows = indices.chunks(width).flat_map(|row| hold_and_modify(row, &palette, planes));
-        return Ok(Decoded::from_rgba(format, width, rows.collect())?.painted_on_a_monitor());
+        return Ok(shaped(Decoded::from_rgba(format, width, rows.collect())?));
     }
     // A mask plane is the painter's stencil more often than it is transparency.
     let transparent = (header.masking == MASK_COLOR).then_some(header.transparent);
     let decoded = Decoded::from_indices(format, width, &indices, palette, transparent)?;
     let indices = GrayImage::from_raw(width as u32, height as u32, indices);
     let cycling = indices.filter(|_| !chunks.cycles.is_empty()).map(|all| (all, chunks.cycles));
-    Ok(Decoded { cycling, ..decoded }.painted_on_a_monitor())
+    Ok(shaped(Decoded { cycling, ..decoded }))
+}
+
+/// Early programs wrote no CAMG chunk. The Amiga of their day had no plain mode of six planes, so
+/// those are HAM, unless the palette is too long for HAM to use.
+fn unstated_mode(planes: usize, palette: &[[u8; 3]]) -> usize {
+    if planes == 6 && palette.len() <= 16 { HOLD_AND_MODIFY } else { 0 }
+}
+
+/// High resolution halves a pixel's width, and interlacing halves its height.
+fn pixel_aspect_of(mode: usize) -> f32 {
+    let halved = |flag: usize| if mode & flag == 0 { 1.0 } else { 0.5 };
+    halved(INTERLACED) / halved(HIGH_RESOLUTION)
 }
 
 #[derive(Default)]
@@ -66,7 +85,7 @@ struct Chunks<'a> {
     header: Option<Header>,
     palette: &'a [[u8; 3]],
     /// The Amiga's display mode.
-    mode: usize,
+    mode: Option<usize>,
     cycles: Vec<Cycle>,
     body: Option<&'a [u8]>,
 }
@@ -81,7 +100,7 @@ impl<'a> Chunks<'a> {
             match &name {
                 b"BMHD" => chunks.header = Some(Header::read(chunk)?),
                 b"CMAP" => chunks.palette = chunk.0.as_chunks().0,
-                b"CAMG" => chunks.mode = chunk.u32_be()?,
+                b"CAMG" => chunks.mode = Some(chunk.u32_be()?),
                 b"CRNG" if chunks.cycles.len() < 256 => chunks.cycles.extend(cycle(chunk)),
                 b"BODY" => chunks.body = Some(chunk.0),
                 _ => {}
@@ -99,6 +118,8 @@ struct Header {
     masking: u8,
     compression: u8,
     transparent: usize,
+    /// A pixel's height over its width, unless the writer left nonsense there.
+    pixel_aspect: Option<f32>,
 }
 
 impl Header {
@@ -106,18 +127,22 @@ impl Header {
         let (width, height, _origin) = (fields.u16_be()?, fields.u16_be()?, fields.take(4)?);
         let [planes, masking, compression, _] = fields.array()?;
         let transparent = fields.u16_be()?;
-        Ok(Self { width, height, planes: planes.into(), masking, compression, transparent })
+        let [across, down] = fields.array().unwrap_or_default().map(f32::from);
+        let pixel_aspect = Some(down / across).filter(|aspect| (0.2..=5.0).contains(aspect));
+        let planes = planes.into();
+        Ok(Self { width, height, planes, masking, compression, transparent, pixel_aspect })
     }
 }
 
-/// Deluxe Paint saves its idle ranges too.
+/// Reads a CRNG chunk. Deluxe Paint saves its idle ranges too, and those give nothing.
 fn cycle(mut fields: Fields) -> Option<Cycle> {
     let [_, rate, flags] = [fields.u16_be().ok()?, fields.u16_be().ok()?, fields.u16_be().ok()?];
     let [low, high] = fields.array().ok()?;
     // The flags turn up in either byte order.
     let direction = if (flags | flags >> 8) & 2 == 0 { 1.0 } else { -1.0 };
     let steps_per_second = direction * rate as f64 * 60.0 / FULL_RATE;
-    (rate != 0 && flags != 0 && low < high).then_some(Cycle { low, high, steps_per_second })
+    let is_active = rate != 0 && rate != IDLE_RATE && flags != 0;
+    (is_active && low < high).then_some(Cycle { low, high, steps_per_second })
 }
 
 fn unpack(mut body: Fields, compression: u8, length: usize) -> Result<Vec<u8>> {

@@ -9,7 +9,7 @@ use crate::vga::{Color, PIXEL_ASPECT, Palette};
 /// Tools of the time padded files to a whole record.
 const MOST_PADDING: usize = 128;
 
-/// Without a palette it gets the one that mode 13h starts with.
+/// Without a palette, a sprite gets the one that mode 13h starts with.
 pub fn parse(bytes: &[u8], palette: Option<Vec<[u8; 3]>>) -> Result<Decoded> {
     let mut fields = Fields(bytes);
     let (width, height) = (fields.u16_le()?, fields.u16_le()?);

@@ -2,12 +2,14 @@
 
 use std::io::{Cursor, Read};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use pcx::Reader;
 use pcx::low_level::Header;
+use pcx::low_level::header::Version;
 use pcx::low_level::rle::Decompressor;
 
 use super::decoded::{Decoded, check_size};
+use crate::vga::{Color, Palette};
 
 const HEADER_BYTES: usize = 128;
 /// Two bytes can stand for a run of 63, of eight pixels each.
@@ -49,10 +51,28 @@ fn paletted(mut reader: Reader<Cursor<&[u8]>>, width: usize, height: usize) -> R
     for row in indices.chunks_mut(width) {
         reader.next_row_paletted(row).ok().context("it is cut short")?;
     }
+    Decoded::from_indices("PCX", width, &indices, palette(reader)?, None)
+}
+
+/// Up to 16 colours are in the header, and 256 follow the pixels. Version 3 needn't store any, and
+/// then means the display's defaults, as does any header whose colours are all alike.
+fn palette(mut reader: Reader<Cursor<&[u8]>>) -> Result<Vec<[u8; 3]>> {
+    let header = reader.header;
+    let count = header.palette_length().map_or(0, usize::from);
+    let defaults = || match count {
+        2 => vec![[0; 3], [u8::MAX; 3]],
+        _ => Palette::bios().colors().iter().copied().take(count).map(Color::to_rgb).collect(),
+    };
+    if let Some(stored) = header.palette.get(..count) {
+        let is_unset = stored.iter().all(|color| *color == stored[0]);
+        return Ok(if is_unset { defaults() } else { stored.to_vec() });
+    }
     let mut palette = vec![[0; 3]; 256];
-    let count = reader.get_palette(palette.as_flattened_mut());
-    palette.truncate(count.ok().context("the palette at its end is missing")?);
-    Decoded::from_indices("PCX", width, &indices, palette, None)
+    match reader.get_palette(palette.as_flattened_mut()) {
+        Ok(_) => Ok(palette),
+        Err(_) if header.version == Version::V3 => Ok(defaults()),
+        Err(_) => bail!("the palette at its end is missing"),
+    }
 }
 
 /// A row is all its reds, then its greens, its blues and perhaps its opacities.

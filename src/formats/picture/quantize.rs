@@ -8,32 +8,33 @@ use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
 
-use crate::draw::{Reduction, Sprite};
-use crate::vga::Color;
+use super::artwork::Artwork;
+use super::census::{few_colors, has_holes, visible};
+use crate::draw::{Matcher, Reduction, Sprite};
+use crate::vga::{Color, Shades};
 
 /// The most error, in eight-bit levels, that a pixel passes on. More would smear across edges.
 const MOST_ERROR: i32 = 24;
 
-/// What the DAC keeps of a pixel, unless it is more transparent than not.
-pub fn visible(&[red, green, blue, alpha]: &[u8; 4]) -> Option<Color> {
-    (alpha >= 128).then(|| Color::from_rgb([red, green, blue]))
+/// Like [`quantize`], into a run of slots that may begin with the mask's.
+pub fn quantize_within(image: &RgbaImage, keep: &[Color], shades: Shades) -> Artwork {
+    let needs_all =
+        || !has_holes(image) && few_colors(image).is_some_and(|all| all.len() == shades.count());
+    let shades = usable(shades, needs_all);
+    let (sprite, colors) = quantize(image, keep, shades.first(), shades.count());
+    Artwork::still(sprite, shades.first(), colors)
 }
 
-/// An image's different colours, darkest first, unless there are more than 256.
-pub fn few_colors(image: &RgbaImage) -> Option<Vec<Color>> {
-    let mut colors = BTreeSet::new();
-    for run in image.as_chunks().0.chunk_by(|a, b| a == b) {
-        colors.extend(visible(&run[0]));
-        if colors.len() > 256 {
-            return None;
-        }
+/// Leaves out slot 0, which is the mask's, unless the picture needs every slot and no mask.
+pub fn usable(shades: Shades, needs_all: impl FnOnce() -> bool) -> Shades {
+    if shades.first() == 0 && shades.count() > 1 && !needs_all() {
+        Shades::new(1, shades.count() - 1)
+    } else {
+        shades
     }
-    let mut colors = Vec::from_iter(colors);
-    colors.sort_by_key(|color| color.distance(Color::BLACK));
-    Some(colors)
 }
 
-/// At most `slots` colours, and the image as indices counted from `first`, with 0 for transparent.
+/// Gives the image as indices counted from `first`, with 0 for a hole, and at most `slots` colours.
 /// The colours in `keep` stay exact if there is room.
 pub fn quantize(
     image: &RgbaImage,
@@ -57,7 +58,7 @@ fn merged(colors: &[Color], slots: usize) -> Vec<Color> {
     reduction.colors().to_vec()
 }
 
-/// Wu's method, over the pixels that `taken` doesn't cover.
+/// Chooses colours by Wu's method, for the pixels that `taken` doesn't cover.
 fn choose(image: &RgbaImage, taken: &[Color], slots: usize) -> Vec<Color> {
     let taken = BTreeSet::from_iter(taken);
     let wanted = |pixel: &&[u8; 4]| visible(pixel).is_some_and(|color| !taken.contains(&color));
@@ -70,12 +71,12 @@ fn choose(image: &RgbaImage, taken: &[Color], slots: usize) -> Vec<Color> {
     histogram.palette(slots).iter().map(|&color| Color::from_rgb(color.into())).collect()
 }
 
-/// Floyd and Steinberg's error diffusion. If colours `are_flat`, a pixel that has its exact colour
-/// is left alone, so that a drawing's plain areas get no speckles.
+/// Diffuses errors as Floyd and Steinberg did. If colours `are_flat`, a pixel that has its exact
+/// colour is left alone, so that a drawing's plain areas get no speckles.
 fn dither(image: &RgbaImage, colors: &[Color], first: u8, are_flat: bool) -> Sprite {
     let width = image.width() as usize;
     let levels = |rgb: [u8; 3]| IVec3::from(rgb.map(i32::from));
-    let mut nearest = Nearest::new(colors);
+    let mut matcher = Matcher::new(colors, Shades::new(0, colors.len()));
     let mut errors = [(); 2].map(|()| vec![IVec3::ZERO; width + 2]);
     let mut indices = Vec::with_capacity(image.len() / 4);
     for row in image.as_chunks().0.chunks(width) {
@@ -85,15 +86,15 @@ fn dither(image: &RgbaImage, colors: &[Color], first: u8, are_flat: bool) -> Spr
                 indices.push(0);
                 continue;
             };
-            if are_flat && colors[nearest.to(color)] == color {
-                indices.push(first + nearest.to(color) as u8);
+            if are_flat && colors[usize::from(matcher.nearest(color))] == color {
+                indices.push(first + matcher.nearest(color));
                 continue;
             }
             let wanted = levels([pixel[0], pixel[1], pixel[2]]) + here[x + 1] / 16;
             let wanted = wanted.clamp(IVec3::ZERO, IVec3::splat(255));
-            let place = nearest.to(Color::from_rgb(wanted.as_u8vec3().into()));
-            indices.push(first + place as u8);
-            let error = wanted - levels(colors[place].to_rgb());
+            let place = matcher.nearest(Color::from_rgb(wanted.as_u8vec3().into()));
+            indices.push(first + place);
+            let error = wanted - levels(colors[usize::from(place)].to_rgb());
             let error = error.clamp(IVec3::splat(-MOST_ERROR), IVec3::splat(MOST_ERROR));
             here[x + 2] += error * 7;
             below[x] += error * 3;
@@ -104,25 +105,4 @@ fn dither(image: &RgbaImage, colors: &[Color], first: u8, are_flat: bool) -> Spr
         errors.swap(0, 1);
     }
     Sprite::from_pixels(width, indices)
-}
-
-/// Remembers, for each colour of the DAC that comes up, the nearest in a list.
-struct Nearest<'a> {
-    colors: &'a [Color],
-    known: Vec<Option<u8>>,
-}
-
-impl<'a> Nearest<'a> {
-    fn new(colors: &'a [Color]) -> Self {
-        Self { colors, known: vec![None; 1 << 18] }
-    }
-
-    fn to(&mut self, color: Color) -> usize {
-        let [red, green, blue] = color.levels().map(usize::from);
-        let search = || {
-            let ranked = (0..).zip(self.colors).map(|(place, c)| c.distance(color) << 8 | place);
-            ranked.min().unwrap_or(0) as u8
-        };
-        usize::from(*self.known[red << 12 | green << 6 | blue].get_or_insert_with(search))
-    }
 }

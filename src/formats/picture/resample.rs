@@ -1,6 +1,6 @@
 //! Changing a picture's size.
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4, uvec2, vec4};
 use image::imageops::{self, FilterType};
 use image::{ImageBuffer, Pixel, Rgba, RgbaImage};
 
@@ -17,11 +17,39 @@ pub fn size_of<P: Pixel<Subpixel = u8>>(image: &Image<P>) -> UVec2 {
     image.dimensions().into()
 }
 
+/// A rectangle of an image's pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Region {
+    /// The smallest region that holds every pixel of at least this opacity, if there are any.
+    pub fn around(image: &RgbaImage, opacity: u8) -> Option<Self> {
+        let shows = |pixel: &[u8; 4]| pixel[3] >= opacity;
+        let rows = (0..).zip(image.as_chunks().0.chunks(image.width() as usize));
+        let spans = rows.filter_map(|(y, row)| {
+            let (left, right) = (row.iter().position(shows)?, row.iter().rposition(shows)?);
+            Some(Self { corner: uvec2(left as u32, y), size: uvec2((right - left) as u32 + 1, 1) })
+        });
+        spans.reduce(Self::union)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let corner = self.corner.min(other.corner);
+        Self { corner, size: (self.corner + self.size).max(other.corner + other.size) - corner }
+    }
+
+    pub fn cut_from<P: Pixel<Subpixel = u8> + 'static>(self, image: &Image<P>) -> Image<P> {
+        imageops::crop_imm(image, self.corner.x, self.corner.y, self.size.x, self.size.y).to_image()
+    }
+}
+
 /// The middle of an image: `size` pixels, or as many as it has.
 pub fn middle<P: Pixel<Subpixel = u8> + 'static>(image: &Image<P>, size: UVec2) -> Image<P> {
     let size = size.min(size_of(image));
-    let corner = (size_of(image) - size) / 2;
-    imageops::crop_imm(image, corner.x, corner.y, size.x, size.y).to_image()
+    Region { corner: (size_of(image) - size) / 2, size }.cut_from(image)
 }
 
 impl View {
@@ -49,6 +77,50 @@ impl View {
         scale_by_opacity(&mut resized, |channel, alpha| channel * 255 / alpha.max(1));
         resized
     }
+
+    /// Gives each pixel the mean of the area that it covers. This is meant for shrinking, where it
+    /// is a little softer than [`smooth`](Self::smooth) and quick enough for an animation.
+    pub fn averaged(self, image: &RgbaImage) -> RgbaImage {
+        let seen = self.source_size(size_of(image));
+        let corner = ((size_of(image) - seen) / 2).as_usizevec2();
+        let (columns, rows) = (overlaps(seen.x, self.size.x), overlaps(seen.y, self.size.y));
+        let (pixels, width) = (image.as_chunks::<4>().0, image.width() as usize);
+        let mut sums = vec![Vec4::ZERO; self.size.element_product() as usize];
+        for row in &rows {
+            let source = &pixels[(corner.y + row.from) * width + corner.x..];
+            let target = &mut sums[row.to * self.size.x as usize..];
+            for column in &columns {
+                let [red, green, blue, alpha] = source[column.from].map(f32::from);
+                target[column.to] +=
+                    vec4(red, green, blue, 1.0) * (alpha * row.share * column.share);
+            }
+        }
+        let mut small = RgbaImage::new(self.size.x, self.size.y);
+        for (pixel, sum) in small.pixels_mut().zip(sums) {
+            pixel.0 = ((sum / sum.w.max(f32::MIN_POSITIVE)).with_w(sum.w) + 0.5).as_u8vec4().into();
+        }
+        small
+    }
+}
+
+/// The pixel `from` of a row or column makes up this `share` of the pixel `to` of a shorter one.
+struct Overlap {
+    from: usize,
+    to: usize,
+    share: f32,
+}
+
+/// Both are laid along a line of `long * short` units, on which all their edges are whole numbers.
+fn overlaps(long: u32, short: u32) -> Vec<Overlap> {
+    let (long, short) = (long as usize, short as usize);
+    let of_pixel = |to: usize| {
+        let (start, end) = (to * long, (to + 1) * long);
+        (start / short..end.div_ceil(short)).map(move |from| {
+            let units = end.min((from + 1) * short) - start.max(from * short);
+            Overlap { from, to, share: units as f32 / long as f32 }
+        })
+    };
+    (0..short).flat_map(of_pixel).collect()
 }
 
 fn scale_by_opacity(image: &mut RgbaImage, scale: impl Fn(u32, u32) -> u32) {

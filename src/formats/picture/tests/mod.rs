@@ -1,13 +1,19 @@
+mod animation;
+mod headers;
+mod svg;
+
 use std::io::Cursor;
 
 use glam::vec2;
 use image::codecs::jpeg::JpegEncoder;
-use image::{ImageEncoder, Rgba, RgbaImage};
+use image::{ImageEncoder, ImageFormat, Rgba, RgbaImage};
 use proptest::prelude::*;
 
+use super::load::of_pixels;
 use super::*;
+use crate::formats::File;
 use crate::formats::testing::*;
-use crate::vga::{Palette, Shades};
+use crate::vga::{Color, Palette, Ramp, Shades};
 
 const ALL: Shades = Shades::new(0, 256);
 const STACKED: Shades = Shades::new(1, 255);
@@ -23,7 +29,8 @@ pub fn encoded(name: &str, image: &RgbaImage) -> File {
 }
 
 fn drawn(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Picture {
-    Picture::new(Decoded::new("test", RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y)))))
+    let image = RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y)));
+    of_pixels(Decoded::new("test", image), None)
 }
 
 /// One row, `width` wide. `packing` is the planes, the masking and the compression.
@@ -101,7 +108,7 @@ fn every_format_gives_its_pixels() {
     assert_eq!(pixels(&pcx_with_opacity(), 0.0), [Some(RED), None]);
     assert_eq!(pixels(&img(), 0.0), [None, Some(Color::WHITE)]);
     let image = RgbaImage::from_raw(2, 1, vec![255, 0, 0, 255, 0, 0, 0, 0]).unwrap();
-    for name in ["a.png", "a.bmp", "a.gif", "a.TGA"] {
+    for name in ["a.png", "a.bmp", "a.gif", "a.TGA", "a.webp"] {
         assert_eq!(pixels(&encoded(name, &image), 0.0), [Some(RED), None], "{name}");
     }
     let misnamed = File::from_bytes("a.jpg", pcx().bytes().to_vec());
@@ -130,7 +137,8 @@ fn a_wal_finds_the_games_palette_or_asks_for_one() {
     std::fs::write(game.path().join("pics/colormap.pcx"), pcx().bytes()).unwrap();
     assert_eq!(pixels(&file, 0.0), [Some(GREEN), None]);
 
-    let settings = PictureSettings { palette: Some(Ramp::new([BLUE; 256])), brightness: 40 };
+    let settings =
+        PictureSettings { palette: Some(Ramp::new([BLUE; 256])), brightness: 40, cutout: None };
     let art = load_picture_with(&file, &settings).unwrap().on_screen(Fit::None, ALL);
     assert_eq!(shown_at(&art, 0.0), [Some(Color::new(10, 10, 63)); 2]);
 }
@@ -223,7 +231,7 @@ proptest! {
 
     #[test]
     fn damage_gives_a_picture_or_an_error(file in damaged(fixtures()), first: u8, slots in 0..9usize) {
-        let settings = PictureSettings { palette: Some(Ramp::new([RED])), brightness: 0 };
+        let settings = PictureSettings { palette: Some(Ramp::new([RED])), ..Default::default() };
         let shades = Shades::new(first, slots);
         let art = load_picture_with(&file, &settings)
             .map(|picture| picture.in_box(vec2(3.0, 2.0), Fit::Cover, shades));
