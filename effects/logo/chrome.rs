@@ -14,12 +14,12 @@ use crate::effects::shared::text::block::Block;
 pub const SKY: Shades = Shades::new(1, 28);
 pub const GROUND: Shades = SKY.then(24);
 
-/// Pixels around the letters, for their border and their sides.
+/// This many pixels are left around the letters, for their border and their sides.
 const MARGIN: f32 = 8.0;
-/// Toward the light, on the screen.
+/// The light comes from this direction on the screen.
 const LIGHT: Vec2 = vec2(-0.55, -0.83);
 
-/// The block, enlarged by `scale`.
+/// Enlarges the block by `scale`, and shades it as metal.
 pub fn cast(block: &Block, scale: Vec2) -> Sprite {
     let size = (block.ink.size() * scale + 2.0 * MARGIN).floor();
     // A small font's strokes are too thin for much smoothing.
@@ -56,7 +56,8 @@ pub fn cast(block: &Block, scale: Vec2) -> Sprite {
     })
 }
 
-/// What a flat face mirrors. Both distances are in heights of a capital, `down` from its top.
+/// Gives the ramp and the tone that a flat face mirrors. Both distances are in heights of a
+/// capital, and `down` is from the capital's top.
 fn face(along: f32, down: f32) -> (Shades, f32) {
     let horizon = 0.55 + 0.03 * sin(along * 4.1) + 0.014 * sin(along * 11.3 + 1.0);
     if down < horizon {
@@ -66,7 +67,8 @@ fn face(along: f32, down: f32) -> (Shades, f32) {
     }
 }
 
-/// A dark border, and the letters' sides running back down and to the right.
+/// Colours a pixel outside the letters: it may be their dark border, or one of their sides, which
+/// run back down and to the right.
 fn surround(near: impl Fn(i32, i32) -> bool, thickness: i32) -> u8 {
     let borders = |x, y| [-1, 1].into_iter().any(|step| near(x + step, y) || near(x, y + step));
     match (1..=thickness).find(|&back| near(-back / 2, -back)) {

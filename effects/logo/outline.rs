@@ -67,7 +67,7 @@ impl Field {
         }
     }
 
-    /// The value between grid points.
+    /// Interpolates between the four grid points around `at`.
     pub fn at(&self, at: Vec2) -> f32 {
         let (whole, part) = (at.as_usizevec2(), at.fract());
         let place = whole.y * self.width + whole.x;

@@ -1,4 +1,4 @@
-//! A first night: searchlights behind the mountains, and a floor that rolls toward the viewer.
+//! The scene of a film premiere: searchlights over mountains, and a floor that rolls toward us.
 
 use anyhow::Result;
 use glam::{Vec2, vec2};
@@ -12,11 +12,21 @@ use crate::effects::shared::scenery::floor::check_floor;
 use crate::effects::shared::scenery::sky::Sky;
 
 pub const COLORS: usize = 64;
-/// What it makes do with behind a picture of many colours.
+/// The scenery makes do with this many colours behind a picture that has many.
 pub const FEWEST_COLORS: usize = 24;
 const HORIZON: f32 = 154.0;
-/// Where each searchlight stands, and the seconds that it takes to sweep there and back.
-const LIGHTS: [(f32, f64); 4] = [(70.0, 9.0), (130.0, -13.0), (190.0, 11.0), (250.0, -7.0)];
+const LIGHTS: [Searchlight; 4] = [
+    Searchlight { x: 70.0, period: 9.0 },
+    Searchlight { x: 130.0, period: -13.0 },
+    Searchlight { x: 190.0, period: 11.0 },
+    Searchlight { x: 250.0, period: -7.0 },
+];
+
+struct Searchlight {
+    x: f32,
+    /// It sweeps there and back in this many seconds, and the sign says which way first.
+    period: f64,
+}
 
 pub fn new(setup: &Setup, shades: Shades) -> Result<Option<Backdrop>> {
     let sky = Sky::new(setup.noise(), HORIZON, 0.6).with_mountains(44.0);
@@ -29,9 +39,9 @@ pub fn new(setup: &Setup, shades: Shades) -> Result<Option<Backdrop>> {
 pub fn draw(backdrop: &Backdrop, screen: &mut Screen, seconds: f64) {
     backdrop.draw(screen);
     let brightest = backdrop.shades.last();
-    for (x, period) in LIGHTS {
+    for Searchlight { x, period } in LIGHTS {
         let (foot, aim) = (vec2(x, HORIZON), x + 130.0 * wave(seconds + f64::from(x), period));
-        // Three wedges, each inside the last, give the beam a soft edge.
+        // Four wedges, each inside the last, give the beam a soft edge.
         for spread in [30.0, 24.0, 17.0, 10.0] {
             polygon_spans(&[foot, vec2(aim - spread, -1.0), vec2(aim + spread, -1.0)], |span| {
                 for pixel in span.pixels(&mut screen.page) {

@@ -1,4 +1,4 @@
-//! The valley's palette, in which all its motion is.
+//! The valley's palette, where all of its motion happens.
 //!
 //! A pixel that should move gets two numbers: a tone, for how bright it is, and a phase, for when
 //! its turn comes. Each tone has a ring of slots, one for each phase, and a wave of light goes
@@ -36,14 +36,14 @@ impl Rings {
         self.first + self.tones * self.phases
     }
 
-    /// `tone` is from 0 to 1, and `turns` is the phase.
+    /// Picks the slot for a pixel whose `tone` is from 0 to 1, and whose phase is `turns`.
     pub fn index(self, tone: f32, turns: f32, at: Vec2) -> u8 {
         let tone = Shades::new(0, self.tones).dithered(tone, at.x as usize, at.y as usize);
         let phase = (turns.rem_euclid(1.0) * self.phases as f32) as usize % self.phases;
         (self.first + usize::from(tone) * self.phases + phase) as u8
     }
 
-    /// `color` gets a tone, and how many turns ago the wave passed.
+    /// Colours every slot. `color` is given its tone, and how many turns ago the wave passed it.
     fn cycle(self, palette: &mut Palette, turns: f64, color: impl Fn(f32, f64) -> Color) {
         for slot in 0..self.tones * self.phases {
             let tone = (slot / self.phases) as f32 / (self.tones - 1).max(1) as f32;

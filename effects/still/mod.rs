@@ -11,7 +11,9 @@ use anyhow::Result;
 use mode13h::effect::option::{Choice, PictureOption, Switch};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::formats::{Artwork, Fit};
-use mode13h::vga::{CENTER, Page, Screen, Shades};
+use mode13h::vga::{CENTER, Color, Page, Screen, Shades};
+
+use crate::effects::shared::scenery::contrast::is_lost_on_black;
 
 const PICTURE: PictureOption = PictureOption::new("picture", "What to show in place of the valley");
 const FIT: Choice<Fit> = Choice::new(
@@ -25,9 +27,12 @@ const BLEND: Switch = Switch::new("blend", true, "Whether a picture's cycling fa
 pub const EFFECT: Definition = Definition::new::<Still>("still", "A picture, with colour cycling")
     .with_options(&[&PICTURE, &FIT, &BLEND]);
 
+/// This shows through the holes of a picture that would be lost on black.
+const PAPER: Color = Color::new(56, 55, 52);
+
 enum Still {
     Valley(Page),
-    Picture { art: Artwork, blend: bool },
+    Picture { art: Artwork, blend: bool, ground: Color },
 }
 
 impl Effect for Still {
@@ -35,8 +40,9 @@ impl Effect for Still {
         let Some(picture) = setup.get(&PICTURE)? else { return Ok(Self::Valley(valley::paint())) };
         // With nothing beneath, a picture that needs all 256 slots may have the mask's too.
         let shades = Shades::new(u8::from(!setup.is_bottom()), 256);
-        let art = picture.on_screen(setup.get(&FIT)?, shades);
-        Ok(Self::Picture { art, blend: setup.get(&BLEND)? })
+        let art = picture.animated_in_box(2.0 * CENTER, setup.get(&FIT)?, shades);
+        let ground = if setup.is_bottom() && is_lost_on_black(&art) { PAPER } else { Color::BLACK };
+        Ok(Self::Picture { art, blend: setup.get(&BLEND)?, ground })
     }
 
     fn color_count(&self) -> usize {
@@ -52,8 +58,9 @@ impl Effect for Still {
                 screen.page.copy_from(page);
                 cycles::set_colors(&mut screen.palette, clock.seconds());
             }
-            Self::Picture { art, blend } => {
-                art.draw(&mut screen.page, CENTER);
+            Self::Picture { art, blend, ground } => {
+                art.draw_at(&mut screen.page, CENTER, clock.seconds());
+                screen.palette[0] = *ground;
                 let set = if *blend { Artwork::set_colors } else { Artwork::set_stepped_colors };
                 set(art, &mut screen.palette, clock.seconds());
             }

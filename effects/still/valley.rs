@@ -11,9 +11,12 @@ const SHORE: f32 = 138.0;
 const SUN: Vec2 = vec2(128.0, 101.0);
 /// Where the water meets the lake.
 const PLUNGE: Vec2 = vec2(252.0, 141.0);
-/// Each drop of the fall, lowest first: its middle, its top and bottom rows, and half its width.
-const DROPS: [[f32; 4]; 2] = [[252.0, 88.0, 143.0, 15.0], [262.0, 44.0, 90.0, 8.0]];
-/// Each pine's tip, and its height.
+/// The water falls in two steps, and the lower is in front.
+const CASCADES: [Cascade; 2] = [
+    Cascade { middle: 252.0, top: 88.0, bottom: 143.0, half_width: 15.0 },
+    Cascade { middle: 262.0, top: 44.0, bottom: 90.0, half_width: 8.0 },
+];
+/// Each pine has the column and the row of its tip, and then its height.
 #[rustfmt::skip]
 const PINES: [[f32; 3]; 13] = [
     [14.0, 18.0, 175.0], [43.0, 72.0, 120.0], [67.0, 128.0, 66.0], [-6.0, 60.0, 130.0],
@@ -22,8 +25,16 @@ const PINES: [[f32; 3]; 13] = [
     [198.0, 108.0, 18.0],
 ];
 
+struct Cascade {
+    middle: f32,
+    top: f32,
+    bottom: f32,
+    half_width: f32,
+}
+
 pub fn paint() -> Page {
-    // The lake mirrors what was painted above it. The tones of the falls are kept negative.
+    // The lake mirrors what was painted above it. The tones of the falls are stored negated, so
+    // that it can tell them from those of the dusk.
     let mut tones = vec![[0.0; WIDTH]; HEIGHT];
     let mut page = Page::from_fn(|x, y| {
         let at = vec2(x as f32, y as f32);
@@ -65,13 +76,13 @@ fn sky(at: Vec2) -> f32 {
     lerp(clear, lit, smoothstep(0.0, 0.1, here))
 }
 
-/// Above 0 inside a cloud.
+/// The result is above 0 inside a cloud.
 fn cloud(at: Vec2) -> f32 {
     let band = smoothstep(10.0, 45.0, at.y) * smoothstep(104.0, 70.0, at.y);
     rough(at + vec2(0.0, at.x * 0.06), vec2(74.0, 11.0), 4) + 0.5 * band - 0.55
 }
 
-/// Three ranges, the nearest first, that part to let the sun through.
+/// There are three ranges, listed from the nearest, and they part to let the sun through.
 fn mountains(at: Vec2) -> Option<f32> {
     let ranges = [(133.0, 7.0, 0.15, 2.0), (126.0, 25.0, 0.29, 9.0), (110.0, 44.0, 0.37, 23.0)];
     ranges.into_iter().filter(|range| at.y > range.0 - range.1 * 1.4).find_map(
@@ -122,17 +133,20 @@ fn falls(at: Vec2) -> Option<(u8, f32)> {
         (1.0 - away + 0.35 * rough(at, vec2(7.0, 5.0), 2), away)
     });
     let (spray, away) = if spray[0].0 > spray[1].0 { spray[0] } else { spray[1] };
-    let is_near = |drop: &[f32; 4]| (at.x - drop[0]).abs() < 1.6 * drop[3] && at.y < drop[2];
-    let stream = DROPS.into_iter().filter(is_near).find_map(|[middle, top, _, half_width]| {
-        let fallen = at.y - top + 2.0 * rough(vec2(at.x, top), vec2(5.0, 1.0), 1);
-        let across = (at.x - middle) / (half_width * (0.75 + 0.07 * fallen.max(0.0).sqrt()));
-        let strand = rough(vec2(across * half_width, at.y), vec2(2.2, 60.0), 2);
-        let body = 1.0 - across * across + 0.5 * strand;
-        let tone = 0.3 + 0.3 * body + 0.3 * strand - 0.1 * across + 0.2 * exp(-fallen / 3.0);
-        // It gathers speed, so the waves lengthen on the way down.
-        let turns = 0.62 * fallen.max(0.0).sqrt() + Noise::new(9).cell(at.x as i32, 0);
-        (fallen > 0.0 && body > 0.15).then_some((tone, turns))
-    });
+    let is_near =
+        |fall: &Cascade| (at.x - fall.middle).abs() < 1.6 * fall.half_width && at.y < fall.bottom;
+    let stream = CASCADES.into_iter().filter(is_near).find_map(
+        |Cascade { middle, top, half_width, .. }| {
+            let fallen = at.y - top + 2.0 * rough(vec2(at.x, top), vec2(5.0, 1.0), 1);
+            let across = (at.x - middle) / (half_width * (0.75 + 0.07 * fallen.max(0.0).sqrt()));
+            let strand = rough(vec2(across * half_width, at.y), vec2(2.2, 60.0), 2);
+            let body = 1.0 - across * across + 0.5 * strand;
+            let tone = 0.3 + 0.3 * body + 0.3 * strand - 0.1 * across + 0.2 * exp(-fallen / 3.0);
+            // It gathers speed, so the waves lengthen on the way down.
+            let turns = 0.62 * fallen.max(0.0).sqrt() + Noise::new(9).cell(at.x as i32, 0);
+            (fallen > 0.0 && body > 0.15).then_some((tone, turns))
+        },
+    );
     let (tone, turns) = match stream {
         Some((tone, turns)) if spray < 0.3 + 0.3 * grain => (tone, turns),
         _ if spray > 0.22 * grain => (0.16 + 0.9 * spray, away * 2.5 + 0.5 * grain),
@@ -142,7 +156,7 @@ fn falls(at: Vec2) -> Option<(u8, f32)> {
 }
 
 fn lake(at: Vec2, tones: &[[f32; WIDTH]]) -> u8 {
-    // In perspective, so that ripples grow toward the viewer.
+    // The ground is in perspective, so that ripples grow toward the viewer.
     let depth = at.y - SHORE;
     let ground = vec2((at.x - 160.0) * 30.0, -2600.0) / (depth + 22.0);
     let swell = rough(ground, vec2(13.0, 1.7), 2);
@@ -179,8 +193,8 @@ fn pine(page: &mut Page, [tip_x, tip_y, height]: [f32; 3]) {
     }
 }
 
-/// The near shore with its reeds, and the fireflies in front of it. Each flies a trail of dots that
-/// are as dark as the shore until their turn comes.
+/// Paints the near shore with its reeds, and the fireflies in front of it. A firefly is a trail of
+/// dots, which are as dark as the shore until their turn comes.
 fn bank(page: &mut Page) {
     for x in 0..WIDTH as i32 {
         let across = x as f32;

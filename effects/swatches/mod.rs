@@ -3,30 +3,48 @@
 //! A full palette leaves no slot for the lettering, so nothing here has a fixed index: each thing
 //! is drawn in whichever slot is nearest to the colour that it wants.
 
+mod scenery;
+
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::{UVec2, Vec2, uvec2, vec2};
+use glam::{Vec2, vec2};
 use mode13h::draw::{Font, fill_rectangle, outlined_text, rectangle};
 use mode13h::effect::option::PaletteOption;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Step, ease};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 
+/// The swatches fill a rectangle with this corner and this size, in pixels.
+const CORNER: Vec2 = vec2(16.0, 22.0);
+const AREA: Vec2 = vec2(288.0, 144.0);
+const GRADIENT_ROW: f32 = 170.0;
+/// The gradient gets at most this many slots.
+const GRADIENT_STEPS: usize = 96;
+/// The cursor rests on a swatch, and moves to the next, once in this long.
+const SECONDS_PER_SWATCH: f64 = 0.8;
+
+/// Picks as many different colours as there is `room` for, and sorts them from dark to light. The
+/// swatches' own come first, then the lettering's, the gradient's and the ground's.
+fn choose_colors(swatches: &[Color], ramp: &Ramp, room: usize) -> Vec<Color> {
+    let last_step = (GRADIENT_STEPS - 1) as f32;
+    let gradient = (0..GRADIENT_STEPS).map(|step| ramp.at(step as f32 / last_step));
+    let wanted = swatches.iter().copied().chain([Color::BLACK, Color::WHITE]).chain(gradient);
+    let mut colors = Vec::new();
+    for color in wanted.chain(scenery::tiles(ramp).map(|(_, color)| color)) {
+        if colors.len() < room && !colors.contains(&color) {
+            colors.push(color);
+        }
+    }
+    colors.sort_by(|a, b| a.brightness().total_cmp(&b.brightness()));
+    colors
+}
+
 const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "The palette to lay out");
 
 pub const EFFECT: Definition =
     Definition::new::<Swatches>("swatches", "A palette's colours, and the gradient they make")
         .with_options(&[&PALETTE]);
-
-/// The area of the swatches, in pixels.
-const CORNER: Vec2 = vec2(16.0, 22.0);
-const AREA: Vec2 = vec2(288.0, 144.0);
-const GRADIENT_ROW: f32 = 170.0;
-/// The chequered ground: a tile's pixels, and the tiles on the screen.
-const TILE: Vec2 = vec2(10.0, 8.0);
-const TILES: UVec2 = uvec2(32, 25);
-const SECONDS_PER_SWATCH: f64 = 0.8;
 
 struct Swatches {
     sheet: Screen,
@@ -36,7 +54,7 @@ struct Swatches {
     labels: Vec<String>,
     columns: usize,
     cell: Vec2,
-    /// The lightest and the darkest index.
+    /// Text is in the lightest index, outlined in the darkest.
     ink: (u8, u8),
 }
 
@@ -44,18 +62,9 @@ impl Effect for Swatches {
     fn new(setup: &Setup) -> Result<Self> {
         let ramp = setup.get(&PALETTE)?;
         let stops = &ramp.stops()[..ramp.stops().len().min(256)];
-        let mut colors = Vec::new();
-        let gradient = (0..96).map(|step| ramp.at(step as f32 / 95.0));
-        let tiles = (0..TILES.y).flat_map(|row| [0, 1].map(|column| tile(&ramp, column, row)));
-        let wanted = stops.iter().copied().chain([Color::BLACK, Color::WHITE]).chain(gradient);
-        for color in wanted.chain(tiles) {
-            if !colors.contains(&color) {
-                colors.push(color);
-            }
-        }
-        let slots = Shades::new(u8::from(!setup.is_bottom()), colors.len());
-        colors.truncate(slots.count());
-        colors.sort_by(|a, b| a.brightness().total_cmp(&b.brightness()));
+        let first = u8::from(!setup.is_bottom());
+        let colors = choose_colors(stops, &ramp, Shades::new(first, 256).count());
+        let slots = Shades::new(first, colors.len());
         let mut sheet = Screen::default();
         sheet.palette.set(slots.first(), &colors);
 
@@ -70,9 +79,8 @@ impl Effect for Swatches {
         let mut swatches = Self { sheet, slots, font, labels, columns, cell, ink };
 
         if setup.is_bottom() {
-            for (column, row) in (0..TILES.x).flat_map(|x| (0..TILES.y).map(move |y| (x, y))) {
-                let corner = uvec2(column, row).as_vec2() * TILE;
-                swatches.fill(corner, TILE, tile(&ramp, column, row));
+            for (corner, color) in scenery::tiles(&ramp) {
+                swatches.fill(corner, scenery::TILE, color);
             }
         }
         for (place, &color) in stops.iter().enumerate() {
@@ -113,10 +121,4 @@ impl Swatches {
         let index = self.sheet.palette.nearest(color, self.slots);
         fill_rectangle(&mut self.sheet.page, corner, size, index);
     }
-}
-
-/// Dim and nearly grey, so that the swatches' own colours can be judged against it.
-fn tile(ramp: &Ramp, column: u32, row: u32) -> Color {
-    let tint = ramp.at(0.2 + 0.4 * row as f32 / TILES.y as f32).mix(Color::new(30, 30, 34), 0.55);
-    tint.scaled(if (column + row).is_multiple_of(2) { 0.3 } else { 0.42 })
 }

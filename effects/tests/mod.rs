@@ -5,6 +5,7 @@ use mode13h::vga::Screen;
 
 use super::CATALOGUE;
 
+mod animation;
 mod flashes;
 mod gallery;
 mod pinned;

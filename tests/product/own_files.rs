@@ -7,11 +7,11 @@ use image::{Rgba, RgbaImage};
 
 use crate::support::{Image, Sandbox};
 
-const RED: [u8; 3] = [255, 0, 0];
-const GREEN: [u8; 3] = [0, 255, 0];
-const BLUE: [u8; 3] = [0, 0, 255];
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const GREEN: [u8; 3] = [0, 255, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
 
-fn save(sandbox: &Sandbox, name: &str, size: (u32, u32), pixel: impl Fn(u32, u32) -> [u8; 4]) {
+pub fn save(sandbox: &Sandbox, name: &str, size: (u32, u32), pixel: impl Fn(u32, u32) -> [u8; 4]) {
     sandbox.write(name, "");
     let image = RgbaImage::from_fn(size.0, size.1, |x, y| Rgba(pixel(x, y)));
     image.save(sandbox.path(name)).unwrap();
@@ -21,7 +21,7 @@ fn save_plain(sandbox: &Sandbox, name: &str, [red, green, blue]: [u8; 3]) {
     save(sandbox, name, (32, 24), |_, _| [red, green, blue, 255]);
 }
 
-fn at(frame: &Image, x: usize, y: usize) -> [u8; 3] {
+pub fn at(frame: &Image, x: usize, y: usize) -> [u8; 3] {
     frame.rgb.as_chunks().0[y * 320 + x]
 }
 
@@ -103,7 +103,8 @@ fn only_transparency_lets_the_layer_beneath_through() {
     let sandbox = Sandbox::new();
     save_plain(&sandbox, "under.png", GREEN);
     save(&sandbox, "logo.png", (60, 20), |x, _| [0, 0, 0, if x < 30 { 255 } else { 0 }]);
-    let frame = sandbox.frame("-e still+logo --picture under.png --logo logo.png");
+    let frame =
+        sandbox.frame("-e still+logo --picture under.png --logo logo.png --set border=none");
     assert_eq!([129, 130, 159, 160].map(|x| at(&frame, x, 100)), [GREEN, [0; 3], [0; 3], GREEN]);
 }
 

@@ -1,0 +1,124 @@
+//! Pictures as logos and on their own, and the formats that are refused.
+
+use crate::own_files::{BLUE, GREEN, RED, at, save};
+use crate::support::{Image, Sandbox};
+
+const WHITE: [u8; 3] = [255; 3];
+
+fn count(frame: &Image, color: [u8; 3]) -> usize {
+    frame.rgb.as_chunks().0.iter().filter(|&&pixel| pixel == color).count()
+}
+
+/// Saves a square of 32 pixels: a ring that is 16 wide around a hole that is 8 wide.
+fn save_ring(sandbox: &Sandbox, name: &str, [outside, ring, inside]: [[u8; 4]; 3]) {
+    save(sandbox, name, (32, 32), |x, y| match x.min(y).min(31 - x).min(31 - y) {
+        ..8 => outside,
+        8..12 => ring,
+        _ => inside,
+    });
+}
+
+#[test]
+fn dark_ink_on_a_clear_ground_can_be_seen() {
+    let (sandbox, clear, black) = (Sandbox::new(), [0; 4], [0, 0, 0, 255]);
+    save_ring(&sandbox, "dark.png", [clear, black, clear]);
+    let alone = sandbox.frame("dark.png --set fit=none");
+    assert_eq!(count(&alone, [0; 3]), 16 * 16 - 8 * 8);
+    assert!(at(&alone, 160, 100).iter().all(|&level| level > 200));
+    assert_eq!(at(&sandbox.frame("-e starfield+logo --logo dark.png"), 151, 100), WHITE);
+
+    // A bright sprite with a black outline needs no help.
+    save_ring(&sandbox, "outlined.png", [clear, black, [255, 0, 0, 255]]);
+    assert_eq!(at(&sandbox.frame("outlined.png"), 0, 0), [0; 3]);
+    let logo = "-e logo --logo outlined.png";
+    assert_eq!(sandbox.frame(logo), sandbox.frame(&format!("{logo} --set border=none")));
+}
+
+#[test]
+fn a_cutout_can_keep_the_paper_that_the_ink_encloses() {
+    let sandbox = Sandbox::new();
+    save(&sandbox, "under.png", (32, 24), |_, _| [0, 255, 0, 255]);
+    save_ring(&sandbox, "logo.png", [[250, 255, 240, 255], [255, 0, 0, 255], [255; 4]]);
+    let show = "-e still+logo --picture under.png --logo logo.png --set cutout=on";
+    let across =
+        |more| [146, 153, 160].map(|x| at(&sandbox.frame(&format!("{show} {more}")), x, 100));
+    assert_eq!(across(""), [GREEN, RED, GREEN]);
+    assert_eq!(across("--set keep-inside=on"), [GREEN, RED, WHITE]);
+}
+
+#[test]
+fn a_size_that_was_given_is_kept_near_the_edge() {
+    let sandbox = Sandbox::new();
+    save(&sandbox, "g.png", (400, 400), |_, _| [0, 255, 0, 255]);
+    let area = |more| count(&sandbox.frame(&format!("-e logo --logo g.png {more}")), GREEN);
+    assert_eq!([area("--set size=0.5"), area("--set size=0.5 --set y=40")], [120 * 100; 2]);
+    assert_eq!(area("--set y=40"), 96 * 80, "with no size, it shrinks to stay whole");
+
+    sandbox.write("green.hex", "00FF00");
+    let title = "-e logo --title I --palette green.hex --set accent=green.hex --set size=0.5";
+    let [middle, high] = [100, 40].map(|y| sandbox.frame(&format!("{title} --set y={y}")));
+    assert!(count(&middle, GREEN) > 500);
+    assert_eq!(count(&high, GREEN), count(&middle, GREEN));
+}
+
+#[test]
+fn margins_do_not_make_a_mark_smaller() {
+    let sandbox = Sandbox::new();
+    for (name, side, paper) in [("clear.png", 1000, [0; 4]), ("white.png", 1400, [255; 4])] {
+        let is_ink = |x, y| (50..170).contains(&x) && (800..880).contains(&y);
+        save(
+            &sandbox,
+            name,
+            (side, side),
+            |x, y| if is_ink(x, y) { [0, 255, 0, 255] } else { paper },
+        );
+    }
+    for show in [
+        "-e logo --logo clear.png",
+        "-e logo --logo white.png --set cutout=on",
+        "-e sprites --set sprite=clear.png",
+    ] {
+        assert_eq!(count(&sandbox.frame(show), GREEN), 120 * 80, "{show}");
+    }
+}
+
+#[test]
+fn an_svg_and_a_webp_are_shown_and_described() {
+    let sandbox = Sandbox::new();
+    save(
+        &sandbox,
+        "a.webp",
+        (16, 16),
+        |x, _| if x < 8 { [255, 0, 0, 255] } else { [0, 0, 255, 255] },
+    );
+    let svg = r#"<svg viewBox="0 0 16 16"><image href="a.webp"/><text>Hi</text></svg>"#;
+    sandbox.write("drawing", svg);
+    for (name, format) in [("a.webp", "WebP"), ("drawing", "SVG")] {
+        let frame = sandbox.frame(name);
+        assert_eq!([at(&frame, 100, 100), at(&frame, 220, 100)], [RED, BLUE]);
+        let (facts, _) = sandbox.run(&format!("--inspect {name}"), 0);
+        assert!(facts.contains(&format!("format: {format}\nwidth: 16\nheight: 16\n")), "{facts}");
+    }
+    assert!(sandbox.run("drawing -o out.png", 0).1.contains("drawing: its text is left out"));
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named_wherever_a_file_goes() {
+    let sandbox = Sandbox::new();
+    // It has the length of a raw palette, and of a raw font.
+    let mut bytes = b"\0\0\0\x10ftypheic".to_vec();
+    bytes.resize(3072, 0);
+    sandbox.write("a.heic", bytes);
+    for way in [
+        "",
+        "--inspect",
+        "-e still --picture",
+        "-e fire --palette",
+        "-e logo --font",
+        "-e solid --model",
+        "-e scope --music",
+        "-e scroller --text-file",
+    ] {
+        sandbox.fails(&format!("{way} a.heic"), 1, &["a.heic: HEIC", "convert it to PNG"]);
+    }
+}
