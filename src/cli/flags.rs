@@ -10,7 +10,7 @@ use crate::effect::Given;
 use crate::math::Time;
 use crate::output::{Canvas, Sizing};
 use crate::reel::{
-    Length, Music, Overrides, Rules, Setting, Timing, Transition, part_length, tempo,
+    Length, Music, Overrides, Rules, Setting, Timing, Transition, first_beat, part_length, tempo,
 };
 use crate::typed::{self, names, number};
 
@@ -25,7 +25,7 @@ Examples:
   mode13h --terminal                        play right here, even over SSH
   mode13h -e fire --loop -o fire.gif        a GIF that repeats without a jump
   mode13h --crt -o demo.mp4                 the reel as a video (needs ffmpeg)
-  mode13h --music song.mp3 --bpm 96         the reel, to your music
+  mode13h --music song.mp3                  the reel, to your music
   mode13h holiday/                          a slide show of a folder
   mode13h intro.toml --watch                play a reel file as you edit it
 
@@ -91,12 +91,15 @@ pub struct Flags {
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub model: Option<String>,
 
-    /// A MOD, S3M, XM, IT, MP3, WAV or FLAC file, a built-in tune, or `none`
+    /// A MOD, S3M, XM, IT, MP3, WAV, FLAC, Ogg or M4A file, a built-in tune, or `none`
     #[arg(long, value_name = "FILE", help_heading = SOUND)]
     pub music: Option<String>,
-    /// The tempo of recorded music, or of none; a module has its own [default: 120]
+    /// The tempo of recorded music, or of none; a module has its own [default: found, or else 120]
     #[arg(long, value_name = "N", value_parser = tempo, help_heading = SOUND)]
     pub bpm: Option<f64>,
+    /// How many seconds into the music its first beat comes [default: found, or 0 with --bpm]
+    #[arg(long, value_name = "S", value_parser = first_beat, help_heading = SOUND)]
+    pub first_beat: Option<Time>,
     /// No sound, though the picture still follows the music
     #[arg(long, help_heading = SOUND)]
     pub mute: bool,
@@ -211,7 +214,11 @@ impl Flags {
                 transition: self.transition,
                 ..Timing::default()
             },
-            music: Music { tune: self.music.as_deref().map(Given::on_command_line), bpm: self.bpm },
+            music: Music {
+                tune: self.music.as_deref().map(Given::on_command_line),
+                bpm: self.bpm,
+                first_beat: self.first_beat,
+            },
             exclude: self.exclude.clone(),
         }
     }

@@ -8,7 +8,7 @@ use super::{Flags, files};
 use crate::effect::option::cell_size;
 use crate::effect::{Assets, Catalogue};
 use crate::formats::{File, FileKind, FontSettings, describe_model, font, palette, picture};
-use crate::music::{BEATS_PER_BAR, Tune};
+use crate::music::{BEATS_PER_BAR, DEFAULT_BPM, Tune};
 use crate::output::stderr;
 use crate::reel::{Overrides, Reel, Script};
 
@@ -76,13 +76,24 @@ fn of_font(file: &File, flags: &Flags) -> Result<Facts> {
 fn of_tune(file: &File) -> Result<Facts> {
     let tune = Tune::read(file)?;
     let rounded = |number: f64| ((number * 1000.0).round() / 1000.0).to_string();
-    let mut facts = vec![
-        ("title", stderr::harmless(&tune.title()).replace('\n', " ")),
-        ("channels", tune.channels().to_string()),
-        ("seconds", rounded(tune.length().seconds())),
-    ];
+    let one_line = |text: &str| stderr::harmless(text).replace('\n', " ");
+    let mut facts = vec![("title", one_line(&tune.title()))];
+    facts.extend(tune.artist().map(|artist| ("artist", one_line(artist))));
+    facts.push(("channels", tune.channels().to_string()));
+    facts.push(("seconds", rounded(tune.length().seconds())));
     if let Some(score) = tune.score() {
         facts.push(("bars", rounded(score.beat_at(tune.length()) / BEATS_PER_BAR)));
+    } else {
+        let found = tune.found_beat();
+        facts.push(("bpm", found.map_or(DEFAULT_BPM, |beat| beat.bpm).to_string()));
+        facts.push(("first-beat", rounded(found.map_or(0.0, |beat| beat.first_beat.seconds()))));
+        facts.extend(found.is_none().then(|| ("beat", "no clear beat was found".into())));
+    }
+    if let Some(cover) = tune.cover() {
+        let described = picture::decode(&cover, None).map(|picture| {
+            format!("{}, {}x{}", picture.format, picture.image.width(), picture.image.height())
+        });
+        facts.push(("cover", described.unwrap_or_else(|_| "it can't be read".into())));
     }
     if tune.has_other_songs() {
         facts.push(("subsong", "1, the first of several".into()));

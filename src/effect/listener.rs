@@ -20,7 +20,7 @@ impl Listener {
         Self { title: tune.title(), voices: tune.analysis().voices() }
     }
 
-    /// What a module calls itself, or else the name of the file.
+    /// What the tune calls itself, or else the name of the file.
     pub fn title(&self) -> &str {
         &self.title
     }

@@ -1,6 +1,8 @@
 //! Tells the formats of music apart.
 
-use super::File;
+use anyhow::{Context, Result, ensure};
+
+use super::{File, unread};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TuneFormat {
@@ -11,18 +13,29 @@ pub enum TuneFormat {
     Mp3,
     Wav,
     Flac,
+    Ogg,
+    M4a,
+    Aac,
+    Aiff,
 }
 
 impl TuneFormat {
-    const ALL: [Self; 7] =
-        [Self::Mod, Self::S3m, Self::Xm, Self::It, Self::Mp3, Self::Wav, Self::Flac];
-
-    pub fn of(file: &File) -> Option<Self> {
-        let bytes = file.bytes();
-        Self::by_signature(bytes).or_else(|| Self::by_name(file)).or_else(|| Self::by_looks(bytes))
+    /// The format of a file that is meant to be music.
+    pub fn of(file: &File) -> Result<Self> {
+        // A video is no tune, but its sound will do for one.
+        if file.bytes().get(4..8) == Some(b"ftyp") {
+            return Ok(Self::M4a);
+        }
+        unread::refuse(file)?;
+        file.parse(|bytes| {
+            ensure!(!bytes.is_empty(), "it is empty");
+            let format = Self::by_signature(bytes).or_else(|| Self::by_name(file));
+            format.or_else(|| Self::by_looks(bytes)).context(
+                "it isn't music that can be read: MOD, S3M, XM, IT, MP3, WAV, FLAC, Ogg or M4A",
+            )
+        })
     }
 
-    /// Also its extension.
     pub fn name(self) -> &'static str {
         match self {
             Self::Mod => "MOD",
@@ -32,27 +45,52 @@ impl TuneFormat {
             Self::Mp3 => "MP3",
             Self::Wav => "WAV",
             Self::Flac => "FLAC",
+            Self::Ogg => "Ogg",
+            Self::M4a => "M4A",
+            Self::Aac => "AAC",
+            Self::Aiff => "AIFF",
         }
+    }
+
+    pub fn is_module(self) -> bool {
+        matches!(self, Self::Mod | Self::S3m | Self::Xm | Self::It)
     }
 
     pub fn by_signature(bytes: &[u8]) -> Option<Self> {
         let has = |offset, mark: &[u8]| bytes.get(offset..offset + mark.len()) == Some(mark);
-        Some(match () {
-            () if has(0, b"Extended Module:") => Self::Xm,
-            () if has(0, b"IMPM") => Self::It,
-            () if has(0, b"fLaC") => Self::Flac,
-            () if has(8, b"WAVE") && (has(0, b"RIFF") || has(0, b"RF64")) => Self::Wav,
-            () if has(44, b"SCRM") && has(29, &[16]) => Self::S3m,
-            () => return None,
-        })
+        let is_riff = [b"RIFF", b"RIFX", b"RF64", b"BW64"].iter().any(|mark| has(0, *mark));
+        let marks = [
+            (Self::Xm, has(0, b"Extended Module:")),
+            (Self::It, has(0, b"IMPM")),
+            (Self::Flac, has(0, b"fLaC")),
+            (Self::Wav, is_riff && has(8, b"WAVE") || has(0, b"riff") && has(24, b"wave")),
+            (Self::Ogg, has(0, b"OggS") && (has(28, b"\x01vorbis") || has(28, b"\x7FFLAC"))),
+            (Self::M4a, has(4, b"ftypM4A ") || has(4, b"ftypM4B ")),
+            (Self::Aiff, has(0, b"FORM") && (has(8, b"AIFF") || has(8, b"AIFC"))),
+            (Self::S3m, has(44, b"SCRM") && has(29, &[16])),
+        ];
+        marks.into_iter().find_map(|(format, is_marked)| is_marked.then_some(format))
     }
 
-    /// On the Amiga the type comes first, as in `mod.intro`.
     pub fn by_name(file: &File) -> Option<Self> {
-        let named = |format: &Self| format.name().eq_ignore_ascii_case(&file.extension());
-        let is_amigan = file.path().file_stem().is_some_and(|s| s.eq_ignore_ascii_case("mod"));
-        let is_amigan = is_amigan && Self::by_looks(file.bytes()) == Some(Self::Mod);
-        Self::ALL.into_iter().find(named).or(is_amigan.then_some(Self::Mod))
+        Some(match file.extension().as_str() {
+            "mod" => Self::Mod,
+            "s3m" => Self::S3m,
+            "xm" => Self::Xm,
+            "it" => Self::It,
+            "mp3" => Self::Mp3,
+            "wav" => Self::Wav,
+            "flac" => Self::Flac,
+            "ogg" | "oga" => Self::Ogg,
+            "m4a" | "m4b" => Self::M4a,
+            "aac" => Self::Aac,
+            "aif" | "aiff" | "aifc" => Self::Aiff,
+            // On the Amiga the type comes first, as in `mod.intro`.
+            _ if file.path().file_stem()?.eq_ignore_ascii_case("mod") => {
+                Self::by_looks(file.bytes()).filter(|&format| format == Self::Mod)?
+            }
+            _ => return None,
+        })
     }
 
     /// Marks that another kind of file could have by chance.

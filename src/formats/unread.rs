@@ -12,6 +12,7 @@ const TO_MODEL: &str = "export it as glTF, OBJ or STL";
 const TO_FONT: &str = "convert it to TrueType or OpenType";
 const TO_BITMAP_FONT: &str = "convert it to BDF or PSF";
 const TO_RECORDING: &str = "convert it to Ogg Vorbis, MP3, FLAC or WAV";
+const TO_MODULE: &str = "convert it to IT, XM or WAV with a tracker such as OpenMPT";
 const TO_PALETTE: &str = "export it as ASE, ACT or a GIMP palette";
 
 /// How a format is known.
@@ -56,7 +57,8 @@ const FORMATS: &[(Sign, &str, &str)] = &[
     (Starts(&[b"\x1A\x45\xDF\xA3"]), "WebM and Matroska videos", TO_ANIMATION),
     (At(8, b"AVI LIST"), "AVI videos", TO_ANIMATION),
     (Starts(&[b"FLV\x01"]), "Flash videos", TO_ANIMATION),
-    (Starts(&[b"\x30\x26\xB2\x75\x8E\x66"]), "Windows Media files", TO_ANIMATION),
+    (Named(&["wmv"]), "Windows Media videos", TO_ANIMATION),
+    (Starts(&[b"\x30\x26\xB2\x75\x8E\x66"]), "WMA and Windows Media files", TO_RECORDING),
     (At(28, b"\x80theora"), "Theora videos", TO_ANIMATION),
     (Named(&["mpg", "mpeg", "mts", "m2ts", "vob"]), "MPEG videos", TO_ANIMATION),
     (Named(&["fli", "flc"]), "FLI and FLC animations", TO_ANIMATION),
@@ -78,6 +80,22 @@ const FORMATS: &[(Sign, &str, &str)] = &[
     (Test(is_windows_font), "Windows FON fonts", TO_BITMAP_FONT),
     (At(28, b"OpusHead"), "Opus recordings", TO_RECORDING),
     (Starts(&[b"MThd\0\0\0\x06"]), "MIDI files", TO_RECORDING),
+    (At(8, b"RMIDdata"), "MIDI files", TO_RECORDING),
+    (At(28, b"Speex   "), "Speex recordings", TO_RECORDING),
+    (Named(&["ape"]), "Monkey's Audio recordings", TO_RECORDING),
+    (Named(&["wv"]), "WavPack recordings", TO_RECORDING),
+    (Named(&["mpc"]), "Musepack recordings", TO_RECORDING),
+    (Named(&["ac3", "eac3"]), "AC-3 recordings", TO_RECORDING),
+    (Starts(&[b"caff\0\x01"]), "CAF recordings", TO_RECORDING),
+    (Starts(&[b"#!AMR"]), "AMR recordings", TO_RECORDING),
+    (Starts(&[b".snd\0\0"]), "Sun AU recordings", TO_RECORDING),
+    (Starts(&[b"Creative Voice File\x1A"]), "VOC recordings", TO_RECORDING),
+    (Named(&["sid", "nsf", "spc", "vgm", "vgz"]), "SID, NSF, SPC and VGM tunes", TO_RECORDING),
+    (
+        Named(&["669", "med", "mo3", "mtm", "okt", "stm"]),
+        "669, MED, MO3, MTM, OKT and STM modules",
+        TO_MODULE,
+    ),
     (Named(&["aco"]), "Photoshop ACO swatches", TO_PALETTE),
     (Named(&["kpl", "swatches"]), "Krita and Procreate palettes", TO_PALETTE),
     (Named(&["doc", "docx", "odt", "rtf"]), "word processors' files", "save it as plain text"),

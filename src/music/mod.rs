@@ -4,7 +4,9 @@
 //! any moment. A [`Stream`] gives its sound from any moment on, and an [`Analysis`] its shape.
 
 mod analysis;
+mod beat;
 mod declick;
+mod guard;
 mod module;
 mod recording;
 mod sample;
@@ -25,6 +27,6 @@ pub use analysis::Band;
 pub use declick::Declick;
 pub use sample::{RATE, SILENCE, Sample, mix};
 pub use soundtrack::Soundtrack;
-pub use steady_beat::BEATS_PER_BAR;
+pub use steady_beat::{BEATS_PER_BAR, DEFAULT_BPM};
 pub use stream::Stream;
 pub use tune::Tune;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::module::{Module, Playback};
-use super::recording::{Decoder, Recording};
+use super::recording::{Recording, Resampler};
 use super::sample::Sample;
 use crate::math::Time;
 
@@ -15,14 +15,14 @@ pub enum Sound {
 /// A sound that is being played once through.
 pub enum Rendition<'a> {
     Module(Box<Playback<'a>>),
-    Recording(Decoder<'a>),
+    Recording(Box<Resampler>),
 }
 
 impl Sound {
     pub fn length(&self) -> Time {
         match self {
             Self::Module(module) => module.score.length(),
-            Self::Recording(recording) => recording.length,
+            Self::Recording(recording) => recording.length(),
         }
     }
 
@@ -30,7 +30,9 @@ impl Sound {
     pub fn play(&self, rate: u32, from: Time) -> Result<Rendition<'_>> {
         match self {
             Self::Module(module) => module.play(rate, from).map(Box::new).map(Rendition::Module),
-            Self::Recording(recording) => recording.play(rate, from).map(Rendition::Recording),
+            Self::Recording(recording) => {
+                Ok(Rendition::Recording(recording.play(rate, from).into()))
+            }
         }
     }
 }
@@ -39,7 +41,7 @@ impl Rendition<'_> {
     pub fn fill(&mut self, samples: &mut [Sample]) -> Result<()> {
         match self {
             Self::Module(playback) => playback.fill(samples)?,
-            Self::Recording(decoder) => _ = decoder.fill(samples),
+            Self::Recording(resampler) => resampler.fill(samples),
         }
         Ok(())
     }

@@ -47,7 +47,6 @@ impl Soundtrack {
     }
 
     /// A module ignores this, since it has its own beat.
-    #[allow(dead_code)]
     #[must_use]
     pub fn with_first_beat(self, first_beat: Time) -> Self {
         Self { first_beat, ..self }
@@ -68,7 +67,6 @@ impl Soundtrack {
     }
 
     /// The first beat that was given or found, if a printed reel has to state it.
-    #[allow(dead_code)]
     pub fn first_beat(&self) -> Option<Time> {
         Some(self.first_beat).filter(|&time| time > Time::ZERO)
     }

@@ -6,9 +6,11 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, ensure};
 
 use super::analysis::Analysis;
+use super::beat;
 use super::module::{Module, Score};
 use super::recording::Recording;
 use super::sound::Sound;
+use super::steady_beat::SteadyBeat;
 use crate::formats::{File, TuneFormat};
 use crate::math::Time;
 
@@ -20,6 +22,7 @@ pub struct Tune {
     format: TuneFormat,
     sound: Arc<Sound>,
     analysis: OnceLock<Analysis>,
+    found_beat: OnceLock<Option<SteadyBeat>>,
 }
 
 impl Tune {
@@ -27,20 +30,17 @@ impl Tune {
         if TuneFormat::by_signature(file.bytes()).is_none() {
             crate::formats::unread::refuse(file)?;
         }
+        let format = TuneFormat::of(file)?;
         file.parse(|bytes| {
-            ensure!(!bytes.is_empty(), "it is empty");
-            let format = TuneFormat::of(file)
-                .context("it isn't music that can be read: MOD, S3M, XM, IT, MP3, WAV or FLAC")?;
-            let sound = match format {
-                TuneFormat::Mp3 | TuneFormat::Wav | TuneFormat::Flac => {
-                    Recording::read(bytes).map(Sound::Recording)
-                }
-                _ => Module::read(bytes, format).map(Box::new).map(Sound::Module),
+            let sound = if format.is_module() {
+                Module::read(bytes, format).map(Box::new).map(Sound::Module)
+            } else {
+                Recording::read(file, format).map(Sound::Recording)
             };
             let sound = sound.with_context(|| format!("can't play this {}", format.name()))?;
             ensure!(sound.length() >= SHORTEST, "it is shorter than a twentieth of a second");
             let (path, sound) = (file.path().into(), sound.into());
-            Ok(Self { path, format, sound, analysis: OnceLock::new() })
+            Ok(Self { path, format, sound, analysis: OnceLock::new(), found_beat: OnceLock::new() })
         })
     }
 
@@ -48,12 +48,25 @@ impl Tune {
         self.format
     }
 
-    /// What a module calls itself, or else the file's name.
+    /// What it calls itself, or else the file's name.
     pub fn title(&self) -> String {
-        match &*self.sound {
-            Sound::Module(module) if !module.title().is_empty() => module.title().into(),
-            _ => self.path.file_stem().unwrap_or_default().to_string_lossy().into(),
-        }
+        let own = match &*self.sound {
+            Sound::Module(module) => Some(module.title()).filter(|title| !title.is_empty()),
+            Sound::Recording(recording) => recording.tags.title.as_deref(),
+        };
+        let file_name = || self.path.file_stem().unwrap_or_default().to_string_lossy().into();
+        own.map_or_else(file_name, String::from)
+    }
+
+    /// Who made it, if a recording's tags say so.
+    pub fn artist(&self) -> Option<&str> {
+        self.recording()?.tags.artist.as_deref()
+    }
+
+    /// The picture in a recording's tags, under a name that tells where it came from.
+    pub fn cover(&self) -> Option<File> {
+        let bytes = self.recording()?.tags.cover.as_deref()?;
+        Some(File::from_bytes(format!("{} (its cover)", self.path.display()), bytes.to_vec()))
     }
 
     pub fn length(&self) -> Time {
@@ -63,7 +76,7 @@ impl Tune {
     pub fn channels(&self) -> usize {
         match &*self.sound {
             Sound::Module(module) => module.score.channels(),
-            Sound::Recording(recording) => recording.channels,
+            Sound::Recording(recording) => recording.channels(),
         }
     }
 
@@ -80,8 +93,20 @@ impl Tune {
         }
     }
 
+    /// A recording's beat, if it has a clear one. The first call listens for it.
+    pub fn found_beat(&self) -> Option<SteadyBeat> {
+        *self.found_beat.get_or_init(|| beat::find(self.recording()?))
+    }
+
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| Analysis::new(self.sound.clone()))
+    }
+
+    fn recording(&self) -> Option<&Recording> {
+        match &*self.sound {
+            Sound::Module(_) => None,
+            Sound::Recording(recording) => Some(recording),
+        }
     }
 
     pub(super) fn sound(&self) -> &Sound {

@@ -5,6 +5,7 @@
 
 mod check;
 mod file;
+mod first_beat_key;
 mod live;
 mod mixer;
 #[cfg(test)]
@@ -21,7 +22,7 @@ mod stage;
 mod transition;
 
 pub use mixer::{Mixer, Sheet};
-pub use music::{Music, tempo};
+pub use music::{Music, first_beat, tempo};
 pub use part::{Layer, Part};
 pub use playhead::{Playhead, Rules};
 pub use resolve::{MOST_PARTS, Overrides};

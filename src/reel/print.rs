@@ -21,6 +21,11 @@ impl Reel {
         if let Some(bpm) = self.soundtrack.bpm() {
             writeln!(text, "bpm = {bpm}")?;
         }
+        let mut layers = self.parts().iter().flat_map(|part| &part.layers);
+        let is_free = !layers.any(super::first_beat_key::is_taken_by);
+        if let Some(time) = self.soundtrack.first_beat().filter(|_| is_free) {
+            writeln!(text, "first-beat = {}", time.seconds())?;
+        }
         let mut order = Order::new(self.asked_for, rules.shuffle);
         for slot in 0..self.asked_for {
             write_part(&mut text, &self.parts[order.part(slot as u64)])?;

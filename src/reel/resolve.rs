@@ -33,6 +33,7 @@ impl Reel {
         catalogue: &Catalogue,
         assets: &Assets,
     ) -> Result<Self> {
+        let script = &*super::first_beat_key::settled(script, catalogue, assets)?;
         let mut warnings = script.warnings.clone();
         script.music.tune.iter().for_each(|name| assets.depend_on("music", name));
         let music = overrides.music.or(&script.music);

@@ -3,6 +3,7 @@
 // Helpers outside `#[test]` functions are test code too.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod beat;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod desktop;
@@ -18,6 +19,7 @@ mod palettes;
 mod pictures;
 mod pictures_agree;
 mod promises;
+mod recordings;
 mod reels;
 mod samples_files;
 mod samples_music;

@@ -7,7 +7,7 @@ use crate::video::output_of;
 const RATE: usize = 44_100;
 
 /// The left channel of raw stereo.
-fn left_channel(bytes: &[u8]) -> Vec<i16> {
+pub fn left_channel(bytes: &[u8]) -> Vec<i16> {
     bytes.chunks_exact(4).map(|pair| i16::from_le_bytes([pair[0], pair[1]])).collect()
 }
 
@@ -106,7 +106,8 @@ fn inspecting_a_tune_gives_its_facts() {
     sandbox.write("MOD.blips", tunes::module(2, &[0], &[(0, 0xC, 0)]));
     let facts = "kind: music\nformat: MOD\ntitle: blips\nchannels: 4\nseconds: 15.36\nbars: 8\n";
     assert_eq!(sandbox.run("--inspect MOD.blips", 0).0, facts);
-    let facts = "kind: music\nformat: WAV\ntitle: ramp\nchannels: 1\nseconds: 5\n";
+    let facts = "kind: music\nformat: WAV\ntitle: ramp\nchannels: 1\nseconds: 5\n\
+                 bpm: 120\nfirst-beat: 0\nbeat: no clear beat was found\n";
     assert_eq!(sandbox.run("--inspect ramp.wav", 0).0, facts);
 }
 
@@ -117,7 +118,7 @@ fn what_cannot_be_played_is_explained() {
     sandbox.write("long.mod", tunes::module(128, &[0], &[(0, 0xF, 31)]));
     sandbox.write("lost.toml", "\nmusic = 'lost.xm'\n[[part]]\neffect = 'fire'");
     sandbox.write("both.toml", "[[part]]\neffect = 'fire'\nbars = 1\nseconds = 1");
-    for name in ["a.xm", "a.s3m", "a.it", "a.mod", "a.mp3", "a.flac", "a.wav", "a.ogg"] {
+    for name in ["a.xm", "a.s3m", "a.it", "a.mod", "a.mp3", "a.flac", "a.wav", "a.ogg", "a.m4a"] {
         sandbox.write(name, "<html>Not found</html>");
         sandbox.fails(&format!("--music {name} -o out.png"), 1, &[name]);
     }

@@ -31,6 +31,9 @@ const AVERAGED: usize = 3 * BLOCK;
 /// A recording is heard at this many times the waveform's rate, or it would lose its cymbals. A
 /// module's mixer folds them down instead, so it needs no more.
 const RECORDING_FINENESS: usize = 4;
+/// Each sample of a recording's waveform is a mean of so many finer ones, with these weights in
+/// 64ths. That keeps the cymbals from folding down into the lower bands.
+const THINNING: [f32; 10] = [1.0, 3.0, 6.0, 10.0, 12.0, 12.0, 10.0, 6.0, 3.0, 1.0];
 
 /// How many peaks each tick has.
 pub fn voices(sound: &Sound) -> usize {
@@ -48,6 +51,8 @@ pub struct Gauge<'a> {
     fineness: usize,
     /// The waveform, up to the end of the latest tick.
     recent: [f32; REMEMBERED_TICKS * BLOCK],
+    /// The last few samples of a recording, before they are thinned out.
+    fine: [f32; THINNING.len()],
 }
 
 impl<'a> Gauge<'a> {
@@ -60,7 +65,7 @@ impl<'a> Gauge<'a> {
             Rendition::Module(playback) => Some(playback.meter(voices(sound))),
             Rendition::Recording(_) => None,
         };
-        let mut gauge = Self { rendition, meters, fineness, recent: [0.0; _] };
+        let mut gauge = Self { rendition, meters, fineness, recent: [0.0; _], fine: [0.0; _] };
         for _ in first..tick {
             gauge.hear(&mut [SILENCE; BLOCK * RECORDING_FINENESS][..BLOCK * fineness])?;
         }
@@ -79,8 +84,8 @@ impl<'a> Gauge<'a> {
         }
         let latest = &self.recent[self.recent.len() - BLOCK..];
         let wave = array::from_fn(|at| (latest[at] * FULL_SCALE) as i16);
-        let [level, bass, mid] = self.level_bass_and_mid();
-        Ok(Block { wave, strengths: [level, bass, mid, self.treble(played)] })
+        let ([level, bass, mid], treble) = (self.level_bass_and_mid(), self.treble(played));
+        Ok(Block { wave, strengths: [level.max(treble), bass, mid, treble] })
     }
 
     fn hear(&mut self, played: &mut [Sample]) -> Result<()> {
@@ -88,7 +93,10 @@ impl<'a> Gauge<'a> {
         self.recent.copy_within(BLOCK.., 0);
         let latest = self.recent.len() - BLOCK;
         for (kept, group) in self.recent[latest..].iter_mut().zip(played.chunks(self.fineness)) {
-            *kept = group.iter().copied().map(mono).sum::<f32>() / self.fineness as f32;
+            *kept = match *group {
+                [only] => mono(only),
+                _ => thinned(&mut self.fine, group),
+            };
         }
         Ok(())
     }
@@ -148,4 +156,12 @@ impl<'a> Gauge<'a> {
         let energy: f32 = treble.skip(settling).map(|part| part * part).sum();
         (energy / (played.len() - settling) as f32).sqrt()
     }
+}
+
+/// Moves a `group` of samples into the `fine` ones, and gives the one sample that stands for them.
+fn thinned(fine: &mut [f32; THINNING.len()], group: &[Sample]) -> f32 {
+    fine.copy_within(group.len().., 0);
+    let newest = fine[THINNING.len() - group.len()..].iter_mut();
+    newest.zip(group).for_each(|(kept, &sample)| *kept = mono(sample));
+    fine.iter().zip(THINNING).map(|(sample, weight)| sample * weight).sum::<f32>() / 64.0
 }

@@ -50,6 +50,18 @@ fn the_analysis_shows_the_channel_or_the_octave_that_sounds() {
 }
 
 #[test]
+fn a_held_note_keeps_its_own_band_up_and_no_other() {
+    for (hertz, own) in [(41.0, Band::Bass), (800.0, Band::Mid), (9000.0, Band::Treble)] {
+        let soundtrack = playing(2, |time| 0.3 * tone(hertz, time));
+        for (band, step) in BANDS.into_iter().flat_map(|band| (50..150).map(move |s| (band, s))) {
+            let loudness = soundtrack.loudness(band, at(f64::from(step) / 100.0));
+            let right = if band == own || band == Band::Level { 0.85..1.0 } else { 0.0..0.1 };
+            assert!(right.contains(&loudness), "{band:?} is {loudness} at {hertz} Hz");
+        }
+    }
+}
+
+#[test]
 fn bass_swells_with_the_drum_and_falls_with_it_in_a_quiet_tune_as_in_a_loud_one() {
     for volume in [1.0, 0.02] {
         let soundtrack = playing(6, |time| volume * drum_and_chord(time));

@@ -1,0 +1,127 @@
+//! Finds the packets in a WAV file, or in its kin RIFX, RF64 and Wave64.
+//!
+//! Symphonia's own reader refuses those, and also the wrong sizes that a recorder leaves when it is
+//! stopped or writes to a pipe. Its decoders still do the rest.
+
+use std::borrow::Cow;
+
+use anyhow::{Context, Result, bail, ensure};
+use symphonia::core::audio::{Channels, Position};
+use symphonia::core::codecs::audio::well_known::*;
+use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
+
+use super::packets::Packets;
+use super::riff::Dialect;
+use super::tags::Tags;
+use super::{codec, container};
+
+/// Plain samples are cut into packets of this many.
+const PACKET: usize = 1024;
+
+// These are the numbers by which a file names its encoding.
+const PCM: u64 = 1;
+const MS_ADPCM: u64 = 2;
+const FLOAT: u64 = 3;
+const A_LAW: u64 = 6;
+const MU_LAW: u64 = 7;
+const IMA_ADPCM: u64 = 0x11;
+const MP2: u64 = 0x50;
+const MP3: u64 = 0x55;
+/// The real number comes later in the chunk.
+const EXTENSIBLE: u64 = 0xFFFE;
+
+pub fn read(dialect: Dialect, body: &[u8], tags: &mut Tags) -> Result<Packets> {
+    let (mut format, mut data) = (None, None);
+    for chunk in dialect.chunks(body) {
+        match chunk.name {
+            b"fmt " => format = format.or(Some(chunk.content)),
+            b"data" => data = data.or(Some(chunk)),
+            b"id3 " | b"ID3 " => tags.read_id3(chunk.content),
+            b"LIST" => read_info(dialect, chunk.content, tags),
+            _ => {}
+        }
+    }
+    let (format, data) = format.zip(data).context("it is damaged or cut short")?;
+    let field = |at: usize, size| format.get(at..at + size).map_or(0, |it| dialect.number(it));
+    let is_extensible = field(0, 2) == EXTENSIBLE;
+    let encoding = field(if is_extensible { 24 } else { 0 }, 2);
+    if matches!(encoding, MP2 | MP3) {
+        return container::read(data.content, tags);
+    }
+    let (channels, block, mut bits) = (field(2, 2), field(12, 2), field(14, 2));
+    ensure!(channels > 0, "it is damaged");
+    let mut sound = Cow::Borrowed(data.content);
+    if (encoding, bits) == (PCM, 64) {
+        // Symphonia has no decoder for these, and their upper halves are plenty.
+        let upper = if dialect == Dialect::Rifx { 0..4 } else { 4..8 };
+        sound = sound.chunks_exact(8).flat_map(|it| &it[upper.clone()]).copied().collect();
+        bits = 32;
+    }
+    let layout = Layout::of(encoding, dialect, channels, block, bits)?;
+    let mask = if is_extensible { field(20, 4) } else { 0 };
+    let mut codec = AudioCodecParameters::new();
+    codec.for_codec(layout.codec).with_sample_rate(field(4, 4) as u32);
+    codec.with_channels(speakers(channels, mask));
+    codec.with_frames_per_block(layout.samples as u64);
+    let blocks = (PACKET / layout.samples).max(1);
+    codec.with_max_frames_per_packet((blocks * layout.samples) as u64);
+
+    let mut packets = Packets::new(codec)?;
+    packets.is_whole = data.is_whole;
+    for packet in sound.chunks(blocks * layout.bytes) {
+        packets.push(packet, (packet.len() / layout.bytes * layout.samples) as u64)?;
+    }
+    Ok(packets)
+}
+
+/// How the sound is encoded, in blocks of so many bytes that each hold so many samples.
+struct Layout {
+    codec: AudioCodecId,
+    bytes: usize,
+    samples: usize,
+}
+
+impl Layout {
+    fn of(encoding: u64, dialect: Dialect, channels: u64, block: u64, bits: u64) -> Result<Self> {
+        // A sample of twelve bits, say, fills the top of two bytes.
+        let width =
+            if bits.is_multiple_of(8) { bits / 8 } else { (block / channels).max(bits / 8 + 1) };
+        let either = |little, big| if dialect == Dialect::Rifx { big } else { little };
+        // An ADPCM block has a header for each channel, with whole samples in it, and then nibbles.
+        let adpcm = |codec, header: u64, whole: u64| {
+            let nibbles = (block / channels).checked_sub(header).context("it is damaged")? * 2;
+            Ok(Self { codec, bytes: block as usize, samples: (whole + nibbles) as usize })
+        };
+        let codec = match (encoding, width) {
+            (MS_ADPCM, _) => return adpcm(CODEC_ID_ADPCM_MS, 7, 2),
+            (IMA_ADPCM, _) => return adpcm(CODEC_ID_ADPCM_IMA_WAV, 4, 1),
+            (PCM, 1) => CODEC_ID_PCM_U8,
+            (PCM, 2) => either(CODEC_ID_PCM_S16LE, CODEC_ID_PCM_S16BE),
+            (PCM, 3) => either(CODEC_ID_PCM_S24LE, CODEC_ID_PCM_S24BE),
+            (PCM, 4) => either(CODEC_ID_PCM_S32LE, CODEC_ID_PCM_S32BE),
+            (FLOAT, 4) => either(CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F32BE),
+            (FLOAT, 8) => either(CODEC_ID_PCM_F64LE, CODEC_ID_PCM_F64BE),
+            (A_LAW, 1) => CODEC_ID_PCM_ALAW,
+            (MU_LAW, 1) => CODEC_ID_PCM_MULAW,
+            _ => bail!(codec::unreadable(&format!("encoding {encoding:#X} at {bits} bits"))),
+        };
+        Ok(Self { codec, bytes: (width * channels) as usize, samples: 1 })
+    }
+}
+
+/// Where the channels stand. Without a `mask` that fits, they are in the usual order.
+fn speakers(channels: u64, mask: u64) -> Channels {
+    let stated = Position::from_bits(mask).filter(|_| u64::from(mask.count_ones()) == channels);
+    let places = stated.or_else(|| Position::from_wave_channel_count(channels as u32));
+    places.map_or(Channels::Discrete(channels as u16), Channels::Positioned)
+}
+
+fn read_info(dialect: Dialect, list: &[u8], tags: &mut Tags) {
+    for chunk in dialect.chunks(list.strip_prefix(b"INFO").unwrap_or_default()) {
+        match chunk.name {
+            b"INAM" => tags.add_title(&String::from_utf8_lossy(chunk.content)),
+            b"IART" => tags.add_artist(&String::from_utf8_lossy(chunk.content)),
+            _ => {}
+        }
+    }
+}

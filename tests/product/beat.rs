@@ -1,0 +1,107 @@
+//! Finding a recording's beat, and `bpm` and `first-beat`.
+
+use std::process::Command;
+
+use crate::music::exported;
+use crate::support::Sandbox;
+use crate::tunes;
+use crate::video::output_of;
+
+const RATE: u32 = 44_100;
+const TWO_PARTS: &str = "bars = 1\n[[part]]\neffect = 'stars'\n[[part]]\neffect = 'cube'\n";
+
+/// Twelve seconds with a knock every 0.6, from 0.9 on.
+fn with_knocks() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let knock = |at: u32| match at.checked_sub(RATE * 9 / 10).map(|at| at % (RATE * 6 / 10)) {
+        Some(age @ ..2000) => (2000 - age as i16) * if age % 200 < 100 { 9 } else { -9 },
+        _ => 0,
+    };
+    sandbox.write("knocks.wav", tunes::recording(RATE, (0..12 * RATE).map(knock)));
+    sandbox
+}
+
+fn fact(report: &str, key: &str) -> f64 {
+    report.lines().find_map(|line| line.strip_prefix(key)?.parse().ok()).unwrap()
+}
+
+#[test]
+fn what_is_not_given_is_found_and_a_printed_reel_plays_the_same() {
+    let sandbox = with_knocks();
+    sandbox.write("found.toml", format!("music = 'knocks.wav'\n{TWO_PARTS}"));
+    sandbox.write("given.toml", format!("music = 'knocks.wav'\nFirst_Beat = 2\n{TWO_PARTS}"));
+    for (arguments, seconds, within) in [
+        ("found.toml", 0.9 + 4.8, 0.015),
+        ("found.toml --bpm 120", 4.0, 0.0),
+        ("found.toml --bpm 120 --first-beat 0.25", 4.25, 0.0),
+        ("given.toml", 2.0 + 4.8, 0.0),
+        ("given.toml --first-beat 0", 4.8, 0.0),
+        ("given.toml --music knocks.wav", 0.9 + 4.8, 0.015),
+    ] {
+        let sound = exported(&sandbox, arguments);
+        let heard = sound.len() as f64 / f64::from(RATE);
+        assert!((heard - seconds).abs() <= within + 1e-4, "{arguments}: {heard}");
+        sandbox.write("printed.toml", sandbox.run(&format!("{arguments} --print-reel"), 0).0);
+        assert!(exported(&sandbox, "printed.toml") == sound, "{arguments}");
+    }
+    let (report, _) = sandbox.run("--inspect knocks.wav", 0);
+    assert_eq!(fact(&report, "bpm: "), 100.0);
+    assert!((fact(&report, "first-beat: ") - 0.9).abs() < 0.015, "{report}");
+}
+
+#[test]
+fn a_recording_without_a_beat_says_so_unless_the_tempo_is_given() {
+    let sandbox = with_knocks();
+    sandbox.write("hum.wav", tunes::recording(RATE, (0..5 * RATE).map(|at| (at % 441) as i16 * 9)));
+    let says = |arguments| sandbox.run(&format!("-e fire {arguments} -o a.png"), 0).1;
+    assert!(says("--music hum.wav").contains("hum.wav has no clear beat; using 120"));
+    assert!(!says("--music hum.wav --bpm 90").contains("beat"));
+    assert!(!says("--music knocks.wav").contains("beat"));
+    assert!(says("--music afterglow --first-beat 1").contains("first-beat has no effect"));
+}
+
+#[test]
+fn first_beat_is_checked_and_is_still_free_as_a_label() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.toml", format!("\nfirst-beat = 'soon'\n{TWO_PARTS}"));
+    sandbox.fails("bad.toml -o a.png", 1, &["line 2", "first-beat", "seconds from 0"]);
+    sandbox.fails("--first-beat 9999", 2, &["0 to 3600"]);
+    sandbox.write("label.toml", "first-beat.text = 'Hi'\n[[part]]\neffect = 'scroller:first-beat'");
+    assert!(sandbox.run("label.toml --print-reel", 0).0.contains("Hi"));
+}
+
+/// Our own tune is played by another program, at other tempos and after some silence.
+#[test]
+#[ignore = "needs openmpt123 and ffmpeg"]
+fn the_beat_of_a_rendered_module_is_on_its_drums_to_the_end() {
+    /// Where an XM states its tempo.
+    const XM_BPM: usize = 78;
+    let sandbox = Sandbox::new();
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut module = std::fs::read(root.join("effects/music/afterglow.xm")).unwrap();
+    // At each of these a tick is a whole number of samples, so the player keeps the tempo exactly.
+    let tempos = [84, 90, 98, 105, 125, 126, 147, 150, 175, 210];
+    for (round, bpm) in (0..).zip(tempos) {
+        module[XM_BPM] = bpm;
+        sandbox.write("a.xm", &module);
+        let render = "--quiet --force --samplerate 44100 --filter 2 --end-time 150 -o a.wav a.xm";
+        let mut player = Command::new("openmpt123");
+        player.args(render.split(' ')).current_dir(sandbox.path("."));
+        assert!(player.output().unwrap().status.success());
+        let (delay, name) =
+            (round * 237, format!("{round}.{}", if round == 3 { "mp3" } else { "flac" }));
+        output_of("ffmpeg", &format!("-i a.wav -ac 1 -af adelay={delay}:all=1 {name}"), &sandbox);
+
+        let (report, _) = sandbox.run(&format!("--inspect {name}"), 0);
+        let (found, right) = (fact(&report, "bpm: "), f64::from(bpm));
+        let is_near = |times: &f64| (found / right / times - 1.0).abs() < 0.01;
+        let times = [0.5, 1.0, 2.0].into_iter().find(is_near).expect(&report);
+        let last = (fact(&report, "seconds: ") * found / 60.0).floor();
+        for beat in [0.0, last] {
+            let time = fact(&report, "first-beat: ") + beat * 60.0 / found;
+            let beats = (time - f64::from(delay) / 1000.0) * right * times.max(1.0) / 60.0;
+            let seconds = (beats - beats.round()) * 60.0 / right;
+            assert!(seconds.abs() < 0.025, "beat {beat} of {bpm} is {seconds} s out: {report}");
+        }
+    }
+}

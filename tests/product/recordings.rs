@@ -1,0 +1,166 @@
+//! Recorded music in every format, against what ffmpeg makes of it.
+
+use rand::{RngExt, SeedableRng};
+
+use crate::music::{exported, left_channel};
+use crate::support::Sandbox;
+use crate::video::output_of;
+
+const RATE: usize = 44_100;
+/// An export fades over no more than this many samples at each end of a tune.
+const EDGE: usize = 1000;
+/// Seven seconds of a chirp on the left, over some hiss, and a tone on the right.
+const SOUND: &str = "-f lavfi -i aevalsrc=0.4*sin(900*t*t)+0.05*random(0)|0.3*sin(2000*t):d=7";
+
+fn encode(sandbox: &Sandbox, options: &str, name: &str) {
+    output_of("ffmpeg", &format!("{SOUND} {options} {name}"), sandbox);
+}
+
+/// How far below `right` the difference of the two lies, in decibels.
+fn agreement(ours: &[i16], right: &[i16]) -> f64 {
+    let pairs = ours.iter().zip(right).take(ours.len() - EDGE).skip(EDGE);
+    let pairs = pairs.map(|(&ours, &right)| (f64::from(ours), f64::from(right)));
+    let signal: f64 = pairs.clone().map(|(_, right)| right * right).sum();
+    let error: f64 = pairs.map(|(ours, right)| (ours - right) * (ours - right)).sum();
+    10.0 * (signal / error).log10()
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn every_format_sounds_as_in_ffmpeg_wherever_it_is_begun() {
+    let sandbox = Sandbox::new();
+    for (options, name, decibels) in [
+        ("", "a.mp3", 70.0),
+        ("-q:a 7 -write_xing 0", "headless.mp3", 70.0),
+        ("-b:a 32k", "thin.mp3", 70.0),
+        ("-f mp2", "layer2.mp3", 60.0),
+        ("", "a.ogg", 70.0),
+        ("-c:a flac", "a.oga", 70.0),
+        ("-aac_pns 0", "a.m4a", 70.0),
+        ("-aac_pns 0", "a.aac", 70.0),
+        // The hiss is made up by each decoder, and needn't be the same hiss.
+        ("-b:a 48k", "hiss.m4a", 15.0),
+        ("-c:a alac", "lossless.m4a", 70.0),
+        ("-sample_fmt s32", "a.flac", 70.0),
+        ("", "a.aiff", 70.0),
+        ("-rf64 always", "rf64.wav", 70.0),
+        ("-f w64", "w64.wav", 70.0),
+        ("-c:a pcm_u8", "u8.wav", 70.0),
+        ("-c:a pcm_s24le", "s24.wav", 70.0),
+        ("-c:a pcm_s64le", "s64.wav", 70.0),
+        ("-c:a pcm_f64le", "f64.wav", 70.0),
+        ("-c:a pcm_alaw", "alaw.wav", 70.0),
+        ("-c:a pcm_mulaw", "mulaw.wav", 70.0),
+        ("-c:a adpcm_ms", "ms.wav", 50.0),
+        ("-c:a adpcm_ima_wav", "ima.wav", 50.0),
+        ("-ac 6", "surround.flac", 70.0),
+        ("-ac 6", "surround.wav", 70.0),
+        // Two resamplers differ in how much of the highest hiss they keep.
+        ("-ar 48000", "fast.ogg", 30.0),
+        ("-ar 22050 -ac 1 -aac_pns 0", "slow.m4a", 30.0),
+    ] {
+        encode(&sandbox, options, name);
+        let decode = format!("-i {name} -ar {RATE} -ac 2 -rematrix_maxval 1 -f s16le -");
+        let mut right = left_channel(&output_of("ffmpeg", &decode, &sandbox));
+        if options.contains("-ac 1") {
+            let mono = output_of(
+                "ffmpeg",
+                &decode.replace("-ac 2", "-af pan=stereo|c0=c0|c1=c0"),
+                &sandbox,
+            );
+            right = left_channel(&mono);
+        }
+        let whole = exported(&sandbox, &format!("{name} --bpm 120"));
+        // It plays the padding at the end of an M4A, which we leave out.
+        let length = if name.ends_with("m4a") { 7 * RATE } else { right.len() };
+        assert!(whole.len().abs_diff(length) <= 2, "{name}: {} and {length}", whole.len());
+        let agreement = agreement(&whole, &right);
+        assert!(agreement >= decibels, "{name}: {agreement} dB");
+        for start in [1, 4] {
+            let late =
+                exported(&sandbox, &format!("{name} --bpm 120 --start {start} --duration 3"));
+            assert!(
+                late[EDGE..2 * RATE] == whole[start * RATE..][EDGE..2 * RATE],
+                "{name}, {start}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg and lame"]
+fn a_free_format_mp3_plays() {
+    let sandbox = Sandbox::new();
+    encode(&sandbox, "", "a.wav");
+    let mut lame = std::process::Command::new("lame");
+    lame.args(["--quiet", "--freeformat", "-b", "400", "a.wav", "a.mp3"]);
+    assert!(lame.current_dir(sandbox.path(".")).status().unwrap().success());
+    let [ours, right] = ["a.mp3", "a.wav"].map(|name| exported(&sandbox, name));
+    assert_eq!(ours.len(), right.len());
+    assert!(agreement(&ours, &right) > 25.0, "{}", agreement(&ours, &right));
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn tags_and_covers_are_read() {
+    let sandbox = Sandbox::new();
+    image::RgbImage::new(30, 20).save(sandbox.path("cover.png")).unwrap();
+    let tags = "-metadata title=Röyk -metadata artist=Us";
+    let cover = "-i cover.png -map 0 -map 1 -c:v copy -disposition:v attached_pic";
+    for name in ["a.mp3", "a.flac", "a.m4a", "a.ogg", "a.wav"] {
+        let has_cover = !matches!(name, "a.ogg" | "a.wav");
+        encode(&sandbox, &format!("{} {tags}", if has_cover { cover } else { "" }), name);
+        let (report, _) = sandbox.run(&format!("--inspect {name}"), 0);
+        assert!(report.contains("title: Röyk\nartist: Us\nchannels: 2\nseconds: 7\n"), "{report}");
+        assert_eq!(report.contains("cover: PNG, 30x20\n"), has_cover, "{report}");
+    }
+}
+
+#[test]
+fn other_formats_of_music_are_refused_by_name() {
+    let sandbox = Sandbox::new();
+    let opus = [&b"OggS"[..], &[0; 24], b"OpusHead"].concat();
+    let files: [(&str, &[u8], &str); 6] = [
+        ("a.opus", &opus, "Opus"),
+        ("opus.ogg", &opus, "Opus"),
+        ("a.mid", b"MThd\0\0\0\x06", "MIDI"),
+        ("song", b"MThd\0\0\0\x06", "MIDI"),
+        ("wma.mp3", b"\x30\x26\xB2\x75\x8E\x66\xCF\x11", "WMA"),
+        ("A.APE", b"MAC ", "Monkey's Audio"),
+    ];
+    for (name, bytes, format) in files {
+        sandbox.write(name, bytes);
+        for how in ["", "--music", "--inspect"] {
+            let output = if how == "--inspect" { "" } else { "-o out.png" };
+            sandbox.fails(&format!("{how} {name} {output}"), 1, &[name, format, "convert it to"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_damaged_recording_plays_or_is_refused_by_name() {
+    let (sandbox, mut random) = (Sandbox::new(), mode13h::effect::Random::seed_from_u64(13));
+    for name in ["a.mp3", "a.flac", "a.ogg", "a.m4a", "a.wav", "a.aiff"] {
+        encode(&sandbox, "-t 1 -ar 22050", name);
+        let whole = std::fs::read(sandbox.path(name)).unwrap();
+        sandbox.write(name, &whole[..whole.len() * 3 / 4]);
+        let code = i32::from(matches!(name, "a.ogg" | "a.m4a"));
+        let (_, said) = sandbox.run(&format!("{name} -o out.wav"), code);
+        assert!(said.contains("cut short"), "{name}: {said}");
+        for _ in 0..25 {
+            let mut bytes = whole.clone();
+            for _ in 0..4 {
+                // Headers and indexes lie at the two ends.
+                let reach = random.random_range(1..1500);
+                let at = random.random_range(0..reach);
+                bytes[if random.random() { at } else { whole.len() - 1 - at }] = random.random();
+            }
+            sandbox.write(name, bytes);
+            let run = sandbox.command(&format!("{name} --duration 1 -o out.wav")).output().unwrap();
+            let said = String::from_utf8(run.stderr).unwrap();
+            let is_refused = run.status.code() == Some(1) && said.contains(name);
+            assert!((run.status.success() || is_refused) && !said.contains("panic"), "{said}");
+        }
+    }
+}
