@@ -18,6 +18,7 @@ mod credits;
 mod dot_tunnel;
 mod filled_polygons;
 mod fire;
+mod formula;
 mod glenz;
 mod lens;
 mod logo;
@@ -58,6 +59,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     rod::EFFECT,
     blends::EFFECT,
     plasma::EFFECT,
+    formula::EFFECT,
     copper_bars::EFFECT,
     rotozoom::EFFECT,
     tunnel::EFFECT,
@@ -77,6 +79,9 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     specimen::EFFECT,
     swatches::EFFECT,
 ])
+.with_name("mode13h")
+.with_examples(include_str!("examples.txt"))
+.with_guesses(&[("logo", "picture"), ("image", "picture"), ("text", "lines"), ("text", "title")])
 .with_reel(include_str!("reel.toml"))
 .with_files(&[("music/afterglow.xm", include_bytes!("music/afterglow.xm"))])
 .with_viewers(&[

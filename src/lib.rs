@@ -9,6 +9,7 @@ pub mod effect;
 mod fault;
 pub mod formats;
 pub mod math;
+mod motion;
 mod music;
 mod output;
 mod player;
@@ -16,6 +17,7 @@ mod reel;
 pub mod scene;
 mod typed;
 pub mod vga;
+mod viewer;
 
 pub use cli::{Renderer, run};
 pub use {anyhow, glam, rand};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use mode13h::Renderer;
 use mode13h::effect::Definition;
-use mode13h::effect::option::OptionInfo;
+use mode13h::effect::option::{OptionInfo, of_every_layer};
 use mode13h::vga::{HEIGHT, WIDTH};
 
 use super::CATALOGUE;
@@ -26,7 +26,8 @@ const OPENING: &str = "\
 <!-- Made from the catalogue by `MODE13H_BLESS=1 cargo test --bins`. Edits here are lost. -->
 
 Play an effect with `--effect NAME`, and change an option with `--set OPTION=VALUE` or in a
-[reel file](reels.md). Each source file opens with a note on how the trick works.
+[reel file](reels.md). Each source file opens with a note on how the trick works. A ~ marks a
+number that can [move](motion.md).
 
 Besides the options in its table, every effect takes these:
 ";
@@ -37,8 +38,10 @@ fn page() -> String {
         let is_same = |other: &OptionInfo| row(other) == row(option);
         effects.iter().all(|effect| effect.options().iter().any(is_same))
     };
-    let mut page =
-        format!("{OPENING}\n{}\n", table(effects[0].options().into_iter().filter(is_common)));
+    let mut page = format!(
+        "{OPENING}\n{}\n",
+        table(effects[0].options().into_iter().filter(is_common).chain(of_every_layer()))
+    );
     writeln!(page, "{}|\n{}|", "| ".repeat(COLUMNS), "|:-:".repeat(COLUMNS)).unwrap();
     for names in effects.iter().map(Definition::name).collect::<Vec<_>>().chunks(COLUMNS) {
         let cell = |name| format!("| [![{name}](gallery/{name}.png)](#{name})<br>`{name}` ");
@@ -66,7 +69,12 @@ fn row(option: &OptionInfo) -> String {
         1..=LONGEST_DEFAULT => format!("`{default}`"),
         _ => format!("`{default:.LONGEST_DEFAULT$}`…"),
     };
-    let cells = [format!("`{}`", option.name()), default, option.takes(), option.help().into()];
+    let cells = [
+        format!("`{}`", option.name()),
+        default,
+        option.takes() + if option.can_move() { " ~" } else { "" },
+        option.help().into(),
+    ];
     format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
 }
 

@@ -8,6 +8,7 @@ use super::CATALOGUE;
 mod animation;
 mod flashes;
 mod gallery;
+mod motion;
 mod pinned;
 mod reference;
 mod rules;

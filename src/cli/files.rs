@@ -17,7 +17,7 @@ pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<S
             let kind =
                 if path.is_file() { FileKind::at(path, assets.source())? } else { FileKind::Reel };
             match as_meant(kind, flags) {
-                FileKind::Reel => Script::read(&assets.source().open(path)?),
+                FileKind::Reel => Script::read(&assets.source().open(path)?, catalogue),
                 FileKind::Music => tune(path, catalogue, assets),
                 kind => {
                     Ok(Script { parts: vec![part(path, kind, catalogue)?], ..Script::default() })

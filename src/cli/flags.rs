@@ -14,23 +14,6 @@ use crate::reel::{
 };
 use crate::typed::{self, names, number};
 
-const EXAMPLES: &str = "\
-Examples:
-  mode13h                                   play the reel
-  mode13h -e fire --title HELLO             one effect, with your word
-  mode13h -e fire,starfield --seconds 5     several in turn
-  mode13h -e starfield+sine-scroller        stacked, the first at the bottom
-  mode13h --list -e starfield               an effect's options
-  mode13h -e fire --start 3 -o fire.png     save a frame
-  mode13h --terminal                        play right here, even over SSH
-  mode13h -e fire --loop -o fire.gif        a GIF that repeats without a jump
-  mode13h --crt -o demo.mp4                 the reel as a video (needs ffmpeg)
-  mode13h --music song.mp3                  the reel, to your music
-  mode13h holiday/                          a slide show of a folder
-  mode13h intro.toml --watch                play a reel file as you edit it
-
-Keys: Space next, Left previous, P pause, F fullscreen, H help, Esc quit";
-
 const WHAT: &str = "What plays";
 const OPTIONS: &str = "Effect options";
 const SOUND: &str = "Music";
@@ -40,7 +23,7 @@ const INSTEAD: &str = "Instead of playing";
 
 /// A DOS-style demo on an emulated VGA mode 13h.
 #[derive(Parser, Clone, Debug)]
-#[command(name = "mode13h", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(version, max_term_width = 100)]
 #[command(args_override_self = true, allow_negative_numbers = true)]
 pub struct Flags {
     /// A reel to play; or pictures, models, fonts, palettes, tunes and folders of them to show

@@ -102,7 +102,8 @@ fn of_tune(file: &File) -> Result<Facts> {
 }
 
 fn of_reel(file: &File, catalogue: &Catalogue, assets: &Assets) -> Result<Facts> {
-    let reel = Reel::new(&Script::read(file)?, &Overrides::default(), catalogue, assets)?;
+    let reel =
+        Reel::new(&Script::read(file, catalogue)?, &Overrides::default(), catalogue, assets)?;
     let (parts, seconds) = (reel.parts().len(), reel.length().seconds());
     Ok(("TOML", vec![("parts", parts.to_string()), ("seconds", seconds.to_string())]))
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::Flags;
-use crate::effect::option::Kind;
+use crate::effect::option::{Kind, OptionInfo, of_every_layer};
 use crate::effect::{Assets, Catalogue, Definition};
 use crate::reel::Layer;
 
@@ -21,18 +21,17 @@ pub fn listing(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<
     for layer in Layer::stacks(&effects, catalogue, assets)?.concat() {
         write_options(&mut text, layer.definition, assets)?;
     }
+    writeln!(text, "Every layer also takes")?;
+    of_every_layer().iter().try_for_each(|option| write_option(&mut text, option))?;
+    writeln!(text, "~ marks a number that can move, as in '0: 0, 2 bars: 1 smooth' or '1 + bass'")?;
     Ok(text)
 }
 
 fn write_options(text: &mut String, effect: &Definition, assets: &Assets) -> Result<()> {
-    const LONGEST_DEFAULT: usize = 16;
     writeln!(text, "{}  {}", effect.name(), effect.summary())?;
     let mut folders = Vec::new();
     for option in effect.options() {
-        let cut = option.default().chars().nth(LONGEST_DEFAULT).map_or("", |_| "…");
-        let default = format!("{:.LONGEST_DEFAULT$}{cut}", option.default().replace('\n', " "));
-        let setting = format!("{}={default}", option.name());
-        writeln!(text, "  {setting:26} {} ({})", option.help(), option.takes())?;
+        write_option(text, &option)?;
         if let Kind::File(folder) = *option.kind()
             && !folders.contains(&folder)
         {
@@ -46,4 +45,13 @@ fn write_options(text: &mut String, effect: &Definition, assets: &Assets) -> Res
         }
     }
     Ok(())
+}
+
+fn write_option(text: &mut String, option: &OptionInfo) -> std::fmt::Result {
+    const LONGEST_DEFAULT: usize = 16;
+    let cut = option.default().chars().nth(LONGEST_DEFAULT).map_or("", |_| "…");
+    let default = format!("{:.LONGEST_DEFAULT$}{cut}", option.default().replace('\n', " "));
+    let setting = format!("{}={default}", option.name());
+    let mark = if option.can_move() { " ~" } else { "" };
+    writeln!(text, "  {setting:26} {} ({}){mark}", option.help(), option.takes())
 }

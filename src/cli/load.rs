@@ -1,35 +1,34 @@
-//! From flags to a show.
-
-use std::sync::Arc;
+//! From flags to the plan of a show.
 
 use anyhow::Result;
 
-use super::{Flags, files};
+use super::files;
+use super::flags::Flags;
 use crate::effect::{Assets, Catalogue};
 use crate::fault::Mistake;
-use crate::formats::File;
+use crate::formats::{File, Source};
 use crate::math::Time;
-use crate::player::Show;
-use crate::reel::{Overrides, Playhead, Reel, Script, Setting, Stage};
+use crate::player::Plan;
+use crate::reel::{Script, Setting};
 
-pub fn reel(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Reel> {
-    Reel::new(&script(flags, catalogue, assets)?, &overrides(flags, assets)?, catalogue, assets)
-}
-
-/// The flags' settings, with `--text-file` read in.
-pub fn overrides(flags: &Flags, assets: &Assets) -> Result<Overrides> {
+/// What the flags ask for, as a show that no one is watching yet.
+pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan> {
+    let assets = Assets::new(catalogue.files(), source);
+    let script = script(flags, catalogue, &assets)?;
     let mut overrides = flags.overrides();
     if let Some(file) = &flags.text_file {
-        overrides.settings.insert(0, Setting::on_command_line("text", &file.read(assets)?));
+        overrides.settings.insert(0, Setting::on_command_line("text", &file.read(&assets)?));
     }
-    Ok(overrides)
-}
-
-/// The reel at `--start`.
-pub fn show(flags: &Flags, reel: Reel) -> Show {
-    let mut playhead = Playhead::new(Arc::new(reel), flags.rules());
-    playhead.seek(Time::from_seconds(flags.start));
-    Show { playhead, stage: Stage::new(flags.seed) }
+    Ok(Plan {
+        catalogue: *catalogue,
+        assets,
+        script,
+        overrides,
+        rules: flags.rules(),
+        seed: flags.seed,
+        start: Time::from_seconds(flags.start),
+        is_live: false,
+    })
 }
 
 fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
@@ -41,7 +40,9 @@ fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Scrip
             file.display()
         ))),
         (None, [], None) => Ok(Script::of_effects("all")),
-        (None, [], Some(reel)) => Script::read(&File::from_bytes("built-in reel", reel.as_bytes())),
+        (None, [], Some(reel)) => {
+            Script::read(&File::from_bytes("built-in reel", reel.as_bytes()), catalogue)
+        }
         (None, ..) => files::script(flags, catalogue, assets),
     }
 }

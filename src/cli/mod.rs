@@ -1,30 +1,32 @@
 //! Flags in, one run out. Only here is an exit code chosen.
 
 mod bench;
-mod export;
 mod files;
 mod flags;
 mod inspect;
 mod list;
-mod live;
 mod load;
 mod manual;
+mod play;
 mod renderer;
+mod report;
+mod save;
 mod text_file;
 
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::FromArgMatches;
 use flags::Flags;
 pub use renderer::Renderer;
+use report::print;
 
 use crate::effect::{Assets, Catalogue};
 use crate::fault::Mistake;
 use crate::formats::Source;
-use crate::output::{Window, stderr};
+use crate::output::{Window, program, stderr};
+use crate::player::Session;
 
 /// Runs a demo as the process's command line asks, and gives the code to exit with: 0 on success,
 /// 2 for wrong usage and 1 for anything else.
@@ -33,7 +35,9 @@ use crate::output::{Window, stderr};
 /// that keeps minifb from crashing on an X11 input method that isn't running.
 pub fn run(catalogue: &Catalogue) -> ExitCode {
     Window::prepare();
-    let flags = match Flags::try_parse() {
+    catalogue.name().inspect(|name| program::set_name(name));
+    let matches = manual::command(catalogue).try_get_matches();
+    let flags = match matches.and_then(|matches| Flags::from_arg_matches(&matches)) {
         Ok(flags) => flags,
         Err(message) => {
             // Help and the version come this way too.
@@ -51,12 +55,12 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
 }
 
 fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
-    let assets = Assets::new(catalogue, Source::disk());
+    let assets = Assets::new(catalogue.files(), Source::disk());
     if let Some(shell) = flags.completions {
         return print(&manual::completions(shell, catalogue)?);
     }
     if flags.man {
-        return print(&manual::man_page()?);
+        return print(&manual::man_page(catalogue)?);
     }
     if flags.list {
         return print(&list::listing(flags, catalogue, &assets)?);
@@ -67,36 +71,18 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
         return print(&report);
     }
     if flags.bench {
-        return bench::run(flags, catalogue, &assets);
+        return bench::run(flags, catalogue);
     }
-    let reel = load::reel(flags, catalogue, &assets)?;
-    reel.warnings().iter().for_each(stderr::say);
     if let Some(text) = flags.text.as_ref().filter(|text| Path::new(text).is_file()) {
         stderr::say(format!("the words `{text}` will scroll; --text-file reads that file"));
     }
     if flags.print_reel {
-        return print(&reel.to_toml(flags.rules())?);
+        let mut session = Session::new(load::plan(flags, catalogue, Source::disk())?)?;
+        session.take_warnings().iter().for_each(stderr::say);
+        return print(&session.reel().to_toml(flags.rules())?);
     }
     match &flags.output {
-        Some(path) => export::run(flags, reel, &assets, path),
-        None => live::run(flags, reel, catalogue, &assets),
-    }
-}
-
-/// Says which of these flags were given though they mean nothing `somewhere`.
-fn note_unused(flags: &[(&str, bool)], somewhere: &str) {
-    let given: Vec<_> = flags.iter().filter(|(_, given)| *given).map(|(name, _)| *name).collect();
-    if !given.is_empty() {
-        let verb = if given.len() == 1 { "has" } else { "have" };
-        stderr::say(format!("{} {verb} no effect {somewhere}", given.join(" and ")));
-    }
-}
-
-/// A reader that stops early, such as `head`, is no error.
-fn print(text: &str) -> Result<()> {
-    let mut stdout = std::io::stdout();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        Some(path) => save::run(flags, catalogue, path),
+        None => play::run(flags, catalogue),
     }
 }

@@ -4,15 +4,15 @@ use anyhow::Result;
 use clap::Parser;
 
 use super::{Flags, load};
-use crate::effect::{Assets, Catalogue};
+use crate::effect::Catalogue;
 use crate::formats::Source;
 use crate::math::Time;
-use crate::player::Show;
+use crate::player::Session;
 use crate::vga::Screen;
 
 /// Renders any moment of a show.
 pub struct Renderer {
-    show: Show,
+    session: Session,
 }
 
 impl Renderer {
@@ -23,31 +23,32 @@ impl Renderer {
         arguments: impl IntoIterator<Item: AsRef<std::ffi::OsStr>>,
     ) -> Result<Self> {
         let arguments = arguments.into_iter().map(|argument| argument.as_ref().to_owned());
-        let flags = Flags::try_parse_from(std::iter::once("mode13h".into()).chain(arguments))?;
-        let reel = load::reel(&flags, catalogue, &Assets::new(catalogue, Source::disk()))?;
-        Ok(Self { show: load::show(&flags, reel) })
+        let flags = Flags::try_parse_from(
+            std::iter::once(catalogue.name().unwrap_or("demo").into()).chain(arguments),
+        )?;
+        Ok(Self { session: Session::new(load::plan(&flags, catalogue, Source::disk())?)? })
     }
 
     /// The frame at `seconds` into the show. Going forward is quick; going back replays the part.
     pub fn frame_at(&mut self, seconds: f64) -> Result<&Screen> {
-        self.show.playhead.seek(Time::from_seconds(seconds));
-        Ok(&self.show.stage.render(&self.show.playhead)?.screen)
+        self.session.seek(Time::from_seconds(seconds));
+        Ok(&self.session.render()?.screen)
     }
 
     /// Like [`frame_at`](Self::frame_at), but simulates only the last second on the way. This
     /// reaches days into a show at once, though not the very frame that playing would.
     pub fn leap_to(&mut self, seconds: f64) -> Result<&Screen> {
-        self.show.stage.limit_catching_up(Time::from_seconds(1.0));
-        self.frame_at(seconds)
+        self.session.leap(Time::from_seconds(seconds), Time::from_seconds(1.0));
+        Ok(&self.session.render()?.screen)
     }
 
     /// How many colours the last frame had in use, counting from index 0.
     pub fn color_count(&self) -> usize {
-        self.show.stage.frame().colors
+        self.session.picture().colors
     }
 
     /// How many seconds one lap of the show lasts.
     pub fn lap_seconds(&self) -> f64 {
-        self.show.playhead.reel().length().seconds()
+        self.session.reel().length().seconds()
     }
 }

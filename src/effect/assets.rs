@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use super::{Catalogue, Given};
+use super::Given;
 use crate::draw::Font;
 use crate::fault::Mistake;
 use crate::formats::builtin::{self, Embedded};
@@ -57,8 +57,8 @@ pub enum Location {
 }
 
 impl Assets {
-    pub(crate) fn new(catalogue: &Catalogue, source: Source) -> Self {
-        Self { embedded: catalogue.files(), source, store: Arc::default() }
+    pub(crate) fn new(embedded: &'static [Embedded], source: Source) -> Self {
+        Self { embedded, source, store: Arc::default() }
     }
 
     pub fn palette(&self, name: &Given) -> Result<Ramp> {

@@ -11,6 +11,9 @@ use crate::typed::names;
 /// A demo's effects, its default reel and its built-in files.
 #[derive(Clone, Copy)]
 pub struct Catalogue {
+    name: Option<&'static str>,
+    examples: &'static str,
+    guesses: &'static [(&'static str, &'static str)],
     effects: &'static [Definition],
     aliases: &'static [(&'static str, &'static [&'static str])],
     reel: Option<&'static str>,
@@ -22,7 +25,37 @@ pub struct Catalogue {
 impl Catalogue {
     /// A demo that plays these effects in turn.
     pub const fn new(effects: &'static [Definition]) -> Self {
-        Self { effects, aliases: &[], reel: None, files: &[], viewers: &[], pairings: &[] }
+        Self {
+            name: None,
+            examples: "",
+            guesses: &[],
+            effects,
+            aliases: &[],
+            reel: None,
+            files: &[],
+            viewers: &[],
+            pairings: &[],
+        }
+    }
+
+    /// Sets what the demo calls itself in its window, its messages and its help. Without this, that
+    /// is the name of the program's file.
+    #[must_use]
+    pub const fn with_name(self, name: &'static str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// Sets the example commands that `--help` ends with, one to a line.
+    #[must_use]
+    pub const fn with_examples(self, examples: &'static str) -> Self {
+        Self { examples, ..self }
+    }
+
+    /// Adds natural guesses at an option's name that are nothing like it in spelling. With
+    /// `("image", "picture")`, someone who sets `image` is asked whether they meant `picture`.
+    #[must_use]
+    pub const fn with_guesses(self, guesses: &'static [(&'static str, &'static str)]) -> Self {
+        Self { guesses, ..self }
     }
 
     /// Adds other names, each for one effect or for several in turn.
@@ -70,12 +103,29 @@ impl Catalogue {
         self.effects
     }
 
+    pub(crate) fn name(&self) -> Option<&'static str> {
+        self.name
+    }
+
+    pub(crate) fn examples(&self) -> &'static str {
+        self.examples
+    }
+
+    pub(crate) fn guesses(&self) -> &'static [(&'static str, &'static str)] {
+        self.guesses
+    }
+
+    /// An effect's name, for showing how one is asked for.
+    pub(crate) fn any_effect(&self) -> &'static str {
+        self.effects.first().map_or("NAME", Definition::name)
+    }
+
     pub(crate) fn reel(&self) -> Option<&'static str> {
         self.reel
     }
 
     pub(crate) fn viewer(&self, kind: FileKind) -> Option<&'static str> {
-        self.viewers.iter().find(|viewer| viewer.0 == kind).map(|viewer| viewer.1)
+        self.viewers.iter().find_map(|&(shown, effect)| (shown == kind).then_some(effect))
     }
 
     /// The options, as `EFFECT.KEY`, that have other defaults beside this effect; and those defaults.
@@ -85,7 +135,9 @@ impl Catalogue {
     ) -> impl Iterator<Item = (&'static str, &'static str)> {
         let is_it =
             move |name| self.lookup(name).into_iter().flatten().any(|e| e.name() == effect.name());
-        self.pairings.iter().filter(move |pairing| is_it(pairing.2)).map(|p| (p.0, p.1))
+        self.pairings
+            .iter()
+            .filter_map(move |&(key, value, beside)| is_it(beside).then_some((key, value)))
     }
 
     pub(crate) fn files(&self) -> &'static [Embedded] {
@@ -107,7 +159,7 @@ impl Catalogue {
     pub(crate) fn find(&self, name: &str) -> Result<Vec<&'static Definition>> {
         self.lookup(name).ok_or_else(|| {
             let known = self.effects.iter().map(Definition::name);
-            let hint = names::hint(name, known.chain(self.aliases.iter().map(|alias| alias.0)));
+            let hint = names::hint(name, known.chain(self.aliases.iter().map(|&(alias, _)| alias)));
             Mistake::error(format!("no effect is called `{name}`{hint}\n--list shows them all"))
         })
     }

@@ -1,10 +1,13 @@
 //! An effect's entry in the catalogue.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow};
 
+use super::option::layer::{DIRECTION, PLACEMENT};
 use super::option::sealed::Declared;
-use super::option::{AnyOption, OptionInfo, SIZE, X, Y, is_order};
+use super::option::{ANGLE, AnyOption, OptionInfo, is_order};
 use super::{Effect, Setup};
+use crate::fault::EffectName;
+use crate::typed::names;
 
 /// An effect's name, options and keys, and the way to make it.
 #[derive(Clone, Copy)]
@@ -34,8 +37,10 @@ impl Definition {
 
     /// Declares its options. Flags, reel files and `--list` all go by this list.
     ///
-    /// Every effect has [`X`], [`Y`] and [`SIZE`]. One that lists them places itself; otherwise its
-    /// finished picture is moved and stretched.
+    /// Every effect has [`X`](super::option::X), [`Y`](super::option::Y) and
+    /// [`SIZE`](super::option::SIZE). One that lists them places itself; otherwise its finished
+    /// picture is moved and stretched. That also happens when one of them moves, unless it is
+    /// listed as [movable](super::option::Number::movable).
     #[must_use]
     pub const fn with_options(self, options: &'static [&'static dyn AnyOption]) -> Self {
         Self { options, ..self }
@@ -70,8 +75,14 @@ impl Definition {
         self.summary
     }
 
-    /// Every option that it takes.
+    /// Every option that it takes, but for those [of every layer](super::option::of_every_layer).
     pub fn options(&self) -> Vec<OptionInfo> {
+        let mut options = self.all_options();
+        options.retain(|option| !self.leaves_to_direction(option.name()));
+        options
+    }
+
+    pub(crate) fn all_options(&self) -> Vec<OptionInfo> {
         // Two pictures share the options that come with them.
         let mut seen = std::collections::BTreeSet::new();
         self.infos().filter(|info| seen.insert(info.name())).collect()
@@ -80,7 +91,9 @@ impl Definition {
     /// Effects were free to declare a `palette-order` before palettes brought one, so theirs wins.
     fn infos(&self) -> impl Iterator<Item = OptionInfo> {
         let infos = self.declared().flat_map(|option| option.infos());
-        infos.filter(|info| !(is_order(info) && self.handles(info.name())))
+        let is_placement = |info: &OptionInfo| PLACEMENT.iter().any(|o| o.name() == info.name());
+        let freed = move |info| if is_placement(&info) { info.moving(false) } else { info };
+        infos.filter(|info| !(is_order(info) && self.handles(info.name()))).map(freed)
     }
 
     /// A name that two different options go by, so that they would share one value.
@@ -90,24 +103,42 @@ impl Definition {
         infos.iter().find(|a| infos.iter().any(|b| differs(a, b))).map(OptionInfo::name)
     }
 
-    /// Its own options, then the placement that it leaves to the reel.
+    /// Its own options, then those that it leaves to the reel.
     pub(crate) fn declared(&self) -> impl Iterator<Item = &'static dyn AnyOption> {
-        let placement = [&X, &Y, &SIZE].into_iter().filter(|option| !self.handles(option.name()));
-        self.options.iter().copied().chain(placement.map(|option| option as &dyn AnyOption))
+        let left = PLACEMENT.into_iter().chain(DIRECTION).filter(|o| !self.handles(o.name()));
+        self.options.iter().copied().chain(left)
     }
 
     /// Whether the effect reads this option itself.
     pub(crate) fn handles(&self, name: &str) -> bool {
-        self.options.iter().any(|option| option.name() == name)
+        self.options.iter().any(|option| names::same(option.name(), name))
+    }
+
+    /// Whether the effect follows this option as it moves.
+    pub(crate) fn follows(&self, name: &str) -> bool {
+        self.own_info(name).is_some_and(|info| info.can_move())
+    }
+
+    /// Whether this names an option that every layer has, with its usual meaning for this effect.
+    pub(crate) fn leaves_to_direction(&self, name: &str) -> bool {
+        let is_our_angle = |info: OptionInfo| ANGLE.infos().iter().any(|a| a.help() == info.help());
+        DIRECTION.iter().any(|option| names::same(option.name(), name))
+            && self.own_info(name).is_none_or(is_our_angle)
+    }
+
+    fn own_info(&self, name: &str) -> Option<OptionInfo> {
+        let option = self.options.iter().find(|option| names::same(option.name(), name))?;
+        option.infos().into_iter().next()
     }
 
     pub(crate) fn make(&self, setup: &Setup) -> Result<Box<dyn Effect>> {
-        if let Some(name) = self.clash() {
-            bail!(
+        let made = match self.clash() {
+            Some(name) => Err(anyhow!(
                 "two of its options are called `{name}`; fonts and pictures bring some with them"
-            );
-        }
-        (self.make)(setup)
+            )),
+            None => (self.make)(setup),
+        };
+        made.context(EffectName(self.name))
     }
 
     pub(crate) fn keys(&self) -> &'static [(char, &'static str)] {

@@ -43,6 +43,13 @@ impl Input {
         self.typing
     }
 
+    /// Adds what the viewer has done since.
+    pub(crate) fn add(&mut self, more: &Self) {
+        self.keys.extend(&more.keys);
+        self.drag += more.drag;
+        self.typing = more.typing;
+    }
+
     /// Forgets what a tick has seen.
     pub(crate) fn consume(&mut self) {
         self.keys.clear();

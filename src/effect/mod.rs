@@ -7,20 +7,26 @@ mod assets;
 mod catalogue;
 mod clock;
 mod definition;
+mod dial;
+mod given;
 mod input;
 mod listener;
 pub mod option;
 mod setup;
+mod tracks;
 mod values;
 
 pub(crate) use assets::{Assets, Location};
 pub use catalogue::Catalogue;
 pub use clock::Clock;
 pub use definition::Definition;
+pub use dial::Dial;
+pub(crate) use given::{Given, Origin};
 pub use input::{Input, Key};
 pub use listener::Listener;
 pub use setup::{Random, Setup};
-pub(crate) use values::{Given, Origin, Values};
+pub(crate) use tracks::Tracks;
+pub(crate) use values::Values;
 
 use crate::vga::{Color, Screen};
 

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::{Vec2, vec2};
 use rand::SeedableRng;
 
-use super::option::{OptionType, SIZE, X, Y};
-use super::{Listener, Values};
+use super::option::sealed::Declared;
+use super::option::{Number, OptionType, SIZE, X, Y};
+use super::{Clock, Dial, Listener, Values};
 use crate::draw::Font;
 use crate::math::Noise;
-use crate::music::Soundtrack;
 use crate::vga::Ramp;
 
 /// The generator that effects use: unlike rand's default one, it is the same on every platform.
@@ -22,7 +22,7 @@ pub struct Setup<'a> {
     pub(crate) seed: u64,
     pub(crate) is_bottom: bool,
     pub(crate) seconds: f64,
-    pub(crate) soundtrack: &'a Soundtrack,
+    pub(crate) clock: &'a Clock,
 }
 
 impl Setup<'_> {
@@ -35,6 +35,19 @@ impl Setup<'_> {
     /// Whether the command line or the reel sets an option, even if only to its default.
     pub fn is_given<O: OptionType>(&self, option: &O) -> bool {
         self.values.given(option.name()).is_some()
+    }
+
+    /// The handle of a [movable](Number::movable) option. [`get`](Self::get) can't follow one: it
+    /// gives the default when the value moves.
+    pub fn dial(&self, option: &Number) -> Result<Dial> {
+        let name = option.name();
+        let fixed = || format!("the option `{name}` isn't `movable()` in `with_options`");
+        Ok(Dial { track: self.clock.tracks().find(name).with_context(fixed)? })
+    }
+
+    /// The clock at the layer's first instant, for reading a [`Dial`] while warming up.
+    pub fn clock(&self) -> &Clock {
+        self.clock
     }
 
     /// The options [`X`] and [`Y`].
@@ -75,10 +88,11 @@ impl Setup<'_> {
 
     /// The sound of the music, if the show has any. The beat needs none: the clock has that.
     pub fn listener(&self) -> Option<Listener> {
-        self.soundtrack.tune().map(|tune| Listener::new(tune))
+        self.clock.moment().soundtrack.tune().map(|tune| Listener::new(tune))
     }
 
-    /// How many seconds the part is meant to last. It may be held for longer.
+    /// How many seconds the layer is meant to stay: its part, unless it comes late, goes early or is
+    /// carried on. It may be held for longer.
     pub fn part_seconds(&self) -> f64 {
         self.seconds
     }

@@ -1,60 +1,14 @@
-//! The values of one layer's options, as text, and where each came from.
+//! The values of one layer's options, as text.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 
-use super::option::{Kind, OptionInfo};
-use super::{Assets, Definition};
-use crate::fault::Place;
-
-/// Where something was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// An option's declaration.
-    Default,
-    CommandLine,
-    Reel(Place),
-}
-
-impl Origin {
-    /// Points an error at its line. It is then a fault of the file, and no longer a mistake in usage.
-    pub fn blame(&self, error: Error) -> Error {
-        match self {
-            Self::Reel(place) => place.blame(error),
-            Self::Default | Self::CommandLine => error,
-        }
-    }
-}
-
-/// A value as it was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Given {
-    pub text: Arc<str>,
-    pub origin: Origin,
-}
-
-impl Given {
-    pub fn on_command_line(text: &str) -> Self {
-        Self { text: text.into(), origin: Origin::CommandLine }
-    }
-
-    /// The text as a path: in a reel file, one that is relative to that file.
-    pub fn path(&self) -> PathBuf {
-        match &self.origin {
-            Origin::Reel(place) => place.file.with_file_name(&*self.text),
-            Origin::Default | Origin::CommandLine => PathBuf::from(&*self.text),
-        }
-    }
-}
-
-impl From<&str> for Given {
-    fn from(text: &str) -> Self {
-        Self { text: text.into(), origin: Origin::Default }
-    }
-}
+use super::Assets;
+use super::given::{Given, Origin};
+use super::option::{Kind, OptionInfo, Travel};
+use crate::fault::OptionName;
 
 /// A value for every option of an effect.
 #[derive(Clone)]
@@ -65,8 +19,7 @@ pub struct Values {
 }
 
 impl Values {
-    pub(crate) fn defaults(definition: &Definition, assets: Assets) -> Self {
-        let options = definition.options();
+    pub(crate) fn defaults(options: Vec<OptionInfo>, assets: Assets) -> Self {
         let values = options.iter().map(|o| (o.name(), o.default().into())).collect();
         Self { options: options.into(), values, assets }
     }
@@ -74,6 +27,21 @@ impl Values {
     /// What sort of value an option takes.
     pub(crate) fn kind(&self, name: &str) -> Option<&Kind> {
         self.options.iter().find(|option| option.name() == name).map(OptionInfo::kind)
+    }
+
+    /// The options that can move, each with its range.
+    pub(crate) fn travels(&self) -> impl Iterator<Item = (&'static str, Travel)> {
+        self.options.iter().filter_map(|option| match option.kind() {
+            Kind::Dial(travel, _) => Some((option.name(), *travel)),
+            _ => None,
+        })
+    }
+
+    /// A movable option's value for an effect that reads it once: its default if it does move.
+    pub(crate) fn at_rest(&self, name: &str) -> Result<f32> {
+        let travel = self.travels().find_map(|(its, travel)| (its == name).then_some(travel));
+        let travel = travel.with_context(|| format!("the option `{name}` can't move"))?;
+        self.read(name, |given| travel.at_rest(&given.text))
     }
 
     pub(crate) fn set(&mut self, name: &'static str, value: Given) {
@@ -98,7 +66,7 @@ impl Values {
         self.all().filter(|(_, value)| value.origin == Origin::Default)
     }
 
-    fn all(&self) -> impl Iterator<Item = (&'static str, &Given)> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&'static str, &Given)> {
         self.values.iter().map(|(&name, value)| (name, value))
     }
 
@@ -123,6 +91,6 @@ impl Values {
     pub(crate) fn read<T>(&self, name: &str, read: impl FnOnce(&Given) -> Result<T>) -> Result<T> {
         let undeclared = || format!("the option `{name}` is missing from `with_options`");
         let value = self.values.get(name).with_context(undeclared)?;
-        read(value).map_err(|error| value.origin.blame(error.context(name.to_owned())))
+        read(value).map_err(|error| value.origin.blame(error.context(OptionName(name.into()))))
     }
 }

@@ -1,9 +1,11 @@
-//! The two kinds of error that a caller must tell from the rest.
+//! What a caller must be able to tell about an error.
 //!
-//! Both travel inside an `anyhow::Error`, and are found again by their type.
+//! Each of these travels inside an `anyhow::Error`, and is found again by its type.
 
+mod culprit;
 mod mistake;
 mod placed;
 
+pub use culprit::{EffectName, OptionName, without_names};
 pub use mistake::Mistake;
 pub use placed::{Fault, Place};

@@ -7,6 +7,7 @@ mod time;
 
 pub use ease::{Step, ease, lerp, overshoot, smoothstep};
 pub use noise::Noise;
+pub(crate) use sine::pulse;
 pub use sine::{cos, phase, sin, spin, wave};
 pub use time::TICKS_PER_SECOND;
 pub(crate) use time::Time;

@@ -52,6 +52,12 @@ pub fn cos(radians: impl Into<f64>) -> f32 {
     sine_of_turns(radians.into() * (1.0 / TAU) + 0.25)
 }
 
+/// Jumps to 1 once in every `period`, and dies away to 0 before the next.
+pub(crate) fn pulse(time: f64, period: f64) -> f32 {
+    let since = phase(time, period);
+    libm::expf(-3.0 * since) * (1.0 - since)
+}
+
 /// A sine wave from -1 to 1 that starts at 0, rising, and repeats every `period`.
 #[inline]
 pub fn wave(time: f64, period: f64) -> f32 {

@@ -7,6 +7,7 @@ mod display;
 mod gif;
 mod indexed;
 mod png;
+pub mod program;
 mod progress;
 mod scaler;
 mod speaker;
@@ -20,7 +21,7 @@ mod window;
 
 use anyhow::Result;
 pub use canvas::{Canvas, Sizing};
-pub use display::{Caption, Display, Event, Place, Press};
+pub use display::Display;
 pub use gif::Gif;
 pub use png::{Numbering, Png, PngSequence, save_screenshot};
 pub use progress::Progress;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::indexed::{Enlarger, rgb_table};
 use super::true_color::TrueColor;
 use super::whole_file::{Draft, DraftFolder, cant_write, folder_of};
-use super::{Canvas, Recorder, stderr};
+use super::{Canvas, Recorder, program, stderr};
 use crate::vga::Screen;
 
 /// Makes the bytes of PNG files. They are indexed, unless the CRT look needs more colours.
@@ -68,7 +68,8 @@ impl Png {
 
 /// Saves to the current folder under a name that isn't taken.
 pub fn save_screenshot(screen: &Screen, canvas: Canvas) -> Result<PathBuf> {
-    let mut names = (1..).map(|number: u32| PathBuf::from(format!("mode13h-{number:03}.png")));
+    let mut names =
+        (1..).map(|number: u32| PathBuf::from(format!("{}-{number:03}.png", program::name())));
     let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
     // An empty file claims the name, in case another run is after it too.
     File::create_new(&path).context("can't save a screenshot here")?;

@@ -37,7 +37,7 @@ fn held() -> MutexGuard<'static, Option<Vec<String>>> {
 
 fn print(message: &str) {
     // With stderr closed there is nobody left to tell.
-    let _ = writeln!(std::io::stderr(), "mode13h: {message}");
+    let _ = writeln!(std::io::stderr(), "{}: {message}", super::program::name());
 }
 
 /// Text that is safe to send to a terminal, with overlong lines shortened in the middle.

@@ -8,7 +8,7 @@ use tempfile::Builder;
 
 use super::cleanup::{Cleanup, uninterrupted};
 
-const HIDDEN: &str = ".mode13h-";
+const HIDDEN: &str = ".draft-";
 /// A longer chain of symbolic links is taken for a loop.
 const MOST_LINKS: usize = 40;
 

@@ -35,6 +35,8 @@ struct Checker {
     passed: Passed,
     decoded: BTreeSet<PathBuf>,
     bytes_decoded: u64,
+    /// Whether a file of the current part was left for later.
+    has_put_off: bool,
 }
 
 /// Checks the parts, and drops the slides that fail.
@@ -44,8 +46,9 @@ pub fn checked(parts: Vec<Part>, warnings: &mut Vec<String>) -> Result<Vec<Part>
     for part in &parts {
         // The show must have something to begin with.
         let is_urgent = kept.is_empty();
+        checker.has_put_off = false;
         match part.layers.iter().try_for_each(|layer| checker.check(layer, is_urgent, &parts)) {
-            Ok(()) => kept.push(part.clone()),
+            Ok(()) => kept.push(Part { has_unread_files: checker.has_put_off, ..part.clone() }),
             Err(error) if part.slide.is_some() && !error.is::<Mistake>() => {
                 warnings.push(Slide::skipped(&error));
             }
@@ -63,7 +66,11 @@ impl Checker {
     fn check(&mut self, layer: &Layer, is_urgent: bool, show: &[Part]) -> Result<()> {
         for option in layer.changed_options() {
             let identity = (layer.definition.name(), option.name(), addresses(layer, option));
-            if self.passed.contains(&identity) || (self.can_wait(layer, option) && !is_urgent) {
+            if self.passed.contains(&identity) {
+                continue;
+            }
+            if self.can_wait(layer, option) && !is_urgent {
+                self.has_put_off = true;
                 continue;
             }
             option.check(&layer.values).map_err(|error| explained(error, layer, option, show))?;

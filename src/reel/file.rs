@@ -11,7 +11,7 @@ use super::script::{
     Length, PartScript, REEL_KEYS, Script, Setting, Timing, bar_count, part_length,
 };
 use super::tempo;
-use crate::effect::{Given, Origin};
+use crate::effect::{Catalogue, Given, Origin};
 use crate::fault::Place;
 use crate::formats::{File, text};
 use crate::typed::{names, number};
@@ -23,13 +23,19 @@ const MOST_BYTES: usize = 16 << 20;
 const LONGEST_COUNTED: usize = 4096;
 
 impl Script {
-    pub fn read(file: &File) -> Result<Self> {
+    pub fn read(file: &File, catalogue: &Catalogue) -> Result<Self> {
         let source = file.parse(|bytes| {
             ensure!(bytes.len() <= MOST_BYTES, "it is over the limit of 16 MB for a reel");
             text::decode(bytes)
         })?;
         let line_ends = source.match_indices('\n').map(|(offset, _)| offset).collect();
-        Reader { path: file.path().into(), source: &source, line_ends }.script()
+        Reader {
+            path: file.path().into(),
+            source: &source,
+            line_ends,
+            any_effect: catalogue.any_effect(),
+        }
+        .script()
     }
 }
 
@@ -37,6 +43,8 @@ struct Reader<'a> {
     path: Arc<Path>,
     source: &'a str,
     line_ends: Vec<usize>,
+    /// Messages use it to show how an effect is named.
+    any_effect: &'a str,
 }
 
 /// A key and its value.
@@ -69,7 +77,10 @@ impl<'a> Reader<'a> {
         }
         if script.parts.is_empty() {
             let end = self.source.trim_end().len();
-            let cure = "the reel has no parts; add `[[part]]` and, under it, `effect = \"fire\"`";
+            let cure = format!(
+                "the reel has no parts; add `[[part]]` and, under it, `effect = {:?}`",
+                self.any_effect
+            );
             return Err(self.origin(Some(end..end)).blame(anyhow!(cure)));
         }
         Ok(script)
@@ -107,7 +118,8 @@ impl<'a> Reader<'a> {
                 Some(Setting { key, value, .. }) => {
                     value.origin.blame(anyhow!("unknown key `{key}`; did you mean `effect`?"))
                 }
-                None => origin.blame(anyhow!("this part needs a line like `effect = \"fire\"`")),
+                None => origin
+                    .blame(anyhow!("this part needs a line like `effect = {:?}`", self.any_effect)),
             }
         })?;
         Ok(PartScript { effect, settings, timing, slide: None })
@@ -226,7 +238,7 @@ fn as_typed(value: &Value, source: &str) -> Option<String> {
 fn check_version(text: &str) -> Result<()> {
     match number::parse::<i64>(text) {
         Some(version) if version > VERSION => {
-            bail!("this reel is for a newer mode13h; this one reads version {VERSION}")
+            bail!("this reel is for a newer release; this one reads version {VERSION}")
         }
         Some(1..) => Ok(()),
         _ => bail!("`{text}` isn't a version; write `version = {VERSION}`"),

@@ -1,16 +1,19 @@
 //! Parts and their layers.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 
-use super::script::REEL_KEYS;
-use super::{Slide, Transition};
-use crate::effect::option::{AnyOption, Kind, OptionInfo};
+use super::script::{REEL_KEYS, Setting};
+use super::slide::{CAPTION, Slide};
+use super::transition::Transition;
+use crate::effect::option::{AnyOption, Kind, OptionInfo, OptionType};
 use crate::effect::{Assets, Catalogue, Definition, Given, Values};
 use crate::fault::Mistake;
 use crate::math::Time;
 use crate::typed::names;
 
-const MOST_LAYERS: usize = 8;
+pub const MOST_LAYERS: usize = 8;
 
 /// A stack of effects that is on for a while.
 #[derive(Clone)]
@@ -23,6 +26,10 @@ pub struct Part {
     pub transition: Transition,
     pub transition_length: Time,
     pub slide: Option<Slide>,
+    /// What its own lines of the script say.
+    pub settings: Arc<[Setting]>,
+    /// Whether some of its files are first decoded when it comes up.
+    pub has_unread_files: bool,
 }
 
 /// One effect with its options.
@@ -31,6 +38,20 @@ pub struct Layer {
     pub definition: &'static Definition,
     pub label: Option<String>,
     pub values: Values,
+    /// Whether it is a slide's name, which no one asked for and no setting reaches.
+    pub is_caption: bool,
+    /// How it goes on from the part before, if it is carried.
+    pub link: Option<Link>,
+    /// Whether the next part carries it on.
+    pub is_handed_on: bool,
+}
+
+#[derive(Clone)]
+pub struct Link {
+    /// Its height in the part before.
+    pub from: usize,
+    /// The options that this part sets anew.
+    pub anew: Vec<&'static str>,
 }
 
 impl Part {
@@ -40,14 +61,43 @@ impl Part {
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = &'static Definition> {
-        self.layers.iter().map(|layer| layer.definition)
+        self.named_layers().map(|layer| layer.definition)
+    }
+
+    /// The layers that were asked for.
+    pub fn named_layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| !layer.is_caption)
+    }
+
+    /// How many layers under the one at this height go by the same name.
+    pub fn twins_below(&self, height: usize) -> usize {
+        let name = self.layers[height].scope();
+        self.layers[..height].iter().filter(|below| below.scope() == name).count()
+    }
+
+    /// Whether it must come right after the part before.
+    pub fn carries_on(&self) -> bool {
+        self.layers.iter().any(|layer| layer.link.is_some())
+    }
+
+    /// Makes it a slide, with a layer for its caption.
+    pub fn make_slide(&mut self, slide: &Slide, assets: &Assets) {
+        if let Some(settings) = slide.caption_settings() {
+            let mut caption = Layer { is_caption: true, ..Layer::new(&CAPTION, None, assets) };
+            settings
+                .into_iter()
+                .for_each(|(key, value)| caption.set(key, &Given::on_command_line(value)));
+            self.layers.push(caption);
+        }
+        self.slide = Some(slide.clone());
     }
 }
 
 impl Layer {
     pub fn new(definition: &'static Definition, label: Option<&str>, assets: &Assets) -> Self {
-        let values = Values::defaults(definition, assets.clone());
-        Self { definition, label: label.map(String::from), values }
+        let values = Values::defaults(definition.all_options(), assets.clone());
+        let label = label.map(String::from);
+        Self { definition, label, values, is_caption: false, link: None, is_handed_on: false }
     }
 
     /// The stacks in a list like `fire,starfield+scroller:top`.
@@ -89,6 +139,23 @@ impl Layer {
     pub fn changed_options(&self) -> impl Iterator<Item = &'static dyn AnyOption> {
         let is_changed = |info: &OptionInfo| self.values.given(info.name()).is_some();
         self.definition.declared().filter(move |option| option.infos().iter().any(is_changed))
+    }
+
+    /// Whether this part gives the option its value, and not a part that it is carried from.
+    pub fn sets(&self, name: &str) -> bool {
+        self.link.as_ref().is_none_or(|link| link.anew.contains(&name))
+    }
+
+    /// An option that every layer has; nothing if the effect has one of its own by that name.
+    pub fn direction<O: OptionType>(&self, option: &O) -> Result<Option<O::Value>> {
+        let is_ours = self.definition.leaves_to_direction(option.name());
+        is_ours.then(|| option.read(&self.values)).transpose()
+    }
+
+    /// Whether it has been told to do something that can uncover what lies beneath it.
+    pub fn may_leave_gaps(&self) -> bool {
+        let is_given = |name| self.values.given(name).is_some() && !self.definition.handles(name);
+        ["opacity", "angle", "from", "until", "enter", "leave"].into_iter().any(is_given)
     }
 
     /// Gives an option a value, if the layer has one of that name.

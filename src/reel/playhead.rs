@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::order::Order;
-use super::{Part, Reel, Transition};
+use super::{Cue, Part, Reel, Transition};
 use crate::math::Time;
 
 /// The fade after a key press: short, so that the key is felt at once.
@@ -20,16 +20,11 @@ pub struct Rules {
     pub shuffle: Option<u64>,
 }
 
-/// One playing of one part.
+/// Which neighbouring part a key goes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cue {
-    /// Tells it from every other playing of that part.
-    pub take: u64,
-    pub part: usize,
-    /// The show time at which it began.
-    pub began: Time,
-    /// How long it has been on.
-    pub time: Time,
+pub enum Way {
+    Next,
+    Previous,
 }
 
 /// The part that is leaving while the current one comes in.
@@ -38,6 +33,8 @@ pub struct Handover {
     pub outgoing: Cue,
     pub transition: Transition,
     length: Time,
+    /// Whether a key began it, and not the end of a part.
+    is_by_key: bool,
 }
 
 #[derive(Clone)]
@@ -54,7 +51,10 @@ pub struct Playhead {
 
 impl Playhead {
     pub fn new(reel: Arc<Reel>, rules: Rules) -> Self {
-        let mut order = Order::new(reel.parts.len(), rules.shuffle.filter(|_| !reel.is_lone()));
+        let mut order = Order::new(
+            reel.parts.iter().map(Part::carries_on),
+            rules.shuffle.filter(|_| !reel.is_lone()),
+        );
         let current = Cue { take: 0, part: order.part(0), began: Time::ZERO, time: Time::ZERO };
         Self { reel, rules, order, slot: 0, current, handover: None, held: false }
     }
@@ -77,14 +77,16 @@ impl Playhead {
         Some((handover, (self.current.time.seconds() / handover.length.seconds()) as f32))
     }
 
-    /// The part that comes next.
-    pub fn upcoming(&self) -> usize {
-        self.order.clone().part(self.slot + 1)
+    /// The start of the part that comes next.
+    pub fn upcoming(&self) -> Cue {
+        let mut ahead = self.clone();
+        ahead.enter_next(Time::ZERO);
+        ahead.current
     }
 
     /// The show time, as `--start` counts it.
     pub fn position(&self) -> Time {
-        self.current.began + self.current.time
+        self.current.position()
     }
 
     /// Whether a show that plays once is over.
@@ -103,7 +105,7 @@ impl Playhead {
             let (outgoing, overrun) = (self.current, self.current.time - self.part().length);
             self.enter_next(overrun);
             let Part { transition, transition_length: length, .. } = *self.part();
-            self.handover = Some(Handover { outgoing, transition, length });
+            self.handover = Some(Handover { outgoing, transition, length, is_by_key: false });
         }
         self.handover.take_if(|handover| self.current.time >= handover.length);
     }
@@ -112,7 +114,7 @@ impl Playhead {
     pub fn set_held(&mut self, held: bool) {
         let released = std::mem::replace(&mut self.held, held) && !held;
         if released && !self.holds() && self.current.time >= self.part().length {
-            self.skip(true, true);
+            self.skip(Way::Next, Transition::Fade);
         }
     }
 
@@ -126,25 +128,38 @@ impl Playhead {
         self.advance(position - self.position());
     }
 
-    /// Goes to the start of the next part, or of the one before.
-    pub fn skip(&mut self, forward: bool, fade: bool) {
+    /// Like [`seek`](Self::seek), except that a part which is held stays on.
+    pub fn scrub(&mut self, position: Time) {
+        if !self.holds() {
+            return self.seek(position);
+        }
+        self.current.take += u64::from(position < self.position());
+        self.current.time = position - self.current.began;
+        self.handover = None;
+    }
+
+    /// Goes to the start of the next part, or of the one before, by a short transition.
+    pub fn skip(&mut self, way: Way, transition: Transition) {
         // In a burst of taps, the fade that the first one began carries on.
         let (outgoing, time) = match self.handover() {
-            Some((handover, ..0.5)) if handover.length == SKIP_FADE => {
-                (handover.outgoing, self.current.time)
-            }
+            Some((handover, ..0.5)) if handover.is_by_key => (handover.outgoing, self.current.time),
             _ => (self.current, Time::ZERO),
         };
-        match (forward, self.slot) {
-            (true, _) => self.enter_next(time),
-            (false, 0) => (1..self.reel.parts.len()).for_each(|_| self.enter_next(time)),
-            (false, slot) => {
+        match (way, self.slot) {
+            (Way::Next, _) => self.enter_next(time),
+            (Way::Previous, 0) => (1..self.reel.parts.len()).for_each(|_| self.enter_next(time)),
+            (Way::Previous, slot) => {
                 self.enter(slot - 1, time);
                 self.current.began = self.current.began - self.part().length;
             }
         }
-        let handover = Handover { outgoing, transition: Transition::Fade, length: SKIP_FADE };
-        self.handover = Some(handover).filter(|_| fade && outgoing.take != self.current.take);
+        let is_seen = transition != Transition::Cut && outgoing.take != self.current.take;
+        self.handover = is_seen.then_some(Handover {
+            outgoing,
+            transition,
+            length: SKIP_FADE,
+            is_by_key: true,
+        });
     }
 
     /// The same moment in an edited reel.

@@ -26,7 +26,7 @@ impl Reel {
         if let Some(time) = self.soundtrack.first_beat().filter(|_| is_free) {
             writeln!(text, "first-beat = {}", time.seconds())?;
         }
-        let mut order = Order::new(self.asked_for, rules.shuffle);
+        let mut order = Order::new(self.parts().iter().map(Part::carries_on), rules.shuffle);
         for slot in 0..self.asked_for {
             write_part(&mut text, &self.parts[order.part(slot as u64)])?;
         }
@@ -35,7 +35,7 @@ impl Reel {
 }
 
 fn write_part(text: &mut String, part: &Part) -> Result<()> {
-    let layers = part.layers.iter().map(|layer| match &layer.label {
+    let layers = part.named_layers().map(|layer| match &layer.label {
         Some(label) => format!("{}:{label}", layer.definition.name()),
         None => layer.definition.name().into(),
     });
@@ -48,10 +48,15 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
     if part.transition_length != part.transition.length_in(part.length) {
         writeln!(text, "transition-seconds = {}", part.transition_length.seconds())?;
     }
-    for (place, layer) in part.layers.iter().enumerate() {
+    for (place, layer) in part.named_layers().enumerate() {
         // Twins without labels have the same settings.
-        if part.layers[..place].iter().all(|below| below.scope() != layer.scope()) {
-            for (name, given) in layer.values.changed() {
+        if part.twins_below(place) == 0 {
+            // In another order, a `carry` that had nothing to carry might find something.
+            let is_idle =
+                |name| name == "carry" && layer.link.is_none() && !layer.definition.handles(name);
+            for (name, given) in
+                layer.values.changed().filter(|&(name, _)| layer.sets(name) && !is_idle(name))
+            {
                 writeln!(
                     text,
                     "{}.{name} = {}",
@@ -67,7 +72,9 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
 fn value(layer: &Layer, name: &str, given: &Given) -> Result<Value> {
     let as_text = || Value::from(&*given.text);
     Ok(match layer.values.kind(name) {
-        Some(Kind::Number(..)) => given.text.trim().parse().unwrap_or_else(|_| as_text()),
+        Some(Kind::Number(..) | Kind::Dial(..) | Kind::Time) => {
+            given.text.trim().parse().unwrap_or_else(|_| as_text())
+        }
         // The printed reel may be saved anywhere.
         Some(Kind::File(folder)) if !given.text.is_empty() => match layer
             .values

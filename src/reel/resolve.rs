@@ -1,17 +1,17 @@
 //! Turns a script into a reel: looks up every name, and settles which setting wins.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::script::{PartScript, REEL_KEYS};
-use super::{Layer, Length, Music, Part, Reel, Script, Setting, Timing, Transition, check};
-use crate::effect::option::is_order;
-use crate::effect::{Assets, Catalogue, Definition, Origin};
+use super::script::PartScript;
+use super::settings::{apply, check_keys, claimed};
+use super::{Layer, Length, Music, Part, Reel, Script, Setting, Timing, Transition, carry, check};
+use crate::effect::{Assets, Catalogue, Definition};
 use crate::fault::Mistake;
 use crate::math::Time;
 use crate::music::Soundtrack;
-use crate::typed::names;
 
 pub const MOST_PARTS: usize = 1000;
 const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
@@ -40,37 +40,43 @@ impl Reel {
         let mut soundtrack = music.load(assets, &mut warnings)?;
         let excluded = excluded(overrides, catalogue)?;
         let is_wanted = |part: &Part| part.definitions().all(|e| !excluded.contains(e.name()));
+        let stacks = stacks_of(script, catalogue, assets)?;
+        let every_layer = stacks.iter().flatten().flatten();
+        check_keys(&script.settings, every_layer.clone(), catalogue)?;
+        check_keys(&overrides.settings, every_layer.clone(), catalogue)?;
+        let claimed_anywhere = claimed(every_layer);
+
         let (mut parts, mut lap) = (Vec::new(), Time::ZERO);
-        for PartScript { effect, settings, timing, slide } in &script.parts {
-            let blame = |error| effect.origin.blame(error);
-            let stacks = Layer::stacks(&effect.text, catalogue, assets).map_err(blame)?;
-            if parts.len() + stacks.len() > MOST_PARTS {
-                return Err(blame(Mistake::error(format!("the limit is {MOST_PARTS} parts"))));
-            }
-            check_keys(settings, stacks.iter().flatten(), catalogue)?;
+        for (PartScript { settings, timing, slide, .. }, stacks) in script.parts.iter().zip(stacks)
+        {
+            let (claimed_here, settings) =
+                (claimed(stacks.iter().flatten()), Arc::from(&settings[..]));
             for mut layers in stacks {
-                let defaults: Vec<_> = layers
+                let pairings: Vec<_> = layers
                     .iter()
                     .flat_map(|layer| catalogue.defaults_beside(layer.definition))
                     .map(|(key, value)| Setting::new(key, value.into()))
                     .collect();
                 for layer in &mut layers {
-                    for settings in [&defaults, &script.settings, settings, &overrides.settings] {
-                        apply(settings, layer, catalogue);
-                    }
+                    apply(&pairings, &[], layer, catalogue);
+                    apply(&script.settings, &claimed_anywhere, layer, catalogue);
+                    apply(&settings, &claimed_here, layer, catalogue);
+                    apply(&overrides.settings, &claimed_anywhere, layer, catalogue);
                 }
                 let timing = overrides.timing.or(*timing).or(script.timing);
-                let part = Part { slide: slide.clone(), ..timed(layers, timing, &soundtrack, lap) };
+                let mut part = Part {
+                    settings: Arc::clone(&settings),
+                    ..timed(layers, timing, &soundtrack, lap)
+                };
+                slide.iter().for_each(|slide| part.make_slide(slide, assets));
                 lap += if is_wanted(&part) { part.length } else { Time::ZERO };
                 parts.push(part);
             }
         }
-        for settings in [&script.settings, &overrides.settings] {
-            check_keys(settings, layers_of(&parts), catalogue)?;
-        }
 
         parts.retain(is_wanted);
         ensure!(!parts.is_empty(), Mistake::error("--exclude leaves nothing to play"));
+        carry::link(&mut parts)?;
         let parts = check::checked(parts, &mut warnings)?;
         warnings.extend(assets.source().take_warnings());
         // Parts that were cut to the music have to meet the same music in every lap.
@@ -90,9 +96,10 @@ impl Reel {
             effects.remove(0);
         }
         let excluded = excluded(overrides, catalogue).unwrap_or_default();
+        let claimed = claimed(lone.layers.iter());
         for effect in effects.into_iter().filter(|effect| !excluded.contains(effect.name())) {
             let mut layer = Layer::new(effect, None, assets);
-            apply(&overrides.settings, &mut layer, catalogue);
+            apply(&overrides.settings, &claimed, &mut layer, catalogue);
             // The settings were meant for the first part, and may not suit this one.
             if layer.changed_options().any(|option| option.check(&layer.values).is_err()) {
                 layer = Layer::new(effect, None, assets);
@@ -102,8 +109,24 @@ impl Reel {
     }
 }
 
-fn layers_of(parts: &[Part]) -> impl Iterator<Item = &Layer> + Clone {
-    parts.iter().flat_map(|part| &part.layers)
+/// For each part of the script, the stacks that its `effect` stands for.
+fn stacks_of(
+    script: &Script,
+    catalogue: &Catalogue,
+    assets: &Assets,
+) -> Result<Vec<Vec<Vec<Layer>>>> {
+    let mut count = 0;
+    let look_up = |PartScript { effect, settings, .. }: &PartScript| {
+        let blame = |error| effect.origin.blame(error);
+        let stacks = Layer::stacks(&effect.text, catalogue, assets).map_err(blame)?;
+        count += stacks.len();
+        if count > MOST_PARTS {
+            return Err(blame(Mistake::error(format!("the limit is {MOST_PARTS} parts"))));
+        }
+        check_keys(settings, stacks.iter().flatten(), catalogue)?;
+        Ok(stacks)
+    };
+    script.parts.iter().map(look_up).collect()
 }
 
 fn timed(layers: Vec<Layer>, timing: Timing, soundtrack: &Soundtrack, start: Time) -> Part {
@@ -115,98 +138,19 @@ fn timed(layers: Vec<Layer>, timing: Timing, soundtrack: &Soundtrack, start: Tim
     let transition = timing.transition.unwrap_or(Transition::Fade);
     let transition_length =
         timing.transition_length.unwrap_or(transition.length_in(length)).min(length);
-    Part { layers, length, bars, transition, transition_length, slide: None }
+    Part {
+        layers,
+        length,
+        bars,
+        transition,
+        transition_length,
+        slide: None,
+        settings: Arc::default(),
+        has_unread_files: false,
+    }
 }
 
 fn excluded(overrides: &Overrides, catalogue: &Catalogue) -> Result<BTreeSet<&'static str>> {
     let found: Result<Vec<_>> = overrides.exclude.iter().map(|name| catalogue.find(name)).collect();
     Ok(found?.into_iter().flatten().map(Definition::name).collect())
-}
-
-/// How closely a setting picks out a layer. The closer wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Aim {
-    Everything,
-    Effect,
-    Label,
-}
-
-fn aim(setting: &Setting, layer: &Layer, catalogue: &Catalogue) -> Option<Aim> {
-    let Some(scope) = &setting.scope else { return Some(Aim::Everything) };
-    if layer.label.as_ref().is_some_and(|label| names::same(label, scope)) {
-        return Some(Aim::Label);
-    }
-    let effects = catalogue.lookup(scope)?;
-    effects.iter().any(|effect| effect.name() == layer.definition.name()).then_some(Aim::Effect)
-}
-
-fn apply(settings: &[Setting], layer: &mut Layer, catalogue: &Catalogue) {
-    let aimed = |setting| Some((aim(setting, layer, catalogue)?, setting));
-    let mut settings: Vec<_> = settings.iter().filter_map(aimed).collect();
-    settings.sort_by_key(|&(aim, _)| aim);
-    for (aim, Setting { key, value, .. }) in settings {
-        if aim != Aim::Everything || !is_claimed_elsewhere(key, layer, catalogue) {
-            layer.set(key, value);
-        }
-    }
-}
-
-/// Where some effect has its own `palette-order`, that bare key doesn't reach the palettes of others.
-fn is_claimed_elsewhere(key: &str, layer: &Layer, catalogue: &Catalogue) -> bool {
-    let brought = layer.values.options().iter().find(|o| is_order(o) && names::same(o.name(), key));
-    brought.is_some_and(|order| catalogue.effects().iter().any(|e| e.handles(order.name())))
-}
-
-/// A setting that reaches no option is a mistake.
-fn check_keys<'a>(
-    settings: &[Setting],
-    layers: impl Iterator<Item = &'a Layer> + Clone,
-    catalogue: &Catalogue,
-) -> Result<()> {
-    for setting @ Setting { scope, key, value } in settings {
-        let aimed_at = layers.clone().filter(|layer| aim(setting, layer, catalogue).is_some());
-        let options = aimed_at.clone().flat_map(|layer| layer.values.names());
-        if options.clone().any(|name| names::same(name, key)) {
-            continue;
-        }
-        let message = match aimed_at.clone().next() {
-            None => {
-                let scope = scope.as_deref().unwrap_or_default();
-                let hint = match catalogue.lookup(scope) {
-                    Some(_) => format!("; to stack it on, add `+{scope}` to the effects"),
-                    None => names::hint(scope, layers.clone().map(Layer::scope)),
-                };
-                format!("`{scope}.{key}`: no effect or label here is called `{scope}`{hint}")
-            }
-            Some(first) => {
-                let in_reel = matches!(value.origin, Origin::Reel(_));
-                let hint = key_hint(key, options.chain(REEL_KEYS.into_iter().filter(|_| in_reel)));
-                let owner =
-                    scope.as_ref().map_or("no effect here has".into(), |s| format!("`{s}` lacks"));
-                let effect = first.definition.name();
-                format!("{owner} the option `{key}`{hint}\n--list -e {effect} shows its options")
-            }
-        };
-        return Err(value.origin.blame(Mistake::error(message)));
-    }
-    Ok(())
-}
-
-/// Some guesses are nothing like the right key in spelling.
-fn key_hint<'a>(key: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    const MEANT: [(&str, &str); 6] = [
-        ("duration", "seconds"),
-        ("length", "seconds"),
-        ("logo", "picture"),
-        ("image", "picture"),
-        ("text", "lines"),
-        ("text", "title"),
-    ];
-    if names::same(key, "text-file") {
-        return "; use --text-file, or in a reel write the text between \"\"\" lines".into();
-    }
-    let is_meant = |(guess, right): &(&str, &str)| {
-        names::same(key, guess) && known.clone().any(|k| k == *right)
-    };
-    names::hint(MEANT.into_iter().find(is_meant).map_or(key, |meant| meant.1), known.clone())
 }

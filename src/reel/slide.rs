@@ -2,18 +2,14 @@
 
 use std::sync::Arc;
 
-use anyhow::Error;
-use glam::vec2;
+use anyhow::{Error, Result};
+use glam::{Vec2, vec2};
 
-use super::{Part, Sheet};
 use crate::draw::{Font, outlined_text};
-use crate::math::Time;
-use crate::vga::{Color, Shades};
-
-/// How long a name stays over its slide.
-const CAPTION_TIME: Time = Time::from_seconds(4.0);
-/// Characters that fit across the screen.
-const CAPTION_LENGTH: usize = 38;
+use crate::effect::option::Text;
+use crate::effect::{Clock, Definition, Effect, Setup};
+use crate::fault;
+use crate::vga::{Color, Screen};
 
 #[derive(Clone, Debug)]
 pub struct Slide {
@@ -23,45 +19,48 @@ pub struct Slide {
 impl Slide {
     /// The warning about a file that is left out.
     pub fn skipped(error: &Error) -> String {
-        let causes = error.chain().map(ToString::to_string);
-        // The option's name comes first, and means nothing to someone who named a file.
-        let causes: Vec<_> = causes.skip_while(|cause| is_a_bare_word(cause)).collect();
-        format!("skipped: {}", causes.join(": "))
+        format!("skipped: {}", fault::without_names(error))
+    }
+
+    /// The settings of the [`CAPTION`] layer, if it has one.
+    pub fn caption_settings(&self) -> Option<[(&'static str, &str); 2]> {
+        const SECONDS_SHOWN: &str = "4";
+        Some([("text", self.caption.as_deref()?), ("until", SECONDS_SHOWN)])
     }
 }
 
-fn is_a_bare_word(text: &str) -> bool {
-    text.chars().all(char::is_lowercase)
-}
+const NAME: Text = Text::new("text", "", "The file's name");
 
-/// A file's name, in the corner of its slide.
-pub struct Caption {
+/// The layer that shows a file's name in the corner of its slide.
+pub static CAPTION: Definition = Definition::new::<NameTag>("caption", "").with_options(&[&NAME]);
+
+const CORNER: Vec2 = vec2(6.0, 188.0);
+/// This many characters fit across the screen.
+const LONGEST: usize = 38;
+const INK: u8 = 1;
+const OUTLINE: u8 = 2;
+
+struct NameTag {
     text: String,
     font: Arc<Font>,
 }
 
-impl Caption {
-    pub fn of(part: &Part) -> Option<Self> {
-        let name: Vec<char> = part.slide.as_ref()?.caption.as_ref()?.chars().collect();
-        let text = match name.len().checked_sub(CAPTION_LENGTH) {
+impl Effect for NameTag {
+    fn new(setup: &Setup) -> Result<Self> {
+        let name: Vec<char> = setup.get(&NAME)?.chars().collect();
+        let text = match name.len().checked_sub(LONGEST) {
             Some(excess @ 1..) => ['…'].iter().chain(&name[excess + 1..]).collect(),
             _ => name.iter().collect(),
         };
-        Some(Self { text, font: part.layers.first()?.values.assets().font(&"small".into()).ok()? })
+        Ok(Self { text, font: setup.font("small")? })
     }
 
-    /// If the effect leaves no colours for the caption, it borrows the nearest, so that a picture
-    /// keeps every one of its own.
-    pub fn draw(&self, sheet: &mut Sheet, time: Time) {
-        const INKS: [Color; 2] = [Color::WHITE, Color::BLACK];
-        let Sheet { screen, colors, .. } = sheet;
-        if *colors + INKS.len() <= 256 {
-            screen.palette.set(*colors as u8, &INKS);
-            *colors += INKS.len();
-        }
-        if time < CAPTION_TIME {
-            let inks = INKS.map(|ink| screen.palette.nearest(ink, Shades::new(0, *colors)));
-            outlined_text(&mut screen.page, &self.font, &self.text, vec2(6.0, 188.0), inks.into());
-        }
+    fn color_count(&self) -> usize {
+        usize::from(OUTLINE) + 1
+    }
+
+    fn draw(&mut self, Screen { page, palette }: &mut Screen, _: &Clock) {
+        (palette[INK], palette[OUTLINE]) = (Color::WHITE, Color::BLACK);
+        outlined_text(page, &self.font, &self.text, CORNER, (INK, OUTLINE));
     }
 }

@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use crate::math::{Noise, Time, ease, lerp, smoothstep};
 use crate::typed::names;
-use crate::vga::{Color, PIXEL_ASPECT, Page, Shades};
+use crate::vga::{CENTER, Color, PIXEL_ASPECT, Page, Shades, Tint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transition {
@@ -30,10 +30,10 @@ const NAMES: [(&str, Transition); 6] = [
 
 /// What is on the screen at some point of a transition.
 pub enum Look {
-    /// The old part, its palette faded so far toward a colour.
-    Old(Color, f32),
-    /// The new part, likewise.
-    New(Color, f32),
+    /// The old part alone.
+    Old(Tint),
+    /// The new part alone.
+    New(Tint),
     /// The new part wherever this page is below this level, and the old part elsewhere.
     Both(&'static Page, u8),
 }
@@ -55,17 +55,17 @@ impl Transition {
 
     /// `progress` runs from 0 to 1.
     pub fn look(self, progress: f32) -> Look {
-        let through = |color, peak| match progress < peak {
-            true => Look::Old(color, smoothstep(0.0, peak, progress)),
-            false => Look::New(color, smoothstep(1.0, peak, progress)),
+        let through = |color, peak| {
+            let tint = |from| Tint { color, amount: smoothstep(from, peak, progress) };
+            if progress < peak { Look::Old(tint(0.0)) } else { Look::New(tint(1.0)) }
         };
         let masked = |mask, progress: f32| match (progress * 256.0) as u8 {
-            0 => Look::Old(Color::BLACK, 0.0),
-            u8::MAX => Look::New(Color::BLACK, 0.0),
+            0 => Look::Old(Tint::NONE),
+            u8::MAX => Look::New(Tint::NONE),
             level => Look::Both(mask, level),
         };
         match self {
-            Self::Cut => Look::New(Color::BLACK, 0.0),
+            Self::Cut => Look::New(Tint::NONE),
             Self::Fade => through(Color::BLACK, 0.45),
             // A flash peaks at once, so that it lands on the beat.
             Self::Flash => through(Color::WHITE, 0.08),
@@ -84,12 +84,20 @@ impl FromStr for Transition {
     }
 }
 
+/// The middle of the screen, in square pixels.
+const MIDDLE: Vec2 = vec2(CENTER.x, (CENTER.y * PIXEL_ASPECT).round());
+
 /// Grain that eats through in clouds.
 static DISSOLVE: LazyLock<Page> =
     LazyLock::new(|| mask(0.45, |at| smoothstep(0.1, 0.9, Noise::new(13).smooth(at / 36.0, 64))));
-static WIPE: LazyLock<Page> = LazyLock::new(|| mask(0.05, |at| (at.x + 0.4 * at.y) / 416.0));
+/// An edge that leans, and sweeps from left to right.
+static WIPE: LazyLock<Page> = LazyLock::new(|| {
+    let along = |at: Vec2| at.x + 0.4 * at.y;
+    mask(0.05, |at| along(at) / along(2.0 * MIDDLE))
+});
+/// A circle that opens from the middle.
 static IRIS: LazyLock<Page> =
-    LazyLock::new(|| mask(0.06, |at| at.distance(vec2(160.0, 120.0)) / 200.0));
+    LazyLock::new(|| mask(0.06, |at| at.distance(MIDDLE) / MIDDLE.length()));
 
 /// When each pixel changes over, from `when` of its place in square pixels and a share of `grain`.
 fn mask(grain: f32, when: impl Fn(Vec2) -> f32) -> Page {

@@ -6,6 +6,7 @@ mod page;
 mod palette;
 mod ramp;
 mod shades;
+mod tint;
 
 pub use color::{Color, Dac};
 use glam::Vec2;
@@ -14,6 +15,7 @@ pub use page::Page;
 pub use palette::Palette;
 pub use ramp::Ramp;
 pub use shades::Shades;
+pub(crate) use tint::Tint;
 
 /// Pixels in a row.
 pub const WIDTH: usize = 320;

@@ -1,5 +1,7 @@
 //! Options described for people.
 
+use super::travel::Travel;
+
 /// What `--list` says of an option.
 #[derive(Clone, Debug)]
 pub struct OptionInfo {
@@ -13,6 +15,11 @@ pub struct OptionInfo {
 pub(crate) enum Kind {
     /// The lowest and highest values.
     Number(String, String),
+    /// A number that may move, with its lowest and highest values as they are written.
+    Dial(Travel, [String; 2]),
+    /// A time within the part.
+    Time,
+    Formula,
     Switch,
     Choice(Vec<&'static str>),
     Text,
@@ -42,7 +49,10 @@ impl OptionInfo {
     /// What it takes, such as `0 to 10`.
     pub fn takes(&self) -> String {
         match &self.kind {
-            Kind::Number(low, high) => format!("{low} to {high}"),
+            Kind::Dial(travel, _) if travel.wraps => "degrees".into(),
+            Kind::Number(low, high) | Kind::Dial(_, [low, high]) => format!("{low} to {high}"),
+            Kind::Time => "seconds, N beats, N bars, N%, end".into(),
+            Kind::Formula => "formula".into(),
             Kind::Switch => "on, off".into(),
             Kind::Choice(names) => names.join(", "),
             Kind::Text => "text".into(),
@@ -55,13 +65,28 @@ impl OptionInfo {
     /// Values worth testing: both ends of a range, or every choice.
     pub fn extremes(&self) -> Vec<&str> {
         match &self.kind {
-            Kind::Number(low, high) => vec![low, high],
+            Kind::Number(low, high) | Kind::Dial(_, [low, high]) => vec![low, high],
+            Kind::Time => vec!["0", "end"],
             Kind::Switch => vec!["on", "off"],
             Kind::Choice(names) => names.clone(),
             Kind::Color => vec!["000000", "FFFFFF"],
             Kind::Size => vec!["1x1", "200x200"],
-            Kind::Text | Kind::File(_) => vec![&self.default],
+            Kind::Text | Kind::Formula | Kind::File(_) => vec![&self.default],
         }
+    }
+
+    /// Whether keys and formulas can move it.
+    pub fn can_move(&self) -> bool {
+        matches!(self.kind, Kind::Dial(..))
+    }
+
+    /// The same option as one that can move, if it is a number.
+    pub(crate) fn moving(self, wraps: bool) -> Self {
+        let Kind::Number(low, high) = &self.kind else { return self };
+        let ends = [low.clone(), high.clone()];
+        let [default, low, high] =
+            [&self.default, low, high].map(|text| text.parse().unwrap_or(0.0));
+        Self { kind: Kind::Dial(Travel { default, low, high, wraps }, ends), ..self }
     }
 
     pub(crate) fn kind(&self) -> &Kind {

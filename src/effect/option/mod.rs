@@ -12,12 +12,15 @@
 
 mod choice;
 mod font;
+mod formula;
 mod info;
+pub(crate) mod layer;
 mod model;
 mod number;
 mod palette;
 mod picture;
 mod text;
+mod travel;
 
 use std::sync::Arc;
 
@@ -25,25 +28,20 @@ use anyhow::Result;
 pub use choice::{Choice, Switch};
 pub use font::FontOption;
 pub(crate) use font::cell_size;
+pub use formula::{Formula, FormulaOption};
 pub(crate) use info::Kind;
 pub use info::OptionInfo;
+pub use layer::{ANGLE, SIZE, X, Y, of_every_layer};
 pub use model::ModelOption;
 pub use number::{Count, Number, Ranged};
 pub(crate) use palette::is_order;
 pub use palette::{ColorOption, PaletteOption};
 pub use picture::PictureOption;
 pub use text::Text;
+pub(crate) use travel::Travel;
 
 use super::Values;
 use crate::draw::Font;
-
-/// Where an effect's centre is across the screen.
-pub const X: Number =
-    Number::new("x", 160.0, -320.0..=640.0, "Its centre, in pixels from the left");
-/// Where an effect's centre is down the screen.
-pub const Y: Number = Number::new("y", 100.0, -200.0..=400.0, "Its centre, in pixels from the top");
-/// How large an effect is.
-pub const SIZE: Number = Number::new("size", 1.0, 0.1..=4.0, "How large it is");
 
 /// An option, and the type of its value.
 pub trait OptionType: sealed::Declared {

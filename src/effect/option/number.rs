@@ -9,6 +9,8 @@ use anyhow::Result;
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
 use crate::effect::Values;
+use crate::fault::Mistake;
+use crate::motion::Motion;
 use crate::typed::number;
 
 /// An option that is any number within a range.
@@ -24,6 +26,14 @@ pub struct Ranged<T> {
     low: T,
     high: T,
     help: &'static str,
+    freedom: Freedom,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Freedom {
+    Fixed,
+    Moves,
+    Turns,
 }
 
 impl<T: Copy> Ranged<T> {
@@ -34,13 +44,31 @@ impl<T: Copy> Ranged<T> {
         range: RangeInclusive<T>,
         help: &'static str,
     ) -> Self {
-        Self { name, default, low: *range.start(), high: *range.end(), help }
+        let (low, high) = (*range.start(), *range.end());
+        Self { name, default, low, high, help, freedom: Freedom::Fixed }
     }
 
     /// The same option with another default.
     #[must_use]
     pub const fn with_default(self, default: T) -> Self {
         Self { default, ..self }
+    }
+}
+
+impl Number {
+    /// Declares an angle in degrees, which may move. It arrives wrapped to between -180 and 180.
+    pub const fn degrees(name: &'static str, default: f32, help: &'static str) -> Self {
+        Self { freedom: Freedom::Turns, ..Self::new(name, default, -180.0..=180.0, help) }
+    }
+
+    /// Lets keys and formulas move it. The effect then reads it through a
+    /// [`Dial`](crate::effect::Dial).
+    #[must_use]
+    pub const fn movable(self) -> Self {
+        match self.freedom {
+            Freedom::Fixed => Self { freedom: Freedom::Moves, ..self },
+            Freedom::Moves | Freedom::Turns => self,
+        }
     }
 }
 
@@ -51,11 +79,12 @@ impl<T: Display + Sync> Declared for Ranged<T> {
 
     fn infos(&self) -> Vec<OptionInfo> {
         let kind = Kind::Number(self.low.to_string(), self.high.to_string());
-        vec![OptionInfo {
-            name: self.name,
-            help: self.help,
-            default: self.default.to_string(),
-            kind,
+        let default = self.default.to_string();
+        let info = OptionInfo { name: self.name, help: self.help, default, kind };
+        vec![match self.freedom {
+            Freedom::Fixed => info,
+            Freedom::Moves => info.moving(false),
+            Freedom::Turns => info.moving(true),
         }]
     }
 }
@@ -64,14 +93,23 @@ impl<T: Copy + Display + FromStr + PartialOrd + Sync> OptionType for Ranged<T> {
     type Value = T;
 
     fn read(&self, values: &Values) -> Result<T> {
-        values.read(self.name, |given| {
-            let Self { low, high, .. } = *self;
-            let whole = if "0.5".parse::<T>().is_ok() { "" } else { "whole " };
-            number::within(
-                &given.text,
-                low..=high,
-                &format!("a {whole}number from {low} to {high}"),
-            )
+        values.read(self.name, |given| match values.kind(self.name) {
+            Some(Kind::Dial(travel, _)) => self.fixed(&travel.at_rest(&given.text)?.to_string()),
+            _ => self.fixed(&given.text),
         })
+    }
+}
+
+impl<T: Copy + Display + FromStr + PartialOrd> Ranged<T> {
+    fn fixed(&self, text: &str) -> Result<T> {
+        let Self { low, high, .. } = *self;
+        let whole = if "0.5".parse::<T>().is_ok() { "" } else { "whole " };
+        let expected = format!("a {whole}number from {low} to {high}");
+        if number::parse::<f64>(text).is_none() && text.parse::<Motion>().is_ok() {
+            return Err(Mistake::error(format!(
+                "it is read once, so it can't move; give {expected}\n--list marks the options that can move"
+            )));
+        }
+        number::within(text, low..=high, &expected)
     }
 }

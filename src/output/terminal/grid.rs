@@ -4,8 +4,9 @@ use glam::{USizeVec2, Vec2, usizevec2, vec2};
 use unicode_width::UnicodeWidthChar;
 
 use super::ink::{Depth, Ink};
-use crate::output::{Canvas, Caption, Place};
+use crate::output::Canvas;
 use crate::vga::{Color, HEIGHT, WIDTH};
+use crate::viewer::{Anchor, TextBox};
 
 const UPPER_HALF: char = '▀';
 /// In columns. Paragraphs spread past the sides of a picture that is narrower.
@@ -48,15 +49,15 @@ impl Grid {
     }
 
     /// What doesn't fit is cut off.
-    pub fn write(&mut self, Caption { place, paper, lines }: &Caption) {
+    pub fn write(&mut self, TextBox { anchor, paper, lines }: &TextBox) {
         let length = |line: &Line| line.iter().map(|s| s.0.chars().count()).sum();
         let extent = usizevec2(lines.iter().map(length).max().unwrap_or(0), lines.len());
         let room = self.size().saturating_sub(extent);
-        let corner = match *place {
-            Place::Middle => room / 2,
-            Place::Bottom => usizevec2(room.x / 2, room.y.saturating_sub(1)),
-            Place::At(point) => self.cell_at(point).min(room),
-            Place::LowerHalf => return self.write_lower_half(lines, *paper),
+        let corner = match *anchor {
+            Anchor::Middle => room / 2,
+            Anchor::Bottom => usizevec2(room.x / 2, room.y.saturating_sub(1)),
+            Anchor::At(point) => self.cell_at(point).min(room),
+            Anchor::LowerHalf => return self.write_lower_half(lines, *paper),
         };
         self.write_lines(lines, corner, extent.x, *paper);
     }
@@ -109,12 +110,12 @@ mod tests {
     use crate::output::Sizing;
 
     #[test]
-    fn captions_are_clipped_and_stay_text() {
+    fn text_boxes_are_clipped_and_stay_text() {
         let canvas = Sizing::default().fit(uvec2(6, 2));
         let mut grid = Grid::of_pixels(&[Color::BLACK; 12], canvas, Depth::Indexed);
         let lines = vec![vec![("é\x1b\u{9b}火 too long".into(), Color::WHITE)]; 3];
-        for place in [Place::Middle, Place::Bottom, Place::At(vec2(300.0, 190.0))] {
-            grid.write(&Caption { place, paper: Color::BLACK, lines: lines.clone() });
+        for anchor in [Anchor::Middle, Anchor::Bottom, Anchor::At(vec2(300.0, 190.0))] {
+            grid.write(&TextBox { anchor, paper: Color::BLACK, lines: lines.clone() });
             assert_eq!(grid.cells().iter().map(|cell| cell.glyph).collect::<String>(), "é??? t");
         }
     }
@@ -122,12 +123,13 @@ mod tests {
     #[test]
     fn paragraphs_wrap_in_the_lower_half_and_their_end_stays_in_view() {
         let lines = ["gone", "one two six", "end"].map(|text| vec![(text.into(), Color::WHITE)]);
-        let caption = Caption { place: Place::LowerHalf, paper: Color::BLACK, lines: lines.into() };
+        let text_box =
+            TextBox { anchor: Anchor::LowerHalf, paper: Color::BLACK, lines: lines.into() };
         for (columns, rows, shown) in [(9, 5, "|| one two| six| end"), (1, 1, ""), (5, 1, " end")] {
             let canvas = Sizing::default().fit(uvec2(columns, 2 * rows));
             let pixels = vec![Color::BLACK; canvas.size.element_product() as usize];
             let mut grid = Grid::of_pixels(&pixels, canvas, Depth::Indexed);
-            grid.write(&caption);
+            grid.write(&text_box);
             let text = |row: &[Cell]| row.iter().map(|cell| cell.glyph).collect::<String>();
             let rows =
                 grid.cells().chunks(columns as usize).map(|row| text(row).trim_end().to_owned());

@@ -2,7 +2,7 @@
 
 use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers};
 
-use crate::output::{Event, Press};
+use crate::viewer::{Event, Press};
 
 pub fn event_of(KeyEvent { code, kind, modifiers, .. }: KeyEvent) -> Option<Event> {
     let control = modifiers.contains(Modifiers::CONTROL);

@@ -5,8 +5,8 @@ mod ink;
 mod keys;
 mod link;
 mod painter;
-mod session;
 mod shrinker;
+mod takeover;
 
 use std::io::IsTerminal;
 
@@ -15,20 +15,21 @@ use glam::{UVec2, Vec2, vec2};
 use grid::Grid;
 use ink::Depth;
 use painter::Painter;
-use session::Session;
 use shrinker::Shrinker;
+use takeover::Takeover;
 use termina::event::{MouseButton, MouseEvent, MouseEventKind};
 
-use super::{Caption, Display, Event, Sizing};
+use super::{Display, Sizing};
 use crate::vga::Screen;
+use crate::viewer::{Event, TextBox};
 
 pub struct Terminal {
-    session: Session,
+    takeover: Takeover,
     sizing: Sizing,
     depth: Depth,
     shrinker: Shrinker,
     painter: Painter,
-    captions: Vec<Caption>,
+    text_boxes: Vec<TextBox>,
     dragging_from: Option<Vec2>,
 }
 
@@ -41,14 +42,14 @@ impl Terminal {
     pub fn open(sizing: Sizing) -> Result<Self> {
         let cure = "stdout isn't a terminal that can show pictures; over SSH, use ssh -t";
         ensure!(Self::is_available(), cure);
-        let session = Session::begin().context("can't take over the terminal")?;
+        let takeover = Takeover::begin().context("can't take over the terminal")?;
         Ok(Self {
-            shrinker: Shrinker::new(sizing.fit(pixels(session.size()))),
-            session,
+            shrinker: Shrinker::new(sizing.fit(pixels(takeover.size()))),
+            takeover,
             sizing,
             depth: Depth::of_terminal(|name| std::env::var(name).ok()),
             painter: Painter::default(),
-            captions: Vec::new(),
+            text_boxes: Vec::new(),
             dragging_from: None,
         })
     }
@@ -67,7 +68,7 @@ fn pixels(cells: UVec2) -> UVec2 {
 
 impl Display for Terminal {
     fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
-        while let Some(event) = self.session.next_event()? {
+        while let Some(event) = self.takeover.next_event()? {
             match event {
                 termina::Event::Key(key) => events.extend(keys::event_of(key)),
                 termina::Event::Mouse(mouse) => events.extend(self.drag(mouse).map(Event::Dragged)),
@@ -80,28 +81,28 @@ impl Display for Terminal {
     }
 
     fn show(&mut self, screen: &Screen) -> Result<()> {
-        if self.session.is_behind() {
+        if self.takeover.is_behind() {
             return Ok(());
         }
-        let canvas = self.sizing.fit(pixels(self.session.size()));
+        let canvas = self.sizing.fit(pixels(self.takeover.size()));
         if canvas != self.shrinker.canvas() {
             self.shrinker = Shrinker::new(canvas);
         }
         let mut grid = Grid::of_pixels(self.shrinker.shrink(screen), canvas, self.depth);
-        self.captions.iter().for_each(|caption| grid.write(caption));
+        self.text_boxes.iter().for_each(|text_box| grid.write(text_box));
         let changes = self.painter.changes_to(grid)?;
         if !changes.is_empty() {
-            self.session.send(changes);
+            self.takeover.send(changes);
         }
         Ok(())
     }
 
     fn text_columns(&self) -> Option<usize> {
-        Some(self.session.size().x as usize)
+        Some(self.takeover.size().x as usize)
     }
 
-    fn set_captions(&mut self, captions: Vec<Caption>) {
-        self.captions = captions;
+    fn set_text_boxes(&mut self, text_boxes: Vec<TextBox>) {
+        self.text_boxes = text_boxes;
     }
 
     /// Not every terminal can put its old title back, so it is left alone.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use minifb::{InputCallback, Key};
 
-use crate::output::{Event, Press};
+use crate::viewer::{Event, Press};
 
 const CONTROL_C: char = '\x03';
 

@@ -14,8 +14,9 @@ use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use super::crt::Crt;
 use super::scaler::Scaler;
-use super::{Display, Event, Sizing};
+use super::{Display, Sizing};
 use crate::vga::Screen;
+use crate::viewer::Event;
 
 const DEFAULT_SCALE: u32 = 3;
 /// minifb doesn't say when the window needs repainting, so even a still picture is sent this often.
@@ -70,8 +71,9 @@ impl Window {
 fn create(size: UVec2, options: WindowOptions) -> Result<minifb::Window> {
     // minifb's own scaling is slow and assumes square pixels, and its own pacing drifts.
     let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..options };
-    let mut window = minifb::Window::new("mode13h", size.x as usize, size.y as usize, options)
-        .map_err(|_| anyhow!("can't open a window: no display was found"))?;
+    let mut window =
+        minifb::Window::new(super::program::name(), size.x as usize, size.y as usize, options)
+            .map_err(|_| anyhow!("can't open a window: no display was found"))?;
     window.set_target_fps(0);
     Ok(window)
 }

@@ -1,16 +1,16 @@
 //! Words over the show: hints, notices and help.
 //!
 //! They are one more layer with a few colours of its own, so they stay legible through any fade.
-//! For a terminal they are collected as captions instead.
+//! For a terminal they are collected as text boxes instead.
 
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
 use crate::draw::{self, Font};
-use crate::output::{Caption, Place};
 use crate::reel::{Mixer, Sheet};
 use crate::vga::{CENTER, Color, HEIGHT, Page, Screen};
+use crate::viewer::{Anchor, TextBox};
 
 /// The overlay's colours.
 #[derive(Clone, Copy)]
@@ -51,9 +51,9 @@ pub struct Overlay {
     sheets: [Sheet; 2],
     mixer: Mixer,
     merged: Sheet,
-    /// The width of a display that takes captions.
+    /// The width of a display that takes text boxes.
     text_columns: Option<usize>,
-    captions: Vec<Caption>,
+    text_boxes: Vec<TextBox>,
 }
 
 impl Overlay {
@@ -66,7 +66,7 @@ impl Overlay {
             mixer: Mixer::default(),
             merged: Sheet::default(),
             text_columns: None,
-            captions: Vec::new(),
+            text_boxes: Vec::new(),
         }
     }
 
@@ -77,19 +77,19 @@ impl Overlay {
         self.words().clear(0);
     }
 
-    pub fn take_captions(&mut self) -> Vec<Caption> {
-        std::mem::take(&mut self.captions)
+    pub fn take_text_boxes(&mut self) -> Vec<TextBox> {
+        std::mem::take(&mut self.text_boxes)
     }
 
     pub fn finish(&mut self) -> &Screen {
-        self.mixer.stack(&self.sheets, &mut self.merged);
+        self.mixer.stack(&self.sheets.each_ref(), &mut self.merged);
         &self.merged.screen
     }
 
     /// A line of text with a dark border.
     pub fn text(&mut self, text: &str, top_left: Vec2, ink: Ink) {
         if self.text_columns.is_some() {
-            return self.caption(Place::At(top_left), vec![vec![ink.on(text.into())]]);
+            return self.text_box(Anchor::At(top_left), vec![vec![ink.on(text.into())]]);
         }
         let page = &mut self.sheets[1].screen.page;
         draw::outlined_text(page, &self.font, text, top_left, (ink as u8, Ink::Panel as u8));
@@ -127,7 +127,7 @@ impl Overlay {
         lines.truncate(10);
         if self.text_columns.is_some() {
             let lines = lines.iter().map(|line| vec![ink.on(format!(" {line} "))]);
-            return self.caption(Place::Bottom, lines.collect());
+            return self.text_box(Anchor::Bottom, lines.collect());
         }
         let widest = lines.iter().map(|line| self.font.width(line)).max().unwrap_or(0);
         let size = vec2(widest as f32 + 12.0, lines.len() as f32 * LINE + 5.0);
@@ -146,7 +146,7 @@ impl Overlay {
                 vec![Ink::Bright.on(format!("  {keys:9} ")), Ink::Plain.on(format!("{does}  "))]
             }));
             rows.push(vec![]);
-            return self.caption(Place::Middle, rows);
+            return self.text_box(Anchor::Middle, rows);
         }
         let size = vec2(288.0, (lines.len() as f32 + 2.6) * LINE);
         let top_left = (CENTER - size / 2.0).floor().max(Vec2::ZERO);
@@ -162,11 +162,14 @@ impl Overlay {
 
     /// An effect's own words, for a display that can't show its drawn ones.
     pub fn paragraphs(&mut self, paragraphs: &[(String, Color)]) {
-        self.caption(Place::LowerHalf, paragraphs.iter().map(|text| vec![text.clone()]).collect());
+        self.text_box(
+            Anchor::LowerHalf,
+            paragraphs.iter().map(|text| vec![text.clone()]).collect(),
+        );
     }
 
-    fn caption(&mut self, place: Place, lines: Vec<Vec<(String, Color)>>) {
-        self.captions.push(Caption { place, paper: Ink::Panel.color(), lines });
+    fn text_box(&mut self, anchor: Anchor, lines: Vec<Vec<(String, Color)>>) {
+        self.text_boxes.push(TextBox { anchor, paper: Ink::Panel.color(), lines });
     }
 
     fn words(&mut self) -> &mut Page {

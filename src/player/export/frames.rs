@@ -1,11 +1,7 @@
-//! The export loop: frames at exact times, as fast as they can be made.
+//! The moments that an export shows.
 
-use anyhow::Result;
-
-use super::seam::Seam;
-use super::{Excerpt, Show};
+use super::excerpt::Excerpt;
 use crate::math::Time;
-use crate::output::Recorder;
 
 /// Which frames an export has.
 #[derive(Clone, Copy, Debug)]
@@ -38,21 +34,5 @@ impl Export {
     pub fn excerpt(&self) -> Excerpt {
         let (length, slack) = (self.span(self.frames()), self.span(1));
         Excerpt { start: self.start, length, slack, looped: self.looped }
-    }
-
-    /// Gives the size of the result in bytes.
-    pub fn run(&self, mut show: Show, mut recorder: Box<dyn Recorder>) -> Result<u64> {
-        let mut seam = self.looped.then(|| Seam::new(*self, &show));
-        for frame in 0..self.frames() {
-            show.playhead.seek(self.time_of(frame));
-            show.render()?;
-            let sheet = show.stage.frame();
-            let sheet = match &mut seam {
-                Some(seam) => seam.hide(frame, sheet)?,
-                None => sheet,
-            };
-            recorder.record(&sheet.screen)?;
-        }
-        recorder.finish()
     }
 }

@@ -26,7 +26,7 @@ const LARGEST_SIZE: UVec2 = uvec2(1920, 720);
 /// Empty once the terminal has been given back.
 type Shared = Mutex<Option<Taken>>;
 
-pub struct Session {
+pub struct Takeover {
     taken: Arc<Shared>,
     _giving_back: Cleanup,
 }
@@ -37,7 +37,7 @@ struct Taken {
     events: Receiver<io::Result<Event>>,
 }
 
-impl Session {
+impl Takeover {
     pub fn begin() -> Result<Self> {
         let held = uninterrupted();
         let mut terminal = PlatformTerminal::new()?;

@@ -7,15 +7,18 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use indicatif::DecimalBytes;
 
-use super::{Flags, load};
-use crate::effect::Assets;
+use super::flags::Flags;
+use super::load;
+use super::report::note_unused;
+use crate::effect::{Assets, Catalogue};
 use crate::fault::Mistake;
+use crate::formats::Source;
 use crate::math::Time;
 use crate::output::cleanup::{self, Signal};
 use crate::output::{
     Container, Gif, Numbering, Png, PngSequence, Progress, Recorder, Video, stderr,
 };
-use crate::player::{Excerpt, Export};
+use crate::player::{Excerpt, Export, Session};
 use crate::reel::Reel;
 
 const GIF_SCALE: u32 = 1;
@@ -32,10 +35,14 @@ enum Kind {
     Sound,
 }
 
-pub fn run(flags: &Flags, reel: Reel, assets: &Assets, path: &Path) -> Result<()> {
+pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
     let kind = kind_of(path)?;
-    let export =
-        frames(flags, &reel, if matches!(kind, Kind::Gif) { GIF_FPS } else { DEFAULT_FPS });
+    let plan = load::plan(flags, catalogue, Source::disk())?;
+    let assets = &plan.assets.clone();
+    let mut session = Session::new(plan)?;
+    session.take_warnings().iter().for_each(stderr::say);
+    let reel = session.reel();
+    let export = frames(flags, reel, if matches!(kind, Kind::Gif) { GIF_FPS } else { DEFAULT_FPS });
     match &kind {
         Kind::Sequence(names) => {
             let replaced = names.existing().into_iter().filter(|&frame| frame < export.frames());
@@ -45,14 +52,14 @@ pub fn run(flags: &Flags, reel: Reel, assets: &Assets, path: &Path) -> Result<()
     }
     cleanup::on_signal(Signal::obey)?;
     let recorder: Box<dyn Recorder> = match kind {
-        Kind::Still => return still(flags, reel, path),
-        Kind::Sound => return sound(flags, &reel, &export, path),
+        Kind::Still => return still(flags, session, path),
+        Kind::Sound => return sound(flags, reel, &export, path),
         Kind::Sequence(names) => Box::new(PngSequence::start(names, png(flags))?),
         Kind::Gif => Box::new(gif(flags, &export, path)?),
-        Kind::Video(container) => Box::new(video(flags, &reel, &export, container, path)?),
+        Kind::Video(container) => Box::new(video(flags, reel, &export, container, path)?),
     };
     let frames = export.frames();
-    let bytes = export.run(load::show(flags, reel), Box::new(Progress::new(recorder, frames)?))?;
+    let bytes = export.run(session, Box::new(Progress::new(recorder, frames)?))?;
     let plural = if frames == 1 { "" } else { "s" };
     stderr::say(format!(
         "wrote {}: {frames} frame{plural}, {}",
@@ -80,15 +87,17 @@ fn png(flags: &Flags) -> Png {
     Png::new(flags.sizing().canvas(PNG_SCALE), flags.crt)
 }
 
-fn still(flags: &Flags, reel: Reel, path: &Path) -> Result<()> {
+fn still(flags: &Flags, mut session: Session, path: &Path) -> Result<()> {
     let unused = [
         ("--duration", flags.duration.is_some()),
         ("--fps", flags.fps.is_some()),
         ("--speed", flags.speed != 1.0),
         ("--loop", flags.looped),
     ];
-    super::note_unused(&unused, "on the one frame at --start; dir/%04d.png saves every frame");
-    png(flags).save(load::show(flags, reel).render()?, path)
+    note_unused(&unused, "on the one frame at --start; dir/%04d.png saves every frame");
+    session.render()?;
+    session.take_warnings().iter().for_each(stderr::say);
+    png(flags).save(&session.picture().screen, path)
 }
 
 fn gif(flags: &Flags, export: &Export, path: &Path) -> Result<Gif> {

@@ -17,7 +17,7 @@ fn sheet(ramp: &str, colors: usize, spacing: usize) -> Sheet {
 
 fn merged(sheets: &[Sheet]) -> Vec<Color> {
     let mut merged = Sheet::default();
-    Mixer::default().stack(sheets, &mut merged);
+    Mixer::default().stack(&Vec::from_iter(sheets), &mut merged);
     assert!(merged.screen.page.pixels().iter().all(|&index| usize::from(index) < merged.colors));
     merged.screen.colors().collect()
 }
@@ -76,7 +76,7 @@ fn a_mask_chooses_between_two_stacks() {
     let (old, new) =
         ([sheet("fire", 60, 1), sheet("ice", 60, 2)], [sheet("gold", 60, 3), sheet("neon", 60, 5)]);
     let (mask, mut blended) = (Page::from_fn(|_, y| y as u8), Sheet::default());
-    Mixer::default().blend([&old, &new], &mask, 50, &mut blended);
+    Mixer::default().blend([&old.each_ref(), &new.each_ref()], &mask, 50, &mut blended);
     let expected = [&in_true_color(&new)[..50 * 320], &in_true_color(&old)[50 * 320..]].concat();
     assert!(blended.screen.colors().eq(expected));
 }

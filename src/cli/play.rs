@@ -4,43 +4,47 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::{Flags, load};
-use crate::effect::{Assets, Catalogue};
+use super::flags::Flags;
+use super::load;
+use super::report::note_unused;
+use crate::effect::Catalogue;
+use crate::formats::Source;
+use crate::math::Time;
 use crate::output::cleanup::{self, Signal};
-use crate::output::{Display, Terminal, Window, stderr};
-use crate::player::{Live, Watch};
-use crate::reel::Reel;
+use crate::output::{Display, Terminal, Window, program, stderr};
+use crate::player::{Live, Plan, Preferences, Session, Watch};
 
 const WINDOW_FPS: u32 = 60;
 const TERMINAL_FPS: u32 = 30;
 
-pub fn run(flags: &Flags, reel: Reel, catalogue: &Catalogue, assets: &Assets) -> Result<()> {
-    let with_tour = |mut reel: Reel, assets: &Assets| {
-        reel.add_tour(&load::overrides(flags, assets)?, catalogue, assets);
-        Ok(reel)
-    };
-    let reload = |assets: &Assets| with_tour(load::reel(flags, catalogue, assets)?, assets);
+pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
+    let load = |source| Ok(Plan { is_live: true, ..load::plan(flags, catalogue, source)? });
+    let source = Source::disk();
+    let mut session = Session::new(load(source.clone())?)?;
+    session.take_warnings().iter().for_each(stderr::say);
     cleanup::on_signal(quit)?;
-    let mut show = load::show(flags, with_tour(reel, assets)?);
     let (mut display, fps): (Box<dyn Display>, _) = match window(flags)? {
         Some(window) => (Box::new(window), WINDOW_FPS),
         None => {
             // A long seek is done while Ctrl-C is still a signal, not a key that nobody reads.
-            show.render()?;
+            session.refresh()?;
             (Box::new(terminal(flags)?), TERMINAL_FPS)
         }
     };
-    let live = Live {
-        fps: flags.fps.unwrap_or(fps),
+    let fps = flags.fps.unwrap_or(fps);
+    session.set_preferences(Preferences {
         speed: flags.speed,
-        duration: flags.duration.map(Duration::from_secs_f64),
+        frame: Time::from_seconds(1.0 / f64::from(fps)),
         hints: !flags.no_hints,
-        muted: flags.mute,
+        is_muted: flags.mute,
+    });
+    let live = Live {
+        fps,
+        duration: flags.duration.map(Duration::from_secs_f64),
         sizing: flags.sizing(),
-        font: assets.font(&"small".into())?,
-        watch: flags.watch.then(|| Watch::new(catalogue, assets, &reload)),
+        watch: flags.watch.then(|| Watch::new(source, &load)),
     };
-    live.run(show, display.as_mut())
+    live.run(session, display.as_mut())
 }
 
 /// Nothing, if the show is to play in the terminal.
@@ -54,7 +58,9 @@ fn window(flags: &Flags) -> Result<Option<Window>> {
             stderr::say("no display was found, so this plays in the terminal; H is help, Q quits");
             return Ok(None);
         }
-        Err(error) => bail!("{error:#}\nto write a file instead: mode13h --output demo.gif"),
+        Err(error) => {
+            bail!("{error:#}\nto write a file instead: {} --output demo.gif", program::name())
+        }
     };
     if flags.fullscreen {
         window.toggle_fullscreen()?;
@@ -72,7 +78,7 @@ fn terminal(flags: &Flags) -> Result<Terminal> {
         ("--scale", flags.scale.is_some()),
         ("--size", flags.size.is_some()),
     ];
-    super::note_unused(&unused, "on the picture in a terminal");
+    note_unused(&unused, "on the picture in a terminal");
     Terminal::open(flags.sizing())
 }
 

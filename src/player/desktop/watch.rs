@@ -6,9 +6,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 
-use crate::effect::{Assets, Catalogue};
 use crate::formats::Source;
-use crate::reel::Reel;
+use crate::player::Plan;
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
@@ -17,32 +16,30 @@ type Stamp = Option<(SystemTime, u64)>;
 
 /// Looks files up by name, so an editor that saves by renaming is noticed too.
 pub struct Watch<'a> {
-    catalogue: &'a Catalogue,
-    load: &'a dyn Fn(&Assets) -> Result<Reel>,
+    load: &'a dyn Fn(Source) -> Result<Plan>,
+    /// Where the latest plan's files come from. Some are first asked for as it plays.
+    source: Source,
     stamps: BTreeMap<PathBuf, Stamp>,
     looked_at: Instant,
     changed: bool,
 }
 
 impl<'a> Watch<'a> {
-    /// Watches the files that `assets` has opened.
-    pub fn new(
-        catalogue: &'a Catalogue,
-        assets: &Assets,
-        load: &'a dyn Fn(&Assets) -> Result<Reel>,
-    ) -> Self {
+    /// Watches every file that `source` is asked for.
+    pub fn new(source: Source, load: &'a dyn Fn(Source) -> Result<Plan>) -> Self {
         let stamps = BTreeMap::new();
-        let mut watch = Self { catalogue, load, stamps, looked_at: Instant::now(), changed: false };
-        watch.add(assets);
+        let mut watch = Self { load, source, stamps, looked_at: Instant::now(), changed: false };
+        watch.add_named();
         watch
     }
 
-    /// The new reel, or what is wrong with it, once files have changed and come to rest.
-    pub fn poll(&mut self) -> Option<Result<Reel>> {
+    /// Once files have changed and come to rest, hands over the new plan, or what is wrong with it.
+    pub fn poll<T>(&mut self, take: impl FnOnce(Result<Plan>) -> T) -> Option<T> {
         if self.looked_at.elapsed() < INTERVAL {
             return None;
         }
         self.looked_at = Instant::now();
+        self.add_named();
         let mut changing = false;
         for (path, known) in &mut self.stamps {
             changing |= std::mem::replace(known, stamp(path)) != *known;
@@ -50,14 +47,14 @@ impl<'a> Watch<'a> {
         if !std::mem::replace(&mut self.changed, changing) || changing {
             return None;
         }
-        let assets = Assets::new(self.catalogue, Source::disk());
-        let reel = (self.load)(&assets);
-        self.add(&assets);
-        Some(reel)
+        self.source = Source::disk();
+        let taken = take((self.load)(self.source.clone()));
+        self.add_named();
+        Some(taken)
     }
 
-    fn add(&mut self, assets: &Assets) {
-        for path in assets.source().named() {
+    fn add_named(&mut self) {
+        for path in self.source.named() {
             self.stamps.entry(path).or_insert_with_key(|path| stamp(path));
         }
     }

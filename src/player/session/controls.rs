@@ -1,13 +1,14 @@
 //! What each key does.
 
 use crate::effect::Key;
-use crate::output::Press;
-use crate::reel::Part;
+use crate::reel::{Part, Way};
+use crate::viewer::Press;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    Next,
-    Previous,
+    Skip(Way),
+    /// Goes back or on by a bar.
+    Bar(Way),
     Quit,
     Pause,
     Step,
@@ -24,9 +25,10 @@ pub enum Action {
 
 pub const HINT: &str = "Space: next   H: help   Esc: quit";
 
-const HELP: [(&str, &str); 11] = [
+const HELP: [(&str, &str); 12] = [
     ("Space →", "next effect"),
     ("←", "previous effect"),
+    ("[ ]", "a bar back, a bar on"),
     ("P", "pause"),
     (". (dot)", "one frame on"),
     ("F", "fullscreen"),
@@ -49,8 +51,8 @@ impl Action {
             Press::Left | Press::Right if typing => return None,
             Press::Enter if part.definitions().any(|e| e.takes_typing()) => Self::StartTyping,
             Press::Char(character) => Self::of_character(character.to_ascii_lowercase(), part),
-            Press::Enter | Press::Right | Press::PageDown => Self::Next,
-            Press::Left | Press::PageUp => Self::Previous,
+            Press::Enter | Press::Right | Press::PageDown => Self::Skip(Way::Next),
+            Press::Left | Press::PageUp => Self::Skip(Way::Previous),
             Press::Up => Self::ToEffect(Key::Up),
             Press::Down => Self::ToEffect(Key::Down),
             Press::Escape => Self::Quit,
@@ -63,13 +65,13 @@ impl Action {
 
     /// Whether holding its key down does it again and again.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Step | Self::ToEffect(_))
+        matches!(self, Self::Step | Self::Bar(_) | Self::ToEffect(_))
     }
 
     fn of_character(character: char, part: &Part) -> Self {
         let mut claimed = part.definitions().flat_map(|effect| effect.keys());
         match character {
-            ' ' => Self::Next,
+            ' ' => Self::Skip(Way::Next),
             'q' => Self::Quit,
             'p' => Self::Pause,
             '.' => Self::Step,
@@ -78,8 +80,10 @@ impl Action {
             'm' => Self::Mute,
             's' => Self::Screenshot,
             'h' | '?' => Self::Help,
-            _ if claimed.any(|key| key.0 == character) => Self::ToEffect(Key::Char(character)),
-            _ => Self::Next,
+            _ if claimed.any(|&(key, _)| key == character) => Self::ToEffect(Key::Char(character)),
+            '[' => Self::Bar(Way::Previous),
+            ']' => Self::Bar(Way::Next),
+            _ => Self::Skip(Way::Next),
         }
     }
 }

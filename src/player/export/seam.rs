@@ -8,11 +8,10 @@
 //! none before 0. A lone part then has the rest of its dissolve in the first frames instead; a
 //! reel, which shouldn't open on its ending, dissolves into its first picture.
 
-use std::slice;
-
 use anyhow::Result;
 
-use super::{Export, Show};
+use super::frames::Export;
+use crate::player::Session;
 use crate::reel::{Look, Mixer, Sheet, Transition};
 
 pub struct Seam {
@@ -20,24 +19,25 @@ pub struct Seam {
     /// How many frames of the dissolve are at the end of the export, and how many at its beginning.
     closing: u64,
     opening: u64,
-    twin: Show,
+    twin: Session,
     mixer: Mixer,
     mixed: Sheet,
 }
 
 impl Seam {
-    pub fn new(export: Export, show: &Show) -> Self {
+    pub fn new(export: Export, session: &Session) -> Self {
         let length = u64::from(export.fps).min(export.frames().div_ceil(3));
         let has_lead_in = |frames: &u64| export.span(*frames) <= export.start;
-        let closing = match show.playhead.reel().is_lone() {
-            true => (0..=length).rfind(has_lead_in).unwrap_or(0),
-            false => length,
+        let closing = if session.reel().is_lone() {
+            (0..=length).rfind(has_lead_in).unwrap_or(0)
+        } else {
+            length
         };
         Self {
             export,
             closing,
             opening: length - closing,
-            twin: Show { playhead: show.playhead.clone(), stage: show.stage.emptied() },
+            twin: session.twin(),
             mixer: Mixer::default(),
             mixed: Sheet::default(),
         }
@@ -47,13 +47,15 @@ impl Seam {
     pub fn hide<'a>(&'a mut self, frame: u64, sheet: &'a Sheet) -> Result<&'a Sheet> {
         let Self { export, closing, opening, .. } = *self;
         let left = export.frames() - frame;
-        let (step, time) = match frame < opening {
-            true => (closing + frame, export.time_of(export.frames() + frame)),
-            false if left <= closing => (closing - left, export.start - export.span(left)),
-            false => return Ok(sheet),
+        let (step, time) = if frame < opening {
+            (closing + frame, export.time_of(export.frames() + frame))
+        } else if left <= closing {
+            (closing - left, export.start - export.span(left))
+        } else {
+            return Ok(sheet);
         };
-        self.twin.playhead.seek(time);
-        let twin = self.twin.stage.render(&self.twin.playhead)?;
+        self.twin.seek(time);
+        let twin = self.twin.render()?;
         let [old, new] = if frame < opening { [twin, sheet] } else { [sheet, twin] };
         // The frames on either side of the seam are pure, unless the dissolve straddles it.
         let progress = (step + u64::from(closing > 0)) as f32 / (closing + opening) as f32;
@@ -71,7 +73,7 @@ impl Seam {
                 }
             }
             Look::Both(mask, level) => {
-                self.mixer.blend([old, new].map(slice::from_ref), mask, level, &mut self.mixed);
+                self.mixer.blend([&[old], &[new]], mask, level, &mut self.mixed);
             }
         }
         Ok(&self.mixed)

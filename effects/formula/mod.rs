@@ -1,0 +1,73 @@
+//! Any picture that can be written as a sum: one formula, worked out for every pixel.
+//!
+//! The formula knows the pixel's column `x` and row `y`, its distance `r` and its angle `a` from the
+//! centre, the time `t` and the music. Only the fraction of its result counts, so a value that keeps
+//! growing runs through the palette again and again: `r / 40` is rings, `a * 6` is rays, their sum
+//! is a spiral, and taking `t` away sets it turning.
+
+use anyhow::Result;
+use mode13h::effect::option::{Formula, FormulaOption, PaletteOption};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::vga::{Ramp, Screen, Shades};
+
+/// A flight into a flower: petals that unfold from the centre, lit by a wave that runs outward.
+const FLOWER: &str = "fract(90/(r+24) + sin(a*12*pi + 2*sin(r/40 - t))/7 + t/3)^2 \
+    * clamp(r/70, 0.3, 1) * (0.8 + 0.19*sin(r/30 - beat*pi/2))";
+
+const PIXEL: FormulaOption = FormulaOption::new(
+    "pixel",
+    FLOWER,
+    "A formula of x, y, r, a and t; its fraction is the colour",
+);
+const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "From 0 up to 1");
+
+pub const EFFECT: Definition =
+    Definition::new::<Graph>("formula", "Your own formula, for every pixel")
+        .with_options(&[&PIXEL, &PALETTE]);
+
+/// Index 0 is left out, since it would be see-through in a stack.
+const SHADES: Shades = Shades::new(1, 128);
+
+/// The shade for the fraction of a value. What isn't a number gets the first.
+fn shade(value: f64) -> u8 {
+    // Adding this pushes all but the whole steps off the end of a float, which leaves them in its
+    // lowest bits. A cast would do the same, but one pixel at a time.
+    const SHOVE: f64 = (3_u64 << 51) as f64;
+    // This turns rounding to the nearest step into rounding down.
+    const NEARLY_HALF: f64 = 0.499_999;
+    let steps = (value * SHADES.count() as f64 - NEARLY_HALF + SHOVE).to_bits();
+    SHADES.first() + if value.is_nan() { 0 } else { (steps % SHADES.count() as u64) as u8 }
+}
+
+struct Graph {
+    formula: Formula,
+    ramp: Ramp,
+}
+
+impl Effect for Graph {
+    fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self { formula: setup.get(&PIXEL)?, ramp: setup.get(&PALETTE)? })
+    }
+
+    fn color_count(&self) -> usize {
+        SHADES.end()
+    }
+
+    fn draw(&mut self, Screen { page, palette }: &mut Screen, clock: &Clock) {
+        palette.ramp(SHADES, &self.ramp);
+        self.formula.rows(clock, |y, values| page.rows_mut()[y] = values.map(shade));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shade_goes_by_the_fraction_alone() {
+        for value in (-2000..2000).map(|step| f64::from(step) / 512.0) {
+            assert_eq!(shade(value), 1 + ((value - value.floor()) * 128.0) as u8, "{value}");
+        }
+        assert_eq!([f64::NAN, f64::INFINITY].map(shade), [1, 1]);
+    }
+}

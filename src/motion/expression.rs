@@ -1,0 +1,74 @@
+//! A formula as a tree, and its value at a moment.
+
+use super::functions::Work;
+use super::keys::{Arrival, Between};
+use super::moment::{Moment, Signal};
+
+/// What a formula may know of a pixel.
+#[derive(Clone, Copy, Debug)]
+pub enum Coordinate {
+    Column,
+    Row,
+    Distance,
+    Turns,
+}
+
+impl Coordinate {
+    pub const NAMES: [(&str, Self); 4] =
+        [("x", Self::Column), ("y", Self::Row), ("r", Self::Distance), ("a", Self::Turns)];
+}
+
+/// A number that may change with time: what to do, and the operands to do it to.
+#[derive(Clone, Debug)]
+pub struct Motion {
+    pub(super) operation: Operation,
+    pub(super) operands: Vec<Motion>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Operation {
+    Number(f64),
+    Coordinate(Coordinate),
+    Signal(Signal),
+    Function(Work),
+    /// The operands are the keys' values.
+    Keys(Vec<Arrival>),
+}
+
+impl Motion {
+    pub fn constant(number: f64) -> Self {
+        Self::of(Operation::Number(number), Vec::new())
+    }
+
+    pub(super) fn of(operation: Operation, operands: Vec<Self>) -> Self {
+        Self { operation, operands }
+    }
+
+    /// Its value, if it is a plain number.
+    pub fn as_constant(&self) -> Option<f64> {
+        match self.operation {
+            Operation::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// It may be infinite, or not a number.
+    pub fn at(&self, moment: &Moment) -> f64 {
+        let operand = |place: usize| self.operands.get(place).map_or(0.0, |o| o.at(moment));
+        match &self.operation {
+            Operation::Number(number) => *number,
+            Operation::Coordinate(_) => f64::NAN,
+            Operation::Signal(signal) => moment.read(*signal, operand(0)),
+            Operation::Function(work) => {
+                let mut result = [operand(0)];
+                work(&mut result, &[operand(1)], &[operand(2)]);
+                result[0]
+            }
+            Operation::Keys(arrivals) => {
+                let between = Between::of(arrivals, moment);
+                let from = operand(between.from);
+                if between.blend == 0.0 { from } else { between.mix(from, operand(between.to)) }
+            }
+        }
+    }
+}

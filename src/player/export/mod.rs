@@ -1,0 +1,9 @@
+//! A show on its way into a file.
+
+mod excerpt;
+mod frames;
+mod run;
+mod seam;
+
+pub use excerpt::Excerpt;
+pub use frames::Export;

@@ -1,0 +1,26 @@
+//! The export loop: frames at exact times, as fast as they can be made.
+
+use anyhow::Result;
+
+use super::frames::Export;
+use super::seam::Seam;
+use crate::output::{Recorder, stderr};
+use crate::player::Session;
+
+impl Export {
+    /// Gives the size of the result in bytes.
+    pub fn run(&self, mut session: Session, mut recorder: Box<dyn Recorder>) -> Result<u64> {
+        let mut seam = self.looped.then(|| Seam::new(*self, &session));
+        for frame in 0..self.frames() {
+            session.seek(self.time_of(frame));
+            let sheet = session.render()?;
+            let sheet = match &mut seam {
+                Some(seam) => seam.hide(frame, sheet)?,
+                None => sheet,
+            };
+            recorder.record(&sheet.screen)?;
+            session.take_warnings().iter().for_each(stderr::say);
+        }
+        recorder.finish()
+    }
+}

@@ -1,0 +1,99 @@
+//! What is written over the picture: the help, the x-ray, a passing notice, or a fault.
+
+use anyhow::Result;
+
+use super::overlay::{Ink, Overlay};
+use super::{controls, xray};
+use crate::effect::Assets;
+use crate::math::Time;
+use crate::reel::{Playhead, Stage};
+use crate::vga::Screen;
+use crate::viewer::TextBox;
+
+const GREETING_TIME: Time = Time::from_seconds(4.0);
+const NOTICE_TIME: Time = Time::from_seconds(2.0);
+
+/// What the viewer sees.
+pub struct Frame<'a> {
+    pub screen: &'a Screen,
+    /// Words for a display that shows them as real text.
+    pub text_boxes: Vec<TextBox>,
+}
+
+#[derive(Default)]
+pub struct Panels {
+    pub help: bool,
+    pub xray: bool,
+    /// What is wrong with the edited reel.
+    pub fault: Option<String>,
+    /// A message, and how much longer it stays.
+    notice: Option<(String, Time)>,
+    /// How long a picture takes to draw.
+    cost: Time,
+    /// It is made when it is first needed, which in an export is never.
+    overlay: Option<Overlay>,
+}
+
+impl Panels {
+    pub fn greet(&mut self, message: &str) {
+        self.notice = Some((message.into(), GREETING_TIME));
+    }
+
+    pub fn notify(&mut self, message: String) {
+        self.notice = Some((message, NOTICE_TIME));
+    }
+
+    /// Nothing may hide the prompt, and H can't close the help while it is a letter.
+    pub fn clear_for_typing(&mut self) {
+        (self.help, self.notice) = (false, None);
+    }
+
+    pub fn age(&mut self, elapsed: Time) {
+        self.notice.take_if(|(_, left)| {
+            *left = *left - elapsed;
+            *left == Time::ZERO
+        });
+    }
+
+    /// The figure is smoothed, so that it can be read.
+    pub fn note_cost(&mut self, cost: Time) {
+        const FRAMES: f64 = 16.0;
+        self.cost =
+            Time::from_seconds((self.cost.seconds() * (FRAMES - 1.0) + cost.seconds()) / FRAMES);
+    }
+
+    pub fn over<'a>(
+        &'a mut self,
+        stage: &'a Stage,
+        playhead: &Playhead,
+        assets: &Assets,
+        text_columns: Option<usize>,
+    ) -> Result<Frame<'a>> {
+        let part = playhead.part();
+        let layers =
+            (0..part.layers.len()).filter_map(|height| stage.layer(playhead.current(), height));
+        let words = layers.map(|layer| layer.words()).rfind(|words| !words.is_empty());
+        let words = words.filter(|_| text_columns.is_some());
+        let has_message = self.notice.is_some() || self.fault.is_some() || words.is_some();
+        if !(self.help || self.xray || has_message) {
+            return Ok(Frame { screen: &stage.frame().screen, text_boxes: Vec::new() });
+        }
+        let overlay = match &mut self.overlay {
+            Some(overlay) => overlay,
+            none => none.insert(Overlay::new(assets.font(&"small".into())?)),
+        };
+        overlay.begin(stage.frame(), text_columns);
+        words.inspect(|words| overlay.paragraphs(words));
+        if self.help {
+            overlay.help(&part.name(), &controls::help(part));
+        } else if self.xray {
+            xray::draw(overlay, stage, playhead, self.cost);
+        } else if let Some((message, _)) = &self.notice {
+            overlay.notice(message, Ink::Plain);
+        }
+        if let Some(fault) = &self.fault {
+            overlay.notice(fault, Ink::Alarm);
+        }
+        Ok(Frame { text_boxes: overlay.take_text_boxes(), screen: overlay.finish() })
+    }
+}

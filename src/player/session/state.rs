@@ -1,0 +1,197 @@
+//! Where a show has got to, and its frame.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::panels::{Frame, Panels};
+use super::plan::Plan;
+use crate::math::Time;
+use crate::reel::{Cue, Playhead, Reel, Rehearsal, Sheet, Stage, Transition, Way};
+
+/// After a reload, simulations replay this much, not the hours that a part may have run.
+const REPLAY: Time = Time::from_seconds(30.0);
+
+pub struct Session {
+    plan: Plan,
+    pub(super) playhead: Playhead,
+    pub(super) stage: Stage,
+    pub(super) panels: Panels,
+    pub(super) preferences: Preferences,
+    pub(super) is_paused: bool,
+    /// The moment that the stage's frame shows.
+    rendered: Option<Cue>,
+    warnings: Vec<String>,
+}
+
+/// How the viewer wants to watch.
+#[derive(Clone, Copy, Debug)]
+pub struct Preferences {
+    pub speed: f64,
+    /// How far the key for one frame steps, at a speed of 1.
+    pub frame: Time,
+    pub hints: bool,
+    pub is_muted: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { speed: 1.0, frame: Time::from_ticks(1), hints: true, is_muted: false }
+    }
+}
+
+impl Session {
+    /// Any mistake in the plan is found now, before anything plays.
+    pub fn new(plan: Plan) -> Result<Self> {
+        let reel = plan.reel()?;
+        let warnings = reel.warnings().to_vec();
+        let mut playhead = Playhead::new(Arc::new(reel), plan.rules);
+        playhead.seek(plan.start);
+        Ok(Self { warnings, ..Self::at(playhead, plan) })
+    }
+
+    /// Another playing of the same show, at the same moment.
+    pub fn twin(&self) -> Self {
+        Self::at(self.playhead.clone(), self.plan.clone())
+    }
+
+    fn at(playhead: Playhead, plan: Plan) -> Self {
+        Self {
+            playhead,
+            stage: Stage::new(plan.seed, plan.is_live),
+            panels: Panels::default(),
+            preferences: Preferences::default(),
+            is_paused: false,
+            rendered: None,
+            warnings: Vec::new(),
+            plan,
+        }
+    }
+
+    pub fn set_preferences(&mut self, preferences: Preferences) {
+        self.preferences = preferences;
+    }
+
+    /// Takes up an edited plan at the same moment of the show, and says whether it could. If not,
+    /// the last good one plays on, with the fault written over it.
+    pub fn reload(&mut self, plan: Result<Plan>) -> bool {
+        let resumed = plan.and_then(|plan| {
+            let playhead = self.playhead.resumed_in(Arc::new(plan.reel()?));
+            let mut stage = Stage::new(plan.seed, plan.is_live);
+            stage.limit_catching_up(REPLAY);
+            stage.render(&playhead)?;
+            Ok((plan, playhead, stage))
+        });
+        self.panels.fault = resumed.as_ref().err().map(|error| format!("{error:#}"));
+        self.warnings.extend(self.panels.fault.clone());
+        let Ok((plan, playhead, stage)) = resumed else { return false };
+        self.warnings.extend_from_slice(playhead.reel().warnings());
+        self.rendered = Some(playhead.current());
+        (self.plan, self.playhead, self.stage) = (plan, playhead, stage);
+        true
+    }
+
+    pub fn reel(&self) -> &Reel {
+        self.playhead.reel()
+    }
+
+    pub fn playhead(&self) -> &Playhead {
+        &self.playhead
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// Whether there is a tune, and the show goes at a speed that it can be heard at.
+    pub fn has_music(&self) -> bool {
+        self.reel().soundtrack().tune().is_some() && self.preferences.speed == 1.0
+    }
+
+    /// Whether the tune should be sounding now.
+    pub fn is_audible(&self) -> bool {
+        self.has_music() && !self.preferences.is_muted && !self.is_paused
+    }
+
+    /// Tells it how much of the viewer's time has passed.
+    pub fn advance(&mut self, elapsed: Time) {
+        self.panels.age(elapsed);
+        if !self.is_paused {
+            self.play(elapsed);
+        }
+    }
+
+    pub(super) fn play(&mut self, elapsed: Time) {
+        self.playhead.advance(Time::from_seconds(elapsed.seconds() * self.preferences.speed));
+    }
+
+    /// Goes to a show time, forward or back.
+    pub fn seek(&mut self, position: Time) {
+        self.playhead.seek(position);
+    }
+
+    /// Like [`seek`](Self::seek), but only the last `replayed` on the way there is simulated.
+    pub fn leap(&mut self, position: Time, replayed: Time) {
+        self.stage.limit_catching_up(replayed);
+        self.seek(position);
+    }
+
+    /// Cuts to the start of the next part.
+    pub fn next_part(&mut self) {
+        self.playhead.skip(Way::Next, Transition::Cut);
+    }
+
+    /// Draws the picture at the playhead, with nothing written over it.
+    pub fn render(&mut self) -> Result<&Sheet> {
+        self.rendered = Some(self.playhead.current());
+        self.stage.render(&self.playhead)
+    }
+
+    /// Draws the picture if the playhead has moved, and says whether it had. The show moves on from
+    /// a part that has nothing to show.
+    pub fn refresh(&mut self) -> Result<bool> {
+        let cue = self.playhead.current();
+        if self.rendered == Some(cue) {
+            return Ok(false);
+        }
+        self.render()?;
+        if self.stage.is_broken(cue) {
+            self.playhead.skip(Way::Next, Transition::Fade);
+        }
+        Ok(true)
+    }
+
+    /// The picture that was last drawn.
+    pub fn picture(&self) -> &Sheet {
+        self.stage.frame()
+    }
+
+    /// That picture as the viewer is to see it, with any help, hint or fault over it. A display that
+    /// shows real text says how many characters fit across it.
+    pub fn frame(&mut self, text_columns: Option<usize>) -> Result<Frame<'_>> {
+        self.panels.over(&self.stage, &self.playhead, &self.plan.assets, text_columns)
+    }
+
+    /// Work that another thread can do now, so that the next part starts on time.
+    pub fn rehearsal(&mut self) -> Option<Rehearsal> {
+        self.stage.rehearse(&self.playhead)
+    }
+
+    /// Shows the viewer a message for a moment.
+    pub fn notify(&mut self, message: String) {
+        self.panels.notify(message);
+    }
+
+    /// Tells the x-ray how long the last picture took to draw.
+    pub fn note_cost(&mut self, cost: Time) {
+        self.panels.note_cost(cost);
+    }
+
+    /// What the user should hear of, since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        let mut warnings = std::mem::take(&mut self.warnings);
+        warnings.extend(self.stage.take_warnings());
+        warnings.extend(self.plan.assets.source().take_warnings());
+        warnings
+    }
+}

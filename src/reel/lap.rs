@@ -1,0 +1,103 @@
+//! A checked show, and the way around it.
+
+use super::part::{Layer, Part};
+use crate::math::Time;
+use crate::motion::Moment;
+use crate::music::Soundtrack;
+
+/// A checked show, ready to play. It has at least one part.
+#[derive(Clone)]
+pub struct Reel {
+    pub(super) parts: Vec<Part>,
+    /// How many parts were asked for. Those after them are only reached by key.
+    pub(super) asked_for: usize,
+    pub(super) soundtrack: Soundtrack,
+    /// What a reel file would call the tune.
+    pub(super) tune_name: Option<String>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// One playing of one part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cue {
+    /// It tells this playing from every other of the part.
+    pub take: u64,
+    pub part: usize,
+    /// The show time at which it began.
+    pub began: Time,
+    /// How long it has been on.
+    pub time: Time,
+}
+
+/// A layer of a part that begins at some show time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub part: usize,
+    /// Its place in the stack, from the bottom.
+    pub height: usize,
+    pub began: Time,
+}
+
+impl Cue {
+    /// The show time that it has got to.
+    pub fn position(self) -> Time {
+        self.began + self.time
+    }
+}
+
+impl Reel {
+    /// The parts that were asked for.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts[..self.asked_for]
+    }
+
+    /// How long one lap lasts.
+    pub fn length(&self) -> Time {
+        self.parts().iter().fold(Time::ZERO, |sum, part| sum + part.length)
+    }
+
+    pub fn soundtrack(&self) -> &Soundtrack {
+        &self.soundtrack
+    }
+
+    /// What the user should hear of, though the show can go on.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// A lone part runs on for ever.
+    pub fn is_lone(&self) -> bool {
+        self.asked_for == 1
+    }
+
+    /// The layers of a cue's part, from the bottom up.
+    pub(super) fn turns(&self, Cue { part, began, .. }: Cue) -> impl Iterator<Item = Turn> {
+        (0..self.parts[part].layers.len()).map(move |height| Turn { part, height, began })
+    }
+
+    pub(super) fn layer(&self, turn: Turn) -> &Layer {
+        &self.parts[turn.part].layers[turn.height]
+    }
+
+    /// The first moment of a turn's part.
+    pub(super) fn opening(&self, Turn { part, began, .. }: Turn) -> Moment<'_> {
+        Moment { soundtrack: &self.soundtrack, began, stay: self.parts[part].length, now: began }
+    }
+
+    /// The turn that a carried layer goes on from.
+    pub(super) fn turn_before(&self, turn: Turn) -> Option<Turn> {
+        let (height, part) = (self.layer(turn).link.as_ref()?.from, turn.part.checked_sub(1)?);
+        Some(Turn { part, height, began: turn.began - self.parts[part].length })
+    }
+
+    /// How long the parts last that carry a layer on after this turn.
+    pub(super) fn carried_on_for(&self, Turn { part, mut height, .. }: Turn) -> Time {
+        let lengths = self.parts[part + 1..].iter().map_while(|next| {
+            let goes_on =
+                |layer: &Layer| layer.link.as_ref().is_some_and(|link| link.from == height);
+            height = next.layers.iter().position(goes_on)?;
+            Some(next.length)
+        });
+        lengths.fold(Time::ZERO, |sum, length| sum + length)
+    }
+}
