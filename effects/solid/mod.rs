@@ -7,24 +7,23 @@
 
 mod options;
 mod tour;
+mod wardrobe;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
-use mode13h::draw::{Paint, Sprite};
 use mode13h::effect::option::{SIZE, X, Y};
 use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
 use mode13h::math::{spin, wave};
-use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, shapes};
-use mode13h::vga::{Color, Ramp, Screen, Shades};
+use mode13h::scene::{Camera, Light, Mesh, Pipeline, shapes};
+use mode13h::vga::{Color, Ramp, Screen};
 use options::*;
 use tour::{Chosen, Exhibit, Tour};
+use wardrobe::Wardrobe;
 
 use crate::effects::shared::options::SPEED;
 use crate::effects::shared::solids::studio::Studio;
-use crate::effects::shared::surface::skin::Skin;
-use crate::effects::shared::surface::textures;
 use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
 
 pub const EFFECT: Definition =
@@ -58,10 +57,7 @@ const HIGHEST: Vec3 = vec3(4.0, 2.0, 12.0);
 struct Solid {
     tour: Tour,
     shapes: Vec<(&'static str, Arc<Mesh>)>,
-    textures: Vec<Skin>,
-    plain: Skin,
-    chrome: Skin,
-    shows_face_colors: bool,
+    wardrobe: Wardrobe,
     moon: Mesh,
     moons: usize,
     position: Vec3,
@@ -76,25 +72,9 @@ impl Effect for Solid {
     fn new(setup: &Setup) -> Result<Self> {
         let slots =
             INK.then(if setup.is_bottom() { 256 - INK.end() - Studio::COLORS } else { 120 });
-        let (model, picture) = (setup.get(&MODEL)?, setup.get(&PICTURE)?);
-        let (color, background) = (setup.get(&COLOR)?, setup.get(&BACKGROUND)?);
-
-        let (noise, cool) = (setup.noise(), setup.palette("chrome")?);
-        let texels = textures::colors(&setup.get(&PALETTE)?, &cool);
-        let patterns = [textures::checks, textures::bricks, textures::plates, textures::marble];
-        let mut skins =
-            Vec::from(patterns.map(|pattern| Skin::new(pattern(noise), &texels, slots)));
-        let mut texture = setup.get(&TEXTURE)?;
-        if let Some(picture) = picture {
-            let art = picture.in_square(256, Shades::new(1, slots.count() / 2));
-            texture = Some(skins.len());
-            skins.push(Skin::new(art.sprite().clone(), &[&[color], art.colors()].concat(), slots));
-        }
-        // Black faces would take no light, so a model's own colours are lifted a little.
-        let own = model.iter().flat_map(|mesh| mesh.colors()).map(|c| c.mix(Color::WHITE, 0.12));
-        let plain: Vec<Color> = [color].into_iter().chain(own).collect();
-
-        let mode = setup.get(&MODE)?.or(texture.map(|_| Mode::ShadedTexture));
+        let (model, background) = (setup.get(&MODEL)?, setup.get(&BACKGROUND)?);
+        let wardrobe = Wardrobe::new(setup, model.as_deref(), slots)?;
+        let (mode, texture) = (setup.get(&MODE)?.or(wardrobe.best_mode()), wardrobe.wanted);
 
         let built_in = SHAPES.iter().filter_map(|&name| Some((name, shapes::named(name)?.into())));
         let [azimuth, elevation] =
@@ -106,14 +86,11 @@ impl Effect for Solid {
                 chosen: Chosen { mode, shape: model.is_some().then_some(0), texture },
                 first_mode: if model.is_some() { Mode::Gouraud } else { Mode::TOUR[0] },
                 shapes: usize::from(model.is_some()) + SHAPES.len(),
-                textures: skins.len(),
+                textures: wardrobe.texture_count(),
             },
             moons: if model.is_some() { 0 } else { setup.get(&MOONS)? },
             shapes: (model.into_iter().map(|mesh| ("", mesh))).chain(built_in).collect(),
-            textures: skins,
-            plain: Skin::new(Sprite::default(), &plain, slots),
-            chrome: Skin::new(textures::mirrored_ball(noise), &texels, slots),
-            shows_face_colors: plain.len() > 1 && color == AMBER,
+            wardrobe,
             moon: shapes::cube(),
             position: Vec3::ZERO,
             speed: setup.get(&SPEED)?.into(),
@@ -147,23 +124,7 @@ impl Effect for Solid {
         let is_model = shape_name.is_empty();
         // Lines and dots have nowhere to put a texture.
         let mode = if mesh.triangles().is_empty() { Mode::Wireframe } else { mode };
-        let skin = match mode {
-            Mode::Chrome => &self.chrome,
-            Mode::Textured | Mode::ShadedTexture => &self.textures[texture],
-            _ => &self.plain,
-        };
-        let is_colored = is_model && self.shows_face_colors && mode != Mode::Solid;
-        let color = Paint::color(is_colored.into()).lit(&skin.shades);
-        let material = match mode {
-            Mode::Wireframe => Material::wireframe(color),
-            Mode::Solid => Material::unlit(color),
-            Mode::Shaded => Material::flat(color),
-            Mode::Gouraud => Material::smooth(color),
-            Mode::Textured => Material::unlit(skin.textured()),
-            Mode::ShadedTexture => Material::smooth(skin.textured()),
-            Mode::Chrome => Material::chrome(skin.textured()),
-        };
-        let material = if is_colored { material.face_colors() } else { material };
+        let (skin, material) = self.wardrobe.outfit(mode, texture, is_model);
 
         let time = clock.seconds() * self.speed;
         let size = self.tour.size(clock.seconds());

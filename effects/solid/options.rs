@@ -63,6 +63,7 @@ const TEXTURES: &[(&str, Option<usize>)] = &[
 ];
 pub const SHAPES: [&str; 7] = ["knot", "cube", "torus", "asteroid", "sphere", "pyramid", "cone"];
 
+pub const USUAL_PALETTE: &str = "copper";
 pub const AMBER: Color = Color::new(60, 30, 8);
 
 pub const MODE: Choice<Option<Mode>> = Choice::new("mode", "auto", MODES, "How it is drawn");
@@ -72,8 +73,11 @@ pub const TEXTURE: Choice<Option<usize>> = Choice::new("texture", "auto", TEXTUR
 pub const PICTURE: PictureOption = PictureOption::new("picture", "A texture of your own");
 pub const COLOR: ColorOption =
     ColorOption::new("color", AMBER, "Its colour, where it has no texture");
-pub const PALETTE: PaletteOption =
-    PaletteOption::new("palette", "copper", "The textures' warm colours");
+pub const PALETTE: PaletteOption = PaletteOption::new(
+    "palette",
+    USUAL_PALETTE,
+    "The textures' warm colours, or a dye for a model",
+);
 pub const BACKGROUND: ColorOption =
     ColorOption::new("background", Color::new(9, 20, 38), "The colour of the stage and the sky");
 pub const AMBIENT: Number =

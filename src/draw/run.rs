@@ -18,13 +18,13 @@ pub const BLOCK: usize = 32;
 
 /// A run is like a [`Span`], but it may be empty, which saves asking.
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct PixelRun {
     /// Where it starts in a page's memory.
     pub address: u16,
     pub length: usize,
 }
 
-impl Run {
+impl PixelRun {
     /// The address of the pixel so far along.
     #[inline(always)]
     pub fn at(self, along: usize) -> usize {
@@ -79,17 +79,20 @@ impl<S: Simd> Runs<S> {
 
     /// Yields each run, with its lane.
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = (usize, Run)> {
+    pub fn iter(&self) -> impl Iterator<Item = (usize, PixelRun)> {
         let lanes = self.addresses.as_array().iter().zip(self.lengths.as_array()).take(self.count);
         lanes
-            .map(|(&address, &length)| Run { address: address as u16, length: length as usize })
+            .map(|(&address, &length)| PixelRun {
+                address: address as u16,
+                length: length as usize,
+            })
             .enumerate()
     }
 
     /// Visits `(lane, how far along it is, a run of a block at most)`: first a block of every row,
     /// then the next, so that only the longest row decides when to stop.
     #[inline(always)]
-    pub fn blocks(&self, mut visit: impl FnMut(usize, u32, Run)) {
+    pub fn blocks(&self, mut visit: impl FnMut(usize, u32, PixelRun)) {
         let (mut left, mut along) = (self.lengths, 0);
         loop {
             let lengths = left.min(BLOCK as u32);
@@ -100,7 +103,7 @@ impl<S: Simd> Runs<S> {
                 visit(
                     lane,
                     along,
-                    Run { address: addresses[lane] as u16, length: counts[lane] as usize },
+                    PixelRun { address: addresses[lane] as u16, length: counts[lane] as usize },
                 );
             }
             (left, along) = (left - lengths, along + BLOCK as u32);

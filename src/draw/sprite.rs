@@ -7,7 +7,7 @@ use fearless_simd::{mask8x32, u8x32};
 use glam::Vec2;
 
 use super::Table;
-use super::run::{BLOCK, Run};
+use super::run::{BLOCK, PixelRun};
 use super::span::{first_covered, nearest_pixel};
 use super::vector::vectorized;
 use crate::vga::{HEIGHT, Page, WIDTH};
@@ -159,7 +159,7 @@ fn copy<S: Simd>(simd: S, memory: &mut [u8], sprite: &Sprite, overlap: &Overlap,
         let length = (overlap.columns.end - x).min(BLOCK);
         let mut start = first_row * sprite.width + source_x;
         for y in overlap.rows.clone() {
-            let run = Run { address: (y * WIDTH + x) as u16, length };
+            let run = PixelRun { address: (y * WIDTH + x) as u16, length };
             let (indices, below) = (block(simd, pixels, start), run.block(simd, memory));
             run.put(memory, (indices.simd_eq(0) & is_masked).select(below, indices + blit.offset));
             start = start.wrapping_add(stride);

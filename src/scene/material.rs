@@ -12,7 +12,7 @@ pub struct Material<'a> {
     pub(super) paint: Paint<'a>,
     pub(super) style: Style,
     pub(super) shows_back: bool,
-    pub(super) uses_face_colors: bool,
+    pub(super) coloring: Coloring,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +24,17 @@ pub(super) enum Style {
     Chrome,
 }
 
+/// Where a face's indices come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Coloring {
+    Paint,
+    FaceColors,
+    OwnTextures,
+}
+
 impl<'a> Material<'a> {
     const fn new(paint: Paint<'a>, style: Style) -> Self {
-        Self { paint, style, shows_back: false, uses_face_colors: false }
+        Self { paint, style, shows_back: false, coloring: Coloring::Paint }
     }
 
     /// Draws only the edges of the faces, brighter where their face is lit.
@@ -62,6 +70,13 @@ impl<'a> Material<'a> {
     /// Adds each face's place in [`Mesh::colors`](super::Mesh::colors) to a plain
     /// [colour](Paint::color).
     pub const fn face_colors(self) -> Self {
-        Self { uses_face_colors: true, ..self }
+        Self { coloring: Coloring::FaceColors, ..self }
+    }
+
+    /// Gives each face the texture or the colour that came with the mesh, in place of the paint's.
+    /// The indices are places in [`Mesh::texels`](super::Mesh::texels), so the paint should be
+    /// [lit](Paint::lit) by a table of those.
+    pub const fn own_textures(self) -> Self {
+        Self { coloring: Coloring::OwnTextures, ..self }
     }
 }

@@ -19,6 +19,18 @@ impl Skin {
         Self { texture: Texture::new(picture).with_mipmaps(texels), shades, palette, slots }
     }
 
+    /// Makes a matt skin whose slots all go to the texels that are `shown`. If those are few enough, each
+    /// is exact.
+    pub fn showing(picture: Sprite, texels: &[Color], shown: &[Color], slots: Shades) -> Self {
+        let exact = if shown.len() <= slots.count() / 2 { shown } else { &[] };
+        let levels =
+            |&color| (0..=matt(Table::LEVELS)).map(move |level| Table::shade(color, level));
+        let palette = palette_for(exact, shown.iter().flat_map(levels), slots);
+        let glossy = Table::shading(texels, &palette, slots);
+        let shades = Table::from_fn(|level, texel| glossy.get(matt(level), texel));
+        Self { texture: Texture::new(picture).with_mipmaps(texels), shades, palette, slots }
+    }
+
     /// Here `texels` are palette slots and hold their own shades, which `shades` picks from.
     pub fn with_shades(picture: Sprite, texels: &[Color], shades: Table) -> Self {
         let (mut palette, slots) = (Palette::default(), Shades::new(1, texels.len() - 1));
@@ -38,6 +50,11 @@ impl Skin {
     pub fn set_colors(&self, palette: &mut Palette) {
         self.slots.indices().for_each(|index| palette[index] = self.palette[index]);
     }
+}
+
+/// Light beyond neutral whitens a colour. This cuts that to a third, so that paint isn't washed out.
+fn matt(level: u8) -> u8 {
+    level.min(Table::NEUTRAL) + level.min(Table::LEVELS).saturating_sub(Table::NEUTRAL) / 3
 }
 
 /// Gives each colour at every level of light.

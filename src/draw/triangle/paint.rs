@@ -79,6 +79,11 @@ impl<'a> Paint<'a> {
         Self { blend: Compositing::Table(table), ..self }
     }
 
+    /// Takes the colour or the texture of `other`, and keeps its own light and blending.
+    pub(crate) fn showing(self, other: Self) -> Self {
+        Self { source: other.source, ..self }
+    }
+
     /// A plain colour, moved up by `steps` indices.
     pub(crate) fn offset(self, steps: u8) -> Self {
         match self.source {

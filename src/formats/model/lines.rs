@@ -1,5 +1,6 @@
 //! What the model formats that are text share: lines of words among comments.
 
+use std::borrow::Cow;
 use std::str::SplitAsciiWhitespace;
 
 use anyhow::{Context, Error, Result};
@@ -10,6 +11,11 @@ use crate::formats::File;
 
 /// These records hold a name, in which `#`, `;` and `{` are letters like any other.
 const NAMING: [&str; 8] = ["o", "g", "usemtl", "mtllib", "newmtl", "map_kd", "solid", "endsolid"];
+
+/// A file's text. `text::decode_loosely` would make copies, which a model of 100 MB can't afford.
+pub fn text_of(file: &File) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(file.bytes()).0
+}
 
 /// The lines that hold something, without their comments: `#` or `;` to the end of the line, and
 /// `{` to `}` over any number of lines.
@@ -31,6 +37,8 @@ struct Latest<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
+        // DOS text ends at a Ctrl-Z.
+        let text = text.split('\x1A').next().unwrap_or_default();
         Self { text, rest: text, upcoming: 1, latest: Latest { number: 1, start: 0, content: "" } }
     }
 

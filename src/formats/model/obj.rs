@@ -1,5 +1,5 @@
-//! Wavefront OBJ: a record a line. Vertices, texture coordinates, faces, lines and points are read;
-//! normals come from the faces, and materials are passed over.
+//! Wavefront OBJ: a record a line. Vertices, texture coordinates, faces, lines, points and materials
+//! are read. Normals come from the faces.
 
 use std::borrow::Cow;
 
@@ -7,14 +7,15 @@ use anyhow::{Context, Result, ensure};
 use glam::{DVec2, DVec3, Vec2};
 
 use super::lines::Lines;
+use super::mtl::Materials;
 use super::shape::Shape;
-use super::words::{BadWord, coordinate, point, whole, words};
+use super::words::{BadWord, coordinate, first_and_rest, point, whole, words};
 use crate::formats::File;
 use crate::vga::Color;
 
 pub fn parse(file: &File, text: &str) -> Result<Shape> {
     Lines::parse(file, text, |lines| {
-        let mut reader = ObjReader::default();
+        let (mut reader, mut materials) = (ObjReader::default(), Materials::of(file));
         while let Some(line) = lines.next() {
             let mut line = Cow::from(line);
             // A backslash joins the next line on, except at the end of a name or a folder.
@@ -24,7 +25,7 @@ pub fn parse(file: &File, text: &str) -> Result<Shape> {
                 joined.push(' ');
                 joined.push_str(lines.next().context("the file ends early, after a `\\`")?);
             }
-            reader.record(&line)?;
+            reader.record(&line, &mut materials)?;
         }
         Ok(reader.shape)
     })
@@ -40,7 +41,7 @@ struct ObjReader {
 }
 
 impl ObjReader {
-    fn record(&mut self, line: &str) -> Result<()> {
+    fn record(&mut self, line: &str, materials: &mut Materials) -> Result<()> {
         let mut words = words(line);
         match words.next().unwrap_or_default() {
             "v" | "V" => {
@@ -70,6 +71,11 @@ impl ObjReader {
             "p" | "P" => {
                 self.read_corners(words)?;
                 self.corners.chunks(1).try_for_each(|dot| self.shape.uncounted_face(dot, &[]))?;
+            }
+            "mtllib" | "MTLLIB" => materials.read_libraries(first_and_rest(line).1),
+            "usemtl" | "USEMTL" => {
+                let finish = materials.finish(first_and_rest(line).1, &mut self.shape.builder);
+                self.shape.finish(finish);
             }
             _ => {}
         }

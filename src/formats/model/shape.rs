@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use glam::{DVec3, Vec2};
 
-use super::words::{BadWord, whole};
+use super::finish::Finish;
+use super::words::{BadWord, FARTHEST, whole};
 use crate::scene::{Mesh, MeshBuilder};
 use crate::vga::Color;
 
@@ -22,6 +23,9 @@ pub struct Shape {
     origin: Option<DVec3>,
     /// The colour of each vertex, as far as the last that has one.
     colors: Vec<Color>,
+    finish: Finish,
+    /// These are the last face's texture coordinates, as the finish places them.
+    placed: Vec<Vec2>,
     vertices: usize,
     faces: usize,
     corners: usize,
@@ -40,8 +44,18 @@ impl Shape {
         self.builder.build_fitted()
     }
 
+    /// Sets the look of the faces that follow.
+    pub fn finish(&mut self, finish: Finish) {
+        self.builder.finish(finish.color, finish.texture);
+        self.finish = finish;
+    }
+
     pub fn vertex(&mut self, at: DVec3, color: Option<Color>) -> Result<()> {
         within(self.vertices + 1, MOST_VERTICES, "vertices")?;
+        ensure!(
+            at.abs().cmple(DVec3::splat(FARTHEST)).all(),
+            "a vertex is infinitely far, or not a number"
+        );
         self.builder.point((at - *self.origin.get_or_insert(at)).as_vec3());
         if let Some(color) = color {
             self.colors.resize(self.vertices + 1, color);
@@ -68,7 +82,9 @@ impl Shape {
         if let Some((color, _)) = mean {
             self.builder.color(color);
         }
-        self.builder.textured_face(corners, uv);
+        self.placed.clear();
+        self.placed.extend(uv.iter().map(|&uv| self.finish.place(uv)));
+        self.builder.textured_face(corners, &self.placed);
         Ok(())
     }
 
@@ -82,6 +98,12 @@ impl Shape {
         let corner = |_| Ok(first as u32 + place(words.next(), 0, self.vertices - first)?);
         (0..count).map(corner).collect()
     }
+}
+
+/// Refuses a model by what its file announces, before any of it is read.
+pub fn check_counts(vertices: usize, faces: usize) -> Result<()> {
+    within(faces, MOST_FACES, "faces")?;
+    within(vertices, MOST_VERTICES, "vertices").map(drop)
 }
 
 pub fn vertex_count(word: Option<&str>) -> Result<usize> {

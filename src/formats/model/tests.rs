@@ -22,6 +22,30 @@ fn plg([a, b, c, d]: [&str; 4]) -> String {
     )
 }
 
+/// The same solid as `GEO`, with z up.
+const STL_FACETS: [[[f32; 3]; 3]; 4] = {
+    let [a, b, c, d] = [[0.0; 3], [2.0, 0.0, 0.0], [0.0, 0.0, 1.0], [0.0, 0.5, 0.0]];
+    [[a, b, c], [a, b, d], [a, c, d], [b, c, d]]
+};
+
+fn text_stl() -> String {
+    let facet = |corners: [[f32; 3]; 3]| {
+        let vertices = corners.map(|[x, y, z]| format!("VERTEX {x:e} {y} {z}\n")).concat();
+        format!("facet normal nan nan nan\nouter loop\n{vertices}endloop\nendfacet\n")
+    };
+    format!("solid a {{wedge\n{}endsolid\n", STL_FACETS.map(facet).concat())
+}
+
+/// Its header starts as that of a text does.
+fn binary_stl() -> File {
+    let facet = |corners: [[f32; 3]; 3]| {
+        let floats = corners.as_flattened().iter().flat_map(|float| float.to_le_bytes());
+        [0; 12].into_iter().chain(floats).chain([0; 2]).collect::<Vec<u8>>()
+    };
+    let header = format!("{:80}\x04\0\0\0", "solid wedge");
+    file("a.stl", [header.into_bytes(), STL_FACETS.map(facet).concat()].concat())
+}
+
 fn file(name: &str, text: impl Into<Vec<u8>>) -> File {
     File::from_bytes(name, text.into())
 }
@@ -32,7 +56,13 @@ fn load(name: &str, text: &str) -> Mesh {
 
 fn fixtures() -> Vec<File> {
     let plg = plg(["0x1104", "4", "shaded_3_200", "0xA0F0"]);
-    vec![file("a.geo", GEO), file("a.obj", OBJ), file("a.plg", plg), file("a.3d", WIRE)]
+    vec![
+        file("a.geo", GEO),
+        file("a.obj", OBJ),
+        file("a.plg", plg),
+        file("a.stl", text_stl()),
+        file("a.3d", WIRE),
+    ]
 }
 
 /// The colour of each pixel's face, counted from 1, from the front.
@@ -48,9 +78,9 @@ fn seen(mesh: &Mesh) -> Page {
 #[test]
 fn every_format_gives_the_same_solid_and_its_own_counts() {
     let counts: Vec<_> = fixtures().iter().map(|file| describe_model(file).unwrap()).collect();
-    assert_eq!(counts, [("GEO", 4, 4), ("OBJ", 4, 4), ("PLG", 4, 4), ("3D", 3, 0)]);
+    assert_eq!(counts, [("GEO", 4, 4), ("OBJ", 4, 4), ("PLG", 4, 4), ("STL", 12, 4), ("3D", 3, 0)]);
     let geo = load("a.geo", GEO);
-    for file in &fixtures()[..3] {
+    for file in fixtures()[..4].iter().chain([&binary_stl()]) {
         let mesh = load_model(file).unwrap();
         assert_eq!(
             (mesh.points(), mesh.edges(), mesh.is_closed()),
@@ -144,6 +174,11 @@ fn an_error_names_the_file_and_the_line() {
         ("a.obj", "v 0 0 0\n\nf 1 1 -2", "line 3: there is no vertex -2"),
         ("a.obj", "v 0 0 0\nvt 0 0\nf 1/1 1/1 1/2", "line 3: there is no texture point 2"),
         ("a.obj", "v 0 0 0\nf 1 1", "line 2: the line ends early"),
+        ("a.stl", "solid\nfacet\nouter loop\nvertex 0 0 0", "line 4: the file ends early"),
+        ("a.stl", "solid\nvertex 0 0 0\nendloop", "line 3: a facet needs three"),
+        ("a.stl", "Dear diary", "line 1: expected a word of STL"),
+        ("a.stl", &format!("{:80}\x09\0\0\0", "solid"), "it is cut short"),
+        ("a.stl", &format!("{:80}\0\0\x7F\0", ""), "8323072 faces are over the limit"),
         ("a.obj", "", "it has no vertices"),
         ("a.txt", "Dear diary", "it isn't a model"),
     ];
@@ -180,7 +215,7 @@ proptest! {
     #![proptest_config(many_cases())]
 
     #[test]
-    fn a_damaged_model_draws_or_is_refused_by_name(file in damaged(fixtures())) {
+    fn a_damaged_model_draws_or_is_refused_by_name(file in damaged([fixtures(), vec![binary_stl()]].concat())) {
         assert_loads_or_names(&file, load_model(&file).map(|mesh| seen(&mesh)));
     }
 }

@@ -46,6 +46,12 @@ pub fn words(line: &str) -> SplitAsciiWhitespace<'_> {
     line.split_ascii_whitespace()
 }
 
+/// Splits a line after its first word.
+pub fn first_and_rest(line: &str) -> (&str, &str) {
+    let (first, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    (first, rest.trim_ascii())
+}
+
 /// An error for a word, or the lack of one, that should have been `what`.
 pub fn unexpected(word: Option<&str>, what: &str) -> Error {
     let Some(word) = word else { return anyhow!("the line ends early; expected {what}") };

@@ -1,9 +1,11 @@
 //! Points and faces in, a mesh out.
 
+use std::num::NonZeroU8;
 use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3};
 
+use super::covering::{self, Covering, TextureId};
 use super::topology::{Side, Topology};
 use super::triangulate::Cutter;
 use super::{Facet, Mesh, Stroke};
@@ -21,23 +23,26 @@ const PLAIN: Color = Color::new(42, 42, 42);
 pub struct MeshBuilder {
     pub(super) points: Vec<Vec3>,
     pub(super) faces: Vec<Face>,
-    corners: Vec<u32>,
+    pub(super) corners: Vec<u32>,
     /// There is one for each corner, as far as the last textured face.
-    uv: Vec<Vec2>,
+    pub(super) uv: Vec<Vec2>,
+    coverings: Vec<Covering>,
     color: Option<Color>,
+    texture: Option<TextureId>,
     is_decal: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Face {
-    corners: Range<u32>,
+    pub corners: Range<u32>,
     color: Option<Color>,
-    is_textured: bool,
+    texture: Option<TextureId>,
+    pub is_textured: bool,
     pub is_decal: bool,
 }
 
 impl Face {
-    fn range(&self) -> Range<usize> {
+    pub fn range(&self) -> Range<usize> {
         self.corners.start as usize..self.corners.end as usize
     }
 }
@@ -72,7 +77,22 @@ impl MeshBuilder {
             self.uv.extend_from_slice(uv);
         }
         let corners = start as u32..self.corners.len() as u32;
-        self.faces.push(Face { corners, color: self.color, is_textured, is_decal: self.is_decal });
+        let texture = self.texture.filter(|_| is_textured);
+        let middle = || uv.iter().sum::<Vec2>() / uv.len() as f32;
+        let color = texture.and_then(|id| self.coverings[id.place()].at(middle())).or(self.color);
+        self.faces.push(Face { corners, color, texture, is_textured, is_decal: self.is_decal });
+    }
+
+    /// Adds a texture for faces to use, unless there are 255 already.
+    pub(crate) fn covering(&mut self, make: impl FnOnce() -> Covering) -> Option<TextureId> {
+        let number = NonZeroU8::new(u8::try_from(self.coverings.len() + 1).ok()?)?;
+        self.coverings.push(make());
+        Some(TextureId(number))
+    }
+
+    /// Sets the colour and the texture of the faces that follow.
+    pub(crate) fn finish(&mut self, color: Option<Color>, texture: Option<TextureId>) {
+        (self.color, self.texture) = (color, texture);
     }
 
     /// Sets whether the faces that follow are painted onto others.
@@ -114,6 +134,7 @@ impl MeshBuilder {
                     is_edge: [0, 1, 2]
                         .map(|i| (triangle[i] + 1) % uv.len() == triangle[(i + 1) % 3]),
                     color,
+                    texture: face.texture,
                     starts_face: place == 0,
                     is_two_sided: matches!(side, Side::Both | Side::BothReversed),
                     is_decal: face.is_decal,
@@ -121,6 +142,7 @@ impl MeshBuilder {
             }
         }
         mesh.is_closed = !mesh.facets.is_empty() && !mesh.facets.iter().any(|f| f.is_two_sided);
+        self.add_textures(&mut mesh);
         mesh.points = std::mem::take(&mut self).points;
         mesh.find_face_normals();
         mesh.group_corners();
@@ -155,51 +177,18 @@ impl MeshBuilder {
         }
     }
 
-    fn drop_unused_points(&mut self) {
-        let mut numbers = vec![None; self.points.len()];
-        self.corners.iter().for_each(|&point| numbers[point as usize] = Some(0));
-        let mut kept = 0;
-        for (old, number) in numbers.iter_mut().enumerate().filter(|(_, number)| number.is_some()) {
-            (self.points[kept], *number) = (self.points[old], Some(kept as u32));
-            kept += 1;
+    /// The texels are a hole, then the faces' own colours, and then those of the textures.
+    fn add_textures(&self, mesh: &mut Mesh) {
+        let textured = mesh.facets.iter().filter_map(|facet| Some((facet.texture?, facet.uv)));
+        if !self.coverings.is_empty() && textured.clone().next().is_some() {
+            mesh.texels = [&[Color::BLACK], &mesh.colors[..]].concat();
+            mesh.textures = covering::reduce(&self.coverings, textured, &mut mesh.texels);
         }
-        self.points.truncate(kept);
-        self.corners.iter_mut().for_each(|point| *point = numbers[*point as usize].unwrap_or(0));
-    }
-
-    /// Points every corner at the first point that is within about a millionth of its own.
-    fn weld(&mut self) {
-        let cell = |point: &Vec3| (*point * (1 << 20) as f32).round().as_ivec3().to_array();
-        let mut sorted: Vec<([i32; 3], u32)> = self.points.iter().map(cell).zip(0..).collect();
-        sorted.sort_unstable();
-        let mut first = vec![0; sorted.len()];
-        for same in sorted.chunk_by(|a, b| a.0 == b.0) {
-            same.iter().for_each(|&(_, point)| first[point as usize] = same[0].1);
-        }
-        self.corners.iter_mut().for_each(|point| *point = first[*point as usize]);
-        for face in &mut self.faces {
-            let (Range { start, end }, mut kept) = (face.range(), face.range().start + 1);
-            for corner in start + 1..end {
-                let point = self.corners[corner];
-                let closes = corner + 1 == end && point == self.corners[start];
-                if point != self.corners[kept - 1] && !closes {
-                    self.corners[kept] = point;
-                    if face.is_textured {
-                        self.uv[kept] = self.uv[corner];
-                    }
-                    kept += 1;
-                }
-            }
-            // A face that welding has flattened is nothing, rather than a stray line.
-            face.corners.end =
-                if kept - start < 3 && end - start >= 3 { start } else { kept } as u32;
-        }
-        self.faces.retain(|face| !face.corners.is_empty());
     }
 
     fn reduce_colors(&self) -> (Vec<Color>, Vec<u8>) {
         let mut reduction = Reduction::default();
-        if self.color.is_some() {
+        if self.faces.iter().any(|face| face.color.is_some() || face.texture.is_some()) {
             let colors: Vec<_> =
                 self.faces.iter().map(|face| face.color.unwrap_or(PLAIN)).collect();
             reduction.fit(&colors, Mesh::MOST_COLORS);

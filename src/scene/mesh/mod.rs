@@ -1,16 +1,21 @@
 //! Shapes made of points, lines and faces.
 
 mod builder;
+mod covering;
 mod smoothing;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod topology;
 mod triangulate;
+mod welding;
 
 pub use builder::MeshBuilder;
+pub(crate) use covering::{Covering, TextureId};
+use covering::{OwnTexture, Sampler};
 use glam::{Vec2, Vec3};
 
+use crate::draw::Sprite;
 use crate::vga::Color;
 
 /// A shape in its own coordinates, ready to draw. A [`MeshBuilder`] makes one.
@@ -27,6 +32,8 @@ pub struct Mesh {
     pub(super) strokes: Vec<Stroke>,
     edges: Vec<[u32; 2]>,
     colors: Vec<Color>,
+    pub(super) textures: Vec<OwnTexture>,
+    texels: Vec<Color>,
     is_closed: bool,
 }
 
@@ -41,6 +48,7 @@ pub(super) struct Facet {
     /// Whether the side from each corner to the next is an edge of the face, and not a diagonal.
     pub is_edge: [bool; 3],
     pub color: u8,
+    pub texture: Option<TextureId>,
     pub starts_face: bool,
     pub is_two_sided: bool,
     /// A decal is painted onto another face, in the same plane.
@@ -73,9 +81,27 @@ impl Mesh {
         &self.edges
     }
 
-    /// The colours of its faces; none if they weren't given any.
+    /// The colours of its faces; none if they weren't given any. A face that has a texture of its
+    /// own has the colour in the middle of that.
     pub fn colors(&self) -> &[Color] {
         &self.colors
+    }
+
+    /// The colour of each index that [`Material::own_textures`](super::Material::own_textures)
+    /// draws with. The list is empty if the mesh came with no texture. Index 0 is never drawn.
+    pub fn texels(&self) -> &[Color] {
+        &self.texels
+    }
+
+    /// Says of each index whether the faces would show it, with `picture` as their texture. Many
+    /// models use only a few patches of theirs. An index that shows very little may be missed.
+    pub fn indices_shown(&self, picture: &Sprite) -> [bool; 256] {
+        let (sampler, mut is_shown) = (Sampler::new(self.facets.len()), [false; 256]);
+        let places = self.facets.iter().flat_map(|facet| sampler.pixels(facet.uv, picture.size()));
+        for &index in places.filter_map(|place| picture.pixels().get(place)) {
+            is_shown[usize::from(index)] = true;
+        }
+        is_shown
     }
 
     /// Whether it has faces, and they enclose a volume with no gap.

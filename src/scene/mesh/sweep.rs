@@ -1,28 +1,29 @@
 //! Cuts a face of very many corners into triangles, in one sweep from the bottom to the top.
 //!
-//! The sweep line crosses the face in separate bands, each between a left side and a right side.
-//! Below the line a band is already cut, up to a frontier: a chain of corners from one side to the
+//! The sweep line crosses the face in separate strips, each between a left side and a right side.
+//! Below the line a strip is already cut, up to a frontier: a chain of corners from one side to the
 //! other. Each new corner joins a frontier, and cuts off every triangle of it that it can see.
 
 use std::cmp::Ordering;
 
 use glam::Vec2;
 
-/// Corners that coincide can put a band this many places from where a search expects it.
+/// Corners that coincide can put a strip this many places from where a search expects it.
 const SLACK: usize = 4;
 
 /// The corners go round anticlockwise, with y up. There is no answer if the sides cross.
 pub fn triangles(corners: &[Vec2]) -> Option<Vec<[usize; 3]>> {
-    let mut sweep = Sweep { corners, bands: Vec::new(), links: Vec::new(), triangles: Vec::new() };
+    let mut sweep =
+        Sweep { corners, strips: Vec::new(), waypoints: Vec::new(), triangles: Vec::new() };
     let mut order: Vec<usize> = (0..corners.len()).collect();
     order.sort_unstable_by(|&a, &b| {
         sweep.height_order(a, b).then_with(|| sweep.turning(a).cmp(&sweep.turning(b)))
     });
     order.into_iter().try_for_each(|corner| sweep.visit(corner))?;
-    sweep.bands.is_empty().then_some(sweep.triangles)
+    sweep.strips.is_empty().then_some(sweep.triangles)
 }
 
-/// What a corner does to the bands. Corners that coincide are taken in this order.
+/// What a corner does to the strips. Corners that coincide are taken in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Turning {
     Close,
@@ -33,17 +34,17 @@ enum Turning {
     Open,
 }
 
-/// Its fields are places in [`Sweep::links`], in 32 bits so that bands are quick to shift.
+/// Its fields are places in [`Sweep::waypoints`], in 32 bits so that strips are quick to shift.
 #[derive(Clone, Copy)]
-struct Band {
+struct Strip {
     left: u32,
     right: u32,
     newest: u32,
 }
 
-/// A corner in a frontier. A link at either end of that has only one neighbour that counts.
+/// A waypoint is a corner in a frontier. One at either end has only one neighbour that counts.
 #[derive(Clone, Copy)]
-struct Link {
+struct Waypoint {
     corner: usize,
     left: u32,
     right: u32,
@@ -52,8 +53,8 @@ struct Link {
 struct Sweep<'a> {
     corners: &'a [Vec2],
     /// They are in order from left to right.
-    bands: Vec<Band>,
-    links: Vec<Link>,
+    strips: Vec<Strip>,
+    waypoints: Vec<Waypoint>,
     triangles: Vec<[usize; 3]>,
 }
 
@@ -61,16 +62,17 @@ impl Sweep<'_> {
     fn visit(&mut self, corner: usize) -> Option<()> {
         match self.turning(corner) {
             Turning::Open => {
-                let (place, link) = (self.bands_left_of(corner), self.add_link(corner));
-                self.bands.insert(place, Band { left: link, right: link, newest: link });
+                let (place, waypoint) = (self.strips_left_of(corner), self.add_waypoint(corner));
+                self.strips
+                    .insert(place, Strip { left: waypoint, right: waypoint, newest: waypoint });
             }
             Turning::Split => self.split(corner)?,
-            Turning::LeftSide => self.extend_left(self.band_on_right(corner)?, corner),
-            Turning::RightSide => self.extend_right(self.band_on_left(corner)?, corner),
+            Turning::LeftSide => self.extend_left(self.strip_on_right(corner)?, corner),
+            Turning::RightSide => self.extend_right(self.strip_on_left(corner)?, corner),
             Turning::Close => {
-                let place = self.band_on_left(corner)?;
+                let place = self.strip_on_left(corner)?;
                 self.extend_right(place, corner);
-                self.bands.remove(place);
+                self.strips.remove(place);
             }
             Turning::Merge => self.merge(corner)?,
         }
@@ -79,56 +81,56 @@ impl Sweep<'_> {
 
     /// The corner is joined to the newest one below it, which both halves then have.
     fn split(&mut self, corner: usize) -> Option<()> {
-        let place = self.bands_left_of(corner).checked_sub(1)?;
-        let Band { right, newest, .. } = self.bands[place];
-        let twin = self.add_link(self.link(newest).corner);
+        let place = self.strips_left_of(corner).checked_sub(1)?;
+        let Strip { right, newest, .. } = self.strips[place];
+        let twin = self.add_waypoint(self.waypoint(newest).corner);
         if right != newest {
-            self.join(twin, self.link(newest).right);
+            self.join(twin, self.waypoint(newest).right);
         }
         let right = if right == newest { twin } else { right };
-        self.bands[place].right = newest;
-        self.bands.insert(place + 1, Band { left: twin, right, newest: twin });
+        self.strips[place].right = newest;
+        self.strips.insert(place + 1, Strip { left: twin, right, newest: twin });
         self.extend_right(place, corner);
         self.extend_left(place + 1, corner);
         Some(())
     }
 
     fn merge(&mut self, corner: usize) -> Option<()> {
-        let (left, right) = (self.band_on_left(corner)?, self.band_on_right(corner)?);
+        let (left, right) = (self.strip_on_left(corner)?, self.strip_on_right(corner)?);
         self.extend_right(left, corner);
         self.extend_left(right, corner);
-        self.join(self.bands[left].right, self.link(self.bands[right].left).right);
-        self.bands[left].right = self.bands[right].right;
-        self.bands.remove(right);
+        self.join(self.strips[left].right, self.waypoint(self.strips[right].left).right);
+        self.strips[left].right = self.strips[right].right;
+        self.strips.remove(right);
         Some(())
     }
 
     fn extend_right(&mut self, place: usize, corner: usize) {
-        let mut end = self.bands[place].right;
-        while end != self.bands[place].left {
-            let last = self.link(end);
-            if !self.cut([self.link(last.left).corner, last.corner, corner]) {
+        let mut end = self.strips[place].right;
+        while end != self.strips[place].left {
+            let last = self.waypoint(end);
+            if !self.cut([self.waypoint(last.left).corner, last.corner, corner]) {
                 break;
             }
             end = last.left;
         }
-        let link = self.add_link(corner);
-        self.join(end, link);
-        self.bands[place] = Band { right: link, newest: link, ..self.bands[place] };
+        let waypoint = self.add_waypoint(corner);
+        self.join(end, waypoint);
+        self.strips[place] = Strip { right: waypoint, newest: waypoint, ..self.strips[place] };
     }
 
     fn extend_left(&mut self, place: usize, corner: usize) {
-        let mut end = self.bands[place].left;
-        while end != self.bands[place].right {
-            let first = self.link(end);
-            if !self.cut([corner, first.corner, self.link(first.right).corner]) {
+        let mut end = self.strips[place].left;
+        while end != self.strips[place].right {
+            let first = self.waypoint(end);
+            if !self.cut([corner, first.corner, self.waypoint(first.right).corner]) {
                 break;
             }
             end = first.right;
         }
-        let link = self.add_link(corner);
-        self.join(link, end);
-        self.bands[place] = Band { left: link, newest: link, ..self.bands[place] };
+        let waypoint = self.add_waypoint(corner);
+        self.join(waypoint, end);
+        self.strips[place] = Strip { left: waypoint, newest: waypoint, ..self.strips[place] };
     }
 
     /// Adds a triangle if it lies inside the face, and says whether it did.
@@ -138,30 +140,30 @@ impl Sweep<'_> {
         is_inside
     }
 
-    /// How many bands have their left side to the left of a corner.
-    fn bands_left_of(&self, corner: usize) -> usize {
-        self.bands.partition_point(|band| {
-            let foot = self.link(band.left).corner;
+    /// How many strips have their left side to the left of a corner.
+    fn strips_left_of(&self, corner: usize) -> usize {
+        self.strips.partition_point(|strip| {
+            let foot = self.waypoint(strip.left).corner;
             let side = |corner| self.turn([foot, self.before(foot), corner]);
             // A corner that is right on the side goes by where its own side leads.
             side(corner) < 0.0 || (side(corner) == 0.0 && side(self.before(corner)) < 0.0)
         })
     }
 
-    /// The band whose right side ends at a corner.
-    fn band_on_left(&self, corner: usize) -> Option<usize> {
-        self.band_near(corner, |band| self.link(band.right).corner == self.before(corner))
+    /// The strip whose right side ends at a corner.
+    fn strip_on_left(&self, corner: usize) -> Option<usize> {
+        self.strip_near(corner, |strip| self.waypoint(strip.right).corner == self.before(corner))
     }
 
-    /// The band whose left side ends at a corner.
-    fn band_on_right(&self, corner: usize) -> Option<usize> {
-        self.band_near(corner, |band| self.link(band.left).corner == self.after(corner))
+    /// The strip whose left side ends at a corner.
+    fn strip_on_right(&self, corner: usize) -> Option<usize> {
+        self.strip_near(corner, |strip| self.waypoint(strip.left).corner == self.after(corner))
     }
 
-    fn band_near(&self, corner: usize, is_it: impl Fn(Band) -> bool) -> Option<usize> {
-        let expected = self.bands_left_of(corner);
-        let near = expected.saturating_sub(SLACK)..self.bands.len().min(expected + SLACK);
-        near.into_iter().find(|&place| is_it(self.bands[place]))
+    fn strip_near(&self, corner: usize, is_it: impl Fn(Strip) -> bool) -> Option<usize> {
+        let expected = self.strips_left_of(corner);
+        let near = expected.saturating_sub(SLACK)..self.strips.len().min(expected + SLACK);
+        near.into_iter().find(|&place| is_it(self.strips[place]))
     }
 
     fn turning(&self, corner: usize) -> Turning {
@@ -198,18 +200,18 @@ impl Sweep<'_> {
         (corner + 1) % self.corners.len()
     }
 
-    fn link(&self, place: u32) -> Link {
-        self.links[place as usize]
+    fn waypoint(&self, place: u32) -> Waypoint {
+        self.waypoints[place as usize]
     }
 
-    fn add_link(&mut self, corner: usize) -> u32 {
-        let place = self.links.len() as u32;
-        self.links.push(Link { corner, left: place, right: place });
+    fn add_waypoint(&mut self, corner: usize) -> u32 {
+        let place = self.waypoints.len() as u32;
+        self.waypoints.push(Waypoint { corner, left: place, right: place });
         place
     }
 
     fn join(&mut self, left: u32, right: u32) {
-        self.links[left as usize].right = right;
-        self.links[right as usize].left = left;
+        self.waypoints[left as usize].right = right;
+        self.waypoints[right as usize].left = left;
     }
 }

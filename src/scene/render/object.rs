@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::ScreenPoint;
 use crate::draw::{Corner, DepthBuffer, Paint, Table, depth_triangle};
-use crate::scene::material::Style;
+use crate::scene::material::{Coloring, Style};
 use crate::scene::mesh::Facet;
 use crate::scene::{Camera, Light, Material, Mesh};
 use crate::vga::Page;
@@ -54,7 +54,21 @@ impl<'a> Object<'a> {
     }
 
     pub fn paint(&self, color: u8) -> Paint<'a> {
-        self.material.paint.offset(if self.material.uses_face_colors { color } else { 0 })
+        let paint = self.material.paint;
+        match self.material.coloring {
+            Coloring::Paint => paint,
+            Coloring::FaceColors => paint.offset(color),
+            Coloring::OwnTextures => paint.showing(Paint::color(1 + color)),
+        }
+    }
+
+    #[inline]
+    fn facet_paint(&self, facet: &Facet) -> Paint<'a> {
+        let is_own = self.material.coloring == Coloring::OwnTextures;
+        let Some(id) = facet.texture.filter(|_| is_own) else { return self.paint(facet.color) };
+        let own = &self.mesh.textures[id.place()];
+        let paint = self.material.paint.showing(Paint::texture(&own.texture));
+        if own.has_holes && paint.blend_table().is_none() { paint.masked() } else { paint }
     }
 
     pub fn triangle(&mut self, number: usize, points: [&ScreenPoint; 3]) {
@@ -113,7 +127,7 @@ impl<'a> Object<'a> {
         if is_cut {
             self.cut(facet, self.seen(number), corners, lift);
         } else {
-            depth_triangle(self.page, self.depth, &corners, &self.paint(facet.color));
+            depth_triangle(self.page, self.depth, &corners, &self.facet_paint(facet));
         }
     }
 
@@ -146,7 +160,7 @@ impl<'a> Object<'a> {
                 });
             }
         }
-        let paint = self.paint(facet.color);
+        let paint = self.facet_paint(facet);
         for last in 2..kept.len() {
             depth_triangle(self.page, self.depth, &[kept[0], kept[last - 1], kept[last]], &paint);
         }

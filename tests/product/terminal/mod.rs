@@ -190,6 +190,31 @@ fn an_error_is_shown_as_text_and_printed_only_afterwards() {
 }
 
 #[test]
+fn a_watched_model_follows_its_materials_and_textures() {
+    let sandbox = Sandbox::new();
+    let square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\n";
+    sandbox.write("a.obj", format!("mtllib a.mtl\n{square}usemtl a\nf 1/1 2/1 3/1 4/1\n"));
+    sandbox.write("a.mtl", "newmtl a\nKd 0 1 0\n");
+    let mut pty = play(&sandbox, "a.obj --watch --terminal --no-hints --set speed=0");
+    let mut wait_for_channel = |channel: usize| {
+        pty.wait_until("the model has its colour", |pty| {
+            let (rows, columns) = pty.screen().size();
+            let Color::Rgb(red, green, blue) = paper(pty, columns.get() / 2, rows.get() / 2) else {
+                return false;
+            };
+            let levels = [red, green, blue].map(u32::from);
+            3 * levels[channel] > 2 * levels.iter().sum::<u32>()
+        });
+    };
+    wait_for_channel(1);
+    // The texture is missing at first, so the colour shows.
+    sandbox.write("a.mtl", "newmtl a\nKd 1 0 0\nmap_Kd a.png\n");
+    wait_for_channel(0);
+    image::RgbImage::from_pixel(1, 1, image::Rgb([0, 0, 255])).save(sandbox.path("a.png")).unwrap();
+    wait_for_channel(2);
+}
+
+#[test]
 fn frames_are_dropped_while_the_terminal_takes_none() {
     let sandbox = Sandbox::new();
     let mut pty = Pty::run(&mut sandbox.command("-e fire --terminal --fps 240"));
