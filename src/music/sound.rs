@@ -13,8 +13,8 @@ pub enum Sound {
 }
 
 /// A sound that is being played once through.
-pub enum Rendition<'a> {
-    Module(Box<Playback<'a>>),
+pub enum Rendition {
+    Module(Box<Playback>),
     Recording(Box<Resampler>),
 }
 
@@ -27,9 +27,9 @@ impl Sound {
     }
 
     /// The samples are the same wherever playing began.
-    pub fn play(&self, rate: u32, from: Time) -> Result<Rendition<'_>> {
+    pub fn play(&self, rate: u32, from: Time) -> Result<Rendition> {
         match self {
-            Self::Module(module) => module.play(rate, from).map(Box::new).map(Rendition::Module),
+            Self::Module(module) => Ok(Rendition::Module(module.play(rate, from).into())),
             Self::Recording(recording) => {
                 Ok(Rendition::Recording(recording.play(rate, from).into()))
             }
@@ -37,10 +37,10 @@ impl Sound {
     }
 }
 
-impl Rendition<'_> {
+impl Rendition {
     pub fn fill(&mut self, samples: &mut [Sample]) -> Result<()> {
         match self {
-            Self::Module(playback) => playback.fill(samples)?,
+            Self::Module(playback) => playback.fill(samples),
             Self::Recording(resampler) => resampler.fill(samples),
         }
         Ok(())

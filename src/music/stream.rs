@@ -12,7 +12,7 @@ pub struct Stream<'a> {
     soundtrack: &'a Soundtrack,
     /// The next sample, counted from the start of the show.
     position: u64,
-    playing: Option<(Pass, Rendition<'a>)>,
+    playing: Option<(Pass, Rendition)>,
     declick: Declick,
 }
 

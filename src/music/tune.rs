@@ -31,9 +31,9 @@ impl Tune {
             crate::formats::unread::refuse(file)?;
         }
         let format = TuneFormat::of(file)?;
-        file.parse(|bytes| {
+        file.parse(|_| {
             let sound = if format.is_module() {
-                Module::read(bytes, format).map(Box::new).map(Sound::Module)
+                Module::read(file, format).map(Box::new).map(Sound::Module)
             } else {
                 Recording::read(file, format).map(Sound::Recording)
             };

@@ -13,6 +13,7 @@ mod export;
 mod gif;
 mod model_colors;
 mod models;
+mod modules;
 mod music;
 mod nothing_lost;
 mod own_files;

@@ -2,6 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 
+use crate::modules::reference::{Difference, libopenmpts, ours};
 use crate::music::exported;
 use crate::samples_files::{manifest, quoted};
 use crate::support::Sandbox;
@@ -30,8 +31,19 @@ fn every_module_plays_for_as_long_as_it_should() {
 }
 
 #[test]
+#[ignore = "needs MODE13H_SAMPLES and openmpt123"]
+fn every_module_sounds_as_in_libopenmpt() {
+    let sandbox = Sandbox::new();
+    // libopenmpt doesn't unscramble this one.
+    for (path, _) in manifest("music").iter().filter(|(path, _)| !path.ends_with("MUSIC0.S3M")) {
+        let difference = Difference::between(&ours(&sandbox, &quoted(path)), &libopenmpts(path));
+        assert!(difference.is_within(0.12, 0.25), "{path:?}: {difference}");
+    }
+}
+
+#[test]
 #[ignore = "needs MODE13H_SAMPLES"]
-fn a_damaged_module_plays_or_is_refused_in_one_line() {
+fn a_damaged_module_plays_or_is_refused_by_name() {
     let (sandbox, mut random) = (Sandbox::new(), mode13h::effect::Random::seed_from_u64(13));
     for (path, _) in manifest("music") {
         let name = path.file_name().unwrap().to_str().unwrap();
@@ -46,7 +58,10 @@ fn a_damaged_module_plays_or_is_refused_in_one_line() {
             let run = sandbox.command(&format!("{name} --duration 1 -o a.wav")).output().unwrap();
             let said = String::from_utf8(run.stderr).unwrap();
             let is_refused = run.status.code() == Some(1) && said.contains(name);
-            assert!((run.status.success() || is_refused) && said.lines().count() == 1, "{said}");
+            // A refusal is one line. Otherwise the last line reports the export, after any warnings.
+            let is_warned = said.lines().rev().skip(1).all(|warning| warning.contains(name));
+            let is_played = run.status.success() && is_warned;
+            assert!(is_played || (is_refused && said.lines().count() == 1), "{said}");
         }
     }
 }

@@ -10,7 +10,6 @@ use anyhow::Result;
 use super::block::{BLOCK, Block, WAVE_RATE};
 use super::filter::Filter;
 use crate::math::Time;
-use crate::music::module::Meters;
 use crate::music::sample::{FULL_SCALE, SILENCE, Sample, mono};
 use crate::music::sound::{Rendition, Sound};
 
@@ -43,10 +42,8 @@ pub fn voices(sound: &Sound) -> usize {
     }
 }
 
-pub struct Gauge<'a> {
-    rendition: Rendition<'a>,
-    /// Only a module has these.
-    meters: Option<Meters>,
+pub struct Gauge {
+    rendition: Rendition,
     /// How many samples are played for each that the waveform keeps.
     fineness: usize,
     /// The waveform, up to the end of the latest tick.
@@ -55,21 +52,19 @@ pub struct Gauge<'a> {
     fine: [f32; THINNING.len()],
 }
 
-impl<'a> Gauge<'a> {
+impl Gauge {
     /// The first [`measure`](Self::measure) is of `tick`.
-    pub fn new(sound: &'a Sound, tick: u64) -> Result<Self> {
+    pub fn new(sound: &Sound, tick: u64) -> Result<Self> {
         let fineness = if matches!(sound, Sound::Recording(_)) { RECORDING_FINENESS } else { 1 };
         let first = tick.saturating_sub(REMEMBERED_TICKS as u64);
-        let mut rendition = sound.play(WAVE_RATE * fineness as u32, Time::from_ticks(first))?;
-        let meters = match &mut rendition {
-            Rendition::Module(playback) => Some(playback.meter(voices(sound))),
-            Rendition::Recording(_) => None,
-        };
-        let mut gauge = Self { rendition, meters, fineness, recent: [0.0; _], fine: [0.0; _] };
+        let rendition = sound.play(WAVE_RATE * fineness as u32, Time::from_ticks(first))?;
+        let mut gauge = Self { rendition, fineness, recent: [0.0; _], fine: [0.0; _] };
         for _ in first..tick {
             gauge.hear(&mut [SILENCE; BLOCK * RECORDING_FINENESS][..BLOCK * fineness])?;
         }
-        gauge.meters.iter().flat_map(Meters::take).for_each(drop);
+        if let Rendition::Module(playback) = &mut gauge.rendition {
+            playback.take_peaks().for_each(drop);
+        }
         Ok(gauge)
     }
 
@@ -77,10 +72,12 @@ impl<'a> Gauge<'a> {
     pub fn measure(&mut self, peaks: &mut [u16]) -> Result<Block> {
         let played = &mut [SILENCE; BLOCK * RECORDING_FINENESS][..BLOCK * self.fineness];
         self.hear(played)?;
-        match &self.meters {
-            Some(meters) => meters.take().zip(peaks).for_each(|(peak, kept)| *kept = peak),
-            None if peaks.is_empty() => {}
-            None => peaks.copy_from_slice(&self.octave_peaks()),
+        match &mut self.rendition {
+            Rendition::Module(playback) => {
+                playback.take_peaks().zip(peaks).for_each(|(peak, kept)| *kept = peak)
+            }
+            _ if peaks.is_empty() => {}
+            _ => peaks.copy_from_slice(&self.octave_peaks()),
         }
         let latest = &self.recent[self.recent.len() - BLOCK..];
         let wave = array::from_fn(|at| (latest[at] * FULL_SCALE) as i16);

@@ -81,7 +81,6 @@ impl Score {
     }
 
     /// When the instrument's latest note began, on any channel. The first instrument is 0.
-    #[allow(dead_code)]
     pub fn last_strike_of_instrument(&self, instrument: usize, time: Time) -> Option<Time> {
         latest(self.strikes.by_instrument.get(instrument)?, time)
     }

@@ -1,0 +1,50 @@
+//! Bytes in, a [`Song`] out.
+
+mod it;
+mod it_instrument;
+mod openmpt;
+mod pcm;
+mod protracker;
+mod reader;
+mod s3m;
+mod xm;
+
+use anyhow::{Result, ensure};
+
+use self::reader::Reader;
+use super::command::lacking;
+use super::song::{Format, Order, Song};
+
+/// Also gives the warnings that the user should have.
+pub fn load(bytes: &[u8], format: Format) -> Result<(Song, Vec<String>)> {
+    let mut reader = Reader::new(bytes);
+    let mut song = match format {
+        Format::Mod => protracker::read(&mut reader),
+        Format::S3m => s3m::read(&mut reader),
+        Format::Xm => xm::read(&mut reader),
+        Format::It => it::read(&mut reader),
+    }?;
+    let has_sound = song.samples.iter().any(|sample| sample.frames() > 0);
+    ensure!(has_sound || !reader.is_cut_short, "it is cut short before its first sample");
+    openmpt::apply(&mut reader, &mut song);
+    if song.rules.modplug_levels {
+        song.gain *= openmpt::modplug_gain(song.channels.len());
+    }
+    for order in &mut song.orders {
+        if matches!(*order, Order::Pattern(pattern) if pattern >= song.patterns.len()) {
+            *order = Order::Skip;
+        }
+    }
+    // No jump reaches further than a byte can count, so later gaps only cost time.
+    let later = song.orders.split_off(song.orders.len().min(256));
+    song.orders.extend(later.into_iter().filter(|&order| order != Order::Skip));
+    let cells = song.patterns.iter().flatten().flatten();
+    reader.lacking.extend(cells.filter_map(|cell| lacking(format, cell)));
+
+    let mut warnings = Vec::new();
+    if reader.is_cut_short {
+        warnings.push("it is cut short, so some of its sound is missing".into());
+    }
+    warnings.extend(reader.lacking.iter().map(|what| format!("it plays without its {what}")));
+    Ok((song, warnings))
+}

@@ -1,0 +1,17 @@
+//! A song in, its sound out.
+
+mod channel;
+mod cursor;
+mod effects;
+mod envelope;
+mod filter;
+mod modulation;
+mod notes;
+mod oscillator;
+mod performance;
+mod pitch;
+mod playback;
+mod voice;
+
+pub use self::performance::Performance;
+pub use self::playback::Playback;

@@ -1,0 +1,315 @@
+//! A module as its file describes it, in the same terms for all four formats.
+
+/// The note at which a sample plays at its own rate. Notes are semitones up from 0.
+pub const MIDDLE_C: u8 = 60;
+pub const NOTES: usize = 120;
+/// Of a note, a sample, a channel or an envelope.
+pub const FULL_VOLUME: i32 = 64;
+pub const FULL_GLOBAL_VOLUME: i32 = 128;
+/// Panning runs from 0 at the left to this.
+pub const RIGHT: i32 = 256;
+pub const CENTRE: i32 = RIGHT / 2;
+/// The rate of middle C on a PC, unless a sample has its own.
+pub const USUAL_HERTZ: f64 = 8363.0;
+pub const USUAL_SPEED: u8 = 6;
+pub const USUAL_TEMPO: f64 = 125.0;
+
+/// The same command means slightly different things in each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Mod,
+    S3m,
+    Xm,
+    It,
+}
+
+#[derive(Default)]
+pub struct Song {
+    pub format: Format,
+    pub title: String,
+    pub rules: Rules,
+    /// Ticks in a row, at the start.
+    pub speed: u8,
+    pub tempo: f64,
+    pub tempo_unit: TempoUnit,
+    pub global_volume: i32,
+    /// How much of the output's range one voice fills, at full volume and panned to one side.
+    pub gain: f32,
+    pub channels: Vec<ChannelSetup>,
+    pub orders: Vec<Order>,
+    pub patterns: Vec<Pattern>,
+    /// Where a format has only samples, each has a plain instrument.
+    pub instruments: Vec<Instrument>,
+    pub samples: Vec<Waveform>,
+    /// What IT's Z00 to Z7F do, by the choice of SFx, and then what each of Z80 to ZFF does.
+    pub macros: Vec<Macro>,
+}
+
+/// The ways of playing that a file's flags, or the tracker that wrote it, call for.
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    /// Slides move in parts of a semitone, and not in the Amiga's periods.
+    pub linear_slides: bool,
+    /// Pitch stays within the Amiga's three octaves.
+    pub amiga_limits: bool,
+    /// A MOD that ProTracker itself could have made, and so may rely on its oddities.
+    pub protracker: bool,
+    /// A MOD whose Fxx might always be a speed, as it was before trackers had tempos.
+    pub may_lack_tempos: bool,
+    pub lacks_tempos: bool,
+    /// An S3M whose volume slides on a row's first tick too.
+    pub fast_slides: bool,
+    /// An IT whose vibrato, tremor and offset are Scream Tracker's.
+    pub old_effects: bool,
+    /// An IT whose Gxx has a memory of its own.
+    pub separate_glide: bool,
+    /// An S3M or IT in which naming an instrument during a glide doesn't change the sample.
+    pub glide_keeps_sample: bool,
+    /// Notes are equally tempered, and not rounded to whole periods.
+    pub exact_pitch: bool,
+    /// It was made with ModPlug Tracker, which is quieter.
+    pub modplug_levels: bool,
+    /// An IT without instruments.
+    pub samples_only: bool,
+    /// An IT whose filter reaches higher.
+    pub wide_filter: bool,
+    /// A voice is as loud in the middle as at a side, as in FastTracker 2.
+    pub equal_power: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum TempoUnit {
+    /// Beats a minute, if a beat is 24 ticks.
+    #[default]
+    Classic,
+    TicksASecond,
+    BeatsAMinute {
+        rows_per_beat: u8,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct ChannelSetup {
+    pub pan: Pan,
+    pub volume: i32,
+    pub is_muted: bool,
+}
+
+impl ChannelSetup {
+    pub fn at(pan: i32) -> Self {
+        Self { pan: Pan::At(pan), volume: FULL_VOLUME, is_muted: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pan {
+    At(i32),
+    /// In the middle, with the two sides in opposite phase.
+    Surround,
+}
+
+impl Pan {
+    pub fn position(self) -> i32 {
+        if let Self::At(position) = self { position.clamp(0, RIGHT) } else { CENTRE }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Pattern(usize),
+    Skip,
+    End,
+}
+
+/// Its rows, of which there is at least one. A row has only the cells that aren't empty.
+pub type Pattern = Vec<Vec<Cell>>;
+
+/// The commands are as the file has them, since their meaning depends on what was played before.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Cell {
+    pub channel: u8,
+    pub note: Option<Note>,
+    /// Counted from 1, with 0 for none.
+    pub instrument: u8,
+    pub volume: Option<u8>,
+    pub effect: u8,
+    pub value: u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Note {
+    On(u8),
+    Stop(Ending),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Ending {
+    #[default]
+    Cut,
+    Continue,
+    Release,
+    Fade,
+}
+
+#[derive(Clone, Default)]
+pub struct Instrument {
+    /// For each note, what it plays.
+    pub keys: Vec<Option<Key>>,
+    /// Of volume, panning and pitch.
+    pub envelopes: [Envelope; 3],
+    /// Whether the pitch envelope moves the filter instead.
+    pub sweeps_filter: bool,
+    /// How much of its full volume a fading note loses each tick.
+    pub fade: f32,
+    /// How much quieter it is than its samples, from 0 to 1.
+    pub damping: f32,
+    pub pan: Option<i32>,
+    /// How far right each semitone above `pan_centre` moves it, in halves.
+    pub pan_spread: i32,
+    pub pan_centre: u8,
+    /// How far chance moves each note's volume, as a share of it, and its panning.
+    pub volume_swing: f32,
+    pub pan_swing: f32,
+    pub cutoff: Option<u8>,
+    pub resonance: Option<u8>,
+    /// What becomes of a note when the next one begins on its channel.
+    pub ending: Ending,
+    /// What becomes of the channel's older notes that are like a new one.
+    pub duplicates: Option<(Likeness, Ending)>,
+}
+
+impl Instrument {
+    pub fn plain(sample: usize) -> Self {
+        let keys = (0..NOTES as u8).map(|note| Some(Key { note, sample })).collect();
+        Self { keys, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Key {
+    pub note: u8,
+    pub sample: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Likeness {
+    Note,
+    Sample,
+    Instrument,
+}
+
+/// An instrument's envelopes, in their order.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aspect {
+    Volume,
+    Pan,
+    Pitch,
+}
+
+#[derive(Clone, Default)]
+pub struct Envelope {
+    pub is_on: bool,
+    /// A new note takes it up where the last one had got to.
+    pub carries: bool,
+    pub points: Vec<Point>,
+    pub repeat: Option<Span>,
+    /// Repeats until the note is released.
+    pub sustain: Option<Span>,
+}
+
+/// Volume runs from 0 to 64, and the others from -32 to 32.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub tick: u32,
+    pub value: i32,
+}
+
+/// Of an envelope's ticks.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub first: u32,
+    pub last: u32,
+}
+
+/// What trackers call a sample.
+#[derive(Clone, Default)]
+pub struct Waveform {
+    /// One side, or left and right of equal length.
+    pub sides: Vec<Vec<i16>>,
+    pub repeat: Option<Loop>,
+    /// Repeats until the note is released.
+    pub sustain: Option<Loop>,
+    /// The rate of middle C, before the next two.
+    pub hertz: f64,
+    pub transpose: i32,
+    /// In 128ths of a semitone.
+    pub finetune: i32,
+    /// The volume that its notes begin with.
+    pub volume: i32,
+    /// How much quieter it is than its notes' volume, from 0 to 1.
+    pub damping: f32,
+    pub pan: Option<i32>,
+    pub vibrato: AutoVibrato,
+}
+
+impl Waveform {
+    pub fn frames(&self) -> usize {
+        self.sides.first().map_or(0, Vec::len)
+    }
+
+    /// The part of a loop that lies in the sample, if any does.
+    pub fn fit(&self, start: usize, end: usize, bounces: bool) -> Option<Loop> {
+        let (start, end) = (start as u64, end.min(self.frames()) as u64);
+        (start < end).then(|| Loop { start, end, way_back: if bounces { end - start } else { 0 } })
+    }
+}
+
+/// It is never empty.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Loop {
+    pub start: u64,
+    pub end: u64,
+    /// How many frames it plays backwards after its end. Only a loop that bounces has any.
+    pub way_back: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct AutoVibrato {
+    pub wave: Wave,
+    /// In 256ths of a cycle each tick.
+    pub speed: u8,
+    /// In 64ths of a semitone.
+    pub depth: f32,
+    /// How much of that depth it gains each tick.
+    pub growth: f32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Wave {
+    #[default]
+    Sine,
+    RampDown,
+    Square,
+    Random,
+    RampUp,
+}
+
+impl Wave {
+    /// As commands number them.
+    pub fn numbered(number: u8) -> Self {
+        [Self::Sine, Self::RampDown, Self::Square, Self::Random][usize::from(number % 4)]
+    }
+}
+
+/// The MIDI messages that Impulse Tracker sends to its own filter. One with no value takes the
+/// command's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Macro {
+    Nothing,
+    Cutoff(Option<u8>),
+    Resonance(Option<u8>),
+}
+
+/// How many of a song's macros SFx chooses among.
+pub const CHOSEN_MACROS: usize = 16;
