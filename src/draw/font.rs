@@ -103,17 +103,21 @@ impl Font {
         }
         exact(character)
             .or_else(|| character.to_uppercase().chain(character.to_lowercase()).find_map(exact))
-            .or_else(|| exact(typewritten(character)))
+            .or_else(|| exact(look_alike(character)))
     }
 }
 
-/// What a typewriter has in place of a typographic sign.
-fn typewritten(character: char) -> char {
+/// The plain sign that can stand for a typographic one, or for an emoji.
+fn look_alike(character: char) -> char {
     match character {
-        '‘' | '’' | '‚' | '′' | '´' => '\'',
+        '‘' | '’' | '‚' | '′' | '´' | 'ʼ' | '΄' => '\'',
         '“' | '”' | '„' | '″' | '«' | '»' => '"',
         '‐'..='―' | '−' => '-',
-        '❤' | '♡' | '💕' | '💖' => '♥',
+        '❤' | '♡' | '❣' | '❥' | '💓' | '💕'..='💟' => '♥',
+        '🖤' | '🤍' | '🤎' | '🧡' | '🩵'..='🩷' => '♥',
+        '☆' | '⭐' | '🌟' | '✨' | '💫' | '✦' | '✧' | '✩'..='✰' => '★',
+        '♩' | '♫' | '♬' | '🎵' | '🎶' => '♪',
+        '☻' | '🙂' | '😀'..='😆' | '😉' | '😊' | '😍' | '🥰' | '🥳' => '☺',
         '…' | '·' | '•' => '.',
         space if space.is_whitespace() => ' ',
         other => other,
@@ -148,6 +152,16 @@ fn hollow_box(advance: usize, height: usize, ink: u8) -> Glyph {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_emoji_shows_as_its_plain_sign() {
+        let glyph = |advance| Glyph::new(Sprite::default(), IVec2::ZERO, advance);
+        let font = Font::new(8, "♥★♪☺♫".chars().zip((1..).map(glyph)).collect(), Vec::new());
+        let advances: Vec<_> =
+            "❤💖💙⭐🌟☆🎵🎶🙂😊😀♫".chars().map(|c| font.glyph(c).advance).collect();
+        assert_eq!(advances, [1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 5]);
+        assert!(font.lacks('💔') && font.lacks('😢'));
+    }
 
     #[test]
     fn missing_characters_fall_back_in_order() {

@@ -11,6 +11,8 @@ macro_rules! embed {
 
 pub static FILES: &[Embedded] = embed![
     "fonts/display.txt",
+    "fonts/round.txt",
+    "fonts/serif.txt",
     "fonts/small.txt",
     "palettes/amber.gpl",
     "palettes/chrome.gpl",

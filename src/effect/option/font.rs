@@ -17,8 +17,8 @@ const NAME: &str = "font";
 const CELL: &str = "font-cell";
 const CHARACTERS: &str = "font-chars";
 
-/// The option `font`: `display`, `small`, or a font file. The options `font-cell` and `font-chars`
-/// come with it.
+/// The option `font`: `display`, `serif`, `round`, `small`, or a font file. The options `font-cell`
+/// and `font-chars` come with it.
 #[derive(Clone, Copy, Debug)]
 pub struct FontOption {
     default: &'static str,

@@ -1,18 +1,24 @@
 //! Accented letters, put together from a base letter and a combining mark.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use glam::IVec2;
 use unicode_normalization::char::decompose_canonical;
 
 use crate::draw::{Glyph, Sprite};
 
+const LATIN: RangeInclusive<char> = 'À'..='ɏ';
+const GREEK: RangeInclusive<char> = 'Ά'..='ώ';
+const CYRILLIC: RangeInclusive<char> = 'Ѐ'..='џ';
+
 const CEDILLA: char = '\u{327}';
 const OGONEK: char = '\u{328}';
 
-/// Adds every Latin letter whose parts are in `glyphs`, and takes the bare marks out.
+/// Adds every Latin, Greek and Cyrillic letter whose parts are in `glyphs`, and takes the bare marks
+/// out.
 pub fn compose(glyphs: &mut BTreeMap<char, Glyph>) {
-    for letter in 'À'..='ɏ' {
+    for letter in [LATIN, GREEK, CYRILLIC].into_iter().flatten() {
         if let Some(glyph) = composed(letter, glyphs) {
             glyphs.entry(letter).or_insert(glyph);
         }
@@ -24,7 +30,8 @@ fn composed(letter: char, glyphs: &BTreeMap<char, Glyph>) -> Option<Glyph> {
     let mut parts = Vec::new();
     decompose_canonical(letter, |part| parts.push(part));
     let (base, mark) = match parts[..] {
-        ['i', mark] if mark != OGONEK => ('ı', mark),
+        // The second is the Cyrillic letter, which loses its dot in the same way.
+        ['i' | '\u{456}', mark] if mark != OGONEK => ('ı', mark),
         ['j', mark] => ('ȷ', mark),
         // Romanian's comma below is close enough to a cedilla at these sizes.
         [base, '\u{326}'] => (base, CEDILLA),

@@ -145,14 +145,18 @@ mod tests {
     }
 
     #[test]
-    fn the_built_in_fonts_cover_european_text() {
-        let wanted = || (' '..='~').chain('\u{A0}'..='\u{17F}').chain("‘’“”–—…•€™".chars());
+    fn the_built_in_fonts_cover_latin_greek_cyrillic_and_card_symbols() {
+        let latin = [' '..='~', '\u{A0}'..='ſ', 'Ș'..='ț'];
+        let greek = ['Ά'..='Ά', 'Έ'..='Ί', 'Ό'..='Ό', 'Ύ'..='Ρ', 'Σ'..='ώ'];
+        let cyrillic = ['Ѐ'..='џ', 'Ґ'..='ґ'];
+        let letters = latin.into_iter().chain(greek).chain(cyrillic).flatten();
+        let wanted: Vec<_> = letters.chain("‘’‚“”„‹›–—…†•€™№←↑→↓♥★♪☺".chars()).collect();
         let fonts: Vec<_> = builtin::FILES.iter().filter(|f| f.0.starts_with("fonts/")).collect();
-        assert_eq!(fonts.len(), 2);
+        assert_eq!(fonts.len(), 4);
         for &(name, bytes) in fonts {
             let font = load_font(&File::from_bytes(name, bytes)).unwrap();
             let missing: String =
-                wanted().filter(|&c| !font.characters().any(|d| d == c)).collect();
+                wanted.iter().filter(|&&c| !font.characters().any(|d| d == c)).collect();
             assert_eq!(missing, "", "{name}");
         }
     }
