@@ -1,7 +1,5 @@
 //! What a tune sounds like, whether it is a module or a recording.
 
-use anyhow::Result;
-
 use super::module::{Module, Playback};
 use super::recording::{Recording, Resampler};
 use super::sample::Sample;
@@ -27,22 +25,20 @@ impl Sound {
     }
 
     /// The samples are the same wherever playing began.
-    pub fn play(&self, rate: u32, from: Time) -> Result<Rendition> {
+    pub fn play(&self, rate: u32, from: Time) -> Rendition {
         match self {
-            Self::Module(module) => Ok(Rendition::Module(module.play(rate, from).into())),
-            Self::Recording(recording) => {
-                Ok(Rendition::Recording(recording.play(rate, from).into()))
-            }
+            Self::Module(module) => Rendition::Module(module.play(rate, from).into()),
+            Self::Recording(recording) => Rendition::Recording(recording.play(rate, from).into()),
         }
     }
 }
 
 impl Rendition {
-    pub fn fill(&mut self, samples: &mut [Sample]) -> Result<()> {
+    /// After the sound's end there is silence.
+    pub fn fill(&mut self, samples: &mut [Sample]) {
         match self {
             Self::Module(playback) => playback.fill(samples),
             Self::Recording(resampler) => resampler.fill(samples),
         }
-        Ok(())
     }
 }

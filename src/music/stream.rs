@@ -1,6 +1,6 @@
 //! The sound of a soundtrack, from any moment on.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::declick::Declick;
 use super::sample::{RATE, SILENCE, Sample, mix};
@@ -28,19 +28,19 @@ impl<'a> Stream<'a> {
 
     pub fn fill(&mut self, mut samples: &mut [Sample]) -> Result<()> {
         while !samples.is_empty() {
-            let filled = self.fill_from_one_pass(samples)?;
+            let filled = self.fill_from_one_pass(samples);
             self.position += filled as u64;
             samples = &mut samples[filled..];
         }
         Ok(())
     }
 
-    fn fill_from_one_pass(&mut self, samples: &mut [Sample]) -> Result<usize> {
+    fn fill_from_one_pass(&mut self, samples: &mut [Sample]) -> usize {
         let now = Time::from_samples(self.position, RATE);
         let (Some(tune), Some(pass)) = (self.soundtrack.tune(), self.soundtrack.pass_at(now))
         else {
             samples.fill(SILENCE);
-            return Ok(samples.len());
+            return samples.len();
         };
         let (_, rendition) = match &mut self.playing {
             Some(playing) if playing.0 == pass => playing,
@@ -49,12 +49,12 @@ impl<'a> Stream<'a> {
                     self.declick.jump();
                 }
                 let rendition = tune.sound().play(RATE, now - pass.start);
-                playing.insert((pass, rendition.with_context(|| tune.cant_play())?))
+                playing.insert((pass, rendition))
             }
         };
         let left = (pass.end.samples(RATE) - self.position).max(1);
         let count = left.min(samples.len() as u64) as usize;
-        rendition.fill(&mut samples[..count]).with_context(|| tune.cant_play())?;
+        rendition.fill(&mut samples[..count]);
         let fade = pass.fade().samples(RATE);
         for (sample, left) in samples.iter_mut().zip((1..=left).rev()) {
             if left < fade {
@@ -62,6 +62,6 @@ impl<'a> Stream<'a> {
             }
             *sample = self.declick.pass(*sample);
         }
-        Ok(count)
+        count
     }
 }

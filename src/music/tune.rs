@@ -112,9 +112,4 @@ impl Tune {
     pub(super) fn sound(&self) -> &Sound {
         &self.sound
     }
-
-    /// The context of an error while it plays.
-    pub(super) fn cant_play(&self) -> String {
-        format!("can't play {}", self.path.display())
-    }
 }

@@ -1,46 +1,112 @@
-//! Keeps the ticks that have been measured.
+//! Keeps the ticks that were measured lately, and measures others when they are asked for.
+//!
+//! Ticks are kept in runs of about a second. A run is measured no further than it has been asked
+//! for, so playing on costs a little in every frame and never much in one.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
 
 use super::block::Block;
 use super::gauge::{Gauge, voices};
 use crate::music::sound::Sound;
 
-/// How many ticks the other thread may get ahead by.
-const LEAD: usize = 700;
+const RUN_TICKS: u64 = 64;
+/// Two minutes are kept, so that the layers of a part can each replay it without a second hearing.
+const RUNS: usize = 128;
 
 pub struct Cache {
-    kept: Vec<(Block, Vec<u16>)>,
-    coming: Receiver<(Block, Vec<u16>)>,
+    sound: Arc<Sound>,
+    last_tick: u64,
+    voices: usize,
+    /// Each slot has room for a run in `blocks` and in `peaks`.
+    slots: Box<[Slot]>,
+    blocks: Box<[Block]>,
+    peaks: Box<[u16]>,
+    /// The slot that was used last. The next question is nearly always about the same run.
+    latest: usize,
+    uses: u64,
+    head: Option<Head>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    run: Option<u64>,
+    last_use: u64,
+}
+
+/// Where the measuring has got to. Every other run that is kept is whole.
+struct Head {
+    gauge: Gauge,
+    slot: usize,
+    run: u64,
+    measured: u64,
 }
 
 impl Cache {
     pub fn new(sound: Arc<Sound>) -> Self {
-        let (sender, coming) = mpsc::sync_channel(LEAD);
-        // After a failure the tune looks silent. Whatever plays it says why.
-        let _ = std::thread::Builder::new().spawn(move || {
-            let mut gauge = Gauge::new(&sound, 0)?;
-            for _ in 0..=sound.length().ticks() {
-                let mut peaks = vec![0; voices(&sound)];
-                sender.send((gauge.measure(&mut peaks)?, peaks))?;
-            }
-            anyhow::Ok(())
-        });
-        Self { kept: Vec::new(), coming }
+        let (last_tick, voices) = (sound.length().ticks(), voices(&sound));
+        let runs = RUNS.min((last_tick / RUN_TICKS) as usize + 1);
+        let ticks = runs * RUN_TICKS as usize;
+        Self {
+            sound,
+            last_tick,
+            voices,
+            slots: vec![Slot::default(); runs].into(),
+            blocks: vec![Block::SILENT; ticks].into(),
+            peaks: vec![0; ticks * voices].into(),
+            latest: 0,
+            uses: 0,
+            head: None,
+        }
     }
 
     pub fn block(&mut self, tick: u64) -> &Block {
-        self.at(tick).map_or(&Block::SILENT, |(block, _)| block)
+        self.place_of(tick).map_or(&Block::SILENT, |place| &self.blocks[place])
     }
 
     pub fn peak(&mut self, tick: u64, voice: usize) -> u16 {
-        self.at(tick).and_then(|(_, peaks)| peaks.get(voice).copied()).unwrap_or(0)
+        let place = self.place_of(tick).filter(|_| voice < self.voices);
+        place.map_or(0, |place| self.peaks[place * self.voices + voice])
     }
 
-    fn at(&mut self, tick: u64) -> Option<&(Block, Vec<u16>)> {
-        let missing = (tick as usize + 1).saturating_sub(self.kept.len());
-        self.kept.extend(self.coming.iter().take(missing));
-        self.kept.get(tick as usize)
+    /// Where a tick is kept, once it has been measured. Past the tune's end there is no such place.
+    fn place_of(&mut self, tick: u64) -> Option<usize> {
+        if tick > self.last_tick {
+            return None;
+        }
+        let (run, within) = (tick / RUN_TICKS, tick % RUN_TICKS);
+        if self.slots[self.latest].run != Some(run) {
+            let kept = self.slots.iter().position(|slot| slot.run == Some(run));
+            self.latest = kept.unwrap_or_else(|| self.begin(run));
+            self.uses += 1;
+            self.slots[self.latest].last_use = self.uses;
+        }
+        if self.head.as_ref().is_some_and(|head| head.run == run) {
+            self.measure_until(within + 1);
+        }
+        Some(self.latest * RUN_TICKS as usize + within as usize)
+    }
+
+    /// Moves the head to a run, and says which slot that has been given.
+    fn begin(&mut self, run: u64) -> usize {
+        self.measure_until(RUN_TICKS);
+        let gauge = match self.head.take() {
+            Some(head) if head.run + 1 == run => head.gauge,
+            _ => Gauge::new(&self.sound, run * RUN_TICKS),
+        };
+        let slot = (0..self.slots.len()).min_by_key(|&slot| self.slots[slot].last_use).unwrap_or(0);
+        self.slots[slot].run = Some(run);
+        self.head = Some(Head { gauge, slot, run, measured: 0 });
+        slot
+    }
+
+    /// Measures until the head's run has so many ticks.
+    fn measure_until(&mut self, count: u64) {
+        let Some(head) = &mut self.head else { return };
+        while head.measured < count {
+            let place = head.slot * RUN_TICKS as usize + head.measured as usize;
+            let peaks = &mut self.peaks[place * self.voices..][..self.voices];
+            self.blocks[place] = head.gauge.measure(peaks);
+            head.measured += 1;
+        }
     }
 }

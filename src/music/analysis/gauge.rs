@@ -5,8 +5,6 @@
 
 use std::array;
 
-use anyhow::Result;
-
 use super::block::{BLOCK, Block, WAVE_RATE};
 use super::filter::Filter;
 use crate::math::Time;
@@ -54,24 +52,24 @@ pub struct Gauge {
 
 impl Gauge {
     /// The first [`measure`](Self::measure) is of `tick`.
-    pub fn new(sound: &Sound, tick: u64) -> Result<Self> {
+    pub fn new(sound: &Sound, tick: u64) -> Self {
         let fineness = if matches!(sound, Sound::Recording(_)) { RECORDING_FINENESS } else { 1 };
         let first = tick.saturating_sub(REMEMBERED_TICKS as u64);
-        let rendition = sound.play(WAVE_RATE * fineness as u32, Time::from_ticks(first))?;
+        let rendition = sound.play(WAVE_RATE * fineness as u32, Time::from_ticks(first));
         let mut gauge = Self { rendition, fineness, recent: [0.0; _], fine: [0.0; _] };
         for _ in first..tick {
-            gauge.hear(&mut [SILENCE; BLOCK * RECORDING_FINENESS][..BLOCK * fineness])?;
+            gauge.hear(&mut [SILENCE; BLOCK * RECORDING_FINENESS][..BLOCK * fineness]);
         }
         if let Rendition::Module(playback) = &mut gauge.rendition {
             playback.take_peaks().for_each(drop);
         }
-        Ok(gauge)
+        gauge
     }
 
-    /// Goes on by a tick, and fills `peaks` with each voice's.
-    pub fn measure(&mut self, peaks: &mut [u16]) -> Result<Block> {
+    /// Goes on by a tick, and fills `peaks` with each voice's, unless it is empty.
+    pub fn measure(&mut self, peaks: &mut [u16]) -> Block {
         let played = &mut [SILENCE; BLOCK * RECORDING_FINENESS][..BLOCK * self.fineness];
-        self.hear(played)?;
+        self.hear(played);
         match &mut self.rendition {
             Rendition::Module(playback) => {
                 playback.take_peaks().zip(peaks).for_each(|(peak, kept)| *kept = peak)
@@ -82,11 +80,11 @@ impl Gauge {
         let latest = &self.recent[self.recent.len() - BLOCK..];
         let wave = array::from_fn(|at| (latest[at] * FULL_SCALE) as i16);
         let ([level, bass, mid], treble) = (self.level_bass_and_mid(), self.treble(played));
-        Ok(Block { wave, strengths: [level.max(treble), bass, mid, treble] })
+        Block { wave, strengths: [level.max(treble), bass, mid, treble] }
     }
 
-    fn hear(&mut self, played: &mut [Sample]) -> Result<()> {
-        self.rendition.fill(played)?;
+    fn hear(&mut self, played: &mut [Sample]) {
+        self.rendition.fill(played);
         self.recent.copy_within(BLOCK.., 0);
         let latest = self.recent.len() - BLOCK;
         for (kept, group) in self.recent[latest..].iter_mut().zip(played.chunks(self.fineness)) {
@@ -95,7 +93,6 @@ impl Gauge {
                 _ => thinned(&mut self.fine, group),
             };
         }
-        Ok(())
     }
 
     fn octave_peaks(&self) -> [u16; OCTAVES] {

@@ -2,8 +2,6 @@
 
 use std::array;
 
-use anyhow::Result;
-
 use super::block::{Band, Strengths};
 use super::gauge::Gauge;
 use crate::math::{TICKS_PER_SECOND, pow};
@@ -34,7 +32,7 @@ impl Scale {
             // Evenly spaced spots could all fall between the drums, so each is nudged differently.
             let nudge = (spot as f64 * std::f64::consts::GOLDEN_RATIO).fract();
             let tick = room * (spot as f64 + nudge) / SPOTS as f64;
-            loudest_from(sound, tick as u64).unwrap_or_default()
+            loudest_from(sound, tick as u64)
         });
         let full: Strengths = array::from_fn(|band| {
             let mut strengths = spots.map(|spot| spot[band]);
@@ -53,11 +51,11 @@ impl Scale {
     }
 }
 
-fn loudest_from(sound: &Sound, tick: u64) -> Result<Strengths> {
-    let (mut gauge, mut loudest) = (Gauge::new(sound, tick)?, Strengths::default());
+fn loudest_from(sound: &Sound, tick: u64) -> Strengths {
+    let (mut gauge, mut loudest) = (Gauge::new(sound, tick), Strengths::default());
     for _ in 0..SPOT_TICKS {
-        let strengths = gauge.measure(&mut [])?.strengths;
+        let strengths = gauge.measure(&mut []).strengths;
         loudest = array::from_fn(|band| loudest[band].max(strengths[band]));
     }
-    Ok(loudest)
+    loudest
 }

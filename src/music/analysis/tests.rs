@@ -83,3 +83,50 @@ fn silence_has_no_loudness_and_a_lap_fades_it_with_the_sound() {
     let [full, half, again] = [5.0, 7.0, 9.0].map(|seconds| cut.loudness(Band::Mid, at(seconds)));
     assert!((half / full - 0.5).abs() < 0.01 && again > 0.85, "{full}, {half}, {again}");
 }
+
+/// Everything that can be asked about a moment.
+fn readings(tune: &Tune, time: Time) -> Vec<f32> {
+    let (analysis, mut readings) = (tune.analysis(), vec![0.0; 200]);
+    analysis.wave(time, &mut readings);
+    readings.extend(BANDS.map(|band| analysis.loudness(band, time)));
+    readings.extend((0..analysis.voices()).map(|voice| analysis.peak(voice, time)));
+    readings
+}
+
+/// Both are longer than what the analysis keeps.
+fn long_tunes() -> [(&'static str, Vec<u8>); 2] {
+    let sample = |at| (drum_and_chord(f64::from(at) / 8000.0 % 6.1) * 32_767.0) as i16;
+    let rows: Vec<_> = (0..64).step_by(3).collect();
+    [
+        ("a.mod", testing::module(17, &rows, &[])),
+        ("a.wav", testing::recording(8000, (0..130 * 8000).map(sample))),
+    ]
+}
+
+#[test]
+fn an_answer_does_not_depend_on_what_was_asked_before() {
+    for (name, bytes) in long_tunes() {
+        let [played, sought] = [0, 1].map(|_| tune(name, bytes.clone()).unwrap());
+        let times: Vec<_> = (0..400).map(|step| at(f64::from(step) * 0.331)).collect();
+        let right: Vec<_> = times.iter().map(|&time| readings(&played, time)).collect();
+        assert!(right.iter().filter(|readings| readings[200] > 0.2).count() > 50, "{name}");
+        for step in (0..60).map(|step| (step * 137 + 390) % 400) {
+            for tune in [&sought, &played] {
+                assert!(readings(tune, times[step]) == right[step], "{name} at {:?}", times[step]);
+            }
+        }
+    }
+}
+
+#[test]
+fn playing_on_allocates_nothing() {
+    for (name, bytes) in long_tunes() {
+        let soundtrack = Soundtrack::new(tune(name, bytes).ok(), None);
+        let play = |ticks: std::ops::Range<u64>| {
+            let loudness = |tick| soundtrack.loudness(Band::Bass, Time::from_ticks(tick));
+            assert!(ticks.map(loudness).sum::<f32>() > 0.0);
+        };
+        play(0..70);
+        assert_eq!(allocation_counter::measure(|| play(70..700)).count_total, 0, "{name}");
+    }
+}
