@@ -136,7 +136,7 @@ impl Channel {
     ) {
         let is_struck = tick.begins_row() && matches!(direction.note, Some(Note::On(_)));
         match command {
-            Command::Cut { tick: when } if tick.index == when.into() => {
+            Command::Cut { tick: when } if tick.index == u32::from(when) => {
                 if matches!(song.format, Format::It | Format::S3m) {
                     self.stop(song, Ending::Cut);
                 } else {
@@ -144,7 +144,7 @@ impl Channel {
                     self.jolt();
                 }
             }
-            Command::Release { tick: when } if tick.index == when.into() => {
+            Command::Release { tick: when } if tick.index == u32::from(when) => {
                 self.stop(song, Ending::Release)
             }
             Command::Restart { every } => {
