@@ -80,7 +80,7 @@ pub struct Flags {
     /// The tempo of recorded music, or of none; a module has its own [default: found, or else 120]
     #[arg(long, value_name = "N", value_parser = tempo, help_heading = SOUND)]
     pub bpm: Option<f64>,
-    /// How many seconds into the music its first beat comes [default: found, or 0 with --bpm]
+    /// How many seconds into the music its first beat comes [default: found, or 0 with a given tempo]
     #[arg(long, value_name = "S", value_parser = first_beat, help_heading = SOUND)]
     pub first_beat: Option<Time>,
     /// No sound, though the picture still follows the music

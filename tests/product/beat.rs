@@ -80,11 +80,11 @@ fn the_beat_of_a_rendered_module_is_on_its_drums_to_the_end() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut module = std::fs::read(root.join("effects/music/afterglow.xm")).unwrap();
     // At each of these a tick is a whole number of samples, so the player keeps the tempo exactly.
-    let tempos = [84, 90, 98, 105, 125, 126, 147, 150, 175, 210];
+    let tempos = [75, 90, 98, 105, 125, 126, 147, 150, 175, 210];
     for (round, bpm) in (0..).zip(tempos) {
         module[XM_BPM] = bpm;
         sandbox.write("a.xm", &module);
-        let render = "--quiet --force --samplerate 44100 --filter 2 --end-time 150 -o a.wav a.xm";
+        let render = "--batch --force --samplerate 44100 --filter 2 --end-time 150 -o a.wav a.xm";
         let mut player = Command::new("openmpt123");
         player.args(render.split(' ')).current_dir(sandbox.path("."));
         assert!(player.output().unwrap().status.success());
