@@ -23,14 +23,14 @@ impl TuneFormat {
     /// The format of a file that is meant to be music.
     pub fn of(file: &File) -> Result<Self> {
         // A video is no tune, but its sound will do for one.
-        if file.bytes().get(4..8) == Some(b"ftyp") {
-            return Ok(Self::M4a);
+        let video = || (file.bytes().get(4..8) == Some(b"ftyp")).then_some(Self::M4a);
+        if let Some(format) = Self::by_signature(file.bytes()).or_else(video) {
+            return Ok(format);
         }
         unread::refuse(file)?;
         file.parse(|bytes| {
             ensure!(!bytes.is_empty(), "it is empty");
-            let format = Self::by_signature(bytes).or_else(|| Self::by_name(file));
-            format.or_else(|| Self::by_looks(bytes)).context(
+            Self::by_name(file).or_else(|| Self::by_looks(bytes)).context(
                 "it isn't music that can be read: MOD, S3M, XM, IT, MP3, WAV, FLAC, Ogg or M4A",
             )
         })

@@ -27,9 +27,6 @@ pub struct Tune {
 
 impl Tune {
     pub fn read(file: &File) -> Result<Self> {
-        if TuneFormat::by_signature(file.bytes()).is_none() {
-            crate::formats::unread::refuse(file)?;
-        }
         let format = TuneFormat::of(file)?;
         file.parse(|_| {
             let sound = if format.is_module() {
