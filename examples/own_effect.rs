@@ -5,29 +5,33 @@
 
 use mode13h::anyhow::Result;
 use mode13h::effect::option::{Number, PaletteOption};
-use mode13h::effect::{Catalogue, Clock, Definition, Effect, Setup};
+use mode13h::effect::{Catalogue, Clock, Definition, Dial, Effect, Setup};
 use mode13h::glam::{Vec2, vec2};
 use mode13h::math::{sin, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Ramp, Screen, Shades};
 
-const SPACING: Number = Number::new("spacing", 3.0, 1.0..=20.0, "How far apart the rings are");
+const SPACING: Number =
+    Number::new("spacing", 3.0, 1.0..=20.0, "How far apart the rings are").movable();
+const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "How fast they drift").movable();
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ocean", "From trough to crest");
 
 /// What the catalogue lists.
 pub const EFFECT: Definition =
     Definition::new::<Moire>("moire", "Two sets of rings that interfere")
-        .with_options(&[&SPACING, &PALETTE]);
+        .with_options(&[&SPACING, &SPEED, &PALETTE]);
 
 const RINGS: Shades = Shades::new(1, 64);
 
 struct Moire {
-    spacing: f32,
+    spacing: Dial,
+    speed: Dial,
     ramp: Ramp,
 }
 
 impl Effect for Moire {
     fn new(setup: &Setup) -> Result<Self> {
-        Ok(Self { spacing: setup.get(&SPACING)?, ramp: setup.get(&PALETTE)? })
+        let (spacing, speed) = (setup.dial(&SPACING)?, setup.dial(&SPEED)?);
+        Ok(Self { spacing, speed, ramp: setup.get(&PALETTE)? })
     }
 
     fn color_count(&self) -> usize {
@@ -36,12 +40,12 @@ impl Effect for Moire {
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         screen.palette.ramp(RINGS, &self.ramp);
-        let time = clock.seconds();
+        let (time, spacing) = (self.speed.integral(clock), self.spacing.at(clock));
         let drift = vec2(90.0 * wave(time + 4.0, 31.0), 50.0 * wave(time, 23.0));
         for (y, row) in screen.page.rows_mut().iter_mut().enumerate() {
             for (x, pixel) in row.iter_mut().enumerate() {
                 let at = (vec2(x as f32, y as f32) - CENTER) * vec2(1.0, PIXEL_ASPECT);
-                let rings = |center: Vec2| sin(at.distance(center) / self.spacing);
+                let rings = |center: Vec2| sin(at.distance(center) / spacing);
                 let height = (rings(drift) + rings(-drift)) / 2.0;
                 *pixel = RINGS.at(0.1 + 0.8 * height * height);
             }

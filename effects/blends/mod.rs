@@ -11,15 +11,16 @@ mod blend;
 
 use anyhow::Result;
 use blend::{BLENDS, Blend};
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, vec2, vec3};
 use mode13h::draw::{Paint, Sprite, Table, Texture};
 use mode13h::effect::option::{Choice, PaletteOption, PictureOption, Switch};
-use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Input, Key, Setup};
 use mode13h::math::{Step, spin, wave};
 use mode13h::scene::{Camera, Light, Material, Mesh, MeshBuilder, Pipeline};
 use mode13h::vga::{Color, Palette, Screen, Shades};
 
-use crate::effects::shared::options::SPEED;
+use crate::effects::shared::dials::Steering;
+use crate::effects::shared::options::{PITCH, SPEED, YAW};
 use crate::effects::shared::surface::skin::{palette_for, shades_of};
 use crate::effects::shared::surface::textures;
 use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
@@ -31,7 +32,7 @@ const PALETTE: PaletteOption = PaletteOption::new("palette", "copper", "The bric
 
 pub const EFFECT: Definition =
     Definition::new::<Blends>("blends", "A fan before a lit wall, behind tinted glass")
-        .with_options(&[&BLEND, &MIPMAPS, &PICTURE, &PALETTE, &CAPTION, &SPEED])
+        .with_options(&[&BLEND, &MIPMAPS, &PICTURE, &PALETTE, &CAPTION, &SPEED, &YAW, &PITCH])
         .with_keys(&[('b', "next way to draw the pane"), ('i', "mipmaps on or off")]);
 
 /// The tour spends this many seconds on each blend.
@@ -39,6 +40,7 @@ const STOP: f64 = 3.0;
 /// The floor's height and the wall's distance, in world units.
 const FLOOR: f32 = -3.2;
 const WALL: f32 = 4.0;
+const FAN_RADIUS: f32 = 2.7;
 
 /// A texture that is kept both with mipmaps and without, so that a key can compare them.
 struct Mipmapped {
@@ -73,7 +75,8 @@ struct Blends {
     palette: Palette,
     slots: Shades,
     has_room: bool,
-    speed: f64,
+    speed: Dial,
+    steering: Steering,
     square: Mesh,
     caption: Subtitle,
     pipeline: Pipeline,
@@ -139,7 +142,8 @@ impl Effect for Blends {
             palette,
             slots,
             has_room: setup.is_bottom(),
-            speed: setup.get(&SPEED)?.into(),
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
             square: square.build(),
             caption: Subtitle::new(setup)?,
             pipeline: Pipeline::default(),
@@ -161,31 +165,40 @@ impl Effect for Blends {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (time, blend) = (clock.seconds() * self.speed, self.blend(clock));
+        let (time, blend) = (self.speed.integral(clock), self.blend(clock));
         let eye = vec3(1.5 * wave(time, 14.0), -0.5 + 0.4 * wave(time, 9.0), -5.6);
         let camera = Camera::looking_at(eye, vec3(0.0, -0.3, 2.0)).zoomed(0.8);
         screen.palette.clone_from(&self.palette);
         let mut view = self.pipeline.view(&mut screen.page, &camera, Light::new(Vec3::Y, 0.0, 0.0));
-        let mut square = |size: Vec2, turn: Quat, at: Vec3, paint: Paint| {
-            let place = Affine3A::from_scale_rotation_translation(size.extend(1.0), turn, at);
-            view.draw(&self.square, place, &Material::unlit(paint));
+        let mut square = |size: Vec2, turn: Mat3, at: Vec3, paint: Paint| {
+            let place =
+                Affine3A::from_mat3_translation(turn * Mat3::from_diagonal(size.extend(1.0)), at);
+            let material = Material::unlit(paint);
+            // Only the side that faces the viewer is drawn.
+            view.draw(&self.square, place, &material);
+            view.draw(&self.square, place, &material.back_faces());
         };
-        let spun = Quat::from_rotation_z(spin(time, 5.0));
+        let steered = Mat3::from_quat(self.steering.turn(clock));
+        let spun = steered * Mat3::from_quat(Quat::from_rotation_z(spin(time, 5.0)));
 
         if self.has_room {
             let lit = |texture, repeats| {
                 Paint::texture(texture).repeated(repeats).under(&self.pool, &self.shades)
             };
             let wall = lit(self.bricks.pick(self.has_mipmaps), vec2(8.0, 3.5));
-            square(vec2(12.0, 5.0), Quat::IDENTITY, vec3(0.0, FLOOR + 5.0, WALL), wall);
+            square(vec2(12.0, 5.0), Mat3::IDENTITY, vec3(0.0, FLOOR + 5.0, WALL), wall);
             let floor = lit(self.plates.pick(self.has_mipmaps), vec2(9.0, 3.0));
-            let flat = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
+            let flat = Mat3::from_quat(Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2));
             square(vec2(12.0, 4.0), flat, vec3(0.0, FLOOR, WALL - 4.0), floor);
             let shadow = Paint::texture(&self.fan_shadow).blended(&self.relight);
-            square(Vec2::splat(3.2), spun, vec3(1.7, 0.1, WALL), shadow);
+            let on_wall =
+                Mat3::from_cols(spun.x_axis.with_z(0.0), spun.y_axis.with_z(0.0), Vec3::Z);
+            square(Vec2::splat(3.2), on_wall, vec3(1.7, 0.1, WALL), shadow);
         }
         let fan = Paint::texture(self.fan.pick(self.has_mipmaps)).lit(&self.shades).masked();
-        square(Vec2::splat(2.7), spun, vec3(-0.3, 0.4, 2.0), fan);
+        // Edge on, it must come forward to clear the wall.
+        let clear = WALL - FAN_RADIUS * steered.z_axis.truncate().length();
+        square(Vec2::splat(FAN_RADIUS), spun, vec3(-0.3, 0.4, clear.min(2.0)), fan);
 
         let pane = Paint::texture(self.pane.pick(self.has_mipmaps));
         let pane = match blend {
@@ -194,7 +207,7 @@ impl Effect for Blends {
             Blend::Masked => pane.lit(&self.pane_shades).masked(),
             Blend::Opaque => pane.lit(&self.pane_shades),
         };
-        let swing = Quat::from_rotation_y(0.7 * wave(time + 1.0, 8.0));
+        let swing = steered * Mat3::from_quat(Quat::from_rotation_y(0.7 * wave(time + 1.0, 8.0)));
         square(Vec2::splat(1.45), swing, vec3(2.5 * wave(time - 2.2, 9.0), -0.8, -0.8), pane);
         let mipmaps = if self.has_mipmaps { "" } else { "without mipmaps" };
         self.caption.draw(screen, blend.name(), mipmaps);

@@ -41,7 +41,8 @@ impl Hall {
         self.backdrop.shades
     }
 
-    pub fn draw(&self, screen: &mut Screen, time: f64, balls: &[Ball]) {
+    /// The balls have been moved by `shift`, and the hall stays where it was built.
+    pub fn draw(&self, screen: &mut Screen, time: f64, balls: &[Ball], shift: Vec2) {
         self.backdrop.draw(screen);
         let page = &mut screen.page;
         let travel = vec2(phase(time, 5.0) * 2.0, 0.0);
@@ -50,23 +51,24 @@ impl Hall {
         page.rows_mut()[..foot].copy_from_slice(&self.backdrop.page.rows()[..foot]);
         self.rule_wall(&mut page.rows_mut()[..foot], travel.x);
 
+        let on_floor = shift.with_y(shift.y.max(self.shift.y));
         for ball in balls {
             let (on_wall, scale) =
                 project(vec3(ball.ground.x * 1.7 + 1.3, ball.height * 1.5, WALL));
-            self.shade(page, on_wall, ball.radii * scale * 2.0, |out| {
+            self.shade(page, on_wall + shift, ball.radii * scale * 2.0, |out| {
                 -0.12 * (4.0 - 4.0 * out).min(1.0)
             });
             let (under, scale) = project(ball.ground);
             let flat = vec2(scale.x, PERSPECTIVE / (ball.ground.z * ball.ground.z));
             let near = ball.radii.y / ball.height;
-            self.shade(page, under, flat * ball.radii.x * (0.85 + 0.3 * near), |out| {
+            self.shade(page, under + on_floor, flat * ball.radii.x * (0.85 + 0.3 * near), |out| {
                 -0.4 * near.sqrt() * (1.8 - 1.8 * out).min(1.0)
             });
             // A ring of light spreads from where it landed.
             let fading = smoothstep(0.6, 0.0, ball.flight);
             if fading > 0.0 {
                 let spread = flat * (0.7 + 1.7 * ball.flight.sqrt());
-                self.shade(page, under, spread, |out| {
+                self.shade(page, under + on_floor, spread, |out| {
                     0.3 * fading * (1.0 - 6.0 * (out - 0.83).abs()).max(0.0)
                 });
             }
@@ -95,7 +97,7 @@ impl Hall {
 
     /// Adds light within an ellipse, by the square of the way out from its centre.
     fn shade(&self, page: &mut Page, center: Vec2, radii: Vec2, light: impl Fn(f32) -> f32) {
-        let (center, shades) = (center + self.shift, self.shades());
+        let shades = self.shades();
         let changes: [i16; 64] = std::array::from_fn(|out| {
             (light((out as f32 + 0.5) / 64.0) * shades.count() as f32) as i16
         });

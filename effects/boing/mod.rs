@@ -15,12 +15,13 @@ use ball::Ball;
 use glam::{Vec2, vec2, vec3};
 use hall::{Hall, project};
 use mode13h::draw;
-use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Count, PaletteOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{atan2, cos, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
-use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Steering};
+use crate::effects::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 /// The ball's table is this many points across.
 const SIDE: usize = 160;
@@ -35,22 +36,29 @@ struct Facing {
     level: u8,
 }
 
-fn facing_at(x: usize, y: usize) -> Facing {
+/// `tip` is the cosine and the sine of the angle by which the ball's top leans toward the viewer.
+fn facing_at(x: usize, y: usize, tip: Vec2) -> Facing {
     const TILT: f32 = 0.3;
     let flat = ((vec2(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0).clamp_length_max(1.0);
     let normal = flat.extend((1.0 - flat.length_squared()).max(0.0).sqrt());
     let upright = vec2(cos(TILT), -sin(TILT)).rotate(flat);
-    let latitude = atan2(upright.y, vec2(upright.x, normal.z).length());
+    let [down, toward] = tip.rotate(vec2(upright.y, normal.z)).to_array();
+    let latitude = atan2(down, vec2(upright.x, toward).length());
     let lit = normal.dot(vec3(-0.48, -0.58, 0.66));
     let gleam = smoothstep(0.95, 0.995, normal.dot(vec3(-0.36, -0.45, 0.817)));
     // The floor throws some light back at the underside.
     let rebound = smoothstep(0.55, 1.0, normal.dot(vec3(0.55, 0.83, 0.0)));
     let light = 0.14 + 0.66 * smoothstep(-0.45, 1.0, lit) + 0.2 * gleam + 0.17 * rebound;
     Facing {
-        longitude: (atan2(upright.x, normal.z) / PI * 1024.0) as i32 as u8,
+        longitude: longitude(atan2(upright.x, toward)),
         band: (sin(latitude * 8.0) * 280.0 / PIXEL_ASPECT).clamp(-32.0, 32.0) as i8,
         level: (light.min(1.0) * (LEVELS * 8 - 1) as f32) as u8,
     }
+}
+
+/// Eight pairs of checks go round a ball.
+fn longitude(radians: f32) -> u8 {
+    (radians / PI * 1024.0) as i32 as u8
 }
 
 const MOST_BALLS: usize = 6;
@@ -66,6 +74,8 @@ pub const EFFECT: Definition =
         &X,
         &Y,
         &SIZE,
+        &YAW,
+        &PITCH,
     ]);
 
 /// A run of shades for coloured, one for white, and two between for smooth edges.
@@ -81,25 +91,27 @@ const BOUNCE: f64 = 2.0;
 
 struct Boing {
     facings: Vec<[Facing; SIDE]>,
+    /// The facings have been worked out for this pitch.
+    pitch: f32,
     count: usize,
-    speed: f64,
-    shift: Vec2,
-    size: f32,
+    speed: Dial,
+    steering: Steering,
+    mount: Mount,
     paint: Ramp,
     hall: Option<Hall>,
 }
 
 impl Effect for Boing {
     fn new(setup: &Setup) -> Result<Self> {
-        let shift = setup.center()? - CENTER;
         Ok(Self {
-            facings: (0..SIDE).map(|y| std::array::from_fn(|x| facing_at(x, y))).collect(),
+            facings: (0..SIDE).map(|y| std::array::from_fn(|x| facing_at(x, y, Vec2::X))).collect(),
+            pitch: 0.0,
             count: setup.get(&BALLS)?,
-            speed: setup.get(&SPEED)?.into(),
-            shift,
-            size: setup.size()?,
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
+            mount: Mount::new(setup)?,
             paint: setup.get(&PALETTE)?,
-            hall: Hall::new(setup, SKIN.then(80), shift)?,
+            hall: Hall::new(setup, SKIN.then(80), setup.center()? - CENTER)?,
         })
     }
 
@@ -115,38 +127,53 @@ impl Effect for Boing {
                 color.mix(Color::WHITE, smoothstep(0.8, 1.05, t))
             });
         }
-        let time = clock.seconds() * self.speed;
-        let mut balls: [Ball; MOST_BALLS] = std::array::from_fn(|n| self.ball(n, time, clock));
+        self.tip(self.steering.pitch(clock));
+        let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
+        let shift = stance.center - CENTER;
+        let mut balls: [Ball; MOST_BALLS] =
+            std::array::from_fn(|n| self.ball(n, time, stance.size, clock));
         let balls = &mut balls[..self.count];
         balls.sort_unstable_by(|a, b| b.ground.z.total_cmp(&a.ground.z));
         if let Some(hall) = &self.hall {
-            hall.draw(screen, time, balls);
+            hall.draw(screen, time, balls, shift);
         }
-        balls.iter().for_each(|ball| self.draw_ball(&mut screen.page, ball));
+        balls.iter().for_each(|ball| self.draw_ball(&mut screen.page, ball, shift));
     }
 }
 
 impl Boing {
+    /// Tipping a ball changes its latitudes, so that does take a new table.
+    fn tip(&mut self, pitch: f32) {
+        if std::mem::replace(&mut self.pitch, pitch) != pitch {
+            let tip = Vec2::from_angle(pitch);
+            for (y, row) in self.facings.iter_mut().enumerate() {
+                *row = std::array::from_fn(|x| facing_at(x, y, tip));
+            }
+        }
+    }
+
     /// They go round a ring, and every second one lands a beat later.
-    fn ball(&self, number: usize, time: f64, clock: &Clock) -> Ball {
-        let round = spin(time, 15.0) + TAU * number as f32 / self.count as f32 - 0.25;
+    fn ball(&self, number: usize, time: f64, size: f32, clock: &Clock) -> Ball {
+        let yaw = self.steering.yaw(clock);
+        let round = spin(time, 15.0) + TAU * number as f32 / self.count as f32 - 0.25 - yaw;
         let flight = phase(clock.beat() + number as f64, BOUNCE);
-        let radius = RADIUS * self.size;
+        let radius = RADIUS * size;
         // The arc dips below the floor, and the ball is squashed by as much.
         let height = radius * 0.86 + LEAP * 4.0 * flight * (1.0 - flight);
         let squash = (height / radius).min(1.0);
+        let spun = (phase(time * [1.0, -1.0][number % 2], 0.8) * 256.0) as u8;
         Ball {
             ground: vec3(2.15 * sin(round), 0.0, 5.5 - 1.85 * cos(round)),
             height,
             radii: vec2(1.0 / squash.sqrt(), squash) * radius,
             flight,
-            turn: (phase(time * [1.0, -1.0][number % 2], 0.8) * 256.0) as u8,
+            turn: spun.wrapping_add(longitude(yaw)),
         }
     }
 
-    fn draw_ball(&self, page: &mut Page, ball: &Ball) {
+    fn draw_ball(&self, page: &mut Page, ball: &Ball, shift: Vec2) {
         let (center, scale) = project(ball.ground.with_y(ball.height));
-        let (center, radii) = (center + self.shift, ball.radii * scale);
+        let (center, radii) = (center + shift, ball.radii * scale);
         let step = SIDE as f32 / 2.0 / radii;
         let light = (256.0 * lerp(1.0, 0.7, smoothstep(4.0, 7.5, ball.ground.z))) as i32;
         // A check's edge is softened over about a pixel, however large the ball is.

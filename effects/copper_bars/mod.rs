@@ -12,14 +12,14 @@ mod vertical;
 use std::f32::consts::PI;
 
 use anyhow::Result;
-use glam::Vec2;
 use metal::{METALS, metal};
-use mode13h::effect::option::{Choice, Count, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Choice, Count, PaletteOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{cos, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, Color, Page, Ramp, Screen, Shades, WIDTH};
 
-use crate::effects::shared::options::{ACCENT, LIGHT, SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{ACCENT, LIGHT, SCENERY, SIZE, SPEED, X, Y};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,10 +79,9 @@ struct CopperBars {
     backdrop: Option<Backdrop>,
     /// How much a streak of light at the middle adds to each column, in 256ths.
     gleam: [u8; 2 * WIDTH],
-    center: Vec2,
-    size: f32,
-    light: f32,
-    speed: f64,
+    mount: Mount,
+    light: Dial,
+    speed: Dial,
 }
 
 impl Effect for CopperBars {
@@ -101,10 +100,9 @@ impl Effect for CopperBars {
             gleam: std::array::from_fn(|x| {
                 (255.0 * smoothstep(190.0, 0.0, (x as f32 - WIDTH as f32).abs())) as u8
             }),
-            center: setup.center()?,
-            size: setup.size()?,
-            light: setup.get(&LIGHT)?,
-            speed: setup.get(&SPEED)?.into(),
+            mount: Mount::new(setup)?,
+            light: setup.dial(&LIGHT)?,
+            speed: setup.dial(&SPEED)?,
         })
     }
 
@@ -113,32 +111,32 @@ impl Effect for CopperBars {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
+        let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
         if let Some(backdrop) = &self.backdrop {
             hall::draw(backdrop, screen, time);
         }
         for (metal, ramp) in METALS.into_iter().zip(&self.ramps) {
             screen.palette.ramp(metal, ramp);
         }
-        screen.palette.fade(Color::BLACK, 1.0 - self.light);
+        screen.palette.fade(Color::BLACK, 1.0 - self.light.at(clock));
 
-        self.place_bars(time, clock.beat());
+        self.place_bars(stance, time, clock.beat());
         let (far, near) = self.bars.split_at(self.bars.partition_point(|bar| bar.nearness < 0.0));
-        far.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, time));
+        far.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, stance.size, time));
         let since = 20.0 * phase(time + 4.5, 20.0);
         let risen = match self.kind {
             Direction::Horizontal => 0.0,
             Direction::Vertical | Direction::Both => 1.0,
             Direction::Auto => smoothstep(1.5, 4.5, since) * smoothstep(20.0, 17.0, since),
         };
-        vertical::draw(&mut screen.page, self.center.x, self.size, risen, time);
-        near.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, time));
+        vertical::draw(&mut screen.page, stance.center.x, stance.size, risen, time);
+        near.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, stance.size, time));
     }
 }
 
 impl CopperBars {
     /// The bars form two chains, on opposite sides of the circle, that bunch up and spread out.
-    fn place_bars(&mut self, time: f64, beat: f64) {
+    fn place_bars(&mut self, Stance { center, size }: Stance, time: f64, beat: f64) {
         let gap = (0.5 - 0.2 * wave(time + 2.0, 9.0)) * PI / self.each as f32;
         self.bars.clear();
         for (metal, lead) in METALS.into_iter().zip([0.0, PI]) {
@@ -147,15 +145,15 @@ impl CopperBars {
                 // A hop runs down each chain, every other beat.
                 let since = 2.0 * phase(beat - 0.06 * number as f64, 2.0);
                 let hop = smoothstep(0.0, 0.2, since) * smoothstep(1.0, 0.2, since);
-                let y = self.center.y + self.size * (SWING * sin(angle) - 5.0 * hop);
+                let y = center.y + size * (SWING * sin(angle) - 5.0 * hop);
                 CopperBar { y, nearness: cos(angle), metal }
             }));
         }
         self.bars.sort_unstable_by(|a, b| a.nearness.total_cmp(&b.nearness));
     }
 
-    fn horizontal(&self, page: &mut Page, bar: &CopperBar, time: f64) {
-        let radius = (self.size * THICKNESS * (0.5 + 0.17 * bar.nearness)).max(0.6);
+    fn horizontal(&self, page: &mut Page, bar: &CopperBar, size: f32, time: f64) {
+        let radius = (size * THICKNESS * (0.5 + 0.17 * bar.nearness)).max(0.6);
         let light = 0.72 + 0.28 * bar.nearness;
         let streak = CENTER.x + 120.0 * sin(spin(time, 7.0) + bar.y / 70.0);
         let gleam = &self.gleam[WIDTH - streak as usize..];

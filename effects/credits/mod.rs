@@ -9,13 +9,14 @@ mod roll;
 
 use anyhow::Result;
 use aurora::Aurora;
-use mode13h::effect::option::{Count, SIZE, X, Y};
+use mode13h::effect::option::Count;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::smoothstep;
 use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades, WIDTH};
 use roll::{INKS, LINES, PALETTE, Roll};
 
-use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
+use crate::effects::shared::dials::{Mount, Stance, Throttle};
+use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
 
 const PASSES: Count = Count::new(
     "passes",
@@ -52,20 +53,30 @@ struct Credits {
     roll: Roll,
     sheet: Page,
     pace: f64,
-    /// How far it all is moved down.
-    drop: f32,
+    throttle: Throttle,
+    mount: Mount,
+    /// The roll is laid out for the usual size, and any other is a stretch of that.
+    usual_size: f32,
     aurora: Option<Aurora>,
 }
 
 impl Effect for Credits {
     fn new(setup: &Setup) -> Result<Self> {
-        let roll = Roll::new(setup)?;
-        let pace = match setup.get(&PASSES)? {
-            0 => PACE * f64::from(setup.get(&SPEED)?),
-            passes => roll.distance(passes) / setup.part_seconds(),
+        let (roll, passes) = (Roll::new(setup)?, setup.get(&PASSES)?);
+        let throttle = Throttle::new(setup, passes > 0)?;
+        let pace = match passes {
+            0 => PACE * throttle.usual,
+            _ => roll.distance(passes) / setup.part_seconds(),
         };
-        let (drop, aurora) = (setup.center()?.y - CENTER.y, Aurora::new(setup, FADED.then(72))?);
-        Ok(Self { roll, sheet: Page::default(), pace, drop, aurora })
+        Ok(Self {
+            roll,
+            sheet: Page::default(),
+            pace,
+            throttle,
+            mount: Mount::new(setup)?,
+            usual_size: setup.size()?,
+            aurora: Aurora::new(setup, FADED.then(72))?,
+        })
     }
 
     fn color_count(&self) -> usize {
@@ -80,13 +91,16 @@ impl Effect for Credits {
         }
 
         self.sheet.clear(0);
-        let risen = (clock.seconds() * self.pace + 0.25).floor();
-        self.roll.draw(&mut self.sheet, risen - f64::from((REST + self.drop).round()));
+        let Stance { center, size } = self.mount.at(clock);
+        let (drop, stretch) = (center.y - CENTER.y, size / self.usual_size);
+        let risen = (self.throttle.seconds(clock) * self.pace * f64::from(stretch) + 0.25).floor();
+        let start = CENTER.y + (REST - CENTER.y) * stretch + drop;
+        self.roll.draw(&mut self.sheet, risen - f64::from(start.round()), center.x, stretch);
         let steps = Shades::new(0, self.inks().count() / INKS.count() + 1);
         let gone = self.inks().count() as u8;
         let rows = screen.page.rows_mut().iter_mut().zip(self.sheet.rows());
         for (y, (row, inked)) in rows.enumerate() {
-            let down = y as f32 - self.drop;
+            let down = y as f32 - drop;
             let fade = 1.0 - smoothstep(-4.0, 44.0, down) * smoothstep(182.0, 138.0, down);
             let offsets = [0, 1, 2, 3].map(|x| steps.dithered(fade, x, y) * INKS.count() as u8);
             let offsets = [offsets; WIDTH / 4];

@@ -1,7 +1,7 @@
 //! The credits laid out once, as a long sheet that repeats.
 
 use anyhow::Result;
-use glam::vec2;
+use glam::{Vec2, vec2};
 use mode13h::draw::{self, Font};
 use mode13h::effect::Setup;
 use mode13h::effect::option::{PaletteOption, Text};
@@ -48,7 +48,6 @@ pub struct Roll {
     /// These are in the order of [`Prominence`].
     letterings: [Lettering; 3],
     length: f64,
-    middle: f32,
 }
 
 impl Roll {
@@ -89,7 +88,7 @@ impl Roll {
                 pen += f64::from((lettering.height() + 4.0 * size.max(0.5)).round());
             }
         }
-        Ok(Self { lines, letterings, length: pen + GAP, middle: setup.center()?.x })
+        Ok(Self { lines, letterings, length: pen + GAP })
     }
 
     /// The rows that it must rise for its last line to reach the first one's place so many times.
@@ -102,33 +101,39 @@ impl Roll {
         self.letterings.iter().rev().for_each(|lettering| lettering.set_colors(palette));
     }
 
-    /// Draws the screenful that starts at the sheet's row `top`.
-    pub fn draw(&self, page: &mut Page, top: f64) {
-        let lap = |down: f64| ((top + down) / self.length).floor() as i64;
-        for lap in lap(-OVERHANG).max(0)..=lap(HEIGHT as f64) {
-            let top = top - lap as f64 * self.length;
-            let [first, end] = [-OVERHANG, HEIGHT as f64]
-                .map(|down| self.lines.partition_point(|line| line.top < top + down));
+    /// Draws the sheet `stretch` times as large, about the column `middle`. The screen starts `top`
+    /// rows down the stretched sheet.
+    pub fn draw(&self, page: &mut Page, top: f64, middle: f32, stretch: f32) {
+        let scale = f64::from(stretch);
+        let ends = [top / scale - OVERHANG, (top + HEIGHT as f64) / scale];
+        let [first, last] = ends.map(|row| (row / self.length).floor() as i64);
+        for lap in first.max(0)..=last {
+            let start = lap as f64 * self.length;
+            let [first, end] =
+                ends.map(|row| self.lines.partition_point(|line| start + line.top < row));
             for line in &self.lines[first..end] {
-                self.draw_line(page, line, (line.top - top) as f32);
+                let y = ((start + line.top) * scale).round() - top;
+                self.draw_line(page, line, vec2(middle, y as f32), stretch);
             }
         }
     }
 
-    fn draw_line(&self, page: &mut Page, line: &Credit, y: f32) {
+    /// `top` is the middle of the line's upper edge.
+    fn draw_line(&self, page: &mut Page, line: &Credit, top: Vec2, stretch: f32) {
         let lettering = &self.letterings[line.style as usize];
-        let mut x = (self.middle - line.width / 2.0).round();
+        let (left, mut along) = ((top.x - line.width * stretch / 2.0).round(), 0.0);
         // Characters of no width could pile up without end.
         for character in line.text.chars().take(400) {
-            lettering.draw(page, character, vec2(x, y));
-            x += lettering.advance(character);
+            let pen = top.with_x(left + (along * stretch).round());
+            lettering.draw_stretched(page, character, pen, stretch);
+            along += lettering.advance(character);
         }
         if line.style == Prominence::Small {
             for side in [-1.0, 1.0] {
                 let at = |out: f32| {
                     vec2(
-                        self.middle + side * (line.width / 2.0 + out),
-                        y + lettering.height() / 2.0 - 1.0,
+                        top.x + side * (line.width / 2.0 + out) * stretch,
+                        top.y + lettering.height() * stretch / 2.0 - 1.0,
                     )
                 };
                 draw::shaded_line(page, at(7.0), at(44.0), (HEADING.at(0.8), HEADING.at(0.3)));

@@ -11,13 +11,14 @@ use std::f32::consts::TAU;
 
 use anyhow::Result;
 use glam::{Vec2, vec2};
-use mode13h::effect::option::{Count, Number, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Count, Number, PaletteOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{Step, cos, ease, lerp, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Page, Palette, Ramp, Screen, Shades, WIDTH};
 use outlines::{OUTLINES, Spoke};
 
-use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Stance, Steering};
+use crate::effects::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 #[derive(Clone, Copy)]
 struct DotRing {
@@ -50,12 +51,24 @@ fn mark_walls(walls: &mut Page, rings: &[DotRing]) {
 }
 
 const DOTS: Count = Count::new("dots", 90, 3..=240, "How many dots there are in a ring");
-const BEND: Number = Number::new("bend", 1.0, 0.0..=2.0, "How much the path snakes");
+const BEND: Number = Number::new("bend", 1.0, 0.0..=2.0, "How much the path snakes").movable();
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The dots' colours");
 
 pub const EFFECT: Definition =
     Definition::new::<DotTunnel>("dot-tunnel", "Thousands of dots on a snaking path").with_options(
-        &[&DOTS, &BEND, &SPEED, &PALETTE, &ACCENT, &SCENERY.with_default("neon"), &X, &Y, &SIZE],
+        &[
+            &DOTS,
+            &BEND,
+            &SPEED,
+            &PALETTE,
+            &ACCENT,
+            &SCENERY.with_default("neon"),
+            &X,
+            &Y,
+            &SIZE,
+            &YAW,
+            &PITCH,
+        ],
     );
 
 const RINGS: usize = 56;
@@ -69,14 +82,17 @@ const PACE: f64 = 11.0;
 /// The distance to the first ring, in rings, and its radius in pixels if it were one ring away.
 const NEAREST: f32 = 4.0;
 const RADIUS: f32 = 1150.0;
+/// A glance is a slope, and the focal length turns it into pixels.
+const WIDEST_GLANCE: Vec2 = vec2(1.2, 0.8);
+const FOCAL_LENGTH: f32 = 200.0;
 
 struct DotTunnel {
     spokes: Vec<Spoke>,
     walls: Page,
-    bend: f32,
-    speed: f64,
-    center: Vec2,
-    size: f32,
+    bend: Dial,
+    speed: Dial,
+    steering: Steering,
+    mount: Mount,
     dots: Ramp,
     accent: Ramp,
     scenery: Option<Ramp>,
@@ -89,10 +105,10 @@ impl Effect for DotTunnel {
         Ok(Self {
             spokes: (0..count).map(spoke).collect(),
             walls: Page::default(),
-            bend: setup.get(&BEND)?,
-            speed: setup.get(&SPEED)?.into(),
-            center: setup.center()?,
-            size: setup.size()?,
+            bend: setup.dial(&BEND)?,
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
+            mount: Mount::new(setup)?,
             dots: setup.get(&PALETTE)?,
             accent: setup.get(&ACCENT)?,
             scenery: setup.is_bottom().then_some(setup.get(&SCENERY)?),
@@ -104,8 +120,8 @@ impl Effect for DotTunnel {
     }
 
     fn draw(&mut self, Screen { page, palette }: &mut Screen, clock: &Clock) {
-        let flown = clock.seconds() * self.speed * PACE;
-        let rings = self.rings(flown);
+        let flown = self.speed.integral(clock) * PACE;
+        let rings = self.rings(flown, clock);
         self.set_colors(palette, &rings, clock);
         mark_walls(&mut self.walls, &rings);
         if self.scenery.is_some() {
@@ -131,19 +147,23 @@ impl Effect for DotTunnel {
 
 impl DotTunnel {
     /// The rings are in order from near to far.
-    fn rings(&self, flown: f64) -> [DotRing; RINGS] {
+    fn rings(&self, flown: f64, clock: &Clock) -> [DotRing; RINGS] {
+        let (Stance { center, size }, bend) = (self.mount.at(clock), self.bend.at(clock));
+        // Turning the view swings the far rings aside, and leaves the nearest round the camera.
+        let glance = self.steering.glance(clock, WIDEST_GLANCE) * vec2(-1.0, 1.0) * FOCAL_LENGTH;
         let path = |along: f64| {
             let across = wave(along, 83.0) + 0.5 * wave(along + 9.0, 139.0);
-            vec2(across, 0.8 * wave(along + 20.0, 107.0)) * 1.25 * self.bend
+            vec2(across, 0.8 * wave(along + 20.0, 107.0)) * 1.25 * bend
         };
         // The camera looks a little way along the path.
         let (eye, ahead) = (path(flown), (path(flown + 20.0) - path(flown)) / 20.0);
         std::array::from_fn(|place| {
             let passed = place as f32 + 1.0 - phase(flown, 1.0);
             let distance = NEAREST + passed;
-            let radius = RADIUS * self.size / distance;
+            let radius = RADIUS * size / distance;
             let aside = path(flown + f64::from(distance)) - eye - ahead * distance;
-            let center = self.center + aside * radius * vec2(1.0, 1.0 / PIXEL_ASPECT);
+            let swung = glance * size * (passed / distance);
+            let center = center + (aside * radius + swung) * vec2(1.0, 1.0 / PIXEL_ASPECT);
             DotRing {
                 number: flown.floor() + place as f64,
                 depth: passed / RINGS as f32,

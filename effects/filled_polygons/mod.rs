@@ -13,14 +13,15 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw;
-use mode13h::effect::option::{PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::PaletteOption;
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{Step, ease, overshoot, spin};
 use mode13h::vga::{Page, Ramp, Screen};
 use scenery::{INK, PAPER, Poster, SHADOW};
 use shapes::{Corners, direction};
 
-use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{SCENERY, SIZE, SPEED, X, Y};
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "The shapes' colours");
 
@@ -39,8 +40,10 @@ const MOONS: usize = 6;
 
 struct FilledPolygons {
     shapes: Vec<Corners>,
-    poster: Poster,
-    speed: f64,
+    mount: Mount,
+    /// The rays stay where they are.
+    rays: Poster,
+    speed: Dial,
     ink: Ramp,
     paper: Option<Ramp>,
 }
@@ -49,8 +52,9 @@ impl Effect for FilledPolygons {
     fn new(setup: &Setup) -> Result<Self> {
         Ok(Self {
             shapes: shapes::all(),
-            poster: Poster { center: setup.center()?, size: setup.size()? },
-            speed: setup.get(&SPEED)?.into(),
+            mount: Mount::new(setup)?,
+            rays: Stance::at_rest(setup)?.into(),
+            speed: setup.dial(&SPEED)?,
             ink: setup.get(&PALETTE)?,
             paper: Some(setup.get(&SCENERY)?).filter(|_| setup.is_bottom()),
         })
@@ -61,29 +65,44 @@ impl Effect for FilledPolygons {
     }
 
     fn draw(&mut self, Screen { page, palette }: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
+        let (time, poster) = (self.speed.integral(clock), Poster::from(self.mount.at(clock)));
         palette.ramp(INK, &self.ink);
         if let Some(paper) = &self.paper {
             palette.ramp(PAPER, paper);
-            self.poster.draw_rays(page, time);
+            self.rays.draw_rays(page, time);
         }
-        self.poster.draw_rings(page, time);
+        poster.draw_rings(page, time);
         for moon in 0..MOONS {
             let orbit = spin(time, -14.0) + moon as f32 / MOONS as f32 * TAU;
-            let at = self.poster.place(direction(orbit) * vec2(134.0, 99.0));
+            let at = poster.place(direction(orbit) * vec2(134.0, 99.0));
             if moon % 2 == 0 {
-                self.draw_nest(page, at, 21.0, 2, time + HOLD * (moon + 1) as f64);
+                self.draw_nest(page, &poster, at, 21.0, 2, time + HOLD * (moon + 1) as f64);
             } else {
-                self.poster.draw_moon(page, at, clock.pulse(1.0));
+                poster.draw_moon(page, at, clock.pulse(1.0));
             }
         }
-        self.draw_nest(page, self.poster.center, RADIUS * (1.0 + 0.05 * clock.pulse(1.0)), 5, time);
+        self.draw_nest(
+            page,
+            &poster,
+            poster.center,
+            RADIUS * (1.0 + 0.05 * clock.pulse(1.0)),
+            5,
+            time,
+        );
     }
 }
 
 impl FilledPolygons {
     /// Copies of the shape inside each other. Each runs a little ahead, so a change ripples out.
-    fn draw_nest(&self, page: &mut Page, at: Vec2, radius: f32, copies: usize, time: f64) {
+    fn draw_nest(
+        &self,
+        page: &mut Page,
+        poster: &Poster,
+        at: Vec2,
+        radius: f32,
+        copies: usize,
+        time: f64,
+    ) {
         for copy in 0..copies {
             let inward = copy as f32 / copies as f32;
             let time = time + copy as f64 * 0.09;
@@ -92,8 +111,7 @@ impl FilledPolygons {
             let turn = direction(
                 spin(time, 16.0) + FRAC_PI_2 * ((step.count() % 4) as f32 + ease(step.blend())),
             );
-            let (radii, blend) =
-                (self.poster.radii(radius * (1.0 - inward)), overshoot(step.blend()));
+            let (radii, blend) = (poster.radii(radius * (1.0 - inward)), overshoot(step.blend()));
             let corners: Corners = std::array::from_fn(|corner| {
                 at + turn.rotate(self.shapes[from][corner].lerp(self.shapes[to][corner], blend))
                     * radii

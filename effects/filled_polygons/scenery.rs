@@ -8,6 +8,7 @@ use mode13h::math::{phase, spin, wave};
 use mode13h::vga::{PIXEL_ASPECT, Page, Shades};
 
 use super::shapes::direction;
+use crate::effects::shared::dials::Stance;
 
 pub const INK: Shades = Shades::new(1, 15);
 pub const PAPER: Shades = INK.then(32);
@@ -20,6 +21,12 @@ const RAYS: usize = 14;
 pub struct Poster {
     pub center: Vec2,
     pub size: f32,
+}
+
+impl From<Stance> for Poster {
+    fn from(Stance { center, size }: Stance) -> Self {
+        Self { center, size }
+    }
 }
 
 impl Poster {

@@ -14,7 +14,7 @@ use anyhow::Result;
 use glam::{USizeVec2, Vec2, vec2};
 use heat::HEAT;
 use mode13h::effect::option::{Number, PaletteOption, Switch};
-use mode13h::effect::{Clock, Definition, Effect, Input, Random, Setup};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Input, Random, Setup};
 use mode13h::math::{Noise, smoothstep, wave};
 use mode13h::vga::{HEIGHT, Ramp, Screen, WIDTH};
 use rand::RngExt;
@@ -51,8 +51,9 @@ fn rise(
     (row[0], row[WIDTH + 1]) = (row[1], row[WIDTH]);
 }
 
-const FLAMES: Number = Number::new("height", 1.0, 0.2..=3.0, "How high the flames reach");
-const WIND: Number = Number::new("wind", 0.0, -1.0..=1.0, "A steady wind, to the left or right");
+const FLAMES: Number = Number::new("height", 1.0, 0.2..=3.0, "How high the flames reach").movable();
+const WIND: Number =
+    Number::new("wind", 0.0, -1.0..=1.0, "A steady wind, to the left or right").movable();
 const LETTERING: Switch = Switch::new("lettering", true, "Whether the title stands in the fire");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "fire", "From cold to hot");
 
@@ -77,7 +78,10 @@ struct Fire {
     age: usize,
     random: Random,
     noise: Noise,
-    wind: f32,
+    wind: Dial,
+    height: Dial,
+    /// The cooling map is for flames of this height.
+    usual_height: f32,
     title: BurningTitle,
     ramp: Ramp,
     /// Cooler than this is see-through, so that stacked flames have no dark fringe.
@@ -105,13 +109,15 @@ impl Effect for Fire {
             age: 0,
             random: setup.random(),
             noise,
-            wind: setup.get(&WIND)?,
+            wind: setup.dial(&WIND)?,
+            height: setup.dial(&FLAMES)?,
+            usual_height: height,
             title: BurningTitle::new(&*setup.get(&FONT)?, &title, noise),
             ramp: setup.get(&PALETTE)?,
             faintest: if setup.is_bottom() { 0 } else { 12 },
         };
         for _ in 0..HEIGHT {
-            fire.burn(0.0, 0.0);
+            fire.burn(setup.clock(), 0.0, 0.0);
         }
         Ok(fire)
     }
@@ -122,6 +128,7 @@ impl Effect for Fire {
 
     fn tick(&mut self, clock: &Clock, _: &Input) {
         self.burn(
+            clock,
             0.5 + 0.5 * wave(clock.beat(), 4.0),
             0.45 * wave(clock.seconds(), 9.0) * wave(clock.seconds(), 3.7),
         );
@@ -136,13 +143,13 @@ impl Effect for Fire {
             }
         }
         self.title.draw(page);
-        sparks::draw(page, self.noise, self.wind, clock.seconds());
+        sparks::draw(page, self.noise, self.wind.at(clock), clock.seconds());
     }
 }
 
 impl Fire {
     /// Runs one tick. `surge`, from 0 to 1, throws on more fuel.
-    fn burn(&mut self, surge: f32, breeze: f32) {
+    fn burn(&mut self, clock: &Clock, surge: f32, breeze: f32) {
         self.age += 1;
         let drift = (self.age % (MAP_ROWS * 64)) as f32 / 32.0;
         let fuel: HeatRow = std::array::from_fn(|x| {
@@ -156,15 +163,24 @@ impl Fire {
             self.heat[y][x + 1] = ((36_000.0 + 9000.0 * surge) * (0.55 + 0.7 * flicker(x))) as u16;
         }
 
-        let lean = (STILL_AIR - (self.wind + breeze) * 9000.0) as i16;
+        let lean = (STILL_AIR - (self.wind.at(clock) + breeze) * 9000.0) as i16;
+        let chill = self.usual_height / self.height.at(clock);
         for y in 0..HEIGHT + HIDDEN_ROWS - 2 {
             let Ok([row, below, further]) = self.heat.get_disjoint_mut([y, y + 1, y + 2]) else {
                 break;
             };
             // The blotches rise exactly as fast as the heat, so each flame keeps its shape.
             let cooling = &self.cooling[(y + self.age * 3 / 2) % MAP_ROWS];
+            let cooling = if chill == 1.0 { cooling } else { &chilled(cooling, chill) };
             let gusts = &self.gusts[(y + self.age * 5 / 2) % MAP_ROWS];
             rise(row, [below, further], cooling, gusts, lean);
         }
     }
+}
+
+/// Flames that cool `chill` times as fast are as many times lower. `chill` is under 16.
+fn chilled(cooling: &MapRow, chill: f32) -> MapRow {
+    const FRACTION_BITS: u32 = 12;
+    let chill = u32::from((chill * (1 << FRACTION_BITS) as f32) as u16);
+    cooling.map(|loss| ((u32::from(loss) * chill) >> FRACTION_BITS) as u16)
 }

@@ -10,13 +10,14 @@ use anyhow::Result;
 use gem::gem;
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use mode13h::draw::{Paint, Table};
-use mode13h::effect::option::{Number, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Number, PaletteOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{exp, phase, sin, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Mesh, Pipeline};
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 
-use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Steering};
+use crate::effects::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 use crate::effects::shared::solids::studio::{FLOOR, Studio};
 
 /// A run has this many slots. There is a run for each of the glass's two tones and one for the
@@ -43,7 +44,7 @@ fn glass_table(studio: &Studio) -> Table {
     })
 }
 
-const WOBBLE: Number = Number::new("wobble", 1.0, 0.0..=2.0, "How soft it is");
+const WOBBLE: Number = Number::new("wobble", 1.0, 0.0..=2.0, "How soft it is").movable();
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tinted faces' colours");
 
 pub const EFFECT: Definition =
@@ -57,6 +58,8 @@ pub const EFFECT: Definition =
             &X,
             &Y,
             &SIZE,
+            &YAW,
+            &PITCH,
         ],
     );
 
@@ -78,8 +81,10 @@ struct Glenz {
     core_shades: Table,
     tint: Ramp,
     glow: Ramp,
-    wobble: f32,
-    speed: f64,
+    wobble: Dial,
+    speed: Dial,
+    steering: Steering,
+    mount: Mount,
     studio: Studio,
     pipeline: Pipeline,
 }
@@ -96,8 +101,10 @@ impl Effect for Glenz {
             core_shades: Table::from_fn(|level, _| run(CORE).at(f32::from(level) / 31.0)),
             tint: setup.get(&PALETTE)?,
             glow: setup.get(&ACCENT)?,
-            wobble: setup.get(&WOBBLE)?,
-            speed: setup.get(&SPEED)?.into(),
+            wobble: setup.dial(&WOBBLE)?,
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
+            mount: Mount::new(setup)?,
             studio,
             pipeline: Pipeline::default(),
         })
@@ -108,14 +115,15 @@ impl Effect for Glenz {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
-        let turn =
-            Quat::from_euler(EulerRot::XYZ, spin(time + 0.7, 11.0), spin(time + 0.5, 6.7), 0.0);
+        let time = self.speed.integral(clock);
+        let turn = self.steering.turn(clock)
+            * Quat::from_euler(EulerRot::XYZ, spin(time + 0.7, 11.0), spin(time + 0.5, 6.7), 0.0);
         let since = phase(clock.beat() + BOUNCE / 2.0, BOUNCE);
+        let wobble = self.wobble.at(clock);
         // A landing sets off a wobble that dies away, and reaches the top a little after the bottom.
         let ring = |height: f32| {
             let since = (since - 0.025 * (height + 1.0)).max(0.0);
-            self.wobble * sin(since * 14.0) * exp(-3.0 * since) * smoothstep(0.95, 0.6, since)
+            wobble * sin(since * 14.0) * exp(-3.0 * since) * smoothstep(0.95, 0.6, since)
         };
         self.mesh.reshape(|point| {
             let at = turn * self.points[point] * 0.92;
@@ -142,8 +150,9 @@ impl Effect for Glenz {
             }
         }
         let light = Light::new(vec3(-0.5, 0.7, -0.6), 5.0, 0.85);
-        let mut view = self.pipeline.view(&mut screen.page, &self.studio.camera(0.0), light);
-        self.studio.shadow(&mut view, &self.mesh, place);
+        let shot = self.studio.shot(self.mount.at(clock), 0.0);
+        let mut view = self.pipeline.view(&mut screen.page, &shot.camera, light);
+        shot.shadow(&mut view, &self.mesh, place);
         let glass =
             Material::flat(Paint::color(0).lit(&self.lit).blended(&self.glass)).face_colors();
         view.draw(&self.mesh, place, &glass.back_faces());

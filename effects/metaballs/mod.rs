@@ -10,12 +10,13 @@ mod lamp;
 use anyhow::Result;
 use glam::{Vec2, vec2};
 use lamp::{LIQUID, WAX, halo, liquid, wax};
-use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Count, PaletteOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{lerp, smoothstep, wave};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Ramp, Screen};
 
-use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{SCENERY, SIZE, SPEED, X, Y};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::surface::relief::Relief;
 
@@ -63,18 +64,17 @@ struct Metaballs {
     surface: Relief<4>,
     ramp: Ramp,
     backdrop: Option<Backdrop>,
-    center: Vec2,
-    size: f32,
-    speed: f64,
+    mount: Mount,
+    speed: Dial,
 }
 
 impl Effect for Metaballs {
     fn new(setup: &Setup) -> Result<Self> {
-        let (count, noise, size) = (setup.get(&BALLS)?, setup.noise(), setup.size()?);
+        let (count, noise) = (setup.get(&BALLS)?, setup.noise());
         let ball = |number: usize| {
             let luck = |which| f64::from(noise.cell(number as i32, which));
             Blob {
-                radius: size * lerp(LARGEST, SMALLEST, (number as f32 / count as f32).sqrt()),
+                radius: lerp(LARGEST, SMALLEST, (number as f32 / count as f32).sqrt()),
                 periods: [11.0 + 9.0 * luck(0), 7.0 + 6.0 * luck(1)],
                 head_start: 100.0 * luck(2),
             }
@@ -83,7 +83,7 @@ impl Effect for Metaballs {
         Ok(Self {
             balls: (0..count).map(ball).collect(),
             places: Vec::with_capacity(count),
-            surface: Relief::new(0.024 / size, |height, slope| {
+            surface: Relief::new(|height, slope| {
                 if height >= SHORE {
                     wax((height - SHORE) / (1.0 - SHORE), slope)
                 } else if has_halo {
@@ -94,9 +94,8 @@ impl Effect for Metaballs {
             }),
             ramp: setup.get(&PALETTE)?,
             backdrop: Backdrop::new(setup, LIQUID, |at| liquid(noise, at))?,
-            center: setup.center()?,
-            size,
-            speed: setup.get(&SPEED)?.into(),
+            mount: Mount::new(setup)?,
+            speed: setup.dial(&SPEED)?,
         })
     }
 
@@ -105,15 +104,16 @@ impl Effect for Metaballs {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
+        let time = self.speed.integral(clock);
+        let Stance { center, size } = self.mount.at(clock);
         // They huddle into one mass now and then, and swell a little to the beat.
         let huddle = smoothstep(0.3, 1.0, wave(time - 3.0, 13.0));
-        let reach = REACH * self.size * (1.0 - 0.5 * huddle);
+        let reach = REACH * size * (1.0 - 0.5 * huddle);
         let swell = 1.0 + 0.025 * wave(clock.beat(), 2.0);
         self.places.clear();
         self.places.extend(self.balls.iter().map(|ball| {
             let swing = Vec2::from(ball.periods.map(|period| wave(time + ball.head_start, period)));
-            (self.center + reach * swing, ball.radius * swell)
+            (center + reach * swing, size * ball.radius * swell)
         }));
 
         self.surface.shape(|y, columns, row| {
@@ -127,7 +127,7 @@ impl Effect for Metaballs {
             // This squeezes any sum into 0 to 1, and takes a sum of 1 to the shore.
             row.iter_mut().for_each(|sum| *sum /= *sum + 1.0);
         });
-        self.surface.draw(&mut screen.page);
+        self.surface.draw(&mut screen.page, 0.024 / size);
         screen.palette.ramp(WAX, &self.ramp);
 
         let Some(Backdrop { page, ramp, .. }) = &self.backdrop else { return };

@@ -10,12 +10,12 @@ mod bands;
 use anyhow::Result;
 use bands::{NARROW, WIDE, band};
 use glam::{Vec2, vec2};
-use mode13h::effect::option::{PaletteOption, SIZE};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::PaletteOption;
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{phase, sin, spin, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Ramp, Screen};
 
-use crate::effects::shared::options::{ACCENT, LIGHT, SPEED};
+use crate::effects::shared::options::{ACCENT, LIGHT, SIZE, SPEED};
 use crate::effects::shared::surface::relief::Relief;
 
 /// Pushes a point aside twice by `stir`, and then adds rings around `source` to a plain wave.
@@ -41,23 +41,22 @@ struct Plasma {
     surface: Relief<8>,
     wide: Ramp,
     narrow: Ramp,
-    light: f32,
-    speed: f64,
-    scale: f32,
+    light: Dial,
+    speed: Dial,
+    size: Dial,
     /// Where the seed puts it in its endless motion, in seconds.
     head_start: f64,
 }
 
 impl Effect for Plasma {
     fn new(setup: &Setup) -> Result<Self> {
-        let scale = SCALE * setup.size()?;
         Ok(Self {
-            surface: Relief::new(0.75 / scale, band),
+            surface: Relief::new(band),
             wide: setup.get(&PALETTE)?,
             narrow: setup.get(&ACCENT)?,
-            light: setup.get(&LIGHT)?,
-            speed: setup.get(&SPEED)?.into(),
-            scale,
+            light: setup.dial(&LIGHT)?,
+            speed: setup.dial(&SPEED)?,
+            size: setup.dial(&SIZE)?,
             head_start: f64::from(setup.noise().cell(0, 0)) * 1000.0,
         })
     }
@@ -67,12 +66,12 @@ impl Effect for Plasma {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
+        let (time, scale) = (self.speed.integral(clock), SCALE * self.size.at(clock));
         let drift =
             [9.1, -11.3, 6.7, -7.9, 13.0].map(|period| spin(time + self.head_start, period));
         // It starts calm, is stirred into marbling, and settles again.
         let stir = 0.62 - 0.26 * wave(time + 4.0, 16.0);
-        let zoom = (1.0 + 0.16 * wave(time - 2.0, 21.0)) / self.scale;
+        let zoom = (1.0 + 0.16 * wave(time - 2.0, 21.0)) / scale;
         let turn = Vec2::from_angle(0.5 + spin(time, 70.0)) * zoom;
         let source = vec2(1.5 * wave(time + 1.0, 12.0), wave(time - 1.0, 8.6));
         let flow = phase(time, 4.6);
@@ -83,11 +82,11 @@ impl Effect for Plasma {
                 *height = height_at(at, stir, &drift, source) - flow;
             }
         });
-        self.surface.draw(&mut screen.page);
+        self.surface.draw(&mut screen.page, 0.75 / scale);
 
         let swell = 0.95 + 0.05 * clock.pulse(2.0);
         // Half of the dimming is a step down the ramp, as a dimmed orange would be brown.
-        let dim = self.light.sqrt();
+        let dim = self.light.at(clock).sqrt();
         screen.palette.fill(WIDE, |t| self.wide.at(t * swell * dim).scaled(dim));
         screen.palette.fill(NARROW, |t| self.narrow.at(t * swell * dim).scaled(dim));
     }

@@ -13,7 +13,7 @@ use std::num::Wrapping;
 use anyhow::Result;
 use mode13h::draw::Table;
 use mode13h::effect::option::{Number, PaletteOption, PictureOption};
-use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Input, Setup};
 use mode13h::vga::{HEIGHT, Screen, WIDTH};
 use rain::Rain;
 
@@ -38,8 +38,10 @@ fn spread(next: &mut WaterRow, [above, row, below]: [&WaterRow; 3]) {
 
 const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the water");
 const RAIN: Number =
-    Number::new("rain", 1.5, 0.0..=20.0, "Small drops a second, besides the one on each beat");
-const DEPTH: Number = Number::new("depth", 1.0, 0.0..=3.0, "How far the ripples bend the picture");
+    Number::new("rain", 1.5, 0.0..=20.0, "Small drops a second, besides the one on each beat")
+        .movable();
+const DEPTH: Number =
+    Number::new("depth", 1.0, 0.0..=3.0, "How far the ripples bend the picture").movable();
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tiles around the sun");
 
 pub const EFFECT: Definition =
@@ -51,8 +53,8 @@ struct Ripples {
     now: Vec<WaterRow>,
     before: Vec<WaterRow>,
     rain: Rain,
-    /// 16 is the usual.
-    depth: i16,
+    rate: Dial,
+    depth: Dial,
 }
 
 impl Effect for Ripples {
@@ -65,10 +67,11 @@ impl Effect for Ripples {
             },
             now: level.clone(),
             before: level,
-            rain: Rain::new(setup.random(), setup.get(&RAIN)?),
-            depth: (setup.get(&DEPTH)? * 16.0) as i16,
+            rain: Rain::new(setup.random()),
+            rate: setup.dial(&RAIN)?,
+            depth: setup.dial(&DEPTH)?,
         };
-        (-90..0).for_each(|tick| pool.advance(f64::from(tick) / 35.0));
+        (-90..0).for_each(|tick| pool.advance(setup.clock(), f64::from(tick) / 35.0));
         Ok(pool)
     }
 
@@ -77,12 +80,13 @@ impl Effect for Ripples {
     }
 
     fn tick(&mut self, clock: &Clock, _: &Input) {
-        self.advance(clock.beat());
+        self.advance(clock, clock.beat());
     }
 
-    fn draw(&mut self, Screen { page, palette }: &mut Screen, _: &Clock) {
+    fn draw(&mut self, Screen { page, palette }: &mut Screen, clock: &Clock) {
         palette.clone_from(&self.art.palette);
-        let (floor, light, depth) = (self.art.page.pixels(), &self.art.light, self.depth);
+        let (floor, light) = (self.art.page.pixels(), &self.art.light);
+        let depth = (self.depth.at(clock) * 16.0) as i16;
         for ((y, row), near) in (0i16..).zip(page.rows_mut()).zip(self.now.windows(3)) {
             let across = slopes(&near[1], &near[1][2..]);
             let down = slopes(&near[0][1..], &near[2][1..]);
@@ -107,8 +111,8 @@ impl Effect for Ripples {
 }
 
 impl Ripples {
-    fn advance(&mut self, beat: f64) {
-        self.rain.fall(beat, |x, y, push| self.now[y][x] += push);
+    fn advance(&mut self, clock: &Clock, beat: f64) {
+        self.rain.fall(beat, self.rate.at(clock), |x, y, push| self.now[y][x] += push);
         for (next, near) in self.before[1..].iter_mut().zip(self.now.windows(3)) {
             spread(next, [&near[0], &near[1], &near[2]]);
         }

@@ -22,23 +22,22 @@ pub struct Rain {
     drops: Vec<Raindrop>,
     random: Random,
     last_beat: i64,
-    /// On average, so many small drops fall in a second.
-    rate: f32,
 }
 
 impl Rain {
-    pub fn new(random: Random, rate: f32) -> Self {
-        Self { drops: Vec::with_capacity(2 * BOBBING as usize + 2), random, last_beat: 0, rate }
+    pub fn new(random: Random) -> Self {
+        Self { drops: Vec::with_capacity(2 * BOBBING as usize + 2), random, last_beat: 0 }
     }
 
     /// Runs one tick, and calls `lift` with the x and y of each cell that a drop moves, and how far.
-    pub fn fall(&mut self, beat: f64, lift: impl FnMut(usize, usize, i32)) {
+    /// On average, `rate` small drops fall in a second.
+    pub fn fall(&mut self, beat: f64, rate: f32, lift: impl FnMut(usize, usize, i32)) {
         let whole = beat.floor() as i64;
         if std::mem::replace(&mut self.last_beat, whole) != whole {
             self.add_drop(if whole % 4 == 0 { 1.4 } else { 0.7 }, 36);
         }
         // The shower comes and goes.
-        let shower = self.rate * (1.0 - 0.9 * wave(beat + 4.0, 24.0));
+        let shower = rate * (1.0 - 0.9 * wave(beat + 4.0, 24.0));
         if self.random.random::<f32>() < shower / TICKS_PER_SECOND as f32 {
             self.add_drop(0.3, DROP_RADIUS);
         }

@@ -9,14 +9,15 @@ mod tangle;
 
 use anyhow::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
-use mode13h::effect::option::{Number, PaletteOption, SIZE, Text, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Number, PaletteOption, Text};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
 use tangle::TANGLE;
 
-use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Steering};
+use crate::effects::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 use crate::effects::shared::solids::studio::Studio;
 use crate::effects::shared::surface::skin::Skin;
 use crate::effects::shared::surface::textures;
@@ -41,6 +42,8 @@ pub const EFFECT: Definition = Definition::new::<Bender>("rod", "A rod that grow
         &X,
         &Y,
         &SIZE,
+        &YAW,
+        &PITCH,
     ]);
 
 const METAL: Shades = Shades::new(1, 64);
@@ -52,7 +55,9 @@ struct Bender {
     /// This takes the path's coordinates into a ball around the origin.
     fit: Affine3A,
     cycle: f64,
-    speed: f64,
+    speed: Dial,
+    steering: Steering,
+    mount: Mount,
     skin: Skin,
     studio: Studio,
     pipeline: Pipeline,
@@ -73,7 +78,9 @@ impl Effect for Bender {
                 * Affine3A::from_translation(-center),
             rod,
             cycle: setup.get(&GROW)?.into(),
-            speed: setup.get(&SPEED)?.into(),
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
+            mount: Mount::new(setup)?,
             skin: Skin::new(ball, &texels, METAL),
             studio: Studio::new(setup, setup.get(&SCENERY)?, METAL)?,
             pipeline: Pipeline::default(),
@@ -89,16 +96,17 @@ impl Effect for Bender {
             let through = phase(clock.seconds() + HEAD_START * self.cycle, self.cycle);
             self.rod.grow_to(self.length_at(through));
         }
-        let time = clock.seconds() * self.speed;
-        let turn =
-            Quat::from_euler(EulerRot::XYZ, 0.3 * wave(time, 9.7), spin(time + 1.0, 14.0), 0.2);
+        let time = self.speed.integral(clock);
+        let turn = self.steering.turn(clock)
+            * Quat::from_euler(EulerRot::XYZ, 0.3 * wave(time, 9.7), spin(time + 1.0, 14.0), 0.2);
         let place = Affine3A::from_quat(turn) * self.fit;
 
         self.studio.draw(screen);
         self.skin.set_colors(&mut screen.palette);
         let light = Light::new(Vec3::new(-0.5, 0.7, -0.6), 3.5, 0.62);
-        let mut view = self.pipeline.view(&mut screen.page, &self.studio.camera(0.0), light);
-        self.studio.shadow(&mut view, self.rod.mesh(), place);
+        let shot = self.studio.shot(self.mount.at(clock), 0.0);
+        let mut view = self.pipeline.view(&mut screen.page, &shot.camera, light);
+        shot.shadow(&mut view, self.rod.mesh(), place);
         view.draw(self.rod.mesh(), place, &Material::chrome(self.skin.textured()));
     }
 }

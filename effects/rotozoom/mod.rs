@@ -13,14 +13,14 @@ mod tile;
 use anyhow::Result;
 use glam::{Affine2, Vec2, vec2};
 use mode13h::draw::{Texture, textured_page};
-use mode13h::effect::option::{PictureOption, SIZE};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::PictureOption;
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::formats::{Artwork, Fit};
 use mode13h::math::{cos, exp, phase, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Screen, Shades};
 use tile::{SIDE, tile};
 
-use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SPEED, TITLE};
+use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE};
 use crate::effects::shared::surface::inlay::{self, PALETTE};
 
 /// Takes a pixel to its place on the picture, where `target` is in the middle of the screen and one
@@ -53,8 +53,9 @@ struct Rotozoom {
     art: Option<Artwork>,
     /// How large one copy looks before any zoom, in pixel widths.
     extent: Vec2,
-    light: f32,
-    speed: f64,
+    size: Dial,
+    light: Dial,
+    speed: Dial,
 }
 
 impl Effect for Rotozoom {
@@ -73,9 +74,10 @@ impl Effect for Rotozoom {
             texture: Texture::new(sprite).with_masked_mipmaps(&colors),
             colors,
             art,
-            extent: extent * setup.size()?,
-            light: setup.get(&LIGHT)?,
-            speed: setup.get(&SPEED)?.into(),
+            extent,
+            size: setup.dial(&SIZE)?,
+            light: setup.dial(&LIGHT)?,
+            speed: setup.dial(&SPEED)?,
         })
     }
 
@@ -84,7 +86,7 @@ impl Effect for Rotozoom {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
+        let time = self.speed.integral(clock);
         // The eye judges zoom by ratios, so it is the zoom's logarithm that swings.
         let zoom = exp(0.85 * cos(spin(time, SECONDS)) - 0.62 + 0.012 * wave(clock.beat(), 2.0));
         // Each close-up is of an upright copy, a few along from the last.
@@ -93,13 +95,13 @@ impl Effect for Rotozoom {
         let angle = std::f32::consts::TAU * along + 0.2 * wave(time - 0.6, SECONDS / 2.0);
         let target = 0.5 + vec2(3.0, 1.0) * smoothstep(0.05, 0.95, lap) + 0.04 * wave(time, 5.0);
 
-        let mapping = pixel_to_picture(target, self.extent * zoom, angle);
+        let mapping = pixel_to_picture(target, self.extent * self.size.at(clock) * zoom, angle);
         textured_page(&mut screen.page, &self.texture, mapping);
 
         screen.palette.set(0, &self.colors);
         if let Some(art) = &self.art {
             art.set_colors(&mut screen.palette, clock.seconds());
         }
-        screen.palette.fade(Color::BLACK, 1.0 - self.light);
+        screen.palette.fade(Color::BLACK, 1.0 - self.light.at(clock));
     }
 }

@@ -8,6 +8,7 @@ use mode13h::vga::{Page, Shades};
 
 use super::sea::HORIZON;
 use super::signal::{Feed, TICK};
+use crate::effects::shared::dials::Stance;
 
 /// The meters stand this many pixels below the centre.
 const GROUND: f32 = 82.0;
@@ -21,8 +22,9 @@ const TRAIL_TICKS: usize = 3;
 /// The meters as they are in one frame.
 pub struct Meters<'a> {
     pub signal: &'a Feed,
-    pub center: Vec2,
-    pub size: f32,
+    pub stance: Stance,
+    /// The sea was painted for this stance, and the trail leads to its horizon.
+    pub rest: Stance,
     /// The usual height is 1.
     pub height: f32,
     pub lamps: Shades,
@@ -48,7 +50,9 @@ impl Meters<'_> {
             260.0 * wave(clock.seconds(), 19.0) * (distance - 1.0) / (distance * (distance + 3.0));
         let foot = vec2(left / distance + bend, HORIZON + (GROUND - HORIZON) / distance);
         let size = vec2(width, METER_HEIGHT * self.height) / distance;
-        (self.center + foot * self.size, size * self.size)
+        let far_end = |stance: Stance| stance.center + Vec2::Y * HORIZON * stance.size;
+        let homing = (far_end(self.rest) - far_end(self.stance)) * (1.0 - 1.0 / distance);
+        (self.stance.center + foot * self.stance.size + homing, size * self.stance.size)
     }
 
     /// Each copy is of a fixed moment, so it keeps its shape as it glides away.

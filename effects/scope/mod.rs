@@ -13,20 +13,21 @@ mod sea;
 mod signal;
 
 use anyhow::Result;
-use glam::Vec2;
 use meters::Meters;
-use mode13h::effect::option::{Number, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Number, PaletteOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{lerp, smoothstep};
 use mode13h::vga::{Page, Ramp, Screen, Shades, WIDTH};
 use signal::{Feed, TICK};
 
-use crate::effects::shared::options::{ACCENT, SCENERY};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The waveform's colours");
-const METERS: Number = Number::new("meters", 1.0, 0.0..=2.0, "How tall the meters are; 0 for none");
+const METERS: Number =
+    Number::new("meters", 1.0, 0.0..=2.0, "How tall the meters are; 0 for none").movable();
 
 pub const EFFECT: Definition =
     Definition::new::<Scope>("scope", "The music's waveform, over a level meter for each voice")
@@ -53,9 +54,9 @@ const LAMPS: Shades = BEAM.then(32);
 
 struct Scope {
     signal: Feed,
-    center: Vec2,
-    size: f32,
-    meters: f32,
+    mount: Mount,
+    rest: Stance,
+    meters: Dial,
     beam: Ramp,
     lamps: Ramp,
     caption: Subtitle,
@@ -64,12 +65,11 @@ struct Scope {
 
 impl Effect for Scope {
     fn new(setup: &Setup) -> Result<Self> {
-        let (center, size) = (setup.center()?, setup.size()?);
         Ok(Self {
             signal: setup.listener().map_or(Feed::Test, Feed::Music),
-            center,
-            size,
-            meters: setup.get(&METERS)?,
+            mount: Mount::new(setup)?,
+            rest: Stance::at_rest(setup)?,
+            meters: setup.dial(&METERS)?,
             beam: setup.get(&PALETTE)?,
             lamps: setup.get(&ACCENT)?,
             caption: Subtitle::new(setup)?,
@@ -87,9 +87,10 @@ impl Effect for Scope {
         if let Some(backdrop) = &self.backdrop {
             backdrop.draw(screen);
         }
-        if self.meters > 0.0 {
-            let Self { ref signal, center, size, meters: height, .. } = *self;
-            let meters = Meters { signal, center, size, height, lamps: LAMPS };
+        let (stance, height) = (self.mount.at(clock), self.meters.at(clock));
+        if height > 0.0 {
+            let meters =
+                Meters { signal: &self.signal, stance, rest: self.rest, height, lamps: LAMPS };
             if self.backdrop.is_some() {
                 meters.draw_trail(&mut screen.page, clock);
             }
@@ -98,7 +99,7 @@ impl Effect for Scope {
         // Over another effect, an afterglow would only be clutter.
         let first = if self.backdrop.is_some() { 0 } else { 2 };
         for (ticks, light) in &[(4.0, 0.22), (2.0, 0.4), (0.0, 1.0)][first..] {
-            self.draw_trace(&mut screen.page, &self.sweep(clock, ticks * TICK), *light);
+            draw_trace(&mut screen.page, stance, &self.sweep(clock, ticks * TICK), *light);
         }
         self.caption.draw(screen, self.signal.name(), "");
     }
@@ -120,28 +121,28 @@ impl Scope {
             smooth * ends / (0.06 + 0.9 * peak)
         })
     }
+}
 
-    fn draw_trace(&self, page: &mut Page, sweep: &[f32; SWEEP], light: f32) {
-        let axis = self.center.y + TRACE * self.size;
-        let row_at = |x: i32| {
-            let place = (x as f32 - self.center.x) / self.size + SWEEP as f32 / 2.0;
-            let pair = sweep.get(place as usize..place as usize + 2).filter(|_| place >= 0.0)?;
-            Some(axis - lerp(pair[0], pair[1], place.fract()) * SWING * self.size)
-        };
-        for x in 0..WIDTH as i32 {
-            let (Some(from), Some(to)) = (row_at(x), row_at(x + 1)) else { continue };
-            let (top, bottom) = (from.min(to), from.max(to));
-            let core = light * (0.62 + 0.5 / (1.0 + 0.25 * (bottom - top)));
-            for y in top.min(axis) as i32 - 3..=bottom.max(axis) as i32 + 4 {
-                let away = (top - y as f32).max(y as f32 - bottom).max(0.0);
-                // Every other row between the wave and its axis is lit, more so near the wave.
-                let depth = (y as f32 - axis) / (from - axis);
-                let body = if y % 2 == 0 && depth < 1.0 { 0.4 * light * depth } else { 0.0 };
-                let glow = (core / (1.0 + 0.8 * away * away)).max(body);
-                if let Some(pixel) = page.get_mut(x, y).filter(|_| glow > 0.12) {
-                    let beneath = if BEAM.indices().contains(pixel) { *pixel } else { 0 };
-                    *pixel = beneath.max(BEAM.at(glow));
-                }
+fn draw_trace(page: &mut Page, Stance { center, size }: Stance, sweep: &[f32; SWEEP], light: f32) {
+    let axis = center.y + TRACE * size;
+    let row_at = |x: i32| {
+        let place = (x as f32 - center.x) / size + SWEEP as f32 / 2.0;
+        let pair = sweep.get(place as usize..place as usize + 2).filter(|_| place >= 0.0)?;
+        Some(axis - lerp(pair[0], pair[1], place.fract()) * SWING * size)
+    };
+    for x in 0..WIDTH as i32 {
+        let (Some(from), Some(to)) = (row_at(x), row_at(x + 1)) else { continue };
+        let (top, bottom) = (from.min(to), from.max(to));
+        let core = light * (0.62 + 0.5 / (1.0 + 0.25 * (bottom - top)));
+        for y in top.min(axis) as i32 - 3..=bottom.max(axis) as i32 + 4 {
+            let away = (top - y as f32).max(y as f32 - bottom).max(0.0);
+            // Every other row between the wave and its axis is lit, more so near the wave.
+            let depth = (y as f32 - axis) / (from - axis);
+            let body = if y % 2 == 0 && depth < 1.0 { 0.4 * light * depth } else { 0.0 };
+            let glow = (core / (1.0 + 0.8 * away * away)).max(body);
+            if let Some(pixel) = page.get_mut(x, y).filter(|_| glow > 0.12) {
+                let beneath = if BEAM.indices().contains(pixel) { *pixel } else { 0 };
+                *pixel = beneath.max(BEAM.at(glow));
             }
         }
     }

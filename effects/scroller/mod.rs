@@ -8,16 +8,19 @@
 mod scenery;
 mod tape;
 
+use std::ops::Range;
+
 use anyhow::Result;
 use glam::vec2;
-use mode13h::effect::option::{Choice, Count, Number, PaletteOption, SIZE, Text, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Choice, Count, Number, PaletteOption, Text};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{sin, spin};
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Palette, Screen, Shades, WIDTH};
 use scenery::{BACKDROP, Scenery, ripple};
 use tape::Tape;
 
-use crate::effects::shared::options::{FONT, SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Stance, Throttle};
+use crate::effects::shared::options::{FONT, SCENERY, SIZE, SPEED, X, Y};
 use crate::effects::shared::text::lettering::Lettering;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +31,8 @@ enum Reflect {
 }
 
 const TEXT: Text = Text::new("text", "", "What scrolls; it may hold {pause 2} and {speed 0.5}");
-const WAVE: Number = Number::new("wave", 0.0, 0.0..=60.0, "The height of the wave, in pixels");
+const WAVE: Number =
+    Number::new("wave", 0.0, 0.0..=60.0, "The height of the wave, in pixels").movable();
 const REFLECT: Choice<Reflect> = Choice::new(
     "reflect",
     "none",
@@ -94,36 +98,50 @@ const REFLECTED: Shades = SHADOW.then(FACE.count() * DIMMINGS);
 
 /// The text moves this many pixels a second at speed 1.
 const PACE: f64 = 105.0;
+/// No size makes a line more rows tall than this.
+const TALLEST: f32 = 120.0;
 
 struct Scroller {
     tape: Tape,
     lettering: Lettering,
     band: Page,
-    /// The top of the letters' cells, and the row that they stand on, on the screen.
-    top: i32,
-    ground: i32,
-    wave: f32,
+    throttle: Throttle,
+    mount: Mount,
+    wave: Dial,
+    /// The tape and the lettering are made for the usual size, and any other is a stretch of that.
+    usual_size: f32,
+    largest_size: f32,
     reflect: Reflect,
     scenery: Option<Scenery>,
 }
 
 impl Effect for Scroller {
     fn new(setup: &Setup) -> Result<Self> {
-        let (font, text, center) = (setup.get(&FONT)?, setup.get(&TEXT)?, setup.center()?);
-        let zoom = setup.size()?.min(120.0 / font.height() as f32);
-        let lettering = Lettering::new(font, &text, zoom, &setup.get(&PALETTE)?, FACE);
-        let mut tape =
-            Tape::new(&text, center.x - CENTER.x, |character| lettering.advance(character));
-        match setup.get(&PASSES)? {
-            0 => tape.set_pace(PACE * f64::from(setup.get(&SPEED)?)),
-            passes => tape.fit(passes, setup.part_seconds(), PACE),
+        let (font, text, rest) = (setup.get(&FONT)?, setup.get(&TEXT)?, Stance::at_rest(setup)?);
+        let largest_size = TALLEST / font.height() as f32;
+        let usual_size = rest.size.min(largest_size);
+        let lettering = Lettering::new(font, &text, usual_size, &setup.get(&PALETTE)?, FACE);
+        let mut tape = Tape::new(&text, |character| lettering.advance(character));
+        let (passes, reflect) = (setup.get(&PASSES)?, setup.get(&REFLECT)?);
+        let throttle = Throttle::new(setup, passes > 0)?;
+        match passes {
+            0 => tape.set_pace(PACE * throttle.usual),
+            _ => tape.fit(passes, setup.part_seconds(), PACE, rest.center.x - CENTER.x),
         }
-        let (wave, reflect) = (setup.get(&WAVE)?, setup.get(&REFLECT)?);
-        let top = (center.y - lettering.height() * 0.45) as i32;
-        let ground = top + (lettering.height() + wave * 1.3) as i32 + 1;
+        let rows = text_rows(rest.center.y, lettering.height(), setup.get(&WAVE)?);
         let own = if reflect == Reflect::None { SHADOW } else { REFLECTED };
-        let scenery = Scenery::new(setup, own.then(64), top as f32..ground as f32)?;
-        Ok(Self { tape, lettering, band: Page::default(), top, ground, wave, reflect, scenery })
+        Ok(Self {
+            tape,
+            lettering,
+            band: Page::default(),
+            throttle,
+            mount: Mount::new(setup)?,
+            wave: setup.dial(&WAVE)?,
+            usual_size,
+            largest_size,
+            reflect,
+            scenery: Scenery::new(setup, own.then(64), rows.start as f32..rows.end as f32)?,
+        })
     }
 
     fn color_count(&self) -> usize {
@@ -138,24 +156,30 @@ impl Effect for Scroller {
         }
         self.lettering.set_colors(&mut screen.palette);
 
+        let (Stance { center, size }, wave) = (self.mount.at(clock), self.wave.at(clock));
+        let stretch = size.min(self.largest_size) / self.usual_size;
+        let height = self.lettering.height() * stretch;
+        let text = text_rows(center.y, height, wave);
         // Accents rise above a cell, so the band has room to spare.
-        let headroom = (self.lettering.height() * 0.4) as usize + 2;
-        let rows = (self.lettering.height() as usize + headroom + 3).min(HEIGHT);
+        let headroom = (height * 0.4) as usize + 2;
+        let rows = (height as usize + headroom + 3).min(HEIGHT);
         self.band.rows_mut()[..rows].fill([0; WIDTH]);
-        for (x, character) in self.tape.in_view(time) {
-            self.lettering.draw(&mut self.band, character, vec2(x, headroom as f32));
+        let wound = self.throttle.seconds(clock);
+        for (x, character) in self.tape.in_view(wound, stretch, center.x - CENTER.x) {
+            let pen = vec2(x, headroom as f32);
+            self.lettering.draw_stretched(&mut self.band, character, pen, stretch);
         }
         let tops: [i32; WIDTH] = std::array::from_fn(|x| {
             let standing = sin((x as f32).to_radians());
             let travelling = sin(x as f32 / 37.0 + spin(time, 2.6));
-            self.top - headroom as i32 - (self.wave * (standing + 0.3 * travelling)).round() as i32
+            text.start - headroom as i32 - (wave * (standing + 0.3 * travelling)).round() as i32
         });
         let band = &self.band.rows()[..rows];
 
         if self.reflect == Reflect::None {
             for_each_dot(band, &tops, |x, y, _| screen.page.put(x + 2, y + 3, SHADOW.first()));
         } else {
-            self.draw_reflection(screen, band, &tops, time);
+            self.draw_reflection(screen, band, &tops, text, time);
         }
         for_each_dot(band, &tops, |x, y, index| screen.page.put(x, y, index));
     }
@@ -167,17 +191,20 @@ impl Scroller {
         screen: &mut Screen,
         band: &[[u8; WIDTH]],
         tops: &[i32; WIDTH],
+        text: Range<i32>,
         time: f64,
     ) {
         let floor = self.scenery.as_ref().map_or(Color::BLACK, Scenery::floor_color);
         dim_copies(&mut screen.palette, floor);
+        // Text that rises from the floor leaves its reflection down there.
+        let ground = self.scenery.as_ref().map_or(text.end, |it| text.end.max(it.ground()));
         // Water draws a reflection out toward the viewer.
         let stretch = if self.reflect == Reflect::Water { 1.7 } else { 1.0 };
-        let reach = (self.ground - self.top) as f32 * stretch * 1.15;
-        for (y, row) in (0..).zip(screen.page.rows_mut()).skip(self.ground.max(0) as usize) {
-            let below = (y - self.ground) as f32;
+        let reach = (ground - text.start) as f32 * stretch * 1.15;
+        for (y, row) in (0..).zip(screen.page.rows_mut()).skip(ground.max(0) as usize) {
+            let below = (y - ground) as f32;
             let sway = if self.reflect == Reflect::Water { ripple(below + 9.0, time) } else { 0.0 };
-            let source_y = self.ground - 1 - ((below + sway * 0.4) / stretch) as i32;
+            let source_y = ground - 1 - ((below + sway * 0.4) / stretch) as i32;
             let dimming = ((below / reach * DIMMINGS as f32) as usize).min(DIMMINGS - 1);
             if below > reach * 1.3 {
                 break;
@@ -192,6 +219,12 @@ impl Scroller {
             }
         }
     }
+}
+
+/// The screen rows from the top of the letters' cells to the ground under the wave.
+fn text_rows(y: f32, height: f32, wave: f32) -> Range<i32> {
+    let top = (y - height * 0.45) as i32;
+    top..top + (height + wave * 1.3) as i32 + 1
 }
 
 /// Visits the ink of the band, with each column moved down to its own top.

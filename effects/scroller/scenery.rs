@@ -69,6 +69,11 @@ impl Scenery {
         self.backdrop.shades
     }
 
+    /// The row that the text stands on, when it is at rest.
+    pub fn ground(&self) -> i32 {
+        self.text.end as i32
+    }
+
     /// What a reflection fades into.
     pub fn floor_color(&self) -> Color {
         self.backdrop.ramp.at(0.14)

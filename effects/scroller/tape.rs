@@ -2,7 +2,7 @@
 //!
 //! Finding the place in either is a binary search, so a long text costs no more than a short one.
 
-use mode13h::vga::WIDTH;
+use mode13h::vga::{CENTER, WIDTH};
 
 /// Pixels of blank tape before the text comes round again.
 const GAP: f64 = 150.0;
@@ -45,7 +45,6 @@ struct Stop {
 pub struct Tape {
     letters: Vec<Letter>,
     length: f64,
-    shift: f64,
     legs: Vec<Leg>,
     /// The tape winds evenly from each stop to the next, and one pass ends at the last.
     timetable: Vec<Stop>,
@@ -55,8 +54,7 @@ pub struct Tape {
 }
 
 impl Tape {
-    /// `shift` moves it all to the right.
-    pub fn new(text: &str, shift: f32, advance: impl Fn(char) -> f32) -> Self {
+    pub fn new(text: &str, advance: impl Fn(char) -> f32) -> Self {
         let (mut letters, mut legs) = (Vec::new(), Vec::new());
         let (mut pen, mut phrase, mut wound, mut speed) = (0.0, 0.0, 0.0, 1.0);
         let (mut rest, mut coded) = (text.trim_matches('\n'), None);
@@ -94,7 +92,7 @@ impl Tape {
         let length = pen + GAP;
         legs.push(Leg { pixels: length - wound, speed, rest: 0.0 });
         let (timetable, blank) = (Vec::new(), Stop::default());
-        Self { letters, length, shift: shift.into(), legs, timetable, passes: 1.0, blank }
+        Self { letters, length, legs, timetable, passes: 1.0, blank }
     }
 
     /// Winds at `pace` pixels a second, where no code says otherwise.
@@ -111,8 +109,8 @@ impl Tape {
     }
 
     /// Goes by `passes` times in `seconds`, and then keeps out of sight for a while. Pauses keep
-    /// their length, unless they would take most of the time.
-    pub fn fit(&mut self, passes: usize, seconds: f64, usual_pace: f64) {
+    /// their length, unless they would take most of the time. It will be shown `shift` to the right.
+    pub fn fit(&mut self, passes: usize, seconds: f64, usual_pace: f64, shift: f32) {
         self.passes = passes as f64;
         let seconds = seconds / self.passes;
         let resting: f64 = self.legs.iter().map(|leg| leg.rest).sum();
@@ -123,23 +121,35 @@ impl Tape {
         self.timetable.iter_mut().for_each(|stop| stop.seconds *= scale);
 
         let last_pace = pace * self.legs.last().map_or(1.0, |leg| leg.speed) / scale;
-        let pixels = ((OUT_OF_SIGHT - LEAD_IN - self.shift).max(0.0) + INTERVAL * last_pace).ceil();
+        let pixels =
+            ((OUT_OF_SIGHT - LEAD_IN - f64::from(shift)).max(0.0) + INTERVAL * last_pace).ceil();
         self.blank = Stop { seconds: pixels / last_pace, pixels };
     }
 
-    /// The characters on or near the screen, each with its x.
-    pub fn in_view(&self, time: f64) -> impl Iterator<Item = (f32, char)> {
+    /// The characters on or near the screen, each with its x. The tape is stretched about the middle
+    /// of the screen, and then shifted to the right.
+    pub fn in_view(
+        &self,
+        time: f64,
+        stretch: f32,
+        shift: f32,
+    ) -> impl Iterator<Item = (f32, char)> {
         // The mean of a few nearby moments rounds off the timetable's corners.
         let nearby = (0..8).map(|step| self.wound(time + EASING * (f64::from(step) - 3.5) / 8.0));
-        let left_edge = (nearby.sum::<f64>() / 8.0 - LEAD_IN - self.shift).round();
-        let [first, last] = [-OVERHANG, OUT_OF_SIGHT].map(|x| self.pass_at(left_edge + x));
+        let (wound, stretch) = (nearby.sum::<f64>() / 8.0 - LEAD_IN, f64::from(stretch));
+        let spread = f64::from(CENTER.x) * (stretch - 1.0);
+        // The tape and each letter's place on it are rounded apart, so that all step together.
+        let left_edge = (wound * stretch + spread - f64::from(shift)).round();
+        let ends = [left_edge / stretch - OVERHANG, (left_edge + OUT_OF_SIGHT) / stretch];
+        let [first, last] = ends.map(|place| self.pass_at(place));
         (first.max(0)..=last).flat_map(move |pass| {
-            let left_edge = left_edge - self.start_of(pass);
-            let [first, end] = [-OVERHANG, OUT_OF_SIGHT]
-                .map(|x| self.letters.partition_point(|letter| letter.place < left_edge + x));
+            let start = self.start_of(pass);
+            let [first, end] = ends
+                .map(|place| self.letters.partition_point(|letter| start + letter.place < place));
+            let x = move |letter: &Letter| ((start + letter.place) * stretch).round() - left_edge;
             // Characters of no width could pile up without end.
             let letters = self.letters[first..end].iter().take(1000);
-            letters.map(move |letter| ((letter.place - left_edge) as f32, letter.character))
+            letters.map(move |letter| (x(letter) as f32, letter.character))
         })
     }
 
@@ -207,13 +217,13 @@ mod tests {
 
     /// Letters 10 wide, at 100 pixels a second.
     fn tape(text: &str) -> Tape {
-        let mut tape = Tape::new(text, 0.0, |_| 10.0);
+        let mut tape = Tape::new(text, |_| 10.0);
         tape.set_pace(100.0);
         tape
     }
 
     fn place(tape: &Tape, letter: char, time: f64) -> f32 {
-        tape.in_view(time).find(|&(x, shown)| shown == letter && x >= 0.0).unwrap().0
+        tape.in_view(time, 1.0, 0.0).find(|&(x, shown)| shown == letter && x >= 0.0).unwrap().0
     }
 
     #[test]
@@ -238,7 +248,7 @@ mod tests {
             ["Go round and round", "Go round{pause 1} and round", "Go round{pause 60} again"]
         {
             let mut tape = tape(text);
-            tape.fit(5, 20.0, 100.0);
+            tape.fit(5, 20.0, 100.0, 0.0);
             assert!((tape.wound(4.0) - tape.length).abs() < 1e-6, "{text}");
             assert!((place(&tape, 'G', 0.0) - place(&tape, 'G', 8.0)).abs() <= 1.0, "{text}");
         }
@@ -248,24 +258,28 @@ mod tests {
     fn a_fitted_text_goes_by_only_as_often_as_asked_and_returns_if_the_part_is_held() {
         for passes in [1, 2, 5] {
             let mut tape = tape("Go round and round");
-            tape.fit(passes, 10.0, 100.0);
+            tape.fit(passes, 10.0, 100.0, 0.0);
             let entries = |seconds: u32| {
                 let rightmost = |tenth: u32| {
-                    let capitals =
-                        tape.in_view(f64::from(tenth) / 10.0).filter(|seen| seen.1 == 'G');
+                    let capitals = tape
+                        .in_view(f64::from(tenth) / 10.0, 1.0, 0.0)
+                        .filter(|seen| seen.1 == 'G');
                     capitals.map(|(x, _)| x).fold(f32::MIN, f32::max)
                 };
                 (0..seconds * 10).filter(|&tenth| rightmost(tenth + 1) > rightmost(tenth)).count()
             };
             // The first pass is on the screen from the start.
             assert_eq!(1 + entries(11), passes);
-            assert!(tape.in_view(10.0).all(|(x, _)| x < -10.0), "the text should have left");
+            assert!(
+                tape.in_view(10.0, 1.0, 0.0).all(|(x, _)| x < -10.0),
+                "the text should have left"
+            );
             assert!(entries(14) > entries(11));
         }
     }
 
     #[test]
     fn a_long_text_draws_no_more_letters_than_a_short_one() {
-        assert!(tape(&"x".repeat(1 << 20)).in_view(50_000.0).count() < 80);
+        assert!(tape(&"x".repeat(1 << 20)).in_view(50_000.0, 1.0, 0.0).count() < 80);
     }
 }

@@ -1,5 +1,6 @@
 //! What several effects have in common. Nothing here is an effect.
 
+pub mod dials;
 pub mod options;
 pub mod scenery;
 pub mod solids;

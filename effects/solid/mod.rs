@@ -5,6 +5,7 @@
 //! light is a table, which gives the nearest slot for each texel at each of 32 levels. Chrome is no
 //! more than a texture of a mirrored ball, looked up by the way each corner faces.
 
+mod lamp;
 mod options;
 mod tour;
 mod wardrobe;
@@ -13,16 +14,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
-use mode13h::effect::option::{SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
+use lamp::Lamp;
+use mode13h::effect::{Clock, Definition, Dial, Effect, Input, Key, Setup};
 use mode13h::math::{spin, wave};
-use mode13h::scene::{Camera, Light, Mesh, Pipeline, shapes};
+use mode13h::scene::{Camera, Mesh, Pipeline, shapes};
 use mode13h::vga::{Color, Ramp, Screen};
 use options::*;
 use tour::{Chosen, Exhibit, Tour};
 use wardrobe::Wardrobe;
 
-use crate::effects::shared::options::SPEED;
+use crate::effects::shared::dials::{Mount, Steering};
+use crate::effects::shared::options::{PITCH, SIZE, SPEED, X, Y, YAW};
 use crate::effects::shared::solids::studio::Studio;
 use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
 
@@ -46,6 +48,8 @@ pub const EFFECT: Definition =
             &X,
             &Y,
             &SIZE,
+            &YAW,
+            &PITCH,
         ])
         .with_keys(&[('r', "next render mode"), ('o', "next object"), ('t', "next texture")])
         .with_controls(&[("Up, Down", "raise and lower it"), ("Drag", "slide it over the floor")]);
@@ -61,8 +65,10 @@ struct Solid {
     moon: Mesh,
     moons: usize,
     position: Vec3,
-    speed: f64,
-    light: Light,
+    speed: Dial,
+    steering: Steering,
+    mount: Mount,
+    lamp: Lamp,
     studio: Studio,
     caption: Subtitle,
     pipeline: Pipeline,
@@ -77,9 +83,6 @@ impl Effect for Solid {
         let (mode, texture) = (setup.get(&MODE)?.or(wardrobe.best_mode()), wardrobe.wanted);
 
         let built_in = SHAPES.iter().filter_map(|&name| Some((name, shapes::named(name)?.into())));
-        let [azimuth, elevation] =
-            [setup.get(&AZIMUTH)?, setup.get(&ELEVATION)?].map(f32::to_radians);
-        let lamp = Quat::from_euler(EulerRot::YXZ, -azimuth, elevation, 0.0) * Vec3::NEG_Z;
         let sky = Ramp::new([Color::BLACK, background, background.mix(Color::WHITE, 0.7)]);
         Ok(Self {
             tour: Tour {
@@ -93,8 +96,10 @@ impl Effect for Solid {
             wardrobe,
             moon: shapes::cube(),
             position: Vec3::ZERO,
-            speed: setup.get(&SPEED)?.into(),
-            light: Light::new(lamp, setup.get(&AMBIENT)?, setup.get(&STRENGTH)?),
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
+            mount: Mount::new(setup)?,
+            lamp: Lamp::new(setup)?,
             studio: Studio::new(setup, sky, slots)?,
             caption: Subtitle::new(setup)?,
             pipeline: Pipeline::default(),
@@ -126,30 +131,35 @@ impl Effect for Solid {
         let mode = if mesh.triangles().is_empty() { Mode::Wireframe } else { mode };
         let (skin, material) = self.wardrobe.outfit(mode, texture, is_model);
 
-        let time = clock.seconds() * self.speed;
+        let time = self.speed.integral(clock);
         let size = self.tour.size(clock.seconds());
         // A model has a right way up, and only nods.
         let (lean, head_start) = if is_model { (0.25, 1.0) } else { (0.7, 0.3) };
         let (pitch, yaw) = (lean * wave(time - 1.0, 7.3), spin(time + head_start, 12.0));
-        let turn = Quat::from_euler(EulerRot::XYZ, pitch, yaw, 0.0);
+        let steered = self.steering.turn(clock);
+        let turn = steered * Quat::from_euler(EulerRot::XYZ, pitch, yaw, 0.0);
         let place =
             Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, self.position);
         let moons = (0..self.moons).map(|moon| {
             let orbit = orbit(time + 11.0 * moon as f64 / self.moons as f64);
-            (&self.moon, Affine3A::from_translation(self.position) * orbit)
+            (&self.moon, Affine3A::from_rotation_translation(steered, self.position) * orbit)
         });
         let objects = moons.chain([(&**mesh, place)]);
 
         self.studio.draw(screen);
         skin.set_colors(&mut screen.palette);
-        let camera = self.studio.camera(0.2 * wave(time, 13.0));
-        let mut view = self.pipeline.view(&mut screen.page, &camera, self.light);
+        let shot = self.studio.shot(self.mount.at(clock), 0.2 * wave(time, 13.0));
+        let mut view = self.pipeline.view(&mut screen.page, &shot.camera, self.lamp.light(clock));
         if mode != Mode::Wireframe {
-            objects.clone().for_each(|(mesh, place)| self.studio.shadow(&mut view, mesh, place));
+            objects.clone().for_each(|(mesh, place)| shot.shadow(&mut view, mesh, place));
         }
         objects.for_each(|(mesh, place)| view.draw(mesh, place, &material));
         // Where the near plane cuts a solid open, its inside shows.
-        if camera.project(self.position).is_none_or(|middle| middle.depth < Camera::NEAR + size) {
+        if shot
+            .camera
+            .project(self.position)
+            .is_none_or(|middle| middle.depth < Camera::NEAR + size)
+        {
             view.draw(mesh, place, &material.back_faces());
         }
         let mode_name = if mesh.triangles().is_empty() { "" } else { mode.name() };

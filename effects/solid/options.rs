@@ -81,10 +81,11 @@ pub const PALETTE: PaletteOption = PaletteOption::new(
 pub const BACKGROUND: ColorOption =
     ColorOption::new("background", Color::new(9, 20, 38), "The colour of the stage and the sky");
 pub const AMBIENT: Number =
-    Number::new("ambient", 3.0, 0.0..=31.0, "The level of light in the shade");
-pub const STRENGTH: Number = Number::new("strength", 0.6, 0.0..=2.0, "How strong the lamp is");
+    Number::new("ambient", 3.0, 0.0..=31.0, "The level of light in the shade").movable();
+pub const STRENGTH: Number =
+    Number::new("strength", 0.6, 0.0..=2.0, "How strong the lamp is").movable();
 pub const AZIMUTH: Number =
-    Number::new("light-azimuth", -35.0, -180.0..=180.0, "Degrees that the lamp is to the right");
+    Number::degrees("light-azimuth", -35.0, "Degrees that the lamp is to the right");
 pub const ELEVATION: Number =
-    Number::new("light-elevation", 35.0, -90.0..=90.0, "Degrees that the lamp is above");
+    Number::new("light-elevation", 35.0, -90.0..=90.0, "Degrees that the lamp is above").movable();
 pub const MOONS: Count = Count::new("moons", 3, 0..=12, "Small solids that circle a built-in tour");

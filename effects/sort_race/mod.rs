@@ -14,7 +14,7 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use heat::Heat;
 use mode13h::effect::option::PaletteOption;
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{cos, overshoot, phase, sin, smoothstep, wave};
 use mode13h::vga::{CENTER, Color, Screen};
 use podium::{MEDAL, PAINT, SKY, STEEL, draw_bars, draw_podium, paint};
@@ -42,7 +42,7 @@ const HORIZON: f32 = 104.0;
 
 struct SortRace {
     heat: Heat,
-    speed: f64,
+    speed: Dial,
     paint: Vec<Color>,
     signs: Signs,
     backdrop: Option<Backdrop>,
@@ -54,7 +54,7 @@ impl Effect for SortRace {
         let dusk = |at: Vec2| sky.light(at) * smoothstep(290.0, HORIZON - 20.0, at.y);
         Ok(Self {
             heat: Heat::first(setup.noise()),
-            speed: setup.get(&SPEED)?.into(),
+            speed: setup.dial(&SPEED)?,
             paint: paint(&setup.get(&PALETTE)?),
             signs: Signs::new(setup)?,
             backdrop: Backdrop::new(setup, SKY, dusk)?,
@@ -66,7 +66,7 @@ impl Effect for SortRace {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed + OPENING;
+        let time = self.speed.integral(clock) + OPENING;
         let (number, seconds) = ((time / HEAT) as usize, (time % HEAT) as f32 - WAIT);
         if number != self.heat.number {
             self.heat.run(number);

@@ -11,14 +11,15 @@ mod scenery;
 use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::{self, Blit, Sprite};
-use mode13h::effect::option::{Count, PaletteOption, PictureOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Count, PaletteOption, PictureOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::formats::{Artwork, Fit};
 use mode13h::math::{Noise, phase, wave};
 use mode13h::vga::{CENTER, Page, Ramp, Screen, Shades};
 use scenery::World;
 
-use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{SCENERY, SIZE, SPEED, X, Y};
 
 /// A flight there and back takes this many seconds.
 const PATROL: f64 = 9.0;
@@ -76,9 +77,8 @@ struct Sprites {
     bird: Sprite,
     flock: usize,
     noise: Noise,
-    center: Vec2,
-    size: f32,
-    speed: f64,
+    mount: Mount,
+    speed: Dial,
     hull: Ramp,
     world: Option<World>,
     own_ship: Option<Artwork>,
@@ -100,9 +100,8 @@ impl Effect for Sprites {
             bird: art::bird(),
             flock: setup.get(&FLOCK)?,
             noise: setup.noise(),
-            center: setup.center()?,
-            size: setup.size()?,
-            speed: setup.get(&SPEED)?.into(),
+            mount: Mount::new(setup)?,
+            speed: setup.dial(&SPEED)?,
             hull: setup.get(&PALETTE)?,
             world,
             own_ship,
@@ -117,7 +116,7 @@ impl Effect for Sprites {
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         // A user's pictures keep their own timing, whatever the speed.
-        let (seconds, time) = (clock.seconds(), clock.seconds() * self.speed);
+        let (seconds, time) = (clock.seconds(), self.speed.integral(clock));
         // The camera follows the ship, which is why the ridges turn back when it does.
         if let Some(world) = &mut self.world {
             world.draw(screen, PAN * wave(time, PATROL));
@@ -130,7 +129,7 @@ impl Effect for Sprites {
         }
         art::set_colors(&mut screen.palette, &self.hull);
 
-        let (page, scale) = (&mut screen.page, self.size);
+        let (page, Stance { center, size: scale }) = (&mut screen.page, self.mount.at(clock));
         for bird in 0..self.flock as i32 {
             let [lag, across, down] = [0, 1, 2].map(|quirk| self.noise.cell(bird, quirk));
             let time = time - f64::from(0.75 + lag * 0.9);
@@ -138,7 +137,7 @@ impl Effect for Sprites {
                 + 7.0 * wave(time + f64::from(down) * 9.0, 2.3);
             let Course { offset, heading } = course(time);
             let blit = Blit::MASKED.flip_x(heading < 0.0).flip_y(phase(time, WING_BEAT) < 0.5);
-            let at = self.center + offset * scale + wander * scale;
+            let at = center + offset * scale + wander * scale;
             put(page, &self.bird, at, self.bird.size() * scale, blit);
         }
         let ship = match &self.own_ship {
@@ -149,6 +148,6 @@ impl Effect for Sprites {
         let Course { offset, heading } = course(time);
         let narrowing = vec2((heading.abs() * 3.5).clamp(0.12, 1.0), 1.0);
         let blit = Blit::MASKED.flip_x(heading < 0.0);
-        put(page, ship, self.center + offset * scale, ship.size() * narrowing * scale, blit);
+        put(page, ship, center + offset * scale, ship.size() * narrowing * scale, blit);
     }
 }

@@ -93,6 +93,53 @@ fn every_movable_option_changes_the_picture_when_it_moves() {
     }
 }
 
+fn differing_pixels(a: &Screen, b: &Screen) -> usize {
+    a.colors().zip(b.colors()).filter(|(a, b)| a != b).count()
+}
+
+fn has(effect: &Definition, name: &str) -> bool {
+    effect.options().iter().any(|option| option.name() == name)
+}
+
+/// A picture that the reel had moved would leave black behind, and shift all of its scenery.
+#[test]
+fn an_object_moves_while_its_scenery_stays() {
+    let staged = "boing copper-bars credits filled-polygons glenz lens metaballs mirror-scroller rod \
+                  scope scroller solid sprites starfield twister vectorballs wireframe-cube";
+    for name in staged.split(' ') {
+        let effect = CATALOGUE.effects().iter().find(|effect| effect.name() == name).unwrap();
+        let at = |x: u32| {
+            let settings = [format!("x=0: 160, 1: {x}"), "size=0: 1, 1: 0.4".into()];
+            frame(&mut renderer(effect, settings), 3.0)
+        };
+        let (left, right) = (at(110), at(210));
+        let changed = differing_pixels(&left, &right);
+        // The glow of the metaballs reaches far.
+        assert!((200..48_000).contains(&changed), "{name}: {changed} pixels changed");
+        let unmoved = frame(&mut renderer(effect, []), 3.0);
+        let kept = left.colors().zip(right.colors()).zip(unmoved.colors());
+        let kept = kept.filter(|((left, right), unmoved)| left == right && left == unmoved).count();
+        assert!(kept > 6400, "{name}: only {kept} pixels of scenery stayed");
+    }
+}
+
+#[test]
+fn a_jump_in_speed_does_not_make_the_picture_jump() {
+    for effect in CATALOGUE.effects().iter().filter(|effect| has(effect, "speed")) {
+        let alone =
+            |speed: &str, time| frame(&mut renderer(effect, [format!("speed={speed}")]), time);
+        let mut jumping = renderer(effect, ["speed=0: 1, 2.99: 3 step".into()]);
+        let name = effect.name();
+        assert!(frame(&mut jumping, 2.5) == alone("0: 1, 9: 1", 2.5), "{name} left early");
+        // Just after the jump, it is nearer to where the old speed would have it than the new.
+        let landed = frame(&mut jumping, 3.0);
+        let [from_old, from_new] =
+            ["1", "3"].map(|speed| differing_pixels(&landed, &alone(speed, 3.0)));
+        assert!(from_old < from_new, "{name}: {from_old} pixels jumped, of {from_new}");
+        assert!(frame(&mut jumping, 3.5) != alone("1", 3.5), "{name} kept its old speed");
+    }
+}
+
 #[test]
 fn moving_values_allocate_nothing() {
     for effect in CATALOGUE.effects() {

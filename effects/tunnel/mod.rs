@@ -14,12 +14,13 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::Table;
 use mode13h::effect::option::Count;
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{atan2, phase, smoothstep, wave};
 use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Screen, Shades, WIDTH};
 use panel::panel;
 
-use crate::effects::shared::options::{ACCENT, LIGHT, SPEED};
+use crate::effects::shared::dials::Steering;
+use crate::effects::shared::options::{ACCENT, LIGHT, PITCH, SPEED, YAW};
 use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE};
 use crate::effects::shared::surface::skin::Skin;
 
@@ -82,14 +83,17 @@ pub const EFFECT: Definition = Definition::new::<Tunnel>("tunnel", "A flight dow
         &ACCENT.with_default("fire"),
         &LIGHT,
         &SPEED,
+        &YAW,
+        &PITCH,
     ]);
 
 struct Tunnel {
     rays: Vec<Ray>,
     walls: Box<[[[u8; SIDE]; SIDE]; BLURS]>,
     skin: Skin,
-    light: f32,
-    speed: f64,
+    light: Dial,
+    speed: Dial,
+    steering: Steering,
 }
 
 impl Effect for Tunnel {
@@ -106,8 +110,8 @@ impl Effect for Tunnel {
         for y in 0..ROWS {
             rays.extend((0..COLUMNS).map(|x| ray(x, y, tiles)));
         }
-        let (light, speed) = (setup.get(&LIGHT)?, setup.get(&SPEED)?.into());
-        Ok(Self { rays, walls, skin, light, speed })
+        let (light, speed) = (setup.dial(&LIGHT)?, setup.dial(&SPEED)?);
+        Ok(Self { rays, walls, skin, light, speed, steering: Steering::new(setup)? })
     }
 
     fn color_count(&self) -> usize {
@@ -115,8 +119,12 @@ impl Effect for Tunnel {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
-        let corner = MARGIN * (1.0 + vec2(wave(time + 0.7, 9.0), wave(time - 0.4, 6.4)));
+        let time = self.speed.integral(clock);
+        // The more of the margin that a glance takes, the less is left to wander over.
+        let widest = MARGIN * vec2(1.0, PIXEL_ASPECT) / FOCAL_LENGTH;
+        let glance = self.steering.glance(clock, widest) / widest * vec2(1.0, -1.0);
+        let wander = vec2(wave(time + 0.7, 9.0), wave(time - 0.4, 6.4)) * (1.0 - glance.abs());
+        let corner = MARGIN * (1.0 + glance + wander);
         let travel = wrapped(phase(time + 0.7 * f64::from(wave(time - 4.0, 12.0)), 0.9));
         let roll = wrapped(phase(time, 9.0) + 1.3 * wave(time, 14.0));
         // Once a bar, a ring of light comes up from the deep.
@@ -139,6 +147,6 @@ impl Effect for Tunnel {
             }
         }
         self.skin.set_colors(&mut screen.palette);
-        screen.palette.fade(Color::BLACK, 1.0 - self.light);
+        screen.palette.fade(Color::BLACK, 1.0 - self.light.at(clock));
     }
 }

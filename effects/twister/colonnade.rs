@@ -35,6 +35,9 @@ pub struct Pillar<'a> {
     /// The row below its last.
     pub foot: f32,
     pub time: f64,
+    /// It is turned by these radians, and its top leans toward the viewer by this slope.
+    pub yaw: f32,
+    pub lean: f32,
     /// This turns a level of light and a texel into an index.
     pub shades: &'a Table,
 }
@@ -71,7 +74,7 @@ impl Colonnade {
         PAIRS.into_iter().zip(&self.hazes).flat_map(move |(Pair { out, scale }, shades)| {
             [CENTER.x - out, CENTER.x + out].map(|x| {
                 let (foot, time) = (HORIZON + EYE_HEIGHT * scale, time + f64::from(x) / 40.0);
-                Pillar { x, scale, foot, time, shades }
+                Pillar { x, scale, foot, time, yaw: 0.0, lean: 0.0, shades }
             })
         })
     }

@@ -16,17 +16,18 @@ use carving::{FACE, carving};
 use colonnade::{Colonnade, Pillar};
 use glam::{Vec2, vec2};
 use mode13h::draw::{Span, Table};
-use mode13h::effect::option::{Number, SIZE, X};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::Number;
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{cos, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen};
 
-use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SPEED, TITLE};
+use crate::effects::shared::dials::Steering;
+use crate::effects::shared::options::{ACCENT, FONT, PITCH, SCENERY, SIZE, SPEED, TITLE, X, YAW};
 use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE};
 use crate::effects::shared::surface::skin::Skin;
 use crate::effects::shared::text::silhouette;
 
-const TWIST: Number = Number::new("twist", 1.0, 0.0..=3.0, "How tightly it winds");
+const TWIST: Number = Number::new("twist", 1.0, 0.0..=3.0, "How tightly it winds").movable();
 
 pub const EFFECT: Definition =
     Definition::new::<Twister>("twister", "A carved column that winds like a spring").with_options(
@@ -41,11 +42,16 @@ pub const EFFECT: Definition =
             &SPEED,
             &X,
             &SIZE,
+            &YAW,
+            &PITCH,
         ],
     );
 
 /// A corner is this many pixels from the axis.
 const RADIUS: f32 = 56.0;
+/// A lean is a slope, and the focal length is in pixels.
+const STEEPEST_LEAN: f32 = 1.2;
+const FOCAL_LENGTH: f32 = 180.0;
 /// The way to the light, seen from above.
 const LAMP: Vec2 = vec2(-0.48, 0.877);
 
@@ -54,10 +60,11 @@ struct Twister {
     /// How much of the texture a side takes across, and in a length as long as it is wide.
     side: Vec2,
     colonnade: Option<Colonnade>,
-    x: f32,
-    size: f32,
-    twist: f32,
-    speed: f64,
+    x: Dial,
+    size: Dial,
+    twist: Dial,
+    speed: Dial,
+    steering: Steering,
 }
 
 impl Effect for Twister {
@@ -68,10 +75,11 @@ impl Effect for Twister {
             colonnade: Colonnade::new(setup, &skin)?,
             side: setup.get(&PICTURE)?.map_or(vec2(0.5, FACE.x / FACE.y), |_| Vec2::ONE),
             skin,
-            x: setup.get(&X)?,
-            size: setup.size()?,
-            twist: setup.get(&TWIST)?,
-            speed: setup.get(&SPEED)?.into(),
+            x: setup.dial(&X)?,
+            size: setup.dial(&SIZE)?,
+            twist: setup.dial(&TWIST)?,
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
         })
     }
 
@@ -80,38 +88,45 @@ impl Effect for Twister {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
+        let time = self.speed.integral(clock);
         if let Some(colonnade) = &self.colonnade {
             colonnade.backdrop.draw(screen);
             colonnade
                 .pillars(time)
                 .for_each(|pillar| self.column(&mut screen.page, &pillar, clock));
         }
-        let (x, scale, shades) = (self.x, self.size, &self.skin.shades);
-        self.column(
-            &mut screen.page,
-            &Pillar { x, scale, foot: HEIGHT as f32, time, shades },
-            clock,
-        );
+        let pillar = Pillar {
+            x: self.x.at(clock),
+            scale: self.size.at(clock),
+            foot: HEIGHT as f32,
+            time,
+            yaw: self.steering.yaw(clock),
+            lean: self.steering.glance(clock, Vec2::splat(STEEPEST_LEAN)).y,
+            shades: &self.skin.shades,
+        };
+        self.column(&mut screen.page, &pillar, clock);
         self.skin.set_colors(&mut screen.palette);
     }
 }
 
 impl Twister {
     fn column(&self, page: &mut Page, column: &Pillar, clock: &Clock) {
-        let &Pillar { scale, time, foot, .. } = column;
-        let (turn, rise) = (spin(time, 6.5), phase(time + 4.0, 9.0));
+        let &Pillar { scale, time, foot, yaw, lean, .. } = column;
+        let (turn, rise) = (spin(time, 6.5) - yaw, phase(time + 4.0, 9.0));
         let (spring, ripple, sway) = (spin(time, 7.3), spin(time, 3.1), spin(time, 4.7));
-        let bulge = spin(clock.beat(), 4.0);
+        let (bulge, twist) = (spin(clock.beat(), 4.0), self.twist.at(clock));
         // A thin column reads a smaller copy of the texture, so as not to sparkle.
         let texture = &self.skin.texture.levels()[((0.8 / scale) as u32).max(1).ilog2() as usize];
         let texels = self.side * texture.size();
         for y in 0..foot as i32 {
+            // The end that leans toward the viewer looks larger.
+            let below = (y as f32 - CENTER.y) * PIXEL_ASPECT;
+            let scale = scale * (1.0 - lean * below / FOCAL_LENGTH);
             // This is measured in widths of a side, from the middle of the screen.
-            let down = (y as f32 - CENTER.y) * PIXEL_ASPECT / (RADIUS * SQRT_2 * scale);
+            let down = below / (RADIUS * SQRT_2 * scale);
             // The winding is a wave that travels along it, so one end lags behind the other.
             let wind = 3.0 * sin(spring + 0.42 * down + 0.6) + 0.3 * sin(ripple - 1.1 * down);
-            let angle = turn + self.twist * wind;
+            let angle = turn + twist * wind;
             let middle = column.x + 15.0 * scale * sin(sway + 0.9 * down);
             let radius = RADIUS * scale * (1.0 + 0.035 * sin(bulge + 2.0 * down));
             let line = (down * texels.y + rise * texture.size().y) as isize;

@@ -13,15 +13,16 @@ use std::f32::consts::TAU;
 use anyhow::Result;
 use formations::{BALL_RADIUS, BALLS, Bead, formations, model_formation};
 use glam::{EulerRot, Quat, Vec2, Vec3, vec2};
-use mode13h::draw::{self, Blit, Sprite};
-use mode13h::effect::option::{ModelOption, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::draw::{self, Blit};
+use mode13h::effect::option::{ModelOption, PaletteOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{Step, ease, phase, smoothstep, wave};
 use mode13h::scene::{Camera, Projected};
 use mode13h::vga::{Color, Palette, Ramp, Screen, Shades};
-use sprite::{BALL, ball_sprite};
+use sprite::{BALL, BallSprites};
 
-use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Stance, Steering};
+use crate::effects::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::scenery::floor::check_floor;
 use crate::effects::shared::scenery::sky::Sky;
@@ -42,6 +43,8 @@ pub const EFFECT: Definition = Definition::new::<VectorBalls>(
     &X,
     &Y,
     &SIZE,
+    &YAW,
+    &PITCH,
 ]);
 
 /// Four levels are for depth, and the rest for the reflection.
@@ -51,6 +54,9 @@ const ALL_BALLS: Shades = Shades::new(1, BALL.count() * 2 * DIMNESS.len());
 /// The floor and the camera are placed in world units, in which a formation has a radius of 1.
 const FLOOR: f32 = -1.2;
 const DISTANCE: f32 = 4.4;
+/// At size 1, the horizon and the floor under the balls are this many rows below the centre.
+const HORIZON: f32 = -16.0;
+const FOOT: f32 = 51.0;
 /// Seconds that a formation lasts, and that the change to the next takes.
 const HOLD: f64 = 4.0;
 const MORPH: f64 = 1.5;
@@ -66,20 +72,20 @@ struct Queued {
 struct VectorBalls {
     formations: Vec<Vec<Bead>>,
     ball_radius: f32,
-    /// There is a sprite for each diameter in pixels.
-    sprites: Vec<Sprite>,
+    sprites: BallSprites,
     queue: Vec<Queued>,
-    camera: Camera,
-    horizon: f32,
-    speed: f64,
+    mount: Mount,
+    rest: Stance,
+    speed: Dial,
+    steering: Steering,
     hues: [Ramp; 2],
     backdrop: Option<Backdrop>,
 }
 
 impl Effect for VectorBalls {
     fn new(setup: &Setup) -> Result<Self> {
-        let (size, center) = (setup.size()?, setup.center()?);
-        let horizon = center.y - 16.0 * size;
+        let rest = Stance::at_rest(setup)?;
+        let horizon = horizon(rest);
         let sky = Sky::new(setup.noise(), horizon, 0.5).with_mountains(30.0);
         let light = |at: Vec2| match at.y - horizon {
             ..=0.0 => sky.light(at),
@@ -91,13 +97,12 @@ impl Effect for VectorBalls {
         Ok(Self {
             formations: model.map_or_else(formations, |balls| vec![balls]),
             ball_radius: BALL_RADIUS / crowd.sqrt(),
-            sprites: (0..(34.0 * size) as usize + 2).map(ball_sprite).collect(),
+            sprites: BallSprites::new(),
             queue: Vec::new(),
-            camera: Camera::new(Vec3::Z * -DISTANCE, Quat::IDENTITY)
-                .centered_on(center.with_y(horizon))
-                .zoomed(size * 1.15),
-            horizon,
-            speed: setup.get(&SPEED)?.into(),
+            mount: Mount::new(setup)?,
+            rest,
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
             hues: [setup.get(&PALETTE)?, setup.get(&ACCENT)?],
             backdrop: Backdrop::new(setup, ALL_BALLS.then(64), light)?,
         })
@@ -108,21 +113,21 @@ impl Effect for VectorBalls {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
+        let time = self.speed.integral(clock);
         if let Some(backdrop) = &self.backdrop {
             backdrop.draw(screen);
             let travel = vec2(wave(time, 13.0), 2.0 * phase(time, 2.5));
-            check_floor(&mut screen.page, backdrop.shades, self.horizon, travel, 0.06);
+            check_floor(&mut screen.page, backdrop.shades, horizon(self.rest), travel, 0.06);
         }
         self.set_colors(&mut screen.palette);
-        self.fill_queue(time, clock.pulse(2.0));
+        let stance = self.mount.at(clock);
+        self.fill_queue(time, stance, clock);
         // Reflections come first, and then the balls, each from far to near.
         self.queue.sort_unstable_by(|a, b| {
             b.is_reflection.cmp(&a.is_reflection).then(b.seen.depth.total_cmp(&a.seen.depth))
         });
         for &Queued { seen, offset, is_reflection } in &self.queue {
-            let diameter = (2.0 * self.ball_radius * seen.scale) as usize;
-            let sprite = &self.sprites[diameter.min(self.sprites.len() - 1)];
+            let sprite = self.sprites.get(2.0 * self.ball_radius * seen.scale, stance.size);
             let blit = Blit::MASKED.offset(offset).flip_y(is_reflection);
             draw::sprite(&mut screen.page, sprite, seen.at - sprite.size() / 2.0, blit);
         }
@@ -130,17 +135,26 @@ impl Effect for VectorBalls {
 }
 
 impl VectorBalls {
-    fn fill_queue(&mut self, time: f64, beat: f32) {
+    fn fill_queue(&mut self, time: f64, stance: Stance, clock: &Clock) {
+        let camera = |lowered: f32| {
+            Camera::new(Vec3::Z * -DISTANCE, Quat::IDENTITY)
+                .centered_on(stance.center.with_y(horizon(stance) + lowered))
+                .zoomed(stance.size * 1.15)
+        };
+        // As the balls rise from the floor, their reflection sinks into it.
+        let (camera, mirror) = (camera(0.0), camera(2.0 * stance.lift(self.rest, FOOT)));
+        let beat = clock.pulse(2.0);
         let step = Step::at(time, HOLD, MORPH);
         let (from, to) = step.pair(self.formations.len());
         // It turns fastest while it changes, and so faces the viewer while it rests.
         let yaw = 0.75 * wave(time, HOLD) + TAU * ease(step.blend());
-        let turn = Quat::from_euler(
-            EulerRot::XYZ,
-            0.5 * wave(time + 1.0, 7.0),
-            -yaw,
-            0.3 * wave(time, 11.0),
-        );
+        let turn = self.steering.turn(clock)
+            * Quat::from_euler(
+                EulerRot::XYZ,
+                0.5 * wave(time + 1.0, 7.0),
+                -yaw,
+                0.3 * wave(time, 11.0),
+            );
         let count = self.formations[from].len().max(self.formations[to].len());
         self.queue.clear();
         for number in 0..count {
@@ -152,7 +166,8 @@ impl VectorBalls {
             let hue = usize::from(if blend < 0.5 { from.is_accent } else { to.is_accent });
             let mut add = |place, dimness: usize, is_reflection| {
                 let offset = ((hue * DIMNESS.len() + dimness) * BALL.count()) as u8;
-                self.queue.extend(self.camera.project(place).map(|seen| Queued {
+                let camera = if is_reflection { &mirror } else { &camera };
+                self.queue.extend(camera.project(place).map(|seen| Queued {
                     seen,
                     offset,
                     is_reflection,
@@ -175,4 +190,8 @@ impl VectorBalls {
             }
         }
     }
+}
+
+fn horizon(stance: Stance) -> f32 {
+    stance.center.y + HORIZON * stance.size
 }

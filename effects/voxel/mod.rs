@@ -14,26 +14,39 @@ mod sky;
 use std::ops::Range;
 
 use anyhow::Result;
+use glam::{Vec2, vec2};
 use land::{HIGHEST, Land, SIDE, river, sample};
 use mode13h::effect::option::{Number, PaletteOption};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Ramp, Screen, WIDTH};
 use shades::{AIR, WATER};
 use sky::Panorama;
 
-use crate::effects::shared::options::{ACCENT, SPEED};
+use crate::effects::shared::dials::Steering;
+use crate::effects::shared::options::{ACCENT, PITCH, SPEED, YAW};
 
-const CLIMB: Number = Number::new("climb", 1.0, 0.0..=1.5, "How high it soars, every eight bars");
-const BANK: Number = Number::new("bank", 1.0, 0.0..=1.5, "How far it leans into a bend");
+const CLIMB: Number =
+    Number::new("climb", 1.0, 0.0..=1.5, "How high it soars, every eight bars").movable();
+const BANK: Number = Number::new("bank", 1.0, 0.0..=1.5, "How far it leans into a bend").movable();
 const PALETTE: PaletteOption = PaletteOption::new("palette", "dawn", "From shadow to sunlight");
 
 pub const EFFECT: Definition =
     Definition::new::<Voxel>("voxel", "A flight up a river and over the mountains at dawn")
-        .with_options(&[&SPEED, &CLIMB, &BANK, &PALETTE, &ACCENT.with_default("ocean")]);
+        .with_options(&[
+            &SPEED,
+            &CLIMB,
+            &BANK,
+            &PALETTE,
+            &ACCENT.with_default("ocean"),
+            &YAW,
+            &PITCH,
+        ]);
 
 /// The focal length is in pixels.
 const FOCAL_LENGTH: f32 = 230.0;
+/// Sliding the columns passes for turning only up to these slopes.
+const WIDEST_GLANCE: Vec2 = vec2(0.7, 0.35);
 /// The camera sees this many cells of the map ahead.
 const FARTHEST: f32 = 520.0;
 /// The camera flies this many cells a second.
@@ -63,9 +76,10 @@ struct Voxel {
     land: Land,
     sky: Panorama,
     slices: Vec<Slice>,
-    speed: f64,
-    climb: f32,
-    bank: f32,
+    speed: Dial,
+    steering: Steering,
+    climb: Dial,
+    bank: Dial,
     light: Ramp,
     water: Ramp,
 }
@@ -76,9 +90,10 @@ impl Effect for Voxel {
             land: Land::new(setup.noise()),
             sky: Panorama::new(setup.noise()),
             slices: Vec::with_capacity(SIDE),
-            speed: setup.get(&SPEED)?.into(),
-            climb: setup.get(&CLIMB)?,
-            bank: setup.get(&BANK)?,
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
+            climb: setup.dial(&CLIMB)?,
+            bank: setup.dial(&BANK)?,
             light: setup.get(&PALETTE)?,
             water: setup.get(&ACCENT)?,
         })
@@ -93,11 +108,14 @@ impl Effect for Voxel {
         let tinted = |t: f32| self.light.at(t).mix(self.water.at(t), 0.5 - 0.9 * t);
         screen.palette.fill(WATER, tinted);
 
-        let time = clock.seconds() * self.speed;
+        let time = self.speed.integral(clock);
         let z = phase(time * CRUISE, SIDE as f64) * SIDE as f32;
-        let soar = self.climb * ease(1.1 - 2.3 * (phase(time, 16.0) - 0.5).abs());
-        let heading = (river(z + 70.0) - river(z - 10.0)) / 110.0;
-        let lean = self.bank * (river(z + 70.0) - 2.0 * river(z + 15.0) + river(z - 40.0)) / 330.0;
+        let soar = self.climb.at(clock) * ease(1.1 - 2.3 * (phase(time, 16.0) - 0.5).abs());
+        let glance = self.steering.glance(clock, WIDEST_GLANCE);
+        let heading = glance.x + (river(z + 70.0) - river(z - 10.0)) / 110.0;
+        let lean = self.bank.at(clock)
+            * (river(z + 70.0) - 2.0 * river(z + 15.0) + river(z - 40.0))
+            / 330.0;
         self.slice(river(z), lerp(12.0, 70.0, soar), z, heading);
 
         let swell = spin(clock.seconds(), 1.3);
@@ -105,8 +123,9 @@ impl Effect for Voxel {
             let below = y as f32 + 4.0;
             (sin(swell + 17.0 * below.sqrt()) * below.min(60.0) / 32.0) as i32
         });
+        let level = lerp(112.0, 72.0, soar) + glance.y * FOCAL_LENGTH / PIXEL_ASPECT;
         let cast = |x: usize| {
-            let horizon = lerp(112.0, 72.0, soar) - lean * (x as f32 - CENTER.x);
+            let horizon = level - lean * (x as f32 - CENTER.x);
             let bearing = (x as f32 - CENTER.x + heading * FOCAL_LENGTH).floor() as i32;
             self.column(x as i32, bearing, horizon, &ripples)
         };

@@ -7,9 +7,11 @@ use super::shades::AIR;
 use crate::effects::shared::scenery::backdrop::{distance, glow};
 
 /// The sky has this many columns to each side of straight ahead.
-const REACH: i32 = 280;
+const REACH: i32 = 416;
 /// The horizon is never further down the screen than this.
-const ROWS: usize = 142;
+const ROWS: usize = 206;
+/// The water mirrors the sky up to this altitude.
+const MIRRORED: i32 = 141;
 /// The sun has this bearing and altitude, in pixels.
 const SUN: Vec2 = vec2(40.0, 46.0);
 
@@ -35,7 +37,7 @@ impl Panorama {
 
     #[inline]
     pub fn at(&self, bearing: i32, altitude: i32) -> u8 {
-        self.column(bearing)[ROWS - 1 - altitude.clamp(0, ROWS as i32 - 1) as usize]
+        self.column(bearing)[ROWS - 1 - altitude.clamp(0, MIRRORED) as usize]
     }
 
     #[inline]

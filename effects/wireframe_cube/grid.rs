@@ -43,11 +43,18 @@ pub fn draw(page: &mut Page, camera: &Camera, shades: Shades, time: f64, beat: f
     }
 }
 
-/// Darkens the grid below a shape of some `radius` whose centre is at `middle`.
-pub fn draw_shadow(page: &mut Page, camera: &Camera, shades: Shades, middle: Vec3, radius: f32) {
-    if let Some(seen) = camera.project(middle.with_y(GROUND)) {
+/// Darkens the grid below a shape of some `radius` whose centre is at `middle`. The shape and the
+/// grid have a camera each, and the shadow follows the shape's in every way but up.
+pub fn draw_shadow(
+    page: &mut Page,
+    cameras: [&Camera; 2],
+    shades: Shades,
+    middle: Vec3,
+    radius: f32,
+) {
+    if let [Some(seen), Some(on_grid)] = cameras.map(|it| it.project(middle.with_y(GROUND))) {
         let radii = vec2(1.0, -GROUND / seen.depth) * radius * 1.3 * seen.scale;
-        draw::ellipse_spans(seen.at, radii, |span| {
+        draw::ellipse_spans(seen.at.with_y(seen.at.y.max(on_grid.at.y)), radii, |span| {
             span.pixels(page)
                 .iter_mut()
                 .for_each(|pixel| *pixel -= (*pixel - shades.first()) * 2 / 3);

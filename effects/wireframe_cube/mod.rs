@@ -10,13 +10,14 @@ mod grid;
 use anyhow::Result;
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use mode13h::draw;
-use mode13h::effect::option::{Count, ModelOption, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{Count, ModelOption, PaletteOption};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{TICKS_PER_SECOND, cos, lerp, spin, wave};
 use mode13h::scene::Camera;
 use mode13h::vga::{Page, Ramp, Screen, Shades};
 
-use crate::effects::shared::options::{SCENERY, SPEED};
+use crate::effects::shared::dials::{Mount, Stance, Steering};
+use crate::effects::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::solids::sketch;
 
@@ -40,14 +41,18 @@ fn cube_edges() -> Vec<[Vec3; 2]> {
 }
 
 /// The pose takes the model into the world. It swings between 200 and 600 away, and lingers near.
-fn pose(time: f64) -> Affine3A {
+fn pose(time: f64, steered: Quat) -> Affine3A {
     let ticks = time * f64::from(TICKS_PER_SECOND) * CALM;
     let [x, y, z] = [0, 1, 2].map(|axis| spin(START[axis] + STEP[axis] * ticks, 360.0));
     let away = 0.5 - 0.5 * cos(spin(time, 9.0));
     let distance = lerp(200.0, 600.0, away * away * away);
     let place = vec3(0.17 * distance * wave(time, 6.0), 4.0 + 50.0 * away * away, distance);
     // This order turns about x first, then y, then z.
-    Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::ZYX, z, y, x), place)
+    Affine3A::from_rotation_translation(steered * Quat::from_euler(EulerRot::ZYX, z, y, x), place)
+}
+
+fn camera(Stance { center, size }: Stance) -> Camera {
+    Camera::default().centered_on(center).zoomed(1.2 * size)
 }
 
 const MODEL: ModelOption = ModelOption::new("A shape in place of the cube");
@@ -58,7 +63,18 @@ pub const EFFECT: Definition = Definition::new::<WireframeCube>(
     "wireframe-cube",
     "A cube of lines that tumbles over a grid, leaving trails",
 )
-.with_options(&[&MODEL, &TRAILS, &SPEED, &PALETTE, &SCENERY.with_default("neon"), &X, &Y, &SIZE]);
+.with_options(&[
+    &MODEL,
+    &TRAILS,
+    &SPEED,
+    &PALETTE,
+    &SCENERY.with_default("neon"),
+    &X,
+    &Y,
+    &SIZE,
+    &YAW,
+    &PITCH,
+]);
 
 const WIRE: Shades = Shades::new(1, 32);
 
@@ -73,15 +89,17 @@ const MOST_ECHO_EDGES: usize = 360;
 struct WireframeCube {
     edges: Vec<[Vec3; 2]>,
     trails: usize,
-    camera: Camera,
-    speed: f64,
+    mount: Mount,
+    /// The grid is seen through a camera that stays where it is.
+    grid_camera: Camera,
+    speed: Dial,
+    steering: Steering,
     ramp: Ramp,
     backdrop: Option<Backdrop>,
 }
 
 impl Effect for WireframeCube {
     fn new(setup: &Setup) -> Result<Self> {
-        let center = setup.center()?;
         let edges = setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| {
             let lines = sketch::lines(&mesh, MOST_EDGES).into_iter();
             lines.map(|ends| ends.map(|end| end * REACH)).collect()
@@ -89,8 +107,10 @@ impl Effect for WireframeCube {
         Ok(Self {
             trails: setup.get(&TRAILS)?.min(MOST_ECHO_EDGES / edges.len().max(1)),
             edges,
-            camera: Camera::default().centered_on(center).zoomed(1.2 * setup.size()?),
-            speed: setup.get(&SPEED)?.into(),
+            mount: Mount::new(setup)?,
+            grid_camera: camera(Stance::at_rest(setup)?),
+            speed: setup.dial(&SPEED)?,
+            steering: Steering::new(setup)?,
             ramp: setup.get(&PALETTE)?,
             backdrop: grid::backdrop(setup, WIRE.then(64))?,
         })
@@ -101,34 +121,41 @@ impl Effect for WireframeCube {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = clock.seconds() * self.speed;
+        let time = self.speed.integral(clock);
+        let (camera, steered) = (camera(self.mount.at(clock)), self.steering.turn(clock));
+        let now = pose(time, steered);
         screen.palette.ramp(WIRE, &self.ramp);
         if let Some(backdrop) = &self.backdrop {
             backdrop.draw(screen);
-            let (page, middle) = (&mut screen.page, pose(time).translation.into());
-            grid::draw(page, &self.camera, backdrop.shades, time, clock.pulse(1.0));
-            grid::draw_shadow(page, &self.camera, backdrop.shades, middle, HALF_SIDE);
+            let (page, shades) = (&mut screen.page, backdrop.shades);
+            grid::draw(page, &self.grid_camera, shades, time, clock.pulse(1.0));
+            let cameras = [&camera, &self.grid_camera];
+            grid::draw_shadow(page, cameras, shades, now.translation.into(), HALF_SIDE);
         }
+        let page = &mut screen.page;
         for echo in (1..=self.trails).rev() {
             let age = echo as f32 / (self.trails + 1) as f32;
-            self.draw_wires(
-                &mut screen.page,
-                pose(time - echo as f64 * ECHO),
-                0.66 - 0.36 * age,
-                false,
-            );
+            let then = pose(time - echo as f64 * ECHO, steered);
+            self.draw_wires(page, &camera, then, 0.66 - 0.36 * age, false);
         }
-        self.draw_wires(&mut screen.page, pose(time), 1.0, self.edges.len() <= MOST_ECHO_EDGES);
+        self.draw_wires(page, &camera, now, 1.0, self.edges.len() <= MOST_ECHO_EDGES);
     }
 }
 
 impl WireframeCube {
     /// Nearer ends are brighter, which is all that tells the eye which way the cube is turning.
-    fn draw_wires(&self, page: &mut Page, pose: Affine3A, brightness: f32, bold: bool) {
+    fn draw_wires(
+        &self,
+        page: &mut Page,
+        camera: &Camera,
+        pose: Affine3A,
+        brightness: f32,
+        bold: bool,
+    ) {
         let light = |depth: f32| brightness * lerp(0.8, 0.5, (depth - pose.translation.z) / REACH);
         for edge in &self.edges {
             let [from, to] = edge.map(|corner| pose.transform_point3(corner));
-            let Some([from, to]) = self.camera.project_line(from, to) else { continue };
+            let Some([from, to]) = camera.project_line(from, to) else { continue };
             draw::line_points(from.at, to.at, |at, t| {
                 let light = lerp(light(from.depth), light(to.depth), t);
                 let halo = if bold {

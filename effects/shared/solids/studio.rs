@@ -10,18 +10,23 @@ use mode13h::math::{phase, smoothstep};
 use mode13h::scene::{Camera, Material, Mesh, View};
 use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
+use crate::effects::shared::dials::Stance;
+
 /// The stage's height, in world units.
 pub const FLOOR: f32 = -1.08;
 const EYE: Vec3 = vec3(0.0, 0.6, -3.3);
 const TARGET: Vec3 = vec3(0.0, -0.12, 0.0);
+/// The camera's focal length is in pixels.
+const FOCAL_LENGTH: f32 = 256.0;
+/// At size 1, the middle of the stage is this many rows below the centre.
+const FOOT: f32 = 56.0;
 /// How far a shadow falls to the side and away, for each unit of height.
 const SLANT: Vec2 = vec2(0.3, 0.12);
 /// A mesh with more triangles than this isn't worth drawing twice.
 const MOST_SHADOW_TRIANGLES: usize = 150_000;
 
 pub struct Studio {
-    center: Vec2,
-    size: f32,
+    rest: Stance,
     lit: Shades,
     shaded: Shades,
     /// There is scenery only when the effect is the bottom layer.
@@ -42,11 +47,11 @@ impl Studio {
     /// Its colours come from `ramp`, and go in the slots that follow `after`.
     pub fn new(setup: &Setup, ramp: Ramp, after: Shades) -> Result<Self> {
         let (lit, shaded) = (after.then(32), after.then(32).then(Self::COLORS - 32));
-        let (center, size) = (setup.center()?, setup.size()?);
+        let rest = Stance::at_rest(setup)?;
         let scenery = setup.is_bottom().then(|| Stagecloth {
             page: Page::from_fn(|x, y| {
-                let at = (vec2(x as f32, y as f32) - center) * vec2(1.0, -PIXEL_ASPECT);
-                lit.dithered(brightness(at / (256.0 * size)), x, y)
+                let at = (vec2(x as f32, y as f32) - rest.center) * vec2(1.0, -PIXEL_ASPECT);
+                lit.dithered(brightness(at / (FOCAL_LENGTH * rest.size)), x, y)
             }),
             ramp,
             shadow: Table::from_fn(|_, below| {
@@ -57,7 +62,7 @@ impl Studio {
                 }
             }),
         });
-        Ok(Self { center, size, lit, shaded, scenery })
+        Ok(Self { rest, lit, shaded, scenery })
     }
 
     /// One past the highest index in use, its own or those before it.
@@ -71,10 +76,19 @@ impl Studio {
         if index < self.shaded.first() { along(self.lit) } else { 0.5 * along(self.shaded) }
     }
 
-    /// The camera, `angle` radians round from the front.
-    pub fn camera(&self, angle: f32) -> Camera {
+    /// The camera is `angle` radians round from the front, and its lens gives the solid its `stance`.
+    pub fn shot(&self, stance: Stance, angle: f32) -> Shot<'_> {
         let eye = Quat::from_rotation_y(angle) * EYE;
-        Camera::looking_at(eye, TARGET).centered_on(self.center).zoomed(self.size)
+        let ahead = (TARGET - eye).normalize();
+        let down = Vec3::Y.cross(ahead).normalize().cross(ahead);
+        // Moving each point down in proportion to its depth moves them all by as many rows.
+        let slope = stance.lift(self.rest, FOOT) * PIXEL_ASPECT / (FOCAL_LENGTH * stance.size);
+        let shear = Mat3::from_cols(down * ahead.x, down * ahead.y, down * ahead.z) * slope;
+        Shot {
+            camera: Camera::looking_at(eye, TARGET).centered_on(stance.center).zoomed(stance.size),
+            lowering: Affine3A::from_mat3_translation(Mat3::IDENTITY + shear, -(shear * eye)),
+            shadow: self.scenery.as_ref().map(|scenery| &scenery.shadow),
+        }
     }
 
     pub fn draw(&self, screen: &mut Screen) {
@@ -83,16 +97,26 @@ impl Studio {
         screen.palette.fill(self.lit, |t| ramp.at(0.7 * t));
         screen.palette.fill(self.shaded, |t| ramp.at(0.33 * t));
     }
+}
 
+/// The studio as it is seen in one frame.
+pub struct Shot<'a> {
+    pub camera: Camera,
+    /// This keeps a shadow on the stage when the lens lifts its solid off.
+    lowering: Affine3A,
+    shadow: Option<&'a Table>,
+}
+
+impl Shot<'_> {
     /// Darkens the stage under a mesh, by drawing the mesh squashed flat. Draw shadows first.
     pub fn shadow(&self, view: &mut View, mesh: &Mesh, place: Affine3A) {
-        let Some(scenery) = &self.scenery else { return };
+        let Some(shadow) = self.shadow else { return };
         if (1..=MOST_SHADOW_TRIANGLES).contains(&mesh.triangles().len()) {
             let fall = vec3(-SLANT.x, 1.0, -SLANT.y);
             let flatten = Mat3::from_cols(Vec3::X, Vec3::Y - fall, Vec3::Z);
             let flatten = Affine3A::from_mat3_translation(flatten, fall * FLOOR);
-            let darken = Material::unlit(Paint::color(0).blended(&scenery.shadow));
-            view.draw(mesh, flatten * place, &darken);
+            let darken = Material::unlit(Paint::color(0).blended(shadow));
+            view.draw(mesh, self.lowering * flatten * place, &darken);
         }
     }
 }

@@ -24,7 +24,6 @@ pub struct Relief<const CELL: usize> {
     /// The x of each column of heights.
     columns: Vec<f32>,
     points: Vec<Point>,
-    steepness: f32,
     colors: Table,
 }
 
@@ -32,15 +31,13 @@ impl<const CELL: usize> Relief<CELL> {
     const COLUMNS: usize = WIDTH / CELL + 3;
     const ROWS: usize = HEIGHT / CELL + 3;
 
-    /// `index` colours a height from 0 to 1 and a slope from -1 to 1. Heights wrap around. The
-    /// slope is 1 where the height rises by `steepest` with each pixel away from the light.
-    pub fn new(steepest: f32, index: impl Fn(f32, f32) -> u8) -> Self {
+    /// `index` colours a height from 0 to 1 and a slope from -1 to 1. Heights wrap around.
+    pub fn new(index: impl Fn(f32, f32) -> u8) -> Self {
         let share = |entry: u8| (f32::from(entry) + 0.5) / 256.0;
         Self {
             heights: vec![0.0; Self::COLUMNS * Self::ROWS],
             columns: (0..Self::COLUMNS).map(Self::pixel).collect(),
             points: vec![Point::default(); Self::COLUMNS * Self::ROWS],
-            steepness: 1.0 / (steepest * 2.0 * CELL as f32),
             colors: Table::from_fn(|slope, height| index(share(height), 2.0 * share(slope) - 1.0)),
         }
     }
@@ -52,8 +49,9 @@ impl<const CELL: usize> Relief<CELL> {
         }
     }
 
-    pub fn draw(&mut self, page: &mut Page) {
-        self.find_slopes();
+    /// The slope is 1 where the height rises by `steepest` with each pixel away from the light.
+    pub fn draw(&mut self, page: &mut Page, steepest: f32) {
+        self.find_slopes(steepest);
         let points = |row: usize| &self.points[row * Self::COLUMNS..][1..Self::COLUMNS - 1];
         let step = |from: Point, to: Point| (to - from) >> CELL.ilog2() as usize;
         for (y, row) in page.rows_mut().iter_mut().enumerate() {
@@ -76,8 +74,9 @@ impl<const CELL: usize> Relief<CELL> {
         (place as f32 - 1.0) * CELL as f32
     }
 
-    fn find_slopes(&mut self) {
-        let weights = AWAY_FROM_LIGHT * vec2(1.0, 1.0 / PIXEL_ASPECT) * self.steepness;
+    fn find_slopes(&mut self, steepest: f32) {
+        let steepness = 1.0 / (steepest * 2.0 * CELL as f32);
+        let weights = AWAY_FROM_LIGHT * vec2(1.0, 1.0 / PIXEL_ASPECT) * steepness;
         let (heights, columns) = (&self.heights, Self::COLUMNS);
         let rows = heights.iter().zip(&heights[2 * columns..]);
         let around = heights[columns - 1..].array_windows().zip(rows);
@@ -97,14 +96,14 @@ mod tests {
     use super::*;
 
     fn plane(index: impl Fn(f32, f32) -> u8) -> Page {
-        let (mut relief, mut page) = (Relief::<8>::new(1.2 / 256.0, index), Page::default());
+        let (mut relief, mut page) = (Relief::<8>::new(index), Page::default());
         relief.shape(|_, columns, heights| {
             heights
                 .iter_mut()
                 .zip(columns)
                 .for_each(|(height, x)| *height = (x + 0.5) / 256.0 - 1.0);
         });
-        relief.draw(&mut page);
+        relief.draw(&mut page, 1.2 / 256.0);
         page
     }
 
