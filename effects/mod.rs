@@ -3,7 +3,7 @@
 //! An effect's `mod.rs` holds its trick, and its scenery and art lie beside that. Three folders are
 //! not effects: `shared` has their helpers, `tests` their rules, and `music` the show's tune.
 
-use mode13h::effect::Catalogue;
+use mode13h::effect::{Catalogue, Template};
 use mode13h::formats::FileKind;
 
 mod shared;
@@ -16,8 +16,10 @@ mod boing;
 mod copper_bars;
 mod credits;
 mod dot_tunnel;
+mod fill;
 mod filled_polygons;
 mod fire;
+mod fireworks;
 mod formula;
 mod glenz;
 mod lens;
@@ -41,6 +43,7 @@ mod twister;
 mod vectorballs;
 mod voxel;
 mod wireframe_cube;
+mod writer;
 
 pub const CATALOGUE: Catalogue = Catalogue::new(&[
     // Space steps through them in this order.
@@ -70,11 +73,14 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     boing::EFFECT,
     lens::EFFECT,
     ripples::EFFECT,
+    fireworks::EFFECT,
     sort_race::EFFECT,
     adventure::EFFECT,
     logo::EFFECT,
+    writer::EFFECT,
     credits::EFFECT,
     still::EFFECT,
+    fill::EFFECT,
     scope::EFFECT,
     specimen::EFFECT,
     swatches::EFFECT,
@@ -83,6 +89,38 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
 .with_examples(include_str!("examples.txt"))
 .with_guesses(&[("logo", "picture"), ("image", "picture"), ("text", "lines"), ("text", "title")])
 .with_reel(include_str!("reel.toml"))
+.with_templates(&[
+    Template::new(
+        "birthday",
+        "A card: fireworks, a name, a photo and your wishes",
+        include_str!("templates/birthday.toml"),
+    ),
+    Template::new(
+        "cracktro",
+        "A chrome logo, copper bars and a scroller",
+        include_str!("templates/cracktro.toml"),
+    ),
+    Template::new(
+        "invitation",
+        "A name, then pages of text in time with the music",
+        include_str!("templates/invitation.toml"),
+    ),
+    Template::new(
+        "stream",
+        "A 16:9 \"starting soon\" screen with a countdown; also an overlay",
+        include_str!("templates/stream.toml"),
+    ),
+    Template::new(
+        "visualizer",
+        "A song's name and cover, moving to the music, in any shape",
+        include_str!("templates/visualizer.toml"),
+    ),
+    Template::new(
+        "banner",
+        "A wide strip with two lines, which loops, for a README",
+        include_str!("templates/banner.toml"),
+    ),
+])
 .with_files(&[("music/afterglow.xm", include_bytes!("music/afterglow.xm"))])
 .with_viewers(&[
     (FileKind::Picture, "still"),
@@ -96,6 +134,9 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     ("scrollers.y", "160", "logo"),
     ("scrollers.y", "160", "fire"),
     ("scrollers.palette", "ice", "fire"),
+    ("logo.y", "52", "writer"),
+    ("writer.y", "146", "logo"),
+    ("fire.lettering", "false", "writer"),
     ("fire.lettering", "false", "logo"),
 ])
 .with_aliases(&[

@@ -19,13 +19,24 @@ mod canvas;
 #[path = "../../src/output/scaler.rs"]
 #[allow(dead_code, unused_imports)]
 mod scaler;
+#[path = "../../src/output/surround.rs"]
+#[allow(dead_code)]
+mod surround;
+#[path = "../../src/vga/view.rs"]
+#[allow(dead_code)]
+mod view;
+
+mod vga {
+    pub use mode13h::vga::*;
+
+    pub use crate::view::View;
+}
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 #[allow(unused_imports)]
 use canvas::{Canvas, Sizing};
-use mode13h::vga;
 use workloads::{Target, Workload};
 
 const TURN: Duration = Duration::from_millis(5);

@@ -155,7 +155,7 @@ fn rotozoom() -> Workload {
 /// two of the page's is blended. Those are taken from the page before hashing.
 fn present(name: &'static str, size: UVec2, expected: u32) -> Workload {
     let screen = Screen { page: Page::from_fn(pattern), palette: inputs::palette() };
-    let mut scaler = Scaler::new(Canvas { size, picture: size });
+    let mut scaler = Scaler::new(Canvas { picture: size, ..crate::Sizing::default().fit(size) });
     let [width, height] = size.as_usizevec2().to_array();
     let shown = scaler.scale(&screen).iter().enumerate().flat_map(|(place, pixel)| {
         let (left, top) = (place % width * WIDTH, place / width * HEIGHT);

@@ -5,22 +5,26 @@
 //! done once. A frame only copies rows, each with its own shift for the wobble, and sends the pixels
 //! under the glint through a table that gives every index a brighter one.
 
+mod cast;
 mod chrome;
 mod emblem;
 mod outline;
 mod picture;
 mod scenery;
+mod sizes;
 mod sparks;
 mod title;
+mod turned;
 
 use anyhow::Result;
-use emblem::Emblem;
-use glam::{IVec2, Vec2, ivec2};
+use cast::Brighter;
+use glam::{IVec2, Vec2, ivec2, vec2};
 use mode13h::draw::Sprite;
-use mode13h::effect::option::{Number, SIZE, Switch, X, Y};
-use mode13h::effect::{Clock, Definition, Effect, Setup};
+use mode13h::effect::option::{ANGLE, Number, SIZE, Switch, X, Y};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{phase, wave};
-use mode13h::vga::{CENTER, Color, HEIGHT, Page, Palette, Screen, Shades};
+use mode13h::vga::{Color, Page, Screen, Shades};
+use sizes::Sizes;
 
 use crate::effects::shared::options::{ACCENT, FONT, SCENERY, TITLE};
 use crate::effects::shared::scenery::backdrop::Backdrop;
@@ -35,11 +39,6 @@ const GLINT_SECONDS: f64 = 4.0;
 const GLINT_BAND: &[u8] = b"11112222333344444433322110000001233321";
 /// The glint starts this many pixels to the left of the logo, so that all its band is outside.
 const GLINT_LEAD: f32 = 40.0;
-/// However near the top or the bottom it is, a logo may take this many rows.
-const FEWEST_ROWS: f32 = 48.0;
-
-/// Gives each index its brighter self.
-type Brighter = [u8; 256];
 
 /// Copies row `y` of the sprite to the page, starting at `at`. The glint's band starts at the
 /// column `glint` of the top row, and leans left by half a pixel with each row.
@@ -50,23 +49,18 @@ fn paint_row(page: &mut Page, sprite: &Sprite, y: i32, at: IVec2, glint: i32, ta
     for (pixel, &index) in target.zip(row.iter().skip((-at.x).max(0) as usize)) {
         *pixel = if index == 0 { *pixel } else { index };
     }
-    for (x, strength) in (glint - y / 2..).zip(GLINT_BAND) {
-        let table = tables.get(usize::from(strength - b'0'));
-        if let (Some(table), index @ 1..) = (table, sprite.get(x, y)) {
-            page.put(at.x + x, at.y, table[usize::from(index)]);
+    for x in (glint - y / 2..).take(GLINT_BAND.len()) {
+        if let index @ 1.. = glinting(sprite, x, y, glint, tables) {
+            page.put(at.x + x, at.y, index);
         }
     }
 }
 
-/// Makes the table for one strength of glint. Dark colours catch little of the light, so that
-/// borders stay dark.
-fn brightened(palette: &Palette, slots: Shades, quarters: u8) -> Brighter {
-    let mut table = [0; 256];
-    for index in slots.indices() {
-        let share = f32::from(quarters) / 4.0 * (palette[index].brightness() * 3.0).min(0.9);
-        table[usize::from(index)] = palette.nearest(palette[index].mix(Color::WHITE, share), slots);
-    }
-    table
+/// A pixel of the sprite, brightened if the glint is on it.
+fn glinting(sprite: &Sprite, x: i32, y: i32, glint: i32, tables: &[Brighter]) -> u8 {
+    let (index, strength) = (sprite.get(x, y), GLINT_BAND.get((x - glint + y / 2) as usize));
+    let table = strength.and_then(|strength| tables.get(usize::from(strength - b'0')));
+    table.map_or(index, |table| table[usize::from(index)])
 }
 
 const WOBBLE: Number = Number::new("wobble", 0.0, 0.0..=40.0, "How far its rows sway, in pixels");
@@ -84,80 +78,84 @@ pub const EFFECT: Definition = Definition::new::<Logo>("logo", "The title in chr
         &title::PALETTE,
         &ACCENT.with_default("copper"),
         &SCENERY.with_default("violet"),
-        &WOBBLE,
-        &BOUNCE,
+        &WOBBLE.movable(),
+        &BOUNCE.movable(),
         &GLINT,
-        &X,
-        &Y,
-        &SIZE,
+        &X.movable(),
+        &Y.movable(),
+        &SIZE.movable(),
+        &ANGLE,
     ]);
 
 struct Logo {
-    emblem: Emblem,
-    /// There is a table for each strength of glint, or none if the glint is off.
-    brighter: Vec<Brighter>,
-    sparks: Vec<IVec2>,
+    sizes: Sizes,
+    slots: Shades,
     backdrop: Option<Backdrop>,
-    center: Vec2,
-    wobble: f32,
-    bounce: f32,
+    x: Dial,
+    y: Dial,
+    size: Dial,
+    angle: Dial,
+    wobble: Dial,
+    bounce: Dial,
 }
 
 impl Effect for Logo {
     fn new(setup: &Setup) -> Result<Self> {
-        let (mut center, size) = (setup.center()?, setup.size()?);
-        // Near the top or the bottom the logo shrinks to stay whole. If its size was given, that
-        // is kept, and the logo moves in from the edge instead.
-        let to_edge = CENTER.y - (center.y - CENTER.y).abs();
-        let is_sized = setup.is_given(&SIZE);
-        let rows = if is_sized { HEIGHT as f32 } else { (2.0 * to_edge).max(FEWEST_ROWS) };
-        let for_scenery = if setup.is_bottom() { scenery::FEWEST_COLORS } else { 0 };
-        let emblem = match picture::emblem(setup, rows, size, 255 - for_scenery)? {
-            Some(emblem) => emblem,
-            None => title::emblem(setup, rows, size)?,
-        };
-        let reach = emblem.frames[0].size().y / 2.0;
-        if is_sized && to_edge > 0.0 && reach <= CENTER.y {
-            center.y = center.y.clamp(reach, HEIGHT as f32 - reach);
-        }
-
-        let has_glint = setup.get(&GLINT)?;
-        let (wobble, bounce) = (setup.get(&WOBBLE)?, setup.get(&BOUNCE)?);
-        let table = |quarters| brightened(&emblem.palette, emblem.slots, quarters);
-        let brighter = if has_glint { (0..=4).map(table).collect() } else { Vec::new() };
-        let is_sparkling = has_glint && emblem.picture.is_none() && wobble == 0.0;
-        let sparks = if is_sparkling { sparks::find(&emblem.frames[0]) } else { Vec::new() };
-        let backdrop = scenery::new(setup, emblem.slots.then(scenery::COLORS))?;
-        Ok(Self { emblem, brighter, sparks, backdrop, center, wobble, bounce })
+        let sizes = Sizes::new(setup, setup.get(&GLINT)?)?;
+        let slots = Shades::new(1, sizes.colors());
+        Ok(Self {
+            sizes,
+            slots,
+            backdrop: scenery::new(setup, slots.then(scenery::COLORS))?,
+            x: setup.dial(&X)?,
+            y: setup.dial(&Y)?,
+            size: setup.dial(&SIZE)?,
+            angle: setup.dial(&ANGLE)?,
+            wobble: setup.dial(&WOBBLE)?,
+            bounce: setup.dial(&BOUNCE)?,
+        })
     }
 
     fn color_count(&self) -> usize {
-        Backdrop::color_count(&self.backdrop, self.emblem.slots)
+        Backdrop::color_count(&self.backdrop, self.slots)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (emblem, seconds) = (&self.emblem, clock.seconds());
-        screen.palette.clone_from(&emblem.palette);
+        let (cast, seconds) = (self.sizes.nearest(self.size.at(clock)), clock.seconds());
+        screen.palette.clone_from(&cast.emblem.palette);
         if let Some(backdrop) = &self.backdrop {
             scenery::draw(backdrop, screen, seconds);
         }
-        if let Some(art) = &emblem.picture {
+        if let Some(art) = &cast.emblem.picture {
             art.set_colors(&mut screen.palette, seconds);
         }
 
-        let sprite = emblem.frame_at(seconds);
-        let (page, size) = (&mut screen.page, sprite.size());
-        let hop = self.bounce * wave(clock.beat(), 4.0).abs();
-        let corner = (self.center - size / 2.0 - Vec2::Y * hop).floor().as_ivec2();
+        let sprite = cast.emblem.frame_at(seconds);
+        let (page, size, wobble) = (&mut screen.page, sprite.size(), self.wobble.at(clock));
+        let hop = self.bounce.at(clock) * wave(clock.beat(), 4.0).abs();
+        let center = vec2(self.x.at(clock), self.y.at(clock) + self.sizes.nudge);
+        let corner = (center - size / 2.0 - Vec2::Y * hop).floor();
         // The glint crosses in a third of its period, and is out of sight for the rest.
         let crossed = phase(seconds, GLINT_SECONDS) * 3.0 - 0.5;
         let glint = crossed * (size.x + size.y + GLINT_LEAD) - GLINT_LEAD;
-        for y in 0..sprite.height() as i32 {
-            let sway = self.wobble * wave(seconds + f64::from(y) / SWAY_SPEED, SWAY_SECONDS);
-            let at = corner + ivec2(sway.round() as i32, y);
-            paint_row(page, sprite, y, at, glint as i32, &self.brighter);
+        let sway = |y: i32| {
+            let at = seconds + f64::from(y) / SWAY_SPEED;
+            if wobble == 0.0 { 0 } else { (wobble * wave(at, SWAY_SECONDS)).round() as i32 }
+        };
+        let (zoom, angle) = (self.size.at(clock) / cast.size, self.angle.at(clock));
+        let pose = turned::pose(size, corner + size / 2.0, zoom, angle);
+        if zoom == 1.0 && angle == 0.0 {
+            for y in 0..sprite.height() as i32 {
+                let at = corner.as_ivec2() + ivec2(sway(y), y);
+                paint_row(page, sprite, y, at, glint as i32, &cast.brighter);
+            }
+        } else {
+            let index_at = |x, y| glinting(sprite, x - sway(y), y, glint as i32, &cast.brighter);
+            turned::paint(page, size, wobble, pose, index_at);
         }
-        let white = emblem.palette.nearest(Color::WHITE, emblem.slots);
-        sparks::draw(page, &self.sparks, corner, glint, white);
+        if wobble == 0.0 {
+            let white = cast.emblem.palette.nearest(Color::WHITE, cast.emblem.slots);
+            sparks::draw(page, &cast.sparks, pose, glint, white);
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! Makes the logo out of a picture: lifts it off its paper, fits it, and sets it off from the scene.
 
 use anyhow::Result;
-use glam::vec2;
+use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::effect::Setup;
 use mode13h::effect::option::{Choice, PictureOption, Switch};
 use mode13h::formats::{Artwork, Cutout, Fit, Picture};
-use mode13h::vga::{Color, Palette, Shades, WIDTH};
+use mode13h::vga::{Color, Palette, Shades};
 
 use super::emblem::Emblem;
 use crate::effects::shared::scenery::contrast::is_lost_on_black;
@@ -43,7 +43,7 @@ pub fn emblem(setup: &Setup, rows: f32, size: f32, colors: usize) -> Result<Opti
     let cutout = if setup.get(&KEEP_INSIDE)? { Cutout::Outside } else { Cutout::Everywhere };
     let option = if setup.get(&CUTOUT)? { PICTURE.with_cutout(cutout) } else { PICTURE };
     let Some(picture) = setup.get(&option)? else { return Ok(None) };
-    let fit = |colors| fitted(&picture, rows, size, Shades::new(1, colors));
+    let fit = |colors| fitted(&picture, vec2(setup.view().x, rows), size, Shades::new(1, colors));
     let mut art = fit(colors);
     let border = match setup.get(&BORDER)? {
         Border::None => None,
@@ -67,8 +67,7 @@ pub fn emblem(setup: &Setup, rows: f32, size: f32, colors: usize) -> Result<Opti
 }
 
 /// The picture keeps its own size if that fits, and is then scaled by `size`.
-fn fitted(whole: &Picture, rows: f32, size: f32, shades: Shades) -> Artwork {
-    let room = vec2(WIDTH as f32, rows);
+fn fitted(whole: &Picture, room: Vec2, size: f32, shades: Shades) -> Artwork {
     let picture = whole.trimmed_for(room);
     let is_trimmed = picture.size() != whole.size() || picture.is_scalable();
     let room = if is_trimmed { room * TRIMMED_SHARE } else { room };

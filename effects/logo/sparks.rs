@@ -1,6 +1,6 @@
 //! Stars that flash on the lettering's top edge as the glint goes by.
 
-use glam::{IVec2, Vec2, ivec2, vec2};
+use glam::{Affine2, IVec2, Vec2, ivec2, vec2};
 use mode13h::draw::{Sprite, line};
 use mode13h::math::smoothstep;
 use mode13h::vga::Page;
@@ -23,11 +23,11 @@ pub fn find(sprite: &Sprite) -> Vec<IVec2> {
     (0..3).filter_map(highest).collect()
 }
 
-/// Draws the sparks of a sprite whose top left is at `corner`, with the glint at its column `glint`.
-pub fn draw(page: &mut Page, sparks: &[IVec2], corner: IVec2, glint: f32, color: u8) {
+/// Draws the sparks of a sprite that has this `pose`, with the glint at its column `glint`.
+pub fn draw(page: &mut Page, sparks: &[IVec2], pose: Affine2, glint: f32, color: u8) {
     for &spark in sparks {
         let reach = REACH * smoothstep(NOTICE, 0.0, (glint - spark.x as f32).abs());
-        star(page, (corner + spark).as_vec2(), reach, color);
+        star(page, pose.transform_point2(spark.as_vec2()).round(), reach, color);
     }
 }
 

@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use mode13h::draw::{Reduction, Sprite};
 use mode13h::effect::Setup;
 use mode13h::effect::option::PaletteOption;
-use mode13h::vga::{Palette, Shades};
+use mode13h::vga::{CENTER, Palette, Shades};
 
 use super::chrome::{self, GROUND, SKY};
 use super::emblem::Emblem;
@@ -27,12 +27,14 @@ const SPARE_ROWS: f32 = 24.0;
 /// A colour font is reduced to this many colours.
 const FONT_COLORS: usize = 128;
 
-/// Sets the title as large as fits in `rows`, and then scales it by `size`.
-pub fn emblem(setup: &Setup, rows: f32, size: f32) -> Result<Emblem> {
-    let room = ROOM.min(vec2(ROOM.x, rows - SPARE_ROWS)) * size;
+/// Sets the title as large as fits in `rows`, and then scales it by `size`. It is made `step` times
+/// as large again, in the same lines.
+pub fn emblem(setup: &Setup, rows: f32, size: f32, step: f32) -> Result<Emblem> {
+    let in_view = setup.view() / (2.0 * CENTER);
+    let room = (ROOM * in_view).min(vec2(ROOM.x, rows - SPARE_ROWS * in_view.y)) * size;
     let font = setup.get(&FONT)?;
     let block = Block::set(&setup.get(&TITLE)?, &font, room, WORTH_A_BREAK);
-    let most = room / block.ink.size();
+    let most = step * room / block.ink.size();
     let scale = vec2(most.min_element(), most.y.min(most.x * TALLEST));
     let mut palette = Palette::default();
     let (sprite, colors) = if font.colors().is_empty() {

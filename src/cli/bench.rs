@@ -20,7 +20,7 @@ const LONGEST: Time = Time::from_seconds(60.0);
 /// Prints a line for each part as it is timed. With nothing named, that is every effect.
 pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     let mut flags = Flags { hold: true, shuffle: false, start: 0.0, ..flags.clone() };
-    if flags.effect.is_empty() && flags.files.is_empty() {
+    if flags.effect.is_empty() && flags.files.is_empty() && flags.template.is_none() {
         flags.effect.push("all".into());
     }
     let mut session = Session::new(load::plan(&flags, catalogue, Source::disk())?)?;

@@ -18,7 +18,7 @@ pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<S
                 if path.is_file() { FileKind::at(path, assets.source())? } else { FileKind::Reel };
             match as_meant(kind, flags) {
                 FileKind::Reel => Script::read(&assets.source().open(path)?, catalogue),
-                FileKind::Music => tune(path, catalogue, assets),
+                FileKind::Music => tune(path, catalogue),
                 kind => {
                     Ok(Script { parts: vec![part(path, kind, catalogue)?], ..Script::default() })
                 }
@@ -79,7 +79,7 @@ fn slide_show(
             script.warnings.push(format!("a show has one tune, so {} plays", first.display()));
         }
         if script.parts.is_empty() {
-            return Ok(Script { warnings: script.warnings, ..tune(first, catalogue, assets)? });
+            return Ok(Script { warnings: script.warnings, ..tune(first, catalogue)? });
         }
         script.music.tune = Some(Given::on_command_line(&name_of(first)?));
     }
@@ -108,11 +108,11 @@ fn in_natural_order(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 /// A show that lasts as long as the tune.
-fn tune(path: &Path, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
+fn tune(path: &Path, catalogue: &Catalogue) -> Result<Script> {
     let name = Given::on_command_line(&name_of(path)?);
     let mut script = Script::of_effects(catalogue.viewer(FileKind::Music).unwrap_or("all"));
     if catalogue.viewer(FileKind::Music).is_some() {
-        script.timing.length = Some(Length::Fixed(assets.tune(&name)?.length()));
+        script.timing.length = Some(Length::Music);
     }
     script.music.tune = Some(name);
     Ok(script)

@@ -8,11 +8,13 @@ use glam::UVec2;
 use super::text_file::TextFile;
 use crate::effect::Given;
 use crate::math::Time;
-use crate::output::{Canvas, Sizing};
+use crate::output::{Canvas, Sizing, Surround};
 use crate::reel::{
-    Length, Music, Overrides, Rules, Setting, Timing, Transition, first_beat, part_length, tempo,
+    Length, Music, Overrides, Rules, Setting, Shorthand, Timing, Transition, first_beat, tempo,
+    view,
 };
 use crate::typed::{self, names, number};
+use crate::vga::View;
 
 const WHAT: &str = "What plays";
 const OPTIONS: &str = "Effect options";
@@ -33,6 +35,9 @@ pub struct Flags {
     /// Effects to play: `a,b` in turn, `a+b` stacked, or `all`
     #[arg(short, long, value_name = "NAMES", help_heading = WHAT)]
     pub effect: Vec<String>,
+    /// A ready-made reel to fill in with --title, --text and your files
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["effect", "files"], help_heading = WHAT)]
+    pub template: Option<String>,
     /// Leave out the parts that use these effects
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = WHAT)]
     pub exclude: Vec<String>,
@@ -95,9 +100,9 @@ pub struct Flags {
     #[arg(long, value_name = "S", help_heading = WHEN)]
     #[arg(value_parser = within("seconds", 0.001, 31_536_000.0))]
     pub duration: Option<f64>,
-    /// The length of each part [default: 10]
-    #[arg(long, value_name = "S", value_parser = part_length, help_heading = WHEN)]
-    pub seconds: Option<Time>,
+    /// The length of each part, or `music` for the tune's [default: 10]
+    #[arg(long, value_name = "S", value_parser = Length::in_seconds, help_heading = WHEN)]
+    pub seconds: Option<Length>,
     /// How each part comes in: cut, fade, flash, dissolve, wipe or iris [default: fade]
     #[arg(long, value_name = "NAME", help_heading = WHEN)]
     pub transition: Option<Transition>,
@@ -125,10 +130,22 @@ pub struct Flags {
     /// Make the picture 320N x 240N [default: 3 in a window, 1 in a GIF, 2 in a PNG, 4 in a video]
     #[arg(long, value_name = "N", value_parser = scale, help_heading = WHERE)]
     pub scale: Option<u32>,
-    /// Fit the picture into this size, with black bars
+    /// Fit the picture into this size, with bars around it
     #[arg(long, value_name = "WxH", value_parser = size, help_heading = WHERE)]
     #[arg(conflicts_with = "scale")]
     pub size: Option<UVec2>,
+    /// Show only the largest central part of this shape, such as 16:9, 1:1 or 9:16
+    #[arg(long, value_name = "A:B", value_parser = view, help_heading = WHERE)]
+    pub view: Option<View>,
+    /// What fills the bars: a colour as RRGGBB, or `glow`
+    #[arg(long, value_name = "COLOR", value_parser = surround, help_heading = WHERE)]
+    pub surround: Option<Surround>,
+    /// No scenery, and a clear background in a PNG, GIF or WebM
+    #[arg(long, conflicts_with_all = ["surround", "crt"], help_heading = WHERE)]
+    pub transparent: bool,
+    /// A quick, rough video
+    #[arg(long, requires = "output", help_heading = WHERE)]
+    pub draft: bool,
     /// 320N x 200N instead of 4:3
     #[arg(long, help_heading = WHERE)]
     pub square_pixels: bool,
@@ -148,6 +165,9 @@ pub struct Flags {
     /// List the effects; with --effect, list those effects' options
     #[arg(short, long, help_heading = INSTEAD)]
     pub list: bool,
+    /// List the templates
+    #[arg(long, help_heading = INSTEAD)]
+    pub list_templates: bool,
     /// Print what would play as a reel file
     #[arg(long, help_heading = INSTEAD)]
     pub print_reel: bool,
@@ -179,21 +199,24 @@ impl Flags {
 
     pub fn overrides(&self) -> Overrides {
         let shorthands = [
-            ("title", &self.title),
-            ("text", &self.text),
-            ("font", &self.font),
-            ("palette", &self.palette),
-            ("picture", &self.picture),
-            ("logo.picture", &self.logo),
-            ("model", &self.model),
+            (Shorthand::Title, &self.title),
+            (Shorthand::Text, &self.text),
+            (Shorthand::Font, &self.font),
+            (Shorthand::Palette, &self.palette),
+            (Shorthand::Picture, &self.picture),
+            (Shorthand::Logo, &self.logo),
+            (Shorthand::Model, &self.model),
         ];
         let shorthands = shorthands
             .into_iter()
-            .filter_map(|(key, value)| Some(Setting::on_command_line(key, value.as_ref()?)));
+            .filter_map(|(flag, value)| Some((flag, Given::on_command_line(value.as_ref()?))));
         Overrides {
-            settings: shorthands.chain(self.set.iter().cloned()).collect(),
+            shorthands: shorthands.collect(),
+            settings: self.set.clone(),
+            view: self.view,
+            is_transparent: self.transparent,
             timing: Timing {
-                length: self.seconds.map(Length::Fixed),
+                length: self.seconds,
                 transition: self.transition,
                 ..Timing::default()
             },
@@ -210,8 +233,17 @@ impl Flags {
         Rules { hold: self.hold, once: self.once, shuffle: self.shuffle.then_some(self.seed) }
     }
 
-    pub fn sizing(&self) -> Sizing {
-        Sizing { scale: self.scale, size: self.size, square_pixels: self.square_pixels }
+    /// `view` is the show's, which its reel may have chosen.
+    pub fn sizing(&self, view: View) -> Sizing {
+        let surround =
+            if self.transparent { Surround::Clear } else { self.surround.unwrap_or_default() };
+        Sizing {
+            scale: self.scale,
+            size: self.size,
+            square_pixels: self.square_pixels,
+            view,
+            surround,
+        }
     }
 }
 
@@ -245,4 +277,13 @@ fn size(text: &str) -> Result<UVec2, String> {
     let UVec2 { x, y } = Canvas::LIMIT;
     let size = typed::size::parse(text, Canvas::LIMIT);
     size.ok_or_else(|| format!("expected a size like 1280x720, up to the limit of {x}x{y}"))
+}
+
+fn surround(text: &str) -> Result<Surround, &'static str> {
+    if text.trim().eq_ignore_ascii_case("glow") {
+        return Ok(Surround::Glow);
+    }
+    typed::color::parse(text)
+        .map(Surround::Flat)
+        .ok_or("expected `glow`, or six digits like FF8000")
 }

@@ -27,6 +27,15 @@ pub fn listing(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<
     Ok(text)
 }
 
+pub fn templates(catalogue: &Catalogue) -> String {
+    let width = catalogue.templates().iter().map(|it| it.name().len()).max().unwrap_or(0);
+    catalogue
+        .templates()
+        .iter()
+        .map(|it| format!("{:width$}  {}\n", it.name(), it.summary()))
+        .collect()
+}
+
 fn write_options(text: &mut String, effect: &Definition, assets: &Assets) -> Result<()> {
     writeln!(text, "{}  {}", effect.name(), effect.summary())?;
     let mut folders = Vec::new();

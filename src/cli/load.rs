@@ -4,12 +4,12 @@ use anyhow::Result;
 
 use super::files;
 use super::flags::Flags;
-use crate::effect::{Assets, Catalogue};
+use crate::effect::{Assets, Catalogue, Given};
 use crate::fault::Mistake;
 use crate::formats::{File, Source};
 use crate::math::Time;
 use crate::player::Plan;
-use crate::reel::{Script, Setting};
+use crate::reel::{Script, Shorthand};
 
 /// What the flags ask for, as a show that no one is watching yet.
 pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan> {
@@ -17,7 +17,7 @@ pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan
     let script = script(flags, catalogue, &assets)?;
     let mut overrides = flags.overrides();
     if let Some(file) = &flags.text_file {
-        overrides.settings.insert(0, Setting::on_command_line("text", &file.read(&assets)?));
+        overrides.shorthands.push((Shorthand::Text, Given::on_command_line(&file.read(&assets)?)));
     }
     Ok(Plan {
         catalogue: *catalogue,
@@ -32,6 +32,11 @@ pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan
 }
 
 fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
+    if let Some(name) = &flags.template {
+        let template = catalogue.template(name)?;
+        let name = format!("template {}", template.name());
+        return Script::read(&File::from_bytes(name, template.reel().as_bytes()), catalogue);
+    }
     match (flags.effects(), flags.files.as_slice(), catalogue.reel()) {
         (Some(effects), [], _) => Ok(Script::of_effects(&effects)),
         (Some(_), [file, ..], _) => Err(Mistake::error(format!(

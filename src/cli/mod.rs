@@ -26,7 +26,8 @@ use crate::effect::{Assets, Catalogue};
 use crate::fault::Mistake;
 use crate::formats::Source;
 use crate::output::{Window, program, stderr};
-use crate::player::Session;
+use crate::player::{Plan, Session};
+use crate::reel::{Overrides, Rules};
 
 /// Runs a demo as the process's command line asks, and gives the code to exit with: 0 on success,
 /// 2 for wrong usage and 1 for anything else.
@@ -62,6 +63,9 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     if flags.man {
         return print(&manual::man_page(catalogue)?);
     }
+    if flags.list_templates {
+        return print(&list::templates(catalogue));
+    }
     if flags.list {
         return print(&list::listing(flags, catalogue, &assets)?);
     }
@@ -79,10 +83,24 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     if flags.print_reel {
         let mut session = Session::new(load::plan(flags, catalogue, Source::disk())?)?;
         session.take_warnings().iter().for_each(stderr::say);
-        return print(&session.reel().to_toml(flags.rules())?);
+        let printed = session.reel().to_toml(flags.rules())?;
+        return print(untouched_template(flags, catalogue, &printed)?.unwrap_or(&printed));
     }
     match &flags.output {
         Some(path) => save::run(flags, catalogue, path),
         None => play::run(flags, catalogue),
     }
+}
+
+/// The template's own text, which has its comments, if the flags have changed nothing in it.
+fn untouched_template(
+    flags: &Flags,
+    catalogue: &Catalogue,
+    printed: &str,
+) -> Result<Option<&'static str>> {
+    let Some(name) = &flags.template else { return Ok(None) };
+    let plan =
+        Plan { overrides: Overrides::default(), ..load::plan(flags, catalogue, Source::disk())? };
+    let is_untouched = Session::new(plan)?.reel().to_toml(Rules::default())? == printed;
+    Ok(is_untouched.then_some(catalogue.template(name)?.reel()))
 }

@@ -11,7 +11,7 @@ use crate::effect::Catalogue;
 use crate::formats::Source;
 use crate::math::Time;
 use crate::output::cleanup::{self, Signal};
-use crate::output::{Display, Terminal, Window, program, stderr};
+use crate::output::{Display, Sizing, Terminal, Window, program, stderr};
 use crate::player::{Live, Plan, Preferences, Session, Watch};
 
 const WINDOW_FPS: u32 = 60;
@@ -23,12 +23,13 @@ pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     let mut session = Session::new(load(source.clone())?)?;
     session.take_warnings().iter().for_each(stderr::say);
     cleanup::on_signal(quit)?;
-    let (mut display, fps): (Box<dyn Display>, _) = match window(flags)? {
+    let sizing = flags.sizing(session.reel().view());
+    let (mut display, fps): (Box<dyn Display>, _) = match window(flags, sizing)? {
         Some(window) => (Box::new(window), WINDOW_FPS),
         None => {
             // A long seek is done while Ctrl-C is still a signal, not a key that nobody reads.
             session.refresh()?;
-            (Box::new(terminal(flags)?), TERMINAL_FPS)
+            (Box::new(terminal(flags, sizing)?), TERMINAL_FPS)
         }
     };
     let fps = flags.fps.unwrap_or(fps);
@@ -41,18 +42,18 @@ pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     let live = Live {
         fps,
         duration: flags.duration.map(Duration::from_secs_f64),
-        sizing: flags.sizing(),
+        sizing,
         watch: flags.watch.then(|| Watch::new(source, &load)),
     };
     live.run(session, display.as_mut())
 }
 
 /// Nothing, if the show is to play in the terminal.
-fn window(flags: &Flags) -> Result<Option<Window>> {
+fn window(flags: &Flags, sizing: Sizing) -> Result<Option<Window>> {
     if flags.terminal {
         return Ok(None);
     }
-    let mut window = match Window::open(flags.sizing()) {
+    let mut window = match Window::open(sizing) {
         Ok(window) => window,
         Err(_) if Terminal::is_available() => {
             stderr::say("no display was found, so this plays in the terminal; H is help, Q quits");
@@ -71,7 +72,7 @@ fn window(flags: &Flags) -> Result<Option<Window>> {
     Ok(Some(window))
 }
 
-fn terminal(flags: &Flags) -> Result<Terminal> {
+fn terminal(flags: &Flags, sizing: Sizing) -> Result<Terminal> {
     let unused = [
         ("--crt", flags.crt),
         ("--fullscreen", flags.fullscreen),
@@ -79,7 +80,7 @@ fn terminal(flags: &Flags) -> Result<Terminal> {
         ("--size", flags.size.is_some()),
     ];
     note_unused(&unused, "on the picture in a terminal");
-    Terminal::open(flags.sizing())
+    Terminal::open(sizing)
 }
 
 /// Ctrl-C is one of the ways to leave a show, so it is no failure.

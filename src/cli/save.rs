@@ -16,7 +16,8 @@ use crate::formats::Source;
 use crate::math::Time;
 use crate::output::cleanup::{self, Signal};
 use crate::output::{
-    Container, Gif, Numbering, Png, PngSequence, Progress, Recorder, Video, stderr,
+    Container, Gif, Numbering, Png, PngSequence, Progress, Quality, Recorder, Sizing, Surround,
+    Video, stderr,
 };
 use crate::player::{Excerpt, Export, Session};
 use crate::reel::Reel;
@@ -26,6 +27,9 @@ const PNG_SCALE: u32 = 2;
 const VIDEO_SCALE: u32 = 4;
 const GIF_FPS: u32 = 25;
 const DEFAULT_FPS: u32 = 60;
+const DRAFT_FPS: u32 = 15;
+/// A draft's sides are the real video's, divided by this.
+const DRAFT_SHRINKING: u32 = 2;
 
 enum Kind {
     Still,
@@ -37,12 +41,19 @@ enum Kind {
 
 pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
     let kind = kind_of(path)?;
+    check_fit(flags, &kind)?;
     let plan = load::plan(flags, catalogue, Source::disk())?;
     let assets = &plan.assets.clone();
     let mut session = Session::new(plan)?;
     session.take_warnings().iter().for_each(stderr::say);
     let reel = session.reel();
-    let export = frames(flags, reel, if matches!(kind, Kind::Gif) { GIF_FPS } else { DEFAULT_FPS });
+    let sizing = flags.sizing(reel.view());
+    let usual_fps = match kind {
+        Kind::Gif => GIF_FPS,
+        Kind::Video(_) if flags.draft => DRAFT_FPS,
+        _ => DEFAULT_FPS,
+    };
+    let export = frames(flags, reel, usual_fps);
     match &kind {
         Kind::Sequence(names) => {
             let replaced = names.existing().into_iter().filter(|&frame| frame < export.frames());
@@ -54,8 +65,8 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
     let recorder: Box<dyn Recorder> = match kind {
         Kind::Still => return still(flags, session, path),
         Kind::Sound => return sound(flags, reel, &export, path),
-        Kind::Sequence(names) => Box::new(PngSequence::start(names, png(flags))?),
-        Kind::Gif => Box::new(gif(flags, &export, path)?),
+        Kind::Sequence(names) => Box::new(PngSequence::start(names, png(flags, sizing))?),
+        Kind::Gif => Box::new(gif(sizing, &export, path)?),
         Kind::Video(container) => Box::new(video(flags, reel, &export, container, path)?),
     };
     let frames = export.frames();
@@ -83,8 +94,27 @@ fn kind_of(path: &Path) -> Result<Kind> {
     }
 }
 
-fn png(flags: &Flags) -> Png {
-    Png::new(flags.sizing().canvas(PNG_SCALE), flags.crt)
+/// Refuses a look that this kind of file can't hold.
+fn check_fit(flags: &Flags, kind: &Kind) -> Result<()> {
+    let too_rich =
+        |flag| format!("{flag} needs more colours than a GIF has; use .mp4, .webm or .png");
+    let refusal = match kind {
+        Kind::Gif if flags.crt => too_rich("--crt"),
+        Kind::Gif if flags.surround == Some(Surround::Glow) => too_rich("--surround glow"),
+        Kind::Video(Container::Mp4) if flags.transparent => {
+            "an MP4 can't be --transparent; use .webm, .gif or .png".into()
+        }
+        Kind::Video(_) => return Ok(()),
+        _ => {
+            note_unused(&[("--draft", flags.draft)], "except on a video");
+            return Ok(());
+        }
+    };
+    Err(Mistake::error(refusal))
+}
+
+fn png(flags: &Flags, sizing: Sizing) -> Png {
+    Png::new(sizing.canvas(PNG_SCALE), flags.crt)
 }
 
 fn still(flags: &Flags, mut session: Session, path: &Path) -> Result<()> {
@@ -97,15 +127,13 @@ fn still(flags: &Flags, mut session: Session, path: &Path) -> Result<()> {
     note_unused(&unused, "on the one frame at --start; dir/%04d.png saves every frame");
     session.render()?;
     session.take_warnings().iter().for_each(stderr::say);
-    png(flags).save(&session.picture().screen, path)
+    png(flags, flags.sizing(session.reel().view())).save(&session.picture().screen, path)
 }
 
-fn gif(flags: &Flags, export: &Export, path: &Path) -> Result<Gif> {
+fn gif(sizing: Sizing, export: &Export, path: &Path) -> Result<Gif> {
     let too_fast = format!("a GIF can't pass --fps {}; .mp4 and .webm can", Gif::MOST_FPS);
     ensure!(export.fps <= Gif::MOST_FPS, Mistake::error(too_fast));
-    let too_rich = "--crt needs more colours than a GIF has; use .mp4, .webm or .png";
-    ensure!(!flags.crt, Mistake::error(too_rich));
-    Gif::start(path, flags.sizing().canvas(GIF_SCALE), export.frames(), export.duration)
+    Gif::start(path, sizing.canvas(GIF_SCALE), export.frames(), export.duration)
 }
 
 fn sound(flags: &Flags, reel: &Reel, export: &Export, path: &Path) -> Result<()> {
@@ -128,11 +156,17 @@ fn video(
     container: Container,
     path: &Path,
 ) -> Result<Video> {
-    let mut canvas = flags.sizing().canvas(VIDEO_SCALE);
-    let size = container.size_for(canvas.size);
-    if size != canvas.size {
+    let sizing = flags.sizing(reel.view());
+    let wanted = sizing.canvas(VIDEO_SCALE).size;
+    let size =
+        container.size_for(if flags.draft { (wanted + 1) / DRAFT_SHRINKING } else { wanted });
+    if size != wanted && !flags.draft {
         stderr::say(format!("an MP4 has even sides, so this one is {}x{}", size.x, size.y));
-        canvas = flags.sizing().fit(size);
+    }
+    let mut canvas = sizing.fit(size);
+    // A size that was only made even gets no bars for that.
+    if flags.size.is_none() {
+        canvas.picture = size;
     }
     let has_music = reel.soundtrack().tune().is_some() && !flags.mute;
     if has_music && flags.speed != 1.0 {
@@ -141,7 +175,8 @@ fn video(
     let sound = (has_music && flags.speed == 1.0)
         .then(|| export.excerpt().record(reel.soundtrack(), path))
         .transpose()?;
-    Video::start(path, container, canvas, export.fps, flags.crt, sound)
+    let quality = if flags.draft { Quality::Draft } else { Quality::Full { crt: flags.crt } };
+    Video::start(path, container, canvas, export.fps, quality, sound)
 }
 
 /// Without `--duration`, from `--start` to the end of that lap. With `--once`, never further.

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::Given;
+use super::given::{Given, Origin};
 use crate::draw::Font;
 use crate::fault::Mistake;
 use crate::formats::builtin::{self, Embedded};
@@ -43,6 +43,8 @@ pub struct Assets {
 
 #[derive(Default)]
 struct Store {
+    /// The picture that is embedded in the tune.
+    cover: Option<File>,
     /// The most recently used comes last.
     loaded: VecDeque<(CacheKey, Arc<dyn Any + Send + Sync>)>,
 }
@@ -54,6 +56,8 @@ type CacheKey = (TypeId, Location, String);
 pub enum Location {
     BuiltIn(&'static Embedded),
     Disk(PathBuf),
+    /// The tune's cover.
+    Cover,
 }
 
 impl Assets {
@@ -92,6 +96,22 @@ impl Assets {
         self.load("music", name, "", Tune::read)
     }
 
+    /// Sets the picture that `cover` names.
+    pub(crate) fn set_cover(&self, cover: Option<File>) {
+        self.store().cover = cover;
+    }
+
+    /// Whether a name asks for the cover of a tune that has none. A reel may well be played to such
+    /// a tune, so only someone who asked on the command line is told.
+    pub(crate) fn lacks_cover(&self, name: &Given) -> bool {
+        let is_cover = matches!(self.locate("pictures", name), Ok(Location::Cover));
+        let is_lacking = is_cover && self.store().cover.is_none();
+        if is_lacking && name.origin == Origin::CommandLine {
+            self.source.warn("there is no cover in the music, so no picture is shown".into());
+        }
+        is_lacking
+    }
+
     pub(crate) fn source(&self) -> &Source {
         &self.source
     }
@@ -121,6 +141,12 @@ impl Assets {
                  a line break\nwrite paths with / or in single quotes: 'art\\logo.png'",
                 name.text.escape_debug()
             )));
+        }
+        if folder == "pictures"
+            && names::same(&name.text, "cover")
+            && !self.source.has(&name.path())
+        {
+            return Ok(Location::Cover);
         }
         let is_path = name.text.contains(['.', '/', '\\']) || self.built_in(folder).count() == 0;
         if is_path || (!name.text.is_empty() && self.source.has(&name.path())) {
@@ -170,6 +196,10 @@ impl Assets {
             (Some(asset), _) => asset,
             (None, Location::BuiltIn((path, bytes))) => {
                 loader(&self.source.adopt(File::from_bytes(path, *bytes)))?.into()
+            }
+            (None, Location::Cover) => {
+                let cover = self.store().cover.clone().context("the tune has no cover")?;
+                loader(&self.source.adopt(cover))?.into()
             }
             (None, Location::Disk(path)) => loader(&self.source.open(path)?)?.into(),
         };

@@ -1,8 +1,8 @@
 //! Everything that a demo consists of.
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use super::Definition;
+use super::{Definition, Template};
 use crate::fault::Mistake;
 use crate::formats::FileKind;
 use crate::formats::builtin::Embedded;
@@ -17,6 +17,7 @@ pub struct Catalogue {
     effects: &'static [Definition],
     aliases: &'static [(&'static str, &'static [&'static str])],
     reel: Option<&'static str>,
+    templates: &'static [Template],
     files: &'static [Embedded],
     viewers: &'static [(FileKind, &'static str)],
     pairings: &'static [(&'static str, &'static str, &'static str)],
@@ -32,6 +33,7 @@ impl Catalogue {
             effects,
             aliases: &[],
             reel: None,
+            templates: &[],
             files: &[],
             viewers: &[],
             pairings: &[],
@@ -73,6 +75,12 @@ impl Catalogue {
         Self { reel: Some(reel), ..self }
     }
 
+    /// Sets the reels that `--template` offers.
+    #[must_use]
+    pub const fn with_templates(self, templates: &'static [Template]) -> Self {
+        Self { templates, ..self }
+    }
+
     /// Builds in files for options to name. The folder says which options:
     /// `("palettes/rust.gpl", bytes)` makes `--palette rust` work, and
     /// `("music/theme.xm", bytes)` does the same for `--music theme`.
@@ -90,6 +98,7 @@ impl Catalogue {
 
     /// Keeps stacked effects out of each other's way. `("logo.y", "60", "scroller")` makes 60 that
     /// option's default in any part that also has a scroller. Aliases work for either effect.
+    /// An `x` or a `y` is for the whole screen, and moves in with a smaller view.
     #[must_use]
     pub const fn with_pairings(
         self,
@@ -101,6 +110,18 @@ impl Catalogue {
     /// Its effects, in order.
     pub const fn effects(&self) -> &'static [Definition] {
         self.effects
+    }
+
+    /// Its templates, in order.
+    pub const fn templates(&self) -> &'static [Template] {
+        self.templates
+    }
+
+    pub(crate) fn template(&self, name: &str) -> Result<Template> {
+        ensure!(!self.templates.is_empty(), Mistake::error("this demo has no templates"));
+        let named: Vec<_> =
+            self.templates.iter().map(|template| (template.name(), *template)).collect();
+        names::choose(name, &named).context("--template")
     }
 
     pub(crate) fn name(&self) -> Option<&'static str> {

@@ -3,12 +3,14 @@
 use super::Clock;
 use crate::math::Time;
 use crate::music::{Analysis, Tune};
+use crate::typed::words;
 
 /// Hears the show's music: the same in every output, muted or not.
 ///
 /// Each reading is for a moment `ago` seconds before the clock's. Before the show there is silence.
 pub struct Listener {
     title: String,
+    artist: String,
     voices: usize,
 }
 
@@ -17,12 +19,18 @@ impl Listener {
     pub const RATE: u32 = Analysis::RATE;
 
     pub(super) fn new(tune: &Tune) -> Self {
-        Self { title: tune.title(), voices: tune.analysis().voices() }
+        let [title, artist] = [&tune.title(), tune.artist().unwrap_or_default()].map(words::tidy);
+        Self { title, artist, voices: tune.analysis().voices() }
     }
 
     /// What the tune calls itself, or else the name of the file.
     pub fn title(&self) -> &str {
         &self.title
+    }
+
+    /// Who made the tune, by its tags; empty if it doesn't say.
+    pub fn artist(&self) -> &str {
+        &self.artist
     }
 
     /// How many [levels](Self::level) there are: one for each channel of a module, or for each

@@ -13,6 +13,7 @@ mod input;
 mod listener;
 pub mod option;
 mod setup;
+mod template;
 mod tracks;
 mod values;
 
@@ -25,6 +26,7 @@ pub(crate) use given::{Given, Origin};
 pub use input::{Input, Key};
 pub use listener::Listener;
 pub use setup::{Random, Setup};
+pub use template::Template;
 pub(crate) use tracks::Tracks;
 pub(crate) use values::Values;
 

@@ -11,7 +11,7 @@ use super::option::{Number, OptionType, SIZE, X, Y};
 use super::{Clock, Dial, Listener, Values};
 use crate::draw::Font;
 use crate::math::Noise;
-use crate::vga::Ramp;
+use crate::vga::{Ramp, View};
 
 /// The generator that effects use: unlike rand's default one, it is the same on every platform.
 pub type Random = rand::rngs::Xoshiro256PlusPlus;
@@ -21,6 +21,9 @@ pub struct Setup<'a> {
     pub(crate) values: &'a Values,
     pub(crate) seed: u64,
     pub(crate) is_bottom: bool,
+    pub(crate) view: View,
+    /// The options that are set anew by parts that carry the layer on.
+    pub(crate) set_later: &'a [&'static str],
     pub(crate) seconds: f64,
     pub(crate) clock: &'a Clock,
 }
@@ -43,6 +46,14 @@ impl Setup<'_> {
         let name = option.name();
         let fixed = || format!("the option `{name}` isn't `movable()` in `with_options`");
         Ok(Dial { track: self.clock.tracks().find(name).with_context(fixed)? })
+    }
+
+    /// Whether the reel is going to move an option. It is a hint, for making ready what would take
+    /// too long in a frame; a [`Dial`] must be followed either way.
+    pub fn moves(&self, option: &Number) -> bool {
+        let moment = self.clock.moment();
+        self.clock.tracks().moving(&moment).any(|(name, _)| name == option.name())
+            || self.set_later.contains(&option.name())
     }
 
     /// The clock at the layer's first instant, for reading a [`Dial`] while warming up.
@@ -84,6 +95,12 @@ impl Setup<'_> {
     /// index 0 there.
     pub fn is_bottom(&self) -> bool {
         self.is_bottom
+    }
+
+    /// The width and height, in pixels, of the central part of the screen that is shown: 320 by 200
+    /// unless the user chose another shape. Words and logos should stay inside it.
+    pub fn view(&self) -> Vec2 {
+        self.view.size().as_vec2()
     }
 
     /// The sound of the music, if the show has any. The beat needs none: the clock has that.

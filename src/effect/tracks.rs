@@ -73,12 +73,13 @@ impl Tracks {
         self.0.get(track).map_or(0.0, |track| track.at(moment))
     }
 
-    /// The options that aren't plain numbers at this moment, with their values.
-    pub fn moving(&self, moment: &Moment) -> Vec<(&'static str, f32)> {
-        let moves = |track: &&Track| {
-            track.stretch(moment).is_some_and(|s| s.motion.as_constant().is_none())
-        };
-        self.0.iter().filter(moves).map(|track| (track.name, track.at(moment))).collect()
+    /// The options that aren't plain numbers at this moment, each with its track.
+    pub fn moving(&self, moment: &Moment) -> impl Iterator<Item = (&'static str, usize)> {
+        let moves =
+            |track: &Track| track.stretch(moment).is_some_and(|s| s.motion.as_constant().is_none());
+        (0..)
+            .zip(&self.0)
+            .filter_map(move |(place, track)| moves(track).then_some((track.name, place)))
     }
 
     /// The value is sampled at each tick, so the result is the same at every frame rate.

@@ -50,7 +50,7 @@ impl Crt {
 
     /// Darkens between scanlines and stripes, and brightens the lines to make up.
     fn etch(&mut self, pixels: &mut [u32], canvas: Canvas) {
-        let rows_per_line = canvas.picture.y as f32 / HEIGHT as f32;
+        let rows_per_line = canvas.picture.y as f32 / canvas.view.size().y as f32;
         // Too few output pixels would show moiré instead.
         let depth = 0.3 * smoothstep(1.5, 3.2, rows_per_line);
         let dim = 1.0 - 0.16 * smoothstep(2.0, 3.5, rows_per_line);

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use glam::USizeVec2;
-
 use super::Canvas;
 use crate::vga::{Color, HEIGHT, Page, Screen, Shades, WIDTH};
 
@@ -31,26 +29,25 @@ pub struct Enlarger {
 
 impl Enlarger {
     pub fn new(canvas: Canvas) -> Self {
-        let nearest = |source: usize, length: usize| {
-            (0..length).map(|at| (2 * at + 1) * source / (2 * length)).collect()
+        let [corner, shown, picture] = [canvas.view.corner(), canvas.view.size(), canvas.picture]
+            .map(|size| size.as_usizevec2());
+        let nearest = |axis: usize| {
+            let source = |at| corner[axis] + (2 * at + 1) * shown[axis] / (2 * picture[axis]);
+            (0..picture[axis]).map(source).collect()
         };
-        let USizeVec2 { x, y } = canvas.picture.as_usizevec2();
-        Self { canvas, columns: nearest(WIDTH, x), rows: nearest(HEIGHT, y) }
+        Self { canvas, columns: nearest(0), rows: nearest(1) }
     }
 
     pub fn canvas(&self) -> Canvas {
         self.canvas
     }
 
-    pub fn has_bars(&self) -> bool {
-        self.canvas.size != self.canvas.picture
-    }
-
-    /// A copy that has black if there are bars, and the index to paint them with.
-    pub fn with_black(&self, screen: &Screen) -> (Screen, u8) {
+    /// A copy that has the bars' colour, if there are bars, and the index to paint them with.
+    pub fn with_bars(&self, screen: &Screen) -> (Screen, u8) {
         let mut screen = screen.clone();
-        let black = if self.has_bars() { make_black(&mut screen) } else { 0 };
-        (screen, black)
+        let color = self.canvas.surround.color();
+        let index = if self.canvas.has_bars() { make_room(&mut screen, color) } else { 0 };
+        (screen, index)
     }
 
     /// The whole canvas.
@@ -77,7 +74,9 @@ impl Enlarger {
         for repeats in self.rows[rows.clone()].chunk_by(|a, b| a == b) {
             let (source, start) = (&page.rows()[repeats[0]], pixels.len());
             match self.columns.len() {
-                WIDTH => pixels.extend_from_slice(&source[columns.clone()]),
+                WIDTH if self.canvas.view.size().x as usize == WIDTH => {
+                    pixels.extend_from_slice(&source[columns.clone()])
+                }
                 _ => pixels.extend(self.columns[columns.clone()].iter().map(|&x| source[x])),
             }
             (1..repeats.len())
@@ -94,16 +93,16 @@ pub fn rgb_table(colors: &[Color]) -> Vec<u8> {
     colors.iter().flat_map(|color| color.to_rgb()).collect()
 }
 
-/// The index of black, for the bars. If there is none, the least used colour gives up its slot.
-fn make_black(screen: &mut Screen) -> u8 {
+/// The index of a colour. If the screen lacks it, the least used colour gives up its slot.
+fn make_room(screen: &mut Screen, color: Color) -> u8 {
     let Screen { page, palette } = screen;
-    if let Some(black) = (0..=u8::MAX).find(|&index| palette[index] == Color::BLACK) {
-        return black;
+    if let Some(index) = (0..=u8::MAX).find(|&index| palette[index] == color) {
+        return index;
     }
     let mut uses = [0u32; 256];
     page.pixels().iter().for_each(|&index| uses[usize::from(index)] += 1);
     let rarest = (0..=u8::MAX).min_by_key(|&index| uses[usize::from(index)]).unwrap_or(0);
-    let lost = std::mem::replace(&mut palette[rarest], Color::BLACK);
+    let lost = std::mem::replace(&mut palette[rarest], color);
     let stand_in = palette.nearest(lost, Shades::new(0, 256));
     page.pixels_mut().iter_mut().filter(|index| **index == rarest).for_each(|i| *i = stand_in);
     rarest
@@ -121,7 +120,7 @@ mod tests {
         let mut screen = Screen::default();
         screen.palette.fade(Color::WHITE, 1.0);
         let enlarger = Enlarger::new(Sizing::default().fit(uvec2(6, 3)));
-        let (screen, black) = enlarger.with_black(&screen);
+        let (screen, black) = enlarger.with_bars(&screen);
         let pixels = enlarger.whole(&screen.page, black);
         let reds: Vec<_> = pixels[..6].iter().map(|&i| screen.palette[i].red.level()).collect();
         assert_eq!(reds, [0, 63, 63, 63, 63, 0]);

@@ -12,6 +12,7 @@ mod progress;
 mod scaler;
 mod speaker;
 pub mod stderr;
+mod surround;
 mod terminal;
 mod true_color;
 mod video;
@@ -26,8 +27,9 @@ pub use gif::Gif;
 pub use png::{Numbering, Png, PngSequence, save_screenshot};
 pub use progress::Progress;
 pub use speaker::Speaker;
+pub use surround::Surround;
 pub use terminal::Terminal;
-pub use video::{Container, Video};
+pub use video::{Container, Quality, Video};
 pub use wav::Wav;
 pub use window::Window;
 

@@ -10,19 +10,19 @@ use anyhow::{Context, Result};
 use super::indexed::{Enlarger, rgb_table};
 use super::true_color::TrueColor;
 use super::whole_file::{Draft, DraftFolder, cant_write, folder_of};
-use super::{Canvas, Recorder, program, stderr};
+use super::{Canvas, Recorder, Surround, program, stderr};
 use crate::vga::Screen;
 
-/// Makes the bytes of PNG files. They are indexed, unless the CRT look needs more colours.
+/// Makes the bytes of PNG files. They are indexed, unless the CRT look or a glow needs more colours.
 pub enum Png {
     Indexed(Enlarger),
-    Crt(Box<TrueColor>),
+    TrueColor(Box<TrueColor>),
 }
 
 impl Png {
     pub fn new(canvas: Canvas, crt: bool) -> Self {
-        if crt {
-            Self::Crt(Box::new(TrueColor::new(canvas, true)))
+        if crt || canvas.surround == Surround::Glow {
+            Self::TrueColor(Box::new(TrueColor::new(canvas, crt)))
         } else {
             Self::Indexed(Enlarger::new(canvas))
         }
@@ -40,20 +40,23 @@ impl Png {
     fn encode(&mut self, screen: &Screen) -> Result<Vec<u8>> {
         let size = match self {
             Self::Indexed(enlarger) => enlarger.canvas().size,
-            Self::Crt(look) => look.canvas().size,
+            Self::TrueColor(look) => look.canvas().size,
         };
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
         let pixels = match self {
             Self::Indexed(enlarger) => {
-                let (screen, black) = enlarger.with_black(screen);
+                let (screen, bars) = enlarger.with_bars(screen);
                 encoder.set_color(png::ColorType::Indexed);
                 encoder.set_palette(rgb_table(screen.palette.colors()));
+                if enlarger.canvas().surround == Surround::Clear {
+                    encoder.set_trns([0].as_slice());
+                }
                 // Indices aren't quantities, so differences between them compress no better.
                 encoder.set_filter(png::Filter::NoFilter);
-                enlarger.whole(&screen.page, black)
+                enlarger.whole(&screen.page, bars)
             }
-            Self::Crt(look) => {
+            Self::TrueColor(look) => {
                 encoder.set_color(png::ColorType::Rgb);
                 let rgb = |&pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
                 look.show(screen).iter().flat_map(rgb).collect()

@@ -64,12 +64,14 @@ impl Scaler {
 
     fn with_instructions(canvas: Canvas, level: Level) -> Self {
         let (size, picture) = (canvas.size.as_usizevec2(), canvas.picture.as_usizevec2());
-        let columns = runs(picture.x);
+        let (corner, shown) =
+            (canvas.view.corner().as_usizevec2(), canvas.view.size().as_usizevec2());
+        let columns = runs(corner.x, shown.x, picture.x);
         let spills = columns.map(|run| run.spill * 0x1_0001);
         Self {
             canvas,
             level,
-            rows: runs(picture.y),
+            rows: runs(corner.y, shown.y, picture.y),
             spills: (spills != [0; WIDTH]).then_some(spills),
             blocks: dispatch!(level, simd => blocks(simd, &columns)),
             line: vec![0; picture.x + 2 * LANES],
@@ -86,7 +88,8 @@ impl Scaler {
         let colors = true_colors(screen);
         let planes = [0, 8, 16].map(|shift| colors.map(|color| (color >> shift) as u8));
         if self.canvas.size == uvec2(WIDTH as u32, HEIGHT as u32)
-            && self.canvas.picture == self.canvas.size
+            && !self.canvas.has_bars()
+            && self.canvas.view.is_whole()
         {
             let pixels = aligned(&mut self.pixels);
             dispatch!(self.level, simd => look_up(simd, &colors, &planes, screen.page.pixels(), pixels));
@@ -144,7 +147,7 @@ impl Scaler {
         }
         let width = self.canvas.picture.x as usize;
         let mut line = &row[..];
-        if width != WIDTH {
+        if width != WIDTH || self.canvas.view.size().x as usize != WIDTH {
             let (wide, lanes) = (aligned(&mut self.line), S::u32s::LEN);
             for block in &self.blocks {
                 let (start, source) = (block.start, block.source.min(WIDTH));
@@ -221,10 +224,12 @@ pub fn true_colors(screen: &Screen) -> [u32; 256] {
     })
 }
 
-fn runs<const SOURCE: usize>(length: usize) -> [Run; SOURCE] {
+/// Spreads `shown` source pixels, from the `first`, over a `length`. The others get empty runs.
+fn runs<const SOURCE: usize>(first: usize, shown: usize, length: usize) -> [Run; SOURCE] {
     std::array::from_fn(|at| {
-        let [start, end] = [at, at + 1].map(|edge| (edge * length).div_ceil(SOURCE));
-        let spill = if start < end { (end * SOURCE - (at + 1) * length) * 256 / SOURCE } else { 0 };
+        let [near, far] = [at, at + 1].map(|edge| edge.saturating_sub(first).min(shown) * length);
+        let [start, end] = [near, far].map(|edge| edge.div_ceil(shown));
+        let spill = if start < end { (end * shown - far) * 256 / shown } else { 0 };
         Run { start, end, spill: spill as u32 }
     })
 }

@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
             (Some("seconds" | "bars"), _) if timing.length.is_some() => {
                 return Err(entry.error("give either `seconds` or `bars`, and only once"));
             }
-            (Some("seconds"), _) => timing.length = Some(Length::Fixed(entry.read(part_length)?)),
+            (Some("seconds"), _) => timing.length = Some(entry.read(Length::in_seconds)?),
             (Some("bars"), _) => timing.length = Some(Length::Bars(entry.read(bar_count)?)),
             (Some("transition"), _) => timing.transition = Some(entry.read(str::parse)?),
             (Some("transition-seconds"), _) => {

@@ -1,9 +1,11 @@
 //! A checked show, and the way around it.
 
-use super::part::{Layer, Part};
+use super::part::{Layer, Link, Part};
+use super::takes::Takes;
 use crate::math::Time;
 use crate::motion::Moment;
 use crate::music::Soundtrack;
+use crate::vga::View;
 
 /// A checked show, ready to play. It has at least one part.
 #[derive(Clone)]
@@ -14,6 +16,9 @@ pub struct Reel {
     pub(super) soundtrack: Soundtrack,
     /// What a reel file would call the tune.
     pub(super) tune_name: Option<String>,
+    pub(super) view: View,
+    pub(super) is_transparent: bool,
+    pub(super) takes: Takes,
     pub(super) warnings: Vec<String>,
 }
 
@@ -60,6 +65,21 @@ impl Reel {
         &self.soundtrack
     }
 
+    /// The part of the screen that is shown.
+    pub fn view(&self) -> View {
+        self.view
+    }
+
+    /// Whether it is an overlay, with no scenery and with index 0 kept clear.
+    pub fn is_transparent(&self) -> bool {
+        self.is_transparent
+    }
+
+    /// Whether nothing at all lies beneath a layer.
+    pub(super) fn is_bottom(&self, turn: Turn) -> bool {
+        turn.height == 0 && !self.is_transparent
+    }
+
     /// What the user should hear of, though the show can go on.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -90,14 +110,17 @@ impl Reel {
         Some(Turn { part, height, began: turn.began - self.parts[part].length })
     }
 
-    /// How long the parts last that carry a layer on after this turn.
-    pub(super) fn carried_on_for(&self, Turn { part, mut height, .. }: Turn) -> Time {
-        let lengths = self.parts[part + 1..].iter().map_while(|next| {
-            let goes_on =
-                |layer: &Layer| layer.link.as_ref().is_some_and(|link| link.from == height);
-            height = next.layers.iter().position(goes_on)?;
-            Some(next.length)
-        });
-        lengths.fold(Time::ZERO, |sum, length| sum + length)
+    /// The parts that carry a layer on after this turn, each with its link.
+    pub(super) fn carriers(
+        &self,
+        Turn { part, mut height, .. }: Turn,
+    ) -> impl Iterator<Item = (&Part, &Link)> {
+        self.parts[part + 1..].iter().map_while(move |next| {
+            let links = next.layers.iter().map(|layer| layer.link.as_ref());
+            let link;
+            (height, link) =
+                links.enumerate().find(|(_, it)| it.is_some_and(|it| it.from == height))?;
+            Some((next, link?))
+        })
     }
 }

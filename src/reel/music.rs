@@ -59,7 +59,7 @@ impl Music {
         let Some(name) = self.named() else { return Ok(None) };
         Ok(Some(match assets.locate("music", name)? {
             Location::Disk(path) => std::path::absolute(path)?.to_string_lossy().into(),
-            Location::BuiltIn(_) => name.text.to_string(),
+            Location::BuiltIn(_) | Location::Cover => name.text.to_string(),
         }))
     }
 

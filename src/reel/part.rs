@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::script::{REEL_KEYS, Setting};
+use super::script::{Length, REEL_KEYS, Setting};
 use super::slide::{CAPTION, Slide};
 use super::transition::Transition;
 use crate::effect::option::{AnyOption, Kind, OptionInfo, OptionType};
@@ -21,8 +21,8 @@ pub struct Part {
     /// The bottom one first.
     pub layers: Vec<Layer>,
     pub length: Time,
-    /// Its length as it was given, if that was in bars.
-    pub bars: Option<f64>,
+    /// Its length as it was given.
+    pub given_length: Option<Length>,
     pub transition: Transition,
     pub transition_length: Time,
     pub slide: Option<Slide>,

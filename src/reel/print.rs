@@ -6,10 +6,12 @@ use anyhow::Result;
 use toml_edit::{Key, Value};
 
 use super::file::VERSION;
+use super::music::FIRST_BEAT;
 use super::order::Order;
-use super::{Layer, Part, Reel, Rules};
+use super::{Layer, Length, Part, Reel, Rules, Shorthand};
 use crate::effect::option::Kind;
 use crate::effect::{Given, Location};
+use crate::typed::names;
 
 impl Reel {
     /// The first lap, with every setting spelt out under its layer.
@@ -22,15 +24,36 @@ impl Reel {
             writeln!(text, "bpm = {bpm}")?;
         }
         let mut layers = self.parts().iter().flat_map(|part| &part.layers);
-        let is_free = !layers.any(super::first_beat_key::is_taken_by);
+        let is_free = !layers.any(|layer| layer.definition.handles(FIRST_BEAT));
         if let Some(time) = self.soundtrack.first_beat().filter(|_| is_free) {
             writeln!(text, "first-beat = {}", time.seconds())?;
+        }
+        if !self.view.is_whole() {
+            writeln!(text, "view = \"{}\"", self.view)?;
+        }
+        for (flag, keys) in self.takes.routes() {
+            // A part that was left out may have taken its layers with it.
+            let is_reached = |key: &&str| flag == Shorthand::Music || self.has_layer_for(key);
+            writeln!(
+                text,
+                "takes.{} = {}",
+                flag.name(),
+                Value::from_iter(keys.into_iter().filter(is_reached))
+            )?;
         }
         let mut order = Order::new(self.parts().iter().map(Part::carries_on), rules.shuffle);
         for slot in 0..self.asked_for {
             write_part(&mut text, &self.parts[order.part(slot as u64)])?;
         }
         Ok(text)
+    }
+
+    fn has_layer_for(&self, key: &str) -> bool {
+        let mut layers = self.parts().iter().flat_map(Part::named_layers);
+        let is_called = |layer: &Layer, scope| {
+            [layer.scope(), layer.definition.name()].iter().any(|name| names::same(name, scope))
+        };
+        key.split_once('.').is_none_or(|(scope, _)| layers.any(|layer| is_called(layer, scope)))
     }
 }
 
@@ -40,9 +63,10 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
         None => layer.definition.name().into(),
     });
     writeln!(text, "\n[[part]]\neffect = {}", Value::from(layers.collect::<Vec<_>>().join("+")))?;
-    match part.bars {
-        Some(bars) => writeln!(text, "bars = {bars}")?,
-        None => writeln!(text, "seconds = {}", part.length.seconds())?,
+    match part.given_length {
+        Some(Length::Bars(bars)) => writeln!(text, "bars = {bars}")?,
+        Some(Length::Music) => writeln!(text, "seconds = \"music\"")?,
+        Some(Length::Fixed(_)) | None => writeln!(text, "seconds = {}", part.length.seconds())?,
     }
     writeln!(text, "transition = \"{}\"", part.transition.name())?;
     if part.transition_length != part.transition.length_in(part.length) {

@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::framing::{brought_in, in_pixels};
+use super::general::General;
+use super::overrides::Overrides;
 use super::script::PartScript;
 use super::settings::{apply, check_keys, claimed};
-use super::{Layer, Length, Music, Part, Reel, Script, Setting, Timing, Transition, carry, check};
+use super::takes::Takes;
+use super::{Layer, Length, Part, Reel, Script, Setting, Timing, Transition, carry, check};
 use crate::effect::{Assets, Catalogue, Definition};
 use crate::fault::Mistake;
 use crate::math::Time;
@@ -16,16 +20,6 @@ use crate::music::Soundtrack;
 pub const MOST_PARTS: usize = 1000;
 const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
 
-/// What the command line says, which beats the script.
-#[derive(Clone, Debug, Default)]
-pub struct Overrides {
-    pub settings: Vec<Setting>,
-    pub timing: Timing,
-    pub music: Music,
-    /// Parts that use these effects are left out.
-    pub exclude: Vec<String>,
-}
-
 impl Reel {
     pub fn new(
         script: &Script,
@@ -33,35 +27,36 @@ impl Reel {
         catalogue: &Catalogue,
         assets: &Assets,
     ) -> Result<Self> {
-        let script = &*super::first_beat_key::settled(script, catalogue, assets)?;
         let mut warnings = script.warnings.clone();
         script.music.tune.iter().for_each(|name| assets.depend_on("music", name));
-        let music = overrides.music.or(&script.music);
-        let mut soundtrack = music.load(assets, &mut warnings)?;
         let excluded = excluded(overrides, catalogue)?;
         let is_wanted = |part: &Part| part.definitions().all(|e| !excluded.contains(e.name()));
         let stacks = stacks_of(script, catalogue, assets)?;
         let every_layer = stacks.iter().flatten().flatten();
-        check_keys(&script.settings, every_layer.clone(), catalogue)?;
-        check_keys(&overrides.settings, every_layer.clone(), catalogue)?;
+        let general =
+            General::new(script, overrides, every_layer.clone(), catalogue, &mut warnings)?;
+        let General { view, music, .. } = &general;
+        let (view, mut soundtrack) = (*view, music.load(assets, &mut warnings)?);
+        assets.set_cover(soundtrack.tune().and_then(|tune| tune.cover()));
         let claimed_anywhere = claimed(every_layer);
 
         let (mut parts, mut lap) = (Vec::new(), Time::ZERO);
         for (PartScript { settings, timing, slide, .. }, stacks) in script.parts.iter().zip(stacks)
         {
-            let (claimed_here, settings) =
-                (claimed(stacks.iter().flatten()), Arc::from(&settings[..]));
+            let claimed_here = claimed(stacks.iter().flatten());
+            let settings: Arc<[_]> =
+                settings.iter().map(|setting| in_pixels(setting, view)).collect();
             for mut layers in stacks {
                 let pairings: Vec<_> = layers
                     .iter()
                     .flat_map(|layer| catalogue.defaults_beside(layer.definition))
-                    .map(|(key, value)| Setting::new(key, value.into()))
+                    .map(|(key, value)| brought_in(&Setting::new(key, value.into()), view))
                     .collect();
                 for layer in &mut layers {
                     apply(&pairings, &[], layer, catalogue);
-                    apply(&script.settings, &claimed_anywhere, layer, catalogue);
+                    apply(&general.of_script, &claimed_anywhere, layer, catalogue);
                     apply(&settings, &claimed_here, layer, catalogue);
-                    apply(&overrides.settings, &claimed_anywhere, layer, catalogue);
+                    apply(&general.of_command_line, &claimed_anywhere, layer, catalogue);
                 }
                 let timing = overrides.timing.or(*timing).or(script.timing);
                 let mut part = Part {
@@ -80,11 +75,24 @@ impl Reel {
         let parts = check::checked(parts, &mut warnings)?;
         warnings.extend(assets.source().take_warnings());
         // Parts that were cut to the music have to meet the same music in every lap.
-        if parts.len() > 1 && parts.iter().any(|part| part.bars.is_some()) {
+        if parts.len() > 1
+            && parts
+                .iter()
+                .any(|part| matches!(part.given_length, Some(Length::Bars(_) | Length::Music)))
+        {
             soundtrack = soundtrack.restarting_every(lap);
         }
         let tune_name = music.full_name(assets)?;
-        Ok(Self { asked_for: parts.len(), parts, soundtrack, tune_name, warnings })
+        Ok(Self {
+            asked_for: parts.len(),
+            parts,
+            soundtrack,
+            tune_name,
+            view,
+            is_transparent: overrides.is_transparent,
+            takes: general.takes,
+            warnings,
+        })
     }
 
     /// Lets a key lead from a lone part on through the rest of the catalogue.
@@ -97,9 +105,10 @@ impl Reel {
         }
         let excluded = excluded(overrides, catalogue).unwrap_or_default();
         let claimed = claimed(lone.layers.iter());
+        let settings = overrides.all_settings(&Takes::default(), self.view);
         for effect in effects.into_iter().filter(|effect| !excluded.contains(effect.name())) {
             let mut layer = Layer::new(effect, None, assets);
-            apply(&overrides.settings, &claimed, &mut layer, catalogue);
+            apply(&settings, &claimed, &mut layer, catalogue);
             // The settings were meant for the first part, and may not suit this one.
             if layer.changed_options().any(|option| option.check(&layer.values).is_err()) {
                 layer = Layer::new(effect, None, assets);
@@ -130,10 +139,11 @@ fn stacks_of(
 }
 
 fn timed(layers: Vec<Layer>, timing: Timing, soundtrack: &Soundtrack, start: Time) -> Part {
-    let (length, bars) = match timing.length {
-        Some(Length::Bars(bars)) => (soundtrack.length_of(bars, start), Some(bars)),
-        Some(Length::Fixed(length)) => (length, None),
-        None => (DEFAULT_LENGTH, None),
+    let length = match timing.length {
+        Some(Length::Bars(bars)) => soundtrack.length_of(bars, start),
+        Some(Length::Fixed(length)) => length,
+        Some(Length::Music) => soundtrack.tune().map_or(DEFAULT_LENGTH, |tune| tune.length()),
+        None => DEFAULT_LENGTH,
     };
     let transition = timing.transition.unwrap_or(Transition::Fade);
     let transition_length =
@@ -141,7 +151,7 @@ fn timed(layers: Vec<Layer>, timing: Timing, soundtrack: &Soundtrack, start: Tim
     Part {
         layers,
         length,
-        bars,
+        given_length: timing.length,
         transition,
         transition_length,
         slide: None,

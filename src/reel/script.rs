@@ -52,6 +52,19 @@ pub struct Timing {
 pub enum Length {
     Fixed(Time),
     Bars(f64),
+    /// As long as the tune.
+    Music,
+}
+
+impl Length {
+    /// Reads what `seconds` says: a number, or `music`.
+    pub fn in_seconds(text: &str) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("music") {
+            Ok(Self::Music)
+        } else {
+            part_length(text).map(Self::Fixed)
+        }
+    }
 }
 
 /// `KEY = VALUE` or `SCOPE.KEY = VALUE`, where the scope is an effect or a layer's label.

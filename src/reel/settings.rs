@@ -72,7 +72,14 @@ pub fn check_keys<'a>(
         if options.clone().any(|name| names::same(name, key)) {
             continue;
         }
+        let is_general = ["view", "first-beat", "takes"]
+            .iter()
+            .any(|name| names::same(name, scope.as_ref().unwrap_or(key)));
         let message = match aimed_at.clone().next() {
+            _ if is_general && matches!(value.origin, Origin::Reel(_)) => {
+                let key = scope.as_ref().unwrap_or(key);
+                format!("{key}: it belongs at the top, before the first `[[part]]`")
+            }
             None => {
                 let scope = scope.as_deref().unwrap_or_default();
                 let hint = match catalogue.lookup(scope) {

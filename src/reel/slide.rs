@@ -9,7 +9,7 @@ use crate::draw::{Font, outlined_text};
 use crate::effect::option::Text;
 use crate::effect::{Clock, Definition, Effect, Setup};
 use crate::fault;
-use crate::vga::{Color, Screen};
+use crate::vga::{CENTER, Color, Screen, WIDTH};
 
 #[derive(Clone, Debug)]
 pub struct Slide {
@@ -34,25 +34,31 @@ const NAME: Text = Text::new("text", "", "The file's name");
 /// The layer that shows a file's name in the corner of its slide.
 pub static CAPTION: Definition = Definition::new::<NameTag>("caption", "").with_options(&[&NAME]);
 
-const CORNER: Vec2 = vec2(6.0, 188.0);
-/// This many characters fit across the screen.
-const LONGEST: usize = 38;
+/// The name starts this far from the bottom left of the view.
+const INSET: Vec2 = vec2(6.0, -12.0);
+/// This many characters fit across the whole screen.
+const LONGEST: f32 = 38.0;
 const INK: u8 = 1;
 const OUTLINE: u8 = 2;
 
 struct NameTag {
     text: String,
+    corner: Vec2,
     font: Arc<Font>,
 }
 
 impl Effect for NameTag {
     fn new(setup: &Setup) -> Result<Self> {
         let name: Vec<char> = setup.get(&NAME)?.chars().collect();
-        let text = match name.len().checked_sub(LONGEST) {
+        let text = match name
+            .len()
+            .checked_sub(((LONGEST * setup.view().x / WIDTH as f32) as usize).max(1))
+        {
             Some(excess @ 1..) => ['…'].iter().chain(&name[excess + 1..]).collect(),
             _ => name.iter().collect(),
         };
-        Ok(Self { text, font: setup.font("small")? })
+        let corner = (CENTER + setup.view() * vec2(-0.5, 0.5)).floor() + INSET;
+        Ok(Self { text, corner, font: setup.font("small")? })
     }
 
     fn color_count(&self) -> usize {
@@ -61,6 +67,6 @@ impl Effect for NameTag {
 
     fn draw(&mut self, Screen { page, palette }: &mut Screen, _: &Clock) {
         (palette[INK], palette[OUTLINE]) = (Color::WHITE, Color::BLACK);
-        outlined_text(page, &self.font, &self.text, CORNER, (INK, OUTLINE));
+        outlined_text(page, &self.font, &self.text, self.corner, (INK, OUTLINE));
     }
 }

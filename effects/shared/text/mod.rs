@@ -5,3 +5,4 @@ mod cutter;
 pub mod lettering;
 pub mod silhouette;
 pub mod subtitle;
+pub mod wording;

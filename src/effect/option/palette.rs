@@ -6,6 +6,7 @@ use super::sealed::Declared;
 use super::{Choice, Kind, OptionInfo, OptionType};
 use crate::effect::{Assets, Given, Values};
 use crate::fault::Mistake;
+use crate::typed::color;
 use crate::vga::{Color, Ramp};
 
 /// The option that `--palette` sets, and that [`ORDER`] comes with.
@@ -144,12 +145,8 @@ impl OptionType for ColorOption {
 
     fn read(&self, values: &Values) -> Result<Color> {
         values.read(self.name, |given| {
-            let text = given.text.trim();
-            let digits = text.strip_prefix("0x").unwrap_or(text.trim_start_matches('#'));
-            match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
-                Ok([_, rgb @ ..]) if digits.len() == 6 => Ok(Color::from_rgb(rgb)),
-                _ => Err(Mistake::error(format!("`{}` isn't a colour like FF8000", given.text))),
-            }
+            let refusal = || Mistake::error(format!("`{}` isn't a colour like FF8000", given.text));
+            color::parse(&given.text).map(Color::from_rgb).ok_or_else(refusal)
         })
     }
 }

@@ -14,7 +14,7 @@ const PALETTE: &str = "picture-palette";
 const BRIGHTNESS: Ranged<i16> =
     Ranged::new("brightness", 0, -255..=255, "Added to a picture's red, green and blue");
 
-/// An option that names a picture file. It arrives as `None` when the user gives none, and the
+/// An option that names a picture file, or the tune's `cover`. It arrives as `None` when the user gives none, and the
 /// effect then uses art of its own. The options `picture-palette` and `brightness` come with it.
 #[derive(Clone, Copy, Debug)]
 pub struct PictureOption {
@@ -69,6 +69,9 @@ impl OptionType for PictureOption {
         let palette = values.read_if_given(PALETTE, |given| ramp(assets, given))?;
         let brightness = BRIGHTNESS.read(values)?;
         let settings = PictureSettings { palette, brightness, cutout: self.cutout };
+        if values.read(self.name, |given| Ok(assets.lacks_cover(given)))? {
+            return Ok(None);
+        }
         values.read_if_given(self.name, |given| assets.picture(given, &settings))
     }
 }

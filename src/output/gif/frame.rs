@@ -3,7 +3,8 @@
 use gif::{DisposalMethod, Frame};
 
 use super::table::{Table, Wanted};
-use crate::output::indexed::{Area, Enlarger};
+use crate::output::Surround;
+use crate::output::indexed::{Area, Enlarger, rgb_table};
 use crate::output::scaler::true_colors;
 use crate::vga::{HEIGHT, Page, Screen, WIDTH};
 
@@ -33,14 +34,15 @@ struct Change<'a> {
 
 impl Packer {
     /// Gives the first frame too, which paints the whole canvas.
-    pub fn beginning_with(
-        screen: &Screen,
-        black: u8,
-        enlarger: Enlarger,
-    ) -> (Self, Frame<'static>) {
+    pub fn beginning_with(screen: &Screen, bars: u8, enlarger: Enlarger) -> (Self, Frame<'static>) {
+        if enlarger.canvas().surround == Surround::Clear {
+            let packer = Self { enlarger, shared: Table::default() };
+            let first = packer.see_through(screen);
+            return (packer, first);
+        }
         let shared = Table::of(&screen.palette, &[true; 256]);
         let places = shared.coding(&screen.palette, &[true; 256]).places;
-        let mut pixels = enlarger.whole(&screen.page, black);
+        let mut pixels = enlarger.whole(&screen.page, bars);
         pixels.iter_mut().for_each(|pixel| *pixel = places[usize::from(*pixel)]);
         let size = enlarger.canvas().size.as_usizevec2();
         let first = compressed(&Area { columns: 0..size.x, rows: 0..size.y }, pixels);
@@ -59,6 +61,9 @@ impl Packer {
     /// the way that won.
     pub fn changes(&self, screens: &[Screen]) -> Vec<Frame<'static>> {
         use Unchanged::*;
+        if self.enlarger.canvas().surround == Surround::Clear {
+            return screens.iter().skip(1).map(|screen| self.see_through(screen)).collect();
+        }
         let mut ways = vec![Repainted, Transparent, TransparentBetweenRuns];
         let pack_next = |[before, now]: &[Screen; 2]| {
             let change = Change::between(before, now);
@@ -70,6 +75,21 @@ impl Packer {
             frame
         };
         screens.array_windows().map(pack_next).collect()
+    }
+
+    /// A pixel can't be painted clear again, so each frame is whole, and is wiped before the next.
+    fn see_through(&self, screen: &Screen) -> Frame<'static> {
+        let size = self.enlarger.canvas().size.as_usizevec2();
+        let used = screen.page.pixels().iter().max().map_or(1, |&last| usize::from(last) + 1);
+        Frame {
+            transparent: Some(0),
+            dispose: DisposalMethod::Background,
+            palette: Some(rgb_table(&screen.palette.colors()[..used])),
+            ..compressed(
+                &Area { columns: 0..size.x, rows: 0..size.y },
+                self.enlarger.whole(&screen.page, 0),
+            )
+        }
     }
 
     /// Nothing, if no pixel of the canvas changes.

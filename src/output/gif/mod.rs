@@ -63,7 +63,7 @@ impl Gif {
 
     fn add(&mut self, screen: &Screen) -> Result<()> {
         let Some(stream) = &mut self.stream else { return self.begin(screen) };
-        stream.batch.push(stream.packer.enlarger().with_black(screen).0);
+        stream.batch.push(stream.packer.enlarger().with_bars(screen).0);
         if stream.batch.len() > FRAMES_PER_BATCH {
             stream.send_batch()?;
             stream.write_all_but(self.threads, &mut self.delays)?;
@@ -73,8 +73,8 @@ impl Gif {
 
     fn begin(&mut self, screen: &Screen) -> Result<()> {
         let enlarger = Enlarger::new(self.canvas);
-        let (screen, black) = enlarger.with_black(screen);
-        let (packer, first) = Packer::beginning_with(&screen, black, enlarger);
+        let (screen, bars) = enlarger.with_bars(screen);
+        let (packer, first) = Packer::beginning_with(&screen, bars, enlarger);
         let file = BufWriter::with_capacity(1 << 16, self.draft.file().try_clone()?);
         let mut encoder = Encoder::new(file, first.width, first.height, &packer.shared_colors())?;
         encoder.set_repeat(Repeat::Infinite)?;

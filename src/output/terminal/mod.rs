@@ -20,7 +20,7 @@ use takeover::Takeover;
 use termina::event::{MouseButton, MouseEvent, MouseEventKind};
 
 use super::{Display, Sizing};
-use crate::vga::Screen;
+use crate::vga::{Screen, View};
 use crate::viewer::{Event, TextBox};
 
 pub struct Terminal {
@@ -80,11 +80,11 @@ impl Display for Terminal {
         Ok(())
     }
 
-    fn show(&mut self, screen: &Screen) -> Result<()> {
+    fn show(&mut self, screen: &Screen, view: View) -> Result<()> {
         if self.takeover.is_behind() {
             return Ok(());
         }
-        let canvas = self.sizing.fit(pixels(self.takeover.size()));
+        let canvas = Sizing { view, ..self.sizing }.fit(pixels(self.takeover.size()));
         if canvas != self.shrinker.canvas() {
             self.shrinker = Shrinker::new(canvas);
         }

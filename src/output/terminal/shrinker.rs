@@ -7,7 +7,7 @@
 use glam::Vec3A;
 
 use crate::output::Canvas;
-use crate::vga::{Color, HEIGHT, Screen, WIDTH};
+use crate::vga::{Color, Screen, WIDTH};
 
 /// How much of an output pixel each of the screen's columns or rows makes up.
 type Shares = Vec<(usize, f32)>;
@@ -22,10 +22,12 @@ pub struct Shrinker {
 impl Shrinker {
     pub fn new(canvas: Canvas) -> Self {
         let (size, picture) = (canvas.size.as_usizevec2(), canvas.picture.as_usizevec2());
+        let (corner, shown) =
+            (canvas.view.corner().as_usizevec2(), canvas.view.size().as_usizevec2());
         Self {
             canvas,
-            columns: shares(WIDTH, picture.x),
-            rows: shares(HEIGHT, picture.y),
+            columns: shares(corner.x, shown.x, picture.x),
+            rows: shares(corner.y, shown.y, picture.y),
             pixels: vec![Color::BLACK; size.x * size.y],
         }
     }
@@ -54,17 +56,19 @@ impl Shrinker {
                 *pixel = Color::new(red, green, blue);
             }
         }
+        self.canvas.paint_bars(screen, &mut self.pixels, Color::from_rgb);
         &self.pixels
     }
 }
 
-fn shares(source: usize, length: usize) -> Vec<Shares> {
+/// Shares out `source` of the screen's columns or rows, from the `first`, among `length` pixels.
+fn shares(first: usize, source: usize, length: usize) -> Vec<Shares> {
     // In these units an output pixel is `source` long, and one of the screen's `length`.
     let covered_by = |at: usize| {
         let (start, end) = (at * source, (at + 1) * source);
         let overlap = |from: usize| end.min((from + 1) * length) - start.max(from * length);
         let under = start / length..end.div_ceil(length);
-        under.map(|from| (from, overlap(from) as f32 / source as f32)).collect()
+        under.map(|from| (first + from, overlap(from) as f32 / source as f32)).collect()
     };
     (0..length).map(covered_by).collect()
 }

@@ -12,10 +12,9 @@ use glam::{UVec2, Vec2, uvec2};
 use keyboard::Keyboard;
 use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
 
-use super::crt::Crt;
-use super::scaler::Scaler;
+use super::true_color::TrueColor;
 use super::{Display, Sizing};
-use crate::vga::Screen;
+use crate::vga::{Screen, View};
 use crate::viewer::Event;
 
 const DEFAULT_SCALE: u32 = 3;
@@ -28,8 +27,7 @@ pub struct Window {
     window: minifb::Window,
     keyboard: Keyboard,
     sizing: Sizing,
-    scaler: Scaler,
-    crt: Option<Crt>,
+    look: TrueColor,
     fullscreen: bool,
     shown: Screen,
     shown_at: Option<Instant>,
@@ -50,8 +48,7 @@ impl Window {
             shortcut: system::Shortcut::default(),
             window,
             sizing,
-            scaler: Scaler::new(canvas),
-            crt: None,
+            look: TrueColor::new(canvas, false),
             fullscreen: false,
             shown: Screen::default(),
             shown_at: None,
@@ -62,7 +59,7 @@ impl Window {
     fn drag(&mut self) -> Option<Vec2> {
         let held = self.window.get_mouse_down(MouseButton::Left);
         let pointer = self.window.get_unscaled_mouse_pos(MouseMode::Pass).filter(|_| held);
-        let pointer = pointer.map(|at| self.scaler.canvas().to_screen(at.into()));
+        let pointer = pointer.map(|at| self.look.canvas().to_screen(at.into()));
         let from = std::mem::replace(&mut self.dragging_from, pointer);
         Some(pointer? - from?).filter(|moved| *moved != Vec2::ZERO)
     }
@@ -87,18 +84,15 @@ impl Display for Window {
         Ok(())
     }
 
-    fn show(&mut self, screen: &Screen) -> Result<()> {
+    fn show(&mut self, screen: &Screen, view: View) -> Result<()> {
         let (width, height) = self.window.get_size();
-        let canvas = self.sizing.fit(uvec2(width as u32, height as u32));
-        if canvas != self.scaler.canvas() {
-            self.scaler = Scaler::new(canvas);
+        let canvas = Sizing { view, ..self.sizing }.fit(uvec2(width as u32, height as u32));
+        if canvas != self.look.canvas() {
+            self.look = TrueColor::new(canvas, self.look.has_crt());
         } else if *screen == self.shown && self.shown_at.is_some_and(|at| at.elapsed() < REPAINT) {
             return Ok(());
         }
-        let pixels = match &mut self.crt {
-            Some(crt) => crt.show(screen, &mut self.scaler),
-            None => self.scaler.scale(screen),
-        };
+        let pixels = self.look.show(screen);
         if !self.shortcut.show(&self.window, pixels, canvas.size) {
             self.window.update_with_buffer(
                 pixels,
@@ -124,7 +118,7 @@ impl Display for Window {
     }
 
     fn toggle_crt(&mut self) -> Result<()> {
-        self.crt = self.crt.is_none().then(Crt::default);
+        self.look = TrueColor::new(self.look.canvas(), !self.look.has_crt());
         self.shown_at = None;
         Ok(())
     }

@@ -94,7 +94,8 @@ impl Player<'_> {
             Request::Fullscreen => self.display.toggle_fullscreen(),
             Request::Crt => self.display.toggle_crt(),
             Request::Screenshot => {
-                let canvas = self.settings.sizing.canvas(SCREENSHOT_SCALE);
+                let canvas = Sizing { view: self.session.reel().view(), ..self.settings.sizing }
+                    .canvas(SCREENSHOT_SCALE);
                 save_screenshot(&self.session.picture().screen, canvas)
                     .map(|path| self.session.notify(format!("Saved {}", path.display())))
             }
@@ -129,7 +130,7 @@ impl Player<'_> {
         }
         let frame = session.frame(display.text_columns())?;
         display.set_text_boxes(frame.text_boxes);
-        display.show(frame.screen)?;
+        display.show(frame.screen, frame.view)?;
         if let Some(rehearsal) = session.rehearsal() {
             // Without a thread, the session does the work itself when the part comes up.
             let _ = thread::Builder::new().spawn(move || rehearsal.run());

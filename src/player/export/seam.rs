@@ -22,6 +22,7 @@ pub struct Seam {
     twin: Session,
     mixer: Mixer,
     mixed: Sheet,
+    clear: Sheet,
 }
 
 impl Seam {
@@ -40,6 +41,7 @@ impl Seam {
             twin: session.twin(),
             mixer: Mixer::default(),
             mixed: Sheet::default(),
+            clear: Sheet::of_colors(1),
         }
     }
 
@@ -54,6 +56,7 @@ impl Seam {
         } else {
             return Ok(sheet);
         };
+        let is_transparent = self.twin.reel().is_transparent();
         self.twin.seek(time);
         let twin = self.twin.render()?;
         let [old, new] = if frame < opening { [twin, sheet] } else { [sheet, twin] };
@@ -73,7 +76,10 @@ impl Seam {
                 }
             }
             Look::Both(mask, level) => {
-                self.mixer.blend([&[old], &[new]], mask, level, &mut self.mixed);
+                // A sheet beneath both keeps index 0 clear.
+                let stacks = [old, new].map(|sheet| [&self.clear, sheet]);
+                let stacks = stacks.each_ref().map(|stack| &stack[usize::from(!is_transparent)..]);
+                self.mixer.blend(stacks, mask, level, &mut self.mixed);
             }
         }
         Ok(&self.mixed)

@@ -9,7 +9,7 @@ use glam::{Vec2, vec2};
 
 use crate::draw::{self, Font};
 use crate::reel::{Mixer, Sheet};
-use crate::vga::{CENTER, Color, HEIGHT, Page, Screen};
+use crate::vga::{CENTER, Color, Page, Screen, View, WIDTH};
 use crate::viewer::{Anchor, TextBox};
 
 /// The overlay's colours.
@@ -53,6 +53,7 @@ pub struct Overlay {
     merged: Sheet,
     /// The width of a display that takes text boxes.
     text_columns: Option<usize>,
+    view: View,
     text_boxes: Vec<TextBox>,
 }
 
@@ -66,12 +67,13 @@ impl Overlay {
             mixer: Mixer::default(),
             merged: Sheet::default(),
             text_columns: None,
+            view: View::WHOLE,
             text_boxes: Vec::new(),
         }
     }
 
-    pub fn begin(&mut self, frame: &Sheet, text_columns: Option<usize>) {
-        self.text_columns = text_columns;
+    pub fn begin(&mut self, frame: &Sheet, view: View, text_columns: Option<usize>) {
+        (self.view, self.text_columns) = (view, text_columns);
         self.sheets[0].screen.copy_from(&frame.screen);
         self.sheets[0].colors = frame.colors;
         self.words().clear(0);
@@ -122,7 +124,8 @@ impl Overlay {
 
     /// A message on a panel at the bottom, wrapped to fit.
     pub fn notice(&mut self, message: &str, ink: Ink) {
-        let columns = self.text_columns.map_or(COLUMNS, |columns| columns.saturating_sub(2));
+        let in_view = COLUMNS * self.view.size().x as usize / WIDTH;
+        let columns = self.text_columns.map_or(in_view, |columns| columns.saturating_sub(2));
         let mut lines = textwrap::wrap(message, columns);
         lines.truncate(10);
         if self.text_columns.is_some() {
@@ -131,7 +134,8 @@ impl Overlay {
         }
         let widest = lines.iter().map(|line| self.font.width(line)).max().unwrap_or(0);
         let size = vec2(widest as f32 + 12.0, lines.len() as f32 * LINE + 5.0);
-        let top_left = vec2(CENTER.x - size.x / 2.0, HEIGHT as f32 - 3.0 - size.y).floor();
+        let top_left =
+            vec2(CENTER.x - size.x / 2.0, self.view.at(Vec2::ONE).y - 3.0 - size.y).floor();
         self.panel(top_left, size);
         for (row, line) in lines.iter().enumerate() {
             self.text(line, top_left + vec2(6.0, 4.0 + row as f32 * LINE), ink);

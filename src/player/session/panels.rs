@@ -7,7 +7,7 @@ use super::{controls, xray};
 use crate::effect::Assets;
 use crate::math::Time;
 use crate::reel::{Playhead, Stage};
-use crate::vga::Screen;
+use crate::vga::{Screen, View};
 use crate::viewer::TextBox;
 
 const GREETING_TIME: Time = Time::from_seconds(4.0);
@@ -16,6 +16,8 @@ const NOTICE_TIME: Time = Time::from_seconds(2.0);
 /// What the viewer sees.
 pub struct Frame<'a> {
     pub screen: &'a Screen,
+    /// The part of it to show. A panel needs the whole screen.
+    pub view: View,
     /// Words for a display that shows them as real text.
     pub text_boxes: Vec<TextBox>,
 }
@@ -69,20 +71,22 @@ impl Panels {
         assets: &Assets,
         text_columns: Option<usize>,
     ) -> Result<Frame<'a>> {
-        let part = playhead.part();
+        let (part, view) = (playhead.part(), playhead.reel().view());
         let layers =
             (0..part.layers.len()).filter_map(|height| stage.layer(playhead.current(), height));
         let words = layers.map(|layer| layer.words()).rfind(|words| !words.is_empty());
         let words = words.filter(|_| text_columns.is_some());
         let has_message = self.notice.is_some() || self.fault.is_some() || words.is_some();
         if !(self.help || self.xray || has_message) {
-            return Ok(Frame { screen: &stage.frame().screen, text_boxes: Vec::new() });
+            return Ok(Frame { screen: &stage.frame().screen, view, text_boxes: Vec::new() });
         }
         let overlay = match &mut self.overlay {
             Some(overlay) => overlay,
             none => none.insert(Overlay::new(assets.font(&"small".into())?)),
         };
-        overlay.begin(stage.frame(), text_columns);
+        let has_panel = self.help || self.xray || self.fault.is_some();
+        let view = if has_panel { View::WHOLE } else { view };
+        overlay.begin(stage.frame(), view, text_columns);
         words.inspect(|words| overlay.paragraphs(words));
         if self.help {
             overlay.help(&part.name(), &controls::help(part));
@@ -94,6 +98,6 @@ impl Panels {
         if let Some(fault) = &self.fault {
             overlay.notice(fault, Ink::Alarm);
         }
-        Ok(Frame { text_boxes: overlay.take_text_boxes(), screen: overlay.finish() })
+        Ok(Frame { text_boxes: overlay.take_text_boxes(), screen: overlay.finish(), view })
     }
 }

@@ -15,7 +15,7 @@ use crate::math::Time;
 use crate::reel::Cue;
 use crate::reel::part::MOST_LAYERS;
 use crate::reel::{Look, Playhead, Reel, Slide, Turn};
-use crate::vga::Tint;
+use crate::vga::{Color, Tint};
 
 /// The running layers of one reel, and the frame that they make.
 pub struct Stage {
@@ -120,7 +120,9 @@ impl Stage {
 
         let [first, second] = shown.map(|stack| {
             let sheet = |(cue, turn): &(Cue, Turn)| Some(&self.cast.get(*cue, turn.height)?.sheet);
-            let sheets: Option<SmallVec<[_; MOST_LAYERS]>> = stack.iter().map(sheet).collect();
+            let clear = reel.is_transparent().then_some(Some(&self.black));
+            let sheets: Option<SmallVec<[_; MOST_LAYERS + 1]>> =
+                clear.into_iter().chain(stack.iter().map(sheet)).collect();
             sheets.unwrap_or_else(|| SmallVec::from_elem(&self.black, 1))
         });
         match look {
@@ -148,6 +150,11 @@ impl Stage {
             layer.catch_up(cue.position(), most_ticks, if is_current { &input } else { &nothing });
             layer.draw(cue.position());
             layer.sheet.tint = tint;
+            // An overlay that faded to black would leave a silhouette.
+            if reel.is_transparent() && tint.color == Color::BLACK {
+                layer.sheet.tint = Tint::NONE;
+                layer.sheet.dither(1.0 - tint.amount);
+            }
         }
         self.input = input;
         Ok(())

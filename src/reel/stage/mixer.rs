@@ -21,8 +21,8 @@ use super::sheet::Sheet;
 use crate::draw::Reduction;
 use crate::vga::{Page, Palette, Shades, WIDTH};
 
-/// Two full stacks in mid-transition.
-const MOST_SHEETS: usize = 16;
+/// It is a power of two, with room for two full stacks in mid-transition and a clear sheet under each.
+const MOST_SHEETS: usize = 32;
 const SLOTS: usize = 256;
 
 /// Scratch space for merging.

@@ -27,6 +27,7 @@ pub struct RunningLayer {
     placement: Placement,
     opacity: Option<Dial>,
     exposure: Option<Dial>,
+    is_bottom: bool,
     /// Whether it is at the bottom and may leave some of the screen bare.
     needs_clear_slot: bool,
     is_on: bool,
@@ -40,11 +41,15 @@ impl RunningLayer {
         let (began, stay) = (presence.from, presence.stay());
         let tracks = Tracks::new(&layer.values, began, stay)?;
         let clock = Clock::new(&Moment { began, stay, now: began, ..part }, tracks);
+        let set_later: Vec<_> =
+            reel.carriers(turn).flat_map(|(_, link)| link.anew.iter().copied()).collect();
         let setup = Setup {
+            set_later: &set_later,
             values: &layer.values,
             seed: layer_seed(seed, layer.scope(), reel.parts[turn.part].twins_below(turn.height)),
-            is_bottom: turn.height == 0,
-            seconds: (stay + reel.carried_on_for(turn)).seconds(),
+            is_bottom: reel.is_bottom(turn),
+            view: reel.view(),
+            seconds: reel.carriers(turn).fold(stay, |sum, (part, _)| sum + part.length).seconds(),
             clock: &clock,
         };
         let definition = layer.definition;
@@ -60,7 +65,8 @@ impl RunningLayer {
             placement: Placement::new(definition, &setup)?,
             opacity: dial(&OPACITY),
             exposure: dial(&EXPOSURE),
-            needs_clear_slot: turn.height == 0 && layer.may_leave_gaps(),
+            is_bottom: reel.is_bottom(turn),
+            needs_clear_slot: reel.is_bottom(turn) && layer.may_leave_gaps(),
             is_on: false,
             sheet: Sheet { borrows: layer.is_caption, ..Sheet::of_colors(effect.color_count()) },
             effect,
@@ -83,7 +89,8 @@ impl RunningLayer {
         let (layer, part) = (reel.layer(turn), reel.opening(turn));
         self.turn = turn;
         self.presence = Presence::new(layer, &part)?;
-        self.needs_clear_slot = turn.height == 0 && layer.may_leave_gaps();
+        self.is_bottom = reel.is_bottom(turn);
+        self.needs_clear_slot = self.is_bottom && layer.may_leave_gaps();
         let Presence { from, .. } = self.presence;
         let is_set = |name: &str| layer.sets(name);
         self.clock.tracks_mut().set_anew(&layer.values, is_set, from, self.presence.stay())
@@ -127,7 +134,7 @@ impl RunningLayer {
             [self.opacity, self.exposure].map(|dial| dial.map_or(1.0, |dial| dial.at(clock)));
         Tint::of_exposure(exposure).apply(&mut sheet.screen.palette, 0..=u8::MAX);
         // With only black beneath it, the palette makes a smoother fade than a dither can.
-        if self.turn.height == 0 {
+        if self.is_bottom {
             Tint::of_exposure(gesture.shown).apply(&mut sheet.screen.palette, 0..=u8::MAX);
         } else {
             opacity *= gesture.shown;
@@ -151,7 +158,8 @@ impl RunningLayer {
 
     /// The options that are moving, with their values in its last frame.
     pub fn moving_values(&self) -> Vec<(&'static str, f32)> {
-        self.clock.tracks().moving(&self.clock.moment())
+        let (tracks, moment) = (self.clock.tracks(), self.clock.moment());
+        tracks.moving(&moment).map(|(name, track)| (name, tracks.value(track, &moment))).collect()
     }
 
     fn began(&self) -> Time {

@@ -1,0 +1,165 @@
+//! The codes in a text that stand for other words: `{title}`, `{track}`, `{artist}` and
+//! `{countdown 5:00}`.
+//!
+//! A countdown changes as it is shown, but a text is laid out only once. So each of its figures
+//! becomes a character from Unicode's private use area, which is looked up again in every frame.
+
+use anyhow::Result;
+use mode13h::effect::Setup;
+
+use crate::effects::shared::options::TITLE;
+
+/// The first of the characters that stand for a countdown's figures.
+const FIRST_STAND_IN: u32 = 0xF_0000;
+const MOST_FIGURES: usize = 60_000;
+/// No code is longer than this many bytes, and none stands for more characters than that.
+const LONGEST_CODE: usize = 24;
+const LONGEST_WORDS: usize = 200;
+/// A countdown may show any of these.
+pub const FIGURES: &str = "0123456789:";
+
+pub struct Wording {
+    /// Other codes, and every `{{`, are still in it.
+    pub text: String,
+    figures: Vec<Figure>,
+}
+
+/// One place in a countdown.
+#[derive(Clone, Copy)]
+struct Figure {
+    /// The countdown starts from so many seconds.
+    start: u32,
+    /// The place is blank once fewer seconds than this are left.
+    shown_from: u32,
+    /// It counts steps of so many seconds, up to a base. A colon counts nothing.
+    counts: Option<(u32, u32)>,
+}
+
+impl Wording {
+    pub fn new(text: &str, setup: &Setup) -> Result<Self> {
+        let music = setup.listener();
+        let (track, artist) = music.as_ref().map_or(("", ""), |it| (it.title(), it.artist()));
+        Ok(Self::with(text, [("title", &setup.get(&TITLE)?), ("track", track), ("artist", artist)]))
+    }
+
+    fn with(text: &str, words: [(&str, &str); 3]) -> Self {
+        let mut wording = Self { text: String::new(), figures: Vec::new() };
+        for line in text.split_inclusive('\n') {
+            let start = wording.text.len();
+            wording.add(line, words);
+            // A tune with no artist must not leave a blank line, which would start a new page.
+            if wording.text[start..].trim().is_empty() && !line.trim().is_empty() {
+                wording.text.truncate(start);
+            }
+        }
+        wording
+    }
+
+    fn add(&mut self, mut rest: &str, words: [(&str, &str); 3]) {
+        while let Some(brace) = rest.find('{') {
+            self.text += &rest[..brace];
+            rest = &rest[brace..];
+            let (code, after) = code(rest).unwrap_or(("", rest));
+            if let Some((_, words)) = words.iter().find(|(name, _)| name.eq_ignore_ascii_case(code))
+            {
+                let words: String = words.chars().take(LONGEST_WORDS).collect();
+                self.text += &words.replace('{', "{{");
+                rest = after;
+            } else if let Some(figures) =
+                countdown(code).filter(|_| self.figures.len() < MOST_FIGURES)
+            {
+                for figure in figures {
+                    self.text.extend(char::from_u32(FIRST_STAND_IN + self.figures.len() as u32));
+                    self.figures.push(figure);
+                }
+                rest = after;
+            } else {
+                let (kept, after) = rest.split_at(if rest.starts_with("{{") { 2 } else { 1 });
+                self.text += kept;
+                rest = after;
+            }
+        }
+        self.text += rest;
+    }
+
+    /// The character whose room one of the text's takes. A countdown's digits are all alike, so that
+    /// it doesn't jitter.
+    pub fn measured(&self, character: char) -> char {
+        self.figure(character).map_or(character, |figure| figure.counts.map_or(':', |_| '0'))
+    }
+
+    /// What one of the text's characters shows at a time; nothing for a countdown's leading blank.
+    pub fn shown(&self, character: char, seconds: f64) -> Option<char> {
+        let Some(figure) = self.figure(character) else { return Some(character) };
+        let left = (f64::from(figure.start) - seconds).ceil() as u32;
+        let digit = |(step, base)| char::from_digit(left / step % base, 10);
+        figure.counts.map_or(Some(':'), digit).filter(|_| left >= figure.shown_from)
+    }
+
+    fn figure(&self, character: char) -> Option<&Figure> {
+        self.figures.get(u32::from(character).checked_sub(FIRST_STAND_IN)? as usize)
+    }
+}
+
+/// What is between the braces that a text starts with, and what follows them.
+pub fn code(text: &str) -> Option<(&str, &str)> {
+    let inside = text.strip_prefix('{')?;
+    let end = inside.bytes().take(LONGEST_CODE).position(|byte| byte == b'}')?;
+    Some((inside[..end].trim(), &inside[end + 1..]))
+}
+
+/// The figures of `countdown 90`, `countdown 5:00` or `countdown 1:30:00`, from the left.
+fn countdown(code: &str) -> Option<Vec<Figure>> {
+    const HOUR: u32 = 3600;
+    let (word, time) = code.split_once(' ')?;
+    let fields: Vec<u16> =
+        time.split(':').map(|field| field.trim().parse().ok()).collect::<Option<_>>()?;
+    if !word.eq_ignore_ascii_case("countdown") || fields.len() > 3 {
+        return None;
+    }
+    let start = fields.iter().fold(0, |seconds, &field| seconds * 60 + u32::from(field));
+    let digit = |step, base, shown_from| Figure { start, shown_from, counts: Some((step, base)) };
+    let colon = |shown_from| Figure { start, shown_from, counts: None };
+    let mut figures = vec![digit(1, 10, 0), digit(10, 6, 0), colon(0), digit(60, 10, 0)];
+    let mut step = 600;
+    if fields.len() == 3 && start >= HOUR {
+        figures.extend([digit(600, 6, 600), colon(HOUR)]);
+        step = HOUR;
+    }
+    while step <= start {
+        figures.push(digit(step, 10, step));
+        step = step.saturating_mul(10);
+    }
+    figures.reverse();
+    Some(figures)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(text: &str, seconds: f64) -> String {
+        let wording = Wording::with(text, [("title", "{A}"), ("track", "Song"), ("artist", "")]);
+        wording.text.chars().filter_map(|character| wording.shown(character, seconds)).collect()
+    }
+
+    #[test]
+    fn a_countdown_rounds_up_and_stays_at_zero() {
+        let times = [0.0, 0.01, 1.0, 599.5, 600.0, 1e9].map(|at| shown("{countdown 10:00}", at));
+        assert_eq!(times, ["10:00", "10:00", "9:59", "0:01", "0:00", "0:00"]);
+        assert_eq!(shown("{Countdown 90} {countdown 90:00}", 0.0), "1:30 90:00");
+        assert_eq!(
+            [0.0, 1.0, 3600.0].map(|at| shown("{countdown 1:00:00}", at)),
+            ["1:00:00", "59:59", "0:00"]
+        );
+    }
+
+    #[test]
+    fn other_braces_mean_what_they_did() {
+        assert_eq!(
+            shown("{title} {{title} {pause 1} {countdown x} {", 0.0),
+            "{{A} {{title} {pause 1} {countdown x} {"
+        );
+        assert_eq!(shown("{track}\n{artist}\nx\n\ny", 0.0), "Song\nx\n\ny");
+    }
+}

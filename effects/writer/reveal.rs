@@ -1,0 +1,75 @@
+//! How a page's letters come and go.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, vec2};
+use mode13h::math::{Noise, cos, ease, overshoot, sin};
+
+/// Typing goes at this many letters a second, unless the page's time is too short for that.
+const TYPING_PACE: f32 = 26.0;
+/// A page takes this many seconds to fade in, or each of its letters to fly in.
+const ARRIVAL: f32 = 0.55;
+/// A page takes this many seconds to go.
+const DEPARTURE: f32 = 0.35;
+/// The last letter flies in this many seconds after the first.
+const STAGGER: f32 = 0.6;
+/// Flying letters come from this many pixels away, and fall as far.
+const FLIGHT: f32 = 220.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reveal {
+    None,
+    Type,
+    Fade,
+    Fly,
+}
+
+/// Where a page has got to.
+#[derive(Clone, Copy)]
+pub struct Showing {
+    pub reveal: Reveal,
+    /// The seconds since it came, and until it has gone. The last page never goes.
+    pub age: f32,
+    pub left: f32,
+    /// The seconds that each page has.
+    pub span: f32,
+    pub letters: usize,
+}
+
+impl Showing {
+    /// How much of the whole page shows, from 0 to 1.
+    pub fn opacity(self) -> f32 {
+        let gone = || ease(self.left / self.brief(DEPARTURE));
+        match self.reveal {
+            Reveal::None | Reveal::Fly => 1.0,
+            Reveal::Type => gone(),
+            Reveal::Fade => ease(self.age / self.brief(ARRIVAL)) * gone(),
+        }
+    }
+
+    /// How far a letter is from its place; nothing if it hasn't come yet.
+    pub fn offset(self, letter: usize, noise: Noise) -> Option<Vec2> {
+        let along = letter as f32 / self.letters as f32;
+        match self.reveal {
+            Reveal::None | Reveal::Fade => Some(Vec2::ZERO),
+            Reveal::Type => {
+                let typing = (self.letters as f32 / TYPING_PACE).min(self.span * 0.45);
+                (self.age >= along * typing).then_some(Vec2::ZERO)
+            }
+            Reveal::Fly => {
+                let flown = (self.age - along * self.brief(STAGGER)) / self.brief(ARRIVAL);
+                let bearing = TAU * noise.cell(letter as i32, 0);
+                let coming = vec2(cos(bearing), sin(bearing)) * (1.0 - overshoot(flown));
+                // They drop off one by one, and the last has just gone when the time is up.
+                let head_start = 1.0 + noise.cell(letter as i32, 1);
+                let fallen = (head_start - head_start * self.left / self.brief(ARRIVAL)).max(0.0);
+                (flown > 0.0).then_some((FLIGHT * (coming + Vec2::Y * fallen * fallen)).round())
+            }
+        }
+    }
+
+    /// No move takes more than a fifth of a page's time.
+    fn brief(self, seconds: f32) -> f32 {
+        seconds.min(self.span / 5.0).max(f32::EPSILON)
+    }
+}

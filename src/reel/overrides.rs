@@ -1,0 +1,29 @@
+//! What the command line says, which beats the script.
+
+use super::framing::in_pixels;
+use super::music::Music;
+use super::script::{Setting, Timing};
+use super::takes::{Shorthand, Takes};
+use crate::effect::Given;
+use crate::vga::View;
+
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// Flags such as `--title`, which the script may route.
+    pub shorthands: Vec<(Shorthand, Given)>,
+    pub settings: Vec<Setting>,
+    pub view: Option<View>,
+    pub is_transparent: bool,
+    pub timing: Timing,
+    pub music: Music,
+    /// Parts that use these effects are left out.
+    pub exclude: Vec<String>,
+}
+
+impl Overrides {
+    /// The shorthands, sent where the script `takes` them, and then the settings.
+    pub(super) fn all_settings(&self, takes: &Takes, view: View) -> Vec<Setting> {
+        let routed = self.shorthands.iter().flat_map(|(flag, value)| takes.settings(*flag, value));
+        routed.chain(self.settings.iter().map(|setting| in_pixels(setting, view))).collect()
+    }
+}
