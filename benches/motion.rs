@@ -26,7 +26,10 @@ const MOVING: [&str; 4] = [
 ];
 
 /// The mean cost of a frame of each show. They take turns, so that a busy spell slows them alike.
-fn frame_costs<const SHOWS: usize>(shows: [Vec<&str>; SHOWS], seconds: f64) -> Result<[Duration; SHOWS]> {
+fn frame_costs<const SHOWS: usize>(
+    shows: [Vec<&str>; SHOWS],
+    seconds: f64,
+) -> Result<[Duration; SHOWS]> {
     let frames = (seconds * FPS) as u32;
     let mut costs = [(); SHOWS].map(|()| vec![Duration::MAX; frames as usize]);
     for _ in 0..PASSES {
@@ -46,11 +49,16 @@ fn frame_costs<const SHOWS: usize>(shows: [Vec<&str>; SHOWS], seconds: f64) -> R
 fn main() -> Result<()> {
     let [formula] = frame_costs([vec!["-e", "formula", "--set", TEN_TERMS]], 5.0)?;
     println!("a formula of ten terms\t{formula:.2?}");
-    let sets = |settings: &[&'static str]| settings.iter().flat_map(|setting| ["--set", setting]).collect();
+    let sets = |settings: &[&'static str]| {
+        settings.iter().flat_map(|setting| ["--set", setting]).collect()
+    };
     let lap = Renderer::new(&effects::CATALOGUE, [""; 0])?.lap_seconds();
     let still = ["speed=1", "exposure=1", "opacity=1", "angle=0"];
     let [still, moving] = frame_costs([sets(&still), sets(&MOVING)], lap)?;
     println!("the show, with plain numbers\t{still:.1?}");
-    println!("the show, with them moving\t{moving:.1?}\t{:.3} times", moving.div_duration_f64(still));
+    println!(
+        "the show, with them moving\t{moving:.1?}\t{:.3} times",
+        moving.div_duration_f64(still)
+    );
     Ok(())
 }

@@ -22,14 +22,14 @@ mod scaler;
 #[path = "../../src/output/surround.rs"]
 #[allow(dead_code)]
 mod surround;
-#[path = "../../src/vga/view.rs"]
+#[path = "../../src/vga/viewport.rs"]
 #[allow(dead_code)]
-mod view;
+mod viewport;
 
 mod vga {
     pub use mode13h::vga::*;
 
-    pub use crate::view::View;
+    pub use crate::viewport::Viewport;
 }
 
 use std::hint::black_box;

@@ -86,3 +86,11 @@ fn nor_does_one_whose_story_is_longer() {
 fn the_show_does_not_strobe() {
     assert_eq!(strobes(&[], None), None);
 }
+
+#[test]
+fn nor_does_a_template_or_the_invitation() {
+    for template in CATALOGUE.templates() {
+        assert_eq!(strobes(&["--template", template.name()], Some(42.0)), None);
+    }
+    assert_eq!(strobes(&["examples/invitation.toml"], None), None);
+}

@@ -33,7 +33,8 @@ fn it_is_complete_at_the_start_and_then_moves() {
         let mut show = renderer(effect, &[]);
         let first = frame(&mut show, 0.0);
         assert!(changed_pixels(&first, &Screen::default()) > 6400, "{effect} starts all but black");
-        assert!(changed_pixels(&first, &frame(&mut show, 1.5)) > 100, "{effect} stands still");
+        let moves = changed_pixels(&first, &frame(&mut show, 1.5)) > 100;
+        assert_eq!(moves, effect != "fill", "whether {effect} moves");
     });
 }
 
@@ -107,6 +108,10 @@ fn it_shows_when_stacked() {
 #[test]
 fn it_moves_as_smoothly_after_thirty_days() {
     each_effect(|effect| {
+        // These two come to rest by design.
+        if ["fill", "writer"].contains(&effect) {
+            return;
+        }
         let mut show = renderer(effect, &[]);
         let mut smoothest =
             |base: f64| [1.0, 3.5, 6.0].map(|at| moving_frames(&mut show, base + at));

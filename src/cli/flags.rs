@@ -14,7 +14,7 @@ use crate::reel::{
     view,
 };
 use crate::typed::{self, names, number};
-use crate::vga::View;
+use crate::vga::Viewport;
 
 const WHAT: &str = "What plays";
 const OPTIONS: &str = "Effect options";
@@ -136,7 +136,7 @@ pub struct Flags {
     pub size: Option<UVec2>,
     /// Show only the largest central part of this shape, such as 16:9, 1:1 or 9:16
     #[arg(long, value_name = "A:B", value_parser = view, help_heading = WHERE)]
-    pub view: Option<View>,
+    pub view: Option<Viewport>,
     /// What fills the bars: a colour as RRGGBB, or `glow`
     #[arg(long, value_name = "COLOR", value_parser = surround, help_heading = WHERE)]
     pub surround: Option<Surround>,
@@ -234,7 +234,7 @@ impl Flags {
     }
 
     /// `view` is the show's, which its reel may have chosen.
-    pub fn sizing(&self, view: View) -> Sizing {
+    pub fn sizing(&self, view: Viewport) -> Sizing {
         let surround =
             if self.transparent { Surround::Clear } else { self.surround.unwrap_or_default() };
         Sizing {

@@ -10,7 +10,7 @@ use super::report::note_unused;
 use crate::effect::Catalogue;
 use crate::formats::Source;
 use crate::math::Time;
-use crate::output::cleanup::{self, Signal};
+use crate::output::cleanup::{self, Interrupt};
 use crate::output::{Display, Sizing, Terminal, Window, program, stderr};
 use crate::player::{Live, Plan, Preferences, Session, Watch};
 
@@ -84,6 +84,6 @@ fn terminal(flags: &Flags, sizing: Sizing) -> Result<Terminal> {
 }
 
 /// Ctrl-C is one of the ways to leave a show, so it is no failure.
-fn quit(signal: Signal) -> ! {
+fn quit(signal: Interrupt) -> ! {
     if signal.is_control_c() { std::process::exit(0) } else { signal.obey() }
 }

@@ -14,7 +14,7 @@ use crate::effect::{Assets, Catalogue};
 use crate::fault::Mistake;
 use crate::formats::Source;
 use crate::math::Time;
-use crate::output::cleanup::{self, Signal};
+use crate::output::cleanup::{self, Interrupt};
 use crate::output::{
     Container, Gif, Numbering, Png, PngSequence, Progress, Quality, Recorder, Sizing, Surround,
     Video, stderr,
@@ -61,7 +61,7 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
         }
         _ => spare_inputs([path], assets)?,
     }
-    cleanup::on_signal(Signal::obey)?;
+    cleanup::on_signal(Interrupt::obey)?;
     let recorder: Box<dyn Recorder> = match kind {
         Kind::Still => return still(flags, session, path),
         Kind::Sound => return sound(flags, reel, &export, path),

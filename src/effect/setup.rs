@@ -11,7 +11,7 @@ use super::option::{Number, OptionType, SIZE, X, Y};
 use super::{Clock, Dial, Listener, Values};
 use crate::draw::Font;
 use crate::math::Noise;
-use crate::vga::{Ramp, View};
+use crate::vga::{Ramp, Viewport};
 
 /// The generator that effects use: unlike rand's default one, it is the same on every platform.
 pub type Random = rand::rngs::Xoshiro256PlusPlus;
@@ -21,7 +21,7 @@ pub struct Setup<'a> {
     pub(crate) values: &'a Values,
     pub(crate) seed: u64,
     pub(crate) is_bottom: bool,
-    pub(crate) view: View,
+    pub(crate) view: Viewport,
     /// The options that are set anew by parts that carry the layer on.
     pub(crate) set_later: &'a [&'static str],
     pub(crate) seconds: f64,

@@ -1,15 +1,13 @@
 //! The bytes that a loader reads, and where they came from.
 
 use std::borrow::Cow;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use flate2::read::GzDecoder;
 
-use super::Source;
+use super::source::{Source, read_to_limit};
 
-const MOST_BYTES: u64 = 256 << 20;
 pub(crate) const GZIP_SIGNATURE: &[u8] = &[0x1F, 0x8B, 0x08];
 
 /// The whole content of a file, from disk or built into the program.
@@ -30,10 +28,6 @@ impl File {
     /// have no signature.
     pub fn from_bytes(name: impl Into<PathBuf>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
         Self { path: name.into(), bytes: bytes.into(), source: Source::memory(Vec::new()) }
-    }
-
-    pub(super) fn with_source(self, source: Source) -> Self {
-        Self { source, ..self }
     }
 
     /// Where its companions are to be found, such as a model's textures.
@@ -75,13 +69,20 @@ impl File {
     }
 }
 
-/// `stated_size` allows a quick refusal, but a pipe or a device states none.
-pub(super) fn read_to_limit(source: impl Read, stated_size: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if stated_size <= MOST_BYTES {
-        bytes.reserve(stated_size as usize);
-        source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+impl Source {
+    /// Reads a file of up to 256 MB.
+    pub fn open(&self, path: &Path) -> Result<File> {
+        Ok(self.adopt(File::from_bytes(path, self.read(path)?)))
     }
-    ensure!(stated_size.max(bytes.len() as u64) <= MOST_BYTES, "it is over the limit of 256 MB");
-    Ok(bytes)
+
+    /// No more than the first `most` bytes of a file, and the length of the whole.
+    pub fn open_start(&self, path: &Path, most: u64) -> Result<(File, u64)> {
+        let (bytes, length) = self.read_start(path, most)?;
+        Ok((self.adopt(File::from_bytes(path, bytes)), length))
+    }
+
+    /// Makes this the source of a file's companions, and the hearer of its warnings.
+    pub fn adopt(&self, file: File) -> File {
+        File { source: self.clone(), ..file }
+    }
 }

@@ -7,10 +7,9 @@ use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::File;
-use super::file::read_to_limit;
+const MOST_BYTES: u64 = 256 << 20;
 
 /// Somewhere that keeps files by name: the disk, or memory.
 trait Storage: Send + Sync + RefUnwindSafe {
@@ -84,32 +83,24 @@ impl Source {
         Self { storage: Arc::new(files), log: Arc::default() }
     }
 
-    /// Reads a file of up to 256 MB.
-    pub fn open(&self, path: &Path) -> Result<File> {
+    pub(super) fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.depend_on(path);
         let read = || {
             let (content, stated_length) = self.storage.open(path)?;
             read_to_limit(content, stated_length)
         };
-        let bytes = read().with_context(|| format!("can't read {}", path.display()))?;
-        Ok(self.adopt(File::from_bytes(path, bytes)))
+        read().with_context(|| format!("can't read {}", path.display()))
     }
 
-    /// No more than the first `most` bytes of a file, and the length of the whole.
-    pub fn open_start(&self, path: &Path, most: u64) -> Result<(File, u64)> {
+    pub(super) fn read_start(&self, path: &Path, most: u64) -> Result<(Vec<u8>, u64)> {
         self.depend_on(path);
         let read = || {
             let (content, length) = self.storage.open(path)?;
             let mut bytes = Vec::new();
             content.take(most).read_to_end(&mut bytes)?;
-            io::Result::Ok((self.adopt(File::from_bytes(path, bytes)), length))
+            io::Result::Ok((bytes, length))
         };
         read().with_context(|| format!("can't read {}", path.display()))
-    }
-
-    /// Makes this the source of a file's companions, and the hearer of its warnings.
-    pub fn adopt(&self, file: File) -> File {
-        file.with_source(self.clone())
     }
 
     pub fn has(&self, path: &Path) -> bool {
@@ -158,4 +149,15 @@ impl fmt::Debug for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_struct("Source").finish_non_exhaustive()
     }
+}
+
+/// `stated_size` allows a quick refusal, but a pipe or a device states none.
+pub(super) fn read_to_limit(source: impl Read, stated_size: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if stated_size <= MOST_BYTES {
+        bytes.reserve(stated_size as usize);
+        source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    ensure!(stated_size.max(bytes.len() as u64) <= MOST_BYTES, "it is over the limit of 256 MB");
+    Ok(bytes)
 }

@@ -24,12 +24,12 @@ const ZEROS: Row = [0.0; WIDTH];
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    steps: Vec<Step>,
+    steps: Vec<Instruction>,
     stack: Vec<Row>,
 }
 
 #[derive(Clone, Debug)]
-enum Step {
+enum Instruction {
     /// Pushes a row that is the same all over, with its value in this frame.
     Even(Motion, f64),
     Coordinate(Coordinate),
@@ -52,8 +52,8 @@ impl Field {
     pub fn at(&mut self, moment: &Moment, mut take: impl FnMut(usize, &Row)) {
         for step in &mut self.steps {
             match step {
-                Step::Even(motion, value) => *value = motion.at(moment),
-                Step::Keys(arrivals, between) => *between = Between::of(arrivals, moment),
+                Instruction::Even(motion, value) => *value = motion.at(moment),
+                Instruction::Keys(arrivals, between) => *between = Between::of(arrivals, moment),
                 _ => {}
             }
         }
@@ -74,18 +74,18 @@ impl Field {
 }
 
 /// Adds the steps that leave the formula's row on top of the stack.
-fn flatten(motion: Motion, steps: &mut Vec<Step>) {
+fn flatten(motion: Motion, steps: &mut Vec<Instruction>) {
     if !varies(&motion) {
-        return steps.push(Step::Even(motion, 0.0));
+        return steps.push(Instruction::Even(motion, 0.0));
     }
     let count = motion.operands.len();
     motion.operands.into_iter().for_each(|operand| flatten(operand, steps));
     steps.push(match motion.operation {
-        Operation::Number(number) => Step::Even(Motion::constant(number), 0.0),
-        Operation::Coordinate(coordinate) => Step::Coordinate(coordinate),
-        Operation::Signal(signal) => Step::Signal(signal),
-        Operation::Function(work) => Step::Function(work, count),
-        Operation::Keys(arrivals) => Step::Keys(arrivals, Between::default()),
+        Operation::Number(number) => Instruction::Even(Motion::constant(number), 0.0),
+        Operation::Coordinate(coordinate) => Instruction::Coordinate(coordinate),
+        Operation::Signal(signal) => Instruction::Signal(signal),
+        Operation::Function(work) => Instruction::Function(work, count),
+        Operation::Keys(arrivals) => Instruction::Keys(arrivals, Between::default()),
     });
 }
 
@@ -93,7 +93,7 @@ fn varies(motion: &Motion) -> bool {
     matches!(motion.operation, Operation::Coordinate(_)) || motion.operands.iter().rev().any(varies)
 }
 
-impl Step {
+impl Instruction {
     fn rows_taken(&self) -> usize {
         match self {
             Self::Even(..) | Self::Coordinate(_) => 0,

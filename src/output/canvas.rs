@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec2Swizzles, uvec2};
 
 use super::surround::{Glow, Surround};
-use crate::vga::{Screen, View};
+use crate::vga::{Screen, Viewport};
 
 /// What the flags say about size.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,7 +11,7 @@ pub struct Sizing {
     pub scale: Option<u32>,
     pub size: Option<UVec2>,
     pub square_pixels: bool,
-    pub view: View,
+    pub view: Viewport,
     pub surround: Surround,
 }
 
@@ -21,7 +21,7 @@ pub struct Canvas {
     pub size: UVec2,
     pub picture: UVec2,
     /// The part of the screen that the picture shows.
-    pub view: View,
+    pub view: Viewport,
     pub surround: Surround,
 }
 

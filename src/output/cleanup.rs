@@ -25,7 +25,7 @@ pub struct Uninterrupted(MutexGuard<'static, Chores>);
 
 /// A signal that asks the process to end.
 #[derive(Clone, Copy)]
-pub struct Signal(i32);
+pub struct Interrupt(i32);
 
 pub fn uninterrupted() -> Uninterrupted {
     Uninterrupted(CHORES.lock().unwrap_or_else(PoisonError::into_inner))
@@ -52,7 +52,7 @@ impl Drop for Cleanup {
 /// From now on a signal has the chores done, the newest first, and then calls `end`.
 ///
 /// This has a thread of its own, so it works in the middle of a long seek or a blocked write.
-pub fn on_signal(end: fn(Signal) -> !) -> std::io::Result<()> {
+pub fn on_signal(end: fn(Interrupt) -> !) -> std::io::Result<()> {
     let caught = Arc::new(AtomicUsize::new(0));
     let catch = |signal: i32| flag::register_usize(signal, caught.clone(), signal as usize);
     for &signal in consts::TERM_SIGNALS {
@@ -72,7 +72,7 @@ pub fn on_signal(end: fn(Signal) -> !) -> std::io::Result<()> {
         }
         let mut held = uninterrupted();
         std::mem::take(&mut held.0.waiting).into_values().rev().for_each(|chore| chore());
-        end(Signal(caught.load(Ordering::SeqCst) as i32))
+        end(Interrupt(caught.load(Ordering::SeqCst) as i32))
     };
     std::thread::Builder::new().spawn(watch).map(drop)
 }
@@ -85,7 +85,7 @@ fn ignores_hang_ups() -> bool {
     child.is_ok_and(|status| status.success())
 }
 
-impl Signal {
+impl Interrupt {
     pub fn is_control_c(self) -> bool {
         self.0 == consts::SIGINT
     }

@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 
-use crate::vga::{Screen, View};
+use crate::vga::{Screen, Viewport};
 use crate::viewer::{Event, TextBox};
 
 pub trait Display {
     /// Adds what has happened since the last call, in order.
     fn poll(&mut self, events: &mut Vec<Event>) -> Result<()>;
 
-    fn show(&mut self, screen: &Screen, view: View) -> Result<()>;
+    fn show(&mut self, screen: &Screen, view: Viewport) -> Result<()>;
 
     /// How many characters fit across, if it takes text boxes.
     fn text_columns(&self) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3A, vec2};
 
-use crate::vga::{Color, Screen, View};
+use crate::vga::{Color, Screen, Viewport};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surround {
@@ -42,7 +42,7 @@ pub struct Glow {
 }
 
 impl Glow {
-    pub fn new(screen: &Screen, view: View, picture: Vec2, canvas: Vec2) -> Self {
+    pub fn new(screen: &Screen, view: Viewport, picture: Vec2, canvas: Vec2) -> Self {
         let colors =
             screen.palette.colors().map(|color| Vec3A::from(color.to_rgb().map(f32::from)));
         let (corner, size) = (view.corner().as_usizevec2(), view.size().as_usizevec2());

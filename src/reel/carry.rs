@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::part::{Layer, Link, Part};
+use super::part::{Carried, Layer, Part};
 use super::script::Setting;
 use crate::effect::option::layer::{CARRY, UNTIL};
 use crate::effect::{Given, Origin};
@@ -56,7 +56,7 @@ fn inherit(layer: &mut Layer, earlier: &Layer, from: usize, settings: &[Setting]
             ))));
         }
     }
-    layer.link = Some(Link { from, anew });
+    layer.link = Some(Carried { from, anew });
     Ok(())
 }
 

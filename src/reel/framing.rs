@@ -7,37 +7,37 @@ use super::script::Setting;
 use crate::effect::Given;
 use crate::fault::Mistake;
 use crate::typed::{names, number};
-use crate::vga::{HEIGHT, View, WIDTH};
+use crate::vga::{HEIGHT, Viewport, WIDTH};
 
 /// Reads a shape such as `16:9`.
-pub fn view(text: &str) -> Result<View> {
+pub fn view(text: &str) -> Result<Viewport> {
     let shape = || {
         let (width, height) = text.split_once([':', '/', 'x', 'X', '×'])?;
-        View::new(vec2(number::parse(width)?, number::parse(height)?))
+        Viewport::new(vec2(number::parse(width)?, number::parse(height)?))
     };
     shape().ok_or_else(|| {
         Mistake::error(format!(
             "`{text}` isn't a shape like 16:9, with both sides above 0 and neither over {} times \
              the other",
-            View::MOST_STRETCHED
+            Viewport::MOST_STRETCHED
         ))
     })
 }
 
 /// Turns an `x` or a `y` that is a percentage of the view into pixels.
-pub fn in_pixels(setting: &Setting, view: View) -> Setting {
+pub fn in_pixels(setting: &Setting, view: Viewport) -> Setting {
     let percent = setting.value.text.trim().strip_suffix('%').and_then(number::parse::<f32>);
     placed(setting, view, |_| percent.map(|percent| percent / 100.0))
 }
 
 /// Brings an `x` or a `y` that was chosen for the whole screen to the same place in the view.
-pub fn brought_in(setting: &Setting, view: View) -> Setting {
+pub fn brought_in(setting: &Setting, view: Viewport) -> Setting {
     let pixels = number::parse::<f32>(&setting.value.text).filter(|_| !view.is_whole());
     placed(setting, view, |side| pixels.map(|pixels| pixels / side))
 }
 
 /// `share` is given the screen's side, and says how far along the view's the place is.
-fn placed(setting: &Setting, view: View, share: impl Fn(f32) -> Option<f32>) -> Setting {
+fn placed(setting: &Setting, view: Viewport, share: impl Fn(f32) -> Option<f32>) -> Setting {
     let axis = ["x", "y"].iter().position(|name| names::same(name, &setting.key));
     let pixels = axis.and_then(|axis| {
         let share = share([WIDTH, HEIGHT][axis] as f32)?;

@@ -11,11 +11,11 @@ use super::settings::check_keys;
 use super::takes::Takes;
 use crate::effect::Catalogue;
 use crate::typed::names;
-use crate::vga::View;
+use crate::vga::Viewport;
 
 pub struct General {
     pub music: Music,
-    pub view: View,
+    pub view: Viewport,
     pub takes: Takes,
     pub of_script: Vec<Setting>,
     pub of_command_line: Vec<Setting>,
@@ -37,7 +37,7 @@ impl General {
         let mut music = script.music.clone();
         let is_a_name = catalogue.lookup("takes").is_some()
             || layers.clone().any(|layer| names::same(layer.scope(), "takes"));
-        let (mut view, mut routes, mut settings) = (View::WHOLE, Vec::new(), Vec::new());
+        let (mut view, mut routes, mut settings) = (Viewport::WHOLE, Vec::new(), Vec::new());
         for setting @ Setting { scope, key, value } in &script.settings {
             let blame = |error: anyhow::Error| value.origin.blame(error.context(key.clone()));
             match scope {

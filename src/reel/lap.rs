@@ -1,11 +1,11 @@
 //! A checked show, and the way around it.
 
-use super::part::{Layer, Link, Part};
+use super::part::{Carried, Layer, Part};
 use super::takes::Takes;
 use crate::math::Time;
 use crate::motion::Moment;
 use crate::music::Soundtrack;
-use crate::vga::View;
+use crate::vga::Viewport;
 
 /// A checked show, ready to play. It has at least one part.
 #[derive(Clone)]
@@ -16,7 +16,7 @@ pub struct Reel {
     pub(super) soundtrack: Soundtrack,
     /// What a reel file would call the tune.
     pub(super) tune_name: Option<String>,
-    pub(super) view: View,
+    pub(super) view: Viewport,
     pub(super) is_transparent: bool,
     pub(super) takes: Takes,
     pub(super) warnings: Vec<String>,
@@ -66,7 +66,7 @@ impl Reel {
     }
 
     /// The part of the screen that is shown.
-    pub fn view(&self) -> View {
+    pub fn view(&self) -> Viewport {
         self.view
     }
 
@@ -114,7 +114,7 @@ impl Reel {
     pub(super) fn carriers(
         &self,
         Turn { part, mut height, .. }: Turn,
-    ) -> impl Iterator<Item = (&Part, &Link)> {
+    ) -> impl Iterator<Item = (&Part, &Carried)> {
         self.parts[part + 1..].iter().map_while(move |next| {
             let links = next.layers.iter().map(|layer| layer.link.as_ref());
             let link;

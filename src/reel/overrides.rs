@@ -5,14 +5,14 @@ use super::music::Music;
 use super::script::{Setting, Timing};
 use super::takes::{Shorthand, Takes};
 use crate::effect::Given;
-use crate::vga::View;
+use crate::vga::Viewport;
 
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     /// Flags such as `--title`, which the script may route.
     pub shorthands: Vec<(Shorthand, Given)>,
     pub settings: Vec<Setting>,
-    pub view: Option<View>,
+    pub view: Option<Viewport>,
     pub is_transparent: bool,
     pub timing: Timing,
     pub music: Music,
@@ -22,7 +22,7 @@ pub struct Overrides {
 
 impl Overrides {
     /// The shorthands, sent where the script `takes` them, and then the settings.
-    pub(super) fn all_settings(&self, takes: &Takes, view: View) -> Vec<Setting> {
+    pub(super) fn all_settings(&self, takes: &Takes, view: Viewport) -> Vec<Setting> {
         let routed = self.shorthands.iter().flat_map(|(flag, value)| takes.settings(*flag, value));
         routed.chain(self.settings.iter().map(|setting| in_pixels(setting, view))).collect()
     }

@@ -41,13 +41,13 @@ pub struct Layer {
     /// Whether it is a slide's name, which no one asked for and no setting reaches.
     pub is_caption: bool,
     /// How it goes on from the part before, if it is carried.
-    pub link: Option<Link>,
+    pub link: Option<Carried>,
     /// Whether the next part carries it on.
     pub is_handed_on: bool,
 }
 
 #[derive(Clone)]
-pub struct Link {
+pub struct Carried {
     /// Its height in the part before.
     pub from: usize,
     /// The options that this part sets anew.

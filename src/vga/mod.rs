@@ -7,7 +7,7 @@ mod palette;
 mod ramp;
 mod shades;
 mod tint;
-mod view;
+mod viewport;
 
 pub use color::{Color, Dac};
 use glam::Vec2;
@@ -17,7 +17,7 @@ pub use palette::Palette;
 pub use ramp::Ramp;
 pub use shades::Shades;
 pub(crate) use tint::Tint;
-pub(crate) use view::View;
+pub(crate) use viewport::Viewport;
 
 /// Pixels in a row.
 pub const WIDTH: usize = 320;

@@ -11,6 +11,7 @@ mod desktop;
 mod docs;
 mod export;
 mod gif;
+mod making;
 mod model_colors;
 mod models;
 mod modules;

@@ -201,14 +201,31 @@ fn the_show_has_the_core_effects_lasts_its_tune_and_takes_the_users_words() {
 }
 
 #[test]
-fn the_example_reels_play() {
+fn the_invitation_lasts_a_minute_ends_in_black_and_prints_as_it_plays() {
     let sandbox = Sandbox::new();
-    for example in ["cracktro", "birthday", "stream-starts-soon"] {
-        let path = format!("'{}/examples/{example}.toml'", env!("CARGO_MANIFEST_DIR"));
-        let (_, warnings) =
-            sandbox.run(&format!("{path} --fps 1 --scale 1 -o {example}/%d.png"), 0);
-        assert!(sandbox.files(example).len() >= 10 && !warnings.contains("lacks"), "{example}");
+    let path = format!("'{}/examples/invitation.toml'", env!("CARGO_MANIFEST_DIR"));
+    let (printed, warnings) = sandbox.run(&format!("{path} --print-reel"), 0);
+    assert_eq!(warnings, "");
+    sandbox.write("printed.toml", printed);
+    assert!(sandbox.run("--inspect printed.toml", 0).0.contains("seconds: 61.44"));
+    for start in [8.2, 16.5, 31.1, 47.0] {
+        let at = |reel| sandbox.frame(&format!("{reel} --start {start}"));
+        assert_eq!(at(path.as_str()), at("printed.toml"), "at {start}");
     }
+    assert!(sandbox.frame(&format!("{path} --start 61.4")).rgb.iter().all(|&level| level == 0));
+}
+
+#[test]
+fn a_mistake_in_a_moving_value_is_pointed_at() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", "[[part]]\neffect = 'stars'\nspeed = '1 + (bass'");
+    sandbox.fails("a.toml -o a.png", 1, &["line 3: speed: at character 10", "\n           ^"]);
+    sandbox.fails("-e stars --set stars=t*9 -o a.png", 2, &["stars", "can't move"]);
+    sandbox.fails("-e formula --set pixel=q -o a.png", 2, &["`q`"]);
+    sandbox.fails("-e stars --set from=soon -o a.png", 2, &["4 bars"]);
+    let (options, _) = sandbox.run("--list -e stars", 0);
+    let is_marked = |name| options.lines().any(|l| l.trim().starts_with(name) && l.ends_with('~'));
+    assert_eq!(["speed=", "opacity=", "stars="].map(is_marked), [true, true, false]);
 }
 
 #[test]

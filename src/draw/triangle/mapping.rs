@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u32x16};
 use glam::{Vec2, vec2, vec3};
 
-use super::Corner;
 use super::batch::{Addresses, Blocks};
+use super::corner::Corner;
 use super::gradient::{Basis, Gradient};
 use crate::draw::Texture;
 use crate::draw::vector::{vectorized, widened};

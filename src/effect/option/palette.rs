@@ -11,16 +11,16 @@ use crate::vga::{Color, Ramp};
 
 /// The option that `--palette` sets, and that [`ORDER`] comes with.
 const MAIN: &str = "palette";
-const ORDER: Choice<Order> = Choice::new(
+const ORDER: Choice<Sorting> = Choice::new(
     "palette-order",
     "file",
-    &[("file", Order::File), ("dark-first", Order::DarkFirst), ("reversed", Order::Reversed)],
+    &[("file", Sorting::File), ("dark-first", Sorting::DarkFirst), ("reversed", Sorting::Reversed)],
     ORDER_HELP,
 );
 const ORDER_HELP: &str = "The order of the palette's colours";
 
 #[derive(Clone, Copy)]
-enum Order {
+enum Sorting {
     File,
     DarkFirst,
     Reversed,
@@ -69,10 +69,10 @@ impl OptionType for PaletteOption {
         let ramp = values.read(self.name, |given| ramp(values.assets(), given))?;
         let is_ordered = self.name == MAIN && values.options().iter().any(is_order);
         let mut stops = ramp.stops().to_vec();
-        match if is_ordered { ORDER.read(values)? } else { Order::File } {
-            Order::File => {}
-            Order::DarkFirst => stops.sort_by(|a, b| a.brightness().total_cmp(&b.brightness())),
-            Order::Reversed => stops.reverse(),
+        match if is_ordered { ORDER.read(values)? } else { Sorting::File } {
+            Sorting::File => {}
+            Sorting::DarkFirst => stops.sort_by(|a, b| a.brightness().total_cmp(&b.brightness())),
+            Sorting::Reversed => stops.reverse(),
         }
         Ok(Ramp::new(stops))
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::cycle::Cycle;
-use super::timing::Timing;
+use super::timing::Schedule;
 use crate::draw::{self, Blit, Sprite};
 use crate::vga::{Color, Page, Palette};
 
@@ -12,7 +12,7 @@ use crate::vga::{Color, Page, Palette};
 pub struct Artwork {
     /// There is at least one, and all are of one size.
     pub(super) frames: Vec<Sprite>,
-    pub(super) timing: Timing,
+    pub(super) timing: Schedule,
     pub(super) first: u8,
     pub(super) colors: Vec<Color>,
     pub(super) cycling: Option<Box<Cycling>>,
@@ -29,7 +29,7 @@ pub(super) struct Cycling {
 
 impl Artwork {
     pub(super) fn still(sprite: Sprite, first: u8, colors: Vec<Color>) -> Self {
-        Self { frames: vec![sprite], timing: Timing::default(), first, colors, cycling: None }
+        Self { frames: vec![sprite], timing: Schedule::default(), first, colors, cycling: None }
     }
 
     /// Its pixels: indices in the shades that it was given, and 0 where it is transparent.

@@ -8,7 +8,7 @@ use super::census::few_colors;
 use super::decoded::Decoded;
 use super::painting::Painting;
 use super::quantize::quantize_within;
-use super::resample::{View, middle, shrunk, size_of};
+use super::resample::{Crop, middle, shrunk, size_of};
 use crate::vga::{Color, Shades};
 
 /// A huge picture is kept only at about this size, and its middle at full detail.
@@ -39,7 +39,7 @@ impl Bitmap {
         !self.colors.is_empty()
     }
 
-    pub fn artwork(&self, view: View, shades: Shades) -> Artwork {
+    pub fn artwork(&self, view: Crop, shades: Shades) -> Artwork {
         let cycling = self.painting.as_ref().and_then(|painting| painting.artwork(view, shades));
         cycling.unwrap_or_else(|| {
             let solid = (self.key_shows && shades.first() == 0).then(|| self.pixels.solid());
@@ -70,7 +70,7 @@ impl Pixels {
     }
 
     /// Pixel art is enlarged by repeating its pixels, and all else is smoothed.
-    pub fn resampled(&self, view: View, is_pixel_art: bool) -> RgbaImage {
+    pub fn resampled(&self, view: Crop, is_pixel_art: bool) -> RgbaImage {
         let seen = view.source_size(self.size);
         let detail = self.middle.as_ref().unwrap_or(&self.whole);
         if seen == view.size && seen.cmple(size_of(detail)).all() {

@@ -11,9 +11,9 @@ use super::census::Census;
 use super::decoded::OPAQUE_ENOUGH;
 use super::frames::Frames;
 use super::quantize::quantize_within;
-use super::resample::{Region, View, size_of};
+use super::resample::{Crop, Region, size_of};
 use super::retouch::Retouch;
-use super::timing::Timing;
+use super::timing::Schedule;
 use crate::draw::Sprite;
 use crate::formats::File;
 use crate::vga::{Color, Shades};
@@ -28,7 +28,7 @@ const MOST_PIXELS_KEPT: usize = 32_000_000;
 pub struct Film {
     bytes: Arc<[u8]>,
     retouch: Retouch,
-    pub timing: Timing,
+    pub timing: Schedule,
     /// These are the colours of all its frames, or none if there are more than 256.
     colors: Vec<Color>,
     /// Whatever shows in any frame lies in here.
@@ -40,7 +40,7 @@ impl Film {
     /// Plays the file through once, to measure it. There is no film unless two frames can be read.
     pub fn read(file: &File, retouch: Retouch) -> Option<Self> {
         let frames = Frames::of(file.bytes())?;
-        let (mut timing, mut census, mut mark) = (Timing::new(frames.plays), Census::new(), None);
+        let (mut timing, mut census, mut mark) = (Schedule::new(frames.plays), Census::new(), None);
         for (count, frame) in frames.enumerate() {
             let mut frame = match frame {
                 Ok(frame) => frame,
@@ -81,7 +81,7 @@ impl Film {
     }
 
     /// The frames are stacked into one tall image and quantised together, so they share a palette.
-    pub fn artwork(&self, view: View, shades: Shades) -> Option<Artwork> {
+    pub fn artwork(&self, view: Crop, shades: Shades) -> Option<Artwork> {
         let (width, area) = (view.size.x as usize, view.size.element_product() as usize);
         let step = self.timing.frames().div_ceil(MOST_PIXELS_KEPT / area);
         let timing = self.timing.thinned(step);

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::resample::View;
+use super::resample::Crop;
 use crate::vga::PIXEL_ASPECT;
 
 /// How a picture is brought to the size of a box.
@@ -32,23 +32,23 @@ pub struct Shape {
 
 impl Shape {
     /// Works out how much of the picture is seen in `room`, and at what size.
-    pub fn view(self, room: UVec2, fit: Fit, is_pixel_art: bool) -> View {
+    pub fn view(self, room: UVec2, fit: Fit, is_pixel_art: bool) -> Crop {
         let on_screen = self.size.as_vec2() * Vec2::new(1.0, self.pixel_aspect / PIXEL_ASPECT);
         let scales = room.as_vec2() / on_screen;
         let scaled = |scale: f32| {
             let size = (on_screen * scale).round().as_uvec2().clamp(UVec2::ONE, room);
-            View { share: Vec2::ONE, size }
+            Crop { share: Vec2::ONE, size }
         };
         match fit {
             Fit::Contain => scaled(scales.min_element()),
-            Fit::Cover => View { share: scales / scales.max_element(), size: room },
-            Fit::Stretch => View { share: Vec2::ONE, size: room },
+            Fit::Cover => Crop { share: scales / scales.max_element(), size: room },
+            Fit::Stretch => Crop { share: Vec2::ONE, size: room },
             Fit::Shrink if !is_pixel_art || self.size.cmpgt(room).any() => {
                 scaled(scales.min_element().min(1.0))
             }
             Fit::Shrink | Fit::None => {
                 let size = self.size.min(room);
-                View { share: size.as_vec2() / self.size.as_vec2(), size }
+                Crop { share: size.as_vec2() / self.size.as_vec2(), size }
             }
         }
     }

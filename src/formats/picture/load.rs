@@ -12,7 +12,7 @@ use super::format::{Parsed, parse};
 use super::resample::{Region, size_of};
 use super::retouch::{Cutout, Retouch};
 use super::svg::Drawing;
-use super::timing::Timing;
+use super::timing::Schedule;
 use crate::formats::File;
 use crate::vga::Ramp;
 
@@ -90,7 +90,7 @@ pub struct Description {
     /// How many ranges of its palette rotate.
     pub cycles: usize,
     /// Only an animation has one.
-    pub timing: Option<Timing>,
+    pub timing: Option<Schedule>,
 }
 
 pub fn describe(file: &File) -> Result<Description> {

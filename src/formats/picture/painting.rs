@@ -6,7 +6,7 @@ use super::artwork::{Artwork, Cycling};
 use super::cycle::Cycle;
 use super::decoded::Decoded;
 use super::quantize::usable;
-use super::resample::View;
+use super::resample::Crop;
 use crate::draw::{Reduction, Sprite};
 use crate::vga::{Color, Palette, Shades};
 
@@ -32,7 +32,7 @@ impl Painting {
 
     /// Each cycling index gets a slot of its own, and the rest share what is left. There is no
     /// artwork if the slots are too few for that.
-    pub fn artwork(&self, view: View, shades: Shades) -> Option<Artwork> {
+    pub fn artwork(&self, view: Crop, shades: Shades) -> Option<Artwork> {
         let pixels = view.nearest(&self.pixels);
         let indices = || pixels.pixels().map(|&LumaA([index, alpha])| (alpha > 0).then_some(index));
         let mut is_used = [false; 256];

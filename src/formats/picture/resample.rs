@@ -6,7 +6,7 @@ use image::{ImageBuffer, Pixel, Rgba, RgbaImage};
 
 /// The middle `share` of an image's width and height, brought to `size`.
 #[derive(Clone, Copy, Debug)]
-pub struct View {
+pub struct Crop {
     pub share: Vec2,
     pub size: UVec2,
 }
@@ -52,7 +52,7 @@ pub fn middle<P: Pixel<Subpixel = u8> + 'static>(image: &Image<P>, size: UVec2) 
     Region { corner: (size_of(image) - size) / 2, size }.cut_from(image)
 }
 
-impl View {
+impl Crop {
     /// How many of an image's pixels are in view.
     pub fn source_size(self, whole: UVec2) -> UVec2 {
         (whole.as_vec2() * self.share).round().as_uvec2().clamp(UVec2::ONE, whole)

@@ -34,11 +34,11 @@ pub struct Gif {
     delays: Delays,
     threads: usize,
     /// It begins with the first frame, whose colours go in the header.
-    stream: Option<Stream>,
+    stream: Option<Writing>,
     draft: Draft,
 }
 
-struct Stream {
+struct Writing {
     encoder: Encoder<BufWriter<File>>,
     packer: Arc<Packer>,
     /// The last screen that was sent off, and then those that wait.
@@ -80,7 +80,7 @@ impl Gif {
         encoder.set_repeat(Repeat::Infinite)?;
         encoder.write_lzw_pre_encoded_frame(&Frame { delay: self.delays.next(), ..first })?;
         let (packer, batch) = (Arc::new(packer), vec![screen]);
-        self.stream = Some(Stream { encoder, packer, batch, packing: VecDeque::new() });
+        self.stream = Some(Writing { encoder, packer, batch, packing: VecDeque::new() });
         Ok(())
     }
 
@@ -93,7 +93,7 @@ impl Gif {
     }
 }
 
-impl Stream {
+impl Writing {
     fn send_batch(&mut self) -> Result<()> {
         let next = self.batch.last().cloned().into_iter().collect();
         let (batch, packer) = (std::mem::replace(&mut self.batch, next), self.packer.clone());

@@ -20,7 +20,7 @@ use takeover::Takeover;
 use termina::event::{MouseButton, MouseEvent, MouseEventKind};
 
 use super::{Display, Sizing};
-use crate::vga::{Screen, View};
+use crate::vga::{Screen, Viewport};
 use crate::viewer::{Event, TextBox};
 
 pub struct Terminal {
@@ -80,7 +80,7 @@ impl Display for Terminal {
         Ok(())
     }
 
-    fn show(&mut self, screen: &Screen, view: View) -> Result<()> {
+    fn show(&mut self, screen: &Screen, view: Viewport) -> Result<()> {
         if self.takeover.is_behind() {
             return Ok(());
         }

@@ -14,7 +14,7 @@ use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use super::true_color::TrueColor;
 use super::{Display, Sizing};
-use crate::vga::{Screen, View};
+use crate::vga::{Screen, Viewport};
 use crate::viewer::Event;
 
 const DEFAULT_SCALE: u32 = 3;
@@ -84,7 +84,7 @@ impl Display for Window {
         Ok(())
     }
 
-    fn show(&mut self, screen: &Screen, view: View) -> Result<()> {
+    fn show(&mut self, screen: &Screen, view: Viewport) -> Result<()> {
         let (width, height) = self.window.get_size();
         let canvas = Sizing { view, ..self.sizing }.fit(uvec2(width as u32, height as u32));
         if canvas != self.look.canvas() {

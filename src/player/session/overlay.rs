@@ -9,7 +9,7 @@ use glam::{Vec2, vec2};
 
 use crate::draw::{self, Font};
 use crate::reel::{Mixer, Sheet};
-use crate::vga::{CENTER, Color, Page, Screen, View, WIDTH};
+use crate::vga::{CENTER, Color, Page, Screen, Viewport, WIDTH};
 use crate::viewer::{Anchor, TextBox};
 
 /// The overlay's colours.
@@ -53,7 +53,7 @@ pub struct Overlay {
     merged: Sheet,
     /// The width of a display that takes text boxes.
     text_columns: Option<usize>,
-    view: View,
+    view: Viewport,
     text_boxes: Vec<TextBox>,
 }
 
@@ -67,12 +67,12 @@ impl Overlay {
             mixer: Mixer::default(),
             merged: Sheet::default(),
             text_columns: None,
-            view: View::WHOLE,
+            view: Viewport::WHOLE,
             text_boxes: Vec::new(),
         }
     }
 
-    pub fn begin(&mut self, frame: &Sheet, view: View, text_columns: Option<usize>) {
+    pub fn begin(&mut self, frame: &Sheet, view: Viewport, text_columns: Option<usize>) {
         (self.view, self.text_columns) = (view, text_columns);
         self.sheets[0].screen.copy_from(&frame.screen);
         self.sheets[0].colors = frame.colors;

@@ -7,17 +7,17 @@ use super::{controls, xray};
 use crate::effect::Assets;
 use crate::math::Time;
 use crate::reel::{Playhead, Stage};
-use crate::vga::{Screen, View};
+use crate::vga::{Screen, Viewport};
 use crate::viewer::TextBox;
 
 const GREETING_TIME: Time = Time::from_seconds(4.0);
 const NOTICE_TIME: Time = Time::from_seconds(2.0);
 
 /// What the viewer sees.
-pub struct Frame<'a> {
+pub struct Sight<'a> {
     pub screen: &'a Screen,
     /// The part of it to show. A panel needs the whole screen.
-    pub view: View,
+    pub view: Viewport,
     /// Words for a display that shows them as real text.
     pub text_boxes: Vec<TextBox>,
 }
@@ -70,7 +70,7 @@ impl Panels {
         playhead: &Playhead,
         assets: &Assets,
         text_columns: Option<usize>,
-    ) -> Result<Frame<'a>> {
+    ) -> Result<Sight<'a>> {
         let (part, view) = (playhead.part(), playhead.reel().view());
         let layers =
             (0..part.layers.len()).filter_map(|height| stage.layer(playhead.current(), height));
@@ -78,14 +78,14 @@ impl Panels {
         let words = words.filter(|_| text_columns.is_some());
         let has_message = self.notice.is_some() || self.fault.is_some() || words.is_some();
         if !(self.help || self.xray || has_message) {
-            return Ok(Frame { screen: &stage.frame().screen, view, text_boxes: Vec::new() });
+            return Ok(Sight { screen: &stage.frame().screen, view, text_boxes: Vec::new() });
         }
         let overlay = match &mut self.overlay {
             Some(overlay) => overlay,
             none => none.insert(Overlay::new(assets.font(&"small".into())?)),
         };
         let has_panel = self.help || self.xray || self.fault.is_some();
-        let view = if has_panel { View::WHOLE } else { view };
+        let view = if has_panel { Viewport::WHOLE } else { view };
         overlay.begin(stage.frame(), view, text_columns);
         words.inspect(|words| overlay.paragraphs(words));
         if self.help {
@@ -98,6 +98,6 @@ impl Panels {
         if let Some(fault) = &self.fault {
             overlay.notice(fault, Ink::Alarm);
         }
-        Ok(Frame { text_boxes: overlay.take_text_boxes(), screen: overlay.finish(), view })
+        Ok(Sight { text_boxes: overlay.take_text_boxes(), screen: overlay.finish(), view })
     }
 }

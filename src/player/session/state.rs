@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::panels::{Frame, Panels};
+use super::panels::{Panels, Sight};
 use super::plan::Plan;
 use crate::math::Time;
 use crate::reel::{Cue, Playhead, Reel, Rehearsal, Sheet, Stage, Transition, Way};
@@ -168,7 +168,7 @@ impl Session {
 
     /// That picture as the viewer is to see it, with any help, hint or fault over it. A display that
     /// shows real text says how many characters fit across it.
-    pub fn frame(&mut self, text_columns: Option<usize>) -> Result<Frame<'_>> {
+    pub fn frame(&mut self, text_columns: Option<usize>) -> Result<Sight<'_>> {
         self.panels.over(&self.stage, &self.playhead, &self.plan.assets, text_columns)
     }
 

@@ -1,11 +1,11 @@
 //! Points and faces in, a mesh out.
 
 use std::num::NonZeroU8;
-use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3};
 
 use super::covering::{self, Covering, TextureId};
+use super::faces::{Face, MeshBuilder};
 use super::topology::{Side, Topology};
 use super::triangulate::Cutter;
 use super::{Facet, Mesh, Stroke};
@@ -14,38 +14,6 @@ use crate::vga::Color;
 
 /// What a face with no colour gets when others have one.
 const PLAIN: Color = Color::new(42, 42, 42);
-
-/// Collects the points and faces of a [`Mesh`].
-///
-/// Faces may go round either way. Those that enclose a volume are turned right side out, and all
-/// others show from both sides.
-#[derive(Clone, Debug, Default)]
-pub struct MeshBuilder {
-    pub(super) points: Vec<Vec3>,
-    pub(super) faces: Vec<Face>,
-    pub(super) corners: Vec<u32>,
-    /// There is one for each corner, as far as the last textured face.
-    pub(super) uv: Vec<Vec2>,
-    coverings: Vec<Covering>,
-    color: Option<Color>,
-    texture: Option<TextureId>,
-    is_decal: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Face {
-    pub corners: Range<u32>,
-    color: Option<Color>,
-    texture: Option<TextureId>,
-    pub is_textured: bool,
-    pub is_decal: bool,
-}
-
-impl Face {
-    pub fn range(&self) -> Range<usize> {
-        self.corners.start as usize..self.corners.end as usize
-    }
-}
 
 impl MeshBuilder {
     /// Adds a point, and returns its number. They count from 0.
@@ -165,10 +133,6 @@ impl MeshBuilder {
         self.weld();
         self.drop_unused_points();
         self.build()
-    }
-
-    pub(super) fn corners(&self, face: &Face) -> &[u32] {
-        &self.corners[face.range()]
     }
 
     fn dot_bare_points(&mut self) {

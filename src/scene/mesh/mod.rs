@@ -2,6 +2,7 @@
 
 mod builder;
 mod covering;
+mod faces;
 mod smoothing;
 mod sweep;
 #[cfg(test)]
@@ -10,9 +11,9 @@ mod topology;
 mod triangulate;
 mod welding;
 
-pub use builder::MeshBuilder;
 pub(crate) use covering::{Covering, TextureId};
 use covering::{OwnTexture, Sampler};
+pub use faces::MeshBuilder;
 use glam::{Vec2, Vec3};
 
 use crate::draw::Sprite;

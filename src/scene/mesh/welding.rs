@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::builder::MeshBuilder;
+use super::faces::MeshBuilder;
 
 impl MeshBuilder {
     pub(super) fn drop_unused_points(&mut self) {

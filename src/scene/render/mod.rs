@@ -4,16 +4,18 @@
 //! is within its bounds, as with most of a dense mesh, or if it faces away. Only the rest are lit.
 
 mod object;
+mod screen_point;
 mod strokes;
 #[cfg(test)]
 mod tests;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::Affine3A;
 use object::Object;
+use screen_point::ScreenPoint;
 
 use super::{Camera, Light, Material, Mesh};
-use crate::draw::{DepthBuffer, first_pixel, snapped};
-use crate::vga::{HEIGHT, Page, WIDTH};
+use crate::draw::DepthBuffer;
+use crate::vga::Page;
 
 /// A depth buffer and scratch space. Keep one, and take a [`View`] of it for each frame.
 #[derive(Clone, Debug, Default)]
@@ -66,33 +68,4 @@ impl View<'_> {
 fn may_cover_a_pixel([a, b, c]: [&ScreenPoint; 3]) -> bool {
     let apart = |axis: usize| (a.cell[axis] ^ b.cell[axis]) | (a.cell[axis] ^ c.cell[axis]);
     apart(0).min(apart(1)) != 0
-}
-
-#[derive(Clone, Copy, Debug)]
-struct ScreenPoint {
-    at: Vec2,
-    /// Nearness is 1/z.
-    nearness: f32,
-    /// The first pixel centre at or after it, held to the page.
-    cell: [u16; 2],
-}
-
-impl ScreenPoint {
-    const BEHIND: Self = Self { at: Vec2::ZERO, nearness: 0.0, cell: [u16::MAX; 2] };
-
-    /// `seen` is in the camera's coordinates.
-    #[inline]
-    fn new(camera: &Camera, seen: Vec3) -> Self {
-        if seen.z < Camera::NEAR {
-            return Self::BEHIND;
-        }
-        let at = snapped(camera.through_lens(seen).at);
-        let cell = [first_pixel(at.x, WIDTH) as u16, first_pixel(at.y, HEIGHT) as u16];
-        Self { at, nearness: 1.0 / seen.z, cell }
-    }
-
-    #[inline]
-    fn is_behind(&self) -> bool {
-        self.cell[0] == Self::BEHIND.cell[0]
-    }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, DVec3, Mat3, U16Vec2, Vec2, Vec3, vec2};
 use smallvec::SmallVec;
 
-use super::ScreenPoint;
+use super::screen_point::ScreenPoint;
 use crate::draw::{Corner, DepthBuffer, Paint, Table, depth_triangle};
 use crate::scene::material::{Coloring, Style};
 use crate::scene::mesh::Facet;

@@ -12,7 +12,7 @@ use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Tree, roxmltree};
 
-use super::resample::{Region, View};
+use super::resample::{Crop, Region};
 use super::retouch::Retouch;
 use crate::fault::Place;
 use crate::formats::{File, text};
@@ -77,7 +77,7 @@ impl Drawing {
     /// Draws all of it, with this many pixels on its longer side.
     pub fn render_within(&self, side: f32) -> RgbaImage {
         let size = (self.size / self.size.max_element() * side).round().as_uvec2();
-        self.render(View { share: Vec2::ONE, size: size.max(UVec2::ONE) })
+        self.render(Crop { share: Vec2::ONE, size: size.max(UVec2::ONE) })
     }
 
     pub fn survey(&self) -> RgbaImage {
@@ -93,7 +93,7 @@ impl Drawing {
         Some(Self { corner, size: mark.size.as_vec2() * unit, ..self.clone() })
     }
 
-    pub fn render(&self, view: View) -> RgbaImage {
+    pub fn render(&self, view: Crop) -> RgbaImage {
         let seen = self.size * view.share;
         let corner = self.corner + (self.size - seen) / 2.0;
         let sharpness = self.cost.sharpness((view.size.as_vec2() / seen).max_element());
@@ -106,7 +106,7 @@ impl Drawing {
         });
         let mut image = match drawn {
             Some(image) if size == view.size => image,
-            Some(coarse) => View { share: Vec2::ONE, ..view }.smooth(&coarse),
+            Some(coarse) => Crop { share: Vec2::ONE, ..view }.smooth(&coarse),
             None => RgbaImage::new(view.size.x, view.size.y),
         };
         self.retouch.apply(&mut image);

@@ -2,11 +2,12 @@
 
 #![allow(unsafe_code)]
 
+mod handles;
 mod shared_image;
 
 use anyhow::{Context, Result};
 use glam::UVec2;
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+use handles::Handles;
 use shared_image::SharedImage;
 use x11_dl::xlib;
 
@@ -18,24 +19,6 @@ pub fn prepare() {
     if std::env::var_os("XMODIFIERS").is_some() && is_alone() {
         // SAFETY: there is no other thread to read the environment.
         unsafe { std::env::set_var("XMODIFIERS", "@im=none") };
-    }
-}
-
-/// minifb's connection and window.
-#[derive(Clone, Copy)]
-struct Handles {
-    display: *mut xlib::Display,
-    window: xlib::Window,
-}
-
-impl Handles {
-    fn of(window: &minifb::Window) -> Option<Self> {
-        match (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw()) {
-            (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(handle)) => {
-                Some(Self { display: display.display?.as_ptr().cast(), window: handle.window })
-            }
-            _ => None,
-        }
     }
 }
 

@@ -11,7 +11,7 @@ use glam::UVec2;
 use x11_dl::xlib::{self, Display, XErrorEvent, XImage, Xlib};
 use x11_dl::xshm::{XShmSegmentInfo, Xext};
 
-use super::Handles;
+use super::handles::Handles;
 
 /// It must be dropped before the window that it was made for.
 pub struct SharedImage {

@@ -10,12 +10,12 @@ const SCREEN: UVec2 = uvec2(WIDTH as u32, HEIGHT as u32);
 
 /// The largest central part of the 4:3 screen that has some shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
+pub struct Viewport {
     /// Its width and its height, as they were written.
     shape: Vec2,
 }
 
-impl View {
+impl Viewport {
     pub const WHOLE: Self = Self { shape: Vec2::new(4.0, 3.0) };
     /// One side may be at most this many times the other.
     pub const MOST_STRETCHED: f32 = 20.0;
@@ -53,13 +53,13 @@ impl View {
     }
 }
 
-impl Default for View {
+impl Default for Viewport {
     fn default() -> Self {
         Self::WHOLE
     }
 }
 
-impl fmt::Display for View {
+impl fmt::Display for Viewport {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}:{}", self.shape.x, self.shape.y)
     }
