@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use mode13h::draw::{self, Font};
 use mode13h::effect::Setup;
 use mode13h::effect::option::{PaletteOption, Text};
-use mode13h::vga::{HEIGHT, Page, Palette, Shades};
+use mode13h::vga::{CENTER, HEIGHT, Page, Palette, Shades};
 
 use crate::effects::shared::options::{ACCENT, FONT, TITLE};
 use crate::effects::shared::text::block::wrap;
@@ -23,8 +23,9 @@ const PLAIN: Shades = Shades::new(1, 12);
 const HEADING: Shades = PLAIN.then(12);
 pub const INKS: Shades = Shades::new(1, PLAIN.count() + HEADING.count());
 
-/// The widest line, and the blank rows before the first line comes round again.
-const ROOM: f32 = 304.0;
+/// A line may take this share of the view's width.
+const ROOM: f32 = 0.95;
+/// This many rows are blank before the first line comes round again.
 const GAP: f64 = 105.0;
 /// No line is as many rows tall as this.
 const OVERHANG: f64 = 160.0;
@@ -57,6 +58,8 @@ impl Roll {
         let paragraphs: Vec<_> = titles.chain(paragraphs(&text)).collect();
 
         let (font, small, size) = (setup.get(&FONT)?, setup.font("small")?, setup.size()?);
+        // In a narrow or a low view the letters are smaller too.
+        let size = size * (setup.view() / (2.0 * CENTER)).min_element().sqrt();
         // A small font is only ever enlarged by whole steps, which keeps it crisp.
         let zoom = |rows: f32| match (rows * size).clamp(8.0, 80.0) / font.height() as f32 {
             zoom @ ..1.0 => zoom,
@@ -82,7 +85,7 @@ impl Roll {
                     (size * if style == Prominence::Large { 34.0 } else { 17.0 }).round(),
                 );
             }
-            for text in fitted(words, font, zoom, lettering) {
+            for text in fitted(words, font, zoom, lettering, ROOM * setup.view().x) {
                 let width = lettering.width(&text);
                 lines.push(Credit { top: pen, style, text, width });
                 pen += f64::from((lettering.height() + 4.0 * size.max(0.5)).round());
@@ -152,14 +155,14 @@ fn paragraphs(text: &str) -> impl Iterator<Item = (Prominence, &str)> {
 }
 
 /// Breaks between words, and within those that are too long for a line of their own.
-fn fitted(words: &str, font: &Font, zoom: f32, lettering: &Lettering) -> Vec<String> {
+fn fitted(words: &str, font: &Font, zoom: f32, lettering: &Lettering, room: f32) -> Vec<String> {
     let mut lines = Vec::new();
     // The margin is for advances that are rounded up.
-    for wrapped in wrap(words, font, (ROOM * 0.95 / zoom) as usize) {
+    for wrapped in wrap(words, font, (room * 0.95 / zoom) as usize) {
         let (mut line, mut width) = (String::new(), 0.0);
         for character in wrapped.chars() {
             let advance = lettering.advance(character);
-            if width + advance > ROOM && !line.is_empty() {
+            if width + advance > room && !line.is_empty() {
                 lines.push(std::mem::take(&mut line));
                 width = 0.0;
             }

@@ -112,7 +112,7 @@ impl Effect for Fire {
             wind: setup.dial(&WIND)?,
             height: setup.dial(&FLAMES)?,
             usual_height: height,
-            title: BurningTitle::new(&*setup.get(&FONT)?, &title, noise),
+            title: BurningTitle::new(&*setup.get(&FONT)?, &title, setup.view(), noise),
             ramp: setup.get(&PALETTE)?,
             faintest: if setup.is_bottom() { 0 } else { 12 },
         };

@@ -3,7 +3,7 @@
 use glam::{USizeVec2, Vec2, vec2};
 use mode13h::draw::{self, Blit, Font, Sprite};
 use mode13h::math::Noise;
-use mode13h::vga::Page;
+use mode13h::vga::{CENTER, Page};
 
 use super::heat::HEAT;
 use crate::effects::shared::text::silhouette;
@@ -13,28 +13,31 @@ const TITLE_ROOM: Vec2 = vec2(288.0, 84.0);
 
 pub struct BurningTitle {
     letters: Sprite,
+    center: Vec2,
     /// These cells, along the tops of the letters, feed the fire.
     pub wicks: Vec<USizeVec2>,
 }
 
 impl BurningTitle {
-    pub fn new(font: &Font, title: &str, noise: Noise) -> Self {
-        let shape = silhouette::title(font, title, TITLE_ROOM);
-        Self { letters: embers(&shape, noise), wicks: wicks(&shape) }
+    pub fn new(font: &Font, title: &str, view: Vec2, noise: Noise) -> Self {
+        let in_view = view / (2.0 * CENTER);
+        let center = CENTER + (TITLE_CENTER - CENTER) * in_view;
+        let shape = silhouette::title(font, title, TITLE_ROOM * in_view);
+        Self { letters: embers(&shape, noise), center, wicks: wicks(&shape, center) }
     }
 
     pub fn draw(&self, page: &mut Page) {
-        draw::sprite(page, &self.letters, corner_of(&self.letters), Blit::MASKED);
+        draw::sprite(page, &self.letters, corner_of(&self.letters, self.center), Blit::MASKED);
     }
 }
 
-fn corner_of(title: &Sprite) -> Vec2 {
-    (TITLE_CENTER - title.size() / 2.0).round()
+fn corner_of(title: &Sprite, center: Vec2) -> Vec2 {
+    (center - title.size() / 2.0).round()
 }
 
 /// The screen cells of the letters' top two rows.
-fn wicks(shape: &Sprite) -> Vec<USizeVec2> {
-    let corner = corner_of(shape).as_usizevec2();
+fn wicks(shape: &Sprite, center: Vec2) -> Vec<USizeVec2> {
+    let corner = corner_of(shape, center).as_usizevec2();
     let cells = (0..shape.height()).flat_map(|y| (0..shape.width()).map(move |x| (x, y)));
     // Only the outer tops burn: flames inside the letters would fill them in.
     let is_wick = |&(x, y): &(usize, usize)| {

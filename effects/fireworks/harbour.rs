@@ -18,7 +18,7 @@ const WATER: f32 = 0.17;
 /// A row of water mirrors this many rows of the sky, so that the bursts fit in it.
 const SQUASH: f32 = 4.0;
 /// A burst's glow is this many discs, each inside the last and a shade brighter.
-const GLOW_DISCS: usize = 8;
+const GLOW_DISCS: usize = 14;
 
 pub struct Harbour {
     sky: Backdrop,

@@ -11,13 +11,14 @@ mod shell;
 use anyhow::Result;
 use glam::{Vec2, vec2};
 use harbour::Harbour;
-use mode13h::effect::option::{Count, PaletteOption, SIZE, X, Y};
-use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
+use mode13h::effect::option::{Count, PaletteOption};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Noise, exp, smoothstep};
 use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 use shell::{INKS, Shell};
 
-use crate::effects::shared::options::{ACCENT, SCENERY};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
 
 /// The air takes this much of a spark's speed in a beat: more makes a burst snap open.
 const DRAG: f32 = 1.7;
@@ -35,14 +36,14 @@ fn flight(age: f32) -> (f32, f32) {
 }
 
 fn draw_burst(page: &mut Page, shell: &Shell, age: f32, sparks: usize, noise: Noise) {
-    let glow = smoothstep(LIFE, LIFE * 0.25, age);
+    let glow = smoothstep(LIFE, LIFE * 0.4, age);
     let trail: [_; TRAIL] = std::array::from_fn(|dot| {
         let back = dot as f32 / TRAIL as f32;
         let (gone, fallen) = flight((age - back * shell.trail_beats.min(age * 0.8)).max(0.0));
         (gone, fallen, glow * if dot == 0 { 1.0 } else { 0.8 - 0.62 * back })
     });
     for spark in 0..sparks {
-        let (heading, shades) = shell.spark(spark, sparks);
+        let (heading, shades) = shell.spark(spark, sparks, noise);
         // Old sparks sputter, each to its own rhythm.
         let sputter = noise.cell(spark as i32, (age * 7.0) as i32) * smoothstep(1.5, LIFE, age);
         for (dot, (gone, fallen, light)) in trail.into_iter().enumerate() {
@@ -77,7 +78,7 @@ fn plot(page: &mut Page, at: Vec2, shades: Shades, light: f32) {
     }
 }
 
-const SPARKS: Count = Count::new("sparks", 130, 10..=1000, "How many sparks a shell has");
+const SPARKS: Count = Count::new("sparks", 170, 10..=1000, "How many sparks a shell has");
 const SHELLS: Count = Count::new("shells", 1, 1..=4, "How many burst in a beat");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The main sparks' colours");
 const HIGHLIGHT: PaletteOption = PaletteOption::new("highlight", "ice", "The third set of colours");
@@ -91,18 +92,16 @@ pub const EFFECT: Definition =
             &ACCENT.with_default("ruby"),
             &HIGHLIGHT,
             &SCENERY,
-            &X.movable(),
-            &Y.movable(),
-            &SIZE.movable(),
+            &X,
+            &Y,
+            &SIZE,
         ]);
 
 struct Fireworks {
     sparks: usize,
     shells: f64,
     ramps: [Ramp; 3],
-    x: Dial,
-    y: Dial,
-    size: Dial,
+    mount: Mount,
     view: Vec2,
     noise: Noise,
     harbour: Option<Harbour>,
@@ -114,9 +113,7 @@ impl Effect for Fireworks {
             sparks: setup.get(&SPARKS)?,
             shells: setup.get(&SHELLS)? as f64,
             ramps: [setup.get(&PALETTE)?, setup.get(&ACCENT)?, setup.get(&HIGHLIGHT)?],
-            x: setup.dial(&X)?,
-            y: setup.dial(&Y)?,
-            size: setup.dial(&SIZE)?,
+            mount: Mount::new(setup)?,
             view: setup.view(),
             noise: setup.noise(),
             harbour: Harbour::new(setup)?,
@@ -131,8 +128,7 @@ impl Effect for Fireworks {
         INKS.into_iter()
             .zip(&self.ramps)
             .for_each(|(shades, ramp)| screen.palette.ramp(shades, ramp));
-        let (center, size, beat) =
-            (vec2(self.x.at(clock), self.y.at(clock)), self.size.at(clock), clock.beat());
+        let (Stance { center, size }, beat) = (self.mount.at(clock), clock.beat());
         let [oldest, newest] =
             [-LIFE, CLIMB].map(|beats| ((beat + f64::from(beats)) * self.shells).floor() as i64);
         let aloft = (oldest + 1..=newest).map(|number| {

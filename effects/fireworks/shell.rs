@@ -46,7 +46,7 @@ impl Shell {
         let (kind, radius, trail_beats) = match turn {
             0 => (Kind::Willow, 84.0, 1.7),
             4 => (Kind::Peony, 76.0, 0.8),
-            3 | 6 => (Kind::Ring, lerp(44.0, 58.0, bulk), 0.4),
+            3 | 6 => (Kind::Ring, lerp(44.0, 58.0, bulk), 0.16),
             _ => (Kind::Peony, lerp(38.0, 56.0, bulk), 0.6),
         };
         let place = vec2(STATIONS[turn] + 0.12 * (across - 0.5), lerp(0.22, 0.5, down));
@@ -58,12 +58,15 @@ impl Shell {
     }
 
     /// Which way one of so many sparks flies, as seen from the ground, and its colours.
-    pub fn spark(&self, spark: usize, sparks: usize) -> (Vec2, Shades) {
+    pub fn spark(&self, spark: usize, sparks: usize, noise: Noise) -> (Vec2, Shades) {
         let along = (spark as f32 + 0.5) / sparks as f32;
         let toward = |angle: f32| vec2(cos(angle), sin(angle));
         // Sparks that are spread evenly over a ball crowd toward its rim.
         let on_ball =
             toward(spark as f32 * GOLDEN_ANGLE + self.tilt * TAU) * (1.0 - along * along).sqrt();
+        // A little luck hides the spirals that perfect spacing would show.
+        let luck = vec2(noise.cell(spark as i32, -1), noise.cell(spark as i32, -2)) - 0.5;
+        let on_ball = on_ball + 0.16 * luck;
         let (own, other) = (INKS[self.ink], INKS[(self.ink + 1) % INKS.len()]);
         match self.kind {
             Kind::Peony | Kind::Ring if spark.is_multiple_of(3) => (on_ball * 0.45, other),

@@ -10,9 +10,10 @@ use mode13h::effect::option::{Formula, FormulaOption, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::vga::{Ramp, Screen, Shades};
 
-/// A flight into a flower: petals that unfold from the centre, lit by a wave that runs outward.
-const FLOWER: &str = "fract(90/(r+24) + sin(a*12*pi + 2*sin(r/40 - t))/7 + t/3)^2 \
-    * clamp(r/70, 0.3, 1) * (0.8 + 0.19*sin(r/30 - beat*pi/2))";
+/// A flower that opens for ever. The rings are `sqrt(r)`, the `abs(sin(..))` bends them into petals,
+/// and the `clamp` dims them toward the corners.
+const FLOWER: &str = "fract(sqrt(r)/2.2 - t/3 - abs(sin(a*7*pi + sin(r/60 - t/2)*2))*0.8)^2 \
+    * clamp(1.2 - r/260 + 0.1*pulse(2), 0, 0.99)";
 
 const PIXEL: FormulaOption = FormulaOption::new(
     "pixel",

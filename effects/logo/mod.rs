@@ -18,15 +18,16 @@ mod turned;
 
 use anyhow::Result;
 use cast::Brighter;
-use glam::{IVec2, Vec2, ivec2, vec2};
+use glam::{IVec2, Vec2, ivec2};
 use mode13h::draw::Sprite;
-use mode13h::effect::option::{ANGLE, Number, SIZE, Switch, X, Y};
+use mode13h::effect::option::{ANGLE, Number, Switch};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{phase, wave};
 use mode13h::vga::{Color, Page, Screen, Shades};
 use sizes::Sizes;
 
-use crate::effects::shared::options::{ACCENT, FONT, SCENERY, TITLE};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{ACCENT, BOX_HEIGHT, FONT, SCENERY, SIZE, TITLE, X, Y};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 
 /// A row sways there and back in this long.
@@ -81,9 +82,10 @@ pub const EFFECT: Definition = Definition::new::<Logo>("logo", "The title in chr
         &WOBBLE.movable(),
         &BOUNCE.movable(),
         &GLINT,
-        &X.movable(),
-        &Y.movable(),
-        &SIZE.movable(),
+        &BOX_HEIGHT,
+        &X,
+        &Y,
+        &SIZE,
         &ANGLE,
     ]);
 
@@ -91,9 +93,7 @@ struct Logo {
     sizes: Sizes,
     slots: Shades,
     backdrop: Option<Backdrop>,
-    x: Dial,
-    y: Dial,
-    size: Dial,
+    mount: Mount,
     angle: Dial,
     wobble: Dial,
     bounce: Dial,
@@ -107,9 +107,7 @@ impl Effect for Logo {
             sizes,
             slots,
             backdrop: scenery::new(setup, slots.then(scenery::COLORS))?,
-            x: setup.dial(&X)?,
-            y: setup.dial(&Y)?,
-            size: setup.dial(&SIZE)?,
+            mount: Mount::new(setup)?,
             angle: setup.dial(&ANGLE)?,
             wobble: setup.dial(&WOBBLE)?,
             bounce: setup.dial(&BOUNCE)?,
@@ -121,7 +119,8 @@ impl Effect for Logo {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (cast, seconds) = (self.sizes.nearest(self.size.at(clock)), clock.seconds());
+        let Stance { center, size: wanted } = self.mount.at(clock);
+        let (cast, seconds) = (self.sizes.nearest(wanted), clock.seconds());
         screen.palette.clone_from(&cast.emblem.palette);
         if let Some(backdrop) = &self.backdrop {
             scenery::draw(backdrop, screen, seconds);
@@ -133,7 +132,7 @@ impl Effect for Logo {
         let sprite = cast.emblem.frame_at(seconds);
         let (page, size, wobble) = (&mut screen.page, sprite.size(), self.wobble.at(clock));
         let hop = self.bounce.at(clock) * wave(clock.beat(), 4.0).abs();
-        let center = vec2(self.x.at(clock), self.y.at(clock) + self.sizes.nudge);
+        let center = center + Vec2::Y * self.sizes.nudge;
         let corner = (center - size / 2.0 - Vec2::Y * hop).floor();
         // The glint crosses in a third of its period, and is out of sight for the rest.
         let crossed = phase(seconds, GLINT_SECONDS) * 3.0 - 0.5;
@@ -142,7 +141,7 @@ impl Effect for Logo {
             let at = seconds + f64::from(y) / SWAY_SPEED;
             if wobble == 0.0 { 0 } else { (wobble * wave(at, SWAY_SECONDS)).round() as i32 }
         };
-        let (zoom, angle) = (self.size.at(clock) / cast.size, self.angle.at(clock));
+        let (zoom, angle) = (wanted / cast.size, self.angle.at(clock));
         let pose = turned::pose(size, corner + size / 2.0, zoom, angle);
         if zoom == 1.0 && angle == 0.0 {
             for y in 0..sprite.height() as i32 {

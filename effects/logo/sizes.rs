@@ -10,6 +10,7 @@ use mode13h::vga::{CENTER, HEIGHT};
 
 use super::cast::Cast;
 use super::{picture, scenery, title};
+use crate::effects::shared::options::{BOX_HEIGHT, LARGEST_SIZE};
 
 /// However near the top or the bottom it is, a logo may take this many rows of the whole screen.
 const FEWEST_ROWS: f32 = 48.0;
@@ -35,6 +36,7 @@ impl Sizes {
         let is_sized = setup.is_given(&SIZE);
         let fewest = FEWEST_ROWS * (view.y / HEIGHT as f32).sqrt();
         let rows = if is_sized { view.y } else { (2.0 * to_edge).max(fewest) };
+        let rows = rows.min(view.y * setup.get(&BOX_HEIGHT)?);
         let colors = 255 - if setup.is_bottom() { scenery::FEWEST_COLORS } else { 0 };
         let cast = |step: f32| -> Result<Cast> {
             let emblem = match picture::emblem(setup, rows, size * step, colors)? {
@@ -57,8 +59,8 @@ impl Sizes {
             emblem if emblem.picture.is_some() => &PICTURE_STEPS,
             _ => &TITLE_STEPS,
         };
-        const LARGEST: f32 = 4.0;
-        let others = steps.iter().filter(|&&step| size * step <= LARGEST).map(|&step| cast(step));
+        let others =
+            steps.iter().filter(|&&step| size * step <= LARGEST_SIZE).map(|&step| cast(step));
         let mut casts = others.chain([Ok(own)]).collect::<Result<Vec<_>>>()?;
         casts.sort_by(|a, b| a.size.total_cmp(&b.size));
         Ok(Self { casts, nudge })

@@ -31,7 +31,8 @@ const FONT_COLORS: usize = 128;
 /// as large again, in the same lines.
 pub fn emblem(setup: &Setup, rows: f32, size: f32, step: f32) -> Result<Emblem> {
     let in_view = setup.view() / (2.0 * CENTER);
-    let room = (ROOM * in_view).min(vec2(ROOM.x, rows - SPARE_ROWS * in_view.y)) * size;
+    let room =
+        (ROOM * in_view).min(vec2(ROOM.x, (rows - SPARE_ROWS * in_view.y).max(rows / 2.0))) * size;
     let font = setup.get(&FONT)?;
     let block = Block::set(&setup.get(&TITLE)?, &font, room, WORTH_A_BREAK);
     let most = step * room / block.ink.size();

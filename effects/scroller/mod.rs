@@ -5,12 +5,14 @@
 //! through it. A reflection is the same rows again in reverse order, with their indices moved to
 //! dimmer copies of the palette. Shift each of those rows sideways and the mirror becomes water.
 
+mod fit;
 mod scenery;
 mod tape;
 
 use std::ops::Range;
 
 use anyhow::Result;
+use fit::Fit;
 use glam::vec2;
 use mode13h::effect::option::{Choice, Count, Number, PaletteOption, Text};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
@@ -20,8 +22,9 @@ use scenery::{BACKDROP, Scenery, ripple};
 use tape::Tape;
 
 use crate::effects::shared::dials::{Mount, Stance, Throttle};
-use crate::effects::shared::options::{FONT, SCENERY, SIZE, SPEED, X, Y};
+use crate::effects::shared::options::{FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
 use crate::effects::shared::text::lettering::Lettering;
+use crate::effects::shared::text::wording::{FIGURES, Wording};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Reflect {
@@ -30,7 +33,11 @@ enum Reflect {
     Water,
 }
 
-const TEXT: Text = Text::new("text", "", "What scrolls; it may hold {pause 2} and {speed 0.5}");
+const TEXT: Text = Text::new(
+    "text",
+    "",
+    "What scrolls; it may hold {pause 2}, {speed 0.5}, {title} and {countdown 5:00}",
+);
 const WAVE: Number =
     Number::new("wave", 0.0, 0.0..=60.0, "The height of the wave, in pixels").movable();
 const REFLECT: Choice<Reflect> = Choice::new(
@@ -47,7 +54,7 @@ const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The letter
 macro_rules! scroller {
     ($name:literal, $summary:literal, $($option:expr),+) => {
         Definition::new::<Scroller>($name, $summary)
-            .with_options(&[$(&$option),+, &PASSES, &SPEED, &FONT, &X, &Y, &SIZE])
+            .with_options(&[$(&$option),+, &TITLE, &PASSES, &SPEED, &FONT, &X, &Y, &SIZE])
     };
 }
 
@@ -98,10 +105,9 @@ const REFLECTED: Shades = SHADOW.then(FACE.count() * DIMMINGS);
 
 /// The text moves this many pixels a second at speed 1.
 const PACE: f64 = 105.0;
-/// No size makes a line more rows tall than this.
-const TALLEST: f32 = 120.0;
 
 struct Scroller {
+    wording: Wording,
     tape: Tape,
     lettering: Lettering,
     band: Page,
@@ -110,25 +116,31 @@ struct Scroller {
     wave: Dial,
     /// The tape and the lettering are made for the usual size, and any other is a stretch of that.
     usual_size: f32,
-    largest_size: f32,
+    fit: Fit,
+    /// How many rows it was moved down, to be in view.
+    nudge: f32,
     reflect: Reflect,
     scenery: Option<Scenery>,
 }
 
 impl Effect for Scroller {
     fn new(setup: &Setup) -> Result<Self> {
-        let (font, text, rest) = (setup.get(&FONT)?, setup.get(&TEXT)?, Stance::at_rest(setup)?);
-        let largest_size = TALLEST / font.height() as f32;
-        let usual_size = rest.size.min(largest_size);
-        let lettering = Lettering::new(font, &text, usual_size, &setup.get(&PALETTE)?, FACE);
-        let mut tape = Tape::new(&text, |character| lettering.advance(character));
+        let (font, rest) = (setup.get(&FONT)?, Stance::at_rest(setup)?);
+        let (wording, fit) =
+            (Wording::new(&setup.get(&TEXT)?, setup)?, Fit::new(setup.view(), font.height()));
+        let (usual_size, characters) = (fit.zoom(rest.size), wording.text.clone() + FIGURES);
+        let lettering = Lettering::new(font, &characters, usual_size, &setup.get(&PALETTE)?, FACE);
+        let advance = |character| lettering.advance(wording.measured(character));
+        let mut tape = Tape::new(&wording.text, setup.view().x, advance);
         let (passes, reflect) = (setup.get(&PASSES)?, setup.get(&REFLECT)?);
         let throttle = Throttle::new(setup, passes > 0)?;
         match passes {
             0 => tape.set_pace(PACE * throttle.usual),
             _ => tape.fit(passes, setup.part_seconds(), PACE, rest.center.x - CENTER.x),
         }
-        let rows = text_rows(rest.center.y, lettering.height(), setup.get(&WAVE)?);
+        let wave = fit.wave(setup.get(&WAVE)?);
+        let nudge = fit.nudge(rest.center.y, lettering.height() * 0.55 + wave * 1.3);
+        let rows = text_rows(rest.center.y + nudge, lettering.height(), wave);
         let own = if reflect == Reflect::None { SHADOW } else { REFLECTED };
         Ok(Self {
             tape,
@@ -138,7 +150,9 @@ impl Effect for Scroller {
             mount: Mount::new(setup)?,
             wave: setup.dial(&WAVE)?,
             usual_size,
-            largest_size,
+            wording,
+            fit,
+            nudge,
             reflect,
             scenery: Scenery::new(setup, own.then(64), rows.start as f32..rows.end as f32)?,
         })
@@ -156,16 +170,18 @@ impl Effect for Scroller {
         }
         self.lettering.set_colors(&mut screen.palette);
 
-        let (Stance { center, size }, wave) = (self.mount.at(clock), self.wave.at(clock));
-        let stretch = size.min(self.largest_size) / self.usual_size;
+        let (Stance { center, size }, wave) =
+            (self.mount.at(clock), self.fit.wave(self.wave.at(clock)));
+        let stretch = self.fit.zoom(size) / self.usual_size;
         let height = self.lettering.height() * stretch;
-        let text = text_rows(center.y, height, wave);
+        let text = text_rows(center.y + self.nudge, height, wave);
         // Accents rise above a cell, so the band has room to spare.
         let headroom = (height * 0.4) as usize + 2;
         let rows = (height as usize + headroom + 3).min(HEIGHT);
         self.band.rows_mut()[..rows].fill([0; WIDTH]);
         let wound = self.throttle.seconds(clock);
         for (x, character) in self.tape.in_view(wound, stretch, center.x - CENTER.x) {
+            let Some(character) = self.wording.shown(character, time) else { continue };
             let pen = vec2(x, headroom as f32);
             self.lettering.draw_stretched(&mut self.band, character, pen, stretch);
         }

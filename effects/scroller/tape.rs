@@ -4,6 +4,8 @@
 
 use mode13h::vga::{CENTER, WIDTH};
 
+use crate::effects::shared::text::wording;
+
 /// Pixels of blank tape before the text comes round again.
 const GAP: f64 = 150.0;
 /// Where the first letter is at the start, in pixels.
@@ -54,14 +56,16 @@ pub struct Tape {
 }
 
 impl Tape {
-    pub fn new(text: &str, advance: impl Fn(char) -> f32) -> Self {
+    /// The middle `width` pixels of the screen are in view.
+    pub fn new(text: &str, width: f32, advance: impl Fn(char) -> f32) -> Self {
         let (mut letters, mut legs) = (Vec::new(), Vec::new());
         let (mut pen, mut phrase, mut wound, mut speed) = (0.0, 0.0, 0.0, 1.0);
         let (mut rest, mut coded) = (text.trim_matches('\n'), None);
         while let Some(character) = rest.chars().next() {
             if let Some((code, after)) = code(rest) {
                 // A pause centres the words before it, if they fit.
-                let stop_at = (WIDTH as f64 + pen - phrase).min(WIDTH as f64 * 2.0 - 16.0) / 2.0;
+                let stop_at =
+                    (WIDTH as f64 + f64::min(pen - phrase, f64::from(width) - 16.0)) / 2.0;
                 // Codes side by side act at the same place.
                 let is_apart = coded.replace(pen) != Some(pen);
                 let pixels =
@@ -199,16 +203,15 @@ impl Tape {
 
 /// The code that `text` starts with, and what follows it. Any other brace is just text.
 fn code(text: &str) -> Option<(Code, &str)> {
-    let inside = text.strip_prefix('{')?;
-    let end = inside.bytes().take(24).position(|byte| byte == b'}')?;
-    let (word, number) = inside[..end].trim().split_once(' ')?;
+    let (inside, after) = wording::code(text)?;
+    let (word, number) = inside.split_once(' ')?;
     let number = number.trim_end_matches(['s', 'x']).trim().parse().ok()?;
     let code = match (word.to_ascii_lowercase().as_str(), number) {
         ("pause", seconds @ 0.0..=86_400.0) => Code::Pause(seconds),
         ("speed", speed @ 0.01..=100.0) => Code::Speed(speed),
         _ => return None,
     };
-    Some((code, &inside[end + 1..]))
+    Some((code, after))
 }
 
 #[cfg(test)]
@@ -217,7 +220,7 @@ mod tests {
 
     /// Letters 10 wide, at 100 pixels a second.
     fn tape(text: &str) -> Tape {
-        let mut tape = Tape::new(text, |_| 10.0);
+        let mut tape = Tape::new(text, 320.0, |_| 10.0);
         tape.set_pace(100.0);
         tape
     }

@@ -19,3 +19,5 @@ pub const ACCENT: PaletteOption = PaletteOption::new("accent", "gold", "The seco
 pub const LIGHT: Number =
     Number::new("light", 1.0, 0.0..=1.0, "How bright it is; dim it behind a logo or a scroller")
         .movable();
+pub const BOX_HEIGHT: Number =
+    Number::new("box-height", 1.0, 0.05..=1.0, "How much of the view's height it may take");

@@ -40,7 +40,7 @@ impl Effect for Still {
         let Some(picture) = setup.get(&PICTURE)? else { return Ok(Self::Valley(valley::paint())) };
         // With nothing beneath, a picture that needs all 256 slots may have the mask's too.
         let shades = Shades::new(u8::from(!setup.is_bottom()), 256);
-        let art = picture.animated_in_box(2.0 * CENTER, setup.get(&FIT)?, shades);
+        let art = picture.animated_in_box(setup.view(), setup.get(&FIT)?, shades);
         let ground = if setup.is_bottom() && is_lost_on_black(&art) { PAPER } else { Color::BLACK };
         Ok(Self::Picture { art, blend: setup.get(&BLEND)?, ground })
     }

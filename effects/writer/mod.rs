@@ -11,13 +11,14 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use layout::{Layout, Line};
 use mode13h::draw::{self, Blit, Sprite};
-use mode13h::effect::option::{Choice, FontOption, Number, PaletteOption, SIZE, Text, X, Y};
-use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
+use mode13h::effect::option::{Choice, FontOption, Number, PaletteOption, Text};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::Noise;
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 use reveal::{Reveal, Showing};
 
-use crate::effects::shared::options::{SCENERY, TITLE};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{BOX_HEIGHT, SCENERY, SIZE, TITLE, X, Y};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::scenery::sky::Sky;
 use crate::effects::shared::text::lettering::Lettering;
@@ -43,8 +44,6 @@ const ALIGN: Choice<f32> = Choice::new(
 );
 const BOX_WIDTH: Number =
     Number::new("box-width", 1.0, 0.1..=1.0, "How much of the view's width it may take");
-const BOX_HEIGHT: Number =
-    Number::new("box-height", 1.0, 0.05..=1.0, "How much of the view's height it may take");
 const FONT: FontOption = FontOption::new("round");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The letters' colours");
 
@@ -60,9 +59,9 @@ pub const EFFECT: Definition =
             &SCENERY,
             &BOX_WIDTH,
             &BOX_HEIGHT,
-            &X.movable(),
-            &Y.movable(),
-            &SIZE.movable(),
+            &X,
+            &Y,
+            &SIZE,
         ]);
 
 const FACE: Shades = Shades::new(1, 16);
@@ -81,9 +80,7 @@ struct Writer {
     /// The width of the box that the lines are aligned in.
     width: f32,
     page_seconds: f64,
-    x: Dial,
-    y: Dial,
-    size: Dial,
+    mount: Mount,
     /// The size that the letters were made for, and how far they were moved to be in view.
     made_size: f32,
     nudge: Vec2,
@@ -118,9 +115,7 @@ impl Effect for Writer {
             reveal: setup.get(&REVEAL)?,
             align: setup.get(&ALIGN)?,
             width: room.x,
-            x: setup.dial(&X)?,
-            y: setup.dial(&Y)?,
-            size: setup.dial(&SIZE)?,
+            mount: Mount::new(setup)?,
             nudge: center.clamp(CENTER - play, CENTER + play) - center,
             noise: setup.noise(),
             ink: Page::default(),
@@ -141,10 +136,11 @@ impl Effect for Writer {
             backdrop.draw(screen);
         }
         self.lettering.set_colors(&mut screen.palette);
-        let center = vec2(self.x.at(clock), self.y.at(clock)) + self.nudge;
+        let Stance { center, size } = self.mount.at(clock);
+        let center = center + self.nudge;
         let opacity = self.write_page(center, clock.seconds());
         self.finish(opacity);
-        let stretch = self.size.at(clock) / self.made_size;
+        let stretch = size / self.made_size;
         let (corner, size) = (center - center * stretch, self.finished.size() * stretch);
         draw::stretched_sprite(&mut screen.page, &self.finished, corner, size, Blit::MASKED);
     }

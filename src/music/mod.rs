@@ -21,9 +21,7 @@ pub mod testing;
 mod tests;
 mod tune;
 
-pub use analysis::Analysis;
-#[allow(unused_imports)]
-pub use analysis::Band;
+pub use analysis::{Analysis, Band};
 pub use declick::Declick;
 pub use sample::{RATE, SILENCE, Sample, mix};
 pub use soundtrack::Soundtrack;

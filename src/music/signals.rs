@@ -5,7 +5,6 @@ use super::module::Score;
 use super::soundtrack::Soundtrack;
 use crate::math::Time;
 
-#[allow(dead_code)]
 impl Soundtrack {
     /// How loud a band is, next to the loudest that it gets in this tune.
     pub fn loudness(&self, band: Band, show_time: Time) -> f32 {

@@ -79,7 +79,6 @@ impl Soundtrack {
     }
 
     /// When the count reaches a beat. One that the count skips comes at the moment of the skip.
-    #[allow(dead_code)]
     pub fn time_of_beat(&self, beat: f64) -> Time {
         let beat = beat.max(0.0);
         let Some(lap) = self.lap.filter(|&lap| self.beats_in(lap) > 0.0) else {

@@ -8,7 +8,6 @@ pub const BLOCK: usize = 160;
 pub const WAVE_RATE: u32 = BLOCK as u32 * TICKS_PER_SECOND;
 
 /// A range of pitches whose loudness can be asked for.
-#[allow(dead_code)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Band {
     /// The whole sound.
