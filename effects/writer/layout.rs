@@ -8,7 +8,7 @@ use crate::effects::shared::text::wording::{Wording, code};
 /// Letters are drawn at one of these multiples of their font's size.
 const ZOOMS: [f32; 12] = [6.0, 5.0, 4.0, 3.0, 2.5, 2.0, 1.5, 1.25, 1.0, 0.8, 0.65, 0.5];
 /// A font isn't shrunk to fewer rows than this.
-const FEWEST_ROWS: f32 = 14.0;
+const FEWEST_ROWS: f32 = 11.5;
 /// The lines stay as they were typed, unless breaking them makes the letters this much larger.
 const WORTH_A_BREAK: f32 = 1.6;
 /// Lines are this many times their font's height apart.
@@ -22,6 +22,8 @@ pub struct Layout {
     pub leading: f32,
     /// There is at least one.
     pub pages: Vec<Vec<Line>>,
+    /// Whether a page had to be split, or a word cut.
+    pub is_cramped: bool,
 }
 
 impl Layout {
@@ -46,12 +48,19 @@ impl Layout {
         let setter = setter(zoom);
         let mut pages: Vec<_> = typed.iter().flat_map(|page| setter.set(page)).collect();
         pages.resize(pages.len().max(1), Vec::new());
-        Self { zoom, leading: setter.leading(), pages }
+        Self {
+            zoom,
+            leading: setter.leading(),
+            pages,
+            is_cramped: !typed.iter().all(|page| setter.holds(&setter.wrap(page))),
+        }
     }
 }
 
-/// Splits a text at its blank lines. The scrollers' codes mean nothing on a page, and are dropped.
+/// Splits a text at its blank lines. A shell leaves `\n` as it is, so that breaks a line too.
+/// The scrollers' codes mean nothing on a page, and are dropped.
 fn pages(text: &str) -> Vec<Vec<Line>> {
+    let text = text.replace("\\n", "\n");
     let lines: Vec<Line> =
         text.lines().map(|line| without_codes(line).trim().chars().collect()).collect();
     lines.split(Vec::is_empty).filter(|page| !page.is_empty()).map(<[_]>::to_vec).collect()
@@ -100,7 +109,7 @@ impl Setter<'_> {
         lines.len() <= self.most_lines() && lines.iter().all(|line| self.width(line) <= self.room.x)
     }
 
-    /// Breaks at spaces, so a long word may still be too wide.
+    /// Breaks after spaces, hyphens and slashes, so a long word may still be too wide.
     fn wrap(&self, page: &[Line]) -> Vec<Line> {
         page.iter().flat_map(|line| self.wrap_evenly(line)).collect()
     }
@@ -110,10 +119,8 @@ impl Setter<'_> {
         const LONGEST_EVENED: usize = 4;
         let mut best = self.wrap_to(line, self.room.x);
         let narrower = (10..20).rev().map(|share| self.room.x * share as f32 / 20.0);
-        for measure in narrower.take_while({
-            let count = best.len();
-            move |_| (2..=LONGEST_EVENED).contains(&count)
-        }) {
+        let is_worth_evening = (2..=LONGEST_EVENED).contains(&best.len());
+        for measure in narrower.filter(|_| is_worth_evening) {
             let lines = self.wrap_to(line, measure);
             if lines.len() == best.len() {
                 best = lines;
@@ -124,20 +131,19 @@ impl Setter<'_> {
 
     fn wrap_to(&self, line: &[char], measure: f32) -> Vec<Line> {
         let (mut lines, mut used) = (Vec::<Line>::new(), 0.0);
-        for word in line.split(|&character| character == ' ') {
-            let (space, width) = (self.width(&[' ']), self.width(word));
-            match lines.last_mut().filter(|_| used + space + width <= measure) {
-                Some(last) => {
-                    last.extend([' '].iter().chain(word));
-                    used += space + width;
-                }
-                None if word.is_empty() => {}
+        for word in line.split_inclusive(|character| " -/".contains(*character)) {
+            let inked = word.strip_suffix(&[' ']).unwrap_or(word);
+            match lines.last_mut().filter(|_| used + self.width(inked) <= measure) {
+                Some(last) => last.extend(word),
+                None if inked.is_empty() => continue,
                 None => {
                     lines.push(word.to_vec());
-                    used = width;
+                    used = 0.0;
                 }
             }
+            used += self.width(word);
         }
+        lines.iter_mut().for_each(|line| while line.pop_if(|last| *last == ' ').is_some() {});
         lines
     }
 

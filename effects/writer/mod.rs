@@ -92,7 +92,7 @@ struct Writer {
 
 impl Effect for Writer {
     fn new(setup: &Setup) -> Result<Self> {
-        let (wording, font) = (Wording::new(&setup.get(&TEXT)?, setup)?, setup.get(&FONT)?);
+        let (wording, mut font) = (Wording::new(&setup.get(&TEXT)?, setup)?, setup.get(&FONT)?);
         let (center, made_size, inside) =
             (setup.center()?, setup.size()?, setup.view() * (1.0 - 2.0 * MARGIN));
         // Near an edge the box shrinks, but not to less than a line. Then it moves in instead.
@@ -100,7 +100,12 @@ impl Effect for Writer {
         let share = vec2(setup.get(&BOX_WIDTH)?, setup.get(&BOX_HEIGHT)?);
         let room = (inside - 2.0 * (center - CENTER).abs()).min(setup.view() * share).max(least);
         let play = ((inside - room) / 2.0).max(Vec2::ZERO);
-        let layout = Layout::new(&wording, &font, room, TALLEST * made_size);
+        let mut layout = Layout::new(&wording, &font, room, TALLEST * made_size);
+        // A name or a motto is better small than cut in two.
+        if layout.is_cramped && !setup.is_given(&FONT) {
+            font = setup.font("small")?;
+            layout = Layout::new(&wording, &font, room, TALLEST * made_size);
+        }
         let characters = wording.text.clone() + FIGURES;
         let sky = Sky::new(setup.noise(), HEIGHT as f32 - 1.0, 0.62).with_mountains(60.0);
         Ok(Self {

@@ -36,7 +36,7 @@ pub struct Flags {
     #[arg(short, long, value_name = "NAMES", help_heading = WHAT)]
     pub effect: Vec<String>,
     /// A ready-made reel to fill in with --title, --text and your files
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["effect", "files"], help_heading = WHAT)]
+    #[arg(long, value_name = "NAME", conflicts_with = "effect", help_heading = WHAT)]
     pub template: Option<String>,
     /// Leave out the parts that use these effects
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = WHAT)]

@@ -1,6 +1,8 @@
 //! From flags to the plan of a show.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Error, Result};
 
 use super::files;
 use super::flags::Flags;
@@ -33,21 +35,27 @@ pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan
 
 fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
     if let Some(name) = &flags.template {
+        if let Some(file) = flags.files.first() {
+            return Err(unwanted(file, "--template"));
+        }
         let template = catalogue.template(name)?;
         let name = format!("template {}", template.name());
         return Script::read(&File::from_bytes(name, template.reel().as_bytes()), catalogue);
     }
     match (flags.effects(), flags.files.as_slice(), catalogue.reel()) {
         (Some(effects), [], _) => Ok(Script::of_effects(&effects)),
-        (Some(_), [file, ..], _) => Err(Mistake::error(format!(
-            "{} can't play beside --effect\ngive a file to an effect with --music, --logo, \
-             --picture, --model, --font or --palette",
-            file.display()
-        ))),
+        (Some(_), [file, ..], _) => Err(unwanted(file, "--effect")),
         (None, [], None) => Ok(Script::of_effects("all")),
         (None, [], Some(reel)) => {
             Script::read(&File::from_bytes("built-in reel", reel.as_bytes()), catalogue)
         }
         (None, ..) => files::script(flags, catalogue, assets),
     }
+}
+
+fn unwanted(file: &Path, flag: &str) -> Error {
+    Mistake::error(format!(
+        "{} can't play beside {flag}\ngive it a file with --music, --logo, --picture, --model, --font or --palette",
+        file.display()
+    ))
 }

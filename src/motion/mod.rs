@@ -16,6 +16,7 @@ mod functions;
 mod keys;
 mod moment;
 mod parser;
+mod percent;
 mod scanner;
 #[cfg(test)]
 mod tests;
@@ -25,5 +26,6 @@ pub use easing::Easing;
 pub use expression::Motion;
 pub use field::Field;
 pub use moment::Moment;
+pub use percent::replace_percentages;
 pub use scanner::Slip;
 pub use when::When;

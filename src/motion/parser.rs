@@ -127,6 +127,11 @@ impl Parser<'_> {
     fn term(&mut self) -> Result<Motion> {
         let start = self.scanner;
         if let Some(number) = self.scanner.number() {
+            if self.scanner.is_at_percent_sign() {
+                let cure =
+                    "a percentage can be a key's time, or a place in `x` or `y`; write 50% as 0.5";
+                return Err(start.slip(cure));
+            }
             return Ok(Motion::constant(number));
         }
         if self.scanner.eat("(") {
@@ -177,6 +182,13 @@ impl Parser<'_> {
         let found = known.clone().find(|(known, ..)| known.eq_ignore_ascii_case(name));
         found.map(|(_, operation, takes)| (operation, takes)).ok_or_else(|| {
             let hint = names::hint(name, known.map(|(name, ..)| name));
+            let hint = match name.to_lowercase().as_str() {
+                "bar" | "bars" | "beats" => "; a key's time is like `4 bars: 100`".into(),
+                _ if hint.is_empty() => {
+                    format!("; the signals are {}", Signal::NAMES.map(|(name, _)| name).join(", "))
+                }
+                _ => hint,
+            };
             format!("no signal or function is called `{name}`{hint}")
         })
     }

@@ -53,6 +53,13 @@ impl<'a> Scanner<'a> {
         self.rest.starts_with(sign)
     }
 
+    /// Whether a `%` touches the number before it and nothing after, and so isn't a remainder.
+    pub fn is_at_percent_sign(&self) -> bool {
+        let is_operand = |character: char| character.is_alphanumeric() || "(.".contains(character);
+        let touches = !self.before().ends_with(char::is_whitespace);
+        touches && self.rest.strip_prefix('%').is_some_and(|after| !after.starts_with(is_operand))
+    }
+
     pub fn is_at_word(&self) -> bool {
         self.rest.starts_with(char::is_alphabetic)
     }

@@ -80,6 +80,8 @@ fn a_slip_is_pointed_at() {
         ("0: 0,5, 1: 1", 5, "point and no comma"),
         ("0: 0 1: 1", 5, "commas"),
         ("1 + 0: 1", 5, "brackets"),
+        ("50% + t", 0, "write 50% as 0.5"),
+        ("1 + kick", 4, "instrument"),
         ("", 0, "expected a number"),
     ] {
         let error = text.parse::<Motion>().unwrap_err();

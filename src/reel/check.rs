@@ -4,6 +4,7 @@
 //! pictures and models are decoded. The rest are only opened, to see that they are what they should
 //! be, and are decoded when their part comes up.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use anyhow::{Error, Result, bail};
 
 use super::{Layer, Part, Slide};
+use crate::effect::option::layer::{FROM, UNTIL};
 use crate::effect::option::{AnyOption, Kind};
 use crate::effect::{Given, Location};
 use crate::fault::{Fault, Mistake};
@@ -76,7 +78,7 @@ impl Checker {
             option.check(&layer.values).map_err(|error| explained(error, layer, option, show))?;
             self.passed.insert(identity);
         }
-        Ok(())
+        check_stay(layer)
     }
 
     /// Whether the option names a large file of the right kind, and enough have been decoded.
@@ -98,6 +100,18 @@ impl Checker {
             return false;
         }
         FileKind::at(&path, assets.source()).is_ok_and(|found| found == kind)
+    }
+}
+
+fn check_stay(layer: &Layer) -> Result<()> {
+    let [from, until] = [layer.direction(&FROM)?, layer.direction(&UNTIL)?].map(Option::flatten);
+    let order = from.zip(until).and_then(|(from, until)| from.compare(until));
+    match layer.values.given("until").filter(|_| order == Some(Ordering::Greater)) {
+        Some(until) => Err(until.origin.blame(Mistake::error(format!(
+            "until: `{}` would go before it comes; `from` and `until` both count from the start of the part",
+            layer.scope()
+        )))),
+        None => Ok(()),
     }
 }
 

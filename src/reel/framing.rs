@@ -6,6 +6,7 @@ use glam::{Vec2, vec2};
 use super::script::Setting;
 use crate::effect::Given;
 use crate::fault::Mistake;
+use crate::motion::replace_percentages;
 use crate::typed::{names, number};
 use crate::vga::{HEIGHT, Viewport, WIDTH};
 
@@ -24,26 +25,31 @@ pub fn view(text: &str) -> Result<Viewport> {
     })
 }
 
-/// Turns an `x` or a `y` that is a percentage of the view into pixels.
+/// In an `x` or a `y`, turns each percentage of the view into pixels.
 pub fn in_pixels(setting: &Setting, view: Viewport) -> Setting {
-    let percent = setting.value.text.trim().strip_suffix('%').and_then(number::parse::<f32>);
-    placed(setting, view, |_| percent.map(|percent| percent / 100.0))
+    let Some(axis) = axis(setting) else { return setting.clone() };
+    let place = |percent: f32| view.at(Vec2::splat(percent / 100.0))[axis].round();
+    // A place before the view's edge has a sign, which belongs to the percentage.
+    let alone = setting.value.text.trim().strip_suffix('%').and_then(number::parse);
+    let in_formula = || replace_percentages(&setting.value.text, place);
+    with_text(setting, &alone.map_or_else(in_formula, |percent| place(percent).to_string()))
 }
 
 /// Brings an `x` or a `y` that was chosen for the whole screen to the same place in the view.
 pub fn brought_in(setting: &Setting, view: Viewport) -> Setting {
     let pixels = number::parse::<f32>(&setting.value.text).filter(|_| !view.is_whole());
-    placed(setting, view, |side| pixels.map(|pixels| pixels / side))
+    let Some((axis, pixels)) = axis(setting).zip(pixels) else { return setting.clone() };
+    let share = pixels / [WIDTH, HEIGHT][axis] as f32;
+    with_text(setting, &view.at(Vec2::splat(share))[axis].round().to_string())
 }
 
-/// `share` is given the screen's side, and says how far along the view's the place is.
-fn placed(setting: &Setting, view: Viewport, share: impl Fn(f32) -> Option<f32>) -> Setting {
-    let axis = ["x", "y"].iter().position(|name| names::same(name, &setting.key));
-    let pixels = axis.and_then(|axis| {
-        let share = share([WIDTH, HEIGHT][axis] as f32)?;
-        Some(view.at(Vec2::splat(share))[axis].round())
-    });
-    let Some(pixels) = pixels else { return setting.clone() };
-    let value = Given { text: pixels.to_string().into(), origin: setting.value.origin.clone() };
-    Setting { value, ..setting.clone() }
+fn axis(setting: &Setting) -> Option<usize> {
+    ["x", "y"].iter().position(|name| names::same(name, &setting.key))
+}
+
+fn with_text(setting: &Setting, text: &str) -> Setting {
+    Setting {
+        value: Given { text: text.into(), origin: setting.value.origin.clone() },
+        ..setting.clone()
+    }
 }
