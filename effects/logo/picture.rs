@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::effect::Setup;
-use mode13h::effect::option::{Choice, PictureOption, Switch};
+use mode13h::effect::option::{Choice, PictureOption, SIZE, Switch};
 use mode13h::formats::{Artwork, Cutout, Fit, Picture};
 use mode13h::vga::{Color, Palette, Shades};
 
@@ -59,7 +59,12 @@ pub fn emblem(setup: &Setup, rows: f32, size: f32, colors: usize) -> Result<Opti
     let frames = match border {
         Some(color) => {
             palette[slots.last()] = color;
-            art.frames().iter().map(|frame| bordered(frame, slots.last())).collect()
+            // A line of one pixel would break up as the picture zoomed.
+            let rounds = if setup.moves(&SIZE) { 2 } else { 1 };
+            let framed = |frame: &Sprite| {
+                (0..rounds).fold(frame.clone(), |frame, _| bordered(&frame, slots.last()))
+            };
+            art.frames().iter().map(framed).collect()
         }
         None => art.frames().to_vec(),
     };

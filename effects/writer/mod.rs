@@ -103,8 +103,11 @@ impl Effect for Writer {
         let mut layout = Layout::new(&wording, &font, room, TALLEST * made_size);
         // A name or a motto is better small than cut in two.
         if layout.is_cramped && !setup.is_given(&FONT) {
-            font = setup.font("small")?;
-            layout = Layout::new(&wording, &font, room, TALLEST * made_size);
+            let small = setup.font("small")?;
+            let smaller = Layout::new(&wording, &small, room, TALLEST * made_size);
+            if !smaller.is_cramped {
+                (font, layout) = (small, smaller);
+            }
         }
         let characters = wording.text.clone() + FIGURES;
         let sky = Sky::new(setup.noise(), HEIGHT as f32 - 1.0, 0.62).with_mountains(60.0);
