@@ -8,7 +8,7 @@ mod layout;
 mod reveal;
 
 use anyhow::Result;
-use glam::{Vec2, vec2};
+use glam::{BVec2, Vec2, vec2};
 use layout::{Layout, Line};
 use mode13h::draw::{self, Blit, Sprite};
 use mode13h::effect::option::{Choice, FontOption, Number, PaletteOption, Text};
@@ -81,8 +81,10 @@ struct Writer {
     width: f32,
     page_seconds: f64,
     mount: Mount,
-    /// The size that the letters were made for, and how far they were moved to be in view.
+    /// Pages are written at this size and about this point, and then moved and stretched.
     made_size: f32,
+    home: Vec2,
+    /// A page that stays put is moved in by this much, to be in view.
     nudge: Vec2,
     noise: Noise,
     ink: Page,
@@ -109,6 +111,8 @@ impl Effect for Writer {
                 (font, layout) = (small, smaller);
             }
         }
+        let home = center.clamp(CENTER - play, CENTER + play);
+        let stays = BVec2::new(!setup.moves(&X), !setup.moves(&Y));
         let characters = wording.text.clone() + FIGURES;
         let sky = Sky::new(setup.noise(), HEIGHT as f32 - 1.0, 0.62).with_mountains(60.0);
         Ok(Self {
@@ -124,7 +128,8 @@ impl Effect for Writer {
             align: setup.get(&ALIGN)?,
             width: room.x,
             mount: Mount::new(setup)?,
-            nudge: center.clamp(CENTER - play, CENTER + play) - center,
+            nudge: Vec2::select(stays, home - center, Vec2::ZERO),
+            home,
             noise: setup.noise(),
             ink: Page::default(),
             finished: Sprite::from_fn(WIDTH, HEIGHT, |_, _| 0),
@@ -146,10 +151,10 @@ impl Effect for Writer {
         self.lettering.set_colors(&mut screen.palette);
         let Stance { center, size } = self.mount.at(clock);
         let center = center + self.nudge;
-        let opacity = self.write_page(center, clock.seconds());
+        let opacity = self.write_page(self.home, clock.seconds());
         self.finish(opacity);
         let stretch = size / self.made_size;
-        let (corner, size) = (center - center * stretch, self.finished.size() * stretch);
+        let (corner, size) = (center - self.home * stretch, self.finished.size() * stretch);
         draw::stretched_sprite(&mut screen.page, &self.finished, corner, size, Blit::MASKED);
     }
 }

@@ -48,7 +48,7 @@ pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     live.run(session, display.as_mut())
 }
 
-/// Nothing, if the show is to play in the terminal.
+/// Opens the window, unless the show is to play in the terminal.
 fn window(flags: &Flags, sizing: Sizing) -> Result<Option<Window>> {
     if flags.terminal {
         return Ok(None);

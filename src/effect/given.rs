@@ -21,11 +21,16 @@ impl Origin {
     /// Points an error at its line. It is then a fault of the file, and no longer a mistake in usage.
     pub fn blame(&self, error: Error) -> Error {
         match self {
-            Self::Reel(place) => {
-                let column =
-                    place.column + error.downcast_ref::<Slip>().map_or(0, |slip| slip.offset);
-                Place { column, ..place.clone() }.blame(error)
+            Self::Reel(place) => match error.downcast_ref::<Slip>() {
+                Some(&Slip { line: 0, column, .. }) => {
+                    Place { column: place.column + column, ..place.clone() }
+                }
+                Some(&Slip { line, column, .. }) => {
+                    Place { line: place.line + line, column: column + 1, ..place.clone() }
+                }
+                None => place.clone(),
             }
+            .blame(error),
             Self::Default | Self::CommandLine => error,
         }
     }

@@ -17,6 +17,9 @@ const QUOTED: usize = 30;
 pub struct Slip {
     /// How many characters come before it.
     pub offset: usize,
+    /// Its line in the string, and its place in that line. Both count from 0.
+    pub line: usize,
+    pub column: usize,
 }
 
 impl fmt::Display for Slip {
@@ -105,7 +108,13 @@ impl<'a> Scanner<'a> {
         let beside: String =
             self.text.chars().take(offset + 2).skip(offset.saturating_sub(2)).collect();
         let cure = if number::has_comma(&beside) { number::COMMA_CURE } else { "" };
-        Mistake::error(format!("{problem}\n  {near}\n  {mark}^{cure}")).context(Slip { offset })
+        let line = self.before().matches('\n').count();
+        let column = self.before().chars().rev().take_while(|&character| character != '\n').count();
+        Mistake::error(format!("{problem}\n  {near}\n  {mark}^{cure}")).context(Slip {
+            offset,
+            line,
+            column,
+        })
     }
 
     fn before(&self) -> &'a str {

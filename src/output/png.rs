@@ -90,14 +90,18 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    /// Nothing, if the file's name has no `%d` or `%04d`. One that runs on into a word, as in
+    /// Finds a `%d` or a `%04d` in the file's name. One that runs on into a word, as in
     /// `100%done` or `my%20demo`, is part of the name, unless it asks for leading zeros.
     pub fn of(pattern: &Path) -> Option<Self> {
         let name = pattern.file_name()?.to_str()?;
         let (before, digits, after) = name.match_indices('%').find_map(|(at, _)| {
             let (width, after) = name[at + 1..].split_once('d')?;
             let digits: u8 = format!("0{width}").parse().ok()?;
-            let stands_alone = width.len() < 2 && !after.starts_with(char::is_alphanumeric);
+            // A web address writes characters as `%20` and up, or as `%2d` and `%d0`.
+            let word = after.split(|character: char| !character.is_alphanumeric()).next()?;
+            let is_suffix =
+                width.is_empty() && word.len() == 1 && word.starts_with(char::is_alphabetic);
+            let stands_alone = digits < 20 && (word.is_empty() || is_suffix);
             (width.starts_with('0') || stands_alone)
                 .then(|| (name[..at].into(), digits.into(), after.into()))
         })?;

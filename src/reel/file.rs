@@ -163,6 +163,8 @@ impl<'a> Reader<'a> {
     fn inside_quotes(&self, value: &Value) -> Option<Range<usize>> {
         let span = value.span()?;
         let unquoted = self.source.get(span.clone())?.trim_start_matches(['"', '\'']);
+        // A line break straight after three quotes is no part of the text.
+        let unquoted = unquoted.strip_prefix('\n').unwrap_or(unquoted);
         Some(span.end - unquoted.len()..span.end)
     }
 

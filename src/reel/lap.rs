@@ -1,6 +1,6 @@
 //! A checked show, and the way around it.
 
-use super::part::{Carried, Layer, Part};
+use super::part::{Layer, Part};
 use super::takes::Takes;
 use crate::math::Time;
 use crate::motion::Moment;
@@ -110,17 +110,13 @@ impl Reel {
         Some(Turn { part, height, began: turn.began - self.parts[part].length })
     }
 
-    /// The parts that carry a layer on after this turn, each with its link.
-    pub(super) fn carriers(
-        &self,
-        Turn { part, mut height, .. }: Turn,
-    ) -> impl Iterator<Item = (&Part, &Carried)> {
-        self.parts[part + 1..].iter().map_while(move |next| {
-            let links = next.layers.iter().map(|layer| layer.link.as_ref());
-            let link;
-            (height, link) =
-                links.enumerate().find(|(_, it)| it.is_some_and(|it| it.from == height))?;
-            Some((next, link?))
+    /// A turn, and then those that carry its layer on.
+    pub(super) fn chain_from(&self, turn: Turn) -> impl Iterator<Item = Turn> {
+        std::iter::successors(Some(turn), |&Turn { part, height, began }| {
+            let goes_on =
+                |layer: &Layer| layer.link.as_ref().is_some_and(|link| link.from == height);
+            let height = self.parts.get(part + 1)?.layers.iter().position(goes_on)?;
+            Some(Turn { part: part + 1, height, began: began + self.parts[part].length })
         })
     }
 }

@@ -53,7 +53,12 @@ impl Reel {
         let is_called = |layer: &Layer, scope| {
             [layer.scope(), layer.definition.name()].iter().any(|name| names::same(name, scope))
         };
-        key.split_once('.').is_none_or(|(scope, _)| layers.any(|layer| is_called(layer, scope)))
+        let (scope, key) =
+            key.split_once('.').map_or((None, key), |(scope, key)| (Some(scope), key));
+        layers.any(|layer| {
+            scope.is_none_or(|scope| is_called(layer, scope))
+                && layer.values.names().any(|name| names::same(name, key))
+        })
     }
 }
 

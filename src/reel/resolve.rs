@@ -29,6 +29,9 @@ impl Reel {
     ) -> Result<Self> {
         let mut warnings = script.warnings.clone();
         script.music.tune.iter().for_each(|name| assets.depend_on("music", name));
+        for (_, name) in overrides.shorthands.iter().filter(|(flag, _)| flag.names_a_file()) {
+            assets.source().depend_on(&name.path());
+        }
         let excluded = excluded(overrides, catalogue)?;
         let is_wanted = |part: &Part| part.definitions().all(|e| !excluded.contains(e.name()));
         let stacks = stacks_of(script, catalogue, assets)?;

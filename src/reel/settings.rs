@@ -78,7 +78,12 @@ pub fn check_keys<'a>(
         let message = match aimed_at.clone().next() {
             _ if is_general && matches!(value.origin, Origin::Reel(_)) => {
                 let key = scope.as_ref().unwrap_or(key);
-                format!("{key}: it belongs at the top, before the first `[[part]]`")
+                let like = if names::same(key, "takes") {
+                    ", like `takes.title = \"top.text\"`"
+                } else {
+                    ""
+                };
+                format!("{key}: it belongs at the top, before the first `[[part]]`{like}")
             }
             None => {
                 let scope = scope.as_deref().unwrap_or_default();

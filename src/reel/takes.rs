@@ -36,6 +36,10 @@ impl Shorthand {
         Self::NAMES[self as usize].0
     }
 
+    pub fn names_a_file(self) -> bool {
+        !matches!(self, Self::Title | Self::Text)
+    }
+
     /// The key that it sets unless a reel says otherwise.
     fn usual_key(self) -> &'static str {
         if self == Self::Logo { "logo.picture" } else { self.name() }

@@ -20,7 +20,7 @@ impl Viewport {
     /// One side may be at most this many times the other.
     pub const MOST_STRETCHED: f32 = 20.0;
 
-    /// Nothing, unless both sides are above 0 and the shape isn't a sliver.
+    /// There is a view only if both sides are above 0 and the shape isn't a sliver.
     pub fn new(shape: Vec2) -> Option<Self> {
         let is_sound = shape.is_finite() && shape.min_element() > 0.0;
         (is_sound && shape.max_element() <= Self::MOST_STRETCHED * shape.min_element())

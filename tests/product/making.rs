@@ -240,3 +240,19 @@ fn a_songs_length_tags_and_cover_reach_the_show() {
         assert!(sandbox.run("--inspect b.toml", 0).0.ends_with(&format!("seconds: {seconds}\n")));
     }
 }
+
+#[test]
+fn a_carried_writer_knows_its_whole_stay_and_hides_nothing_beneath_it() {
+    let sandbox = Sandbox::new();
+    let first = "[[part]]\neffect = 'writer'\nseconds = 2\nreveal = 'none'\ntext = 'A\\n\\nB\\n\\nC'\ny = -50";
+    let second = "[[part]]\neffect = 'fill+writer'\nwriter = { carry = true, until = 4, y = 100 }";
+    sandbox.write("a.toml", format!("{first}\n{second}"));
+    sandbox.write("b.toml", format!("{}\n{second}", first.replace(r"A\n\nB\n\n", "")));
+    assert_eq!(sandbox.frame("a.toml --start 5"), sandbox.frame("b.toml --start 5"));
+    let [_, top, _, bottom] = inked(&rgba(
+        &sandbox,
+        "a.toml --set fill.opacity=0 --transparent --start 5 --scale 1 --square-pixels",
+    ));
+    assert!(top < 100 && bottom > 100, "{top} to {bottom}");
+    assert_eq!(sandbox.frame("a.toml --start 5").rgb[..960], sandbox.frame("-e fill").rgb[..960]);
+}

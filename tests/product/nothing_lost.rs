@@ -10,7 +10,9 @@ fn a_file_that_is_named_is_spared_though_it_never_plays() {
     sandbox.run("--duration 0.2 -o tune.wav", 0);
     sandbox
         .write("r.toml", "music = 'tune.wav'\n[[part]]\neffect = 'still,fire'\npicture = 'p.png'");
+    sandbox.write("t.toml", "takes.picture = []\n[[part]]\neffect = 'still'");
     for arguments in [
+        "t.toml --picture p.png -o p.png",
         "r.toml --exclude still -o p.png",
         "r.toml --picture q.png -o p.png",
         "r.toml --music afterglow -o tune.wav",
@@ -50,7 +52,10 @@ fn a_percent_sign_in_a_word_is_part_of_the_name() {
     names.iter().for_each(|name| drop(sandbox.run(&format!("-e stars -o {name}"), 0)));
     assert_eq!(sandbox.files("."), names);
     sandbox.run("-e stars --duration 1 --fps 1 -o set/my%20demo%02dx.png", 0);
-    assert_eq!(sandbox.files("set"), ["my%20demo00x.png"]);
+    for pattern in ["f%dx.png", "f%10d.png"] {
+        sandbox.run(&format!("-e stars --duration 1 --fps 1 -o set/{pattern}"), 0);
+    }
+    assert_eq!(sandbox.files("set"), ["f0000000000.png", "f0x.png", "my%20demo00x.png"]);
 }
 
 #[test]

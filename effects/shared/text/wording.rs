@@ -15,6 +15,8 @@ const MOST_FIGURES: usize = 60_000;
 /// No code is longer than this many bytes, and none stands for more characters than that.
 const LONGEST_CODE: usize = 24;
 const LONGEST_WORDS: usize = 200;
+/// Once a text has grown to this length, codes add nothing to it.
+const MOST_BYTES: usize = 1 << 20;
 /// A countdown may show any of these.
 pub const FIGURES: &str = "0123456789:";
 
@@ -62,7 +64,8 @@ impl Wording {
             let (code, after) = code(rest).unwrap_or(("", rest));
             if let Some((_, words)) = words.iter().find(|(name, _)| name.eq_ignore_ascii_case(code))
             {
-                let words: String = words.chars().take(LONGEST_WORDS).collect();
+                let most = if self.text.len() < MOST_BYTES { LONGEST_WORDS } else { 0 };
+                let words: String = words.chars().take(most).collect();
                 self.text += &words.replace('{', "{{");
                 rest = after;
             } else if let Some(figures) =

@@ -6,7 +6,7 @@ use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
 use crate::effect::Values;
 use crate::fault::Mistake;
-use crate::typed::names;
+use crate::typed::{names, number};
 
 /// An option that is one of several words, each standing for a value of `T`.
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +84,10 @@ impl OptionType for Switch {
     type Value = bool;
 
     fn read(&self, values: &Values) -> Result<bool> {
-        values.read(self.name, |given| match given.text.trim().to_ascii_lowercase().as_str() {
+        let plain = |text: &str| {
+            number::parse::<u8>(text).map_or(text.trim().to_ascii_lowercase(), |n| n.to_string())
+        };
+        values.read(self.name, |given| match plain(&given.text).as_str() {
             "on" | "true" | "yes" | "1" => Ok(true),
             "off" | "false" | "no" | "0" => Ok(false),
             _ => Err(Mistake::error(format!("`{}` isn't on or off", given.text))),

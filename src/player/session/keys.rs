@@ -8,7 +8,7 @@ use crate::music::BEATS_PER_BAR;
 use crate::reel::{Transition, Way};
 use crate::viewer::Event;
 
-/// A step back replays its part exactly, unless that has been on for longer than this.
+/// After a key, a layer is replayed exactly, unless it has been on for longer than this.
 const LONGEST_REPLAY: Time = Time::from_seconds(300.0);
 
 /// What a key asks of whoever drives the session, since only they can do it.
@@ -56,6 +56,7 @@ impl Session {
                 // A fade would stand still at its start.
                 self.playhead
                     .skip(way, if self.is_paused { Transition::Cut } else { Transition::Fade });
+                self.stage.limit_catching_up(LONGEST_REPLAY);
                 *self.stage.input() = Input::default();
                 self.hint(&self.playhead.part().name());
             }
@@ -88,8 +89,8 @@ impl Session {
     fn go_a_bar(&mut self, way: Way) {
         let soundtrack = self.reel().soundtrack();
         let step = if way == Way::Next { BEATS_PER_BAR } else { -BEATS_PER_BAR };
-        let beat = (soundtrack.beat_at(self.playhead.position()) + step).max(0.0);
-        self.playhead.scrub(soundtrack.time_of_beat(beat));
+        let beat = soundtrack.beat_at(self.playhead.position()) + step;
+        self.playhead.scrub(if beat < 0.0 { Time::ZERO } else { soundtrack.time_of_beat(beat) });
         self.stage.limit_catching_up(LONGEST_REPLAY);
         let position = self.playhead.position();
         let bar = (self.reel().soundtrack().beat_at(position) / BEATS_PER_BAR) as u64 + 1;

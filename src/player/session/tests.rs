@@ -147,6 +147,11 @@ fn a_fault_is_data_and_the_last_good_reel_plays_on() {
     let place = &error.downcast_ref::<Fault>().unwrap().place;
     assert_eq!((place.file.to_str(), place.line, place.column), (Some("show/reel.toml"), 3, 14));
 
+    let tall = "[[part]]\neffect = 'probe'\nspeed = '''\n0: 1,\n2: bas'''";
+    let error = Session::new(plan(tall).unwrap()).err().unwrap();
+    let place = &error.downcast_ref::<Fault>().unwrap().place;
+    assert_eq!((place.line, place.column), (5, 4));
+
     let mut session = session("[[part]]\neffect = 'probe'");
     session.advance(Time::from_seconds(1.0));
     assert!(!session.reload(plan(bad)) && session.take_warnings()[0].contains("`bass`"));
@@ -274,4 +279,10 @@ fn a_carried_layer_refuses_a_new_value_for_what_is_read_once() {
         Session::new(plan(&format!("{CHAIN}\nprobe.palette = 'ice'")).unwrap()).err().unwrap();
     assert!(error.to_string().contains("line 16: palette: it is read once"), "{error}");
     session(&format!("{CHAIN}\npalette = 'ice'"));
+}
+
+#[test]
+fn a_turned_layer_that_zooms_in_starts_from_nothing() {
+    let mut session = session("[[part]]\neffect = 'dot'\nenter = 'zoom'\nangle = 30");
+    assert_eq!(count(&at(&mut session, 0.0), Color::BLACK), 64_000);
 }

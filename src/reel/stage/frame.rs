@@ -160,7 +160,7 @@ impl Stage {
         Ok(())
     }
 
-    /// Nothing, if the layer's part is left out.
+    /// Finds or starts a layer. There is none if its part has been left out.
     fn call(&mut self, reel: &Reel, cue: Cue, turn: Turn) -> Result<Option<&mut RunningLayer>> {
         if self.is_broken(cue) {
             return Ok(None);

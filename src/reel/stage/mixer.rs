@@ -35,7 +35,7 @@ pub struct Mixer {
 /// It is signed because every processor can take the greater of two signed 16-bit numbers.
 type Pick = i16;
 
-/// Loses to every pick that shows, and is the bottom sheet's index 0 if nothing does.
+/// This pick loses to every one that shows, and is the bottom sheet's index 0 if nothing does.
 const NOTHING: Pick = 0;
 
 fn pick(place: usize, index: u8) -> Pick {

@@ -26,9 +26,9 @@ pub struct Placement {
 
 /// The difference between what an option asks for and what the effect has drawn.
 struct Gap {
-    /// Nothing, if the effect means something else by the option's name.
+    /// There is no dial if the effect means something else by the option's name.
     dial: Option<Dial>,
-    /// The value that the effect always draws with; nothing if it follows the dial.
+    /// The effect always draws with this value, unless it follows the dial.
     fixed: Option<f32>,
     neutral: f32,
 }
@@ -86,6 +86,10 @@ impl Placement {
         let turn = angle - drawn_angle;
         if top_left + slide == Vec2::ZERO && extent == SCREEN && turn == 0.0 {
             return;
+        }
+
+        if extent.min_element() < 1.0 {
+            return page.clear(0);
         }
 
         let picture = self.picture.get_or_insert_with(|| Sprite::from_fn(WIDTH, HEIGHT, |_, _| 0));

@@ -62,7 +62,7 @@ impl Presence {
         self.goes && now >= self.until
     }
 
-    /// Nothing, while it is away.
+    /// Says how the layer is coming or going. It has no gesture while it is away.
     pub fn gesture(&self, now: Time) -> Option<Gesture> {
         if now < self.from || self.has_gone(now) {
             return None;

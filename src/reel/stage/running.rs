@@ -41,15 +41,18 @@ impl RunningLayer {
         let (began, stay) = (presence.from, presence.stay());
         let tracks = Tracks::new(&layer.values, began, stay)?;
         let clock = Clock::new(&Moment { began, stay, now: began, ..part }, tracks);
-        let set_later: Vec<_> =
-            reel.carriers(turn).flat_map(|(_, link)| link.anew.iter().copied()).collect();
+        let links = reel.chain_from(turn).flat_map(|turn| &reel.layer(turn).link);
+        let set_later: Vec<_> = links.flat_map(|link| link.anew.iter().copied()).collect();
+        let last = reel.chain_from(turn).last().unwrap_or(turn);
+        let end = Presence::new(reel.layer(last), &reel.opening(last))?.until;
         let setup = Setup {
             set_later: &set_later,
             values: &layer.values,
             seed: layer_seed(seed, layer.scope(), reel.parts[turn.part].twins_below(turn.height)),
-            is_bottom: reel.is_bottom(turn),
+            // Its scenery would hide whatever a later part puts beneath it.
+            is_bottom: reel.chain_from(turn).all(|turn| reel.is_bottom(turn)),
             view: reel.view(),
-            seconds: reel.carriers(turn).fold(stay, |sum, (part, _)| sum + part.length).seconds(),
+            seconds: (end - began).seconds(),
             clock: &clock,
         };
         let definition = layer.definition;
