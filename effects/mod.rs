@@ -13,6 +13,7 @@ mod tests;
 mod adventure;
 mod blends;
 mod boing;
+mod city;
 mod copper_bars;
 mod credits;
 mod dot_tunnel;
@@ -69,6 +70,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     twister::EFFECT,
     metaballs::EFFECT,
     voxel::EFFECT,
+    city::EFFECT,
     dot_tunnel::EFFECT,
     boing::EFFECT,
     lens::EFFECT,
