@@ -13,6 +13,7 @@ mod tests;
 mod adventure;
 mod blends;
 mod boing;
+mod bump;
 mod city;
 mod copper_bars;
 mod credits;
@@ -74,6 +75,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     dot_tunnel::EFFECT,
     boing::EFFECT,
     lens::EFFECT,
+    bump::EFFECT,
     ripples::EFFECT,
     fireworks::EFFECT,
     sort_race::EFFECT,
