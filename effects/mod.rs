@@ -33,6 +33,7 @@ mod rod;
 mod rotozoom;
 mod scope;
 mod scroller;
+mod shadebobs;
 mod solid;
 mod sort_race;
 mod specimen;
@@ -70,6 +71,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     tunnel::EFFECT,
     twister::EFFECT,
     metaballs::EFFECT,
+    shadebobs::EFFECT,
     voxel::EFFECT,
     city::EFFECT,
     dot_tunnel::EFFECT,
