@@ -1,8 +1,7 @@
-use glam::{Vec2, Vec3, EulerRot, Quat, vec2, vec3};
+use glam::{EulerRot, Quat, Vec2, Vec3, vec2, vec3};
 use proptest::prelude::*;
 
 use super::*;
-use crate::vga::{HEIGHT, WIDTH};
 use crate::draw::testing::{drawn, seeded, wild_point};
 use crate::draw::{Paint, Sprite, Table, Texture};
 use crate::scene::{MeshBuilder, shapes};
