@@ -11,12 +11,14 @@ mod shared;
 mod tests;
 
 mod adventure;
+mod ansi;
 mod blends;
 mod boing;
 mod bump;
 mod city;
 mod copper_bars;
 mod credits;
+mod dos;
 mod dot_tunnel;
 mod fill;
 mod filled_polygons;
@@ -82,6 +84,8 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     fireworks::EFFECT,
     sort_race::EFFECT,
     adventure::EFFECT,
+    dos::EFFECT,
+    ansi::EFFECT,
     logo::EFFECT,
     writer::EFFECT,
     credits::EFFECT,
@@ -134,6 +138,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     (FileKind::Palette, "swatches"),
     (FileKind::Font, "specimen"),
     (FileKind::Music, "scope"),
+    (FileKind::TextArt, "ansi"),
 ])
 .with_pairings(&[
     ("logo.y", "64", "scrollers"),

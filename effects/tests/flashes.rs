@@ -77,7 +77,8 @@ fn no_effect_strobes() {
 
 #[test]
 fn nor_does_one_whose_story_is_longer() {
-    for (effect, seconds) in [("city", 33.0), ("sort-race", 60.0), ("adventure", 110.0)] {
+    let stories = [("city", 33.0), ("dos", 32.0), ("sort-race", 60.0), ("adventure", 110.0)];
+    for (effect, seconds) in stories {
         assert_eq!(strobes(&["-e", effect], Some(seconds)), None);
     }
 }

@@ -32,7 +32,12 @@ fn it_is_complete_at_the_start_and_then_moves() {
     each_effect(|effect| {
         let mut show = renderer(effect, &[]);
         let first = frame(&mut show, 0.0);
-        assert!(changed_pixels(&first, &Screen::default()) > 6400, "{effect} starts all but black");
+        // A PC starts with a few lines of text on black.
+        let least = if effect == "dos" { 1600 } else { 6400 };
+        assert!(
+            changed_pixels(&first, &Screen::default()) > least,
+            "{effect} starts all but black"
+        );
         let moves = changed_pixels(&first, &frame(&mut show, 1.5)) > 100;
         assert_eq!(moves, effect != "fill", "whether {effect} moves");
     });

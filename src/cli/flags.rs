@@ -28,7 +28,7 @@ const INSTEAD: &str = "Instead of playing";
 #[command(version, max_term_width = 100)]
 #[command(args_override_self = true, allow_negative_numbers = true)]
 pub struct Flags {
-    /// A reel to play; or pictures, models, fonts, palettes, tunes and folders of them to show
+    /// A reel to play; or pictures, models, fonts, palettes, ANSI art, tunes and folders of them to show
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::{Flags, files};
 use crate::effect::option::cell_size;
 use crate::effect::{Assets, Catalogue};
+use crate::formats::text_art::{Sauce, load_text_art};
 use crate::formats::{File, FileKind, FontSettings, describe_model, font, palette, picture};
 use crate::music::{BEATS_PER_BAR, DEFAULT_BPM, Tune};
 use crate::output::stderr;
@@ -29,6 +30,7 @@ pub fn report(
         FileKind::Palette => of_palette(&file),
         FileKind::Font => of_font(&file, flags),
         FileKind::Music => of_tune(&file),
+        FileKind::TextArt => of_text_art(&file),
         FileKind::Reel => of_reel(&file, catalogue, assets),
     }?;
     let facts = [("kind", kind.name().into()), ("format", format.into())].into_iter().chain(facts);
@@ -71,6 +73,18 @@ fn of_font(file: &File, flags: &Flags) -> Result<Facts> {
     let read = font::read(file, &FontSettings { cell, characters: None })?;
     let facts = [("width", read.width), ("height", read.font.height()), ("glyphs", read.glyphs)];
     Ok((read.format, facts.map(|(key, number)| (key, number.to_string())).into()))
+}
+
+fn of_text_art(file: &File) -> Result<Facts> {
+    let art = load_text_art(file)?;
+    let mut facts = vec![("columns", art.columns().to_string()), ("rows", art.rows().to_string())];
+    let (body, sauce) = Sauce::split(file.bytes());
+    if let Some(Sauce { title, author, group, has_ice_colors, .. }) = sauce {
+        let credits = [("title", title), ("author", author), ("group", group)];
+        facts.extend(credits.into_iter().filter(|(_, words)| !words.is_empty()));
+        facts.push(("ice-colors", if has_ice_colors { "yes" } else { "no" }.into()));
+    }
+    Ok((if body.contains(&b'\x1B') { "ANSI" } else { "text" }, facts))
 }
 
 fn of_tune(file: &File) -> Result<Facts> {

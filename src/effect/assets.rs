@@ -12,7 +12,8 @@ use crate::draw::Font;
 use crate::fault::Mistake;
 use crate::formats::builtin::{self, Embedded};
 use crate::formats::{
-    self, File, FileKind, FontSettings, Picture, PictureSettings, Source, load_model, load_palette,
+    self, File, FileKind, FontSettings, Picture, PictureSettings, Source, TextArt, load_model,
+    load_palette, load_text_art,
 };
 use crate::music::Tune;
 use crate::scene::{Mesh, shapes};
@@ -90,6 +91,10 @@ impl Assets {
                 None => load_model(file),
             }
         })
+    }
+
+    pub(crate) fn text_art(&self, name: &Given) -> Result<Arc<TextArt>> {
+        self.load("text-art", name, "", load_text_art)
     }
 
     pub(crate) fn tune(&self, name: &Given) -> Result<Arc<Tune>> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::file::GZIP_SIGNATURE;
-use super::{File, Source, TuneFormat, font, model, palette, picture, text, unread};
+use super::{File, Source, TuneFormat, font, model, palette, picture, text, text_art, unread};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub enum FileKind {
     Reel,
     /// A tune, which becomes the show's music.
     Music,
+    /// For the option `text-art`: ANSI art, an NFO or a DIZ.
+    TextArt,
 }
 
 impl FileKind {
@@ -35,6 +37,7 @@ impl FileKind {
             Self::Font => "font",
             Self::Reel => "reel",
             Self::Music => "music",
+            Self::TextArt => "text-art",
         }
     }
 
@@ -51,7 +54,7 @@ impl FileKind {
             ensure!(length > 0, "it is empty");
             let kind = Self::by_signature(start).or_else(|| Self::by_name(start));
             kind.or_else(|| Self::by_looks(start, length)).context(
-                "it isn't a picture, model, palette, font, tune or reel in a format that can be read",
+                "it isn't a picture, model, palette, font, tune, reel or text art that can be read",
             )
         })
     }
@@ -75,6 +78,7 @@ impl FileKind {
             _ if TuneFormat::by_name(file).is_some() => Some(Self::Music),
             _ if model::is_model(file) => Some(Self::Model),
             _ if picture::has_extension(file) => Some(Self::Picture),
+            _ if text_art::has_extension(file) => Some(Self::TextArt),
             "pal" | "act" | "ase" | "gpl" | "map" | "hex" | "lmp" | "col" => Some(Self::Palette),
             "fnt" | "psf" | "psfu" | "bdf" | "ttf" | "otf" | "ttc" => Some(Self::Font),
             _ => None,

@@ -1,4 +1,4 @@
-//! Loaders: bytes in, and a picture, mesh, font or palette out.
+//! Loaders: bytes in, and a picture, mesh, font, palette or text art out.
 //!
 //! Effects don't call these. They declare an [option](crate::effect::option), and are handed the
 //! result. Every error names the file.
@@ -15,6 +15,7 @@ mod source;
 #[cfg(test)]
 mod testing;
 pub(crate) mod text;
+pub(crate) mod text_art;
 mod tune_format;
 pub(crate) mod unread;
 
@@ -28,4 +29,5 @@ pub use palette::load_palette;
 pub(crate) use picture::PictureSettings;
 pub use picture::{Artwork, Cutout, Fit, Picture, load_picture};
 pub(crate) use source::Source;
+pub use text_art::{TextArt, TextCell, load_text_art};
 pub(crate) use tune_format::TuneFormat;

@@ -32,6 +32,7 @@ mod structure;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod text_art;
 #[path = "../../src/music/testing.rs"]
 mod tunes;
 mod typing;

@@ -1,6 +1,7 @@
 //! Titles and captions: their layout, shape and metal.
 
 pub mod block;
+pub mod cell_font;
 mod cutter;
 pub mod lettering;
 pub mod silhouette;

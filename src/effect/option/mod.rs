@@ -20,6 +20,7 @@ mod number;
 mod palette;
 mod picture;
 mod text;
+mod text_art;
 mod travel;
 
 use std::sync::Arc;
@@ -38,6 +39,7 @@ pub(crate) use palette::is_order;
 pub use palette::{ColorOption, PaletteOption};
 pub use picture::PictureOption;
 pub use text::Text;
+pub use text_art::TextArtOption;
 pub(crate) use travel::Travel;
 
 use super::Values;

@@ -3,7 +3,7 @@
 mod accents;
 mod art;
 mod bdf;
-mod charset;
+pub(super) mod charset;
 mod coverage;
 mod grid;
 mod lines;

@@ -1,0 +1,53 @@
+//! SAUCE, the record at the end of a piece of art that says who drew it and how to show it.
+
+use std::ops::Range;
+
+use oem_cp::code_table::DECODING_TABLE_CP437;
+
+const LENGTH: usize = 128;
+const TITLE: Range<usize> = 7..42;
+const AUTHOR: Range<usize> = 42..62;
+const GROUP: Range<usize> = 62..82;
+const DATA_TYPE: usize = 94;
+const WIDTH: usize = 96;
+const COMMENT_LINES: usize = 104;
+const FLAGS: usize = 105;
+/// This data type is a stream of characters. The others give the width and flags other meanings.
+const CHARACTERS: u8 = 1;
+const COMMENT_MARK: &[u8] = b"COMNT";
+const COMMENT_LINE: usize = 64;
+
+#[derive(Debug, Default)]
+pub struct Sauce {
+    pub title: String,
+    pub author: String,
+    pub group: String,
+    pub columns: Option<usize>,
+    pub has_ice_colors: bool,
+}
+
+impl Sauce {
+    /// The art itself, and its record if it has one.
+    pub fn split(bytes: &[u8]) -> (&[u8], Option<Self>) {
+        let parts = bytes.split_last_chunk::<LENGTH>();
+        let Some((body, record)) = parts.filter(|(_, record)| record.starts_with(b"SAUCE")) else {
+            return (bytes, None);
+        };
+        let comments = COMMENT_MARK.len() + COMMENT_LINE * usize::from(record[COMMENT_LINES]);
+        let (art, comments) = body.split_at(body.len().saturating_sub(comments));
+        let words = |field: Range<usize>| {
+            let text = oem_cp::decode_string_complete_table(&record[field], &DECODING_TABLE_CP437);
+            text.replace(char::is_control, " ").trim().to_owned()
+        };
+        let is_text = record[DATA_TYPE] == CHARACTERS;
+        let columns = usize::from(u16::from_le_bytes([record[WIDTH], record[WIDTH + 1]]));
+        let sauce = Self {
+            title: words(TITLE),
+            author: words(AUTHOR),
+            group: words(GROUP),
+            columns: (is_text && columns > 0).then_some(columns),
+            has_ice_colors: is_text && record[FLAGS] & 1 != 0,
+        };
+        (if comments.starts_with(COMMENT_MARK) { art } else { body }, Some(sauce))
+    }
+}

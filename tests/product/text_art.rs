@@ -1,0 +1,152 @@
+//! ANSI art, NFO and DIZ files, and the text screen of `dos`.
+
+use mode13h::formats::{File, TextArt, load_text_art};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::support::{Image, Sandbox};
+
+const BLOCKS: &[u8] = b"\x1B[0;31m\xDB\xDB\xDB\xDB\x1B[34m\xDB\xDB\xDB\xDB\x1B[0m\r\n";
+
+fn load(name: &str, bytes: &[u8]) -> anyhow::Result<TextArt> {
+    load_text_art(&File::from_bytes(name, bytes.to_vec()))
+}
+
+fn lines(art: &TextArt, arrived: usize) -> Vec<String> {
+    let line = |row| -> String {
+        (0..art.columns()).map(|column| art.cell(column, row, arrived).character).collect()
+    };
+    (0..art.rows_after(arrived)).map(|row| line(row).trim_end().into()).collect()
+}
+
+fn with_sauce(art: &[u8], columns: u16, has_ice_colors: bool) -> Vec<u8> {
+    let mut record = format!("SAUCE00{:35}{:48}", "Blocks", "Anon").into_bytes();
+    record.resize(128, 0);
+    (record[94], record[95], record[104], record[105]) = (1, 1, 1, has_ice_colors.into());
+    record[96..98].copy_from_slice(&columns.to_le_bytes());
+    [art, b"COMNT", &[b'c'; 64], &record].concat()
+}
+
+/// The colour at the middle of a cell.
+fn color(image: &Image, column: usize, row: usize) -> [u8; 3] {
+    let (width, height) = (image.size.0 as usize, image.size.1 as usize);
+    let (x, y) = ((2 * column + 1) * width / 160, (2 * row + 1) * height / 50);
+    image.rgb.as_chunks().0[y * width + x]
+}
+
+#[test]
+fn a_file_is_shown_in_the_colours_of_a_pc() {
+    let sandbox = Sandbox::new();
+    sandbox.write("A.ANS", BLOCKS);
+    let frame = sandbox.frame("A.ANS");
+    let colors = [0, 3, 4, 7, 8].map(|column| color(&frame, column, 0));
+    assert_eq!(colors, [[170, 0, 0], [170, 0, 0], [0, 0, 170], [0, 0, 170], [0; 3]]);
+}
+
+#[test]
+fn it_arrives_at_the_baud_and_long_art_starts_from_the_top() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ans", [BLOCKS, &b"\x1B[32m\xDB\r\n".repeat(60)].concat());
+    let slow = |start: u32| sandbox.frame(&format!("a.ans --set baud=300 --start {start}"));
+    assert_eq!([1, 3].map(|start| color(&slow(start), 0, 6)), [[0; 3], [0, 170, 0]]);
+    let at_once = |start: u32| sandbox.frame(&format!("a.ans --set baud=0 --start {start}"));
+    assert_eq!([0, 24].map(|row| color(&at_once(0), 0, row)), [[170, 0, 0], [0, 170, 0]]);
+    assert_eq!(color(&at_once(4), 0, 0), [0, 170, 0]);
+}
+
+#[test]
+fn sauce_gives_the_width_the_ice_colours_and_the_credits() {
+    let bright = |has_ice| load("a.ans", &with_sauce(b"\x1B[5;41mabc", 2, has_ice)).unwrap();
+    assert_eq!(lines(&bright(true), usize::MAX), ["ab", "c"]);
+    let cells = [true, false].map(|has_ice| bright(has_ice).cell(0, 0, usize::MAX));
+    assert_eq!(cells.map(|cell| (cell.paper, cell.blinks)), [(12, false), (4, true)]);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ans", with_sauce(BLOCKS, 80, true));
+    assert_eq!(
+        sandbox.run("--inspect a.ans", 0).0,
+        "kind: text-art\nformat: ANSI\ncolumns: 80\nrows: 1\ntitle: Blocks\nauthor: Anon\n\
+         ice-colors: yes\n"
+    );
+}
+
+#[test]
+fn the_cursor_moves_and_the_past_is_kept() {
+    let art =
+        load("a.ans", b"old\x1B[2J\x1B[2;3Hx\x1B[s\x1B[A\x1B[2Dy\x1B[uz!\x1B[D\x1B[K").unwrap();
+    assert_eq!(lines(&art, 2), ["ol"]);
+    assert_eq!(lines(&art, usize::MAX), [" y", "  xz"]);
+}
+
+#[test]
+fn text_reads_the_same_however_it_was_saved() {
+    let utf16: Vec<u8> = "\u{FEFF}█▓\r\né".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let dos: [&[u8]; 3] = [b"\xDB\xB2\r\n\x82\x1Ajunk", b"\xDB\xB2\n\x82\n", b"\xDB\xB2\r\x82"];
+    for bytes in dos.into_iter().chain(["█▓\né".as_bytes(), "\u{FEFF}█▓\né".as_bytes(), &utf16])
+    {
+        let art = load("file_id.diz", bytes).unwrap();
+        assert_eq!((art.columns(), lines(&art, usize::MAX)), (2, vec!["█▓".into(), "é".into()]));
+    }
+    assert_eq!(lines(&load("a.nfo", b"\xDB\xB2").unwrap(), 2), ["█▓"], "it is also valid UTF-8");
+}
+
+#[test]
+fn the_limits_are_told() {
+    let cases = [
+        (vec![b'x'; (1 << 20) + 1], "1 MB"),
+        (b"\x1B[99999999999999999999Bx".to_vec(), "10,000 rows"),
+        (b"\x1B[K".repeat(30_000), "2 million cells"),
+        (with_sauce(b"x", 321, false), "321 columns"),
+        (b"\x1B[0m\r\n".to_vec(), "draws nothing"),
+    ];
+    for (bytes, cause) in cases {
+        let error = format!("{:#}", load("a.ans", &bytes).unwrap_err());
+        assert!(error.starts_with("a.ans: ") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_corrupt_file_never_panics() {
+    const LIKELY: &[u8] = b"\x1B\x1B[[;;0123456789ABCDGHJKmsu?h\t\r\n\xDB\0\xFF";
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(13);
+    let mut loaded = 0;
+    for _ in 0..2000 {
+        let mut bytes = with_sauce(&BLOCKS.repeat(4), 8, true);
+        for _ in 0..random.random_range(1..60) {
+            let place = random.random_range(0..bytes.len());
+            bytes[place] = LIKELY[random.random_range(0..LIKELY.len())];
+        }
+        if let Ok(art) = load("a.ans", &bytes) {
+            assert!(lines(&art, random.random_range(0..400)).len() <= art.rows());
+            loaded += 1;
+        }
+    }
+    assert!(loaded > 1000, "only {loaded} were read");
+}
+
+#[test]
+fn dos_hides_what_is_beneath_until_it_comes_loose() {
+    let sandbox = Sandbox::new();
+    let over = |color: &str, start: u32| {
+        sandbox.frame(&format!("-e fill+dos --set 'fill.palette={color}' --start {start}"))
+    };
+    assert_eq!(over("#ff0000", 4), over("#00ff00", 4));
+    assert_eq!(color(&over("#ff0000", 8), 0, 0), [255, 0, 0]);
+}
+
+#[test]
+fn dos_takes_any_lines_in_any_view() {
+    let sandbox = Sandbox::new();
+    let long = "Привет, é ".repeat(200);
+    for option in ["bios", "startup", "prompt", "command", "reply", "title"] {
+        let frame = |words: &str, more: &str| {
+            sandbox.frame(&format!("-e dos --set '{option}={words}' --start {more}"))
+        };
+        assert_ne!(frame(&long, "4"), frame("", "4"), "{option}");
+        for view in ["1:12", "12:1"] {
+            assert_ne!(
+                frame(&long, &format!("4 --view {view}")),
+                frame("", &format!("9 --view {view}"))
+            );
+        }
+    }
+}
