@@ -45,6 +45,7 @@ fn add_files(sandbox: &Sandbox) {
     sandbox.write("lospec.hex", "1a1c2c\nb13e53\nffcd75\n");
     sandbox.write("mystery.pal", [9; 768]);
     sandbox.write("greetings.txt", "Hello\n");
+    sandbox.write("art.ans", b"\x1B[31m\xDB\r\n");
     sandbox.write("ship.obj", "v 0 0 0\nv 0 2 0\nv 1 0 0\nf 1 2 3\n");
     sandbox.write("intro.toml", "[[part]]\neffect = 'fire'\n");
     std::os::unix::fs::symlink(Path::new(ROOT).join("examples"), sandbox.path("examples")).unwrap();

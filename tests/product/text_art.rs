@@ -80,7 +80,7 @@ fn the_cursor_moves_and_the_past_is_kept() {
 #[test]
 fn text_reads_the_same_however_it_was_saved() {
     let utf16: Vec<u8> = "\u{FEFF}█▓\r\né".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let dos: [&[u8]; 3] = [b"\xDB\xB2\r\n\x82\x1Ajunk", b"\xDB\xB2\n\x82\n", b"\xDB\xB2\r\x82"];
+    let dos: [&[u8]; 3] = [b"\xDB\xB2\r\n\x82\x1Ajunk", b"\xDB\xB2\n\x82\n  \n", b"\xDB\xB2\r\x82"];
     for bytes in dos.into_iter().chain(["█▓\né".as_bytes(), "\u{FEFF}█▓\né".as_bytes(), &utf16])
     {
         let art = load("file_id.diz", bytes).unwrap();

@@ -31,12 +31,13 @@ pub fn load_text_art(file: &File) -> Result<TextArt> {
         let sauce = sauce.unwrap_or_default();
         let text = decode(body);
         let is_plain = !text.contains('\x1B');
+        let text = if is_plain { text.trim_end() } else { &text };
         // A DIZ is narrower than the screen, and seldom says by how much.
         let longest = text.split(['\r', '\n']).map(|line| line.chars().count()).max();
         let own_width = longest.filter(|_| is_plain && file.extension() == "diz");
         let columns = sauce.columns.unwrap_or(own_width.unwrap_or(usize::MAX).min(USUAL_COLUMNS));
         ensure!(columns <= MOST_COLUMNS, "it has {columns} columns; the limit is {MOST_COLUMNS}");
-        let art = Terminal::new(columns.max(1), sauce.has_ice_colors, is_plain).print(&text)?;
+        let art = Terminal::new(columns.max(1), sauce.has_ice_colors, is_plain).print(text)?;
         ensure!(art.rows() > 0, "it draws nothing");
         Ok(art)
     })
