@@ -15,6 +15,8 @@ use super::CATALOGUE;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The moment that the pictures show, in seconds.
 const MOMENT: f64 = 3.2;
+/// These effects look more like themselves at another.
+const OWN_MOMENTS: [(&str, f64); 2] = [("city", 2.6), ("dos", 7.0)];
 /// This many rows make a picture 4:3.
 const ROWS: usize = WIDTH * 3 / 4;
 const COLUMNS: usize = 4;
@@ -98,7 +100,8 @@ fn source(name: &str) -> String {
 
 fn picture(name: &str) -> Vec<u8> {
     let mut show = Renderer::new(&CATALOGUE, ["--effect", name]).unwrap();
-    let screen = show.frame_at(MOMENT).unwrap();
+    let own = OWN_MOMENTS.into_iter().find_map(|(its, moment)| (its == name).then_some(moment));
+    let screen = show.frame_at(own.unwrap_or(MOMENT)).unwrap();
     let rows = (0..ROWS).map(|y| screen.page.rows()[(2 * y + 1) * HEIGHT / (2 * ROWS)]);
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, ROWS as u32);

@@ -193,11 +193,12 @@ fn the_show_has_the_core_effects_lasts_its_tune_and_takes_the_users_words() {
     sandbox.write("show.toml", printed);
     assert!(sandbox.run("--inspect show.toml", 0).0.contains("seconds: 184.32"));
 
-    let first = sandbox.frame("");
     sandbox.run("-e plasma -o logo.png", 0);
-    for own in ["--title ACME", "--text Hello", "--logo logo.png", "--start 0.1"] {
-        assert!(differing_pixels(&first, &sandbox.frame(own)) > 500, "{own} changes nothing");
+    for (own, start) in [("--title ACME", 7), ("--text Hello", 33), ("--logo logo.png", 146)] {
+        let [usual, made] = ["", own].map(|own| sandbox.frame(&format!("{own} --start {start}")));
+        assert!(differing_pixels(&usual, &made) > 500, "{own} changes nothing");
     }
+    assert!(differing_pixels(&sandbox.frame(""), &sandbox.frame("--start 0.5")) > 100);
 }
 
 #[test]
