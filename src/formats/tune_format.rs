@@ -23,7 +23,7 @@ impl TuneFormat {
     /// The format of a file that is meant to be music.
     pub fn of(file: &File) -> Result<Self> {
         // A video is no tune, but its sound will do for one.
-        let video = || (file.bytes().get(4..8) == Some(b"ftyp")).then_some(Self::M4a);
+        let video = || unread::is_film(file).then_some(Self::M4a);
         if let Some(format) = Self::by_signature(file.bytes()).or_else(video) {
             return Ok(format);
         }

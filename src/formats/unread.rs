@@ -110,6 +110,13 @@ pub fn refuse(file: &File) -> Result<()> {
     })
 }
 
+/// Whether it is an ISO media file, such as an MP4, and not one of the pictures that are built alike.
+pub fn is_film(file: &File) -> bool {
+    let is_picture =
+        |(sign, _, advice): &(Sign, &str, &str)| *advice == TO_PICTURE && sign.marks(file);
+    !brands(file.bytes()).is_empty() && !FORMATS.iter().any(is_picture)
+}
+
 impl Sign {
     fn marks(self, file: &File) -> bool {
         let bytes = file.bytes();

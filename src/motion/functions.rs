@@ -3,6 +3,8 @@
 use std::f64::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
+use fearless_simd::{Level, dispatch};
+
 use super::arithmetic::{atan2, floor, noise, pow, sin};
 
 /// Replaces each number of the first row. The other rows are the second and third arguments.
@@ -18,12 +20,35 @@ macro_rules! each {
     };
     (|$a:ident, $b:ident, $c:ident| $result:expr) => {
         |first: &mut [f64], second: &[f64], third: &[f64]| {
-            for ((first, &$b), &$c) in first.iter_mut().zip(second).zip(third) {
-                let $a = *first;
-                *first = $result;
-            }
+            over_rows(
+                first,
+                second,
+                third,
+                #[inline(always)]
+                |$a: f64, $b: f64, $c: f64| $result,
+            )
         }
     };
+}
+
+/// The loop is compiled once for each set of vector instructions, and a row gets the widest. They
+/// all give the same numbers.
+#[inline(always)]
+fn over_rows(
+    first: &mut [f64],
+    second: &[f64],
+    third: &[f64],
+    work: impl Fn(f64, f64, f64) -> f64,
+) {
+    if let ([a], [b], [c]) = (&mut *first, second, third) {
+        *a = work(*a, *b, *c);
+        return;
+    }
+    dispatch!(Level::new(), _ => {
+        for ((a, &b), &c) in first.iter_mut().zip(second).zip(third) {
+            *a = work(*a, b, c);
+        }
+    });
 }
 
 pub const NEGATE: Work = each!(|a| -a);

@@ -11,7 +11,7 @@ mod scale;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use block::Band;
 use block::{BLOCK, WAVE_RATE};
@@ -64,10 +64,11 @@ impl Analysis {
         let mut cache = self.cache();
         // The lower bands are averages over three ticks, so they tell of the tick before their own.
         let tick = time.ticks() + u64::from(band != Band::Treble);
+        static FALL: LazyLock<[f32; FALL_TICKS as usize + 1]> =
+            LazyLock::new(|| std::array::from_fn(|age| dying_away(Time::from_ticks(age as u64))));
         let mut needle_at = |now: u64| {
             let heard = (now.saturating_sub(FALL_TICKS)..=now).map(|then| {
-                let age = Time::from_ticks(now - then);
-                cache.block(then).strengths[band as usize] * dying_away(age)
+                cache.block(then).strengths[band as usize] * FALL[(now - then) as usize]
             });
             heard.fold(0.0, f32::max)
         };
