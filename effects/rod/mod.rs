@@ -5,16 +5,16 @@
 //! cap comes to rest. Its polish is a picture of a mirrored ball, looked up by the way each corner
 //! faces, which draws long highlights down the straights.
 
-mod tangle;
+mod coil;
 
 use anyhow::Result;
+use coil::COIL;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use mode13h::effect::option::{Number, PaletteOption, Text};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::{Light, Material, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
-use tangle::TANGLE;
 
 use crate::effects::shared::dials::{Mount, Steering};
 use crate::effects::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
@@ -23,7 +23,7 @@ use crate::effects::shared::surface::skin::Skin;
 use crate::effects::shared::surface::textures;
 
 const PATH: Text =
-    Text::new("path", TANGLE, "Sections: straight LENGTH; bend DEGREES RADIUS; roll DEGREES")
+    Text::new("path", COIL, "Sections: straight LENGTH; bend DEGREES RADIUS; roll DEGREES")
         .checked_by(|path| Rod::new(path, 1.0).map(drop));
 const RADIUS: Number =
     Number::new("radius", 7.0, 0.1..=100.0, "How thick it is, in the path's units");
