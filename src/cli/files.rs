@@ -88,7 +88,7 @@ fn slide_show(
     Ok(script)
 }
 
-/// With each folder replaced by its files, other than the hidden ones; `2` comes before `10`.
+/// Replaces each folder by its files, other than the hidden ones; `2` comes before `10`.
 fn in_natural_order(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {

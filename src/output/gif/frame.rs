@@ -15,7 +15,7 @@ enum Unchanged {
     Repainted,
     /// Nothing: a picture behind a scroller then costs next to nothing.
     Transparent,
-    /// Nothing, unless their colour carries on a run.
+    /// It gives nothing unless their colour carries on a run.
     TransparentBetweenRuns,
 }
 
@@ -92,7 +92,7 @@ impl Packer {
         }
     }
 
-    /// Nothing, if no pixel of the canvas changes.
+    /// It gives nothing if no pixel of the canvas changes.
     fn pack(&self, change: &Change, way: Unchanged) -> Option<Frame<'static>> {
         let Change { screen, mask, area } = change;
         let wanted = change.indices(way);

@@ -22,7 +22,7 @@ use super::whole_file::{Draft, cant_write};
 use super::{Canvas, Recorder};
 use crate::vga::Screen;
 
-/// In hundredths of a second. Viewers show a frame with a shorter delay for much longer.
+/// Delays are in hundredths of a second. Viewers show a frame with a shorter delay for much longer.
 const SHORTEST_DELAY: u64 = 2;
 const FRAMES_PER_BATCH: usize = 12;
 /// More would only wait for the one thread that renders.

@@ -9,7 +9,7 @@ use crate::vga::{Color, HEIGHT, WIDTH};
 use crate::viewer::{Anchor, TextBox};
 
 const UPPER_HALF: char = '▀';
-/// In columns. Paragraphs spread past the sides of a picture that is narrower.
+/// Paragraphs spread past the sides of a picture that has fewer columns than this.
 const NARROWEST_PAGE: usize = 42;
 
 type Line = Vec<(String, Color)>;
@@ -17,7 +17,7 @@ type Line = Vec<(String, Color)>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub glyph: char,
-    /// Nothing for a space, which looks the same in any.
+    /// A space has no ink, since it looks the same in any.
     pub ink: Option<Ink>,
     pub paper: Ink,
 }

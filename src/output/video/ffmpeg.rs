@@ -14,7 +14,7 @@ use crate::output::cleanup::{Cleanup, uninterrupted};
 const COMPLAINT_BYTES: u64 = 4096;
 
 pub struct Ffmpeg {
-    /// Before the pipe, whose closing would have ffmpeg complete a file that nobody wants.
+    /// This is dropped before the pipe, whose closing would have ffmpeg complete a file that nobody wants.
     _killing: Cleanup,
     child: Arc<Mutex<Child>>,
     input: Option<ChildStdin>,

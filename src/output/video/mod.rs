@@ -77,7 +77,7 @@ impl Container {
 pub struct Video {
     path: PathBuf,
     look: TrueColor,
-    /// Before the draft, so that it has stopped writing by the time that is deleted.
+    /// This is dropped before the draft, so that it has stopped writing by the time that is deleted.
     ffmpeg: Ffmpeg,
     draft: Draft,
     _sound: Option<Wav>,

@@ -22,7 +22,7 @@ const DEFAULT_SCALE: u32 = 3;
 const REPAINT: Duration = Duration::from_millis(400);
 
 pub struct Window {
-    /// Before the window, so that it is dropped first.
+    /// This comes before the window, so that it is dropped first.
     shortcut: system::Shortcut,
     window: minifb::Window,
     keyboard: Keyboard,

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::covering::{Covering, TextureId};
 use crate::vga::Color;
 
-/// Collects the points and faces of a [`Mesh`].
+/// Collects the points and faces of a [`Mesh`](super::Mesh).
 ///
 /// Faces may go round either way. Those that enclose a volume are turned right side out, and all
 /// others show from both sides.

@@ -26,7 +26,7 @@ pub struct SharedImage {
 }
 
 impl SharedImage {
-    /// Nothing, if this server can't share memory with us.
+    /// It gives nothing if this server can't share memory with us.
     pub fn new(handles: Handles, size: UVec2) -> Option<Self> {
         // On another machine, the segment's number would mean some other segment.
         std::env::var("DISPLAY").ok().filter(|name| name.starts_with(':'))?;
