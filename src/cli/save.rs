@@ -31,7 +31,7 @@ const DRAFT_FPS: u32 = 15;
 /// A draft's sides are the real video's, divided by this.
 const DRAFT_SHRINKING: u32 = 2;
 
-enum Kind {
+enum Destination {
     Still,
     Sequence(Numbering),
     Gif,
@@ -49,13 +49,13 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
     let reel = session.reel();
     let sizing = flags.sizing(reel.view());
     let usual_fps = match kind {
-        Kind::Gif => GIF_FPS,
-        Kind::Video(_) if flags.draft => DRAFT_FPS,
+        Destination::Gif => GIF_FPS,
+        Destination::Video(_) if flags.draft => DRAFT_FPS,
         _ => DEFAULT_FPS,
     };
     let export = frames(flags, reel, usual_fps);
     match &kind {
-        Kind::Sequence(names) => {
+        Destination::Sequence(names) => {
             let replaced = names.existing().into_iter().filter(|&frame| frame < export.frames());
             spare_inputs(replaced.map(|frame| names.path(frame)), assets)?;
         }
@@ -63,11 +63,11 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
     }
     cleanup::on_signal(Interrupt::obey)?;
     let recorder: Box<dyn Recorder> = match kind {
-        Kind::Still => return still(flags, session, path),
-        Kind::Sound => return sound(flags, reel, &export, path),
-        Kind::Sequence(names) => Box::new(PngSequence::start(names, png(flags, sizing))?),
-        Kind::Gif => Box::new(gif(sizing, &export, path)?),
-        Kind::Video(container) => Box::new(video(flags, reel, &export, container, path)?),
+        Destination::Still => return still(flags, session, path),
+        Destination::Sound => return sound(flags, reel, &export, path),
+        Destination::Sequence(names) => Box::new(PngSequence::start(names, png(flags, sizing))?),
+        Destination::Gif => Box::new(gif(sizing, &export, path)?),
+        Destination::Video(container) => Box::new(video(flags, reel, &export, container, path)?),
     };
     let frames = export.frames();
     let bytes = export.run(session, Box::new(Progress::new(recorder, frames)?))?;
@@ -80,13 +80,13 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn kind_of(path: &Path) -> Result<Kind> {
+fn kind_of(path: &Path) -> Result<Destination> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("png") => Ok(Numbering::of(path).map_or(Kind::Still, Kind::Sequence)),
-        Some("gif") => Ok(Kind::Gif),
-        Some("mp4") => Ok(Kind::Video(Container::Mp4)),
-        Some("webm") => Ok(Kind::Video(Container::WebM)),
-        Some("wav") => Ok(Kind::Sound),
+        Some("png") => Ok(Numbering::of(path).map_or(Destination::Still, Destination::Sequence)),
+        Some("gif") => Ok(Destination::Gif),
+        Some("mp4") => Ok(Destination::Video(Container::Mp4)),
+        Some("webm") => Ok(Destination::Video(Container::WebM)),
+        Some("wav") => Ok(Destination::Sound),
         _ => Err(Mistake::error(format!(
             "{}: the output must end in .gif, .mp4, .webm, .png or .wav",
             path.display()
@@ -95,16 +95,16 @@ fn kind_of(path: &Path) -> Result<Kind> {
 }
 
 /// Refuses a look that this kind of file can't hold.
-fn check_fit(flags: &Flags, kind: &Kind) -> Result<()> {
+fn check_fit(flags: &Flags, kind: &Destination) -> Result<()> {
     let too_rich =
         |flag| format!("{flag} needs more colours than a GIF has; use .mp4, .webm or .png");
     let refusal = match kind {
-        Kind::Gif if flags.crt => too_rich("--crt"),
-        Kind::Gif if flags.surround == Some(Surround::Glow) => too_rich("--surround glow"),
-        Kind::Video(Container::Mp4) if flags.transparent => {
+        Destination::Gif if flags.crt => too_rich("--crt"),
+        Destination::Gif if flags.surround == Some(Surround::Glow) => too_rich("--surround glow"),
+        Destination::Video(Container::Mp4) if flags.transparent => {
             "an MP4 can't be --transparent; use .webm, .gif or .png".into()
         }
-        Kind::Video(_) => return Ok(()),
+        Destination::Video(_) => return Ok(()),
         _ => {
             note_unused(&[("--draft", flags.draft)], "except on a video");
             return Ok(());

@@ -33,7 +33,7 @@ struct Run {
 
 /// A vector of output pixels. If fewer are wanted, the next block overwrites the excess.
 #[repr(C, align(16))]
-struct Block {
+struct PixelBlock {
     /// For each byte, one from a vector of source pixels, or from the vector of their blends.
     picks: [u8; 4 * LANES],
     start: usize,
@@ -52,7 +52,7 @@ pub struct Scaler {
     rows: [Run; HEIGHT],
     /// Each column's spill, in both halves.
     spills: Option<Row>,
-    blocks: Vec<Block>,
+    blocks: Vec<PixelBlock>,
     line: Vec<u32>,
     pixels: Vec<u32>,
 }
@@ -234,13 +234,14 @@ fn runs<const SOURCE: usize>(first: usize, shown: usize, length: usize) -> [Run;
     })
 }
 
-fn blocks<S: Simd>(_: S, columns: &[Run; WIDTH]) -> Vec<Block> {
+fn blocks<S: Simd>(_: S, columns: &[Run; WIDTH]) -> Vec<PixelBlock> {
     let lanes = S::u32s::LEN;
-    let mut blocks = Vec::<Block>::new();
+    let mut blocks = Vec::<PixelBlock>::new();
     for (source, run) in columns.iter().enumerate() {
         for start in run.start..run.end {
-            let reaches = |block: &Block| (start - block.start).max(source - block.source) < lanes;
-            let fresh = Block { start, source, picks: [0; _] };
+            let reaches =
+                |block: &PixelBlock| (start - block.start).max(source - block.source) < lanes;
+            let fresh = PixelBlock { start, source, picks: [0; _] };
             let mut block = blocks.pop_if(|last| reaches(last)).unwrap_or(fresh);
             let is_blend = start + 1 == run.end && run.spill > 0;
             let pick = 4 * (source - block.source + if is_blend { lanes } else { 0 }) as u8;

@@ -30,7 +30,7 @@ pub(super) struct Batch {
 }
 
 /// A batch's pixels, in whole blocks, with room for two values each.
-pub(super) struct Pixels<'a> {
+pub(super) struct BatchPixels<'a> {
     pub addresses: &'a mut Addresses,
     pub texels: &'a mut Blocks,
     pub rows: &'a mut Blocks,
@@ -49,7 +49,11 @@ impl Batch {
 
     /// Takes the next rows of an outline.
     #[inline]
-    pub fn gather(&mut self, outline: &mut Outline, test: Option<&mut DepthTest>) -> Pixels<'_> {
+    pub fn gather(
+        &mut self,
+        outline: &mut Outline,
+        test: Option<&mut DepthTest>,
+    ) -> BatchPixels<'_> {
         let list = self.addresses.as_flattened_mut();
         let count = match test {
             None => vectorized!(simd => list_all(simd, outline, list)),
@@ -57,7 +61,7 @@ impl Batch {
         };
         list[count..][..LANES].fill(NOWHERE);
         let (blocks, [texels, rows]) = (count.div_ceil(LANES), &mut self.scratch);
-        Pixels {
+        BatchPixels {
             addresses: &mut self.addresses[..blocks],
             texels: &mut texels[..blocks],
             rows: &mut rows[..blocks],

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::batch::{Addresses, Blocks, DepthTest, NOWHERE, Pixels};
+use super::batch::{Addresses, BatchPixels, Blocks, DepthTest, NOWHERE};
 use super::gradient::Wrapping;
 use super::mapping::Mapping;
 use super::paint::Compositing;
@@ -26,7 +26,7 @@ pub(super) enum FittedPigment<'a> {
 
 impl Shader<'_> {
     #[inline]
-    pub fn paint(&self, page: &mut Page, mut pixels: Pixels, test: Option<&mut DepthTest>) {
+    pub fn paint(&self, page: &mut Page, mut pixels: BatchPixels, test: Option<&mut DepthTest>) {
         match &self.first {
             FittedPigment::Color(index) => pixels.texels.fill([u32::from(*index); LANES]),
             FittedPigment::Gradient(shades) => {
@@ -58,7 +58,7 @@ impl Shader<'_> {
 
     /// Each step wraps the one before in a closure, so that every combination is one tight loop.
     #[inline(always)]
-    fn light(&self, page: &mut Page, pixels: Pixels, fetch: impl Fn(u32) -> u8 + Copy) {
+    fn light(&self, page: &mut Page, pixels: BatchPixels, fetch: impl Fn(u32) -> u8 + Copy) {
         let Some((levels, table)) = self.light else {
             return self.blend(page, &pixels, move |texel, _| fetch(texel));
         };
@@ -70,7 +70,7 @@ impl Shader<'_> {
     }
 
     #[inline(always)]
-    fn blend(&self, page: &mut Page, pixels: &Pixels, index: impl Fn(u32, u32) -> u8 + Copy) {
+    fn blend(&self, page: &mut Page, pixels: &BatchPixels, index: impl Fn(u32, u32) -> u8 + Copy) {
         match self.blend {
             Compositing::Opaque | Compositing::Masked => {
                 store(page, pixels, move |texel, row, _| index(texel, row))
@@ -90,7 +90,7 @@ fn top_bytes(gradient: Wrapping, shift: u32, addresses: &Addresses, values: &mut
 }
 
 /// Sends the pixels whose texel is 0 nowhere. Only now can the rest go into the depth buffer.
-fn mask(pixels: &mut Pixels, test: Option<&mut DepthTest>) {
+fn mask(pixels: &mut BatchPixels, test: Option<&mut DepthTest>) {
     let addresses = pixels.addresses.as_flattened_mut();
     for (address, &texel) in addresses.iter_mut().zip(pixels.texels.as_flattened()) {
         *address = if texel == 0 { NOWHERE } else { *address };
@@ -105,7 +105,7 @@ fn mask(pixels: &mut Pixels, test: Option<&mut DepthTest>) {
 
 /// Sets each pixel to `index(its texel, its row of a table, what it holds)`.
 #[inline(never)]
-fn store(page: &mut Page, pixels: &Pixels, index: impl Fn(u32, u32, u8) -> u8) {
+fn store(page: &mut Page, pixels: &BatchPixels, index: impl Fn(u32, u32, u8) -> u8) {
     let memory = page.memory();
     for ((addresses, texels), rows) in
         pixels.addresses.iter().zip(&*pixels.texels).zip(&*pixels.rows)

@@ -48,11 +48,11 @@ fn finish(reader: ArtReader) -> Result<Font> {
 #[derive(Default)]
 struct ArtReader {
     height: Option<usize>,
-    drawings: Vec<Drawing>,
+    drawings: Vec<GlyphArt>,
 }
 
 #[derive(Default)]
-struct Drawing {
+struct GlyphArt {
     characters: Vec<char>,
     raise: usize,
     width: usize,
@@ -72,7 +72,7 @@ impl ArtReader {
                 let characters: Vec<_> =
                     rest.split_whitespace().map(character).collect::<Result<_>>()?;
                 ensure!((1..=16).contains(&characters.len()), "`glyph` takes 1 to 16 characters");
-                self.drawings.push(Drawing { characters, ..Drawing::default() });
+                self.drawings.push(GlyphArt { characters, ..GlyphArt::default() });
             }
             ("raise", Some(drawing), _) => drawing.raise = pixels()?,
             (_, Some(drawing), Some(height)) => drawing.add_row(line, height)?,
@@ -82,7 +82,7 @@ impl ArtReader {
     }
 }
 
-impl Drawing {
+impl GlyphArt {
     fn add_row(&mut self, row: &str, height: usize) -> Result<()> {
         ensure!(row.bytes().all(|b| b == b'#' || b == b'.'), "a row is made of `#` and `.`");
         if self.pixels.is_empty() {

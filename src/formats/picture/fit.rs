@@ -24,13 +24,13 @@ pub enum Fit {
 
 /// What fitting needs to know of a picture.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct Proportions {
     pub size: UVec2,
     /// A pixel's height over its width.
     pub pixel_aspect: f32,
 }
 
-impl Shape {
+impl Proportions {
     /// Works out how much of the picture is seen in `room`, and at what size.
     pub fn view(self, room: UVec2, fit: Fit, is_pixel_art: bool) -> Crop {
         let on_screen = self.size.as_vec2() * Vec2::new(1.0, self.pixel_aspect / PIXEL_ASPECT);

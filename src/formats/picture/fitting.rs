@@ -6,7 +6,7 @@ use super::artwork::Artwork;
 use super::bitmap::{Bitmap, LONGEST};
 use super::census::flat_colors;
 use super::film::Film;
-use super::fit::{Fit, Shape};
+use super::fit::{Fit, Proportions};
 use super::quantize::quantize_within;
 use super::svg::Drawing;
 use crate::vga::{CENTER, Shades};
@@ -33,7 +33,7 @@ use crate::vga::{CENTER, Shades};
 /// picture may then use that slot if it needs them all.
 #[derive(Clone, Debug)]
 pub struct Picture {
-    pub(super) shape: Shape,
+    pub(super) shape: Proportions,
     pub(super) content: Content,
     /// This is the same picture without its clear margins, if it has any.
     pub(super) mark: Option<Box<Picture>>,

@@ -6,7 +6,7 @@ use glam::UVec2;
 use super::bitmap::Bitmap;
 use super::decoded::{Decoded, OPAQUE_ENOUGH};
 use super::film::Film;
-use super::fit::Shape;
+use super::fit::Proportions;
 use super::fitting::{Content, Picture};
 use super::format::{Parsed, parse};
 use super::resample::{Region, size_of};
@@ -50,7 +50,8 @@ pub fn load_picture_with(file: &File, settings: &PictureSettings) -> Result<Pict
 
 pub(super) fn of_pixels(decoded: Decoded, film: Option<Film>) -> Picture {
     let untrimmed = |decoded: Decoded, film| {
-        let shape = Shape { size: size_of(&decoded.image), pixel_aspect: decoded.pixel_aspect };
+        let shape =
+            Proportions { size: size_of(&decoded.image), pixel_aspect: decoded.pixel_aspect };
         let content = match film {
             Some(film) => Content::Animation(Bitmap::new(decoded), film),
             None => Content::Bitmap(Bitmap::new(decoded)),
@@ -78,7 +79,7 @@ fn cut(decoded: &Decoded, region: Region) -> Decoded {
 }
 
 fn of_drawing(drawing: Drawing) -> Picture {
-    let shape = Shape { size: drawing.stated_size(), pixel_aspect: drawing.pixel_aspect() };
+    let shape = Proportions { size: drawing.stated_size(), pixel_aspect: drawing.pixel_aspect() };
     Picture { shape, content: Content::Drawing(drawing), mark: None }
 }
 

@@ -104,20 +104,20 @@ impl Crop {
 }
 
 /// The pixel `from` of a row or column makes up this `share` of the pixel `to` of a shorter one.
-struct Overlap {
+struct Contribution {
     from: usize,
     to: usize,
     share: f32,
 }
 
 /// Both are laid along a line of `long * short` units, on which all their edges are whole numbers.
-fn overlaps(long: u32, short: u32) -> Vec<Overlap> {
+fn overlaps(long: u32, short: u32) -> Vec<Contribution> {
     let (long, short) = (long as usize, short as usize);
     let of_pixel = |to: usize| {
         let (start, end) = (to * long, (to + 1) * long);
         (start / short..end.div_ceil(short)).map(move |from| {
             let units = end.min((from + 1) * short) - start.max(from * short);
-            Overlap { from, to, share: units as f32 / long as f32 }
+            Contribution { from, to, share: units as f32 / long as f32 }
         })
     };
     (0..short).flat_map(of_pixel).collect()

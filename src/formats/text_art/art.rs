@@ -21,7 +21,7 @@ impl TextCell {
 
 /// A cell is written when so many bytes have arrived.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stroke {
+pub(super) struct Imprint {
     pub place: u32,
     pub arrived: u32,
     pub cell: TextCell,
@@ -42,7 +42,7 @@ pub struct TextArt {
     pub(super) columns: usize,
     pub(super) bytes: usize,
     /// These are in order of place, and then of arrival.
-    pub(super) strokes: Vec<Stroke>,
+    pub(super) strokes: Vec<Imprint>,
     pub(super) growth: Vec<Growth>,
 }
 

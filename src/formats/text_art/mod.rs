@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 pub use art::{TextArt, TextCell};
 use encoding_rs::Encoding;
 pub(crate) use sauce::Sauce;
-use terminal::Terminal;
+use terminal::Console;
 
 use super::font::charset;
 use super::text::MOST_BYTES;
@@ -37,7 +37,7 @@ pub fn load_text_art(file: &File) -> Result<TextArt> {
         let own_width = longest.filter(|_| is_plain && file.extension() == "diz");
         let columns = sauce.columns.unwrap_or(own_width.unwrap_or(usize::MAX).min(USUAL_COLUMNS));
         ensure!(columns <= MOST_COLUMNS, "it has {columns} columns; the limit is {MOST_COLUMNS}");
-        let art = Terminal::new(columns.max(1), sauce.has_ice_colors, is_plain).print(text)?;
+        let art = Console::new(columns.max(1), sauce.has_ice_colors, is_plain).print(text)?;
         ensure!(art.rows() > 0, "it draws nothing");
         Ok(art)
     })

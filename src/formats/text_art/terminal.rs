@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::art::{Growth, Stroke, TextArt, TextCell};
+use super::art::{Growth, Imprint, TextArt, TextCell};
 
 const MOST_ROWS: usize = 10_000;
 const MOST_STROKES: usize = 2_000_000;
@@ -56,7 +56,7 @@ impl Pen {
     }
 }
 
-pub struct Terminal {
+pub struct Console {
     art: TextArt,
     now: Growth,
     cursor: Cursor,
@@ -67,7 +67,7 @@ pub struct Terminal {
     is_plain: bool,
 }
 
-impl Terminal {
+impl Console {
     pub fn new(columns: usize, has_ice_colors: bool, is_plain: bool) -> Self {
         Self {
             art: TextArt { columns, bytes: 0, strokes: Vec::new(), growth: Vec::new() },
@@ -178,7 +178,7 @@ impl Terminal {
             blinks: pen.blinks && !self.has_ice_colors,
         };
         let (start, arrived) = (row * self.art.columns, self.now.arrived);
-        let stroke = |column| Stroke { place: (start + column) as u32, arrived, cell };
+        let stroke = |column| Imprint { place: (start + column) as u32, arrived, cell };
         self.art.strokes.extend(columns.map(stroke));
         if row >= self.now.rows {
             self.now.rows = row + 1;

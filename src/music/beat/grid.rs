@@ -6,7 +6,7 @@
 use std::array;
 
 use super::ear::LATENESS;
-use super::onsets::{Excerpt, Onsets};
+use super::onsets::{Extract, Onsets};
 
 /// A wheel has this many places round it.
 const PLACES: usize = 96;
@@ -60,8 +60,8 @@ pub fn exact_bpm(onsets: &Onsets, bpm: f64) -> f64 {
 /// When the first beat comes that isn't in the silence at the start, in seconds.
 pub fn first_beat(onsets: &Onsets, bpm: f64) -> f64 {
     let (beat_seconds, beats_per_slice) = (60.0 / bpm, bpm / 60.0 / onsets.per_second);
-    let heaps = |values: fn(&Excerpt) -> &[f32]| -> Wheel {
-        let wind = |it: &Excerpt| wound(it.start, values(it), beats_per_slice);
+    let heaps = |values: fn(&Extract) -> &[f32]| -> Wheel {
+        let wind = |it: &Extract| wound(it.start, values(it), beats_per_slice);
         let wheels: Vec<_> = onsets.excerpts.iter().map(wind).collect();
         let sum: Wheel = array::from_fn(|place| wheels.iter().map(|wheel| wheel[place]).sum());
         let tallest = sum.into_iter().fold(f32::MIN_POSITIVE, f32::max);

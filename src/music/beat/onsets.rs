@@ -22,14 +22,14 @@ const AUDIBLE: f32 = 0.02;
 pub struct Onsets {
     /// How many slices make a second. Everything below is counted in slices.
     pub per_second: f64,
-    pub excerpts: Vec<Excerpt>,
+    pub excerpts: Vec<Extract>,
     /// Where any silence at the start ends.
     pub first_sound: usize,
     /// How far the onsets stand out from the sound itself. A steady tone has next to nothing.
     pub liveliness: f32,
 }
 
-pub struct Excerpt {
+pub struct Extract {
     pub start: f64,
     /// The onsets of everything, quiet or loud. These show the tempo best.
     pub any: Vec<f32>,
@@ -66,7 +66,7 @@ impl Onsets {
             let share = |at: usize, range: usize| ranges[range][place][at] / spreads[range];
             let any = (0..slices[place].len()).map(|at| (0..RANGES).map(|r| share(at, r)).sum());
             let punch = above_average(&slices[place], |slice| slice.punch);
-            Excerpt { start: start as f64, any: any.collect(), punch }
+            Extract { start: start as f64, any: any.collect(), punch }
         };
 
         let size = |slice: &Slice| slice.sizes.iter().sum::<f32>();

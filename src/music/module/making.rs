@@ -23,16 +23,16 @@ const SWELL: &[(u8, i8)] = &[(0, 10), (6, 64), (14, 40), (40, 16)];
 const SWAY: &[(u8, i8)] = &[(0, -30), (10, 30), (20, 0), (30, -20)];
 
 #[derive(Clone, Copy, Default)]
-struct Cell {
+struct MadeCell {
     note: Option<u8>,
     instrument: u8,
     volume: Option<u8>,
     command: Option<(char, u8)>,
 }
 
-type Pattern = [[Cell; CHANNELS]; ROWS];
+type Pattern = [[MadeCell; CHANNELS]; ROWS];
 
-struct Sound {
+struct MadeSample {
     frames: Vec<i8>,
     loop_start: Option<usize>,
     volume: u8,
@@ -75,7 +75,7 @@ fn pattern(notation: &str) -> Pattern {
     pattern
 }
 
-fn sound(instrument: usize) -> Sound {
+fn sound(instrument: usize) -> MadeSample {
     let sine = |turns: f64| libm::sin(turns * std::f64::consts::TAU);
     let tone = |harmonics: [f64; 3]| {
         let value =
@@ -92,10 +92,10 @@ fn sound(instrument: usize) -> Sound {
         3 => (tone([1.0, 3.0, 6.0]), Some(32), 36, 3),
         _ => (chirp(3000, 0.0), Some(1500), 40, 0),
     };
-    Sound { frames, loop_start, volume, finetune }
+    MadeSample { frames, loop_start, volume, finetune }
 }
 
-impl Sound {
+impl MadeSample {
     fn hertz(&self) -> usize {
         8363 + 60 * usize::from(self.finetune)
     }
@@ -122,11 +122,11 @@ fn longs(values: &[usize]) -> Vec<u8> {
     values.iter().flat_map(|&value| (value as u32).to_le_bytes()).collect()
 }
 
-fn numbered(cell: &Cell) -> [u8; 2] {
+fn numbered(cell: &MadeCell) -> [u8; 2] {
     cell.command.map_or([0; 2], |(name, value)| [name.to_digit(36).unwrap() as u8, value])
 }
 
-fn lettered(cell: &Cell) -> [u8; 2] {
+fn lettered(cell: &MadeCell) -> [u8; 2] {
     cell.command.map_or([0; 2], |(name, value)| [name as u8 - b'@', value])
 }
 
@@ -161,7 +161,7 @@ fn protracker(patterns: &[Pattern], flags: u8) -> Vec<u8> {
         }
         file.extend([0; (64 - ROWS) * CHANNELS * 4]);
     }
-    file.extend(sounds.iter().flat_map(Sound::bytes));
+    file.extend(sounds.iter().flat_map(MadeSample::bytes));
     file
 }
 

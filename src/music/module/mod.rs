@@ -25,7 +25,7 @@ pub use self::play::Playback;
 use self::route::Route;
 pub use self::score::Score;
 use self::score::Strikes;
-use self::song::{Format, Song, TempoUnit};
+use self::song::{ModuleFormat, Song, TempoUnit};
 use crate::formats::{File, TuneFormat};
 use crate::math::Time;
 
@@ -45,10 +45,10 @@ pub struct Module {
 impl Module {
     pub fn read(file: &File, format: TuneFormat) -> Result<Self> {
         let format = match format {
-            TuneFormat::S3m => Format::S3m,
-            TuneFormat::Xm => Format::Xm,
-            TuneFormat::It => Format::It,
-            _ => Format::Mod,
+            TuneFormat::S3m => ModuleFormat::S3m,
+            TuneFormat::Xm => ModuleFormat::Xm,
+            TuneFormat::It => ModuleFormat::It,
+            _ => ModuleFormat::Mod,
         };
         let (mut song, warnings) = load::load(file.bytes(), format)?;
         let route = route_of(&mut song)?;

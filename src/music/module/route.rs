@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::{Result, ensure};
 
 use super::sequencer::Sequencer;
-use super::song::{Order, Song};
+use super::song::{OrderEntry, Song};
 use crate::math::Time;
 
 const LONGEST: Time = Time::from_seconds(3600.0);
@@ -44,8 +44,9 @@ impl Route {
             ensure!(ticks <= MOST_TICKS, "it is over the limit of a million ticks");
         }
         ensure!(!rows.is_empty(), "it has no patterns to play");
-        let is_left_out =
-            |(order, played): (&Order, bool)| matches!(order, Order::Pattern(_)) && !played;
+        let is_left_out = |(order, played): (&OrderEntry, bool)| {
+            matches!(order, OrderEntry::Pattern(_)) && !played
+        };
         Ok(Self {
             rows,
             length,

@@ -1,7 +1,7 @@
 //! Walks through a song's orders, rows and ticks, and keeps its time. It makes no sound.
 
-use super::command::{self, Command, Direction, Memory};
-use super::song::{Format, Order, Song, TempoUnit};
+use super::command::{self, Command, Direction, LastValues};
+use super::song::{ModuleFormat, OrderEntry, Song, TempoUnit};
 use crate::math::Time;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -62,7 +62,7 @@ pub struct Sequencer {
     /// The tempo of the next tick, and how that changes.
     coming_tempo: f64,
     tempo_slide: f64,
-    memories: Vec<Memory>,
+    memories: Vec<LastValues>,
     loops: Vec<PatternLoop>,
     /// FastTracker 2 begins the next pattern at the row that it last looped to.
     next_first_row: usize,
@@ -82,7 +82,7 @@ impl Sequencer {
             tempo: song.tempo,
             coming_tempo: song.tempo,
             tempo_slide: 0.0,
-            memories: vec![Memory::default(); channels],
+            memories: vec![LastValues::default(); channels],
             loops: vec![PatternLoop::default(); channels],
             next_first_row: 0,
         }
@@ -112,7 +112,7 @@ impl Sequencer {
             }
         };
         let repeats_in_full =
-            song.rules.protracker || matches!(song.format, Format::S3m | Format::It);
+            song.rules.protracker || matches!(song.format, ModuleFormat::S3m | ModuleFormat::It);
         let is_first = index == 0 && (!is_repeat || repeats_in_full);
         let (start, length) = (self.tick.end(), Time::from_seconds(seconds));
         self.tick = Tick { start, length, index, is_repeat, is_first, speed };
@@ -127,12 +127,12 @@ impl Sequencer {
     fn begin_row(&mut self, song: &Song) -> Option<()> {
         let rows = loop {
             match *song.orders.get(self.next.order)? {
-                Order::Pattern(pattern) => break &song.patterns[pattern],
-                Order::Skip => self.next.order += 1,
-                Order::End => return None,
+                OrderEntry::Pattern(pattern) => break &song.patterns[pattern],
+                OrderEntry::Skip => self.next.order += 1,
+                OrderEntry::End => return None,
             }
         };
-        if song.format == Format::S3m && self.next.order != self.spot.order {
+        if song.format == ModuleFormat::S3m && self.next.order != self.spot.order {
             self.loops[0].row = 0;
         }
         self.spot =
@@ -146,7 +146,7 @@ impl Sequencer {
             let [.., effect] = self.directions[channel].commands;
             self.obey(song, effect, channel, &mut turns);
             if let Command::RepeatRow(times) = effect {
-                let last_counts = matches!(song.format, Format::Mod | Format::Xm);
+                let last_counts = matches!(song.format, ModuleFormat::Mod | ModuleFormat::Xm);
                 repeats = repeats.filter(|_| !last_counts).or(Some(u32::from(times)));
             }
         }
@@ -165,7 +165,7 @@ impl Sequencer {
     }
 
     fn obey(&mut self, song: &Song, command: Command, channel: usize, turns: &mut Turns) {
-        let has_numbers = matches!(song.format, Format::Mod | Format::Xm);
+        let has_numbers = matches!(song.format, ModuleFormat::Mod | ModuleFormat::Xm);
         match command {
             Command::Speed(speed @ 1..) => self.speed = speed,
             Command::Tempo(tempo) => self.coming_tempo = tempo.into(),
@@ -178,7 +178,8 @@ impl Sequencer {
             }
             Command::Loop { times } => {
                 // Scream Tracker has one loop for all its channels.
-                let it = &mut self.loops[if song.format == Format::S3m { 0 } else { channel }];
+                let it =
+                    &mut self.loops[if song.format == ModuleFormat::S3m { 0 } else { channel }];
                 if times == 0 {
                     it.row = self.spot.row;
                     return;
@@ -186,7 +187,7 @@ impl Sequencer {
                 it.left = it.left.checked_sub(1).unwrap_or(times);
                 if it.left > 0 {
                     turns.loop_row = Some(it.row);
-                    self.next_first_row = if song.format == Format::Xm { it.row } else { 0 };
+                    self.next_first_row = if song.format == ModuleFormat::Xm { it.row } else { 0 };
                 } else if !has_numbers {
                     it.row = self.spot.row + 1;
                 }
@@ -198,15 +199,15 @@ impl Sequencer {
     fn turn(&mut self, song: &Song, turns: &Turns, rows: usize) -> Spot {
         let Spot { order, row } = self.spot;
         let leaves = match (turns.loop_row, song.format) {
-            (None, _) | (_, Format::Xm) => turns.order.or(turns.row).is_some(),
-            (_, Format::It) => turns.order.is_some(),
+            (None, _) | (_, ModuleFormat::Xm) => turns.order.or(turns.row).is_some(),
+            (_, ModuleFormat::It) => turns.order.is_some(),
             _ => false,
         };
         let row = turns.loop_row.unwrap_or(row + 1);
         if leaves {
             let next =
                 Spot { order: turns.order.unwrap_or(order + 1), row: turns.row.unwrap_or(0) };
-            if song.format == Format::S3m && next.order != order {
+            if song.format == ModuleFormat::S3m && next.order != order {
                 self.loops[0].left = 0;
             }
             self.next_first_row = 0;

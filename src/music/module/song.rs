@@ -16,7 +16,7 @@ pub const USUAL_TEMPO: f64 = 125.0;
 
 /// The same command means slightly different things in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Format {
+pub enum ModuleFormat {
     #[default]
     Mod,
     S3m,
@@ -26,9 +26,9 @@ pub enum Format {
 
 #[derive(Default)]
 pub struct Song {
-    pub format: Format,
+    pub format: ModuleFormat,
     pub title: String,
-    pub rules: Rules,
+    pub rules: Quirks,
     /// Ticks in a row, at the start.
     pub speed: u8,
     pub tempo: f64,
@@ -37,7 +37,7 @@ pub struct Song {
     /// How much of the output's range one voice fills, at full volume and panned to one side.
     pub gain: f32,
     pub channels: Vec<ChannelSetup>,
-    pub orders: Vec<Order>,
+    pub orders: Vec<OrderEntry>,
     pub patterns: Vec<Pattern>,
     /// Where a format has only samples, each has a plain instrument.
     pub instruments: Vec<Instrument>,
@@ -48,7 +48,7 @@ pub struct Song {
 
 /// The ways of playing that a file's flags, or the tracker that wrote it, call for.
 #[derive(Clone, Copy, Default)]
-pub struct Rules {
+pub struct Quirks {
     /// Slides move in parts of a semitone, and not in the Amiga's periods.
     pub linear_slides: bool,
     /// Pitch stays within the Amiga's three octaves.
@@ -116,7 +116,7 @@ impl Pan {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Order {
+pub enum OrderEntry {
     Pattern(usize),
     Skip,
     End,
@@ -155,7 +155,7 @@ pub enum Ending {
 #[derive(Clone, Default)]
 pub struct Instrument {
     /// For each note, what it plays.
-    pub keys: Vec<Option<Key>>,
+    pub keys: Vec<Option<KeyMapping>>,
     /// Of volume, panning and pitch.
     pub envelopes: [Envelope; 3],
     /// Whether the pitch envelope moves the filter instead.
@@ -181,13 +181,13 @@ pub struct Instrument {
 
 impl Instrument {
     pub fn plain(sample: usize) -> Self {
-        let keys = (0..NOTES as u8).map(|note| Some(Key { note, sample })).collect();
+        let keys = (0..NOTES as u8).map(|note| Some(KeyMapping { note, sample })).collect();
         Self { keys, ..Self::default() }
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Key {
+pub struct KeyMapping {
     pub note: u8,
     pub sample: usize,
 }
@@ -213,9 +213,9 @@ pub struct Envelope {
     /// A new note takes it up where the last one had got to.
     pub carries: bool,
     pub points: Vec<Point>,
-    pub repeat: Option<Span>,
+    pub repeat: Option<TickRange>,
     /// Repeats until the note is released.
-    pub sustain: Option<Span>,
+    pub sustain: Option<TickRange>,
 }
 
 /// Volume runs from 0 to 64, and the others from -32 to 32.
@@ -227,7 +227,7 @@ pub struct Point {
 
 /// Of an envelope's ticks.
 #[derive(Clone, Copy)]
-pub struct Span {
+pub struct TickRange {
     pub first: u32,
     pub last: u32,
 }

@@ -57,7 +57,7 @@ pub fn read(dialect: Dialect, body: &[u8], tags: &mut Tags) -> Result<Packets> {
         sound = sound.chunks_exact(8).flat_map(|it| &it[upper.clone()]).copied().collect();
         bits = 32;
     }
-    let layout = Layout::of(encoding, dialect, channels, block, bits)?;
+    let layout = WavLayout::of(encoding, dialect, channels, block, bits)?;
     let mask = if is_extensible { field(20, 4) } else { 0 };
     let mut codec = AudioCodecParameters::new();
     codec.for_codec(layout.codec).with_sample_rate(field(4, 4) as u32);
@@ -75,13 +75,13 @@ pub fn read(dialect: Dialect, body: &[u8], tags: &mut Tags) -> Result<Packets> {
 }
 
 /// How the sound is encoded, in blocks of so many bytes that each hold so many samples.
-struct Layout {
+struct WavLayout {
     codec: AudioCodecId,
     bytes: usize,
     samples: usize,
 }
 
-impl Layout {
+impl WavLayout {
     fn of(encoding: u64, dialect: Dialect, channels: u64, block: u64, bits: u64) -> Result<Self> {
         // A sample of twelve bits, say, fills the top of two bytes.
         let width =

@@ -2,7 +2,7 @@
 
 use gif::{DisposalMethod, Frame};
 
-use super::table::{Table, Wanted};
+use super::table::{ColorTable, Wanted};
 use crate::output::Surround;
 use crate::output::indexed::{Area, Enlarger, rgb_table};
 use crate::output::scaler::true_colors;
@@ -21,7 +21,7 @@ enum Unchanged {
 
 pub struct Packer {
     enlarger: Enlarger,
-    shared: Table,
+    shared: ColorTable,
 }
 
 /// Which pixels look different, whether by their index or by the palette.
@@ -36,11 +36,11 @@ impl Packer {
     /// Gives the first frame too, which paints the whole canvas.
     pub fn beginning_with(screen: &Screen, bars: u8, enlarger: Enlarger) -> (Self, Frame<'static>) {
         if enlarger.canvas().surround == Surround::Clear {
-            let packer = Self { enlarger, shared: Table::default() };
+            let packer = Self { enlarger, shared: ColorTable::default() };
             let first = packer.see_through(screen);
             return (packer, first);
         }
-        let shared = Table::of(&screen.palette, &[true; 256]);
+        let shared = ColorTable::of(&screen.palette, &[true; 256]);
         let places = shared.coding(&screen.palette, &[true; 256]).places;
         let mut pixels = enlarger.whole(&screen.page, bars);
         pixels.iter_mut().for_each(|pixel| *pixel = places[usize::from(*pixel)]);

@@ -10,13 +10,13 @@ pub type Wanted = [bool; 256];
 
 /// Colours, each one once: twins would look alike and compress worse.
 #[derive(Default)]
-pub struct Table {
+pub struct ColorTable {
     colors: Vec<Color>,
     places: HashMap<Color, u8>,
 }
 
 /// How a frame's pixels are written.
-pub struct Coding {
+pub struct FrameCoding {
     /// The place in the table for each index of the screen.
     pub places: [u8; 256],
     /// A place that no pixel wants, if there is one.
@@ -25,7 +25,7 @@ pub struct Coding {
     pub own_table: Option<Vec<u8>>,
 }
 
-impl Table {
+impl ColorTable {
     pub fn of(palette: &Palette, wanted: &Wanted) -> Self {
         let mut table = Self::default();
         for (&color, _) in palette.colors().iter().zip(wanted).filter(|(_, wanted)| **wanted) {
@@ -45,17 +45,17 @@ impl Table {
     }
 
     /// Uses this table if it has all the wanted colours, and otherwise makes one that does.
-    pub fn coding(&self, palette: &Palette, wanted: &Wanted) -> Coding {
+    pub fn coding(&self, palette: &Palette, wanted: &Wanted) -> FrameCoding {
         let (mut places, mut taken) = ([0; 256], [false; 256]);
         for index in (0..256).filter(|&index| wanted[index]) {
             let Some(&place) = self.places.get(&palette.colors()[index]) else {
                 let own = Self::of(palette, wanted);
-                return Coding { own_table: Some(own.bytes()), ..own.coding(palette, wanted) };
+                return FrameCoding { own_table: Some(own.bytes()), ..own.coding(palette, wanted) };
             };
             places[index] = place;
             taken[usize::from(place)] = true;
         }
         let spare = (0..=u8::MAX).find(|&place| !taken[usize::from(place)]);
-        Coding { places, spare, own_table: None }
+        FrameCoding { places, spare, own_table: None }
     }
 }

@@ -33,12 +33,12 @@ pub struct Speaker {
 
 #[derive(Default)]
 struct Shared {
-    state: Mutex<State>,
+    state: Mutex<SpeakerState>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct SpeakerState {
     /// One that the mixing thread has yet to take up.
     soundtrack: Option<Soundtrack>,
     is_on: bool,
@@ -94,7 +94,7 @@ impl Drop for Speaker {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, SpeakerState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -104,7 +104,7 @@ impl Shared {
         }
     }
 
-    fn nap<'a>(&self, state: MutexGuard<'a, State>) -> MutexGuard<'a, State> {
+    fn nap<'a>(&self, state: MutexGuard<'a, SpeakerState>) -> MutexGuard<'a, SpeakerState> {
         self.changed.wait_timeout(state, NAP).unwrap_or_else(PoisonError::into_inner).0
     }
 }
@@ -168,7 +168,7 @@ fn mix_ahead(shared: &Shared, device: &mut Device, soundtrack: &Soundtrack) -> R
 /// Stops the device until the speaker is switched on again.
 fn rest(shared: &Shared, device: &mut Device) -> Result<()> {
     device.set_running(false)?;
-    let is_idle = |state: &mut State| !state.is_on && !state.is_closed;
+    let is_idle = |state: &mut SpeakerState| !state.is_on && !state.is_closed;
     let woken = shared.changed.wait_while(shared.lock(), is_idle);
     let is_on = woken.unwrap_or_else(PoisonError::into_inner).is_on;
     if is_on { device.set_running(true) } else { Ok(()) }

@@ -3,7 +3,7 @@
 use glam::{USizeVec2, Vec2, usizevec2, vec2};
 use unicode_width::UnicodeWidthChar;
 
-use super::ink::{Depth, Ink};
+use super::ink::{Depth, TerminalColor};
 use crate::output::Canvas;
 use crate::vga::{Color, HEIGHT, WIDTH};
 use crate::viewer::{Anchor, TextBox};
@@ -15,25 +15,25 @@ const NARROWEST_PAGE: usize = 42;
 type Line = Vec<(String, Color)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
+pub struct CharacterCell {
     pub glyph: char,
     /// A space has no ink, since it looks the same in any.
-    pub ink: Option<Ink>,
-    pub paper: Ink,
+    pub ink: Option<TerminalColor>,
+    pub paper: TerminalColor,
 }
 
 pub struct Grid {
     canvas: Canvas,
     depth: Depth,
-    cells: Vec<Cell>,
+    cells: Vec<CharacterCell>,
 }
 
 impl Grid {
     pub fn of_pixels(pixels: &[Color], canvas: Canvas, depth: Depth) -> Self {
         let width = canvas.size.x as usize;
         let cell = |(&upper, &lower)| match [upper, lower].map(|color| depth.ink(color)) {
-            [ink, paper] if ink == paper => Cell { glyph: ' ', ink: None, paper },
-            [ink, paper] => Cell { glyph: UPPER_HALF, ink: Some(ink), paper },
+            [ink, paper] if ink == paper => CharacterCell { glyph: ' ', ink: None, paper },
+            [ink, paper] => CharacterCell { glyph: UPPER_HALF, ink: Some(ink), paper },
         };
         let halves = pixels.chunks_exact(2 * width).flat_map(|two| two.iter().zip(&two[width..]));
         Self { canvas, depth, cells: halves.map(cell).collect() }
@@ -44,7 +44,7 @@ impl Grid {
         self.canvas.size.as_usizevec2() / usizevec2(1, 2)
     }
 
-    pub fn cells(&self) -> &[Cell] {
+    pub fn cells(&self) -> &[CharacterCell] {
         &self.cells
     }
 
@@ -81,10 +81,12 @@ impl Grid {
             let mut letters = line.iter().flat_map(|(text, ink)| text.chars().map(|c| (c, *ink)));
             for cell in row[corner.x..].iter_mut().take(width) {
                 *cell = match letters.next().filter(|(letter, _)| !letter.is_whitespace()) {
-                    Some((letter, ink)) => {
-                        Cell { glyph: one_cell_wide(letter), ink: Some(self.depth.ink(ink)), paper }
-                    }
-                    None => Cell { glyph: ' ', ink: None, paper },
+                    Some((letter, ink)) => CharacterCell {
+                        glyph: one_cell_wide(letter),
+                        ink: Some(self.depth.ink(ink)),
+                        paper,
+                    },
+                    None => CharacterCell { glyph: ' ', ink: None, paper },
                 };
             }
         }
@@ -130,7 +132,8 @@ mod tests {
             let pixels = vec![Color::BLACK; canvas.size.element_product() as usize];
             let mut grid = Grid::of_pixels(&pixels, canvas, Depth::Indexed);
             grid.write(&text_box);
-            let text = |row: &[Cell]| row.iter().map(|cell| cell.glyph).collect::<String>();
+            let text =
+                |row: &[CharacterCell]| row.iter().map(|cell| cell.glyph).collect::<String>();
             let rows =
                 grid.cells().chunks(columns as usize).map(|row| text(row).trim_end().to_owned());
             assert_eq!(rows.collect::<Vec<_>>().join("|"), shown);

@@ -23,7 +23,7 @@ pub enum Depth {
 
 /// Prints as what follows `38;` or `48;` in an escape sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ink {
+pub enum TerminalColor {
     Exact(Color),
     /// Never one of the first 16, which themes change.
     Indexed(u8),
@@ -41,10 +41,10 @@ impl Depth {
         if is_true_color { Self::TrueColor } else { Self::Indexed }
     }
 
-    pub fn ink(self, color: Color) -> Ink {
+    pub fn ink(self, color: Color) -> TerminalColor {
         match self {
-            Self::TrueColor => Ink::Exact(color),
-            Self::Indexed => Ink::Indexed(nearest_of_256(color)),
+            Self::TrueColor => TerminalColor::Exact(color),
+            Self::Indexed => TerminalColor::Indexed(nearest_of_256(color)),
         }
     }
 }
@@ -78,7 +78,7 @@ fn as_seen(rgb: [u8; 3]) -> Vec3 {
     vec3(brightness, 0.55 * (blue - brightness), 0.77 * (red - brightness))
 }
 
-impl Display for Ink {
+impl Display for TerminalColor {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         match self {
             Self::Exact(color) => {

@@ -24,10 +24,10 @@ const USUAL_SIZE: UVec2 = uvec2(80, 24);
 const LARGEST_SIZE: UVec2 = uvec2(1920, 720);
 
 /// Empty once the terminal has been given back.
-type Shared = Mutex<Option<Taken>>;
+type SharedTakeover = Mutex<Option<Taken>>;
 
 pub struct Takeover {
-    taken: Arc<Shared>,
+    taken: Arc<SharedTakeover>,
     _giving_back: Cleanup,
 }
 
@@ -123,7 +123,7 @@ fn listen(reader: EventReader) -> io::Result<Receiver<io::Result<Event>>> {
 }
 
 /// Unwinding would do it too, but only after the message had gone to the spare screen.
-fn give_back_on_panic(taken: Weak<Shared>) {
+fn give_back_on_panic(taken: Weak<SharedTakeover>) {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         // The thread that panicked may be the one that holds the lock.
@@ -134,6 +134,6 @@ fn give_back_on_panic(taken: Weak<Shared>) {
     }));
 }
 
-fn lock(taken: &Shared) -> MutexGuard<'_, Option<Taken>> {
+fn lock(taken: &SharedTakeover) -> MutexGuard<'_, Option<Taken>> {
     taken.lock().unwrap_or_else(PoisonError::into_inner)
 }

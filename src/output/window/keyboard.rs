@@ -10,10 +10,10 @@ use crate::viewer::{Event, Press};
 const CONTROL_C: char = '\x03';
 
 #[derive(Clone, Default)]
-pub struct Keyboard(Rc<RefCell<State>>);
+pub struct Keyboard(Rc<RefCell<KeyboardState>>);
 
 #[derive(Default)]
-struct State {
+struct KeyboardState {
     events: Vec<Event>,
     held: Option<Key>,
     /// Whether the character that follows comes from a key that is being held.
@@ -37,7 +37,7 @@ impl Keyboard {
     }
 }
 
-impl State {
+impl KeyboardState {
     fn press(&mut self, press: Press) {
         let repeating = std::mem::take(&mut self.repeating);
         self.events.push(if repeating { Event::Repeated(press) } else { Event::Pressed(press) });

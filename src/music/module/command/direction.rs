@@ -19,12 +19,12 @@ impl Direction {
 
 /// A change on a row's first tick, and on each of the others.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Slide {
+pub struct RowSlide {
     pub first: i16,
     pub later: i16,
 }
 
-impl Slide {
+impl RowSlide {
     pub fn fine(first: impl Into<i16>) -> Self {
         Self { first: first.into(), later: 0 }
     }
@@ -71,16 +71,16 @@ pub enum Command {
     RepeatRow(u8),
     ExtraTicks(u8),
     GlobalVolume(u8),
-    GlobalVolumeSlide(Slide),
+    GlobalVolumeSlide(RowSlide),
 
     Volume(u8),
-    VolumeSlide(Slide),
+    VolumeSlide(RowSlide),
     ChannelVolume(u8),
-    ChannelVolumeSlide(Slide),
+    ChannelVolumeSlide(RowSlide),
     Pan(Pan),
-    PanSlide(Slide),
+    PanSlide(RowSlide),
     EndSurround,
-    PitchSlide(Slide),
+    PitchSlide(RowSlide),
     /// Slides towards the cell's note, which isn't struck.
     Glide(i16),
     /// Whether glides move by whole semitones.
@@ -150,15 +150,15 @@ impl Command {
 
 /// A channel's latest values, for the commands whose 0 means "as before".
 #[derive(Clone)]
-pub struct Memory([u8; 64]);
+pub struct LastValues([u8; 64]);
 
-impl Default for Memory {
+impl Default for LastValues {
     fn default() -> Self {
         Self([0; 64])
     }
 }
 
-impl Memory {
+impl LastValues {
     /// Commands that share a memory give the same letter or digit.
     pub fn of(&mut self, name: char) -> &mut u8 {
         &mut self.0[(name as usize - ' ' as usize) % 64]

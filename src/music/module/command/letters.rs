@@ -1,7 +1,7 @@
 //! The commands of S3M and IT, A to Z.
 
-use super::direction::{COARSE, Command, Memory, Slide, Wobble};
-use crate::music::module::song::{Aspect, CHOSEN_MACROS, Cell, Ending, Format, Pan, Song};
+use super::direction::{COARSE, Command, LastValues, RowSlide, Wobble};
+use crate::music::module::song::{Aspect, CHOSEN_MACROS, Cell, Ending, ModuleFormat, Pan, Song};
 
 // The memories of commands that have no letter to themselves.
 const LATEST: char = '*';
@@ -15,7 +15,7 @@ pub fn name(cell: &Cell) -> char {
     if (1..=26).contains(&cell.effect) { char::from(b'A' + cell.effect - 1) } else { ' ' }
 }
 
-pub fn commands(song: &Song, cell: &Cell, memory: &mut Memory) -> [Command; 3] {
+pub fn commands(song: &Song, cell: &Cell, memory: &mut LastValues) -> [Command; 3] {
     let column = cell.volume.map_or(Command::Nothing, |value| volume_column(song, value, memory));
     let name = name(cell);
     let carried_on = match name {
@@ -25,7 +25,7 @@ pub fn commands(song: &Song, cell: &Cell, memory: &mut Memory) -> [Command; 3] {
     };
     let latest = if name == ' ' { 0 } else { memory.recall(LATEST, cell.value) };
     let value = match name {
-        _ if song.format == Format::S3m && SHARING.contains(name) => latest,
+        _ if song.format == ModuleFormat::S3m && SHARING.contains(name) => latest,
         'D' | 'K' | 'L' => memory.recall('D', cell.value),
         'E' | 'F' => memory.recall('E', cell.value),
         'I' | 'J' | 'N' | 'O' | 'P' | 'Q' | 'S' | 'T' | 'W' => memory.recall(name, cell.value),
@@ -34,9 +34,9 @@ pub fn commands(song: &Song, cell: &Cell, memory: &mut Memory) -> [Command; 3] {
     [column, carried_on, effect(song, name, value, memory)]
 }
 
-fn effect(song: &Song, name: char, value: u8, memory: &mut Memory) -> Command {
+fn effect(song: &Song, name: char, value: u8, memory: &mut LastValues) -> Command {
     const SURROUND: u8 = 0xA4;
-    let (high, low, is_it) = (value >> 4, value & 15, song.format == Format::It);
+    let (high, low, is_it) = (value >> 4, value & 15, song.format == ModuleFormat::It);
     // S3M's global volume and panning count half as far.
     let scale = if is_it { 1 } else { 2 };
     match name {
@@ -80,7 +80,7 @@ fn effect(song: &Song, name: char, value: u8, memory: &mut Memory) -> Command {
 }
 
 /// Sxy.
-fn special(is_it: bool, high: u8, low: u8, memory: &mut Memory) -> Command {
+fn special(is_it: bool, high: u8, low: u8, memory: &mut LastValues) -> Command {
     let endings = [Ending::Cut, Ending::Continue, Ending::Release, Ending::Fade];
     let aspects = [Aspect::Volume, Aspect::Pan, Aspect::Pitch];
     match (high, low) {
@@ -113,19 +113,21 @@ fn special(is_it: bool, high: u8, low: u8, memory: &mut Memory) -> Command {
     }
 }
 
-fn volume_column(song: &Song, value: u8, memory: &mut Memory) -> Command {
+fn volume_column(song: &Song, value: u8, memory: &mut LastValues) -> Command {
     const GLIDES: [u8; 10] = [0, 1, 4, 8, 16, 32, 64, 96, 128, 255];
     let mut since = |first: u8| memory.recall(COLUMN_SLIDE, value - first);
     match value {
         128..=192 => Command::Pan(Pan::At(4 * i32::from(value - 128))),
-        _ if value <= 64 || song.format == Format::S3m => Command::Volume(value),
-        65..75 => Command::VolumeSlide(Slide::fine(since(65))),
-        75..85 => Command::VolumeSlide(Slide::fine(since(75)).times(-1)),
-        85..95 => Command::VolumeSlide(Slide::steady(since(85))),
-        95..105 => Command::VolumeSlide(Slide::steady(since(95)).times(-1)),
+        _ if value <= 64 || song.format == ModuleFormat::S3m => Command::Volume(value),
+        65..75 => Command::VolumeSlide(RowSlide::fine(since(65))),
+        75..85 => Command::VolumeSlide(RowSlide::fine(since(75)).times(-1)),
+        85..95 => Command::VolumeSlide(RowSlide::steady(since(85))),
+        95..105 => Command::VolumeSlide(RowSlide::steady(since(95)).times(-1)),
         105..125 => {
             let (first, step) = if value < 115 { (105, -COARSE) } else { (115, COARSE) };
-            Command::PitchSlide(Slide::steady(memory.recall('E', 4 * (value - first))).times(step))
+            Command::PitchSlide(
+                RowSlide::steady(memory.recall('E', 4 * (value - first))).times(step),
+            )
         }
         193..203 => glide(song, GLIDES[usize::from(value - 193)], memory),
         203..213 => Command::wobble(Wobble::Vibrato, value - 203),
@@ -133,34 +135,34 @@ fn volume_column(song: &Song, value: u8, memory: &mut Memory) -> Command {
     }
 }
 
-fn glide(song: &Song, value: u8, memory: &mut Memory) -> Command {
-    let is_linked = song.format == Format::It && !song.rules.separate_glide;
+fn glide(song: &Song, value: u8, memory: &mut LastValues) -> Command {
+    let is_linked = song.format == ModuleFormat::It && !song.rules.separate_glide;
     Command::Glide(COARSE * i16::from(memory.recall(if is_linked { 'E' } else { 'G' }, value)))
 }
 
 /// Up by the high digit or down by the low. An F for the other digit makes it fine.
-fn slide(value: u8) -> Slide {
+fn slide(value: u8) -> RowSlide {
     match (value >> 4, value & 15) {
-        (up, 0) => Slide::steady(up),
-        (0, down) => Slide::steady(down).times(-1),
-        (up, 15) => Slide::fine(up),
-        (15, down) => Slide::fine(down).times(-1),
-        _ => Slide::steady(0_u8),
+        (up, 0) => RowSlide::steady(up),
+        (0, down) => RowSlide::steady(down).times(-1),
+        (up, 15) => RowSlide::fine(up),
+        (15, down) => RowSlide::fine(down).times(-1),
+        _ => RowSlide::steady(0_u8),
     }
 }
 
-fn volume_slide(song: &Song, value: u8) -> Slide {
+fn volume_slide(song: &Song, value: u8) -> RowSlide {
     // Scream Tracker goes down where both digits are given.
     let is_both = [value >> 4, value & 15].iter().all(|digit| (1..15).contains(digit));
-    let slide = slide(if is_both && song.format == Format::S3m { value & 15 } else { value });
+    let slide = slide(if is_both && song.format == ModuleFormat::S3m { value & 15 } else { value });
     let starts_at_once = slide.later.abs() == 15 || (song.rules.fast_slides && slide.later != 0);
-    if starts_at_once { Slide { first: slide.later, ..slide } } else { slide }
+    if starts_at_once { RowSlide { first: slide.later, ..slide } } else { slide }
 }
 
-fn pitch_slide(value: u8) -> Slide {
+fn pitch_slide(value: u8) -> RowSlide {
     match value >> 4 {
-        0xF => Slide::fine(value & 15).times(COARSE),
-        0xE => Slide::fine(value & 15),
-        _ => Slide::steady(value).times(COARSE),
+        0xF => RowSlide::fine(value & 15).times(COARSE),
+        0xE => RowSlide::fine(value & 15),
+        _ => RowSlide::steady(value).times(COARSE),
     }
 }

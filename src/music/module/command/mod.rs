@@ -4,23 +4,23 @@ mod direction;
 mod letters;
 mod numbers;
 
-pub use self::direction::{Command, Direction, Memory, Slide, Wobble};
-use super::song::{Cell, Format, Song};
+pub use self::direction::{Command, Direction, LastValues, RowSlide, Wobble};
+use super::song::{Cell, ModuleFormat, Song};
 
-pub fn direction(song: &Song, cell: &Cell, memory: &mut Memory) -> Direction {
+pub fn direction(song: &Song, cell: &Cell, memory: &mut LastValues) -> Direction {
     let commands = match song.format {
-        Format::Mod | Format::Xm => numbers::commands(song, cell, memory),
-        Format::S3m | Format::It => letters::commands(song, cell, memory),
+        ModuleFormat::Mod | ModuleFormat::Xm => numbers::commands(song, cell, memory),
+        ModuleFormat::S3m | ModuleFormat::It => letters::commands(song, cell, memory),
     };
     Direction { note: cell.note, instrument: usize::from(cell.instrument).checked_sub(1), commands }
 }
 
 /// The name of the cell's command, if it is one that we can't play.
-pub fn lacking(format: Format, cell: &Cell) -> Option<&'static str> {
+pub fn lacking(format: ModuleFormat, cell: &Cell) -> Option<&'static str> {
     match (format, numbers::name(cell), letters::name(cell), cell.value) {
-        (Format::Mod, 'E', _, 0xF1..) => Some("inverted loops (EFx)"),
-        (Format::Xm, 'X', _, 0x9F) => Some("backward samples (X9F)"),
-        (Format::It, _, 'S', 0x9F) => Some("backward samples (S9F)"),
+        (ModuleFormat::Mod, 'E', _, 0xF1..) => Some("inverted loops (EFx)"),
+        (ModuleFormat::Xm, 'X', _, 0x9F) => Some("backward samples (X9F)"),
+        (ModuleFormat::It, _, 'S', 0x9F) => Some("backward samples (S9F)"),
         _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! The commands of MOD, 0 to F, and those that XM adds to them.
 
-use super::direction::{COARSE, Command, Memory, Slide, Wobble};
-use crate::music::module::song::{Cell, Format, Pan, Song};
+use super::direction::{COARSE, Command, LastValues, RowSlide, Wobble};
+use crate::music::module::song::{Cell, ModuleFormat, Pan, Song};
 
 /// Below this, Fxx is a speed.
 const LOWEST_TEMPO: u8 = 32;
@@ -19,7 +19,7 @@ pub fn name(cell: &Cell) -> char {
     char::from_digit(cell.effect.into(), 36).unwrap_or(' ').to_ascii_uppercase()
 }
 
-pub fn commands(song: &Song, cell: &Cell, memory: &mut Memory) -> [Command; 3] {
+pub fn commands(song: &Song, cell: &Cell, memory: &mut LastValues) -> [Command; 3] {
     let column = cell.volume.map_or(Command::Nothing, |value| volume_column(value, memory));
     let carried_on = match name(cell) {
         '5' => glide(0, memory),
@@ -29,14 +29,14 @@ pub fn commands(song: &Song, cell: &Cell, memory: &mut Memory) -> [Command; 3] {
     [column, carried_on, effect(song, cell, memory)]
 }
 
-fn effect(song: &Song, cell: &Cell, memory: &mut Memory) -> Command {
-    let (name, value, is_xm) = (name(cell), cell.value, song.format == Format::Xm);
+fn effect(song: &Song, cell: &Cell, memory: &mut LastValues) -> Command {
+    let (name, value, is_xm) = (name(cell), cell.value, song.format == ModuleFormat::Xm);
     let (high, low) = (value >> 4, value & 15);
     let mut recall = |name, value| if is_xm { memory.recall(name, value) } else { value };
     match (name, high) {
         ('0', _) if value > 0 => Command::Arpeggio(high, low),
-        ('1', _) => Command::PitchSlide(Slide::steady(recall(name, value)).times(COARSE)),
-        ('2', _) => Command::PitchSlide(Slide::steady(recall(name, value)).times(-COARSE)),
+        ('1', _) => Command::PitchSlide(RowSlide::steady(recall(name, value)).times(COARSE)),
+        ('2', _) => Command::PitchSlide(RowSlide::steady(recall(name, value)).times(-COARSE)),
         ('3', _) => glide(value, memory),
         ('4', _) => Command::wobble(Wobble::Vibrato, value),
         ('5' | '6' | 'A', _) => Command::VolumeSlide(slide(recall('A', value))),
@@ -46,8 +46,8 @@ fn effect(song: &Song, cell: &Cell, memory: &mut Memory) -> Command {
         ('B', _) => Command::Jump { order: value },
         ('C', _) => Command::Volume(value),
         ('D', _) => Command::decimal_break(value),
-        ('E', 0x1) => Command::PitchSlide(Slide::fine(recall(FINE_UP, low)).times(COARSE)),
-        ('E', 0x2) => Command::PitchSlide(Slide::fine(recall(FINE_DOWN, low)).times(-COARSE)),
+        ('E', 0x1) => Command::PitchSlide(RowSlide::fine(recall(FINE_UP, low)).times(COARSE)),
+        ('E', 0x2) => Command::PitchSlide(RowSlide::fine(recall(FINE_DOWN, low)).times(-COARSE)),
         ('E', 0x3) => Command::Glissando(low > 0),
         ('E', 0x4) => Command::Wave(Wobble::Vibrato, low),
         ('E', 0x5) => Command::Finetune((low << 4 ^ if is_xm { 0x80 } else { 0 }).cast_signed()),
@@ -55,8 +55,8 @@ fn effect(song: &Song, cell: &Cell, memory: &mut Memory) -> Command {
         ('E', 0x7) => Command::Wave(Wobble::Tremolo, low),
         ('E', 0x8) => Command::coarse_pan(low),
         ('E', 0x9) => Command::Restart { every: low },
-        ('E', 0xA) => Command::VolumeSlide(Slide::fine(recall(FINE_LOUDER, low))),
-        ('E', 0xB) => Command::VolumeSlide(Slide::fine(recall(FINE_QUIETER, low)).times(-1)),
+        ('E', 0xA) => Command::VolumeSlide(RowSlide::fine(recall(FINE_LOUDER, low))),
+        ('E', 0xB) => Command::VolumeSlide(RowSlide::fine(recall(FINE_QUIETER, low)).times(-1)),
         ('E', 0xC) => Command::Cut { tick: low },
         ('E', 0xD) => Command::Delay { tick: low },
         ('E', 0xE) => Command::RepeatRow(low),
@@ -74,37 +74,37 @@ fn effect(song: &Song, cell: &Cell, memory: &mut Memory) -> Command {
             let value = recall(name, value);
             Command::Tremor { on: (value >> 4) + 1, off: (value & 15) + 1 }
         }
-        ('X', 0x1) => Command::PitchSlide(Slide::fine(recall(FINER_UP, low))),
-        ('X', 0x2) => Command::PitchSlide(Slide::fine(recall(FINER_DOWN, low)).times(-1)),
+        ('X', 0x1) => Command::PitchSlide(RowSlide::fine(recall(FINER_UP, low))),
+        ('X', 0x2) => Command::PitchSlide(RowSlide::fine(recall(FINER_DOWN, low)).times(-1)),
         ('Y', _) => Command::wobble(Wobble::Panbrello, value),
         _ => Command::Nothing,
     }
 }
 
-fn volume_column(value: u8, memory: &mut Memory) -> Command {
+fn volume_column(value: u8, memory: &mut LastValues) -> Command {
     let low = value & 15;
     match value >> 4 {
         0x1..=0x4 => Command::Volume(value - 0x10),
         0x5 if low == 0 => Command::Volume(64),
-        0x6 => Command::VolumeSlide(Slide::steady(low).times(-1)),
-        0x7 => Command::VolumeSlide(Slide::steady(low)),
-        0x8 => Command::VolumeSlide(Slide::fine(low).times(-1)),
-        0x9 => Command::VolumeSlide(Slide::fine(low)),
+        0x6 => Command::VolumeSlide(RowSlide::steady(low).times(-1)),
+        0x7 => Command::VolumeSlide(RowSlide::steady(low)),
+        0x8 => Command::VolumeSlide(RowSlide::fine(low).times(-1)),
+        0x9 => Command::VolumeSlide(RowSlide::fine(low)),
         0xA => Command::VibratoSpeed(low),
         0xB => Command::wobble(Wobble::Vibrato, low),
         0xC => Command::Pan(Pan::At(i32::from(low) << 4)),
-        0xD => Command::PanSlide(Slide::steady(low).times(-1)),
-        0xE => Command::PanSlide(Slide::steady(low)),
+        0xD => Command::PanSlide(RowSlide::steady(low).times(-1)),
+        0xE => Command::PanSlide(RowSlide::steady(low)),
         0xF => glide(low << 4, memory),
         _ => Command::Nothing,
     }
 }
 
-fn glide(value: u8, memory: &mut Memory) -> Command {
+fn glide(value: u8, memory: &mut LastValues) -> Command {
     Command::Glide(COARSE * i16::from(memory.recall('3', value)))
 }
 
 /// Up by the high digit, or failing that, down by the low.
-fn slide(value: u8) -> Slide {
-    if value > 15 { Slide::steady(value >> 4) } else { Slide::steady(value).times(-1) }
+fn slide(value: u8) -> RowSlide {
+    if value > 15 { RowSlide::steady(value >> 4) } else { RowSlide::steady(value).times(-1) }
 }

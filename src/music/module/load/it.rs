@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::pcm::{self, Coding, Layout};
-use super::reader::{Bytes, Reader};
+use super::reader::{ByteReader, Bytes};
 use super::{it_instrument, s3m};
 use crate::music::module::song::*;
 
@@ -15,7 +15,7 @@ const USUAL_ROWS: usize = 64;
 const MOST_NUMBERED: usize = 256;
 const MACROS: usize = CHOSEN_MACROS + 128;
 
-pub fn read(reader: &mut Reader) -> Result<Song> {
+pub fn read(reader: &mut ByteReader) -> Result<Song> {
     const VERSION_2_00: usize = 0x200;
     /// The versions that ModPlug Tracker claims to be, and to need.
     const MODPLUG: [[usize; 2]; 2] = [[0x217, 0x200], [0x214, 0x202]];
@@ -28,9 +28,9 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
         (first..first + count.min(MOST_NUMBERED)).map(move |index| pointers.long(4 * index))
     };
     let mut song = Song {
-        format: Format::It,
+        format: ModuleFormat::It,
         title: header.text(4, 26),
-        rules: Rules {
+        rules: Quirks {
             samples_only: !has(4),
             linear_slides: has(8),
             old_effects: has(16),
@@ -38,7 +38,7 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
             glide_keeps_sample: has(32),
             exact_pitch: true,
             wide_filter: has(0x1000),
-            ..Rules::default()
+            ..Quirks::default()
         },
         speed: header.byte(50).max(1),
         tempo: header.byte(51).max(31).into(),
@@ -109,7 +109,7 @@ fn macros(header: Bytes, rest: Bytes) -> Vec<Macro> {
     (0..MACROS).map(parse).collect()
 }
 
-fn sample(reader: &mut Reader, at: usize) -> Result<Waveform> {
+fn sample(reader: &mut ByteReader, at: usize) -> Result<Waveform> {
     const ADPCM: u8 = 0xFF;
     const HAS_PAN: u8 = 0x80;
     let header = reader.part(at, 80);
@@ -152,7 +152,7 @@ fn sample(reader: &mut Reader, at: usize) -> Result<Waveform> {
 
 /// A cell has its channel, perhaps a new mask, and the columns that the mask's low bits name. Its
 /// high bits name those that are the same as last time. A 0 ends the row.
-fn pattern(reader: &mut Reader, at: usize) -> Result<Pattern> {
+fn pattern(reader: &mut ByteReader, at: usize) -> Result<Pattern> {
     const HAS_MASK: u8 = 0x80;
     let header = if at == 0 { Bytes(&[]) } else { reader.part(at, 8) };
     let rows = Some(header.word(2)).filter(|rows| (1..=MOST_ROWS).contains(rows));

@@ -1,6 +1,6 @@
 //! An IT's instruments, in the layouts of before and after Impulse Tracker 2.
 
-use super::reader::{Bytes, Reader};
+use super::reader::{ByteReader, Bytes};
 use crate::music::module::song::*;
 
 const SIZE: usize = 550;
@@ -9,12 +9,12 @@ const MOST_POINTS: usize = 25;
 const TOP_BIT: u8 = 0x80;
 const ENDINGS: [Ending; 4] = [Ending::Cut, Ending::Continue, Ending::Release, Ending::Fade];
 
-pub fn read(reader: &mut Reader, at: usize, is_early: bool) -> Instrument {
+pub fn read(reader: &mut ByteReader, at: usize, is_early: bool) -> Instrument {
     let header = if at == 0 { Bytes(&[]) } else { reader.part(at, SIZE) };
     let key = |index: usize| {
         let sample = usize::from(header.byte(65 + 2 * index)).checked_sub(1)?;
         let note = Some(header.byte(64 + 2 * index)).filter(|&note| usize::from(note) < NOTES);
-        Some(Key { note: note.unwrap_or(index as u8), sample })
+        Some(KeyMapping { note: note.unwrap_or(index as u8), sample })
     };
     let keys = (0..NOTES).map(key).collect();
     Instrument { keys, ..if is_early { early(header) } else { later(header) } }
@@ -72,7 +72,7 @@ fn early(header: Bytes) -> Instrument {
 fn envelope(flags: u8, ends: Bytes, points: Vec<Point>) -> Envelope {
     let tick = |at| Some(points.get(usize::from(ends.byte(at)))?.tick);
     let span = |flag: u8, at| {
-        let span = Span { first: tick(at)?, last: tick(at + 1)? };
+        let span = TickRange { first: tick(at)?, last: tick(at + 1)? };
         (flags & flag != 0 && span.first <= span.last).then_some(span)
     };
     let (repeat, sustain) = (span(2, 0), span(4, 2));

@@ -11,18 +11,18 @@ mod xm;
 
 use anyhow::{Result, ensure};
 
-use self::reader::Reader;
+use self::reader::ByteReader;
 use super::command::lacking;
-use super::song::{Format, Order, Song};
+use super::song::{ModuleFormat, OrderEntry, Song};
 
 /// Also gives the warnings that the user should have.
-pub fn load(bytes: &[u8], format: Format) -> Result<(Song, Vec<String>)> {
-    let mut reader = Reader::new(bytes);
+pub fn load(bytes: &[u8], format: ModuleFormat) -> Result<(Song, Vec<String>)> {
+    let mut reader = ByteReader::new(bytes);
     let mut song = match format {
-        Format::Mod => protracker::read(&mut reader),
-        Format::S3m => s3m::read(&mut reader),
-        Format::Xm => xm::read(&mut reader),
-        Format::It => it::read(&mut reader),
+        ModuleFormat::Mod => protracker::read(&mut reader),
+        ModuleFormat::S3m => s3m::read(&mut reader),
+        ModuleFormat::Xm => xm::read(&mut reader),
+        ModuleFormat::It => it::read(&mut reader),
     }?;
     let has_sound = song.samples.iter().any(|sample| sample.frames() > 0);
     ensure!(has_sound || !reader.is_cut_short, "it is cut short before its first sample");
@@ -31,13 +31,13 @@ pub fn load(bytes: &[u8], format: Format) -> Result<(Song, Vec<String>)> {
         song.gain *= openmpt::modplug_gain(song.channels.len());
     }
     for order in &mut song.orders {
-        if matches!(*order, Order::Pattern(pattern) if pattern >= song.patterns.len()) {
-            *order = Order::Skip;
+        if matches!(*order, OrderEntry::Pattern(pattern) if pattern >= song.patterns.len()) {
+            *order = OrderEntry::Skip;
         }
     }
     // No jump reaches further than a byte can count, so later gaps only cost time.
     let later = song.orders.split_off(song.orders.len().min(256));
-    song.orders.extend(later.into_iter().filter(|&order| order != Order::Skip));
+    song.orders.extend(later.into_iter().filter(|&order| order != OrderEntry::Skip));
     let cells = song.patterns.iter().flatten().flatten();
     reader.lacking.extend(cells.filter_map(|cell| lacking(format, cell)));
 

@@ -1,9 +1,9 @@
 //! What OpenMPT adds to the end of a module.
 
-use super::reader::{Bytes, Reader};
+use super::reader::{ByteReader, Bytes};
 use crate::music::module::song::{Song, TempoUnit};
 
-pub fn apply(reader: &mut Reader, song: &mut Song) {
+pub fn apply(reader: &mut ByteReader, song: &mut Song) {
     const TICKS_A_SECOND: usize = 1;
     const BEATS_A_MINUTE: usize = 2;
     const MODPLUGS_MIX: usize = 0;

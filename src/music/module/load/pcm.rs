@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::reader::{Bytes, Reader};
+use super::reader::{ByteReader, Bytes};
 
 /// ModPlug's packing begins with the sixteen steps that its nibbles choose from.
 const STEPS: usize = 16;
@@ -31,7 +31,7 @@ pub struct Layout {
 }
 
 /// A sample's sides, or as much of them as the file has. `at` moves past them.
-pub fn read(reader: &mut Reader, at: &mut usize, layout: Layout) -> Result<Vec<Vec<i16>>> {
+pub fn read(reader: &mut ByteReader, at: &mut usize, layout: Layout) -> Result<Vec<Vec<i16>>> {
     let sides = (0..=usize::from(layout.is_stereo)).map(|_| side(reader, at, layout));
     let mut sides = sides.collect::<Result<Vec<_>>>()?;
     if let [left, right] = &mut sides[..] {
@@ -41,7 +41,7 @@ pub fn read(reader: &mut Reader, at: &mut usize, layout: Layout) -> Result<Vec<V
     Ok(sides)
 }
 
-fn side(reader: &mut Reader, at: &mut usize, layout: Layout) -> Result<Vec<i16>> {
+fn side(reader: &mut ByteReader, at: &mut usize, layout: Layout) -> Result<Vec<i16>> {
     let width = 1 + usize::from(layout.is_sixteen_bit);
     let size = match layout.coding {
         Coding::Packed { is_twice } => return unpack(reader, at, layout, is_twice),
@@ -78,7 +78,12 @@ fn summed(steps: impl IntoIterator<Item = i16>) -> Vec<i16> {
 }
 
 /// A packed sample is a run of blocks, each with its size before it.
-fn unpack(reader: &mut Reader, at: &mut usize, layout: Layout, is_twice: bool) -> Result<Vec<i16>> {
+fn unpack(
+    reader: &mut ByteReader,
+    at: &mut usize,
+    layout: Layout,
+    is_twice: bool,
+) -> Result<Vec<i16>> {
     const UNPACKED_BYTES: usize = 0x8000;
     let bits = if layout.is_sixteen_bit { 16 } else { 8 };
     let mut values = Vec::new();

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::pcm::{self, Coding, Layout};
-use super::reader::{Bytes, Reader};
+use super::reader::{ByteReader, Bytes};
 use crate::music::module::song::*;
 
 const TITLE: usize = 20;
@@ -19,7 +19,7 @@ const AMIGA_NOTES: std::ops::Range<u8> = MIDDLE_C - 12..MIDDLE_C + 24;
 const PAN: u8 = 0x8;
 const SPEED: u8 = 0xF;
 
-pub fn read(reader: &mut Reader) -> Result<Song> {
+pub fn read(reader: &mut ByteReader) -> Result<Song> {
     let (file, mark) = (reader.file, reader.file.part(MARK, 4).0);
     let marked_channels = channels(mark);
     let (channels, samples) = marked_channels.map_or((4, 15), |channels| (channels, 31));
@@ -50,7 +50,7 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
         global_volume: FULL_GLOBAL_VOLUME,
         gain: (256 / channels).clamp(32, 128) as f32 / 128.0,
         channels: (0..channels).map(|n| ChannelSetup::at([64, 192, 192, 64][n % 4])).collect(),
-        orders: played.iter().map(|&pattern| Order::Pattern(pattern.into())).collect(),
+        orders: played.iter().map(|&pattern| OrderEntry::Pattern(pattern.into())).collect(),
         instruments: (0..samples).map(Instrument::plain).collect(),
         ..Song::default()
     };
@@ -77,7 +77,7 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
     let protracker = matches!(mark, b"M.K." | b"M!K!") && has_its_loops && cells().all(is_amigan);
     let may_lack_tempos = (mark == b"M.K." || marked_channels.is_none())
         && cells().all(|cell| cell.effect != SPEED || cell.value < 100);
-    song.rules = Rules { protracker, amiga_limits: protracker, may_lack_tempos, ..song.rules };
+    song.rules = Quirks { protracker, amiga_limits: protracker, may_lack_tempos, ..song.rules };
     restate_panning(&mut song);
     if protracker {
         song.samples.iter_mut().for_each(play_whole_before_looping);
@@ -116,7 +116,12 @@ fn cell(bytes: Bytes, channel: usize) -> Cell {
     }
 }
 
-fn sample(reader: &mut Reader, header: Bytes, at: &mut usize, is_early: bool) -> Result<Waveform> {
+fn sample(
+    reader: &mut ByteReader,
+    header: Bytes,
+    at: &mut usize,
+    is_early: bool,
+) -> Result<Waveform> {
     const PACKED: &[u8] = b"ADPCM";
     let [frames, mut start, looped] = [22, 26, 28].map(|at| header.amiga_word(at) * 2);
     let is_packed = frames > 0 && reader.file.has(*at, PACKED);

@@ -72,7 +72,7 @@ impl<'a> Bytes<'a> {
     }
 }
 
-pub struct Reader<'a> {
+pub struct ByteReader<'a> {
     pub file: Bytes<'a>,
     pub is_cut_short: bool,
     /// What the file uses that can't be played.
@@ -83,7 +83,7 @@ pub struct Reader<'a> {
     cells: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ByteReader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let (file, lacking) = (Bytes(bytes), BTreeSet::new());
         Self { file, is_cut_short: false, lacking, reached: 0, sample_values: 0, cells: 0 }

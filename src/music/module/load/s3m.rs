@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::pcm::{self, Coding, Layout};
-use super::reader::{Bytes, Reader};
+use super::reader::{ByteReader, Bytes};
 use crate::music::module::song::*;
 
 const HEADER: usize = 96;
@@ -14,7 +14,7 @@ const UNUSED_CHANNEL: u8 = 255;
 /// Instruments and patterns are numbered with a byte.
 const MOST_NUMBERED: usize = 256;
 
-pub fn read(reader: &mut Reader) -> Result<Song> {
+pub fn read(reader: &mut ByteReader) -> Result<Song> {
     const AMIGA_LIMITS: usize = 16;
     const FAST_SLIDES: usize = 64;
     const VERSION_3_00: usize = 0x1300;
@@ -36,13 +36,13 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
     let is_stereo = header.byte(51) & 0x80 != 0;
     let setup = |(&setting, n)| channel(setting, pans.byte(n), is_stereo);
     let mut song = Song {
-        format: Format::S3m,
+        format: ModuleFormat::S3m,
         title: header.text(0, 28),
-        rules: Rules {
+        rules: Quirks {
             amiga_limits: flags & AMIGA_LIMITS != 0,
             fast_slides: flags & FAST_SLIDES != 0 || version == VERSION_3_00,
             exact_pitch: matches!(version >> 12, IMPULSE_TRACKER | SCHISM_TRACKER),
-            ..Rules::default()
+            ..Quirks::default()
         },
         speed: Some(header.byte(49)).filter(|it| (1..255).contains(it)).unwrap_or(USUAL_SPEED),
         tempo: Some(header.byte(50)).filter(|&tempo| tempo > 32).map_or(USUAL_TEMPO, f64::from),
@@ -76,11 +76,11 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
 }
 
 /// IT's list is the same.
-pub fn order(byte: u8) -> Order {
+pub fn order(byte: u8) -> OrderEntry {
     match byte {
-        255 => Order::End,
-        254 => Order::Skip,
-        pattern => Order::Pattern(pattern.into()),
+        255 => OrderEntry::End,
+        254 => OrderEntry::Skip,
+        pattern => OrderEntry::Pattern(pattern.into()),
     }
 }
 
@@ -95,7 +95,7 @@ fn channel(setting: u8, pan: u8, is_stereo: bool) -> ChannelSetup {
     ChannelSetup { is_muted, ..ChannelSetup::at(pan) }
 }
 
-fn sample(reader: &mut Reader, header: Bytes, is_signed: bool) -> Result<Waveform> {
+fn sample(reader: &mut ByteReader, header: Bytes, is_signed: bool) -> Result<Waveform> {
     const ADPCM: u8 = 4;
     let has = |flag: u8| header.byte(31) & flag != 0;
     let mut sample = Waveform {
@@ -117,7 +117,7 @@ fn sample(reader: &mut Reader, header: Bytes, is_signed: bool) -> Result<Wavefor
     Ok(sample)
 }
 
-fn pattern(reader: &mut Reader, at: usize, channels: &[ChannelSetup]) -> Result<Pattern> {
+fn pattern(reader: &mut ByteReader, at: usize, channels: &[ChannelSetup]) -> Result<Pattern> {
     /// Each channel on each row, with every column, and each row's end.
     const MOST_BYTES: usize = ROWS * (32 * 6 + 1);
     // Trackers disagree on whether a pattern's length counts itself, and some write it wrongly.

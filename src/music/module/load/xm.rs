@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::pcm::{self, Coding, Layout};
-use super::reader::{Bytes, Reader};
+use super::reader::{ByteReader, Bytes};
 use crate::music::module::song::*;
 
 const MOST_CHANNELS: usize = 128;
@@ -17,7 +17,7 @@ const LOWEST_NOTE: u8 = 12;
 const KEYS: u8 = 96;
 const USUAL_ROWS: usize = 64;
 
-pub fn read(reader: &mut Reader) -> Result<Song> {
+pub fn read(reader: &mut ByteReader) -> Result<Song> {
     const VERSION_1_04: usize = 0x104;
     let header = reader.part(0, 80);
     let is_marked = header.part(0, 15).0.eq_ignore_ascii_case(b"Extended Module");
@@ -27,12 +27,12 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
     ensure!(patterns.max(instruments) <= MOST_NUMBERED, "it is damaged");
     let tracker = header.text(38, 20);
     let mut song = Song {
-        format: Format::Xm,
+        format: ModuleFormat::Xm,
         title: header.text(17, 20),
-        rules: Rules {
+        rules: Quirks {
             linear_slides: header.word(74) & 1 != 0,
             equal_power: tracker == "FastTracker v2.00" || tracker.starts_with("MilkyTracker"),
-            ..Rules::default()
+            ..Quirks::default()
         },
         speed: if header.word(76) == 0 { USUAL_SPEED } else { header.word(76).min(255) as u8 },
         tempo: if header.word(78) == 0 {
@@ -43,7 +43,12 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
         global_volume: FULL_GLOBAL_VOLUME,
         gain: 48.0 / 128.0,
         channels: vec![ChannelSetup::at(CENTRE); channels],
-        orders: reader.part(80, orders).0.iter().map(|&it| Order::Pattern(it.into())).collect(),
+        orders: reader
+            .part(80, orders)
+            .0
+            .iter()
+            .map(|&it| OrderEntry::Pattern(it.into()))
+            .collect(),
         ..Song::default()
     };
     // The first versions keep all the samples' sound at the end, and the patterns just before it.
@@ -67,7 +72,7 @@ pub fn read(reader: &mut Reader) -> Result<Song> {
     Ok(song)
 }
 
-fn pattern(reader: &mut Reader, at: &mut usize, channels: usize) -> Result<Pattern> {
+fn pattern(reader: &mut ByteReader, at: &mut usize, channels: usize) -> Result<Pattern> {
     let header = reader.part(*at, 9);
     // Version 1.02 has only a byte for the rows.
     let (rows, size) = match header.long(0) {
@@ -96,7 +101,7 @@ fn cell(packed: &mut Bytes, channel: u8) -> Cell {
 
 /// Adds its samples' headers to those that are `waiting` for their sound.
 fn instrument<'a>(
-    reader: &mut Reader<'a>,
+    reader: &mut ByteReader<'a>,
     at: &mut usize,
     samples_read: usize,
     waiting: &mut Vec<(Bytes<'a>, AutoVibrato)>,
@@ -119,7 +124,7 @@ fn instrument<'a>(
     }
     let key = |note: u8| {
         let sample = usize::from(header.byte(33 + usize::from(note.checked_sub(LOWEST_NOTE)?)));
-        (sample < samples).then_some(Key { note, sample: first + sample })
+        (sample < samples).then_some(KeyMapping { note, sample: first + sample })
     };
     Instrument {
         keys: (0..LOWEST_NOTE + KEYS).map(key).collect(),
@@ -138,7 +143,7 @@ fn envelope(header: Bytes, which: usize, lowest: i32) -> Envelope {
     };
     let points: Vec<_> = (0..count).map(|n| point(header.from(129 + 48 * which + 4 * n))).collect();
     let tick = |field: usize| Some(points.get(usize::from(header.byte(field + 3 * which)))?.tick);
-    let span = |first, last| Some(Span { first: tick(first)?, last: tick(last)? });
+    let span = |first, last| Some(TickRange { first: tick(first)?, last: tick(last)? });
     let has = |flag: u8| header.byte(233 + which) & flag != 0;
     Envelope {
         is_on: has(1),
@@ -149,7 +154,7 @@ fn envelope(header: Bytes, which: usize, lowest: i32) -> Envelope {
     }
 }
 
-fn sample(reader: &mut Reader, at: &mut usize, header: Bytes) -> Result<Waveform> {
+fn sample(reader: &mut ByteReader, at: &mut usize, header: Bytes) -> Result<Waveform> {
     const ADPCM: u8 = 0xAD;
     let has = |flags: u8| header.byte(14) & flags != 0;
     let (is_sixteen_bit, is_stereo) = (has(16), has(32));

@@ -84,7 +84,7 @@ impl Channel {
 }
 
 #[derive(Clone)]
-pub struct Shared {
+pub struct Globals {
     pub global_volume: i32,
     pub chance: Chance,
     /// Notes that sound on after their channel has begun another.
@@ -101,7 +101,7 @@ pub struct Strike {
     pub instrument: usize,
 }
 
-impl Shared {
+impl Globals {
     /// Where there are too many, the quietest goes.
     pub fn leave_behind(&mut self, song: &Song, mut voice: Voice, ending: Ending) {
         self.searched += self.left_behind.len();

@@ -7,12 +7,12 @@ use crate::music::module::song::Loop;
 pub const FRAME: u64 = 1 << 32;
 
 #[derive(Clone, Copy, Default)]
-pub struct Cursor {
+pub struct SampleCursor {
     pub position: u64,
     pub repeat: Option<Loop>,
 }
 
-impl Cursor {
+impl SampleCursor {
     pub fn at(frame: u64, repeat: Option<Loop>) -> Self {
         Self { position: frame * FRAME, repeat }
     }

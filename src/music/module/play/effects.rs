@@ -1,15 +1,15 @@
 //! What commands do to a channel, tick by tick.
 
-use super::channel::{Channel, Shared};
+use super::channel::{Channel, Globals};
 use super::modulation::Passing;
 use super::pitch;
-use super::voice::Shape;
-use crate::music::module::command::{Command, Direction, Slide, Wobble};
+use super::voice::Contour;
+use crate::music::module::command::{Command, Direction, RowSlide, Wobble};
 use crate::music::module::sequencer::Tick;
 use crate::music::module::song::*;
 
 impl Channel {
-    pub fn play(&mut self, song: &Song, direction: &Direction, tick: Tick, shared: &mut Shared) {
+    pub fn play(&mut self, song: &Song, direction: &Direction, tick: Tick, shared: &mut Globals) {
         let delay =
             if let [.., Command::Delay { tick }] = direction.commands { tick.into() } else { 0 };
         if song.rules.protracker && delay > 0 && tick.begins_row() {
@@ -17,7 +17,9 @@ impl Channel {
             self.take_note(song, &Direction { note: None, ..*direction }, shared);
         }
         // Impulse Tracker plays a delayed note again each time that its row repeats.
-        if tick.index == delay && (!tick.is_repeat || (delay > 0 && song.format == Format::It)) {
+        if tick.index == delay
+            && (!tick.is_repeat || (delay > 0 && song.format == ModuleFormat::It))
+        {
             if direction.note.is_some() || direction.instrument.is_some() || delay > 0 {
                 self.take_note(song, direction, shared);
             }
@@ -33,14 +35,14 @@ impl Channel {
             }
         }
         // In Impulse Tracker, a glide that is left unfinished stays on its semitone.
-        if self.has_glissando && (direction.glides() || song.format == Format::It) {
+        if self.has_glissando && (direction.glides() || song.format == ModuleFormat::It) {
             passing.semitones += self.step_to_semitone(song);
         }
         self.control_voice(song, &passing);
     }
 
     /// The commands that act once, with the row's note.
-    fn set(&mut self, song: &Song, command: Command, shared: &mut Shared) {
+    fn set(&mut self, song: &Song, command: Command, shared: &mut Globals) {
         match command {
             Command::GlobalVolume(volume) => shared.global_volume = volume.into(),
             Command::Volume(volume) => self.volume = FULL_VOLUME.min(volume.into()),
@@ -95,8 +97,8 @@ impl Channel {
         }
     }
 
-    fn slide(&mut self, song: &Song, command: Command, is_first: bool, shared: &mut Shared) {
-        let step = |slide: Slide| i32::from(if is_first { slide.first } else { slide.later });
+    fn slide(&mut self, song: &Song, command: Command, is_first: bool, shared: &mut Globals) {
+        let step = |slide: RowSlide| i32::from(if is_first { slide.first } else { slide.later });
         let slid = |value: i32, slide, most| (value + step(slide)).clamp(0, most);
         match command {
             Command::GlobalVolumeSlide(slide) => {
@@ -117,7 +119,9 @@ impl Channel {
                 let Some(goal) = self.glide_goal else { return };
                 let speed = f64::from(speed);
                 self.period = goal.clamp(self.period - speed, self.period + speed);
-                if self.period == goal && matches!(song.format, Format::Mod | Format::It) {
+                if self.period == goal
+                    && matches!(song.format, ModuleFormat::Mod | ModuleFormat::It)
+                {
                     self.glide_goal = None;
                 }
             }
@@ -132,12 +136,12 @@ impl Channel {
         command: Command,
         direction: &Direction,
         tick: Tick,
-        shared: &mut Shared,
+        shared: &mut Globals,
     ) {
         let is_struck = tick.begins_row() && matches!(direction.note, Some(Note::On(_)));
         match command {
             Command::Cut { tick: when } if tick.index == u32::from(when) => {
-                if matches!(song.format, Format::It | Format::S3m) {
+                if matches!(song.format, ModuleFormat::It | ModuleFormat::S3m) {
                     self.stop(song, Ending::Cut);
                 } else {
                     self.volume = 0;
@@ -149,18 +153,18 @@ impl Channel {
             }
             Command::Restart { every } => {
                 let is_due = match (song.format, tick.index) {
-                    (Format::Xm, 0) => every == 0,
+                    (ModuleFormat::Xm, 0) => every == 0,
                     _ => every > 0 && tick.index.is_multiple_of(every.into()),
                 };
                 if is_due && !is_struck {
                     self.restart(song, shared);
                     if let Some(voice) = &mut self.voice {
-                        voice.shape = Shape::new(&song.instruments[voice.instrument]);
+                        voice.shape = Contour::new(&song.instruments[voice.instrument]);
                     }
                 }
             }
             Command::Stutter { .. } if is_struck => {
-                self.stutter_ticks = u8::from(song.format == Format::Xm)
+                self.stutter_ticks = u8::from(song.format == ModuleFormat::Xm)
             }
             Command::Stutter { every, change } => {
                 self.stutter_ticks += 1;

@@ -1,27 +1,27 @@
 //! How far a note has got along one of its instrument's envelopes.
 
-use crate::music::module::song::{Aspect, Envelope, Format};
+use crate::music::module::song::{Aspect, Envelope, ModuleFormat};
 
 #[derive(Clone, Copy, Default)]
-pub struct Progress {
+pub struct EnvelopePlace {
     pub is_on: bool,
     pub tick: u32,
     /// In FastTracker 2, the panning never moves on from its sustain.
     pub is_stuck: bool,
 }
 
-impl Progress {
+impl EnvelopePlace {
     /// This tick's value, unless the envelope is off.
     pub fn advance(
         &mut self,
         envelope: &Envelope,
         aspect: Aspect,
-        format: Format,
+        format: ModuleFormat,
         is_held: bool,
     ) -> Option<f32> {
         envelope.points.first().filter(|_| self.is_on)?;
         let sustain = envelope.sustain.filter(|_| is_held);
-        if format == Format::It {
+        if format == ModuleFormat::It {
             if let Some(span) = sustain.or(envelope.repeat).filter(|span| self.tick > span.last) {
                 self.tick = span.first;
             }
@@ -32,7 +32,8 @@ impl Progress {
             }
         }
         let value = value_at(envelope, self.tick);
-        let waits = format != Format::It && sustain.is_some_and(|span| span.last == self.tick);
+        let waits =
+            format != ModuleFormat::It && sustain.is_some_and(|span| span.last == self.tick);
         self.is_stuck |= waits && aspect == Aspect::Pan;
         self.tick += u32::from(!waits && !self.is_stuck);
         value

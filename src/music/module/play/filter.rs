@@ -4,16 +4,16 @@
 pub const OPEN: u8 = 127;
 
 #[derive(Clone, Copy)]
-pub struct Setting {
+pub struct FilterSetting {
     pub cutoff: f32,
     pub resonance: u8,
 }
 
 /// How much of the input, and of the last two outputs, makes the next output.
-pub struct Weights([f32; 3]);
+pub struct FilterWeights([f32; 3]);
 
-impl Weights {
-    pub fn new(setting: Setting, is_wide: bool, rate: u32) -> Self {
+impl FilterWeights {
+    pub fn new(setting: FilterSetting, is_wide: bool, rate: u32) -> Self {
         const MOST_DECIBELS: f32 = 24.0;
         let steps_an_octave = if is_wide { 20.0 } else { 24.0 };
         let hertz = 110.0 * libm::exp2f(0.25 + setting.cutoff / steps_an_octave);
@@ -36,7 +36,7 @@ pub struct LowPass {
 
 impl LowPass {
     #[inline]
-    pub fn pass(&mut self, input: f32, Weights(weights): &Weights) -> f32 {
+    pub fn pass(&mut self, input: f32, FilterWeights(weights): &FilterWeights) -> f32 {
         /// It saturates at twice a sample's range.
         const LIMIT: f32 = 65_536.0;
         /// This keeps silence from decaying into denormal numbers, which are slow.

@@ -1,6 +1,6 @@
 //! The commands that move a note's pitch or volume for a tick, and leave its channel as it was.
 
-use super::channel::{Channel, Shared};
+use super::channel::{Channel, Globals};
 use super::pitch;
 use super::voice::Controls;
 use crate::music::module::command::{Command, Wobble};
@@ -20,7 +20,7 @@ impl Channel {
     /// FastTracker 2 takes the nearest semitone, and the others the one above.
     pub fn step_to_semitone(&self, song: &Song) -> f64 {
         let interval = pitch::interval(song, self.period, self.glide_goal.unwrap_or(self.period));
-        let lift = if song.format == Format::Xm { 0.499 } else { 0.999 };
+        let lift = if song.format == ModuleFormat::Xm { 0.499 } else { 0.999 };
         (interval + lift).floor() - interval
     }
 
@@ -30,13 +30,13 @@ impl Channel {
         command: Command,
         tick: Tick,
         passing: &mut Passing,
-        shared: &mut Shared,
+        shared: &mut Globals,
     ) {
         match command {
             Command::Arpeggio(second, third) => {
                 // FastTracker 2 counts its ticks down, through a table that has only sixteen.
                 let turn = match tick.speed.saturating_sub(tick.index) {
-                    _ if song.format != Format::Xm || tick.index == 0 => tick.index,
+                    _ if song.format != ModuleFormat::Xm || tick.index == 0 => tick.index,
                     16 => 0,
                     17.. => 2,
                     left => left,
@@ -45,10 +45,10 @@ impl Channel {
             }
             Command::Tremor { on, off } => {
                 passing.has_tremor = true;
-                if song.format == Format::S3m {
+                if song.format == ModuleFormat::S3m {
                     let phase = if self.tremor_ticks < on + off { self.tremor_ticks } else { 0 };
                     (self.tremor_ticks, self.is_tremor_on) = (phase + 1, phase < on);
-                } else if song.format != Format::Xm || !tick.is_first {
+                } else if song.format != ModuleFormat::Xm || !tick.is_first {
                     if self.tremor_ticks == 0 {
                         self.is_tremor_on = !self.is_tremor_on;
                         self.tremor_ticks = if self.is_tremor_on { on } else { off };
@@ -71,10 +71,10 @@ impl Channel {
         what: Wobble,
         tick: Tick,
         passing: &mut Passing,
-        shared: &mut Shared,
+        shared: &mut Globals,
     ) {
         let vibrato_phase = self.oscillators[Wobble::Vibrato as usize].phase;
-        let (it, is_it) = (&mut self.oscillators[what as usize], song.format == Format::It);
+        let (it, is_it) = (&mut self.oscillators[what as usize], song.format == ModuleFormat::It);
         if tick.is_first && song.rules.protracker {
             return;
         }
@@ -85,21 +85,25 @@ impl Channel {
         }
         let swing = it.swing(is_it, &mut shared.chance);
         match (what, song.format) {
-            (Wobble::Vibrato, Format::It) if !song.rules.old_effects => {
+            (Wobble::Vibrato, ModuleFormat::It) if !song.rules.old_effects => {
                 passing.period -= f64::from(swing)
             }
-            (Wobble::Vibrato, Format::Mod | Format::Xm) if it.wave == Wave::RampDown => {
+            (Wobble::Vibrato, ModuleFormat::Mod | ModuleFormat::Xm)
+                if it.wave == Wave::RampDown =>
+            {
                 passing.period -= f64::from(2.0 * swing)
             }
             (Wobble::Vibrato, _) => passing.period += f64::from(2.0 * swing),
             // By a slip in ProTracker, it is the vibrato's phase that says which way this slopes.
-            (Wobble::Tremolo, Format::Mod | Format::Xm) if it.wave == Wave::RampDown => {
+            (Wobble::Tremolo, ModuleFormat::Mod | ModuleFormat::Xm)
+                if it.wave == Wave::RampDown =>
+            {
                 let rise = f32::from(it.phase % 128) / 128.0;
                 let height = if vibrato_phase < 128 { rise } else { 1.0 - rise };
                 passing.volume =
                     f32::from(it.depth) * if it.phase < 128 { height } else { -height };
             }
-            (Wobble::Tremolo, Format::Mod | Format::Xm) => passing.volume = swing,
+            (Wobble::Tremolo, ModuleFormat::Mod | ModuleFormat::Xm) => passing.volume = swing,
             (Wobble::Tremolo, _) => passing.volume = swing / 2.0,
             (Wobble::Panbrello, _) => {
                 self.panbrello = 2.0 * swing;
@@ -116,7 +120,7 @@ impl Channel {
         let pan = self.present_pan();
         let Some(voice) = self.voice.as_mut().filter(|voice| !voice.is_over) else { return };
         // FastTracker 2 stays silent after a tremor, until a volume is set.
-        if !passing.has_tremor && (song.format != Format::Xm || voice.is_jolted) {
+        if !passing.has_tremor && (song.format != ModuleFormat::Xm || voice.is_jolted) {
             self.is_tremor_silent = false;
         }
         let is_silent =

@@ -1,14 +1,14 @@
 //! What a cell's note and instrument do to a channel. This is where the trackers differ most.
 
-use super::channel::{Channel, Shared, Strike};
-use super::cursor::Cursor;
+use super::channel::{Channel, Globals, Strike};
+use super::cursor::SampleCursor;
 use super::pitch;
-use super::voice::{Shape, Voice};
+use super::voice::{Contour, Voice};
 use crate::music::module::command::{Command, Direction, Wobble};
 use crate::music::module::song::*;
 
 impl Channel {
-    pub fn take_note(&mut self, song: &Song, direction: &Direction, shared: &mut Shared) {
+    pub fn take_note(&mut self, song: &Song, direction: &Direction, shared: &mut Globals) {
         let is_new_instrument =
             direction.instrument.is_some() && direction.instrument != self.instrument;
         self.instrument = direction.instrument.or(self.instrument);
@@ -17,19 +17,19 @@ impl Channel {
         // Impulse Tracker strikes the last note again for a lone instrument, unless that is
         // sounding already, and FastTracker 2 does for a lone delay.
         let strikes_again = match song.format {
-            Format::It => {
+            ModuleFormat::It => {
                 is_new_instrument || (direction.instrument.is_some() && !self.is_sounding())
             }
-            Format::Xm => is_delayed,
+            ModuleFormat::Xm => is_delayed,
             _ => false,
         };
         match direction.note.or(self.note.filter(|_| strikes_again).map(Note::On)) {
             Some(Note::On(note)) => {
                 self.note = Some(note);
                 let has_something_to_glide = match song.format {
-                    Format::It | Format::Mod => self.is_sounding(),
-                    Format::S3m => self.voice.is_some(),
-                    Format::Xm => true,
+                    ModuleFormat::It | ModuleFormat::Mod => self.is_sounding(),
+                    ModuleFormat::S3m => self.voice.is_some(),
+                    ModuleFormat::Xm => true,
                 };
                 if glides && has_something_to_glide {
                     self.aim_at(song, direction, note, shared);
@@ -39,7 +39,7 @@ impl Channel {
             }
             Some(Note::Stop(ending)) => {
                 self.stop(song, ending);
-                if ending == Ending::Cut && song.format == Format::It {
+                if ending == Ending::Cut && song.format == ModuleFormat::It {
                     self.note = None;
                 }
             }
@@ -53,16 +53,21 @@ impl Channel {
     pub fn stop(&mut self, song: &Song, ending: Ending) {
         let Some(voice) = &mut self.voice else { return };
         voice.end(song, ending);
-        if matches!(song.format, Format::Xm | Format::S3m) && !voice.has_volume_envelope() {
+        if matches!(song.format, ModuleFormat::Xm | ModuleFormat::S3m)
+            && !voice.has_volume_envelope()
+        {
             (self.volume, voice.is_jolted) = (0, true);
         }
     }
 
     /// Starts the voice's sample again.
-    pub fn restart(&mut self, song: &Song, shared: &mut Shared) {
+    pub fn restart(&mut self, song: &Song, shared: &mut Globals) {
         let Some(voice) = &mut self.voice else { return };
         let sample = &song.samples[voice.sample];
-        if voice.is_cut || (voice.is_over && song.format == Format::It) || sample.frames() == 0 {
+        if voice.is_cut
+            || (voice.is_over && song.format == ModuleFormat::It)
+            || sample.frames() == 0
+        {
             return;
         }
         shared.leave_behind(song, voice.clone(), Ending::Cut);
@@ -71,7 +76,7 @@ impl Channel {
     }
 
     /// What the latest instrument plays for a note.
-    fn key(&self, song: &Song, note: u8) -> Option<Key> {
+    fn key(&self, song: &Song, note: u8) -> Option<KeyMapping> {
         let key = (*song.instruments.get(self.instrument?)?.keys.get(usize::from(note))?)?;
         (key.sample < song.samples.len()).then_some(key)
     }
@@ -80,8 +85,8 @@ impl Channel {
     fn take_instrument(&mut self, song: &Song, direction: &Direction, keeps_sample: bool) {
         let playing = self.voice.as_ref().map(|voice| voice.sample);
         let sample = match song.format {
-            Format::Xm => playing,
-            Format::It if keeps_sample => playing,
+            ModuleFormat::Xm => playing,
+            ModuleFormat::It if keeps_sample => playing,
             _ => self.key(song, self.note.unwrap_or(MIDDLE_C)).map(|key| key.sample),
         };
         let Some(index) = sample else { return };
@@ -91,14 +96,15 @@ impl Channel {
             self.volume = sample.volume;
             return;
         };
-        let is_silenced = song.format == Format::Xm && is_stopping && !voice.has_volume_envelope();
-        if !is_silenced && (sample.frames() > 0 || song.format != Format::S3m) {
+        let is_silenced =
+            song.format == ModuleFormat::Xm && is_stopping && !voice.has_volume_envelope();
+        if !is_silenced && (sample.frames() > 0 || song.format != ModuleFormat::S3m) {
             (self.volume, voice.is_jolted) = (sample.volume, true);
         }
-        if song.format == Format::Xm {
+        if song.format == ModuleFormat::Xm {
             self.pan = sample.pan.map_or(self.pan, Pan::At);
             if !is_stopping {
-                voice.shape = Shape::new(&song.instruments[voice.instrument]);
+                voice.shape = Contour::new(&song.instruments[voice.instrument]);
                 self.restart_wobbles(song);
             }
         } else if song.rules.protracker {
@@ -106,19 +112,20 @@ impl Channel {
                 self.finetune = sample.finetune;
             }
             voice.queue(song, index);
-        } else if song.format == Format::S3m && !keeps_sample && sample.frames() > 0 {
+        } else if song.format == ModuleFormat::S3m && !keeps_sample && sample.frames() > 0 {
             voice.swap(song, index);
         }
     }
 
     /// Makes a note the goal of a glide.
-    fn aim_at(&mut self, song: &Song, direction: &Direction, note: u8, shared: &mut Shared) {
+    fn aim_at(&mut self, song: &Song, direction: &Direction, note: u8, shared: &mut Globals) {
         let key = self.key(song, note);
         let Some(voice) = &mut self.voice else { return };
-        if let (Format::It, Some(instrument), Some(key)) = (song.format, direction.instrument, key)
+        if let (ModuleFormat::It, Some(instrument), Some(key)) =
+            (song.format, direction.instrument, key)
         {
             if song.rules.glide_keeps_sample {
-                voice.shape = Shape::new(&song.instruments[voice.instrument]);
+                voice.shape = Contour::new(&song.instruments[voice.instrument]);
             } else if (instrument, key.sample) != (voice.instrument, voice.sample) {
                 let mut new = Voice::new(song, self.index, instrument, key);
                 if instrument == voice.instrument {
@@ -128,18 +135,18 @@ impl Channel {
             }
         }
         let note = key.map_or(note, |key| key.note);
-        let swaps = song.format == Format::S3m && !song.rules.glide_keeps_sample;
+        let swaps = song.format == ModuleFormat::S3m && !song.rules.glide_keeps_sample;
         let sample = key.filter(|_| swaps).map_or(voice.sample, |key| key.sample);
         let goal = pitch::period(song, &song.samples[sample], note, self.finetune);
         self.glide_goal = Some(pitch::limited(song, goal));
     }
 
-    fn strike(&mut self, song: &Song, direction: &Direction, note: u8, shared: &mut Shared) {
+    fn strike(&mut self, song: &Song, direction: &Direction, note: u8, shared: &mut Globals) {
         let key = self.key(song, note);
         // Scream Tracker and Impulse Tracker ignore a note that has no sample.
         let is_ignored = match song.format {
-            Format::S3m => key.is_none_or(|key| song.samples[key.sample].frames() == 0),
-            Format::It => key.is_none() && !song.rules.samples_only,
+            ModuleFormat::S3m => key.is_none_or(|key| song.samples[key.sample].frames() == 0),
+            ModuleFormat::It => key.is_none() && !song.rules.samples_only,
             _ => false,
         };
         if is_ignored {
@@ -158,7 +165,7 @@ impl Channel {
         let mut is_delayed = false;
         for command in direction.commands {
             match command {
-                Command::Finetune(finetune) if song.format != Format::It => {
+                Command::Finetune(finetune) if song.format != ModuleFormat::It => {
                     self.finetune = finetune.into()
                 }
                 Command::Offset { frames } => start_at(song, &mut voice, frames.into()),
@@ -169,7 +176,8 @@ impl Channel {
         self.period = pitch::limited(song, pitch::period(song, sample, voice.note, self.finetune));
         if let Some((old_instrument, was_sounding, shape)) = old_shape {
             // FastTracker 2 only starts the envelopes again where the instrument is named.
-            if song.format == Format::Xm && !is_delayed && old_instrument == voice.instrument {
+            if song.format == ModuleFormat::Xm && !is_delayed && old_instrument == voice.instrument
+            {
                 voice.shape = shape;
             }
             for (aspect, envelope) in instrument.envelopes.iter().enumerate() {
@@ -179,8 +187,8 @@ impl Channel {
             }
         }
         match song.format {
-            Format::It => self.take_settings(instrument, sample, note, shared),
-            Format::S3m => self.glide_goal = Some(self.period),
+            ModuleFormat::It => self.take_settings(instrument, sample, note, shared),
+            ModuleFormat::S3m => self.glide_goal = Some(self.period),
             _ => {}
         }
         self.restart_wobbles(song);
@@ -193,7 +201,7 @@ impl Channel {
         song: &Song,
         mut old: Option<Voice>,
         new: Option<&Voice>,
-        shared: &mut Shared,
+        shared: &mut Globals,
     ) {
         let rule = new.and_then(|new| Some((new, song.instruments[new.instrument].duplicates?)));
         if let Some((new, (likeness, ending))) = rule {
@@ -220,7 +228,7 @@ impl Channel {
         instrument: &Instrument,
         sample: &Waveform,
         note: u8,
-        shared: &mut Shared,
+        shared: &mut Globals,
     ) {
         self.note_pan = sample.pan.or(instrument.pan).map(Pan::At);
         let spread =
@@ -236,11 +244,11 @@ impl Channel {
     }
 
     fn restart_wobbles(&mut self, song: &Song) {
-        let last = if song.format == Format::It { Wobble::Vibrato } else { Wobble::Tremolo };
+        let last = if song.format == ModuleFormat::It { Wobble::Vibrato } else { Wobble::Tremolo };
         for oscillator in self.oscillators[..=last as usize].iter_mut().filter(|it| !it.runs_on) {
             oscillator.phase = 0;
         }
-        if song.format != Format::It {
+        if song.format != ModuleFormat::It {
             (self.tremor_ticks, self.stutter_ticks) = (0, 0);
             (self.is_tremor_on, self.is_tremor_silent) = (false, false);
         }
@@ -253,14 +261,16 @@ fn start_at(song: &Song, voice: &mut Voice, frame: u64) {
     let end = repeat.map_or(song.samples[voice.sample].frames() as u64, |repeat| repeat.end);
     let frame = match (song.format, repeat) {
         _ if frame < end => frame,
-        (Format::It, _) if song.rules.old_effects => end,
-        (Format::It, _) => 0,
-        (Format::Mod, Some(repeat)) => repeat.start,
-        (Format::S3m, Some(repeat)) => repeat.start + (frame - repeat.start) % (end - repeat.start),
+        (ModuleFormat::It, _) if song.rules.old_effects => end,
+        (ModuleFormat::It, _) => 0,
+        (ModuleFormat::Mod, Some(repeat)) => repeat.start,
+        (ModuleFormat::S3m, Some(repeat)) => {
+            repeat.start + (frame - repeat.start) % (end - repeat.start)
+        }
         _ => {
             voice.is_over = true;
             0
         }
     };
-    voice.cursor = Cursor::at(frame, repeat);
+    voice.cursor = SampleCursor::at(frame, repeat);
 }

@@ -1,7 +1,7 @@
 //! A song being played, a tick at a time. It knows how each voice sounds but mixes nothing, so it
 //! is quick to run ahead, the same at any sample rate, and can be copied to come back to.
 
-use super::channel::{Channel, Shared, Strike};
+use super::channel::{Channel, Globals, Strike};
 use super::oscillator::Chance;
 use super::voice::Voice;
 use crate::music::module::sequencer::{Sequencer, Tick};
@@ -13,7 +13,7 @@ pub struct Performance {
     pub tick: Tick,
     sequencer: Sequencer,
     channels: Vec<Channel>,
-    shared: Shared,
+    shared: Globals,
 }
 
 impl Performance {
@@ -23,7 +23,7 @@ impl Performance {
             tick: Tick::default(),
             sequencer: Sequencer::new(song),
             channels: channels.map(|(index, &setup)| Channel::new(index, setup)).collect(),
-            shared: Shared {
+            shared: Globals {
                 global_volume: song.global_volume,
                 chance: Chance::default(),
                 left_behind: Vec::new(),

@@ -1,6 +1,6 @@
 //! Pitch as trackers keep it: a period, which falls as the pitch rises, and which slides add to.
 
-use crate::music::module::song::{Format, MIDDLE_C, Song, USUAL_HERTZ, Waveform};
+use crate::music::module::song::{MIDDLE_C, ModuleFormat, Song, USUAL_HERTZ, Waveform};
 
 /// ProTracker's three octaves, which are a little off equal temperament. The PC's trackers count in
 /// quarters of these.
@@ -31,13 +31,13 @@ pub fn period(song: &Song, sample: &Waveform, note: u8, finetune: i32) -> f64 {
     };
     let tempered = MIDDLE_C_PERIOD * libm::exp2(-octaves);
     match song.format {
-        Format::Mod if finetune == 0 => listed((octave + 1).clamp(0, 2)),
-        Format::Mod => {
+        ModuleFormat::Mod if finetune == 0 => listed((octave + 1).clamp(0, 2)),
+        ModuleFormat::Mod => {
             // Its tables for the other finetunes are tempered, in the lowest octave's whole periods.
             let unit = libm::exp2(f64::from(1 - octave));
             ((tempered / unit).round() * unit).floor()
         }
-        Format::S3m if !song.rules.exact_pitch => {
+        ModuleFormat::S3m if !song.rules.exact_pitch => {
             // Scream Tracker's B is a shade flatter.
             let listed = listed(0) * if semitone == 11 { 907.0 / 906.0 } else { 1.0 };
             (listed * libm::exp2(-fine_octaves) * USUAL_HERTZ / sample.hertz + 1e-6).floor()
@@ -48,7 +48,7 @@ pub fn period(song: &Song, sample: &Waveform, note: u8, finetune: i32) -> f64 {
 
 /// The rate at which the sample is played.
 pub fn hertz(song: &Song, sample: &Waveform, period: f64) -> f64 {
-    let middle_c = if song.format == Format::Mod { sample.hertz } else { USUAL_HERTZ };
+    let middle_c = if song.format == ModuleFormat::Mod { sample.hertz } else { USUAL_HERTZ };
     if song.rules.linear_slides {
         middle_c * libm::exp2((LINEAR_MIDDLE_C - period) / OCTAVE)
     } else {
@@ -60,11 +60,11 @@ pub fn hertz(song: &Song, sample: &Waveform, period: f64) -> f64 {
 pub fn limited(song: &Song, period: f64) -> f64 {
     let (least, most) = match song.format {
         _ if song.rules.amiga_limits => AMIGA_RANGE,
-        Format::Mod => (56.0, 13_696.0),
-        Format::S3m => (64.0, 32_767.0),
-        Format::Xm => (1.0, 31_999.0),
-        Format::It if song.rules.linear_slides => (-4.0 * OCTAVE, 20.0 * OCTAVE),
-        Format::It => (1.0, 1e6),
+        ModuleFormat::Mod => (56.0, 13_696.0),
+        ModuleFormat::S3m => (64.0, 32_767.0),
+        ModuleFormat::Xm => (1.0, 31_999.0),
+        ModuleFormat::It if song.rules.linear_slides => (-4.0 * OCTAVE, 20.0 * OCTAVE),
+        ModuleFormat::It => (1.0, 1e6),
     };
     period.clamp(least, most)
 }

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cursor::FRAME;
-use super::filter::{LowPass, Weights};
+use super::filter::{FilterWeights, LowPass};
 use super::performance::Performance;
 use super::voice::Voice;
 use crate::math::Time;
-use crate::music::module::song::{Format, Song};
+use crate::music::module::song::{ModuleFormat, Song};
 use crate::music::sample::{SILENCE, Sample};
 
 /// How often the filters hand over. The longest ringing falls by 100 dB in this time.
@@ -38,7 +38,7 @@ impl Playback {
         let goal = span.start.min(span.end);
         // The filters must hear all that they will remember at the goal.
         let run_up = FILTER_MEMORY * goal.div_rem(FILTER_MEMORY).0.saturating_sub(1);
-        let start = if song.format == Format::It { run_up } else { goal };
+        let start = if song.format == ModuleFormat::It { run_up } else { goal };
         let earlier = bookmarks.partition_point(|bookmark| bookmark.tick.start <= start);
         let mut playback = Self {
             song: song.clone(),
@@ -84,7 +84,7 @@ impl Playback {
     fn mix(&mut self, samples: &mut [Sample]) {
         let (tick, rate) = (self.performance.tick, self.rate);
         let first = tick.start.samples(rate);
-        let stretch = Stretch {
+        let stretch = TickSlice {
             rate,
             lateness: (Time::from_samples(first, rate) - tick.start).seconds(),
             done: self.position - first,
@@ -103,7 +103,7 @@ impl Playback {
 
 /// Where some samples lie in their tick. Each sample is worked out from its place in the tick, so
 /// it is the same however the tick is divided.
-struct Stretch {
+struct TickSlice {
     rate: u32,
     /// The seconds from the tick's start to its first sample.
     lateness: f64,
@@ -112,7 +112,7 @@ struct Stretch {
     tick_samples: f32,
 }
 
-impl Stretch {
+impl TickSlice {
     /// Adds a voice to the sums, and gives its peak.
     fn add(&self, song: &Song, voice: &mut Voice, sums: &mut [[f32; 2]]) -> f32 {
         let tone = voice.tone;
@@ -125,7 +125,8 @@ impl Stretch {
         let count = heard.saturating_sub(self.done).min(sums.len() as u64) as usize;
         let speed = tone.hertz * FRAME as f64;
         let step = (speed / f64::from(self.rate)) as u64;
-        let weights = tone.filter.map(|it| Weights::new(it, song.rules.wide_filter, self.rate));
+        let weights =
+            tone.filter.map(|it| FilterWeights::new(it, song.rules.wide_filter, self.rate));
         let (sides, mut peak) = (&song.samples[voice.sample].sides, 0.0_f32);
         for (side, (frames, filter)) in sides.iter().zip(&mut voice.filters).enumerate() {
             let reaches = [0, 1].map(|output| f32::from(sides.len() == 1 || output == side));

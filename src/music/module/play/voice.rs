@@ -1,7 +1,7 @@
 //! One sounding note: its sample, its envelopes and its fading.
 
-use super::cursor::{Cursor, FRAME};
-use super::envelope::Progress;
+use super::cursor::{FRAME, SampleCursor};
+use super::envelope::EnvelopePlace;
 use super::filter::{self, LowPass, OPEN};
 use super::oscillator::{Chance, height};
 use super::pitch;
@@ -31,13 +31,13 @@ pub struct Tone {
     pub to: [f32; 2],
     /// Whether it gets there at once, and not over the whole tick.
     pub is_abrupt: bool,
-    pub filter: Option<filter::Setting>,
+    pub filter: Option<filter::FilterSetting>,
 }
 
 /// How far a note has got along all that its instrument does to it.
 #[derive(Clone, Copy, Default)]
-pub struct Shape {
-    pub envelopes: [Progress; 3],
+pub struct Contour {
+    pub envelopes: [EnvelopePlace; 3],
     pub is_released: bool,
     is_fading: bool,
     /// How much of its volume it has lost, from 0 to 1.
@@ -46,12 +46,12 @@ pub struct Shape {
     vibrato_share: f32,
 }
 
-impl Shape {
+impl Contour {
     pub fn new(instrument: &Instrument) -> Self {
         let envelopes = instrument
             .envelopes
             .each_ref()
-            .map(|it| Progress { is_on: it.is_on, ..Progress::default() });
+            .map(|it| EnvelopePlace { is_on: it.is_on, ..EnvelopePlace::default() });
         Self { envelopes, ..Self::default() }
     }
 }
@@ -65,9 +65,9 @@ pub struct Voice {
     /// What becomes of it when its channel's next note begins.
     pub ending: Ending,
     pub controls: Controls,
-    pub shape: Shape,
+    pub shape: Contour,
     /// At the start of the tick.
-    pub cursor: Cursor,
+    pub cursor: SampleCursor,
     next_sample: Option<usize>,
     /// It falls silent during this tick.
     pub is_cut: bool,
@@ -80,7 +80,7 @@ pub struct Voice {
 }
 
 impl Voice {
-    pub fn new(song: &Song, channel: usize, instrument: usize, key: Key) -> Self {
+    pub fn new(song: &Song, channel: usize, instrument: usize, key: KeyMapping) -> Self {
         let sample = &song.samples[key.sample];
         Self {
             channel,
@@ -95,8 +95,8 @@ impl Voice {
                 cutoff: OPEN,
                 resonance: 0,
             },
-            shape: Shape::new(&song.instruments[instrument]),
-            cursor: Cursor::at(0, sample.sustain.or(sample.repeat)),
+            shape: Contour::new(&song.instruments[instrument]),
+            cursor: SampleCursor::at(0, sample.sustain.or(sample.repeat)),
             next_sample: None,
             is_cut: false,
             is_over: sample.frames() == 0,
@@ -120,7 +120,7 @@ impl Voice {
                 self.shape.is_released = true;
                 // Impulse Tracker waits for the end of an envelope that has one.
                 let will_end = self.has_volume_envelope() && envelope.repeat.is_none();
-                self.shape.is_fading |= song.format != Format::It || !will_end;
+                self.shape.is_fading |= song.format != ModuleFormat::It || !will_end;
                 self.cursor.change_loop(song.samples[self.sample].repeat);
             }
         }
@@ -143,13 +143,14 @@ impl Voice {
                 !shape.is_released,
             )
         });
-        if song.format == Format::It && shape.envelopes[0].has_ended(&instrument.envelopes[0]) {
+        if song.format == ModuleFormat::It && shape.envelopes[0].has_ended(&instrument.envelopes[0])
+        {
             shape.is_fading = true;
             self.is_cut |= volume == Some(0.0);
         }
         if shape.is_fading {
             shape.faded = (shape.faded + instrument.fade).min(1.0);
-            self.is_cut |= shape.faded == 1.0 && song.format == Format::It;
+            self.is_cut |= shape.faded == 1.0 && song.format == ModuleFormat::It;
         }
         let level = controls.level
             * global_level
@@ -164,7 +165,7 @@ impl Voice {
         // A filter that is opened fully stays as it was until the next note.
         let is_filtered = cutoff < f32::from(OPEN) || controls.resonance > 0;
         let setting =
-            is_filtered.then_some(filter::Setting { cutoff, resonance: controls.resonance });
+            is_filtered.then_some(filter::FilterSetting { cutoff, resonance: controls.resonance });
         let hertz = pitch::hertz(song, sample, period);
         let level = if self.is_cut || hertz > MOST_HERTZ { 0.0 } else { level };
         self.tone = Tone {
@@ -208,7 +209,7 @@ impl Voice {
     fn enter_loop_of(&mut self, song: &Song, sample: usize) {
         let repeat = song.samples[sample].repeat;
         (self.sample, self.is_over) = (sample, repeat.is_none());
-        self.cursor = Cursor::at(repeat.map_or(0, |repeat| repeat.start), repeat);
+        self.cursor = SampleCursor::at(repeat.map_or(0, |repeat| repeat.start), repeat);
     }
 
     fn distance(&self, seconds: f64) -> u64 {
@@ -225,7 +226,7 @@ impl Voice {
         shape.vibrato_phase = phase.wrapping_add(vibrato.speed);
         shape.vibrato_share = (shape.vibrato_share + vibrato.growth).min(1.0);
         let depth = vibrato.depth * shape.vibrato_share;
-        if song.format == Format::It {
+        if song.format == ModuleFormat::It {
             let height = height(vibrato.wave, phase, chance);
             let height = if vibrato.wave == Wave::Square { height.max(0.0) } else { height };
             return pitch::transposed(song, period, f64::from(height * depth) / 64.0);
