@@ -50,7 +50,14 @@ mod voxel;
 mod wireframe_cube;
 mod writer;
 
-pub const CATALOGUE: Catalogue = Catalogue::new(&[
+/// Lists effects, each with the text of its first file.
+macro_rules! with_sources {
+    ($($folder:ident::$effect:ident,)*) => {
+        [$($folder::$effect.with_source(include_str!(concat!(stringify!($folder), "/mod.rs")))),*]
+    };
+}
+
+pub const CATALOGUE: Catalogue = Catalogue::new(&with_sources![
     // Space steps through them in this order.
     fire::EFFECT,
     scroller::PLAIN,
@@ -94,6 +101,23 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&[
     scope::EFFECT,
     specimen::EFFECT,
     swatches::EFFECT,
+])
+.with_course(&[
+    "still",
+    "copper-bars",
+    "plasma",
+    "fire",
+    "sprites",
+    "sine-scroller",
+    "filled-polygons",
+    "starfield",
+    "wireframe-cube",
+    "vectorballs",
+    "solid",
+    "rotozoom",
+    "tunnel",
+    "twister",
+    "voxel",
 ])
 .with_name("mode13h")
 .with_examples(include_str!("examples.txt"))

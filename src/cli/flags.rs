@@ -38,6 +38,9 @@ pub struct Flags {
     /// A ready-made reel to fill in with --title, --text and your files
     #[arg(long, value_name = "NAME", conflicts_with = "effect", help_heading = WHAT)]
     pub template: Option<String>,
+    /// Play lessons on how the effects work: the whole course, or those that --effect names
+    #[arg(long, conflicts_with_all = ["template", "files"], help_heading = WHAT)]
+    pub explain: bool,
     /// Leave out the parts that use these effects
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = WHAT)]
     pub exclude: Vec<String>,

@@ -12,8 +12,10 @@ use crate::reel::Layer;
 pub fn listing(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<String> {
     let mut text = String::new();
     let Some(effects) = flags.effects() else {
-        let width = catalogue.effects().iter().map(|e| e.name().len()).max().unwrap_or(0);
-        for effect in catalogue.effects() {
+        let effects =
+            if flags.explain { catalogue.course() } else { catalogue.effects().iter().collect() };
+        let width = effects.iter().map(|e| e.name().len()).max().unwrap_or(0);
+        for effect in effects {
             writeln!(text, "{:width$}  {}", effect.name(), effect.summary())?;
         }
         return Ok(text);

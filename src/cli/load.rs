@@ -34,6 +34,9 @@ pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan
 }
 
 fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
+    if flags.explain {
+        return Script::of_lessons(flags.effects().as_deref(), catalogue);
+    }
     if let Some(name) = &flags.template {
         if let Some(file) = flags.files.first() {
             return Err(unwanted(file, "--template"));

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::lesson::STEP_CAPTION;
 use super::{Definition, Template};
 use crate::fault::Mistake;
 use crate::formats::FileKind;
@@ -15,6 +16,8 @@ pub struct Catalogue {
     examples: &'static str,
     guesses: &'static [(&'static str, &'static str)],
     effects: &'static [Definition],
+    primer: &'static [Definition],
+    course: &'static [&'static str],
     aliases: &'static [(&'static str, &'static [&'static str])],
     reel: Option<&'static str>,
     templates: &'static [Template],
@@ -31,6 +34,8 @@ impl Catalogue {
             examples: "",
             guesses: &[],
             effects,
+            primer: &[],
+            course: &[],
             aliases: &[],
             reel: None,
             templates: &[],
@@ -107,6 +112,27 @@ impl Catalogue {
         Self { pairings, ..self }
     }
 
+    /// Opens the course with effects that are there only for their lessons. They can be asked for
+    /// by name, but no list has them and `all` leaves them out.
+    #[must_use]
+    pub const fn with_primer(self, primer: &'static [Definition]) -> Self {
+        Self { primer, ..self }
+    }
+
+    /// Names the effects whose lessons come first after the primer, in order.
+    #[must_use]
+    pub const fn with_course(self, course: &'static [&'static str]) -> Self {
+        Self { course, ..self }
+    }
+
+    /// The effects that have lessons, in the order in which `--explain` plays them.
+    pub fn course(&self) -> Vec<&'static Definition> {
+        let mut effects: Vec<_> = self.effects.iter().collect();
+        let place = |name| self.course.iter().position(|listed| names::same(listed, name));
+        effects.sort_by_key(|effect| place(effect.name()).unwrap_or(usize::MAX));
+        self.primer.iter().chain(effects).filter(|effect| !effect.steps().is_empty()).collect()
+    }
+
     /// Its effects, in order.
     pub const fn effects(&self) -> &'static [Definition] {
         self.effects
@@ -173,7 +199,11 @@ impl Catalogue {
             Some(members.iter().filter_map(|member| named(member)).collect())
         };
         let all = || names::same("all", name).then(|| self.effects.iter().collect());
-        named(name).map(|effect| vec![effect]).or_else(alias).or_else(all)
+        let unlisted = || {
+            let mut unlisted = self.primer.iter().chain([&STEP_CAPTION]);
+            unlisted.find(|effect| names::same(effect.name(), name)).map(|effect| vec![effect])
+        };
+        named(name).map(|effect| vec![effect]).or_else(alias).or_else(all).or_else(unlisted)
     }
 
     /// Like [`lookup`](Self::lookup), with an error that suggests a name.

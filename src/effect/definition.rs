@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, anyhow};
 
+use super::lesson::STEP_CAPTION;
 use super::option::layer::{DIRECTION, PLACEMENT};
 use super::option::sealed::Declared;
 use super::option::{ANGLE, AnyOption, OptionInfo, is_order};
-use super::{Effect, Setup};
+use super::{Effect, Setup, Step};
 use crate::fault::EffectName;
 use crate::typed::names;
 
@@ -19,6 +20,9 @@ pub struct Definition {
     keys: &'static [(char, &'static str)],
     controls: &'static [(&'static str, &'static str)],
     takes_typing: bool,
+    steps: &'static [Step],
+    step_options: &'static [&'static dyn AnyOption],
+    source: &'static str,
 }
 
 impl Definition {
@@ -32,6 +36,9 @@ impl Definition {
             keys: &[],
             controls: &[],
             takes_typing: false,
+            steps: &[],
+            step_options: &[],
+            source: "",
         }
     }
 
@@ -65,6 +72,27 @@ impl Definition {
         Self { takes_typing: true, ..self }
     }
 
+    /// Gives it a lesson, which `--explain` and the key E play.
+    #[must_use]
+    pub const fn with_steps(self, steps: &'static [Step]) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// Declares options that exist for its [steps](Self::with_steps), and are read like any other.
+    /// Nothing lists them, and a setting reaches one only by the effect's own name, as in
+    /// `fire.blotches=0`. So they can come and go without breaking anyone's reel.
+    #[must_use]
+    pub const fn with_step_options(self, step_options: &'static [&'static dyn AnyOption]) -> Self {
+        Self { step_options, ..self }
+    }
+
+    /// Gives it the text of its source file. The `//!` note that opens the file is what explains an
+    /// effect that has no steps.
+    #[must_use]
+    pub const fn with_source(self, source: &'static str) -> Self {
+        Self { source, ..self }
+    }
+
     /// The name that `--effect` takes.
     pub const fn name(&self) -> &'static str {
         self.name
@@ -79,7 +107,38 @@ impl Definition {
     pub fn options(&self) -> Vec<OptionInfo> {
         let mut options = self.all_options();
         options.retain(|option| !self.leaves_to_direction(option.name()));
+        options.retain(|option| !self.hides(option.name()));
         options
+    }
+
+    /// Its lesson, which may be empty.
+    pub const fn steps(&self) -> &'static [Step] {
+        self.steps
+    }
+
+    /// The options that [exist for its steps](Self::with_step_options).
+    pub fn step_options(&self) -> Vec<OptionInfo> {
+        let mut options = self.all_options();
+        options.retain(|option| self.hides(option.name()));
+        options
+    }
+
+    /// The text of its source file, if it was [given](Self::with_source) that.
+    pub const fn source(&self) -> &'static str {
+        self.source
+    }
+
+    /// Whether a setting reaches this option only by the effect's own name.
+    pub(crate) fn hides(&self, name: &str) -> bool {
+        let brings = |options: &[&dyn AnyOption]| {
+            options.iter().flat_map(|it| it.infos()).any(|info| names::same(info.name(), name))
+        };
+        self.is_step_caption() || (brings(self.step_options) && !brings(self.options))
+    }
+
+    /// Whether it is the layer that shows a step's caption.
+    pub(crate) fn is_step_caption(&self) -> bool {
+        self.name == STEP_CAPTION.name
     }
 
     pub(crate) fn all_options(&self) -> Vec<OptionInfo> {
@@ -106,7 +165,7 @@ impl Definition {
     /// Its own options, then those that it leaves to the reel.
     pub(crate) fn declared(&self) -> impl Iterator<Item = &'static dyn AnyOption> {
         let left = PLACEMENT.into_iter().chain(DIRECTION).filter(|o| !self.handles(o.name()));
-        self.options.iter().copied().chain(left)
+        self.options.iter().chain(self.step_options).copied().chain(left)
     }
 
     /// Whether the effect reads this option itself.
@@ -127,7 +186,8 @@ impl Definition {
     }
 
     fn own_info(&self, name: &str) -> Option<OptionInfo> {
-        let option = self.options.iter().find(|option| names::same(option.name(), name))?;
+        let mut own = self.options.iter().chain(self.step_options);
+        let option = own.find(|option| names::same(option.name(), name))?;
         option.infos().into_iter().next()
     }
 

@@ -37,6 +37,11 @@ impl Script {
         }
         .script()
     }
+
+    /// The show that `--explain` asks for.
+    pub fn of_lessons(effects: Option<&str>, catalogue: &Catalogue) -> Result<Self> {
+        Self::read(&File::from_bytes("lesson", catalogue.lessons(effects)?.into_bytes()), catalogue)
+    }
 }
 
 struct Reader<'a> {

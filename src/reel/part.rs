@@ -61,7 +61,7 @@ impl Part {
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = &'static Definition> {
-        self.named_layers().map(|layer| layer.definition)
+        self.named_layers().map(|layer| layer.definition).filter(|it| !it.is_step_caption())
     }
 
     /// The layers that were asked for.
@@ -133,6 +133,11 @@ impl Layer {
     /// What settings call it: its label, or else its effect.
     pub fn scope(&self) -> &str {
         self.label.as_deref().unwrap_or(self.definition.name())
+    }
+
+    /// What a setting has to call it, to reach this option.
+    pub fn scope_of(&self, option: &str) -> &str {
+        if self.definition.hides(option) { self.definition.name() } else { self.scope() }
     }
 
     /// The options that were given a value, or that come with one that was.

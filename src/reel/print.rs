@@ -1,5 +1,6 @@
 //! Writes a reel as a file that plays the same.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -77,6 +78,7 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
     if part.transition_length != part.transition.length_in(part.length) {
         writeln!(text, "transition-seconds = {}", part.transition_length.seconds())?;
     }
+    let mut written = BTreeSet::new();
     for (place, layer) in part.named_layers().enumerate() {
         // Twins without labels have the same settings.
         if part.twins_below(place) == 0 {
@@ -86,12 +88,12 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
             for (name, given) in
                 layer.values.changed().filter(|&(name, _)| layer.sets(name) && !is_idle(name))
             {
-                writeln!(
-                    text,
-                    "{}.{name} = {}",
-                    Key::new(layer.scope()),
-                    value(layer, name, given)?
-                )?;
+                let (scope, value) = (Key::new(layer.scope_of(name)), value(layer, name, given)?);
+                let line = format!("{scope}.{name} = {value}\n");
+                // Twins with labels still share their hidden options.
+                if written.insert(line.clone()) {
+                    text.push_str(&line);
+                }
             }
         }
     }

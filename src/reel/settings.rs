@@ -27,6 +27,13 @@ fn aim(setting: &Setting, layer: &Layer, catalogue: &Catalogue) -> Option<Aim> {
     effects.iter().any(|effect| effect.name() == layer.definition.name()).then_some(Aim::Effect)
 }
 
+/// Whether one of a layer's options is open to a setting. A hidden one has to be asked for by its
+/// effect's own name, so that a key that was meant for another effect never lands on it.
+fn is_open(setting: &Setting, layer: &Layer, option: &str) -> bool {
+    let effect = layer.definition;
+    !effect.hides(option) || setting.scope.as_ref().is_some_and(|s| names::same(s, effect.name()))
+}
+
 /// Whether a layer has an option only because the library lends it one, as it does `opacity`.
 fn is_lent(layer: &Layer, key: &str) -> bool {
     let is_its_order = |option: &OptionInfo| is_order(option) && names::same(option.name(), key);
@@ -50,6 +57,7 @@ pub fn claimed<'a>(layers: impl Iterator<Item = &'a Layer> + Clone) -> Vec<&'sta
 pub fn apply(settings: &[Setting], claimed: &[&str], layer: &mut Layer, catalogue: &Catalogue) {
     let aimed = |setting| Some((aim(setting, layer, catalogue)?, setting));
     let mut settings: Vec<_> = settings.iter().filter_map(aimed).collect();
+    settings.retain(|(_, setting)| is_open(setting, layer, &setting.key));
     settings.sort_by_key(|&(aim, _)| aim);
     for (aim, Setting { key, value, .. }) in settings {
         let is_for_others =
@@ -68,10 +76,13 @@ pub fn check_keys<'a>(
 ) -> Result<()> {
     for setting @ Setting { scope, key, value } in settings {
         let aimed_at = layers.clone().filter(|layer| aim(setting, layer, catalogue).is_some());
-        let options = aimed_at.clone().flat_map(|layer| layer.values.names());
-        if options.clone().any(|name| names::same(name, key)) {
+        let has_it = |layer: &Layer| layer.values.names().any(|name| names::same(name, key));
+        if aimed_at.clone().any(|layer| has_it(layer) && is_open(setting, layer, key)) {
             continue;
         }
+        let options = aimed_at
+            .clone()
+            .flat_map(|layer| layer.values.names().filter(|name| !layer.definition.hides(name)));
         let is_general = ["view", "first-beat", "takes"]
             .iter()
             .any(|name| names::same(name, scope.as_ref().unwrap_or(key)));

@@ -55,7 +55,9 @@ fn layers(overlay: &mut Overlay, stage: &Stage, playhead: &Playhead) {
 /// Those that move come first, as they are now, and then those that were changed.
 fn options(layer: &Layer, running: &RunningLayer) -> String {
     let moving = running.moving_values();
-    let is_its_own = |(name, _): &(&str, _)| !layer.definition.leaves_to_direction(name);
+    let is_its_own = |(name, _): &(&str, _)| {
+        !layer.definition.leaves_to_direction(name) && !layer.definition.hides(name)
+    };
     let still = layer.values.changed().chain(layer.values.unchanged().filter(is_its_own));
     let still = still
         .filter(|(name, value)| !value.text.is_empty() && moving.iter().all(|(its, _)| its != name))

@@ -1,0 +1,12 @@
+//! Lessons: an effect built up on screen, a step at a time.
+//!
+//! A lesson is an ordinary reel, with a part for each [`Step`] and a caption as each part's top
+//! layer. So keys, exports and every display take it as they take any other.
+
+mod caption;
+mod course;
+mod note;
+mod step;
+
+pub use caption::STEP_CAPTION;
+pub use step::Step;
