@@ -9,6 +9,7 @@ use super::text_file::TextFile;
 use crate::effect::Given;
 use crate::math::Time;
 use crate::output::{Canvas, Sizing, Surround};
+use crate::player::LATEST_START;
 use crate::reel::{
     Length, Music, Overrides, Rules, Setting, Shorthand, Timing, Transition, first_beat, tempo,
     view,
@@ -97,7 +98,7 @@ pub struct Flags {
 
     /// Begin this many seconds into the show, up to an hour
     #[arg(long, value_name = "S", default_value = "0", help_heading = WHEN)]
-    #[arg(value_parser = within("seconds", 0.0, 3600.0))]
+    #[arg(value_parser = within("seconds", 0.0, LATEST_START.seconds()))]
     pub start: f64,
     /// Stop after this many seconds
     #[arg(long, value_name = "S", help_heading = WHEN)]
@@ -216,6 +217,7 @@ impl Flags {
         Overrides {
             shorthands: shorthands.collect(),
             settings: self.set.clone(),
+            tinkered: Vec::new(),
             view: self.view,
             is_transparent: self.transparent,
             timing: Timing {

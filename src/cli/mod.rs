@@ -1,6 +1,7 @@
 //! Flags in, one run out. Only here is an exit code chosen.
 
 mod bench;
+mod command;
 mod files;
 mod flags;
 mod inspect;
@@ -18,6 +19,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::FromArgMatches;
+use command::Invocation;
 use flags::Flags;
 pub use renderer::Renderer;
 use report::print;
@@ -38,15 +40,15 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
     Window::prepare();
     catalogue.name().inspect(|name| program::set_name(name));
     let matches = manual::command(catalogue).try_get_matches();
-    let flags = match matches.and_then(|matches| Flags::from_arg_matches(&matches)) {
-        Ok(flags) => flags,
+    let (flags, typed) = match matches.and_then(|it| Ok((Flags::from_arg_matches(&it)?, it))) {
+        Ok((flags, matches)) => (flags, Invocation::new(&matches)),
         Err(message) => {
             // Help and the version come this way too.
             _ = message.print();
             return ExitCode::from(if message.use_stderr() { 2 } else { 0 });
         }
     };
-    match obey(&flags, catalogue) {
+    match obey(&flags, &typed, catalogue) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             stderr::say(format!("{error:#}"));
@@ -55,7 +57,7 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
     }
 }
 
-fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
+fn obey(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<()> {
     let assets = Assets::new(catalogue.files(), Source::disk());
     if let Some(shell) = flags.completions {
         return print(&manual::completions(shell, catalogue)?);
@@ -88,7 +90,7 @@ fn obey(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     }
     match &flags.output {
         Some(path) => save::run(flags, catalogue, path),
-        None => play::run(flags, catalogue),
+        None => play::run(flags, typed, catalogue),
     }
 }
 

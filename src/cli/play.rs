@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::command::Invocation;
 use super::flags::Flags;
 use super::load;
-use super::report::note_unused;
+use super::report::{note_unused, print};
 use crate::effect::Catalogue;
 use crate::formats::Source;
 use crate::math::Time;
@@ -17,7 +18,7 @@ use crate::player::{Live, Plan, Preferences, Session, Watch};
 const WINDOW_FPS: u32 = 60;
 const TERMINAL_FPS: u32 = 30;
 
-pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
+pub fn run(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<()> {
     let load = |source| Ok(Plan { is_live: true, ..load::plan(flags, catalogue, source)? });
     let source = Source::disk();
     let mut session = Session::new(load(source.clone())?)?;
@@ -39,13 +40,21 @@ pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
         hints: !flags.no_hints,
         is_muted: flags.mute,
     });
+    // In a terminal the picture would wipe a command out, so the last one waits for the end.
+    let (is_in_terminal, mut waiting) = (display.text_columns().is_some(), String::new());
     let live = Live {
+        on_recipe: &mut |recipe| {
+            waiting = typed.line(&recipe) + "\n";
+            if is_in_terminal { Ok(()) } else { print(&std::mem::take(&mut waiting)) }
+        },
         fps,
         duration: flags.duration.map(Duration::from_secs_f64),
         sizing,
         watch: flags.watch.then(|| Watch::new(source, &load)),
     };
-    live.run(session, display.as_mut())
+    let played = live.run(session, display.as_mut());
+    drop(display);
+    played.and(print(&waiting))
 }
 
 /// Opens the window, unless the show is to play in the terminal.

@@ -66,6 +66,11 @@ impl Assets {
         Self { embedded, source, store: Arc::default() }
     }
 
+    /// The same files for another show, which can have a cover of its own.
+    pub(crate) fn afresh(&self) -> Self {
+        Self::new(self.embedded, self.source.clone())
+    }
+
     pub fn palette(&self, name: &Given) -> Result<Ramp> {
         self.load("palettes", name, "", load_palette).map(Arc::unwrap_or_clone)
     }

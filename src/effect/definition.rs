@@ -6,7 +6,7 @@ use super::lesson::STEP_CAPTION;
 use super::option::layer::{DIRECTION, PLACEMENT};
 use super::option::sealed::Declared;
 use super::option::{ANGLE, AnyOption, OptionInfo, is_order};
-use super::{Effect, Setup, Step};
+use super::{Effect, LessonStep, Setup};
 use crate::fault::EffectName;
 use crate::typed::names;
 
@@ -20,7 +20,7 @@ pub struct Definition {
     keys: &'static [(char, &'static str)],
     controls: &'static [(&'static str, &'static str)],
     takes_typing: bool,
-    steps: &'static [Step],
+    steps: &'static [LessonStep],
     step_options: &'static [&'static dyn AnyOption],
     source: &'static str,
 }
@@ -74,7 +74,7 @@ impl Definition {
 
     /// Gives it a lesson, which `--explain` and the key E play.
     #[must_use]
-    pub const fn with_steps(self, steps: &'static [Step]) -> Self {
+    pub const fn with_steps(self, steps: &'static [LessonStep]) -> Self {
         Self { steps, ..self }
     }
 
@@ -112,7 +112,7 @@ impl Definition {
     }
 
     /// Its lesson, which may be empty.
-    pub const fn steps(&self) -> &'static [Step] {
+    pub const fn steps(&self) -> &'static [LessonStep] {
         self.steps
     }
 

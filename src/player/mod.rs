@@ -7,4 +7,4 @@ mod session;
 
 pub use desktop::{Live, Watch};
 pub use export::{Excerpt, Export};
-pub use session::{Plan, Preferences, Session};
+pub use session::{LATEST_START, Plan, Preferences, Recipe, RecipeBasis, Session};

@@ -12,6 +12,8 @@ pub struct Overrides {
     /// Flags such as `--title`, which the script may route.
     pub shorthands: Vec<(Shorthand, Given)>,
     pub settings: Vec<Setting>,
+    /// What the viewer has changed in the x-ray. It beats all else, and need reach no part.
+    pub tinkered: Vec<Setting>,
     pub view: Option<Viewport>,
     pub is_transparent: bool,
     pub timing: Timing,

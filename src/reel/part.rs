@@ -8,7 +8,7 @@ use super::script::{Length, REEL_KEYS, Setting};
 use super::slide::{CAPTION, Slide};
 use super::transition::Transition;
 use crate::effect::option::{AnyOption, Kind, OptionInfo, OptionType};
-use crate::effect::{Assets, Catalogue, Definition, Given, Values};
+use crate::effect::{Assets, Catalogue, Definition, Given, ON_TOP, Values};
 use crate::fault::Mistake;
 use crate::math::Time;
 use crate::typed::names;
@@ -54,6 +54,13 @@ pub struct Carried {
     pub anew: Vec<&'static str>,
 }
 
+/// The edge of the screen that some words lie along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Border {
+    Top,
+    Bottom,
+}
+
 impl Part {
     /// Its effects, as in `starfield+logo`.
     pub fn name(&self) -> String {
@@ -67,6 +74,13 @@ impl Part {
     /// The layers that were asked for.
     pub fn named_layers(&self) -> impl Iterator<Item = &Layer> {
         self.layers.iter().filter(|layer| !layer.is_caption)
+    }
+
+    /// If it is a step of a lesson: the height of its caption's layer, and where that lies.
+    pub fn step_caption(&self) -> Option<(usize, Border)> {
+        let [_, .., top] = &self.layers[..] else { return None };
+        let is_on_top = top.definition.is_step_caption().then(|| ON_TOP.read(&top.values))?.ok()?;
+        Some((self.layers.len() - 1, if is_on_top { Border::Top } else { Border::Bottom }))
     }
 
     /// How many layers under the one at this height go by the same name.

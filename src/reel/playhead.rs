@@ -174,6 +174,11 @@ impl Playhead {
         resumed
     }
 
+    /// The very same playing, in a reel that differs only in its options; nothing if it has lost a part.
+    pub fn in_variant(&self, reel: Arc<Reel>) -> Option<Self> {
+        (reel.parts.len() == self.reel.parts.len()).then(|| Self { reel, ..self.clone() })
+    }
+
     fn holds(&self) -> bool {
         self.held || self.rules.hold || self.reel.is_lone()
     }

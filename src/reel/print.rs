@@ -1,4 +1,4 @@
-//! Writes a reel as a file that plays the same.
+//! Writes a reel as a file that plays the same, or one of its parts as flags.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -13,6 +13,9 @@ use super::{Layer, Length, Part, Reel, Rules, Shorthand};
 use crate::effect::option::Kind;
 use crate::effect::{Given, Location};
 use crate::typed::names;
+
+/// A flag's long name, and its value if it takes one.
+pub type Flag = (&'static str, Option<String>);
 
 impl Reel {
     /// The first lap, with every setting spelt out under its layer.
@@ -49,7 +52,28 @@ impl Reel {
         Ok(text)
     }
 
-    fn has_layer_for(&self, key: &str) -> bool {
+    /// The flags that play a part of the tour alone.
+    pub fn to_flags(&self, part: &Part) -> Vec<Flag> {
+        let values = [
+            ("effect", Some(part.name())),
+            ("music", self.tune_name.clone()),
+            ("bpm", self.soundtrack.bpm().map(|bpm| bpm.to_string())),
+            (FIRST_BEAT, self.soundtrack.first_beat().map(|time| time.seconds().to_string())),
+            ("seconds", part.given_length.map(|_| part.length.seconds().to_string())),
+            ("view", (!self.view.is_whole()).then(|| self.view.to_string())),
+        ];
+        let mut flags: Vec<Flag> = values.into_iter().filter(|flag| flag.1.is_some()).collect();
+        flags.extend(self.is_transparent.then_some(("transparent", None)));
+        for layer in part.named_layers() {
+            flags.extend(layer.values.changed().map(|(name, given)| {
+                ("set", Some(format!("{}.{name}={}", layer.scope_of(name), given.text)))
+            }));
+        }
+        flags
+    }
+
+    /// Whether a setting of `KEY` or `SCOPE.KEY` would reach anything.
+    pub fn has_layer_for(&self, key: &str) -> bool {
         let mut layers = self.parts().iter().flat_map(Part::named_layers);
         let is_called = |layer: &Layer, scope| {
             [layer.scope(), layer.definition.name()].iter().any(|name| names::same(name, scope))
@@ -103,7 +127,7 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
 fn value(layer: &Layer, name: &str, given: &Given) -> Result<Value> {
     let as_text = || Value::from(&*given.text);
     Ok(match layer.values.kind(name) {
-        Some(Kind::Number(..) | Kind::Dial(..) | Kind::Time) => {
+        Some(Kind::Number(..) | Kind::Count(..) | Kind::Dial(..) | Kind::Time) => {
             given.text.trim().parse().unwrap_or_else(|_| as_text())
         }
         // The printed reel may be saved anywhere.

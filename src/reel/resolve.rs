@@ -60,6 +60,7 @@ impl Reel {
                     apply(&general.of_script, &claimed_anywhere, layer, catalogue);
                     apply(&settings, &claimed_here, layer, catalogue);
                     apply(&general.of_command_line, &claimed_anywhere, layer, catalogue);
+                    apply(&overrides.tinkered, &[], layer, catalogue);
                 }
                 let timing = overrides.timing.or(*timing).or(script.timing);
                 let mut part = Part {
@@ -116,6 +117,7 @@ impl Reel {
             if layer.changed_options().any(|option| option.check(&layer.values).is_err()) {
                 layer = Layer::new(effect, None, assets);
             }
+            apply(&overrides.tinkered, &[], &mut layer, catalogue);
             self.parts.push(timed(vec![layer], overrides.timing, &self.soundtrack, Time::ZERO));
         }
     }

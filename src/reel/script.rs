@@ -103,6 +103,11 @@ impl Setting {
         Self { scope, key: key.into(), value }
     }
 
+    /// `KEY` or `SCOPE.KEY`.
+    pub fn full_key(&self) -> String {
+        self.scope.as_ref().map_or(self.key.clone(), |scope| format!("{scope}.{}", self.key))
+    }
+
     pub fn on_command_line(key: &str, value: &str) -> Self {
         Self::new(key, Given::on_command_line(value))
     }

@@ -13,6 +13,7 @@ pub struct TextBox {
 }
 
 pub enum Anchor {
+    Top,
     Middle,
     Bottom,
     /// All of the picture's lower half. Each line is a paragraph, and the last ones are in view.

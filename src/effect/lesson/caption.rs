@@ -16,7 +16,7 @@ const TEXT: Text = Text::new("text", "", "What the step says");
 pub const ON_TOP: Switch = Switch::new("on-top", false, "Whether it is at the top");
 
 pub static STEP_CAPTION: Definition =
-    Definition::new::<Band>("step-caption", "What a step of a lesson says")
+    Definition::new::<CaptionBand>("step-caption", "What a step of a lesson says")
         .with_step_options(&[&HEADING, &TEXT, &ON_TOP]);
 
 const PAPER: u8 = 1;
@@ -31,7 +31,7 @@ const MARGIN: Vec2 = vec2(6.0, 2.0);
 /// Rows from one line to the next, and the height of the tab.
 const LINE: f32 = 10.0;
 
-struct Band {
+struct CaptionBand {
     font: Arc<Font>,
     /// The heading and the text.
     words: [(String, Color); 2],
@@ -42,7 +42,7 @@ struct Band {
     seconds: f64,
 }
 
-impl Effect for Band {
+impl Effect for CaptionBand {
     fn new(setup: &Setup) -> Result<Self> {
         let (heading, text, view) = (setup.get(&HEADING)?, setup.get(&TEXT)?, setup.view());
         let narrow = load_font(&File::from_bytes("narrow.txt", &include_bytes!("narrow.txt")[..]))?;

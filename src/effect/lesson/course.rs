@@ -6,7 +6,7 @@ use anyhow::Result;
 use toml_edit::{Key, Value};
 
 use super::step::seconds_for;
-use super::{STEP_CAPTION, Step, note};
+use super::{LessonStep, STEP_CAPTION, note};
 use crate::effect::{Catalogue, Definition};
 
 /// What one part of a lesson says and shows.
@@ -66,7 +66,7 @@ fn write_lesson(text: &mut String, effect: &Definition) -> std::fmt::Result {
 }
 
 fn scenes(effect: &Definition) -> Vec<Scene> {
-    let of_step = |step: &Step| Scene {
+    let of_step = |step: &LessonStep| Scene {
         caption: step.caption().into(),
         settings: step.settings(),
         is_on_top: step.is_on_top(),

@@ -1,6 +1,6 @@
 //! Lessons: an effect built up on screen, a step at a time.
 //!
-//! A lesson is an ordinary reel, with a part for each [`Step`] and a caption as each part's top
+//! A lesson is an ordinary reel, with a part for each [`LessonStep`] and a caption as each part's top
 //! layer. So keys, exports and every display take it as they take any other.
 
 mod caption;
@@ -8,5 +8,5 @@ mod course;
 mod note;
 mod step;
 
-pub use caption::STEP_CAPTION;
-pub use step::Step;
+pub use caption::{ON_TOP, STEP_CAPTION};
+pub use step::LessonStep;

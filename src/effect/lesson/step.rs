@@ -5,22 +5,22 @@
 /// The effect starts afresh in each step, from its defaults, alone and with its clock at 0.
 ///
 /// ```
-/// use mode13h::effect::Step;
+/// use mode13h::effect::LessonStep;
 ///
-/// const STEPS: &[Step] = &[
-///     Step::new("Averaging alone makes a fog.", "blotches=0 gusts=0"),
-///     Step::new("Now the wind rises.", "wind='0: 0, end: 1'").on_top(),
+/// const STEPS: &[LessonStep] = &[
+///     LessonStep::new("Averaging alone makes a fog.", "blotches=0 gusts=0"),
+///     LessonStep::new("Now the wind rises.", "wind='0: 0, end: 1'").on_top(),
 /// ];
 /// assert_eq!(STEPS[1].settings(), [("wind".into(), "0: 0, end: 1".into())]);
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct LessonStep {
     caption: &'static str,
     settings: &'static str,
     is_on_top: bool,
 }
 
-impl Step {
+impl LessonStep {
     /// `settings` is any number of `KEY=VALUE`, quoted as in a shell. A caption of up to 150
     /// characters takes three lines at the bottom, and a longer one covers more of the picture.
     pub const fn new(caption: &'static str, settings: &'static str) -> Self {

@@ -15,6 +15,8 @@ pub struct OptionInfo {
 pub(crate) enum Kind {
     /// The lowest and highest values.
     Number(String, String),
+    /// The same, for a whole number.
+    Count(String, String),
     /// A number that may move, with its lowest and highest values as they are written.
     Dial(Travel, [String; 2]),
     /// A time within the part.
@@ -50,7 +52,9 @@ impl OptionInfo {
     pub fn takes(&self) -> String {
         match &self.kind {
             Kind::Dial(travel, _) if travel.wraps => "degrees".into(),
-            Kind::Number(low, high) | Kind::Dial(_, [low, high]) => format!("{low} to {high}"),
+            Kind::Number(low, high) | Kind::Count(low, high) | Kind::Dial(_, [low, high]) => {
+                format!("{low} to {high}")
+            }
             Kind::Time => "seconds, N beats, N bars, N%, end".into(),
             Kind::Formula => "formula".into(),
             Kind::Switch => "on, off".into(),
@@ -65,7 +69,9 @@ impl OptionInfo {
     /// Values worth testing: both ends of a range, or every choice.
     pub fn extremes(&self) -> Vec<&str> {
         match &self.kind {
-            Kind::Number(low, high) | Kind::Dial(_, [low, high]) => vec![low, high],
+            Kind::Number(low, high) | Kind::Count(low, high) | Kind::Dial(_, [low, high]) => {
+                vec![low, high]
+            }
             Kind::Time => vec!["0", "end"],
             Kind::Switch => vec!["on", "off"],
             Kind::Choice(names) => names.clone(),
@@ -82,7 +88,7 @@ impl OptionInfo {
 
     /// The same option as one that can move, if it is a number.
     pub(crate) fn moving(self, wraps: bool) -> Self {
-        let Kind::Number(low, high) = &self.kind else { return self };
+        let (Kind::Number(low, high) | Kind::Count(low, high)) = &self.kind else { return self };
         let ends = [low.clone(), high.clone()];
         let [default, low, high] =
             [&self.default, low, high].map(|text| text.parse().unwrap_or(0.0));

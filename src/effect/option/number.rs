@@ -72,13 +72,14 @@ impl Number {
     }
 }
 
-impl<T: Display + Sync> Declared for Ranged<T> {
+impl<T: Display + FromStr + Sync> Declared for Ranged<T> {
     fn name(&self) -> &'static str {
         self.name
     }
 
     fn infos(&self) -> Vec<OptionInfo> {
-        let kind = Kind::Number(self.low.to_string(), self.high.to_string());
+        let kind = if is_whole::<T>() { Kind::Count } else { Kind::Number };
+        let kind = kind(self.low.to_string(), self.high.to_string());
         let default = self.default.to_string();
         let info = OptionInfo { name: self.name, help: self.help, default, kind };
         vec![match self.freedom {
@@ -103,7 +104,7 @@ impl<T: Copy + Display + FromStr + PartialOrd + Sync> OptionType for Ranged<T> {
 impl<T: Copy + Display + FromStr + PartialOrd> Ranged<T> {
     fn fixed(&self, text: &str) -> Result<T> {
         let Self { low, high, .. } = *self;
-        let whole = if "0.5".parse::<T>().is_ok() { "" } else { "whole " };
+        let whole = if is_whole::<T>() { "whole " } else { "" };
         let expected = format!("a {whole}number from {low} to {high}");
         if number::parse::<f64>(text).is_none() && text.parse::<Motion>().is_ok() {
             return Err(Mistake::error(format!(
@@ -112,4 +113,8 @@ impl<T: Copy + Display + FromStr + PartialOrd> Ranged<T> {
         }
         number::within(text, low..=high, &expected)
     }
+}
+
+fn is_whole<T: FromStr>() -> bool {
+    "0.5".parse::<T>().is_err()
 }

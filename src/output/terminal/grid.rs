@@ -54,6 +54,7 @@ impl Grid {
         let extent = usizevec2(lines.iter().map(length).max().unwrap_or(0), lines.len());
         let room = self.size().saturating_sub(extent);
         let corner = match *anchor {
+            Anchor::Top => usizevec2(room.x / 2, 0),
             Anchor::Middle => room / 2,
             Anchor::Bottom => usizevec2(room.x / 2, room.y.saturating_sub(1)),
             Anchor::At(point) => self.cell_at(point).min(room),

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::pacer::Pacer;
 use super::watch::Watch;
 use crate::output::{Display, Sizing, Speaker, program, save_screenshot, stderr};
-use crate::player::session::{Request, Session};
+use crate::player::session::{Recipe, Request, Session};
 
 /// Keys are read this often when paused, and at least this often however low the frame rate.
 const LONGEST_SLEEP: Duration = Duration::from_millis(40);
@@ -21,6 +21,8 @@ pub struct Live<'a> {
     /// The size of screenshots.
     pub sizing: Sizing,
     pub watch: Option<Watch<'a>>,
+    /// It is told how to get what is on the screen, whenever the viewer leaves off tinkering.
+    pub on_recipe: &'a mut dyn FnMut(Recipe) -> Result<()>,
 }
 
 impl Live<'_> {
@@ -29,12 +31,15 @@ impl Live<'_> {
             session.greet();
         }
         let speaker = Speaker::new(session.reel().soundtrack());
-        Player { settings: self, session, display, speaker, titled: None }.run()
+        let mut player = Player { settings: self, session, display, speaker, titled: None };
+        player.run()?;
+        player.session.close_xray();
+        player.tell_recipe()
     }
 }
 
-struct Player<'a> {
-    settings: Live<'a>,
+struct Player<'a, 'b> {
+    settings: Live<'b>,
     session: Session,
     display: &'a mut dyn Display,
     speaker: Speaker,
@@ -42,7 +47,7 @@ struct Player<'a> {
     titled: Option<u64>,
 }
 
-impl Player<'_> {
+impl Player<'_, '_> {
     fn run(&mut self) -> Result<()> {
         // The device gets ready while the first frame is made.
         self.speaker.switch(self.session.is_audible());
@@ -63,6 +68,7 @@ impl Player<'_> {
                     None => {}
                 }
             }
+            self.tell_recipe()?;
             self.reload_if_edited();
             let step = pacer.take_frame(Instant::now());
             step.inspect(|&step| self.session.advance(step.into()));
@@ -75,6 +81,10 @@ impl Player<'_> {
             }
         }
         Ok(())
+    }
+
+    fn tell_recipe(&mut self) -> Result<()> {
+        self.session.take_recipe().map_or(Ok(()), &mut self.settings.on_recipe)
     }
 
     /// Whatever moved the playhead, the sound goes there too.

@@ -10,6 +10,8 @@ pub enum Action {
     /// Goes back or on by a bar.
     Bar(Way),
     Quit,
+    /// Leaves a lesson that the key E began, or else quits.
+    Leave,
     Pause,
     Step,
     Fullscreen,
@@ -17,17 +19,32 @@ pub enum Action {
     Mute,
     Screenshot,
     Xray,
+    /// Picks the next option in the x-ray, or the one before.
+    Pick(Way),
+    Turn(Way),
+    /// Gives the picked option its first value again.
+    Restore,
+    Explain,
     Help,
     StartTyping,
     StopTyping,
     ToEffect(Key),
 }
 
+/// What has first call on the keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    Show,
+    Typing,
+    Xray,
+    /// An option that has been picked in the x-ray.
+    Knob,
+}
+
 pub const HINT: &str = "Space: next   H: help   Esc: quit";
 
 const HELP: [(&str, &str); 12] = [
-    ("Space →", "next effect"),
-    ("←", "previous effect"),
+    ("Space → ←", "next or previous effect"),
     ("[ ]", "a bar back, a bar on"),
     ("P", "pause"),
     (". (dot)", "one frame on"),
@@ -35,14 +52,22 @@ const HELP: [(&str, &str); 12] = [
     ("C", "CRT look"),
     ("M", "mute"),
     ("S", "screenshot"),
-    ("Tab", "x-ray"),
+    ("E", "explain how it works"),
+    ("Tab", "x-ray, and tinkering"),
     ("H", "this help"),
     ("Esc Q", "quit"),
 ];
 
 impl Action {
-    pub fn of(press: Press, part: &Part, typing: bool) -> Option<Self> {
+    pub fn of(press: Press, part: &Part, focus: Focus) -> Option<Self> {
+        let typing = focus == Focus::Typing;
+        let picking = matches!(focus, Focus::Xray | Focus::Knob);
         Some(match press {
+            Press::Down if picking => Self::Pick(Way::Next),
+            Press::Up if focus == Focus::Knob => Self::Pick(Way::Previous),
+            Press::Right if focus == Focus::Knob => Self::Turn(Way::Next),
+            Press::Left if focus == Focus::Knob => Self::Turn(Way::Previous),
+            Press::Backspace if focus == Focus::Knob => Self::Restore,
             Press::Char(character) if typing => Self::ToEffect(Key::Char(character)),
             Press::Enter if typing => Self::ToEffect(Key::Enter),
             Press::Backspace if typing => Self::ToEffect(Key::Backspace),
@@ -55,7 +80,7 @@ impl Action {
             Press::Left | Press::PageUp => Self::Skip(Way::Previous),
             Press::Up => Self::ToEffect(Key::Up),
             Press::Down => Self::ToEffect(Key::Down),
-            Press::Escape => Self::Quit,
+            Press::Escape => Self::Leave,
             Press::Tab => Self::Xray,
             Press::F1 => Self::Help,
             Press::F11 => Self::Fullscreen,
@@ -65,7 +90,10 @@ impl Action {
 
     /// Whether holding its key down does it again and again.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Step | Self::Bar(_) | Self::ToEffect(_))
+        matches!(
+            self,
+            Self::Step | Self::Bar(_) | Self::Pick(_) | Self::Turn(_) | Self::ToEffect(_)
+        )
     }
 
     fn of_character(character: char, part: &Part) -> Self {
@@ -81,6 +109,7 @@ impl Action {
             's' => Self::Screenshot,
             'h' | '?' => Self::Help,
             _ if claimed.any(|&(key, _)| key == character) => Self::ToEffect(Key::Char(character)),
+            'e' => Self::Explain,
             '[' => Self::Bar(Way::Previous),
             ']' => Self::Bar(Way::Next),
             _ => Self::Skip(Way::Next),

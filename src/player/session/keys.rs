@@ -1,6 +1,6 @@
 //! What a session does about each key.
 
-use super::controls::{Action, HINT};
+use super::controls::{Action, Focus, HINT};
 use super::state::Session;
 use crate::effect::Input;
 use crate::math::Time;
@@ -29,26 +29,40 @@ impl Session {
     }
 
     pub fn handle(&mut self, event: Event) -> Option<Request> {
-        let input = self.stage.input();
-        let action = |press| Action::of(press, self.playhead.part(), input.typing);
+        let focus = self.focus();
+        let action = |press| Action::of(press, self.playhead.part(), focus);
         let action = match event {
             Event::Quit => Action::Quit,
             Event::Pressed(press) => action(press)?,
             Event::Repeated(press) => action(press).filter(|action| action.repeats())?,
             Event::Dragged(moved) => {
-                input.drag += moved;
+                self.stage.input().drag += moved;
                 return None;
             }
         };
         let request = self.act(action);
-        // Typing holds a part, so that the reel doesn't move on in mid-word.
-        self.playhead.set_held(self.stage.input().typing);
+        self.end_lesson_if_over();
+        // The reel mustn't move on in mid-word, nor from under the option that is being changed.
+        self.playhead.set_held(self.stage.input().typing || self.panels.pick.is_some());
         request
+    }
+
+    fn focus(&mut self) -> Focus {
+        match self.panels.pick {
+            _ if self.stage.input().typing => Focus::Typing,
+            _ if self.panels.help || !self.panels.xray => Focus::Show,
+            None => Focus::Xray,
+            Some(_) => Focus::Knob,
+        }
     }
 
     fn act(&mut self, action: Action) -> Option<Request> {
         match action {
-            Action::Quit => return Some(Request::Quit),
+            Action::Leave if self.detour.is_some() => self.end_lesson(),
+            Action::Quit | Action::Leave => {
+                self.close_xray();
+                return Some(Request::Quit);
+            }
             Action::Fullscreen => return Some(Request::Fullscreen),
             Action::Crt => return Some(Request::Crt),
             Action::Screenshot => return Some(Request::Screenshot),
@@ -58,7 +72,11 @@ impl Session {
                     .skip(way, if self.is_paused { Transition::Cut } else { Transition::Fade });
                 self.stage.limit_catching_up(LONGEST_REPLAY);
                 *self.stage.input() = Input::default();
-                self.hint(&self.playhead.part().name());
+                self.panels.pick = None;
+                // A step's caption has its name already.
+                if self.playhead.part().step_caption().is_none() {
+                    self.hint(&self.playhead.part().name());
+                }
             }
             Action::Bar(way) => self.go_a_bar(way),
             Action::Pause => {
@@ -74,12 +92,18 @@ impl Session {
                 self.preferences.is_muted ^= true;
                 self.hint(if self.preferences.is_muted { "Sound off" } else { "Sound on" });
             }
-            Action::Xray => self.panels.xray ^= true,
+            Action::Xray if self.panels.xray => self.close_xray(),
+            Action::Xray => self.panels.xray = true,
+            Action::Pick(way) => self.pick(way),
+            Action::Turn(way) => self.turn(Some(way)),
+            Action::Restore => self.turn(None),
+            Action::Explain => self.toggle_lesson(),
             Action::Help => self.panels.help ^= true,
             Action::StartTyping | Action::StopTyping => {
                 self.stage.input().typing = action == Action::StartTyping;
                 self.is_paused = false;
-                self.panels.clear_for_typing();
+                // Nothing may hide the prompt, and H can't close the help while it is a letter.
+                self.panels.clear();
             }
             Action::ToEffect(key) => self.stage.input().keys.push(key),
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 
 use crate::draw::{self, Font};
-use crate::reel::{Mixer, Sheet};
+use crate::reel::{Border, Mixer, Sheet};
 use crate::vga::{CENTER, Color, Page, Screen, Viewport, WIDTH};
 use crate::viewer::{Anchor, TextBox};
 
@@ -72,11 +72,16 @@ impl Overlay {
         }
     }
 
-    pub fn begin(&mut self, frame: &Sheet, view: Viewport, text_columns: Option<usize>) {
+    /// Starts on a picture, which is a stack of sheets.
+    pub fn begin(&mut self, picture: &[&Sheet], view: Viewport, text_columns: Option<usize>) {
         (self.view, self.text_columns) = (view, text_columns);
-        self.sheets[0].screen.copy_from(&frame.screen);
-        self.sheets[0].colors = frame.colors;
+        self.mixer.stack(picture, &mut self.sheets[0]);
         self.words().clear(0);
+    }
+
+    /// How many colours the picture has.
+    pub fn colors(&self) -> usize {
+        self.sheets[0].colors
     }
 
     pub fn take_text_boxes(&mut self) -> Vec<TextBox> {
@@ -122,20 +127,23 @@ impl Overlay {
         draw::rectangle(self.words(), top_left, size, Ink::Edge as u8);
     }
 
-    /// A message on a panel at the bottom, wrapped to fit.
-    pub fn notice(&mut self, message: &str, ink: Ink) {
+    /// A message on a panel, wrapped to fit.
+    pub fn notice(&mut self, message: &str, ink: Ink, side: Border) {
         let in_view = COLUMNS * self.view.size().x as usize / WIDTH;
         let columns = self.text_columns.map_or(in_view, |columns| columns.saturating_sub(2));
         let mut lines = textwrap::wrap(message, columns);
         lines.truncate(10);
         if self.text_columns.is_some() {
             let lines = lines.iter().map(|line| vec![ink.on(format!(" {line} "))]);
-            return self.text_box(Anchor::Bottom, lines.collect());
+            return self.text_box(anchor(side), lines.collect());
         }
         let widest = lines.iter().map(|line| self.font.width(line)).max().unwrap_or(0);
         let size = vec2(widest as f32 + 12.0, lines.len() as f32 * LINE + 5.0);
-        let top_left =
-            vec2(CENTER.x - size.x / 2.0, self.view.at(Vec2::ONE).y - 3.0 - size.y).floor();
+        let top = match side {
+            Border::Top => self.view.at(Vec2::ZERO).y + 3.0,
+            Border::Bottom => self.view.at(Vec2::ONE).y - 3.0 - size.y,
+        };
+        let top_left = vec2(CENTER.x - size.x / 2.0, top).floor();
         self.panel(top_left, size);
         for (row, line) in lines.iter().enumerate() {
             self.text(line, top_left + vec2(6.0, 4.0 + row as f32 * LINE), ink);
@@ -172,11 +180,29 @@ impl Overlay {
         );
     }
 
+    /// A step's caption, for a display that can't show the drawn one.
+    pub fn caption(&mut self, paragraphs: &[(String, Color)], side: Border) {
+        const WIDEST: usize = 80;
+        let columns = self.text_columns.unwrap_or(WIDEST).min(WIDEST).saturating_sub(2).max(1);
+        let lines = paragraphs.iter().flat_map(|(text, color)| {
+            let lines = textwrap::wrap(text, columns).into_iter();
+            lines.map(move |line| vec![(format!(" {line:columns$} "), *color)])
+        });
+        self.text_box(anchor(side), lines.collect());
+    }
+
     fn text_box(&mut self, anchor: Anchor, lines: Vec<Vec<(String, Color)>>) {
         self.text_boxes.push(TextBox { anchor, paper: Ink::Panel.color(), lines });
     }
 
     fn words(&mut self) -> &mut Page {
         &mut self.sheets[1].screen.page
+    }
+}
+
+fn anchor(side: Border) -> Anchor {
+    match side {
+        Border::Top => Anchor::Top,
+        Border::Bottom => Anchor::Bottom,
     }
 }

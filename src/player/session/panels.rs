@@ -6,7 +6,7 @@ use super::overlay::{Ink, Overlay};
 use super::{controls, xray};
 use crate::effect::Assets;
 use crate::math::Time;
-use crate::reel::{Playhead, Stage};
+use crate::reel::{Border, Playhead, Stage};
 use crate::vga::{Screen, Viewport};
 use crate::viewer::TextBox;
 
@@ -26,6 +26,8 @@ pub struct Sight<'a> {
 pub struct Panels {
     pub help: bool,
     pub xray: bool,
+    /// Which option is picked in the x-ray.
+    pub pick: Option<usize>,
     /// What is wrong with the edited reel.
     pub fault: Option<String>,
     /// A message, and how much longer it stays.
@@ -45,8 +47,8 @@ impl Panels {
         self.notice = Some((message, NOTICE_TIME));
     }
 
-    /// Nothing may hide the prompt, and H can't close the help while it is a letter.
-    pub fn clear_for_typing(&mut self) {
+    /// Takes away the help and any notice.
+    pub fn clear(&mut self) {
         (self.help, self.notice) = (false, None);
     }
 
@@ -72,11 +74,15 @@ impl Panels {
         text_columns: Option<usize>,
     ) -> Result<Sight<'a>> {
         let (part, view) = (playhead.part(), playhead.reel().view());
-        let layers =
-            (0..part.layers.len()).filter_map(|height| stage.layer(playhead.current(), height));
-        let words = layers.map(|layer| layer.words()).rfind(|words| !words.is_empty());
-        let words = words.filter(|_| text_columns.is_some());
-        let has_message = self.notice.is_some() || self.fault.is_some() || words.is_some();
+        let layer = |height| stage.layer(playhead.current(), height);
+        let caption_side = part.step_caption().map(|(_, side)| side);
+        let picture = 0..part.step_caption().map_or(part.layers.len(), |(height, _)| height);
+        let [words, caption] = [picture.clone(), picture.end..part.layers.len()].map(|heights| {
+            let words = heights.filter_map(layer).map(|layer| layer.words());
+            words.filter(|_| text_columns.is_some()).rfind(|words| !words.is_empty())
+        });
+        let has_message =
+            self.notice.is_some() || self.fault.is_some() || words.or(caption).is_some();
         if !(self.help || self.xray || has_message) {
             return Ok(Sight { screen: &stage.frame().screen, view, text_boxes: Vec::new() });
         }
@@ -86,17 +92,26 @@ impl Panels {
         };
         let has_panel = self.help || self.xray || self.fault.is_some();
         let view = if has_panel { Viewport::WHOLE } else { view };
-        overlay.begin(stage.frame(), view, text_columns);
+        // A drawn caption would be in the x-ray's way, and a terminal is too coarse for it.
+        let is_bare = caption_side.is_some() && (self.xray || text_columns.is_some());
+        let sheets: Option<Vec<_>> = picture.map(|height| Some(&layer(height)?.sheet)).collect();
+        let sheets = sheets.filter(|_| is_bare).unwrap_or_else(|| vec![stage.frame()]);
+        overlay.begin(&sheets, view, text_columns);
         words.inspect(|words| overlay.paragraphs(words));
+        if let Some((words, side)) = caption.zip(caption_side).filter(|_| !self.xray) {
+            overlay.caption(words, side);
+        }
+        let free_side =
+            if caption_side == Some(Border::Bottom) { Border::Top } else { Border::Bottom };
         if self.help {
             overlay.help(&part.name(), &controls::help(part));
         } else if self.xray {
-            xray::draw(overlay, stage, playhead, self.cost);
+            xray::draw(overlay, stage, playhead, self.cost, self.pick);
         } else if let Some((message, _)) = &self.notice {
-            overlay.notice(message, Ink::Plain);
+            overlay.notice(message, Ink::Plain, free_side);
         }
         if let Some(fault) = &self.fault {
-            overlay.notice(fault, Ink::Alarm);
+            overlay.notice(fault, Ink::Alarm, free_side);
         }
         Ok(Sight { text_boxes: overlay.take_text_boxes(), screen: overlay.finish(), view })
     }

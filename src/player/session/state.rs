@@ -4,24 +4,30 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::detour::Detour;
 use super::panels::{Panels, Sight};
 use super::plan::Plan;
+use super::recipe::Recipe;
+use super::tinkering::Changes;
 use crate::math::Time;
 use crate::reel::{Cue, Playhead, Reel, Rehearsal, Sheet, Stage, Transition, Way};
 
 /// After a reload, simulations replay this much, not the hours that a part may have run.
-const REPLAY: Time = Time::from_seconds(30.0);
+pub(super) const REPLAY: Time = Time::from_seconds(30.0);
 
 pub struct Session {
-    plan: Plan,
+    pub(super) plan: Plan,
     pub(super) playhead: Playhead,
     pub(super) stage: Stage,
     pub(super) panels: Panels,
     pub(super) preferences: Preferences,
     pub(super) is_paused: bool,
     /// The moment that the stage's frame shows.
-    rendered: Option<Cue>,
-    warnings: Vec<String>,
+    pub(super) rendered: Option<Cue>,
+    pub(super) warnings: Vec<String>,
+    pub(super) detour: Option<Box<Detour>>,
+    pub(super) changes: Changes,
+    pub(super) recipe: Option<Recipe>,
 }
 
 /// How the viewer wants to watch.
@@ -64,6 +70,9 @@ impl Session {
             is_paused: false,
             rendered: None,
             warnings: Vec::new(),
+            detour: None,
+            changes: Changes::None,
+            recipe: None,
             plan,
         }
     }
@@ -75,6 +84,7 @@ impl Session {
     /// Takes up an edited plan at the same moment of the show, and says whether it could. If not,
     /// the last good one plays on, with the fault written over it.
     pub fn reload(&mut self, plan: Result<Plan>) -> bool {
+        self.end_lesson();
         let resumed = plan.and_then(|plan| {
             let playhead = self.playhead.resumed_in(Arc::new(plan.reel()?));
             let mut stage = Stage::new(plan.seed, plan.is_live);
@@ -86,6 +96,7 @@ impl Session {
         self.warnings.extend(self.panels.fault.clone());
         let Ok((plan, playhead, stage)) = resumed else { return false };
         self.warnings.extend_from_slice(playhead.reel().warnings());
+        (self.panels.pick, self.changes) = (None, Changes::None);
         self.rendered = Some(playhead.current());
         (self.plan, self.playhead, self.stage) = (plan, playhead, stage);
         true
@@ -123,10 +134,15 @@ impl Session {
 
     pub(super) fn play(&mut self, elapsed: Time) {
         self.playhead.advance(Time::from_seconds(elapsed.seconds() * self.preferences.speed));
+        self.repeat_picked_part();
+        self.end_lesson_if_over();
     }
 
     /// Goes to a show time, forward or back.
     pub fn seek(&mut self, position: Time) {
+        if self.panels.pick.take().is_some() {
+            self.playhead.set_held(false);
+        }
         self.playhead.seek(position);
     }
 
@@ -154,7 +170,9 @@ impl Session {
         if self.rendered == Some(cue) {
             return Ok(false);
         }
-        self.render()?;
+        while let Err(error) = self.render() {
+            self.take_back(error)?;
+        }
         if self.stage.is_broken(cue) {
             self.playhead.skip(Way::Next, Transition::Fade);
         }

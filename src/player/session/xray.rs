@@ -3,6 +3,7 @@
 use glam::vec2;
 use textwrap::{Options, WordSplitter};
 
+use super::knob::knobs;
 use super::overlay::{COLUMNS, Ink, LINE, Overlay};
 use crate::math::{TICKS_PER_SECOND, Time};
 use crate::reel::{Layer, Playhead, RunningLayer, Stage};
@@ -10,10 +11,21 @@ use crate::vga::HEIGHT;
 
 const MOST_LINES: usize = 14;
 
-/// `cost` is how long a frame takes to make.
-pub fn draw(overlay: &mut Overlay, stage: &Stage, playhead: &Playhead, cost: Time) {
-    layers(overlay, stage, playhead);
-    let colors = stage.frame().colors;
+/// `cost` is how long a frame takes to make, and `pick` is the option that the keys change.
+pub fn draw(
+    overlay: &mut Overlay,
+    stage: &Stage,
+    playhead: &Playhead,
+    cost: Time,
+    pick: Option<usize>,
+) {
+    match pick {
+        Some(pick) => around_the_pick(overlay, stage, playhead, pick),
+        None => layers(overlay, stage, playhead),
+    }
+    let keys = if pick.is_some() { "← → change" } else { "↓ tinker" };
+    overlay.label(keys, vec2(10.0, 167.0 - LINE), Ink::Plain);
+    let colors = overlay.colors();
     palette(overlay, colors);
     let time = playhead.position().seconds();
     let facts = [
@@ -35,6 +47,9 @@ fn layers(overlay: &mut Overlay, stage: &Stage, playhead: &Playhead) {
     let mut at = vec2(10.0, 4.0);
     for (height, layer) in part.layers.iter().enumerate().rev() {
         let Some(running) = stage.layer(playhead.current(), height) else { continue };
+        if layer.definition.is_step_caption() {
+            continue;
+        }
         let away = if running.is_on() { "" } else { ", away" };
         overlay.label(
             &format!("{}, {} colours{away}", layer.scope(), running.sheet.colors),
@@ -48,6 +63,26 @@ fn layers(overlay: &mut Overlay, stage: &Stage, playhead: &Playhead) {
             at.y += LINE;
             overlay.label(&format!("{line}{more}"), at + vec2(8.0, 0.0), Ink::Plain);
         }
+        at.y += LINE;
+    }
+}
+
+/// Lists only a few options, and says what the picked one does, so that most of the picture shows.
+fn around_the_pick(overlay: &mut Overlay, stage: &Stage, playhead: &Playhead, pick: usize) {
+    const SHOWN: usize = 3;
+    let knobs = knobs(playhead.part());
+    let Some(picked) = knobs.get(pick) else { return };
+    let first = pick.saturating_sub(SHOWN / 2).min(knobs.len().saturating_sub(SHOWN));
+    let mut at = vec2(10.0, 4.0);
+    for (place, knob) in knobs.iter().enumerate().skip(first).take(SHOWN) {
+        let value = knob.value(stage.layer(playhead.current(), knob.height));
+        let (mark, ink) = if place == pick { ('→', Ink::Bright) } else { (' ', Ink::Plain) };
+        let line = format!("{mark} {}={value}", knob.key());
+        overlay.label(&format!("{line:.COLUMNS$}"), at, ink);
+        at.y += LINE;
+    }
+    for line in textwrap::wrap(picked.option.help(), COLUMNS) {
+        overlay.label(&line, at + vec2(0.0, 3.0), Ink::Plain);
         at.y += LINE;
     }
 }

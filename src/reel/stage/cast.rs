@@ -34,6 +34,11 @@ impl Cast {
         Some(rehearsal)
     }
 
+    /// Forgets the next part's layers, whose options have changed.
+    pub fn cancel_rehearsal(&mut self) {
+        self.rehearsal = None;
+    }
+
     /// Stops every layer but those of these takes.
     pub fn keep_only(&mut self, takes: [u64; 2]) {
         self.running.retain(|(take, _)| takes.contains(take));
@@ -41,6 +46,10 @@ impl Cast {
 
     pub fn get(&self, cue: Cue, height: usize) -> Option<&RunningLayer> {
         self.place_of(cue.take, height).map(|place| &self.running[place].1)
+    }
+
+    pub fn get_mut(&mut self, cue: Cue, height: usize) -> Option<&mut RunningLayer> {
+        self.place_of(cue.take, height).map(|place| &mut self.running[place].1)
     }
 
     /// The layer for a turn in this take, which is started or carried on if it isn't there yet.

@@ -14,7 +14,7 @@ use crate::effect::Input;
 use crate::math::Time;
 use crate::reel::Cue;
 use crate::reel::part::MOST_LAYERS;
-use crate::reel::{Look, Playhead, Reel, Slide, Turn};
+use crate::reel::{Look, Part, Playhead, Reel, Slide, Turn};
 use crate::vga::{Color, Tint};
 
 /// The running layers of one reel, and the frame that they make.
@@ -69,6 +69,13 @@ impl Stage {
     /// A layer of a part, by its height in the stack, if it is running.
     pub fn layer(&self, cue: Cue, height: usize) -> Option<&RunningLayer> {
         self.cast.get(cue, height)
+    }
+
+    /// Has a running layer follow the value that `part` now gives one of its movable options.
+    pub fn set_anew(&mut self, part: &Part, cue: Cue, height: usize, option: &str) -> Result<()> {
+        self.cast.cancel_rehearsal();
+        let Some(layer) = self.cast.get_mut(cue, height) else { return Ok(()) };
+        layer.set_anew(&part.layers[height].values, option, cue.position())
     }
 
     /// Whether a cue is a part that has nothing to show.

@@ -8,7 +8,7 @@ use super::sheet::Sheet;
 use crate::effect::option::Number;
 use crate::effect::option::layer::{EXPOSURE, OPACITY};
 use crate::effect::option::sealed::Declared;
-use crate::effect::{Clock, Dial, Effect, Input, Setup, Tracks};
+use crate::effect::{Clock, Dial, Effect, Input, Setup, Tracks, Values};
 use crate::math::Time;
 use crate::motion::Moment;
 use crate::reel::{Reel, Turn};
@@ -99,6 +99,17 @@ impl RunningLayer {
         self.clock.tracks_mut().set_anew(&layer.values, is_set, from, self.presence.stay())
     }
 
+    /// From the show time `now` on, a movable option has its value from `values`.
+    pub fn set_anew(&mut self, values: &Values, option: &str, now: Time) -> Result<()> {
+        let stay = self.presence.stay();
+        self.clock.tracks_mut().set_anew(
+            values,
+            |name| name == option,
+            now.max(self.presence.from),
+            stay,
+        )
+    }
+
     /// Runs the ticks that are due by the show time `now`: the last `most` of them, at most.
     pub fn catch_up(&mut self, now: Time, most: u64, input: &Input) {
         if now < self.began() || self.presence.has_gone(now) {
@@ -163,6 +174,12 @@ impl RunningLayer {
     pub fn moving_values(&self) -> Vec<(&'static str, f32)> {
         let (tracks, moment) = (self.clock.tracks(), self.clock.moment());
         tracks.moving(&moment).map(|(name, track)| (name, tracks.value(track, &moment))).collect()
+    }
+
+    /// A movable option's value in its last frame.
+    pub fn value_of(&self, option: &str) -> Option<f32> {
+        let tracks = self.clock.tracks();
+        Some(tracks.value(tracks.find(option)?, &self.clock.moment()))
     }
 
     fn began(&self) -> Time {

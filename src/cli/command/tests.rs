@@ -1,0 +1,158 @@
+//! The printed command really gives what was on the screen.
+
+use anyhow::Result;
+use clap::FromArgMatches;
+
+use super::*;
+use crate::cli::{Renderer, load};
+use crate::effect::option::{Choice, Count, Number, PaletteOption, Switch, Text};
+use crate::effect::{Catalogue, Clock, Definition, Dial, Effect, Input, LessonStep, Setup};
+use crate::formats::Source;
+use crate::math::Time;
+use crate::player::{Plan, Session};
+use crate::vga::{Ramp, Screen, Shades};
+use crate::viewer::{Event, Press};
+
+const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "").movable();
+const DOTS: Count = Count::new("dots", 3, 1..=9, "");
+const BOLD: Switch = Switch::new("bold", false, "");
+const SHAPE: Choice<u8> = Choice::new("shape", "ring", &[("ring", 1), ("box", 2)], "");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "grey", "");
+const TITLE: Text = Text::new("title", "", "");
+const RAW: Number = Number::new("raw", 0.0, 0.0..=1.0, "");
+
+/// Its pixels are its options, its seed and what it has summed over its ticks.
+struct Ledger {
+    facts: String,
+    speed: Dial,
+    sum: f32,
+    ramp: Ramp,
+}
+
+impl Effect for Ledger {
+    fn new(setup: &Setup) -> Result<Self> {
+        let options = (setup.get(&DOTS)?, setup.get(&BOLD)?, setup.get(&SHAPE)?, setup.get(&RAW)?);
+        let facts = format!("{:?}", (options, setup.get(&TITLE)?, setup.seed, setup.view()));
+        Ok(Self { facts, speed: setup.dial(&SPEED)?, sum: 0.0, ramp: setup.get(&PALETTE)? })
+    }
+
+    fn color_count(&self) -> usize {
+        128
+    }
+
+    fn tick(&mut self, clock: &Clock, _: &Input) {
+        self.sum += self.speed.at(clock);
+    }
+
+    fn draw(&mut self, Screen { page, palette }: &mut Screen, _: &Clock) {
+        palette.ramp(Shades::new(0, 128), &self.ramp);
+        let facts = format!("{} {}", self.facts, self.sum);
+        page.pixels_mut()[..facts.len()].copy_from_slice(facts.as_bytes());
+    }
+}
+
+const fn ledger(name: &'static str) -> Definition {
+    Definition::new::<Ledger>(name, "")
+        .with_options(&[&SPEED, &DOTS, &BOLD, &SHAPE, &PALETTE, &TITLE])
+        .with_step_options(&[&RAW])
+        .with_steps(const { &[LessonStep::new("One.", "raw=0.5"), LessonStep::new("Two.", "")] })
+}
+
+const CATALOGUE: Catalogue = Catalogue::new(&[ledger("one"), ledger("two")]);
+
+/// Plays a command with some keys, a quarter of a second apart, and gives the arguments that it
+/// prints. In `keys`, a tab is the x-ray, `v<>` are arrows and `#` is Backspace.
+fn tinker(arguments: &str, keys: &str) -> String {
+    let matches =
+        Flags::command().get_matches_from(shlex::split(&format!("demo {arguments}")).unwrap());
+    let flags = Flags::from_arg_matches(&matches).unwrap();
+    let plan = load::plan(&flags, &CATALOGUE, Source::disk()).unwrap();
+    let mut session = Session::new(Plan { is_live: true, ..plan }).unwrap();
+    for key in keys.chars() {
+        session.advance(Time::from_seconds(0.25));
+        session.refresh().unwrap();
+        session.handle(Event::Pressed(match key {
+            '\t' => Press::Tab,
+            'v' => Press::Down,
+            '<' => Press::Left,
+            '>' => Press::Right,
+            '#' => Press::Backspace,
+            key => Press::Char(key),
+        }));
+    }
+    let Some(recipe) = session.take_recipe() else { return String::new() };
+    let line = Invocation::new(&matches).line(&recipe);
+    let words = shlex::split(&line).unwrap().split_off(1);
+    let start = Flags::command().get_matches_from(shlex::split(&line).unwrap());
+    let mut renderer = Renderer::new(&CATALOGUE, &words).unwrap();
+    let given = renderer.frame_at(*start.get_one("start").unwrap()).unwrap();
+    session.refresh().unwrap();
+    assert!(*given == session.picture().screen, "{line}");
+    line.split_once(" --").map(|(_, rest)| format!("--{rest}")).unwrap()
+}
+
+#[test]
+fn every_kind_of_option_turns() {
+    assert_eq!(
+        tinker("-e one", "\tv>>v<v>v<v>\t"),
+        "--effect one --set one.speed=1.2 --set one.dots=2 --set one.bold=on --set one.shape=box \
+         --set one.palette=ice --start 3.25"
+    );
+}
+
+#[test]
+fn what_was_typed_is_kept_unless_it_was_changed() {
+    assert_eq!(
+        tinker(r#"-e one --title "-it's" --set one.dots=8 --start 1 --seed 5 --crt"#, "\tvv>>\t"),
+        r"--effect one '--title=-it'\''s' --crt --set one.dots=9 --seed 5 --start 2.50"
+    );
+    assert!(!tinker("-e one --seed random", "\tv>\t").contains("random"));
+}
+
+#[test]
+fn a_value_that_moves_turns_from_where_it_is_and_backspace_restores_it() {
+    assert!(tinker("-e one --set speed=2*t", "\tv>\t").contains("one.speed=1.6 "));
+    assert!(!tinker("-e one --set speed=2*t", "\tv>#\t").contains("one.speed"));
+}
+
+#[test]
+fn looking_prints_nothing_and_quitting_prints_too() {
+    assert_eq!(tinker("-e one", "\tvv\t"), "");
+    assert!(tinker("-e one", "\tv<q").contains("one.speed=0.9"));
+}
+
+#[test]
+fn it_gives_a_part_that_keys_led_to() {
+    let cut = "--transition cut --seconds 2";
+    assert_eq!(
+        tinker(&format!("-e one,two:top {cut} --hold"), " \tv>\t"),
+        "--effect one,two:top --seconds 2 --transition cut --set top.speed=1.1 --start 3.00"
+    );
+    assert_eq!(
+        tinker("-e one --set one.dots=5 --title Hi --view 1:1 --mute", " \tv>\t"),
+        "--mute --effect two --view 1:1 --set two.speed=1.1 --set two.title=Hi --start 1.00"
+    );
+    assert_eq!(
+        tinker("-e two --title Hi", "e\tv>\t"),
+        "--explain --effect two --set two.raw=0.52 --start 1.00"
+    );
+}
+
+#[test]
+fn the_picked_part_repeats() {
+    let line = tinker("-e one,two --seconds 1 --transition cut", "\tv>>>>>>\t");
+    assert!(line.ends_with("--set one.speed=1.6 --start 0.25"), "{line}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shell_reads_back_any_word_and_a_terminal_obeys_none() {
+    let words =
+        ["", "a b", "$(date) `date` $HOME", "it's \"x\"\\", "*~#;&|<>!", "é\n\t\x1B[0m\u{9B}\n"];
+    for word in words {
+        let script = format!("printf %s. {}", quoted(word));
+        assert!(!script.contains(|letter: char| letter.is_control() && letter != '\n'));
+        let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), format!("{word}."));
+    }
+}

@@ -1,0 +1,77 @@
+//! The flags that give what is on the screen, after tinkering.
+
+use super::state::Session;
+use crate::math::Time;
+use crate::reel::{Flag, Playhead};
+
+/// `--start` goes no further than this.
+pub const LATEST_START: Time = Time::from_seconds(3600.0);
+
+/// How a command differs from the one that started the show.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub flags: Vec<Flag>,
+    pub basis: RecipeBasis,
+}
+
+/// How much of the first command still holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecipeBasis {
+    SameShow,
+    /// Only by key could the show get here, so it must be neither held nor shuffled.
+    PlainOrder,
+    /// Keys led out of what was asked for, so the recipe says all that plays.
+    AnotherShow,
+}
+
+impl Session {
+    /// The recipe from when the x-ray was last closed, if that is new.
+    pub fn take_recipe(&mut self) -> Option<Recipe> {
+        self.recipe.take()
+    }
+
+    pub(super) fn recipe(&self) -> Recipe {
+        let (reel, cue) = (self.reel(), self.playhead.current());
+        let tinkered = self.plan.overrides.tinkered.iter();
+        let settings = tinkered
+            .filter(|setting| reel.has_layer_for(&setting.full_key()))
+            .map(|it| ("set", Some(format!("{}={}", it.full_key(), it.value.text))));
+        let mut flags: Vec<Flag> = settings.collect();
+        let (mut basis, start) = if cue.part >= reel.parts().len() {
+            flags = reel.to_flags(self.playhead.part());
+            (RecipeBasis::AnotherShow, cue.time)
+        } else if self.is_reached_by_a_seek() {
+            (RecipeBasis::SameShow, cue.position())
+        } else {
+            let before =
+                reel.parts()[..cue.part].iter().fold(Time::ZERO, |sum, it| sum + it.length);
+            let within = if reel.is_lone() {
+                cue.time
+            } else {
+                cue.time.div_rem(self.playhead.part().length).1
+            };
+            (RecipeBasis::PlainOrder, before + within)
+        };
+        if let Some(detour) = &self.detour {
+            flags.splice(0..0, [("explain", None), ("effect", Some(detour.effects.clone()))]);
+            basis = RecipeBasis::AnotherShow;
+        }
+        if self.plan.seed != 0 {
+            flags.push(("seed", Some(self.plan.seed.to_string())));
+        }
+        if start <= LATEST_START {
+            flags.push(("start", Some(format!("{:.2}", start.seconds()))));
+        }
+        Recipe { flags, basis }
+    }
+
+    fn is_reached_by_a_seek(&self) -> bool {
+        // A lesson's own command doesn't hold.
+        let mut rules = self.plan.rules;
+        rules.hold &= self.detour.is_none();
+        let (cue, mut sought) =
+            (self.playhead.current(), Playhead::new(self.playhead.reel().clone(), rules));
+        sought.seek(cue.position().min(LATEST_START));
+        (sought.current().part, sought.current().time) == (cue.part, cue.time)
+    }
+}
