@@ -1,11 +1,13 @@
 //! The catalogue. To add an effect, give it a folder, and a line in each of the two lists here.
 //!
-//! An effect's `mod.rs` holds its trick, and its scenery and art lie beside that. Three folders are
-//! not effects: `shared` has their helpers, `tests` their rules, and `music` the show's tune.
+//! An effect's `mod.rs` holds its trick, and its scenery and art lie beside that. Some folders are
+//! not effects: `shared` has their helpers, `tests` their rules, `primer` the lessons on the
+//! machine itself, and `music` and `templates` the built-in files.
 
 use mode13h::effect::{Catalogue, Template};
 use mode13h::formats::FileKind;
 
+mod primer;
 mod shared;
 #[cfg(test)]
 mod tests;
@@ -102,6 +104,7 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&with_sources![
     specimen::EFFECT,
     swatches::EFFECT,
 ])
+.with_primer(&primer::LESSONS)
 .with_course(&[
     "still",
     "copper-bars",

@@ -8,6 +8,7 @@ use super::CATALOGUE;
 mod animation;
 mod flashes;
 mod gallery;
+mod lessons;
 mod motion;
 mod pinned;
 mod reference;
@@ -21,4 +22,8 @@ fn renderer(effect: &str, more: &[&str]) -> Renderer {
 
 fn frame(renderer: &mut Renderer, seconds: f64) -> Screen {
     renderer.frame_at(seconds).unwrap().clone()
+}
+
+fn changed_pixels(a: &Screen, b: &Screen) -> usize {
+    a.colors().zip(b.colors()).filter(|(a, b)| a != b).count()
 }

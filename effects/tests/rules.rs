@@ -4,16 +4,12 @@ use mode13h::Renderer;
 use mode13h::effect::Definition;
 use mode13h::vga::Screen;
 
-use super::{CATALOGUE, frame, renderer};
+use super::{CATALOGUE, changed_pixels, frame, renderer};
 
 const TICK: f64 = 1.0 / 70.0;
 
 fn each_effect(check: impl Fn(&str)) {
     CATALOGUE.effects().iter().map(Definition::name).for_each(check);
-}
-
-fn changed_pixels(a: &Screen, b: &Screen) -> usize {
-    a.colors().zip(b.colors()).filter(|(a, b)| a != b).count()
 }
 
 /// How many of the 70 frames after `start` differ from the one before.
