@@ -48,7 +48,7 @@ impl File {
         &self.bytes
     }
 
-    /// In lower case, without its dot.
+    /// The extension is given in lower case, without its dot.
     pub(crate) fn extension(&self) -> String {
         self.path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
     }

@@ -11,19 +11,19 @@ use super::{File, Source, TuneFormat, font, model, palette, picture, text, text_
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileKind {
-    /// For the option `picture`.
+    /// The option `picture` takes it.
     Picture,
-    /// For the option `model`.
+    /// The option `model` takes it.
     Model,
-    /// For the option `palette`.
+    /// The option `palette` takes it.
     Palette,
-    /// For the option `font`.
+    /// The option `font` takes it.
     Font,
     /// A show of its own.
     Reel,
     /// A tune, which becomes the show's music.
     Music,
-    /// For the option `text-art`: ANSI art, an NFO or a DIZ.
+    /// The option `text-art` takes it: ANSI art, an NFO or a DIZ.
     TextArt,
 }
 

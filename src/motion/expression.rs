@@ -8,14 +8,14 @@ use super::moment::{Moment, Signal};
 #[derive(Clone, Copy, Debug)]
 pub enum Coordinate {
     Column,
-    Row,
+    NumberRow,
     Distance,
     Turns,
 }
 
 impl Coordinate {
     pub const NAMES: [(&str, Self); 4] =
-        [("x", Self::Column), ("y", Self::Row), ("r", Self::Distance), ("a", Self::Turns)];
+        [("x", Self::Column), ("y", Self::NumberRow), ("r", Self::Distance), ("a", Self::Turns)];
 }
 
 /// A number that may change with time: what to do, and the operands to do it to.

@@ -18,14 +18,14 @@ use super::parser::{self, Subject};
 use crate::vga::{CENTER, HEIGHT, PIXEL_ASPECT, WIDTH};
 
 /// A number for each pixel of a row.
-pub type Row = [f64; WIDTH];
+pub type NumberRow = [f64; WIDTH];
 
-const ZEROS: Row = [0.0; WIDTH];
+const ZEROS: NumberRow = [0.0; WIDTH];
 
 #[derive(Clone, Debug)]
 pub struct Field {
     steps: Vec<Instruction>,
-    stack: Vec<Row>,
+    stack: Vec<NumberRow>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl Field {
     }
 
     /// Hands over each row of the screen, with its number, from the top.
-    pub fn at(&mut self, moment: &Moment, mut take: impl FnMut(usize, &Row)) {
+    pub fn at(&mut self, moment: &Moment, mut take: impl FnMut(usize, &NumberRow)) {
         for step in &mut self.steps {
             match step {
                 Instruction::Even(motion, value) => *value = motion.at(moment),
@@ -104,7 +104,7 @@ impl Instruction {
     }
 
     /// Leaves its result in the first of the rows that it takes.
-    fn run(&self, rows: &mut [Row], y: usize, moment: &Moment) {
+    fn run(&self, rows: &mut [NumberRow], y: usize, moment: &Moment) {
         match (self, rows) {
             (Self::Even(_, value), [row]) => row.fill(*value),
             (Self::Coordinate(coordinate), [row]) => fill_with(*coordinate, y, row),
@@ -127,9 +127,10 @@ impl Instruction {
     }
 }
 
-fn fill_with(coordinate: Coordinate, y: usize, row: &mut Row) {
-    static DISTANCES: LazyLock<Vec<Row>> = LazyLock::new(|| table(|x, y| (x * x + y * y).sqrt()));
-    static TURNS: LazyLock<Vec<Row>> = LazyLock::new(|| {
+fn fill_with(coordinate: Coordinate, y: usize, row: &mut NumberRow) {
+    static DISTANCES: LazyLock<Vec<NumberRow>> =
+        LazyLock::new(|| table(|x, y| (x * x + y * y).sqrt()));
+    static TURNS: LazyLock<Vec<NumberRow>> = LazyLock::new(|| {
         table(|x, y| {
             let turns = atan2(y, x) / TAU;
             turns - floor(turns)
@@ -137,14 +138,14 @@ fn fill_with(coordinate: Coordinate, y: usize, row: &mut Row) {
     });
     match coordinate {
         Coordinate::Column => row.iter_mut().zip(0..).for_each(|(pixel, x)| *pixel = f64::from(x)),
-        Coordinate::Row => row.fill(y as f64),
+        Coordinate::NumberRow => row.fill(y as f64),
         Coordinate::Distance => *row = DISTANCES[y],
         Coordinate::Turns => *row = TURNS[y],
     }
 }
 
 /// A function of each pixel's place from the centre, in units of a pixel's width.
-fn table(of: impl Fn(f64, f64) -> f64) -> Vec<Row> {
+fn table(of: impl Fn(f64, f64) -> f64) -> Vec<NumberRow> {
     let down = |y: usize| f64::from((y as f32 - CENTER.y) * PIXEL_ASPECT);
     let row = |y| std::array::from_fn(|x| of(x as f64 - f64::from(CENTER.x), down(y)));
     (0..HEIGHT).map(row).collect()

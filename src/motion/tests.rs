@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::field::Row;
+use super::field::NumberRow;
 use super::parser::DEEPEST;
 use super::scanner::LONGEST;
 use super::*;
@@ -21,7 +21,7 @@ fn at(text: &str, seconds: f64) -> f64 {
 
 fn pixel(text: &str, x: usize, y: usize) -> f64 {
     let mut found = f64::NAN;
-    let take = |row_number, row: &Row| found = if row_number == y { row[x] } else { found };
+    let take = |row_number, row: &NumberRow| found = if row_number == y { row[x] } else { found };
     Field::parse(text).unwrap().at(&moment(&Soundtrack::default(), 2.0), take);
     found
 }

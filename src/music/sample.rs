@@ -5,7 +5,7 @@ use crate::math::lerp;
 /// Samples a second.
 pub const RATE: u32 = 44_100;
 
-/// Left and right.
+/// The left side and the right.
 pub type Sample = [i16; 2];
 
 pub const SILENCE: Sample = [0; 2];

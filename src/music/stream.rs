@@ -1,7 +1,5 @@
 //! The sound of a soundtrack, from any moment on.
 
-use anyhow::Result;
-
 use super::declick::Declick;
 use super::sample::{RATE, SILENCE, Sample, mix};
 use super::sound::Rendition;
@@ -26,13 +24,12 @@ impl<'a> Stream<'a> {
         self.declick = Declick::after(last);
     }
 
-    pub fn fill(&mut self, mut samples: &mut [Sample]) -> Result<()> {
+    pub fn fill(&mut self, mut samples: &mut [Sample]) {
         while !samples.is_empty() {
             let filled = self.fill_from_one_pass(samples);
             self.position += filled as u64;
             samples = &mut samples[filled..];
         }
-        Ok(())
     }
 
     fn fill_from_one_pass(&mut self, samples: &mut [Sample]) -> usize {

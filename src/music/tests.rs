@@ -23,7 +23,7 @@ fn at(seconds: f64) -> Time {
 
 fn sound(soundtrack: &Soundtrack, from: f64, seconds: f64) -> Vec<Sample> {
     let mut samples = vec![SILENCE; at(seconds).samples(RATE) as usize];
-    Stream::new(soundtrack, at(from).samples(RATE)).fill(&mut samples).unwrap();
+    Stream::new(soundtrack, at(from).samples(RATE)).fill(&mut samples);
     samples
 }
 
@@ -146,7 +146,7 @@ fn a_damaged_tune_plays_or_is_refused_by_name() {
             bytes[random.random_range(0..reach)] = random.random();
         }
         bytes.truncate(random.random_range(0..whole.len() * 3));
-        let played = tune(name, bytes).and_then(|tune| {
+        let played = tune(name, bytes).map(|tune| {
             Stream::new(&Soundtrack::new(Some(tune), None), 0).fill(&mut [SILENCE; 4000])
         });
         assert!(played.err().is_none_or(|error| error.to_string().contains(name)));

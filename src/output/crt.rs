@@ -13,13 +13,13 @@ const GLOW_REACH: usize = 3;
 const UNITY: f32 = 128.0;
 
 /// Blue, green, red and a spare, as the bytes of a pixel are ordered.
-type Light = [u16; 4];
+type Phosphor = [u16; 4];
 
 #[derive(Default)]
 pub struct Crt {
-    glow: Vec<Light>,
-    turned: Vec<Light>,
-    stripes: Vec<Light>,
+    glow: Vec<Phosphor>,
+    turned: Vec<Phosphor>,
+    stripes: Vec<Phosphor>,
 }
 
 impl Crt {
@@ -29,7 +29,7 @@ impl Crt {
         let glows = beams.map(|beam| beam.map(|level| level * level / 255));
         self.glow.clear();
         self.glow.extend(screen.page.pixels().iter().map(|&index| glows[usize::from(index)]));
-        self.turned.resize(WIDTH * HEIGHT, Light::default());
+        self.turned.resize(WIDTH * HEIGHT, Phosphor::default());
         for _ in 0..2 {
             blur_and_turn(&self.glow, WIDTH, &mut self.turned);
             blur_and_turn(&self.turned, HEIGHT, &mut self.glow);
@@ -70,10 +70,10 @@ impl Crt {
 }
 
 /// Blurs rows of `width` pixels and writes them as columns, so that twice blurs both ways.
-fn blur_and_turn(source: &[Light], width: usize, turned: &mut [Light]) {
+fn blur_and_turn(source: &[Phosphor], width: usize, turned: &mut [Phosphor]) {
     let height = source.len() / width;
     for (y, row) in source.chunks(width).enumerate() {
-        let mut sum = Light::default();
+        let mut sum = Phosphor::default();
         for x in 0..width + GLOW_REACH {
             let entering = row.get(x).copied().unwrap_or_default();
             let leaving = row.get(x.wrapping_sub(2 * GLOW_REACH + 1)).copied().unwrap_or_default();

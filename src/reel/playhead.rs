@@ -12,7 +12,7 @@ const SKIP_FADE: Time = Time::from_seconds(0.4);
 /// How a show moves from part to part.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
-    /// Only by key.
+    /// The show moves on only at a key.
     pub hold: bool,
     /// It ends after one lap.
     pub once: bool,

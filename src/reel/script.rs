@@ -33,7 +33,7 @@ pub struct Script {
 
 #[derive(Clone, Debug)]
 pub struct PartScript {
-    /// As `--effect` takes it. A list stands for several parts.
+    /// It is written as `--effect` takes it. A list stands for several parts.
     pub effect: Given,
     pub settings: Vec<Setting>,
     pub timing: Timing,
@@ -52,7 +52,7 @@ pub struct Timing {
 pub enum Length {
     Fixed(Time),
     Bars(f64),
-    /// As long as the tune.
+    /// The part lasts as long as the tune.
     Music,
 }
 

@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use super::block::Block;
-use super::gauge::{Gauge, voices};
+use super::block::{Band, Block};
+use super::gauge::{BATCH, Gauge, voices};
 use crate::music::sound::Sound;
 
-const RUN_TICKS: u64 = 64;
+const RUN_TICKS: u64 = 8 * BATCH as u64;
 /// Two minutes are kept, so that the layers of a part can each replay it without a second hearing.
 const RUNS: usize = 128;
 
@@ -63,6 +63,20 @@ impl Cache {
         self.place_of(tick).map_or(&Block::SILENT, |place| &self.blocks[place])
     }
 
+    /// Fills `strengths` with a band's, from the tick `last` backwards.
+    pub fn strengths_back_from(&mut self, last: u64, band: Band, strengths: &mut [f32]) {
+        // The earliest comes first, since the measuring only goes forwards.
+        let mut tick = (last + 1).saturating_sub(strengths.len() as u64);
+        while tick <= last.min(self.last_tick) {
+            let end = ((tick + 1).next_multiple_of(RUN_TICKS) - 1).min(last).min(self.last_tick);
+            let Some(place) = self.place_of(end) else { return };
+            let blocks = self.blocks[place - (end - tick) as usize..=place].iter().rev();
+            let wanted = strengths[(last - end) as usize..].iter_mut();
+            wanted.zip(blocks).for_each(|(kept, block)| *kept = block.strengths[band as usize]);
+            tick = end + 1;
+        }
+    }
+
     pub fn peak(&mut self, tick: u64, voice: usize) -> u16 {
         let place = self.place_of(tick).filter(|_| voice < self.voices);
         place.map_or(0, |place| self.peaks[place * self.voices + voice])
@@ -99,14 +113,14 @@ impl Cache {
         slot
     }
 
-    /// Measures until the head's run has so many ticks.
+    /// Measures until the head's run has at least so many ticks.
     fn measure_until(&mut self, count: u64) {
         let Some(head) = &mut self.head else { return };
         while head.measured < count {
             let place = head.slot * RUN_TICKS as usize + head.measured as usize;
-            let peaks = &mut self.peaks[place * self.voices..][..self.voices];
-            self.blocks[place] = head.gauge.measure(peaks);
-            head.measured += 1;
+            let peaks = &mut self.peaks[place * self.voices..][..BATCH * self.voices];
+            self.blocks[place..][..BATCH].copy_from_slice(&head.gauge.measure(peaks));
+            head.measured += BATCH as u64;
         }
     }
 }

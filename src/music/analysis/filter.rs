@@ -1,42 +1,61 @@
 //! A state-variable filter, which parts a sound into what lies below, at and above a pitch.
+//!
+//! Each sample has to wait for the one before it, so eight filters run side by side in the time of
+//! one. They may have eight pitches, or eight sounds.
 
 use std::f32::consts::{PI, SQRT_2};
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
+/// A number for each of the filters.
+pub type Eight = [f32; 8];
+
 #[derive(Clone, Copy)]
-pub struct Filter {
-    gain: f32,
-    /// One over the filter's Q.
+pub struct Filters<S: Simd> {
+    gain: f32x8<S>,
+    /// One over the filters' Q.
     width: f32,
     /// Solves the feedback loop, so that it has no delay in it.
-    feedback: f32,
-    band_state: f32,
-    low_state: f32,
+    feedback: f32x8<S>,
+    band_state: f32x8<S>,
+    low_state: f32x8<S>,
 }
 
-pub struct Split {
-    pub low: f32,
+pub struct Split<S: Simd> {
+    pub low: f32x8<S>,
     /// A tone at the filter's own pitch comes out here at its full size.
-    pub band: f32,
-    pub high: f32,
+    pub band: f32x8<S>,
+    pub high: f32x8<S>,
 }
 
-impl Filter {
-    /// The width at which the low and high parts have no hump.
-    pub const FLAT: f32 = SQRT_2;
-
-    pub fn new(hertz: f32, width: f32, rate: u32) -> Self {
-        let gain = libm::tanf(PI * hertz / rate as f32);
-        let feedback = 1.0 / (1.0 + gain * (gain + width));
-        Self { gain, width, feedback, band_state: 0.0, low_state: 0.0 }
+impl<S: Simd> Filters<S> {
+    #[inline(always)]
+    pub fn new(simd: S, hertz: Eight, width: f32, rate: u32) -> Self {
+        Self::with_gain(hertz.map(|hertz| gain(hertz, rate)).simd_into(simd), width)
     }
 
-    /// The filter as it would be after hearing `input` for a long time, so that it starts without
-    /// a thump.
-    pub fn used_to(self, input: f32) -> Self {
-        Self { band_state: 0.0, low_state: input, ..self }
+    /// All have one pitch, and the width at which the low and high parts have no hump.
+    #[inline(always)]
+    pub fn flat(simd: S, hertz: f32, rate: u32) -> Self {
+        Self::with_gain(f32x8::splat(simd, gain(hertz, rate)), SQRT_2)
     }
 
-    pub fn pass(&mut self, input: f32) -> Split {
+    #[inline(always)]
+    fn with_gain(gain: f32x8<S>, width: f32) -> Self {
+        let (feedback, rest) = (1.0 / (1.0 + gain * (gain + width)), f32x8::splat(gain.simd, 0.0));
+        Self { gain, width, feedback, band_state: rest, low_state: rest }
+    }
+
+    /// New filters as they would be after hearing `input` for a long time, so that they start
+    /// without a thump.
+    #[inline(always)]
+    pub fn used_to(self, input: f32x8<S>) -> Self {
+        Self { low_state: input, ..self }
+    }
+
+    #[inline(always)]
+    pub fn pass(&mut self, input: f32x8<S>) -> Split<S> {
         /// Ringing that died away altogether would pass through denormal numbers, which are slow.
         const NEVER_ZERO: f32 = 1e-15;
         let band = (self.gain * (input - self.low_state) + self.band_state) * self.feedback;
@@ -45,4 +64,8 @@ impl Filter {
         self.low_state = 2.0 * low - self.low_state;
         Split { low, band: band * self.width, high: input - band * self.width - low }
     }
+}
+
+fn gain(hertz: f32, rate: u32) -> f32 {
+    libm::tanf(PI * hertz / rate as f32)
 }

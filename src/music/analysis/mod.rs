@@ -3,6 +3,7 @@
 //! Each answer depends on the tune and the moment alone, so a picture made from it never depends
 //! on a seek or on the speaker. Only what is asked for is worked out.
 
+mod bands;
 mod block;
 mod cache;
 mod filter;
@@ -61,20 +62,18 @@ impl Analysis {
     /// How loud a band is, from 0 to 1. It rises at once and falls smoothly, like a meter's needle.
     pub fn loudness(&self, band: Band, time: Time) -> f32 {
         let scale = self.scale.get_or_init(|| Scale::survey(&self.sound));
-        let mut cache = self.cache();
         // The lower bands are averages over three ticks, so they tell of the tick before their own.
         let tick = time.ticks() + u64::from(band != Band::Treble);
         static FALL: LazyLock<[f32; FALL_TICKS as usize + 1]> =
             LazyLock::new(|| std::array::from_fn(|age| dying_away(Time::from_ticks(age as u64))));
-        let mut needle_at = |now: u64| {
-            let heard = (now.saturating_sub(FALL_TICKS)..=now).map(|then| {
-                cache.block(then).strengths[band as usize] * FALL[(now - then) as usize]
-            });
-            heard.fold(0.0, f32::max)
-        };
+        // The latest comes first, and is the next tick's.
+        let mut heard = [0.0; FALL_TICKS as usize + 2];
+        self.cache().strengths_back_from(tick + 1, band, &mut heard);
+        let needle =
+            |heard: &[f32]| heard.iter().zip(&*FALL).map(|(a, b)| a * b).fold(0.0, f32::max);
         let since_tick = (time - Time::from_ticks(time.ticks())).seconds() as f32;
         let needle =
-            lerp(needle_at(tick), needle_at(tick + 1), since_tick * TICKS_PER_SECOND as f32);
+            lerp(needle(&heard[1..]), needle(&heard), since_tick * TICKS_PER_SECOND as f32);
         scale.signal(band, needle)
     }
 

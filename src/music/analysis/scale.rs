@@ -1,6 +1,6 @@
 //! How loud a tune gets, so that its signals fill the range from 0 to 1 however it was recorded.
 
-use std::array;
+use std::{array, iter};
 
 use super::block::{Band, Strengths};
 use super::gauge::Gauge;
@@ -53,9 +53,8 @@ impl Scale {
 
 fn loudest_from(sound: &Sound, tick: u64) -> Strengths {
     let (mut gauge, mut loudest) = (Gauge::new(sound, tick), Strengths::default());
-    for _ in 0..SPOT_TICKS {
-        let strengths = gauge.measure(&mut []).strengths;
-        loudest = array::from_fn(|band| loudest[band].max(strengths[band]));
+    for block in iter::repeat_with(|| gauge.measure(&mut [])).flatten().take(SPOT_TICKS as usize) {
+        loudest = array::from_fn(|band| loudest[band].max(block.strengths[band]));
     }
     loudest
 }

@@ -30,13 +30,13 @@ struct MadeCell {
     command: Option<(char, u8)>,
 }
 
-type Pattern = [[MadeCell; CHANNELS]; ROWS];
+type MadePattern = [[MadeCell; CHANNELS]; ROWS];
 
 struct MadeSample {
     frames: Vec<i8>,
     loop_start: Option<usize>,
     volume: u8,
-    /// In eighths of a semitone.
+    /// It counts eighths of a semitone.
     finetune: u8,
 }
 
@@ -51,10 +51,10 @@ pub fn module(format: &str, flags: u8, notation: &str) -> Vec<u8> {
     }
 }
 
-fn pattern(notation: &str) -> Pattern {
+fn pattern(notation: &str) -> MadePattern {
     const NAMES: [&str; 12] =
         ["C-", "C#", "D-", "D#", "E-", "F-", "F#", "G-", "G#", "A-", "A#", "B-"];
-    let mut pattern = Pattern::default();
+    let mut pattern = MadePattern::default();
     for (row, cells) in notation.split(',').enumerate() {
         for (channel, words) in cells.split('|').enumerate() {
             let cell = &mut pattern[row][channel];
@@ -131,13 +131,13 @@ fn lettered(cell: &MadeCell) -> [u8; 2] {
 }
 
 /// For the formats whose patterns have 64 rows.
-fn ended_by(command: char, mut pattern: Pattern) -> Pattern {
+fn ended_by(command: char, mut pattern: MadePattern) -> MadePattern {
     pattern[ROWS - 1][CHANNELS - 1].command = Some((command, 0));
     pattern
 }
 
 /// With flags of 0 it is ProTracker's own, and otherwise a PC tracker's.
-fn protracker(patterns: &[Pattern], flags: u8) -> Vec<u8> {
+fn protracker(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
     const PERIODS: [u16; 12] = [856, 808, 762, 720, 678, 640, 604, 570, 538, 508, 480, 453];
     let (orders, mark): (Vec<u8>, _) = ((0..).take(patterns.len()).collect(), [b"M.K.", b"4CHN"]);
     let fields: [(usize, &[u8]); 3] =
@@ -173,7 +173,7 @@ fn append(file: &mut Vec<u8>, part: impl IntoIterator<Item = u8>) -> usize {
     at
 }
 
-fn s3m(patterns: &[Pattern], flags: u8) -> Vec<u8> {
+fn s3m(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
     let orders: Vec<u8> = (0..).take(patterns.len()).chain([255; 8]).take(8).collect();
     let counts = words(&[orders.len(), INSTRUMENTS, patterns.len(), flags.into(), 0x1320, 2]);
     let fields: [(usize, &[u8]); 6] = [
@@ -221,7 +221,7 @@ fn s3m(patterns: &[Pattern], flags: u8) -> Vec<u8> {
     file
 }
 
-fn xm(patterns: &[Pattern], flags: u8) -> Vec<u8> {
+fn xm(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
     let (count, orders) = (patterns.len(), (0..).take(patterns.len()).collect::<Vec<u8>>());
     let fields: [(usize, &[u8]); 4] = [
         (0, b"Extended Module: "),
@@ -274,7 +274,7 @@ fn xm(patterns: &[Pattern], flags: u8) -> Vec<u8> {
     file
 }
 
-fn it(patterns: &[Pattern], flags: u8) -> Vec<u8> {
+fn it(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
     let orders: Vec<u8> = (0..).take(patterns.len()).chain([255]).collect();
     let counts =
         [orders.len(), INSTRUMENTS, INSTRUMENTS, patterns.len(), 0x214, 0x214, flags.into()];

@@ -50,9 +50,9 @@ impl Module {
             TuneFormat::It => ModuleFormat::It,
             _ => ModuleFormat::Mod,
         };
-        let (mut song, warnings) = load::load(file.bytes(), format)?;
+        let (mut song, mut warnings) = load::load(file.bytes(), format)?;
         let route = route_of(&mut song)?;
-        let (bookmarks, strikes) = rehearse(&song, route.length)?;
+        let (bookmarks, strikes) = rehearse(&song, route.length, &mut warnings)?;
         let rows_per_beat = match song.tempo_unit {
             TempoUnit::BeatsAMinute { rows_per_beat } => rows_per_beat,
             _ => USUAL_ROWS_PER_BEAT,
@@ -87,7 +87,11 @@ fn route_of(song: &mut Song) -> Result<Route> {
     Ok(route)
 }
 
-fn rehearse(song: &Song, length: Time) -> Result<(Vec<Performance>, Strikes)> {
+fn rehearse(
+    song: &Song,
+    length: Time,
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<Performance>, Strikes)> {
     let mut performance = Performance::new(song);
     let (mut bookmarks, mut strikes) =
         (vec![performance.clone()], Strikes::new(song.channels.len()));
@@ -107,5 +111,6 @@ fn rehearse(song: &Song, length: Time) -> Result<(Vec<Performance>, Strikes)> {
         );
         ensure!(notes <= MOST_NOTES, "it is over the limit of 4 million notes");
     }
+    warnings.extend(performance.warnings());
     Ok((bookmarks, strikes))
 }

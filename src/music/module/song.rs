@@ -3,7 +3,7 @@
 /// The note at which a sample plays at its own rate. Notes are semitones up from 0.
 pub const MIDDLE_C: u8 = 60;
 pub const NOTES: usize = 120;
-/// Of a note, a sample, a channel or an envelope.
+/// Notes, samples, channels and envelopes all count their volume up to this.
 pub const FULL_VOLUME: i32 = 64;
 pub const FULL_GLOBAL_VOLUME: i32 = 128;
 /// Panning runs from 0 at the left to this.
@@ -105,7 +105,7 @@ impl ChannelSetup {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pan {
     At(i32),
-    /// In the middle, with the two sides in opposite phase.
+    /// The sound is in the middle, with the two sides in opposite phase.
     Surround,
 }
 
@@ -156,7 +156,7 @@ pub enum Ending {
 pub struct Instrument {
     /// For each note, what it plays.
     pub keys: Vec<Option<KeyMapping>>,
-    /// Of volume, panning and pitch.
+    /// They shape the volume, the panning and the pitch.
     pub envelopes: [Envelope; 3],
     /// Whether the pitch envelope moves the filter instead.
     pub sweeps_filter: bool,
@@ -225,7 +225,7 @@ pub struct Point {
     pub value: i32,
 }
 
-/// Of an envelope's ticks.
+/// A stretch of an envelope's ticks.
 #[derive(Clone, Copy)]
 pub struct TickRange {
     pub first: u32,
@@ -243,7 +243,7 @@ pub struct Waveform {
     /// The rate of middle C, before the next two.
     pub hertz: f64,
     pub transpose: i32,
-    /// In 128ths of a semitone.
+    /// It counts 128ths of a semitone.
     pub finetune: i32,
     /// The volume that its notes begin with.
     pub volume: i32,
@@ -277,9 +277,9 @@ pub struct Loop {
 #[derive(Clone, Copy, Default)]
 pub struct AutoVibrato {
     pub wave: Wave,
-    /// In 256ths of a cycle each tick.
+    /// It counts 256ths of a cycle each tick.
     pub speed: u8,
-    /// In 64ths of a semitone.
+    /// It counts 64ths of a semitone.
     pub depth: f32,
     /// How much of that depth it gains each tick.
     pub growth: f32,
@@ -296,7 +296,7 @@ pub enum Wave {
 }
 
 impl Wave {
-    /// As commands number them.
+    /// The wave that a command means by a number.
     pub fn numbered(number: u8) -> Self {
         [Self::Sine, Self::RampDown, Self::Square, Self::Random][usize::from(number % 4)]
     }

@@ -13,7 +13,7 @@ use symphonia::core::units::Timestamp;
 use super::packets::Packets;
 use crate::music::guard::without_panic;
 
-/// Left and right, from -1 to 1.
+/// The left side and the right, each from -1 to 1.
 pub type Pair = [f32; 2];
 
 pub fn decoder(codec: &AudioCodecParameters) -> Result<Box<dyn AudioDecoder>> {

@@ -8,7 +8,7 @@ use symphonia::core::meta::MetadataRevision;
 
 /// The stretch of a track that the file's edit list says to play.
 pub struct Edit {
-    /// In the track's own units.
+    /// The track has its own units of time.
     start: u64,
     /// Zero means all the rest.
     seconds: f64,

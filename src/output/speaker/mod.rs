@@ -144,7 +144,7 @@ fn mix_ahead(shared: &Shared, device: &mut Device, soundtrack: &Soundtrack) -> R
             }
             Some(Need::More) => {
                 drop(state);
-                stream.fill(&mut block)?;
+                stream.fill(&mut block);
                 state = shared.lock();
                 state.queue.push(&block);
             }

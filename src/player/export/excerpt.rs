@@ -35,12 +35,12 @@ impl Excerpt {
         let mut after = vec![SILENCE; fade as usize];
         let (mut stream, mut block) = (Stream::new(soundtrack, first), Vec::new());
         if self.looped && first >= fade {
-            Stream::new(soundtrack, first - fade).fill(&mut after)?;
+            Stream::new(soundtrack, first - fade).fill(&mut after);
             stream.follow_on_from(after.last().copied().unwrap_or(SILENCE));
         }
         for done in (0..count).step_by(BLOCK as usize) {
             block.resize(BLOCK.min(count - done) as usize, SILENCE);
-            stream.fill(&mut block)?;
+            stream.fill(&mut block);
             for (sample, place) in block.iter_mut().zip(done..) {
                 if let Some(faded) = (place + fade).checked_sub(fade_end) {
                     let goal = after.get(faded as usize).or(after.last()).unwrap_or(&SILENCE);

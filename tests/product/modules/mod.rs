@@ -106,3 +106,22 @@ fn what_is_missing_from_a_module_is_warned_of_by_name() {
     assert!(said("short.xm").contains("short.xm: it is cut short"));
     assert!(said("funk.mod").contains("funk.mod: it plays without its inverted loops"));
 }
+
+#[test]
+fn what_other_players_play_differently_is_warned_of_by_name() {
+    let sandbox = Sandbox::new();
+    for (format, flags, rare, ordinary, what) in [
+        ("xm", 1, "C-5 i3,===,i3", "C-5 i3,===,C-5 i3,E-5,i3", "lone notes or instruments"),
+        ("xm", 0, "C-5 i1,1FF", "C-5 i1,110", "slides past"),
+        ("xm", 1, "C-5 i1,2FF", "C-5 i1 C00,2FF", "slides past"),
+        ("it", 0x0D, "C-5 i1 S11,F-5 G02", "C-5 i1,F-5 G02", "glissando"),
+    ] {
+        let name = format!("a.{format}");
+        let is_warned_of = |notation| {
+            sandbox.write(&name, module(format, flags, notation));
+            let said = sandbox.run(&format!("{name} --duration 0.1 -o a.wav"), 0).1;
+            said.contains(&format!("{name}: its {what}"))
+        };
+        assert!(is_warned_of(rare) && !is_warned_of(ordinary), "{rare}");
+    }
+}

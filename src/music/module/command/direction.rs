@@ -133,7 +133,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// From 0 at the left to 15.
+    /// The position runs from 0 at the left to 15.
     pub fn coarse_pan(position: u8) -> Self {
         Self::Pan(Pan::At((i32::from(position) * 256 + 8) / 15))
     }

@@ -10,7 +10,7 @@ const HIGH_OFFSET: char = '+';
 /// Scream Tracker has one memory for all of these, which every command's value goes into.
 const SHARING: &str = "DEFIJKLQRS";
 
-/// As a tracker shows it.
+/// The command's letter, as a tracker shows it.
 pub fn name(cell: &Cell) -> char {
     if (1..=26).contains(&cell.effect) { char::from(b'A' + cell.effect - 1) } else { ' ' }
 }

@@ -14,7 +14,7 @@ const FINE_LOUDER: char = '(';
 const FINE_QUIETER: char = ')';
 const STUTTER_CHANGE: char = '*';
 
-/// As a tracker shows it.
+/// The command's digit or letter, as a tracker shows it.
 pub fn name(cell: &Cell) -> char {
     char::from_digit(cell.effect.into(), 36).unwrap_or(' ').to_ascii_uppercase()
 }

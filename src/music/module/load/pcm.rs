@@ -110,7 +110,7 @@ struct Steps<'a> {
     block: Bytes<'a>,
     /// Counted in bits.
     read: usize,
-    /// Of an unpacked value.
+    /// An unpacked value has this many.
     bits: u32,
     width: u32,
 }

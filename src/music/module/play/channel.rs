@@ -1,7 +1,10 @@
 //! What a channel remembers from tick to tick, and what it shares with the others.
 
+use std::collections::BTreeSet;
+
 use super::filter::OPEN;
 use super::oscillator::{Chance, Oscillator};
+use super::rarity::Rarity;
 use super::voice::Voice;
 use crate::music::module::song::{ChannelSetup, Ending, Pan, Song};
 
@@ -29,7 +32,7 @@ pub struct Channel {
     pub pan_swing: f32,
     pub cutoff: u8,
     pub resonance: u8,
-    /// In the order of `Wobble`.
+    /// They are in the order of `Wobble`.
     pub oscillators: [Oscillator; 3],
     pub panbrello: f32,
     pub tremor_ticks: u8,
@@ -71,6 +74,10 @@ impl Channel {
         self.voice.as_ref().is_some_and(Voice::is_sounding)
     }
 
+    pub fn is_heard(&self) -> bool {
+        self.is_sounding() && self.voice.as_ref().is_some_and(|voice| voice.tone.to != [0.0; 2])
+    }
+
     pub fn present_pan(&self) -> Pan {
         self.note_pan.unwrap_or(self.pan)
     }
@@ -93,6 +100,8 @@ pub struct Globals {
     pub struck: Vec<Strike>,
     /// How many voices it had to look through to make way for them.
     pub searched: usize,
+    /// Those that the song has had so far.
+    pub rarities: BTreeSet<Rarity>,
 }
 
 #[derive(Clone, Copy)]

@@ -21,10 +21,16 @@ impl SampleCursor {
         self.position / FRAME
     }
 
-    /// Says whether it went round its loop. It then lands a frame into the loop or later, so that
-    /// the frame before it is the one that was really played.
+    /// Says whether it went round its loop.
     pub fn advance(&mut self, distance: u64) -> bool {
         self.position += distance;
+        self.go_round()
+    }
+
+    /// Says whether it was past its loop. It then lands a frame into the loop or later, so that
+    /// the frame before it is the one that was really played.
+    #[inline]
+    fn go_round(&mut self) -> bool {
         let Some(repeat) = self.repeat else { return false };
         let (start, length) = ((repeat.start + 1) * FRAME, unfolded_length(repeat) * FRAME);
         let goes_round = self.position >= start + length;
@@ -42,14 +48,25 @@ impl SampleCursor {
         }
     }
 
+    /// Takes the [`surroundings`](Self::surroundings) here, and after each `step`.
+    pub fn gather(mut self, frames: &[i16], step: u64, fours: &mut [[i16; 4]]) {
+        let straight = self.repeat.map_or(frames, |repeat| &frames[..repeat.end as usize]);
+        for four in fours {
+            // Away from the ends the four lie side by side, and there is no loop to think of.
+            let first = (self.frame() as usize).wrapping_sub(1);
+            if first < straight.len().saturating_sub(3) {
+                four.copy_from_slice(&straight[first..first + 4]);
+            } else {
+                self.go_round();
+                *four = self.surroundings(frames);
+            }
+            self.position += step;
+        }
+    }
+
     /// The four frames around it, of which it lies between the middle two.
     #[inline]
-    pub fn surroundings(self, frames: &[i16]) -> [i16; 4] {
-        let at = self.frame() as usize;
-        let straight = self.repeat.map_or(frames, |repeat| &frames[..repeat.end as usize]);
-        if let Some(&four) = straight.get(at.wrapping_sub(1)..).and_then(<[i16]>::first_chunk) {
-            return four;
-        }
+    fn surroundings(self, frames: &[i16]) -> [i16; 4] {
         let value = |frame: u64| frames.get(self.folded(frame) as usize).copied().unwrap_or(0);
         let at = self.frame();
         [at.saturating_sub(1), at, at + 1, at + 2].map(value)

@@ -3,6 +3,7 @@
 use super::channel::{Channel, Globals};
 use super::modulation::Passing;
 use super::pitch;
+use super::rarity::Rarity;
 use super::voice::Contour;
 use crate::music::module::command::{Command, Direction, RowSlide, Wobble};
 use crate::music::module::sequencer::Tick;
@@ -37,6 +38,9 @@ impl Channel {
         // In Impulse Tracker, a glide that is left unfinished stays on its semitone.
         if self.has_glissando && (direction.glides() || song.format == ModuleFormat::It) {
             passing.semitones += self.step_to_semitone(song);
+            if song.format == ModuleFormat::It && song.rules.linear_slides && direction.glides() {
+                shared.rarities.insert(Rarity::Glissando);
+            }
         }
         self.control_voice(song, &passing);
     }
@@ -113,7 +117,11 @@ impl Channel {
                 self.note_pan = None;
             }
             Command::PitchSlide(slide) => {
-                self.period = pitch::limited(song, self.period - f64::from(step(slide)));
+                let period = self.period - f64::from(step(slide));
+                if pitch::overflows(song, period) && self.is_heard() {
+                    shared.rarities.insert(Rarity::SlideOutOfRange);
+                }
+                self.period = pitch::limited(song, period);
             }
             Command::Glide(speed) if !is_first => {
                 let Some(goal) = self.glide_goal else { return };

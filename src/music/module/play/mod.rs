@@ -1,5 +1,6 @@
 //! A song in, its sound out.
 
+mod bus;
 mod channel;
 mod cursor;
 mod effects;
@@ -11,6 +12,7 @@ mod oscillator;
 mod performance;
 mod pitch;
 mod playback;
+mod rarity;
 mod voice;
 
 pub use self::performance::Performance;

@@ -119,8 +119,8 @@ impl Channel {
     pub fn control_voice(&mut self, song: &Song, passing: &Passing) {
         let pan = self.present_pan();
         let Some(voice) = self.voice.as_mut().filter(|voice| !voice.is_over) else { return };
-        // FastTracker 2 stays silent after a tremor, until a volume is set.
-        if !passing.has_tremor && (song.format != ModuleFormat::Xm || voice.is_jolted) {
+        // FastTracker 2 stays silent after a tremor, until an instrument is named.
+        if !passing.has_tremor && song.format != ModuleFormat::Xm {
             self.is_tremor_silent = false;
         }
         let is_silent =

@@ -3,6 +3,7 @@
 use super::channel::{Channel, Globals, Strike};
 use super::cursor::SampleCursor;
 use super::pitch;
+use super::rarity::Rarity;
 use super::voice::{Contour, Voice};
 use crate::music::module::command::{Command, Direction, Wobble};
 use crate::music::module::song::*;
@@ -13,6 +14,11 @@ impl Channel {
             direction.instrument.is_some() && direction.instrument != self.instrument;
         self.instrument = direction.instrument.or(self.instrument);
         let glides = direction.glides();
+        let is_lone = matches!(direction.note, Some(Note::On(_))) != direction.instrument.is_some();
+        let is_released = self.voice.as_ref().is_some_and(|voice| voice.shape.is_released);
+        if song.format == ModuleFormat::Xm && is_lone && is_released && !glides {
+            shared.rarities.insert(Rarity::RevivedNote);
+        }
         let is_delayed = matches!(direction.commands, [.., Command::Delay { tick: 1.. }]);
         // Impulse Tracker strikes the last note again for a lone instrument, unless that is
         // sounding already, and FastTracker 2 does for a lone delay.
@@ -47,6 +53,9 @@ impl Channel {
         }
         if direction.instrument.is_some() {
             self.take_instrument(song, direction, glides && song.rules.glide_keeps_sample);
+            if song.format == ModuleFormat::Xm {
+                self.restart_tremor();
+            }
         }
     }
 
@@ -96,9 +105,7 @@ impl Channel {
             self.volume = sample.volume;
             return;
         };
-        let is_silenced =
-            song.format == ModuleFormat::Xm && is_stopping && !voice.has_volume_envelope();
-        if !is_silenced && (sample.frames() > 0 || song.format != ModuleFormat::S3m) {
+        if sample.frames() > 0 || song.format != ModuleFormat::S3m {
             (self.volume, voice.is_jolted) = (sample.volume, true);
         }
         if song.format == ModuleFormat::Xm {
@@ -176,9 +183,8 @@ impl Channel {
         self.period = pitch::limited(song, pitch::period(song, sample, voice.note, self.finetune));
         if let Some((old_instrument, was_sounding, shape)) = old_shape {
             // FastTracker 2 only starts the envelopes again where the instrument is named.
-            if song.format == ModuleFormat::Xm && !is_delayed && old_instrument == voice.instrument
-            {
-                voice.shape = shape;
+            if song.format == ModuleFormat::Xm && !is_delayed {
+                voice.shape.go_on_from(shape);
             }
             for (aspect, envelope) in instrument.envelopes.iter().enumerate() {
                 if envelope.carries && was_sounding && old_instrument == voice.instrument {
@@ -188,7 +194,10 @@ impl Channel {
         }
         match song.format {
             ModuleFormat::It => self.take_settings(instrument, sample, note, shared),
-            ModuleFormat::S3m => self.glide_goal = Some(self.period),
+            ModuleFormat::S3m => {
+                self.glide_goal = Some(self.period);
+                self.restart_tremor();
+            }
             _ => {}
         }
         self.restart_wobbles(song);
@@ -249,9 +258,12 @@ impl Channel {
             oscillator.phase = 0;
         }
         if song.format != ModuleFormat::It {
-            (self.tremor_ticks, self.stutter_ticks) = (0, 0);
-            (self.is_tremor_on, self.is_tremor_silent) = (false, false);
+            self.stutter_ticks = 0;
         }
+    }
+
+    fn restart_tremor(&mut self) {
+        (self.tremor_ticks, self.is_tremor_on, self.is_tremor_silent) = (0, false, false);
     }
 }
 

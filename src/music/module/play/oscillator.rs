@@ -13,7 +13,7 @@ static SINES: LazyLock<[f32; 256]> = LazyLock::new(|| {
 pub struct Chance(u32);
 
 impl Chance {
-    /// From -1 to 1.
+    /// A random number from -1 to 1.
     pub fn draw(&mut self) -> f32 {
         self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         self.0.cast_signed() as f32 / i32::MAX as f32

@@ -3,6 +3,7 @@
 
 use super::channel::{Channel, Globals, Strike};
 use super::oscillator::Chance;
+use super::rarity::Rarity;
 use super::voice::Voice;
 use crate::music::module::sequencer::{Sequencer, Tick};
 use crate::music::module::song::{FULL_GLOBAL_VOLUME, Song};
@@ -29,6 +30,7 @@ impl Performance {
                 left_behind: Vec::new(),
                 struck: Vec::new(),
                 searched: 0,
+                rarities: Default::default(),
             },
         }
     }
@@ -66,6 +68,11 @@ impl Performance {
     /// The notes that began on this tick.
     pub fn struck(&self) -> &[Strike] {
         &self.shared.struck
+    }
+
+    /// What the user should be told of the song so far.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.shared.rarities.iter().map(Rarity::to_string)
     }
 
     /// A measure of what this tick cost: how many channels and other voices it had to move.

@@ -69,6 +69,17 @@ pub fn limited(song: &Song, period: f64) -> f64 {
     period.clamp(least, most)
 }
 
+/// Whether FastTracker 2's arithmetic goes wrong at a period.
+pub fn overflows(song: &Song, period: f64) -> bool {
+    const LOWEST_LINEAR: f64 = 12.0 * OCTAVE;
+    let is_outside = if song.rules.linear_slides {
+        period > LOWEST_LINEAR
+    } else {
+        period != limited(song, period)
+    };
+    song.format == ModuleFormat::Xm && is_outside
+}
+
 pub fn transposed(song: &Song, period: f64, semitones: f64) -> f64 {
     if semitones == 0.0 {
         period

@@ -15,7 +15,7 @@ const MOST_HERTZ: f64 = 4e6;
 #[derive(Clone, Copy)]
 pub struct Controls {
     pub period: f64,
-    /// From 0 to 1.
+    /// It runs from 0 to 1.
     pub level: f32,
     pub pan: Pan,
     pub cutoff: u8,
@@ -54,6 +54,14 @@ impl Contour {
             .map(|it| EnvelopePlace { is_on: it.is_on, ..EnvelopePlace::default() });
         Self { envelopes, ..Self::default() }
     }
+
+    /// Takes another's place in everything, but keeps its own envelopes on or off.
+    pub fn go_on_from(&mut self, mut other: Self) {
+        for (theirs, ours) in other.envelopes.iter_mut().zip(self.envelopes) {
+            theirs.is_on = ours.is_on;
+        }
+        *self = other;
+    }
 }
 
 #[derive(Clone)]
@@ -66,7 +74,7 @@ pub struct Voice {
     pub ending: Ending,
     pub controls: Controls,
     pub shape: Contour,
-    /// At the start of the tick.
+    /// Where the voice was when the tick began.
     pub cursor: SampleCursor,
     next_sample: Option<usize>,
     /// It falls silent during this tick.
@@ -75,7 +83,7 @@ pub struct Voice {
     /// Whether the next change of volume should be sudden.
     pub is_jolted: bool,
     pub tone: Tone,
-    /// For each side of the sample.
+    /// Each side of the sample has its own.
     pub filters: [LowPass; 2],
 }
 
