@@ -83,8 +83,8 @@ pub const EFFECT: Definition = Definition::new::<Pages>("pages", "Frames are dra
     .with_steps(STEPS);
 
 /// The trail has a boat for each frame, up to this many.
-const LONGEST_TRAIL: usize = 40;
-const TRAIL_RATE: f64 = 3.0;
+const LONGEST_TRAIL: usize = 13;
+const TRAIL_RATE: f64 = 1.0;
 
 struct Pages {
     stage: Stage,
@@ -120,9 +120,9 @@ impl Effect for Pages {
         match self.stage {
             Stage::Trail => {
                 page.copy_from(scenery);
-                let frames = ((clock.seconds() * TRAIL_RATE) as usize + 4).min(LONGEST_TRAIL);
+                let frames = ((clock.seconds() * TRAIL_RATE) as usize + 2).min(LONGEST_TRAIL);
                 for frame in 0..frames {
-                    bay::boat(page, vec2(290.0 - 6.5 * frame as f32, bay::MOORING.y));
+                    bay::boat(page, vec2(40.0 + 20.0 * frame as f32, bay::MOORING.y));
                 }
             }
             Stage::OnePage => paint(page, scenery, bay::voyage(frame), done),

@@ -49,11 +49,11 @@ const STEPS: &[LessonStep] = &[
     LessonStep::new(
         "Change a colour, and every pixel with that index changes too. A fade rewrites the \
          palette and leaves all 64,000 pixels alone.",
-        "night='1: 0, 45%: 0.85 smooth, 55%: 0.85, 95%: 0 smooth'",
+        "night='1: 0, 45%: 0.75 smooth, 55%: 0.75, 95%: 0 smooth'",
     ),
     LessonStep::new(
-        "Pass the colours along a run, and a still picture moves. Watch the last two rows of the \
-         table, and the waves.",
+        "Pass the colours along a run, and a still picture moves. Watch the last two rows of \
+         colours, and the waves.",
         "flow=10",
     ),
 ];

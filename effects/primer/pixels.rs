@@ -28,12 +28,12 @@ const STEPS: &[LessonStep] = &[
     LessonStep::new(
         "The screen of mode 13h is 320 pixels across and 200 down. Close up, any picture on it \
          is a grid of little blocks.",
-        "zoom='2: 1, 7: 20 in'",
+        "zoom='2: 1, 7: 24 in'",
     ),
     LessonStep::new(
         "Each pixel is one byte: a number from 0 to 255, called its index. Pixels with the same \
          index always have the same colour.",
-        "zoom=20 numbers=on",
+        "zoom=24 numbers=on",
     ),
     LessonStep::new(
         "The bytes lie in one long run, row after row, so a pixel is byte number y * 320 + x. \

@@ -71,7 +71,8 @@ fn still_holds((name, value): &Argument, recipe: &Recipe) -> bool {
     let key = |setting: &Option<String>| Some(setting.as_ref()?.split('=').next()?.to_owned());
     match (name.as_deref().unwrap_or_default(), recipe.basis) {
         (name, RecipeBasis::AnotherShow) => OF_THE_DISPLAY.contains(&name),
-        ("start" | "duration" | "seed", _) | ("hold" | "shuffle", RecipeBasis::PlainOrder) => false,
+        ("start" | "duration" | "once" | "seed", _)
+        | ("hold" | "shuffle", RecipeBasis::PlainOrder) => false,
         ("set", _) => !recipe.flags.iter().any(|new| new.0 == "set" && key(&new.1) == key(value)),
         _ => true,
     }

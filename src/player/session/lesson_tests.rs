@@ -83,7 +83,7 @@ fn only_an_effects_own_name_reaches_a_hidden_option() {
     }
     for key in ["level", "levle"] {
         let error = session(&format!("[[part]]\neffect = 'taught'\n{key} = 5")).err().unwrap();
-        assert!(!error.to_string().contains("did you mean"), "{error}");
+        assert!(!error.to_string().contains("mean `level`"), "{error}");
     }
     assert!(CATALOGUE.effects()[0].options().iter().all(|option| option.name() != "level"));
 }

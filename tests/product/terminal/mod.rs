@@ -144,6 +144,23 @@ fn keys_work_and_words_are_real_text() {
 }
 
 #[test]
+fn a_lesson_is_real_text_and_tinkering_leaves_its_command_behind() {
+    let sandbox = Sandbox::new();
+    let mut pty = play(&sandbox, "-e lens --terminal");
+    for (keys, text) in
+        [("e", " lens  1/"), ("e\t", "tinker"), ("\x1b[B", "→ lens."), ("\x1b[Cq", "--start")]
+    {
+        pty.press(keys);
+        pty.wait_for(text);
+    }
+    assert!(pty.ends_restored().success());
+    let left = pty.screen().contents();
+    let arguments = left.trim().strip_prefix("mode13h ").unwrap();
+    assert!(arguments.starts_with("--effect lens --terminal --set lens."), "{left}");
+    assert!(play(&sandbox, &format!("{arguments} --duration 0.1")).ends_restored().success());
+}
+
+#[test]
 fn the_adventure_is_real_text_and_can_be_lost_and_won() {
     let sandbox = Sandbox::new();
     let mut pty = play(&sandbox, "-e adventure,stars --hold --terminal");
