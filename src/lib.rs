@@ -1,8 +1,13 @@
 //! An emulated VGA mode 13h, and a player for the effects that run on it.
 //!
 //! Write an [`Effect`](effect::Effect), list it in a [`Catalogue`](effect::Catalogue), and [`run`]
-//! gives it a window, a command line and exports. A [`Renderer`] gives its frames without a window.
+//! gives it a window, a command line and exports. A [`Renderer`] gives its frames without a window,
+//! and a [`Session`] plays it inside another program. Only the last of these builds for WebAssembly.
 
+// Much of what the desktop calls has no caller there.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 pub mod draw;
 pub mod effect;
@@ -19,5 +24,13 @@ mod typed;
 pub mod vga;
 mod viewer;
 
+#[cfg(not(target_family = "wasm"))]
 pub use cli::{Renderer, run};
+pub use fault::{Fault, Place};
+pub use player::Request;
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use player::browser;
+pub use player::embed::{Session, Show};
+pub use viewer::{Event, Press};
 pub use {anyhow, glam, rand};

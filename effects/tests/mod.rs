@@ -13,6 +13,7 @@ mod motion;
 mod pinned;
 mod reference;
 mod rules;
+mod session;
 
 fn renderer(effect: &str, more: &[&str]) -> Renderer {
     let arguments = ["--effect", effect].into_iter().chain(more.iter().copied());

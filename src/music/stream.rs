@@ -6,16 +6,17 @@ use super::sound::Rendition;
 use super::soundtrack::{Pass, Soundtrack};
 use crate::math::Time;
 
-pub struct Stream<'a> {
-    soundtrack: &'a Soundtrack,
+pub struct Stream {
+    soundtrack: Soundtrack,
     /// The next sample, counted from the start of the show.
     position: u64,
     playing: Option<(Pass, Rendition)>,
     declick: Declick,
 }
 
-impl<'a> Stream<'a> {
-    pub fn new(soundtrack: &'a Soundtrack, position: u64) -> Self {
+impl Stream {
+    pub fn new(soundtrack: &Soundtrack, position: u64) -> Self {
+        let soundtrack = soundtrack.clone();
         Self { soundtrack, position, playing: None, declick: Declick::default() }
     }
 

@@ -1,38 +1,58 @@
 //! Finished frames and sound out, and key events in.
 
 mod canvas;
-pub mod cleanup;
 mod crt;
-mod display;
-mod gif;
 mod indexed;
-mod png;
-pub mod program;
-mod progress;
 mod scaler;
-mod speaker;
-pub mod stderr;
 mod surround;
-mod terminal;
 mod true_color;
-mod video;
-mod wav;
-mod whole_file;
-mod window;
 
 use anyhow::Result;
 pub use canvas::{Canvas, Sizing};
-pub use display::Display;
-pub use gif::Gif;
-pub use png::{Numbering, Png, PngSequence, save_screenshot};
-pub use progress::Progress;
-pub use speaker::Speaker;
 pub use surround::Surround;
-pub use terminal::Terminal;
-pub use video::{Container, Quality, Video};
-pub use wav::Wav;
-pub use window::Window;
+#[cfg(target_family = "wasm")]
+pub use true_color::TrueColor;
 
+// The rest need a disk or a device.
+#[cfg(not(target_family = "wasm"))]
+pub mod cleanup;
+#[cfg(not(target_family = "wasm"))]
+mod display;
+#[cfg(not(target_family = "wasm"))]
+mod gif;
+#[cfg(not(target_family = "wasm"))]
+mod png;
+#[cfg(not(target_family = "wasm"))]
+pub mod program;
+#[cfg(not(target_family = "wasm"))]
+mod progress;
+#[cfg(not(target_family = "wasm"))]
+mod speaker;
+#[cfg(not(target_family = "wasm"))]
+pub mod stderr;
+#[cfg(not(target_family = "wasm"))]
+mod terminal;
+#[cfg(not(target_family = "wasm"))]
+mod video;
+#[cfg(not(target_family = "wasm"))]
+mod wav;
+#[cfg(not(target_family = "wasm"))]
+mod whole_file;
+#[cfg(not(target_family = "wasm"))]
+mod window;
+
+#[cfg(not(target_family = "wasm"))]
+pub use self::{
+    display::Display,
+    gif::Gif,
+    png::{Numbering, Png, PngSequence, save_screenshot},
+    progress::Progress,
+    speaker::Speaker,
+    terminal::Terminal,
+    video::{Container, Quality, Video},
+    wav::Wav,
+    window::Window,
+};
 use crate::vga::Screen;
 
 /// Somewhere that an export's frames go.

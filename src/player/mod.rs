@@ -1,10 +1,17 @@
 //! A [`Session`] is a show with no loop of its own. The two loops here drive one: live on the
-//! desktop, and into files.
+//! desktop, and into files. Other programs, the web pages among them, drive one through `embed`.
 
+#[cfg(target_family = "wasm")]
+pub mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod desktop;
+pub mod embed;
+#[cfg(not(target_family = "wasm"))]
 mod export;
 mod session;
 
+#[cfg(not(target_family = "wasm"))]
 pub use desktop::{Live, Watch};
+#[cfg(not(target_family = "wasm"))]
 pub use export::{Excerpt, Export};
-pub use session::{LATEST_START, Plan, Preferences, Recipe, RecipeBasis, Session};
+pub use session::{LATEST_START, Plan, Preferences, Recipe, RecipeBasis, Request, Session};

@@ -18,14 +18,14 @@ use crate::typed::{names, number};
 
 pub const VERSION: i64 = 1;
 /// Room for many long scroll texts; a parse tree is many times the size of its file.
-const MOST_BYTES: usize = 16 << 20;
+pub const MOST_REEL_BYTES: usize = 16 << 20;
 /// A fault further into a line than this many bytes is placed at the line's start.
 const LONGEST_COUNTED: usize = 4096;
 
 impl Script {
     pub fn read(file: &File, catalogue: &Catalogue) -> Result<Self> {
         let source = file.parse(|bytes| {
-            ensure!(bytes.len() <= MOST_BYTES, "it is over the limit of 16 MB for a reel");
+            ensure!(bytes.len() <= MOST_REEL_BYTES, "it is over the limit of 16 MB for a reel");
             text::decode(bytes)
         })?;
         let line_ends = source.match_indices('\n').map(|(offset, _)| offset).collect();

@@ -65,6 +65,11 @@ impl Reel {
         &self.soundtrack
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn takes(&self) -> &Takes {
+        &self.takes
+    }
+
     /// The part of the screen that is shown.
     pub fn view(&self) -> Viewport {
         self.view

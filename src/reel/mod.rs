@@ -23,6 +23,8 @@ mod stage;
 mod takes;
 mod transition;
 
+#[cfg(target_family = "wasm")]
+pub use file::MOST_REEL_BYTES;
 pub use framing::view;
 pub use lap::{Cue, Reel, Turn};
 pub use music::{Music, first_beat, tempo};

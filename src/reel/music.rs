@@ -58,7 +58,7 @@ impl Music {
     pub fn full_name(&self, assets: &Assets) -> Result<Option<String>> {
         let Some(name) = self.named() else { return Ok(None) };
         Ok(Some(match assets.locate("music", name)? {
-            Location::Disk(path) => std::path::absolute(path)?.to_string_lossy().into(),
+            Location::Disk(path) => assets.source().full_name(&path)?.to_string_lossy().into(),
             Location::BuiltIn(_) | Location::Cover => name.text.to_string(),
         }))
     }

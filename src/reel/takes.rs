@@ -21,7 +21,7 @@ pub enum Shorthand {
 }
 
 impl Shorthand {
-    const NAMES: [(&str, Self); 8] = [
+    pub const NAMES: [(&str, Self); 8] = [
         ("title", Self::Title),
         ("text", Self::Text),
         ("font", Self::Font),

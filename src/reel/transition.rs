@@ -43,6 +43,11 @@ impl Transition {
         NAMES[self as usize].0
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        NAMES.iter().map(|&(name, _)| name)
+    }
+
     /// How long it takes unless told, coming into a part of this length.
     pub fn length_in(self, part: Time) -> Time {
         let seconds: f64 = match self {

@@ -4,6 +4,8 @@ use glam::Vec2;
 
 /// A key, by what it means rather than where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is the key of that name")]
 pub enum Press {
     /// Anything printable, Space included.
     Char(char),
@@ -21,8 +23,11 @@ pub enum Press {
     F11,
 }
 
+/// Something that the viewer does.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Event {
+    /// A key went down.
     Pressed(Press),
     /// A key that is being held down.
     Repeated(Press),

@@ -13,10 +13,15 @@ const LONGEST_REPLAY: Time = Time::from_seconds(300.0);
 
 /// What a key asks of whoever drives the session, since only they can do it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Request {
+    /// To end the show.
     Quit,
+    /// To go into fullscreen, or out of it.
     Fullscreen,
+    /// To switch the look of a picture tube on or off.
     Crt,
+    /// To save the picture.
     Screenshot,
 }
 

@@ -84,22 +84,24 @@ impl Session {
     /// Takes up an edited plan at the same moment of the show, and says whether it could. If not,
     /// the last good one plays on, with the fault written over it.
     pub fn reload(&mut self, plan: Result<Plan>) -> bool {
-        self.end_lesson();
-        let resumed = plan.and_then(|plan| {
-            let playhead = self.playhead.resumed_in(Arc::new(plan.reel()?));
-            let mut stage = Stage::new(plan.seed, plan.is_live);
-            stage.limit_catching_up(REPLAY);
-            stage.render(&playhead)?;
-            Ok((plan, playhead, stage))
-        });
-        self.panels.fault = resumed.as_ref().err().map(|error| format!("{error:#}"));
+        let reloaded = plan.and_then(|plan| self.try_reload(plan));
+        self.panels.fault = reloaded.err().map(|error| format!("{error:#}"));
         self.warnings.extend(self.panels.fault.clone());
-        let Ok((plan, playhead, stage)) = resumed else { return false };
+        self.panels.fault.is_none()
+    }
+
+    /// Like [`reload`](Self::reload), for a driver that shows the fault itself.
+    pub fn try_reload(&mut self, plan: Plan) -> Result<()> {
+        self.end_lesson();
+        let playhead = self.playhead.resumed_in(Arc::new(plan.reel()?));
+        let mut stage = Stage::new(plan.seed, plan.is_live);
+        stage.limit_catching_up(REPLAY);
+        stage.render(&playhead)?;
         self.warnings.extend_from_slice(playhead.reel().warnings());
         (self.panels.pick, self.changes) = (None, Changes::None);
         self.rendered = Some(playhead.current());
         (self.plan, self.playhead, self.stage) = (plan, playhead, stage);
-        true
+        Ok(())
     }
 
     pub fn reel(&self) -> &Reel {
@@ -112,6 +114,16 @@ impl Session {
 
     pub fn is_paused(&self) -> bool {
         self.is_paused
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn is_muted(&self) -> bool {
+        self.preferences.is_muted
     }
 
     /// Whether there is a tune, and the show goes at a speed that it can be heard at.

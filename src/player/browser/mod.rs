@@ -1,0 +1,48 @@
+//! What this project's own web pages need beyond the public [`Session`]. It changes with them, and
+//! no other program should rely on it.
+
+mod catalogue;
+mod outline;
+mod painter;
+
+pub use catalogue::{catalogue, constants, fonts, lessons};
+pub use outline::{outline, status};
+pub use painter::{Framing, Painter};
+
+use super::Preferences;
+use super::embed::Session;
+use crate::math::Time;
+
+/// A seek replays a layer exactly, unless it has been on for longer than this.
+const LONGEST_REPLAY: Time = Time::from_seconds(300.0);
+
+impl Session {
+    /// The page has its own controls, and so needs no hints in the picture.
+    #[doc(hidden)]
+    pub fn set_muted(&mut self, is_muted: bool) {
+        let frame = Time::from_seconds(1.0 / 60.0);
+        self.inner.set_preferences(Preferences { speed: 1.0, frame, hints: false, is_muted });
+    }
+
+    #[doc(hidden)]
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.inner.set_paused(is_paused);
+    }
+
+    /// A seek that is over soon, however far a link asks it to go.
+    #[doc(hidden)]
+    pub fn leap(&mut self, seconds: f64) {
+        self.inner.leap(Time::from_seconds(seconds), LONGEST_REPLAY);
+    }
+
+    /// Draws the picture if the show has moved, and says whether it had.
+    #[doc(hidden)]
+    pub fn refresh(&mut self) -> anyhow::Result<bool> {
+        self.inner.refresh()
+    }
+
+    #[doc(hidden)]
+    pub fn note_cost(&mut self, seconds: f64) {
+        self.inner.note_cost(Time::from_seconds(seconds));
+    }
+}

@@ -1,0 +1,66 @@
+//! A session, described for the page that shows it.
+
+use serde_json::{Value, json};
+
+use crate::math::Time;
+use crate::music::BEATS_PER_BAR;
+use crate::player::embed::Session;
+use crate::reel::{Part, Reel};
+
+/// A timeline has no room for more marks than this.
+const MOST_BARS: u32 = 2000;
+
+/// What stays the same until the next reload.
+pub fn outline(session: &Session) -> Value {
+    let reel = session.inner.reel();
+    let (corner, size, extent) = (reel.view().corner(), reel.view().size(), reel.view().extent());
+    let tune = reel.soundtrack().tune();
+    let bars = (0..MOST_BARS)
+        .map(|bar| reel.soundtrack().time_of_beat(f64::from(bar) * BEATS_PER_BAR))
+        .take_while(|&start| start < reel.length());
+    let parts = reel
+        .parts()
+        .iter()
+        .scan(Time::ZERO, |start, it| Some(part(it, std::mem::replace(start, *start + it.length))));
+    json!({
+        "seconds": reel.length().seconds(),
+        "hasMusic": tune.is_some(),
+        "tune": tune.map(|tune| format!("{} {}", tune.title(), tune.length().seconds())),
+        "view": { "x": corner.x, "y": corner.y, "width": size.x, "height": size.y },
+        "aspect": extent.x / extent.y,
+        "bars": bars.map(Time::seconds).collect::<Value>(),
+        "takes": takes(reel),
+        "parts": parts.collect::<Value>(),
+    })
+}
+
+/// What may change with any frame.
+pub fn status(session: &mut Session) -> Value {
+    let warnings = session.take_warnings();
+    let session = &mut session.inner;
+    json!({
+        "position": session.playhead().position().seconds(),
+        "part": session.playhead().current().part,
+        "name": session.playhead().part().name(),
+        "paused": session.is_paused(),
+        "muted": session.is_muted(),
+        "audible": session.is_audible(),
+        "warnings": warnings,
+    })
+}
+
+pub(super) fn takes(reel: &Reel) -> Value {
+    reel.takes().routes().map(|(flag, keys)| json!({ "flag": flag.name(), "keys": keys })).collect()
+}
+
+fn part(part: &Part, start: Time) -> Value {
+    let layers = part
+        .named_layers()
+        .map(|layer| json!({ "effect": layer.definition.name(), "scope": layer.scope() }));
+    json!({
+        "name": part.name(),
+        "start": start.seconds(),
+        "seconds": part.length.seconds(),
+        "layers": layers.collect::<Value>(),
+    })
+}

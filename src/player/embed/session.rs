@@ -1,0 +1,101 @@
+//! The lasting face of a show that is playing.
+
+use anyhow::Result;
+
+use super::Show;
+use crate::math::Time;
+use crate::music::{RATE, SILENCE, Sample, Stream};
+use crate::player::session::{self, Request};
+use crate::vga::Screen;
+use crate::viewer::Event;
+
+/// A show that is playing, with no loop, clock, thread, disk or device of its own.
+///
+/// Whoever drives it says how much time has passed and which keys were pressed, and takes its frames
+/// and its sound. They are the very frames and samples that [`run`](crate::run) would give.
+///
+/// ```
+/// # use mode13h::{Session, Show, effect::Catalogue};
+/// # fn play(catalogue: &Catalogue) -> mode13h::anyhow::Result<()> {
+/// let mut session = Session::new(&Show::new(catalogue).with_flag("title", "ACME")?)?;
+/// session.advance(1.0 / 60.0);
+/// let indices = session.frame()?.page.pixels();
+/// # Ok(()) }
+/// ```
+pub struct Session {
+    pub(crate) inner: session::Session,
+    /// The sound so far, and the number of the sample that it would give next.
+    stream: Option<(Stream, u64)>,
+    last_sample: Sample,
+}
+
+impl Session {
+    /// Samples a second.
+    pub const SAMPLE_RATE: u32 = RATE;
+
+    /// Starts a show. Any mistake in it is found now, before anything plays.
+    pub fn new(show: &Show) -> Result<Self> {
+        Ok(Self { inner: session::Session::new(show.plan()?)?, stream: None, last_sample: SILENCE })
+    }
+
+    /// Takes up an edited show at the same moment. After an error, the last good one plays on.
+    pub fn reload(&mut self, show: &Show) -> Result<()> {
+        self.inner.try_reload(show.plan()?)?;
+        self.stream = None;
+        Ok(())
+    }
+
+    /// Does what a key or the mouse asks for, or passes it on if only the driver can.
+    pub fn handle(&mut self, event: Event) -> Option<Request> {
+        self.inner.handle(event)
+    }
+
+    /// Tells it how much of the viewer's time has passed. A paused show stays where it is.
+    pub fn advance(&mut self, seconds: f64) {
+        self.inner.advance(Time::from_seconds(seconds));
+    }
+
+    /// Goes to a show time, forward or back.
+    pub fn seek(&mut self, seconds: f64) {
+        self.inner.seek(Time::from_seconds(seconds));
+    }
+
+    /// The show time in seconds, as `--start` counts it.
+    pub fn position(&self) -> f64 {
+        self.inner.playhead().position().seconds()
+    }
+
+    /// The picture as the viewer is to see it now, with any help or hint over it.
+    pub fn frame(&mut self) -> Result<&Screen> {
+        self.inner.refresh()?;
+        Ok(self.inner.frame(None)?.screen)
+    }
+
+    /// Whether the sound should be heard now: there is a tune, and the show is neither paused nor
+    /// muted.
+    pub fn is_audible(&self) -> bool {
+        self.inner.is_audible()
+    }
+
+    /// Fills `samples` with left and right, from sample number `first` of the show. A driver may mix
+    /// as far ahead of the picture as it likes. Going on from the last call is quickest.
+    pub fn fill_sound(&mut self, first: u64, samples: &mut [[i16; 2]]) {
+        let mut stream = match self.stream.take() {
+            Some((stream, next)) if next == first => stream,
+            left => {
+                let mut stream = Stream::new(self.inner.reel().soundtrack(), first);
+                // After a reload, the new sound is heard straight after the old.
+                stream.follow_on_from(if left.is_none() { self.last_sample } else { SILENCE });
+                stream
+            }
+        };
+        stream.fill(samples);
+        self.last_sample = samples.last().copied().unwrap_or(self.last_sample);
+        self.stream = Some((stream, first + samples.len() as u64));
+    }
+
+    /// What the user should hear of, since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.inner.take_warnings()
+    }
+}
