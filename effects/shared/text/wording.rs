@@ -116,7 +116,7 @@ fn countdown(code: &str) -> Option<Vec<Figure>> {
     const HOUR: u32 = 3600;
     let (word, time) = code.split_once(' ')?;
     let fields: Vec<u16> =
-        time.split(':').map(|field| field.trim().parse().ok()).collect::<Option<_>>()?;
+        time.split(':').map(|field| field.trim().parse::<u16>().ok()).collect::<Option<_>>()?;
     if !word.eq_ignore_ascii_case("countdown") || fields.len() > 3 {
         return None;
     }
