@@ -64,12 +64,13 @@ fn window(flags: &Flags, sizing: Sizing) -> Result<Option<Window>> {
     }
     let mut window = match Window::open(sizing) {
         Ok(window) => window,
-        Err(_) if Terminal::is_available() => {
-            stderr::say("no display was found, so this plays in the terminal; H is help, Q quits");
+        Err(error) if Terminal::is_available() => {
+            stderr::say(format!("{error:#}, so this plays in the terminal; H is help, Q quits"));
             return Ok(None);
         }
         Err(error) => {
-            bail!("{error:#}\nto write a file instead: {} --output demo.gif", program::name())
+            let cure = format!("to write a file instead: {} --output demo.gif", program::name());
+            bail!("can't open a window: {error:#}\n{cure}")
         }
     };
     if flags.fullscreen {

@@ -30,10 +30,11 @@ pub struct Demo<'a> {
 
 impl Desktop {
     pub fn start(size: &str) -> Self {
-        Self::start_with(size, &[])
+        Self::start_with(&format!("{size}x24"), &[])
     }
 
-    pub fn start_with(size: &str, server_options: &[&str]) -> Self {
+    /// `screen` is its width, height and depth.
+    pub fn start_with(screen: &str, server_options: &[&str]) -> Self {
         let sandbox = Sandbox::new();
         let mut server = Command::new("Xvfb");
         server.args([
@@ -46,7 +47,7 @@ impl Desktop {
             "-screen",
             "0",
         ]);
-        server.arg(format!("{size}x24")).arg("-fbdir").arg(sandbox.path("."));
+        server.arg(screen).arg("-fbdir").arg(sandbox.path("."));
         server.args(server_options);
         let mut server =
             Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
@@ -81,9 +82,14 @@ impl Desktop {
     }
 
     pub fn xdotool(&self, arguments: &str) -> String {
-        let mut command = Command::new("xdotool");
+        self.run("xdotool", arguments)
+    }
+
+    /// What an X client prints.
+    pub fn run(&self, program: &str, arguments: &str) -> String {
+        let mut command = Command::new(program);
         command.args(shlex::split(arguments).unwrap()).env("DISPLAY", &self.display);
-        String::from_utf8(command.output().expect("xdotool").stdout).unwrap().trim().into()
+        String::from_utf8(command.output().expect(program).stdout).unwrap().trim().into()
     }
 
     /// Xvfb keeps its screen in an XWD file: a header, a colour table, and then the pixels.
@@ -93,7 +99,11 @@ impl Desktop {
             |number: usize| u32::from_be_bytes(bytes[number * 4..][..4].try_into().unwrap());
         let pixels =
             &bytes[(field(0) + field(19) * 12) as usize..][..(field(4) * field(5) * 4) as usize];
-        let rgb = pixels.chunks(4).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect();
+        let masks = [14, 15, 16].map(field);
+        let levels = |pixel: &[u8; 4]| {
+            masks.map(|mask| (u32::from_le_bytes(*pixel) << mask.leading_zeros() >> 24) as u8)
+        };
+        let rgb = pixels.as_chunks().0.iter().flat_map(levels).collect();
         Image { size: (field(4), field(5)), rgb }
     }
 

@@ -39,3 +39,5 @@ mod typing;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod x11;

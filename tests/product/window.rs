@@ -43,7 +43,7 @@ fn the_window_shows_what_is_exported() {
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
 fn so_it_does_without_shared_memory() {
-    shows_what_is_exported(&Desktop::start_with("1600x1200", &["-extension", "MIT-SHM"]));
+    shows_what_is_exported(&Desktop::start_with("1600x1200x24", &["-extension", "MIT-SHM"]));
 }
 
 fn shows_what_is_exported(desktop: &Desktop) {

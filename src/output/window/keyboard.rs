@@ -9,8 +9,11 @@ use crate::viewer::{Event, Press};
 
 const CONTROL_C: char = '\x03';
 
-#[derive(Clone, Default)]
-pub struct Keyboard(Rc<RefCell<KeyboardState>>);
+#[derive(Clone)]
+pub struct Keyboard {
+    state: Rc<RefCell<KeyboardState>>,
+    is_quit: fn(Key) -> bool,
+}
 
 #[derive(Default)]
 struct KeyboardState {
@@ -21,14 +24,14 @@ struct KeyboardState {
 }
 
 impl Keyboard {
-    pub fn listening_to(window: &mut minifb::Window) -> Self {
-        let keyboard = Self::default();
+    pub fn listening_to(window: &mut minifb::Window, is_quit: fn(Key) -> bool) -> Self {
+        let keyboard = Self { state: Rc::default(), is_quit };
         window.set_input_callback(Box::new(keyboard.clone()));
         keyboard
     }
 
     pub fn drain(&self, events: &mut Vec<Event>, has_focus: bool) {
-        let mut state = self.0.borrow_mut();
+        let mut state = self.state.borrow_mut();
         events.append(&mut state.events);
         // A key that is let go in another window is never reported.
         if !has_focus {
@@ -47,7 +50,7 @@ impl KeyboardState {
 impl InputCallback for Keyboard {
     /// Printable keys come from here, since `Key` has no letters on many layouts.
     fn add_char(&mut self, code: u32) {
-        let mut state = self.0.borrow_mut();
+        let mut state = self.state.borrow_mut();
         match char::from_u32(code) {
             Some(CONTROL_C) => state.events.push(Event::Quit),
             // macOS sends arrows and function keys as characters for private use.
@@ -58,11 +61,12 @@ impl InputCallback for Keyboard {
     }
 
     fn set_key_state(&mut self, key: Key, down: bool) {
-        let mut state = self.0.borrow_mut();
+        let mut state = self.state.borrow_mut();
         state.repeating = down && state.held == Some(key);
         state.held = down.then_some(key);
         let press = match key {
             _ if !down => return,
+            _ if (self.is_quit)(key) => return state.events.push(Event::Quit),
             Key::Enter | Key::NumPadEnter => Press::Enter,
             Key::Escape => Press::Escape,
             Key::Backspace => Press::Backspace,

@@ -1,16 +1,22 @@
 //! The minifb window.
 
+#[cfg(not(target_os = "macos"))]
+mod icon;
 mod keyboard;
-#[cfg_attr(all(unix, not(target_os = "macos")), path = "x11/mod.rs")]
-#[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "portable.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "x11/mod.rs")]
+mod native;
 mod system;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
-use glam::{UVec2, Vec2, uvec2};
+use anyhow::Result;
+use glam::Vec2;
 use keyboard::Keyboard;
-use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
+use minifb::{MouseButton, MouseMode};
+use native::NativeWindow;
+use system::SystemWindow;
 
 use super::true_color::TrueColor;
 use super::{Display, Sizing};
@@ -20,15 +26,18 @@ use crate::viewer::Event;
 const DEFAULT_SCALE: u32 = 3;
 /// minifb doesn't say when the window needs repainting, so even a still picture is sent this often.
 const REPAINT: Duration = Duration::from_millis(400);
+/// Nor does it say when the system has made the window fullscreen, so that is asked this often.
+const CHECK_FULLSCREEN: Duration = Duration::from_millis(250);
 
 pub struct Window {
-    /// This comes before the window, so that it is dropped first.
-    shortcut: system::Shortcut,
-    window: minifb::Window,
+    native: NativeWindow,
     keyboard: Keyboard,
     sizing: Sizing,
+    /// Only `show` may replace it, since the window may still need its pixels.
     look: TrueColor,
-    fullscreen: bool,
+    crt: bool,
+    was_fullscreen: bool,
+    checked_at: Instant,
     shown: Screen,
     shown_at: Option<Instant>,
     dragging_from: Option<Vec2>,
@@ -37,19 +46,21 @@ pub struct Window {
 impl Window {
     /// Call this before starting any thread, and before [`open`](Self::open).
     pub fn prepare() {
-        system::prepare();
+        NativeWindow::prepare();
     }
 
+    /// An error says what is wrong with the display.
     pub fn open(sizing: Sizing) -> Result<Self> {
         let canvas = sizing.canvas(DEFAULT_SCALE);
-        let mut window = create(canvas.size, WindowOptions::default())?;
+        let mut native = NativeWindow::open(canvas.size)?;
         Ok(Self {
-            keyboard: Keyboard::listening_to(&mut window),
-            shortcut: system::Shortcut::default(),
-            window,
+            keyboard: Keyboard::listening_to(native.minifb(), NativeWindow::is_quit),
+            native,
             sizing,
             look: TrueColor::new(canvas, false),
-            fullscreen: false,
+            crt: false,
+            was_fullscreen: false,
+            checked_at: Instant::now(),
             shown: Screen::default(),
             shown_at: None,
             dragging_from: None,
@@ -57,69 +68,63 @@ impl Window {
     }
 
     fn drag(&mut self) -> Option<Vec2> {
-        let held = self.window.get_mouse_down(MouseButton::Left);
-        let pointer = self.window.get_unscaled_mouse_pos(MouseMode::Pass).filter(|_| held);
+        let window = self.native.minifb();
+        let held = window.get_mouse_down(MouseButton::Left);
+        let pointer = window.get_unscaled_mouse_pos(MouseMode::Pass).filter(|_| held);
         let pointer = pointer.map(|at| self.look.canvas().to_screen(at.into()));
         let from = std::mem::replace(&mut self.dragging_from, pointer);
         Some(pointer? - from?).filter(|moved| *moved != Vec2::ZERO)
     }
-}
 
-fn create(size: UVec2, options: WindowOptions) -> Result<minifb::Window> {
-    // minifb's own scaling is slow and assumes square pixels, and its own pacing drifts.
-    let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..options };
-    let mut window =
-        minifb::Window::new(super::program::name(), size.x as usize, size.y as usize, options)
-            .map_err(|_| anyhow!("can't open a window: no display was found"))?;
-    window.set_target_fps(0);
-    Ok(window)
+    /// A fullscreen show has no pointer over it, and no screen saver.
+    fn follow_fullscreen(&mut self) {
+        let is_fullscreen = self.native.is_fullscreen();
+        // Windows and macOS count how often the pointer was hidden, so only a change is passed on.
+        if std::mem::replace(&mut self.was_fullscreen, is_fullscreen) != is_fullscreen {
+            self.native.minifb().set_cursor_visibility(!is_fullscreen);
+        }
+        self.native.keep_awake(is_fullscreen);
+        self.checked_at = Instant::now();
+    }
 }
 
 impl Display for Window {
     fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
-        self.window.update();
-        self.keyboard.drain(events, self.window.is_active());
+        if self.checked_at.elapsed() >= CHECK_FULLSCREEN {
+            self.follow_fullscreen();
+        }
+        self.native.minifb().update();
+        self.keyboard.drain(events, self.native.has_focus());
         events.extend(self.drag().map(Event::Dragged));
-        events.extend((!self.window.is_open()).then_some(Event::Quit));
+        events.extend((!self.native.minifb().is_open()).then_some(Event::Quit));
         Ok(())
     }
 
     fn show(&mut self, screen: &Screen, view: Viewport) -> Result<()> {
-        let (width, height) = self.window.get_size();
-        let canvas = Sizing { view, ..self.sizing }.fit(uvec2(width as u32, height as u32));
-        if canvas != self.look.canvas() {
-            self.look = TrueColor::new(canvas, self.look.has_crt());
+        let canvas = Sizing { view, ..self.sizing }.fit(self.native.size());
+        if canvas != self.look.canvas() || self.crt != self.look.has_crt() {
+            self.look = TrueColor::new(canvas, self.crt);
         } else if *screen == self.shown && self.shown_at.is_some_and(|at| at.elapsed() < REPAINT) {
             return Ok(());
         }
-        let pixels = self.look.show(screen);
-        if !self.shortcut.show(&self.window, pixels, canvas.size) {
-            self.window.update_with_buffer(
-                pixels,
-                canvas.size.x as usize,
-                canvas.size.y as usize,
-            )?;
-        }
+        self.native.show(self.look.show(screen), canvas.size)?;
         self.shown.copy_from(screen);
         self.shown_at = Some(Instant::now());
         Ok(())
     }
 
     fn set_title(&mut self, title: &str) {
-        self.window.set_title(&title.replace(char::is_control, " "));
+        self.native.minifb().set_title(&title.replace(char::is_control, " "));
     }
 
     fn toggle_fullscreen(&mut self) -> Result<()> {
-        self.fullscreen = !self.fullscreen;
-        system::set_fullscreen(self)?;
-        self.window.set_cursor_visibility(!self.fullscreen);
+        self.native.toggle_fullscreen();
         self.shown_at = None;
         Ok(())
     }
 
     fn toggle_crt(&mut self) -> Result<()> {
-        self.look = TrueColor::new(self.look.canvas(), !self.look.has_crt());
-        self.shown_at = None;
+        self.crt = !self.crt;
         Ok(())
     }
 }

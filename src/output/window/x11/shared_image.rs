@@ -66,8 +66,7 @@ impl SharedImage {
             );
             self.image.as_ref()?
         };
-        let is_like_ours = image.bytes_per_line as u32 == size.x * 4 && image.red_mask == 0xFF_0000;
-        is_like_ours.then_some(())
+        (image.bytes_per_line as u32 == size.x * 4).then_some(())
     }
 
     fn attach(&mut self) -> Option<()> {
