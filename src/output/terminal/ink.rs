@@ -38,7 +38,10 @@ impl Depth {
         let is_true_color = mentions("COLORTERM", &["truecolor", "24bit"])
             || mentions("TERM", &["direct", "kitty", "alacritty", "foot", "ghostty", "wezterm"])
             || variable("WT_SESSION").is_some();
-        if is_true_color { Self::TrueColor } else { Self::Indexed }
+        // GNU screen inherits all of these, and garbles true colour. tmux may be plain `screen` too.
+        let is_in_screen =
+            variable("STY").is_some_and(|name| !name.is_empty()) || mentions("TERM", &["screen."]);
+        if is_true_color && !is_in_screen { Self::TrueColor } else { Self::Indexed }
     }
 
     pub fn ink(self, color: Color) -> TerminalColor {
@@ -93,6 +96,23 @@ impl Display for TerminalColor {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn gnu_screen_gets_256_colours_whatever_it_inherits() {
+        for (variables, depth) in [
+            ("TERM=xterm-256color COLORTERM=truecolor", Depth::TrueColor),
+            ("TERM=screen-256color COLORTERM=truecolor TMUX=default", Depth::TrueColor),
+            ("TERM=screen-256color COLORTERM=truecolor STY=7.pts-0", Depth::Indexed),
+            ("TERM=screen WT_SESSION=1 STY=7.pts-0", Depth::Indexed),
+            ("TERM=screen.alacritty", Depth::Indexed),
+        ] {
+            let variable = |name: &str| {
+                let mut settings = variables.split(' ').filter_map(|each| each.split_once('='));
+                settings.find(|setting| setting.0 == name).map(|setting| setting.1.into())
+            };
+            assert_eq!(Depth::of_terminal(variable), depth, "{variables}");
+        }
+    }
 
     #[test]
     fn the_256_colours_are_their_own_nearest() {

@@ -4,6 +4,12 @@ use termina::event::{KeyCode, KeyEvent, KeyEventKind, Modifiers};
 
 use crate::viewer::{Event, Press};
 
+pub fn is_control_z(key: KeyEvent) -> bool {
+    key.code == KeyCode::Char('z')
+        && key.modifiers.contains(Modifiers::CONTROL)
+        && key.kind != KeyEventKind::Release
+}
+
 pub fn event_of(KeyEvent { code, kind, modifiers, .. }: KeyEvent) -> Option<Event> {
     let control = modifiers.contains(Modifiers::CONTROL);
     let press = match code {

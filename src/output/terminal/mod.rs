@@ -2,6 +2,8 @@
 
 mod grid;
 mod ink;
+#[cfg_attr(not(unix), path = "no_job.rs")]
+mod job;
 mod keys;
 mod link;
 mod painter;
@@ -14,6 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{UVec2, Vec2, vec2};
 use grid::Grid;
 use ink::Depth;
+use job::JobControl;
 use painter::Painter;
 use shrinker::Shrinker;
 use takeover::Takeover;
@@ -25,6 +28,7 @@ use crate::viewer::{Event, TextBox};
 
 pub struct Terminal {
     takeover: Takeover,
+    job: JobControl,
     sizing: Sizing,
     depth: Depth,
     shrinker: Shrinker,
@@ -42,10 +46,12 @@ impl Terminal {
     pub fn open(sizing: Sizing) -> Result<Self> {
         let cure = "stdout isn't a terminal that can show pictures; over SSH, use ssh -t";
         ensure!(Self::is_available(), cure);
+        let job = JobControl::catch()?;
         let takeover = Takeover::begin().context("can't take over the terminal")?;
         Ok(Self {
             shrinker: Shrinker::new(sizing.fit(pixels(takeover.size()))),
             takeover,
+            job,
             sizing,
             depth: Depth::of_terminal(|name| std::env::var(name).ok()),
             painter: Painter::default(),
@@ -70,12 +76,17 @@ impl Display for Terminal {
     fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
         while let Some(event) = self.takeover.next_event()? {
             match event {
+                termina::Event::Key(key) if keys::is_control_z(key) => self.job.note_control_z(),
                 termina::Event::Key(key) => events.extend(keys::event_of(key)),
                 termina::Event::Mouse(mouse) => events.extend(self.drag(mouse).map(Event::Dragged)),
                 // Even back at the same size, the terminal may have cut off or moved what it had.
                 termina::Event::WindowResized(_) => self.painter = Painter::default(),
                 _ => {}
             }
+        }
+        if self.job.wants_to_stop() {
+            self.takeover.lend(|| self.job.stop()).context("can't take the terminal back")?;
+            self.painter = Painter::default();
         }
         Ok(())
     }

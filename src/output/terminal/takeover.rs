@@ -40,14 +40,19 @@ struct Taken {
 impl Takeover {
     pub fn begin() -> Result<Self> {
         let held = uninterrupted();
-        let mut terminal = PlatformTerminal::new()?;
-        terminal.enter_raw_mode()?;
-        let (events, link) = (listen(terminal.event_reader())?, Link::open(TAKE_OVER)?);
-        let taken = Arc::new(Mutex::new(Some(Taken { terminal, link, events })));
-        stderr::hold_back();
+        let taken = Arc::new(Mutex::new(Some(Taken::begin()?)));
         give_back_on_panic(Arc::downgrade(&taken));
         let shared = taken.clone();
         Ok(Self { taken, _giving_back: held.later(move || *lock(&shared) = None) })
+    }
+
+    /// Gives the terminal back for as long as `meanwhile` takes.
+    pub fn lend(&self, meanwhile: impl FnOnce()) -> Result<()> {
+        *lock(&self.taken) = None;
+        meanwhile();
+        let _held = uninterrupted();
+        *lock(&self.taken) = Some(Taken::begin()?);
+        Ok(())
     }
 
     /// Columns and rows.
@@ -77,6 +82,14 @@ impl Takeover {
 }
 
 impl Taken {
+    fn begin() -> io::Result<Self> {
+        let mut terminal = PlatformTerminal::new()?;
+        terminal.enter_raw_mode()?;
+        let (events, link) = (listen(terminal.event_reader())?, Link::open(TAKE_OVER)?);
+        stderr::hold_back();
+        Ok(Self { terminal, link, events })
+    }
+
     fn next_event(&mut self, wait: Duration) -> io::Result<Option<Event>> {
         let event = match self.events.recv_timeout(wait) {
             Ok(event) => event?,
@@ -101,6 +114,8 @@ impl Drop for Taken {
             }
         }
         let _ = self.terminal.event_reader().waker().wake();
+        // Until the listener has gone, it could take keys that are meant for the shell.
+        while self.next_event(moment).is_ok() && began.elapsed() < LONGEST_GOODBYE {}
         let _ = self.terminal.enter_cooked_mode();
         stderr::release();
     }

@@ -1,5 +1,7 @@
 //! The show in a terminal.
 
+#[cfg(target_os = "linux")]
+mod jobs;
 pub mod pty;
 
 use std::os::unix::process::ExitStatusExt;

@@ -94,6 +94,11 @@ impl Pty {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn foreground_job(&self) -> Pid {
+        termios::tcgetpgrp(&self.ours).unwrap()
+    }
+
     pub fn resize(&mut self, columns: u16, rows: u16) {
         self.emulator.screen_mut().set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
         set_size(&self.theirs, columns, rows);
@@ -108,6 +113,12 @@ impl Pty {
             self.read();
             has_ended
         });
+        self.expect_restored();
+        self.child.wait().unwrap()
+    }
+
+    #[track_caller]
+    pub fn expect_restored(&self) {
         let screen = self.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
@@ -115,7 +126,6 @@ impl Pty {
         assert_eq!(self.count(b"\x1b[?7l"), self.count(b"\x1b[?7h"), "wrapping is off");
         assert!(!screen.contents().contains('▀') && !screen.contents().contains("1;1R"));
         assert_eq!(termios::tcgetattr(&self.theirs).unwrap().local_modes, self.modes);
-        self.child.wait().unwrap()
     }
 }
 
