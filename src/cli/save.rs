@@ -16,8 +16,8 @@ use crate::formats::Source;
 use crate::math::Time;
 use crate::output::cleanup::{self, Interrupt};
 use crate::output::{
-    Container, Gif, Numbering, Png, PngSequence, Progress, Quality, Recorder, Sizing, Surround,
-    Video, stderr,
+    Container, Encoding, Gif, Numbering, Png, PngSequence, Progress, Quality, Recorder, Sizing,
+    Surround, Video, stderr,
 };
 use crate::player::{Excerpt, Export, Session};
 use crate::reel::Reel;
@@ -172,11 +172,12 @@ fn video(
     if has_music && flags.speed != 1.0 {
         stderr::say("music plays only at --speed 1, so this video is silent");
     }
-    let sound = (has_music && flags.speed == 1.0)
-        .then(|| export.excerpt().record(reel.soundtrack(), path))
-        .transpose()?;
+    let has_sound = has_music && flags.speed == 1.0;
     let quality = if flags.draft { Quality::Draft } else { Quality::Full { crt: flags.crt } };
-    Video::start(path, container, canvas, export.fps, quality, sound)
+    // A long soundtrack takes a while to render, so any trouble with ffmpeg is found first.
+    let encoding = Encoding::choose(container, quality, size, export.fps, has_sound)?;
+    let sound = has_sound.then(|| export.excerpt().record(reel.soundtrack(), path)).transpose()?;
+    Video::start(path, canvas, export.fps, encoding, sound)
 }
 
 /// Without `--duration`, from `--start` to the end of that lap. With `--once`, never further.

@@ -49,7 +49,7 @@ pub use self::{
     progress::Progress,
     speaker::Speaker,
     terminal::Terminal,
-    video::{Container, Quality, Video},
+    video::{Container, Encoding, Quality, Video},
     wav::Wav,
     window::Window,
 };

@@ -4,15 +4,17 @@ use std::fs::File;
 use std::io::{Error, ErrorKind, Result};
 use std::path::{Path, PathBuf};
 
-use tempfile::Builder;
+use tempfile::{Builder, NamedTempFile};
 
 use super::cleanup::{Cleanup, uninterrupted};
 
 const HIDDEN: &str = ".draft-";
+/// An ffmpeg from a Snap is kept from hidden files that lie directly in the home folder.
+const AT_HOME: &str = "draft-";
 /// A longer chain of symbolic links is taken for a loop.
 const MOST_LINKS: usize = 40;
 
-/// A hidden file, to be renamed when it is done. Until then, any end of the run deletes it.
+/// A file that is to be renamed when it is done. Until then, any end of the run deletes it.
 pub struct Draft {
     file: File,
     path: PathBuf,
@@ -24,15 +26,8 @@ impl Draft {
     /// It lies beside `target`, since only a rename within one disk is a single step.
     pub fn of(target: &Path) -> Result<Self> {
         let target = &behind_links(target)?;
-        let mut builder = Builder::new();
-        builder.prefix(HIDDEN);
-        // Temporary files are private. A new file is to end up like any other that the user makes.
-        #[cfg(unix)]
-        if !target.exists() {
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        }
         let held = uninterrupted();
-        let (file, path) = builder.tempfile_in(folder_of(target)).map_err(plainly)?.into_parts();
+        let (file, path) = create_beside(target).map_err(plainly)?.into_parts();
         Ok(Self {
             file,
             path: path.to_path_buf(),
@@ -90,7 +85,7 @@ impl DraftFolder {
             match replace(&draft, &target) {
                 // A link may lead to another disk.
                 Err(error) if error.kind() == ErrorKind::CrossesDevices => {
-                    let copy = Builder::new().prefix(HIDDEN).tempfile_in(folder_of(&target))?;
+                    let copy = create_beside(&target)?;
                     std::fs::copy(draft, copy.path())?;
                     replace(copy.path(), &target)
                 }
@@ -98,6 +93,25 @@ impl DraftFolder {
             }
         })
     }
+}
+
+/// The library's own way to make a file marks it as temporary, which Windows never forgets.
+fn create_beside(target: &Path) -> Result<NamedTempFile> {
+    let mut options = File::options();
+    options.read(true).write(true).create_new(true);
+    // The file that it replaces may be private.
+    #[cfg(unix)]
+    if target.exists() {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    let folder = folder_of(target);
+    let prefix = if is_home(folder) { AT_HOME } else { HIDDEN };
+    Builder::new().prefix(prefix).make_in(folder, |path| options.open(path))
+}
+
+fn is_home(folder: &Path) -> bool {
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    folder.canonicalize().is_ok_and(|folder| Some(folder) == home)
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -137,7 +151,7 @@ fn replace(draft: &Path, target: &Path) -> Result<()> {
     std::fs::rename(draft, target)
 }
 
-/// The library's own error names the hidden file, which means nothing to the user.
+/// The library's own error names the draft, which means nothing to the user.
 fn plainly(error: Error) -> Error {
     match error.kind() {
         ErrorKind::NotFound => Error::other("there is no such folder"),

@@ -86,9 +86,72 @@ fn a_video_has_the_colours_of_the_png_with_and_without_crt() {
 #[test]
 fn a_missing_ffmpeg_is_said_with_the_way_out() {
     let sandbox = Sandbox::new();
-    let output = sandbox.command("-o a.mp4").env("PATH", sandbox.path(".")).output().unwrap();
+    // A soundtrack this long is refused, so this shows that ffmpeg is looked for first.
+    let output = sandbox
+        .command("--duration 30000 -o a.mp4")
+        .env("PATH", sandbox.path("."))
+        .output()
+        .unwrap();
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(stderr.contains("needs ffmpeg") && stderr.contains(".gif"), "{stderr}");
     assert!(sandbox.files(".").is_empty());
+}
+
+/// Other builds of ffmpeg, played by a script in front of the real one.
+#[cfg(unix)]
+mod other_builds {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    /// Gives the exit code and stderr. `script` sees the arguments first, and may change them.
+    fn export(sandbox: &Sandbox, script: &str, arguments: &str) -> (Option<i32>, String) {
+        let programs = Sandbox::new();
+        let real = "PATH=${PATH#*:} exec ffmpeg \"$@\"";
+        programs.write("ffmpeg", format!("#!/usr/bin/env bash\n{script}\n{real}\n"));
+        std::fs::set_permissions(programs.path("ffmpeg"), PermissionsExt::from_mode(0o755))
+            .unwrap();
+        let path = format!("{}:{}", programs.path(".").display(), env!("PATH"));
+        let mut command = sandbox.command(&format!("--scale 1 --duration 0.1 {arguments}"));
+        let output = command.env("PATH", path).env("HOME", sandbox.path(".")).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    }
+
+    fn without(encoders: &str) -> String {
+        format!("[[ $* =~ {encoders} ]] && echo 'Unknown encoder' >&2 && exit 1")
+    }
+
+    #[test]
+    #[ignore = "needs ffmpeg"]
+    fn another_encoder_stands_in_for_one_that_is_missing() {
+        let sandbox = Sandbox::new();
+        let script = without("libx264|libopus") + "\nset -- \"${@/libopenh264/libx264}\"";
+        for (name, facts) in [("a.mp4", "codec_name=h264"), ("a.webm", "codec_name=vorbis")] {
+            let (code, stderr) = export(&sandbox, &script, &format!("-o {name}"));
+            assert_eq!(code, Some(0), "{stderr}");
+            expect_facts(&sandbox, name, &format!("{facts} nb_read_frames=6"));
+        }
+    }
+
+    #[test]
+    fn with_no_encoder_the_way_out_is_said() {
+        let sandbox = Sandbox::new();
+        for (name, cure) in [("a.mp4", "with libx264"), ("a.webm", "with libvpx")] {
+            let (code, stderr) = export(&sandbox, &without("264|vp9"), &format!("-o {name}"));
+            assert!(code == Some(1) && stderr.contains(cure), "{stderr}");
+        }
+        assert!(sandbox.files(".").is_empty());
+    }
+
+    #[test]
+    #[ignore = "needs ffmpeg"]
+    fn a_snap_is_given_no_hidden_file_in_the_home_folder() {
+        let sandbox = Sandbox::new();
+        let snap = "for word; do [[ $word = file:* && ${word##*/} = .* ]] && exit 1; done";
+        let (code, stderr) = export(&sandbox, snap, "-o a.mp4");
+        assert_eq!(code, Some(0), "{stderr}");
+        expect_facts(&sandbox, "a.mp4", "codec_name=h264 codec_name=aac");
+        assert_eq!(sandbox.files("."), ["a.mp4"]);
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -30,6 +31,11 @@ impl Ffmpeg {
         // Ctrl-C is for us to handle. In our group, it would look as if ffmpeg had failed.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP,
+        );
 
         let held = uninterrupted();
         let mut child = command.spawn().map_err(|error| match error.kind() {
@@ -76,4 +82,16 @@ impl Ffmpeg {
         ensure!(status.success(), "ffmpeg failed ({status}){cause}");
         Ok(())
     }
+}
+
+/// Options of our own as separate arguments. Paths go through [`file`] instead.
+pub fn words(options: &str) -> impl Iterator<Item = OsString> {
+    options.split(' ').map(OsString::from)
+}
+
+/// A path that ffmpeg can't take for an option or a URL.
+pub fn file(path: &Path) -> OsString {
+    let mut argument = OsString::from("file:");
+    argument.push(path);
+    argument
 }

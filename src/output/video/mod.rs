@@ -1,12 +1,13 @@
 //! MP4 and WebM files, made by the user's ffmpeg from raw frames on a pipe.
 
+mod encoder;
 mod ffmpeg;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use ffmpeg::Ffmpeg;
+pub use encoder::Encoding;
+use ffmpeg::{Ffmpeg, file, words};
 use glam::UVec2;
 
 use super::true_color::TrueColor;
@@ -49,29 +50,6 @@ impl Container {
             Self::WebM => wanted,
         }
     }
-
-    fn options(self, quality: Quality) -> String {
-        let is_draft = quality == Quality::Draft;
-        match self {
-            Self::Mp4 => {
-                let effort = if is_draft { "ultrafast -crf 26" } else { "veryfast -crf 16" };
-                format!("-f mp4 -movflags +faststart -c:v libx264 -preset {effort}")
-            }
-            Self::WebM => {
-                let effort = if is_draft { "-crf 34 -cpu-used 8" } else { "-crf 22 -cpu-used 6" };
-                format!("-f webm -c:v libvpx-vp9 -b:v 0 -deadline realtime -row-mt 1 {effort}")
-            }
-        }
-    }
-
-    fn sound_options(self, quality: Quality) -> &'static str {
-        match (self, quality) {
-            (Self::Mp4, Quality::Full { .. }) => "-c:a aac -b:a 192k",
-            (Self::Mp4, Quality::Draft) => "-c:a aac -aac_coder fast -b:a 128k",
-            (Self::WebM, Quality::Full { .. }) => "-c:a libopus -b:a 160k",
-            (Self::WebM, Quality::Draft) => "-c:a libopus -compression_level 0 -b:a 96k",
-        }
-    }
 }
 
 pub struct Video {
@@ -86,10 +64,9 @@ pub struct Video {
 impl Video {
     pub fn start(
         path: &Path,
-        container: Container,
         canvas: Canvas,
         fps: u32,
-        quality: Quality,
+        Encoding { quality, options }: Encoding,
         sound: Option<Wav>,
     ) -> Result<Self> {
         let draft = Draft::of(path).with_context(|| cant_write(path))?;
@@ -100,9 +77,8 @@ impl Video {
         let mut inputs: Vec<_> = words(&frames).collect();
         if let Some(sound) = &sound {
             inputs.extend(words("-f wav -i").chain([file(sound.draft_path())]));
-            inputs.extend(words(container.sound_options(quality)));
         }
-        let (colors, options) = (COLORS.replace("PLANES", planes), container.options(quality));
+        let colors = COLORS.replace("PLANES", planes);
         let output = words(&colors).chain(words(&options)).chain([file(draft.path())]);
         let ffmpeg =
             Ffmpeg::start(inputs.into_iter().chain(output)).with_context(|| cant_write(path))?;
@@ -128,16 +104,4 @@ impl Recorder for Video {
         ensure!(!is_empty, "{}: ffmpeg wrote nothing", cant_write(&self.path));
         self.draft.publish().with_context(|| cant_write(&self.path))
     }
-}
-
-/// Options of our own as separate arguments. Paths go through [`file`] instead.
-fn words(options: &str) -> impl Iterator<Item = OsString> {
-    options.split(' ').map(OsString::from)
-}
-
-/// A path that ffmpeg can't take for an option or a URL.
-fn file(path: &Path) -> OsString {
-    let mut argument = OsString::from("file:");
-    argument.push(path);
-    argument
 }
