@@ -1,11 +1,15 @@
 //! The title that stands in the fire.
 
+use anyhow::Result;
 use glam::{USizeVec2, Vec2, vec2};
-use mode13h::draw::{self, Blit, Font, Sprite};
+use mode13h::draw::{self, Blit, Sprite};
+use mode13h::effect::Setup;
 use mode13h::math::Noise;
 use mode13h::vga::{CENTER, Page};
 
-use super::heat::HEAT;
+use super::HEAT;
+use super::options::LETTERING;
+use crate::effects::shared::options::{FONT, TITLE};
 use crate::effects::shared::text::silhouette;
 
 const TITLE_CENTER: Vec2 = vec2(160.0, 84.0);
@@ -19,11 +23,12 @@ pub struct BurningTitle {
 }
 
 impl BurningTitle {
-    pub fn new(font: &Font, title: &str, view: Vec2, noise: Noise) -> Self {
-        let in_view = view / (2.0 * CENTER);
+    pub fn new(setup: &Setup) -> Result<Self> {
+        let title = if setup.get(&LETTERING)? { setup.get(&TITLE)? } else { "".into() };
+        let in_view = setup.view() / (2.0 * CENTER);
         let center = CENTER + (TITLE_CENTER - CENTER) * in_view;
-        let shape = silhouette::title(font, title, TITLE_ROOM * in_view);
-        Self { letters: embers(&shape, noise), center, wicks: wicks(&shape, center) }
+        let shape = silhouette::title(&*setup.get(&FONT)?, &title, TITLE_ROOM * in_view);
+        Ok(Self { letters: embers(&shape, setup.noise()), center, wicks: wicks(&shape, center) })
     }
 
     pub fn draw(&self, page: &mut Page) {

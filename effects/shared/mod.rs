@@ -4,5 +4,7 @@ pub mod dials;
 pub mod options;
 pub mod scenery;
 pub mod solids;
+pub mod stages;
 pub mod surface;
+pub mod sway;
 pub mod text;
