@@ -1,0 +1,45 @@
+//! The demo in a browser: its effects, and the library's session as JavaScript calls it.
+//!
+//! Data crosses as JSON, whose shapes are the types in `web/src/engine/`.
+
+#[path = "../../effects/mod.rs"]
+mod effects;
+mod session;
+mod show;
+
+use anyhow::Error;
+use effects::CATALOGUE;
+use mode13h::{Fault, browser};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub fn catalogue() -> Result<String, String> {
+    Ok(browser::catalogue(&CATALOGUE).map_err(fault)?.to_string())
+}
+
+#[wasm_bindgen]
+pub fn lessons() -> String {
+    browser::lessons(&CATALOGUE).to_string()
+}
+
+#[wasm_bindgen]
+pub fn fonts() -> Result<String, String> {
+    Ok(browser::fonts(&CATALOGUE).map_err(fault)?.to_string())
+}
+
+#[wasm_bindgen]
+pub fn constants() -> String {
+    browser::constants().to_string()
+}
+
+/// An error as JavaScript catches it: a string, which tells it from a crash.
+fn fault(error: Error) -> String {
+    match error.downcast_ref() {
+        Some(Fault { place, message, .. }) => {
+            json!({ "message": message, "line": place.line, "column": place.column })
+        }
+        None => json!({ "message": format!("{error:#}") }),
+    }
+    .to_string()
+}

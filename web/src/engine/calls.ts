@@ -1,0 +1,74 @@
+// What a page can ask of a session that runs in a worker.
+
+import { faultIn, type ReelSession } from "./reel-session";
+import type { Fault, KeyRequest, Outline, Show, Status } from "./show";
+
+/** Rows of red, green, blue and alpha. */
+export type Frame = { pixels: Uint8Array; width: number; isTube: boolean };
+
+export type Turn = {
+  elapsed: number;
+  /** Whether a frame is wanted even if the show hasn't moved, or none at all. */
+  draw: "always" | "if-moved" | "never";
+  /** For the look of a picture tube, how many pixels wide. */
+  tubeWidth?: number;
+};
+
+export type Opened =
+  { fault: Fault; outline?: undefined } | { fault?: undefined; outline: Outline };
+
+const opened = (session: ReelSession, fault?: Fault): Opened =>
+  fault ? { fault } : { outline: session.outline() };
+
+export const calls = {
+  load(session: ReelSession, show: Show, start: number, paused: boolean, muted: boolean): Opened {
+    const fault = session.load(show, start);
+    if (!fault) {
+      session.wasm.setPaused(paused);
+      session.wasm.setMuted(muted);
+    }
+    return opened(session, fault);
+  },
+
+  reload: (session: ReelSession, show: Show): Opened => opened(session, session.reload(show)),
+
+  turn({ wasm }: ReelSession, turn: Turn): { status: Status; frame?: Frame; fault?: Fault } {
+    let frame: Frame | undefined;
+    wasm.advance(turn.elapsed);
+    const fault = faultIn(() => {
+      if (turn.draw === "never") return;
+      const began = performance.now();
+      const hasMoved = wasm.refresh();
+      if (hasMoved) wasm.noteCost((performance.now() - began) / 1000);
+      if (!hasMoved && turn.draw === "if-moved") return;
+      const pixels = wasm.sight(turn.tubeWidth);
+      frame = { pixels, width: wasm.width, isTube: turn.tubeWidth !== undefined };
+    });
+    return { status: JSON.parse(wasm.status()), frame, fault };
+  },
+
+  /** A key may set the show aside for a lesson, which has another outline. */
+  press(session: ReelSession, key: string, isRepeat: boolean) {
+    const request = session.wasm.press(key, isRepeat) as KeyRequest | undefined;
+    return { request, outline: session.outline() };
+  },
+
+  outline: (session: ReelSession) => session.outline(),
+  drag: ({ wasm }: ReelSession, x: number, y: number) => wasm.drag(x, y),
+  seek: ({ wasm }: ReelSession, seconds: number) => wasm.seek(seconds),
+  setPaused: ({ wasm }: ReelSession, paused: boolean) => wasm.setPaused(paused),
+  setMuted: ({ wasm }: ReelSession, muted: boolean) => wasm.setMuted(muted),
+  picture: ({ wasm }: ReelSession, width: number, height: number, crt: boolean) =>
+    wasm.picture(width, height, crt),
+  sound: ({ wasm }: ReelSession, first: number, count: number) => wasm.sound(first, count),
+  close: (session: ReelSession) => session.close(),
+};
+
+export type CallName = keyof typeof calls;
+export type Answer<Name extends CallName> = ReturnType<(typeof calls)[Name]>;
+export type Arguments<Name extends CallName> =
+  Parameters<(typeof calls)[Name]> extends [ReelSession, ...infer Rest] ? Rest : never;
+
+export type ToWorker =
+  { module: WebAssembly.Module } | { call: { id: number; name: CallName; values: unknown[] } };
+export type FromWorker = { answer: unknown } | { death: string };

@@ -1,0 +1,24 @@
+// The engine's code, which is fetched and compiled once and then shared by every worker.
+
+import address from "../../generated/engine_bg.wasm?url";
+
+let module: Promise<WebAssembly.Module> | undefined;
+
+export function compiled(): Promise<WebAssembly.Module> {
+  module ??= download();
+  return module;
+}
+
+/** For a page that carries the engine within it. */
+export function provideWasm(bytes: BufferSource): void {
+  module = WebAssembly.compile(bytes);
+}
+
+async function download(): Promise<WebAssembly.Module> {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`it couldn't be fetched (${response.status})`);
+  // Compiling during the download needs a host that knows the file's type.
+  return response.headers.get("content-type") === "application/wasm"
+    ? WebAssembly.compileStreaming(response)
+    : WebAssembly.compile(await response.arrayBuffer());
+}

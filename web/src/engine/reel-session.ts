@@ -1,0 +1,66 @@
+// The engine's session, on whichever thread this runs.
+
+import { initSync, WebFile, WebFiles, WebSession } from "../../generated/engine";
+import type { Fault, Files, Outline, Show } from "./show";
+
+export function startEngine(module: WebAssembly.Module): void {
+  initSync({ module });
+}
+
+/** The engine throws its faults as JSON. Anything else that it throws is a crash, and is passed on. */
+export function faultIn(work: () => void): Fault | undefined {
+  try {
+    work();
+    return undefined;
+  } catch (thrown) {
+    if (typeof thrown === "string") return JSON.parse(thrown);
+    throw thrown;
+  }
+}
+
+export class ReelSession {
+  #wasm?: WebSession;
+  #files = new WebFiles([]);
+  #givenFiles?: Files;
+
+  /** There is none until a show has loaded. */
+  get wasm(): WebSession {
+    if (!this.#wasm) throw new Error("no show has been loaded");
+    return this.#wasm;
+  }
+
+  /** Starts a show afresh. After a fault, the last good one stays. */
+  load(show: Show, start = 0): Fault | undefined {
+    return faultIn(() => {
+      const loaded = new WebSession(this.#describe(show), this.#files);
+      this.#wasm?.free();
+      this.#wasm = loaded;
+      loaded.seek(start);
+    });
+  }
+
+  /** Takes up an edited show at the same moment. */
+  reload(show: Show): Fault | undefined {
+    return faultIn(() => this.wasm.reload(this.#describe(show), this.#files));
+  }
+
+  outline(): Outline {
+    return JSON.parse(this.wasm.outline());
+  }
+
+  close(): void {
+    this.#wasm?.free();
+    this.#files.free();
+  }
+
+  /** A show that gives no files keeps those of the last. */
+  #describe({ files, ...rest }: Show): string {
+    if (files && files !== this.#givenFiles) {
+      this.#files.free();
+      const each = Object.entries(files).map(([name, bytes]) => new WebFile(name, bytes));
+      this.#files = new WebFiles(each);
+      this.#givenFiles = files;
+    }
+    return JSON.stringify(rest);
+  }
+}

@@ -1,0 +1,42 @@
+// The course, which the engine writes out when the site is built.
+
+import written from "../../generated/lessons.json";
+import type { OptionInfo } from "../engine/catalogue";
+import type { Show } from "../engine/show";
+
+export type Settings = Record<string, string>;
+export type Step = { caption: string; seconds: number; settings: Settings };
+
+export type Lesson = {
+  name: string;
+  summary: string;
+  options: OptionInfo[];
+  /** Options that only its steps use. */
+  stepOptions: OptionInfo[];
+  steps: Step[];
+  source: string;
+};
+
+export const lessons = written as unknown as Lesson[];
+
+/** The lesson and the step that an address such as `fire/2` names, or the nearest that there is. */
+export function place(hash: string): { lesson: Lesson; step: number } {
+  const [name, number] = hash.split("/");
+  const lesson = lessons.find((lesson) => lesson.name === name) ?? (lessons[0] as Lesson);
+  const step = Math.min(Math.trunc(Number(number)) || 1, lesson.steps.length) - 1;
+  return { lesson, step: Math.max(step, 0) };
+}
+
+export function address(lesson: Lesson, step = 0): string {
+  return `#${lesson.name}/${step + 1}`;
+}
+
+/** A step without its caption, which the page sets as real text. */
+export function showOf(lesson: Lesson, step: Step | undefined, settings: Settings): Show {
+  const scoped = Object.entries(settings).map(([key, value]) => [`${lesson.name}.${key}`, value]);
+  const length = step ? `seconds = ${step.seconds}\n` : "";
+  return {
+    reel: `[[part]]\neffect = "${lesson.name}"\n${length}`,
+    set: Object.fromEntries(scoped),
+  };
+}

@@ -1,0 +1,128 @@
+import { render } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Player } from "../player/player";
+import { Screen } from "../player/Screen";
+import { Control } from "../player/Transport";
+import { usePlayer, usePlayerState } from "../player/use-player";
+import { Page } from "../site/Page";
+import { useHash } from "../site/use-hash";
+import { Dials } from "./Dials";
+import { address, type Lesson, lessons, place, type Settings, showOf } from "./lessons";
+import { Source } from "./Source";
+import "./learn.css";
+
+function Learn() {
+  const { lesson, step } = place(useHash());
+  const player = usePlayer({ silent: true });
+  useEffect(() => {
+    document.title = `${lesson.name}: a lesson of mode13h`;
+  }, [lesson]);
+  return (
+    <Page current="learn">
+      <Course current={lesson} />
+      <div class="title">
+        <h1>{lesson.name}</h1>
+        <p>{lesson.summary}</p>
+      </div>
+      <div class="desk">
+        <div class="bench">
+          <Screen player={player} label={`The picture of ${lesson.name}`} />
+          <Steps player={player} lesson={lesson} step={step} />
+          <Trial key={address(lesson, step)} player={player} lesson={lesson} step={step} />
+        </div>
+        <Source key={lesson.name} name={lesson.name} text={lesson.source} />
+      </div>
+    </Page>
+  );
+}
+
+function Course({ current }: { current: Lesson }) {
+  const list = useRef<HTMLElement>(null);
+  useEffect(() => {
+    list.current
+      ?.querySelector("[aria-current]")
+      ?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [current]);
+  return (
+    <nav ref={list} class="course" aria-label="Lessons">
+      {lessons.map((lesson) => (
+        <a key={lesson.name} href={address(lesson)} aria-current={lesson === current || undefined}>
+          {lesson.name}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+type StepProps = { player: Player; lesson: Lesson; step: number };
+
+function Steps({ player, lesson, step }: StepProps) {
+  const paused = usePlayerState(player, (state) => state.paused);
+  const following = lessons[lessons.indexOf(lesson) + 1];
+  const next =
+    step + 1 < lesson.steps.length ? address(lesson, step + 1) : following && address(following);
+  return (
+    <>
+      <nav class="steps" aria-label="Steps">
+        <Control
+          icon={paused ? "play" : "pause"}
+          label={paused ? "Play" : "Pause"}
+          onClick={() => player.setPaused(!paused)}
+        />
+        <span class="numbers">
+          {lesson.steps.map(({ caption }, number) => (
+            <a
+              key={caption}
+              href={address(lesson, number)}
+              aria-label={`Step ${number + 1}`}
+              aria-current={number === step ? "step" : undefined}
+            >
+              {number + 1}
+            </a>
+          ))}
+        </span>
+        {next && (
+          <a class="button primary" href={next}>
+            Next
+          </a>
+        )}
+      </nav>
+      <p class="caption" aria-live="polite">
+        {lesson.steps[step]?.caption}
+      </p>
+    </>
+  );
+}
+
+/** Plays one step, with whatever the reader has changed in it. */
+function Trial({ player, lesson, step: number }: StepProps) {
+  const step = lesson.steps[number];
+  const [changes, setChanges] = useState<Settings>({});
+  const fault = usePlayerState(player, (state) => state.fault);
+
+  useEffect(() => {
+    // A picture that stands still needs a moment behind it, to show what the step is about.
+    const { paused } = player.state;
+    player.load(showOf(lesson, step, step?.settings ?? {}), { paused, start: paused ? 2 : 0 });
+  }, [player, lesson, step]);
+
+  const change = (changes: Settings) => {
+    setChanges(changes);
+    player.reload(showOf(lesson, step, { ...step?.settings, ...changes }));
+  };
+  return (
+    <div class="trial">
+      <Dials
+        lesson={lesson}
+        settings={{ ...step?.settings, ...changes }}
+        fault={fault?.message}
+        onChange={(key, value) => change({ ...changes, [key]: value })}
+      />
+      <button type="button" disabled={Object.keys(changes).length === 0} onClick={() => change({})}>
+        Reset
+      </button>
+    </div>
+  );
+}
+
+render(<Learn />, document.body);

@@ -1,0 +1,101 @@
+import { render } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Engine } from "../engine/engine";
+import type { Fault } from "../engine/show";
+import { Invitation } from "../player/Invitation";
+import type { Player } from "../player/player";
+import { Screen } from "../player/Screen";
+import { Transport } from "../player/Transport";
+import { usePlayer, usePlayerState } from "../player/use-player";
+import type { Link } from "../site/link";
+import "../site/site.css";
+import "./play.css";
+
+/** The controls stay for so many milliseconds after the pointer last moved. */
+const LINGER = 2500;
+
+/** Fills `root` with a show. It may be called again with another. */
+export function mountPlay(root: HTMLElement, link: Link, engine?: Engine): void {
+  render(<Play link={link} engine={engine} />, root);
+}
+
+export function mountRefusal(root: HTMLElement, reason: string): void {
+  render(<Refusal reason={reason} />, root);
+}
+
+function Play({ link, engine }: { link: Link; engine?: Engine }) {
+  const player = usePlayer({}, engine);
+  const fault = usePlayerState(player, (state) => state.fault);
+  const isStirred = useStirring();
+  const isOverlay = link.show.transparent === true;
+
+  useEffect(() => {
+    player.load(link.show, link).then((fault) => {
+      if (fault) player.setPaused(true);
+      else if (player.state.outline?.hasMusic) soundIfAllowed(player);
+    });
+  }, [player, link]);
+
+  return (
+    <main class="play" data-overlay={isOverlay} data-stirred={isStirred}>
+      <Screen player={player} label="The show" isAlone>
+        {!isOverlay && <Invitation player={player} />}
+        <Transport player={player} />
+        {fault && <Refusal reason={explain(fault)} />}
+      </Screen>
+    </main>
+  );
+}
+
+function Refusal({ reason }: { reason: string }) {
+  return (
+    <div class="notice" role="alert">
+      <h2>This link can't be played</h2>
+      <p>{reason}</p>
+      <a class="button" href="index.html" target="_top">
+        Watch the demo
+      </a>
+    </div>
+  );
+}
+
+/** Advice about the command line is of no use here. */
+function explain({ message, line }: Fault): string {
+  const lines = message
+    .slice(0, 500)
+    .split("\n")
+    .filter((line) => !line.startsWith("--"));
+  return (line ? `Line ${line} of its reel: ` : "") + lines.join("\n");
+}
+
+/** Streaming programs allow sound without a tap, and there is no one there to give one. */
+function soundIfAllowed(player: Player): void {
+  const trial = new AudioContext();
+  const check = () => {
+    if (trial.state !== "running") return;
+    player.setSound(true);
+    trial.close();
+  };
+  trial.onstatechange = check;
+  check();
+}
+
+/** Whether a pointer has been used lately. */
+function useStirring(): boolean {
+  const [isStirred, setStirred] = useState(false);
+  const timer = useRef<number | undefined>(undefined);
+  useEffect(() => {
+    const stir = () => {
+      setStirred(true);
+      clearTimeout(timer.current);
+      timer.current = window.setTimeout(() => setStirred(false), LINGER);
+    };
+    const listening = new AbortController();
+    // A finger stirs when it lifts, so that its tap can't land on a control that has just appeared.
+    const { signal } = listening;
+    addEventListener("click", stir, { signal });
+    addEventListener("pointermove", stir, { signal });
+    return () => listening.abort();
+  }, []);
+  return isStirred;
+}

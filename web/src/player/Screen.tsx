@@ -1,0 +1,108 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "./Icon";
+import { forwardKeys } from "./keys";
+import { keepPainted } from "./paint";
+import type { Player } from "./player";
+import { saveScreenshot } from "./screenshot";
+import { usePlayerState } from "./use-player";
+import "./player.css";
+
+type Props = {
+  player: Player;
+  label: string;
+  /** Whether it takes keys even when nothing has the focus. */
+  isAlone?: boolean;
+  /** What lies over the picture. */
+  children?: ComponentChildren;
+};
+
+/** A player's picture, which takes the desktop's keys and can fill the display. */
+export function Screen({ player, label, isAlone = false, children }: Props) {
+  const screen = useRef<HTMLDivElement>(null);
+  const pointer = useRef({ x: 0, y: 0 });
+  const aspect = usePlayerState(player, (state) => state.outline?.aspect);
+  // An iPhone lets only videos have the whole display, so there the picture fills the window.
+  const [fillsWindow, setFillsWindow] = useState(false);
+
+  useEffect(() => {
+    if (screen.current) return forwardKeys(screen.current, player, isAlone);
+  }, [player, isAlone]);
+
+  useEffect(
+    () =>
+      player.requests.listen((request) => {
+        if (request === "Screenshot") saveScreenshot(player);
+        else if (document.fullscreenElement) document.exitFullscreen();
+        else if (request === "Quit" || fillsWindow) setFillsWindow(false);
+        else if (!document.fullscreenEnabled) setFillsWindow(true);
+        else screen.current?.requestFullscreen().catch(() => setFillsWindow(true));
+        if (request === "Fullscreen") screen.current?.focus({ preventScroll: true });
+      }),
+    [player, fillsWindow],
+  );
+
+  const follow = ({ clientX: x, clientY: y, buttons, target, type }: PointerEvent) => {
+    const view = player.state.outline?.view;
+    if (type === "pointermove" && buttons === 1 && view && target instanceof HTMLCanvasElement) {
+      const { x: lastX, y: lastY } = pointer.current;
+      const across = ((x - lastX) * view.width) / target.clientWidth;
+      player.drag(across, ((y - lastY) * view.height) / target.clientHeight);
+    }
+    pointer.current = { x, y };
+  };
+
+  return (
+    <div
+      ref={screen}
+      class={fillsWindow ? "screen fills-window" : "screen"}
+      style={{ "--aspect": aspect }}
+      role="application"
+      aria-label={`${label}. H lists its keys.`}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the show's keys
+      tabIndex={0}
+      onPointerDown={follow}
+      onPointerMove={follow}
+    >
+      <Picture player={player} />
+      {children}
+      <button
+        type="button"
+        class="leave"
+        aria-label="Leave fullscreen"
+        onClick={() => player.requests.send("Quit")}
+      >
+        <Icon name="close" />
+      </button>
+      <Death player={player} />
+    </div>
+  );
+}
+
+export function Picture({ player }: { player: Player }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => {
+    if (canvas.current) return keepPainted(canvas.current, player);
+  }, [player]);
+  const isLoading = usePlayerState(player, (it) => !(it.outline || it.fault || it.death));
+  return (
+    <>
+      <canvas ref={canvas} />
+      {isLoading && <span class="loading">Loading</span>}
+    </>
+  );
+}
+
+function Death({ player }: { player: Player }) {
+  const death = usePlayerState(player, (state) => state.death);
+  if (!death) return null;
+  return (
+    <div class="notice" role="alert">
+      <h2>The engine has stopped</h2>
+      <p>{death}</p>
+      <button type="button" onClick={() => location.reload()}>
+        Start again
+      </button>
+    </div>
+  );
+}

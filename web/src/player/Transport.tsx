@@ -1,0 +1,109 @@
+import { useState } from "preact/hooks";
+import type { Outline } from "../engine/show";
+import { Icon, type IconName } from "./Icon";
+import type { Player, PlayerState } from "./player";
+import { usePlayerState } from "./use-player";
+
+/** The buttons and the seek bar of a player. */
+export function Transport({ player }: { player: Player }) {
+  const outline = usePlayerState(player, (state) => state.outline);
+  const paused = usePlayerState(player, (state) => state.paused);
+  const sound = usePlayerState(player, (state) => state.sound);
+  const crt = usePlayerState(player, (state) => state.crt);
+  return (
+    <div class="transport">
+      <Control icon="previous" label="Previous" onClick={() => player.press("PageUp")} />
+      <Control
+        icon={paused ? "play" : "pause"}
+        label={paused ? "Play" : "Pause"}
+        onClick={() => player.setPaused(!paused)}
+      />
+      <Control icon="next" label="Next" onClick={() => player.press("PageDown")} />
+      <SeekBar player={player} outline={outline} />
+      {outline?.hasMusic !== false && (
+        <Control
+          icon={sound ? "sound" : "silence"}
+          label="Sound"
+          isOn={sound}
+          onClick={() => player.setSound(!sound)}
+        />
+      )}
+      <Control icon="tube" label="CRT look" isOn={crt} onClick={() => player.setCrt(!crt)} />
+      <Control
+        icon="fullscreen"
+        label="Fullscreen"
+        onClick={() => player.requests.send("Fullscreen")}
+      />
+    </div>
+  );
+}
+
+type ControlProps = { icon: IconName; label: string; isOn?: boolean; onClick: () => void };
+
+export function Control({ icon, label, isOn, onClick }: ControlProps) {
+  return (
+    <button
+      type="button"
+      class="control"
+      aria-label={label}
+      title={label}
+      aria-pressed={isOn}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+/** The bar moves in steps of so many seconds, so that it isn't redrawn with every frame. */
+const GRAIN = 0.1;
+/** Arrow keys move it by so many seconds. */
+const STRIDE = 5;
+const MOST_MARKS = 100;
+
+function SeekBar({ player, outline }: { player: Player; outline?: Outline }) {
+  const length = outline?.seconds ?? 1;
+  const inLap = ({ position }: PlayerState) => Math.floor((position % length) / GRAIN) * GRAIN;
+  const playing = usePlayerState(player, inLap);
+  const [held, setHeld] = useState<number>();
+  const position = held ?? playing;
+  const marks = outline && outline.parts.length <= MOST_MARKS ? outline.parts.slice(1) : [];
+
+  const seek = (seconds: number) => player.seek(Math.max(0, Math.min(seconds, length - GRAIN)));
+  const stride = (event: KeyboardEvent) => {
+    const way = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    if (!way) return;
+    event.preventDefault();
+    seek(position + way * Math.min(STRIDE, length / 10));
+  };
+  return (
+    <div class="seek">
+      <div class="track" style={{ "--played": position / length }}>
+        {marks.map(({ start }) => (
+          <i key={start} style={{ left: `${(100 * start) / length}%` }} />
+        ))}
+        <input
+          type="range"
+          aria-label="Seek"
+          aria-valuetext={`${clock(position)} of ${clock(length)}`}
+          max={length}
+          step={GRAIN}
+          value={position}
+          onKeyDown={stride}
+          onInput={({ currentTarget }) => {
+            setHeld(currentTarget.valueAsNumber);
+            seek(currentTarget.valueAsNumber);
+          }}
+          onChange={() => setHeld(undefined)}
+          onPointerUp={() => setHeld(undefined)}
+          onPointerCancel={() => setHeld(undefined)}
+        />
+      </div>
+      <time>{clock(position)}</time>
+    </div>
+  );
+}
+
+function clock(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}

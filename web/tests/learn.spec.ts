@@ -1,0 +1,73 @@
+// learn.html: the lessons.
+
+import { readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import type { Lesson } from "../src/learn/lessons";
+import { differences, expect, expectMoving, framesOf, pictureOf, test } from "./support";
+
+const lessons: Lesson[] = JSON.parse(readFileSync("generated/lessons.json", "utf8"));
+
+/** While it is paused, a step is shown two seconds in. */
+async function expectPicture(page: Page, effect: string, settings: Record<string, string>) {
+  const set = Object.entries(settings).map(([key, value]) => `--set=${effect}.${key}=${value}`);
+  await expect(pictureOf(page)).toHaveAttribute("data-position", "2");
+  await expect
+    .poll(() => differences(pictureOf(page), ["-e", effect, "--start=2", ...set]))
+    .toBe(0);
+}
+
+test.use({ viewport: { width: 1000, height: 700 } });
+
+test("Next leads through every step of the course, and each of them plays", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto("learn.html");
+  let drawn = 0;
+  for (const { name, steps } of lessons) {
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
+    for (const { caption } of steps) {
+      await expect(page.locator(".caption")).toHaveText(caption);
+      await page.waitForFunction(
+        (drawn) => Number(document.querySelector("canvas")?.dataset.frames) > drawn,
+        drawn,
+      );
+      drawn = await framesOf(pictureOf(page));
+      expect(await page.getByRole("alert").allTextContents(), caption).toEqual([]);
+      await page.getByRole("link", { name: "Next" }).press("Enter");
+    }
+  }
+  await page.getByRole("button", { name: "Play" }).click();
+  await expectMoving(pictureOf(page));
+});
+
+test("a lesson stands beside its real source, and its sliders reach the effect", async ({
+  page,
+}) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto("learn.html#plasma/99");
+  const source = readFileSync("../effects/plasma/mod.rs", "utf8");
+  expect(await page.locator("pre").textContent()).toBe(source);
+  const settings = lessons.find(({ name }) => name === "plasma")?.steps.at(-1)?.settings ?? {};
+  await expectPicture(page, "plasma", settings);
+
+  await page.getByText("More numbers").click();
+  await page.getByRole("slider", { name: /^speed/ }).fill("2");
+  await expectPicture(page, "plasma", { ...settings, speed: "2" });
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expectPicture(page, "plasma", settings);
+});
+
+test("a typed formula is drawn, and stays while a mistake is shown", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto("learn.html#formula");
+  const box = page.getByRole("textbox");
+  for (const example of await page.locator(".examples button").all()) {
+    await example.click();
+    await expect(example).toHaveAttribute("aria-pressed", "true");
+    await expectPicture(page, "formula", { pixel: await box.inputValue() });
+  }
+  await box.fill("x/64 + t");
+  await expectPicture(page, "formula", { pixel: "x/64 + t" });
+  await box.fill("x/64 + son(t)");
+  await expect(page.getByRole("alert")).toContainText("son");
+  await expectPicture(page, "formula", { pixel: "x/64 + t" });
+});
