@@ -12,9 +12,9 @@ pub struct Lobes {
 
 pub const OUTLINES: [Lobes; 4] = [
     Lobes { count: 3.0, depth: 0.0 },
-    Lobes { count: 5.0, depth: 0.13 },
-    Lobes { count: 3.0, depth: 0.17 },
-    Lobes { count: 8.0, depth: 0.08 },
+    Lobes { count: 4.0, depth: 0.07 },
+    Lobes { count: 3.0, depth: 0.0 },
+    Lobes { count: 6.0, depth: 0.06 },
 ];
 
 /// One dot of a ring.

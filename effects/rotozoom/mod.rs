@@ -1,58 +1,80 @@
-//! A rotozoomer: an endless tiled picture that turns and zooms.
+//! A rotozoomer: an endless picture that turns and zooms.
 //!
-//! Turning each texel on to the screen would leave holes. So the question is asked backward: which
-//! texel does this pixel show? One pixel to the right is always the same step across the picture,
-//! and so is one pixel down, which leaves an addition for each pixel. From far away that step
-//! skips texels and they would sparkle, so smaller copies of the picture stand in.
-//!
-//! This is also how an effect takes a user's picture: declare a `PictureOption`, ask for the
-//! picture in the size and the slots that there is room for, and have art of your own for `None`.
+//! Turning each texel of the picture on to the screen would leave holes. So the question is asked
+//! backward: which texel does this pixel show? One pixel to the right is always the same step across
+//! the picture, and so is one pixel down, which leaves an addition for each pixel. From far away that
+//! step skips texels and they would sparkle, so smaller copies of the picture stand in.
 
-mod tile;
+mod flight;
+mod lesson;
+mod owl;
+mod wallpaper;
 
 use anyhow::Result;
+use flight::Flight;
 use glam::{Affine2, Vec2, vec2};
-use mode13h::draw::{Texture, textured_page};
-use mode13h::effect::option::PictureOption;
+use lesson::{Method, Study};
+use mode13h::draw::{Sprite, Texture, textured_page};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
-use mode13h::formats::{Artwork, Fit};
-use mode13h::math::{cos, exp, phase, smoothstep, spin, wave};
-use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Screen, Shades};
-use tile::{SIDE, tile};
+use mode13h::math::{cos, sin};
+use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Page, Screen};
+use wallpaper::Wallpaper;
 
 use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE};
-use crate::effects::shared::surface::inlay::{self, PALETTE};
+use crate::effects::shared::surface::inlay::{PALETTE, PICTURE};
 
-/// Takes a pixel to its place on the picture, where `target` is in the middle of the screen and one
-/// copy looks as large as `extent`. The steps happen from the bottom up.
-fn pixel_to_picture(target: Vec2, extent: Vec2, angle: f32) -> Affine2 {
-    Affine2::from_translation(target)
-        * Affine2::from_scale(1.0 / extent)
-        * Affine2::from_angle(angle)
-        * Affine2::from_scale(vec2(1.0, PIXEL_ASPECT))
-        * Affine2::from_translation(-CENTER)
+/// The screen's way over the picture, in texels.
+#[derive(Clone, Copy)]
+struct Walk {
+    /// The top left pixel shows this place.
+    start: Vec2,
+    /// These are the steps to the next pixel, and to the next row.
+    right: Vec2,
+    down: Vec2,
 }
 
-const PICTURE: PictureOption = PictureOption::new("picture", "A picture in place of the tile");
+impl Walk {
+    /// Puts the texel `target` in the middle of the screen, turned by `angle` radians. A texel looks
+    /// `zoom` pixels across and down, so the closer the view, the shorter the steps.
+    fn new(target: Vec2, angle: f32, zoom: Vec2) -> Self {
+        let right = vec2(cos(angle), sin(angle)) / zoom;
+        // Down is a quarter turn from right, and a longer step, since pixels are tall.
+        let down = vec2(-sin(angle), cos(angle)) * PIXEL_ASPECT / zoom;
+        Self { start: target - right * CENTER.x - down * CENTER.y, right, down }
+    }
+}
+
+/// The whole trick. The remainders make the picture repeat for ever.
+fn rotozoom(page: &mut Page, picture: &Sprite, Walk { start, right, down }: Walk) {
+    let (width, height) = (picture.width() as i32, picture.height() as i32);
+    for (y, row) in page.rows_mut().iter_mut().enumerate() {
+        let mut at = start + down * y as f32;
+        for pixel in row {
+            let texel = at.floor().as_ivec2();
+            *pixel = picture.get(texel.x.rem_euclid(width), texel.y.rem_euclid(height));
+            at += right;
+        }
+    }
+}
+
+/// The library does the same in whole numbers, sixteen pixels at a time, and picks a smaller copy
+/// if the texture has them. It measures in whole pictures, and not in texels.
+fn rotozoom_tuned(page: &mut Page, texture: &Texture, Walk { start, right, down }: Walk) {
+    let size = texture.levels()[0].size();
+    textured_page(page, texture, Affine2::from_cols(right / size, down / size, start / size));
+}
 
 pub const EFFECT: Definition = Definition::new::<Rotozoom>(
     "rotozoom",
-    "An endless tile, or your picture, turning and zooming",
+    "An owl, or your picture, turning and zooming for ever",
 )
-.with_options(&[&PICTURE, &TITLE, &FONT, &PALETTE, &ACCENT, &LIGHT, &SPEED, &SIZE]);
-
-/// Half of the palette is left for what is stacked on top.
-const PICTURE_SLOTS: Shades = Shades::new(1, 127);
-/// One close-up comes this long after the last.
-const SECONDS: f64 = 12.0;
+.with_options(&[&PICTURE, &TITLE, &FONT, &PALETTE, &ACCENT, &LIGHT, &SPEED, &SIZE])
+.with_step_options(&[&lesson::METHOD, &lesson::HOVER])
+.with_steps(lesson::STEPS);
 
 struct Rotozoom {
-    texture: Texture,
-    colors: Vec<Color>,
-    /// The picture is kept because its colours may cycle.
-    art: Option<Artwork>,
-    /// How large one copy looks before any zoom, in pixel widths.
-    extent: Vec2,
+    wallpaper: Wallpaper,
+    study: Study,
     size: Dial,
     light: Dial,
     speed: Dial,
@@ -60,21 +82,9 @@ struct Rotozoom {
 
 impl Effect for Rotozoom {
     fn new(setup: &Setup) -> Result<Self> {
-        let art =
-            setup.get(&PICTURE)?.map(|picture| picture.on_screen(Fit::Contain, PICTURE_SLOTS));
-        let (sprite, colors, extent) = match &art {
-            Some(art) => {
-                // Index 0 is where the picture is transparent. It shows only at the bottom.
-                let colors = [&[setup.get(&PALETTE)?.at(0.2)], art.colors()].concat();
-                (art.sprite().clone(), colors, art.sprite().size() * vec2(1.0, PIXEL_ASPECT))
-            }
-            None => (tile(setup)?, inlay::colors(setup)?, Vec2::splat(SIDE as f32)),
-        };
         Ok(Self {
-            texture: Texture::new(sprite).with_masked_mipmaps(&colors),
-            colors,
-            art,
-            extent,
+            wallpaper: Wallpaper::new(setup)?,
+            study: Study::new(setup)?,
             size: setup.dial(&SIZE)?,
             light: setup.dial(&LIGHT)?,
             speed: setup.dial(&SPEED)?,
@@ -82,26 +92,40 @@ impl Effect for Rotozoom {
     }
 
     fn color_count(&self) -> usize {
-        self.colors.len()
+        self.wallpaper.color_count()
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = self.speed.integral(clock);
-        // The eye judges zoom by ratios, so it is the zoom's logarithm that swings.
-        let zoom = exp(0.85 * cos(spin(time, SECONDS)) - 0.62 + 0.012 * wave(clock.beat(), 2.0));
-        // Each close-up is of an upright copy, a few along from the last.
-        let lap = phase(time, SECONDS);
-        let along = smoothstep(0.0, 1.0, lap);
-        let angle = std::f32::consts::TAU * along + 0.2 * wave(time - 0.6, SECONDS / 2.0);
-        let target = 0.5 + vec2(3.0, 1.0) * smoothstep(0.05, 0.95, lap) + 0.04 * wave(time, 5.0);
-
-        let mapping = pixel_to_picture(target, self.extent * self.size.at(clock) * zoom, angle);
-        textured_page(&mut screen.page, &self.texture, mapping);
-
-        screen.palette.set(0, &self.colors);
-        if let Some(art) = &self.art {
-            art.set_colors(&mut screen.palette, clock.seconds());
+        let Wallpaper { texture, texel_shape, .. } = &self.wallpaper;
+        let picture = &texture.levels()[0];
+        let Flight { target, angle, zoom } = self.study.flight(self.speed.integral(clock));
+        let zoom = *texel_shape * zoom * self.size.at(clock);
+        let walk = Walk::new(target * picture.size(), angle, zoom);
+        match self.study.method {
+            Method::Forward => lesson::scatter(&mut screen.page, picture, walk),
+            Method::Plain => rotozoom(&mut screen.page, picture, walk),
+            Method::Tuned => rotozoom_tuned(&mut screen.page, texture, walk),
         }
+        self.wallpaper.set_colors(&mut screen.palette, clock.seconds());
         screen.palette.fade(Color::BLACK, 1.0 - self.light.at(clock));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tuned_version_draws_what_the_plain_one_does() {
+        let picture = Sprite::from_fn(50, 32, |x, y| (x * 7 + y * 31) as u8);
+        for (angle, zoom) in [(0.3, 1.0), (2.0, 0.37), (4.4, 5.0)] {
+            let walk = Walk::new(vec2(11.3, -7.7), angle, Vec2::splat(zoom));
+            let [mut plain, mut tuned] = [(); 2].map(|()| Page::default());
+            rotozoom(&mut plain, &picture, walk);
+            rotozoom_tuned(&mut tuned, &Texture::new(picture.clone()), walk);
+            // They round differently, which tells only right on the edge of a texel.
+            let unlike = plain.pixels().iter().zip(tuned.pixels()).filter(|(a, b)| a != b).count();
+            assert!(unlike < 640, "{unlike} pixels differ at a zoom of {zoom}");
+        }
     }
 }

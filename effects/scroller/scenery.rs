@@ -7,8 +7,9 @@ use glam::{Vec2, vec2};
 use mode13h::effect::option::Choice;
 use mode13h::effect::{Clock, Setup};
 use mode13h::math::{Noise, phase, sin, smoothstep, spin, wave};
-use mode13h::vga::{CENTER, Color, HEIGHT, Page, Screen, Shades, WIDTH};
+use mode13h::vga::{CENTER, Color, HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 
+use super::{Columns, ribbons};
 use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
 use crate::effects::shared::scenery::floor::check_floor;
 use crate::effects::shared::scenery::sky::Sky;
@@ -37,6 +38,8 @@ pub struct Scenery {
     kind: Locale,
     backdrop: Backdrop,
     noise: Noise,
+    /// The streamers have these colours, to stay behind the banner.
+    night: Ramp,
     /// The rows that the text takes up.
     text: Range<f32>,
     horizon: f32,
@@ -56,17 +59,27 @@ impl Scenery {
         let sky = sky.with_mountains(if kind == Locale::Floor { 34.0 } else { 62.0 });
         let light = |at: Vec2| match kind {
             Locale::Rasters => 0.17 * glow(at.with_x(160.0 + (at.x - 160.0) * 0.4), middle, 130.0),
-            Locale::Ribbons => 0.02 + 0.14 * glow(at, CENTER, 240.0),
+            Locale::Ribbons => 0.0,
             _ if at.y <= horizon => sky.light(at),
             Locale::Floor => 0.09 + sky.light(at) * 0.36 * smoothstep(90.0, -20.0, at.y - horizon),
             Locale::Lake => 0.04 + sky.light(at) * 0.8,
         };
         let backdrop = Backdrop::new(setup, shades, light)?;
-        Ok(backdrop.map(|backdrop| Self { kind, backdrop, noise, text, horizon }))
+        let night = setup.palette("night")?;
+        Ok(backdrop.map(|backdrop| Self { kind, backdrop, noise, night, text, horizon }))
     }
 
-    pub fn shades(&self) -> Shades {
+    fn shades(&self) -> Shades {
         self.backdrop.shades
+    }
+
+    /// One past the highest index in use.
+    pub fn end(&self) -> usize {
+        if self.kind == Locale::Ribbons { self.streamers().end() } else { self.shades().end() }
+    }
+
+    fn streamers(&self) -> Shades {
+        self.shades().then(32)
     }
 
     /// The row that the text stands on, when it is at rest.
@@ -84,7 +97,11 @@ impl Scenery {
         let (page, time) = (&mut screen.page, clock.seconds());
         match self.kind {
             Locale::Rasters => self.draw_rasters(page, clock),
-            Locale::Ribbons => self.draw_ribbons(page, time),
+            Locale::Ribbons => {
+                screen.palette.ramp(self.streamers(), &self.night);
+                self.draw_stars(page, self.streamers(), time);
+                ribbons::draw(page, self.streamers(), time);
+            }
             Locale::Floor => {
                 check_floor(
                     page,
@@ -110,9 +127,8 @@ impl Scenery {
         }
     }
 
-    /// Stars in three speeds, and bars that fan out from the text on the beat.
-    fn draw_rasters(&self, page: &mut Page, clock: &Clock) {
-        let (time, shades) = (clock.seconds(), self.shades());
+    /// Stars go by in three speeds.
+    fn draw_stars(&self, page: &mut Page, shades: Shades, time: f64) {
         for star in 0..150 {
             let near = (star % 3 + 1) as f32;
             let x = 1.0
@@ -129,6 +145,12 @@ impl Scenery {
                 );
             }
         }
+    }
+
+    /// Bars fan out from the text on the beat.
+    fn draw_rasters(&self, page: &mut Page, clock: &Clock) {
+        self.draw_stars(page, self.shades(), clock.seconds());
+        let shades = self.shades();
         let spread = 13.0 + 4.0 * wave(clock.beat(), 8.0) + 1.5 * clock.pulse(2.0);
         for (y, row) in page.rows_mut().iter_mut().enumerate() {
             let outside = (self.text.start - 8.0 - y as f32).max(y as f32 - self.text.end - 3.0);
@@ -143,24 +165,10 @@ impl Scenery {
         }
     }
 
-    /// Each ribbon is a little gradient in every column, lifted by a wave as the text is.
-    fn draw_ribbons(&self, page: &mut Page, time: f64) {
-        const THICKNESS: i32 = 22;
-        for ribbon in (0..7).map(|ribbon| ribbon as f32) {
-            let light = 0.26 + 0.11 * (ribbon - 3.0).abs();
-            let gradient: [u8; THICKNESS as usize] = std::array::from_fn(|down| {
-                let fall = 1.0 - down as f32 / THICKNESS as f32;
-                self.shades().at(light * fall * fall + if down == 0 { 0.12 } else { 0.06 })
-            });
-            let (slow, fast) = (spin(time, 7.0) + ribbon * 0.5, spin(time, -4.3) + ribbon * 0.8);
-            for x in 0..WIDTH as i32 {
-                let lift = 17.0 * sin(x as f32 / 64.0 + slow) + 6.0 * sin(x as f32 / 33.0 + fast);
-                for (y, &shade) in ((ribbon * 30.0 + lift) as i32..).zip(&gradient) {
-                    if let Some(pixel) = page.get_mut(x, y) {
-                        *pixel = (*pixel).max(shade);
-                    }
-                }
-            }
+    /// Hangs a banner behind the text, if the backdrop has one.
+    pub fn draw_banner(&self, page: &mut Page, columns: &Columns, rows: Range<i32>) {
+        if self.kind == Locale::Ribbons {
+            ribbons::draw_banner(page, self.shades(), columns, rows);
         }
     }
 }

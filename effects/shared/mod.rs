@@ -1,6 +1,7 @@
 //! What several effects have in common. Nothing here is an effect.
 
 pub mod dials;
+pub mod glow;
 pub mod options;
 pub mod scenery;
 pub mod solids;

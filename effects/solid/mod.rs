@@ -1,107 +1,86 @@
 //! Solid objects, in each of the ways that a 3D engine can draw them.
 //!
-//! A mesh keeps its own coordinates, and a fresh transform puts it in the world each frame: turning
-//! the points in place would let errors pile up. A palette can't be multiplied by a brightness, so
-//! light is a table, which gives the nearest slot for each texel at each of 32 levels. Chrome is no
-//! more than a texture of a mirrored ball, looked up by the way each corner faces.
+//! A solid is a mesh of triangles, and the ways differ only in what fills each one. Light is how
+//! squarely a surface faces the lamp: the dot product of the two directions. A palette can't be
+//! multiplied by that, so a table gives the nearest slot for each colour at each of 32 levels.
+//! Chrome is no more than a picture of a mirrored ball, looked up by the way each corner faces.
 
+mod hall;
 mod lamp;
+mod lesson;
 mod options;
 mod tour;
+mod turntable;
 mod wardrobe;
 
-use std::sync::Arc;
-
 use anyhow::Result;
-use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use lamp::Lamp;
-use mode13h::effect::{Clock, Definition, Dial, Effect, Input, Key, Setup};
-use mode13h::math::{spin, wave};
-use mode13h::scene::{Camera, Mesh, Pipeline, shapes};
-use mode13h::vga::{Color, Ramp, Screen};
-use options::*;
-use tour::{Chosen, Exhibit, Tour};
+use mode13h::draw::Paint;
+use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
+use mode13h::scene::{Material, Pipeline};
+use mode13h::vga::Screen;
+use options::{MODEL, Mode};
+use tour::Tour;
+use turntable::Turntable;
 use wardrobe::Wardrobe;
 
-use crate::effects::shared::dials::{Mount, Steering};
-use crate::effects::shared::options::{PITCH, SIZE, SPEED, X, Y, YAW};
 use crate::effects::shared::solids::studio::Studio;
-use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
+use crate::effects::shared::text::subtitle::{INK, Subtitle};
+
+/// What fills a triangle. Both paints pass through the table of light on their way to the page.
+fn material<'a>(mode: Mode, color: Paint<'a>, texture: Paint<'a>) -> Material<'a> {
+    match mode {
+        // It isn't filled: only its edges are drawn.
+        Mode::Wireframe => Material::wireframe(color),
+        Mode::Solid => Material::unlit(color),
+        // The light is worked out once, from the way that the face looks.
+        Mode::Shaded => Material::flat(color),
+        // It is worked out at each corner, from the mean of the faces there, and blended between.
+        Mode::Gouraud => Material::smooth(color),
+        // Each corner has a place on a picture, and those places are blended instead.
+        Mode::Textured => Material::unlit(texture),
+        Mode::ShadedTexture => Material::smooth(texture),
+        // A corner that faces (x, y, z) has the place (x, y) on the ball.
+        Mode::Chrome => Material::chrome(texture),
+    }
+}
 
 pub const EFFECT: Definition =
     Definition::new::<Solid>("solid", "Solids in wire, light, texture and chrome")
-        .with_options(&[
-            &MODE,
-            &MODEL,
-            &TEXTURE,
-            &PICTURE,
-            &COLOR,
-            &PALETTE,
-            &BACKGROUND,
-            &AMBIENT,
-            &STRENGTH,
-            &AZIMUTH,
-            &ELEVATION,
-            &MOONS,
-            &CAPTION,
-            &SPEED,
-            &X,
-            &Y,
-            &SIZE,
-            &YAW,
-            &PITCH,
-        ])
+        .with_options(options::ALL)
         .with_keys(&[('r', "next render mode"), ('o', "next object"), ('t', "next texture")])
-        .with_controls(&[("Up, Down", "raise and lower it"), ("Drag", "slide it over the floor")]);
+        .with_controls(&[("Up, Down", "raise and lower it"), ("Drag", "slide it over the floor")])
+        .with_step_options(&[&lesson::SHOW_TEXTURE])
+        .with_steps(lesson::STEPS);
 
-/// How far it may be moved, in world units. Dragged to the near limit, it swallows the camera.
-const LOWEST: Vec3 = vec3(-4.0, -1.0, -3.3);
-const HIGHEST: Vec3 = vec3(4.0, 2.0, 12.0);
+/// Stacked on another effect, it has this many colours. Alone, it has all that the hall leaves.
+const STACKED_COLORS: usize = 120;
 
 struct Solid {
     tour: Tour,
-    shapes: Vec<(&'static str, Arc<Mesh>)>,
     wardrobe: Wardrobe,
-    moon: Mesh,
-    moons: usize,
-    position: Vec3,
-    speed: Dial,
-    steering: Steering,
-    mount: Mount,
+    turntable: Turntable,
     lamp: Lamp,
     studio: Studio,
     caption: Subtitle,
+    shows_texture: bool,
     pipeline: Pipeline,
 }
 
 impl Effect for Solid {
     fn new(setup: &Setup) -> Result<Self> {
-        let slots =
-            INK.then(if setup.is_bottom() { 256 - INK.end() - Studio::COLORS } else { 120 });
-        let (model, background) = (setup.get(&MODEL)?, setup.get(&BACKGROUND)?);
+        let spare = 256 - INK.end() - Studio::COLORS;
+        let slots = INK.then(if setup.is_bottom() { spare } else { STACKED_COLORS });
+        let model = setup.get(&MODEL)?;
         let wardrobe = Wardrobe::new(setup, model.as_deref(), slots)?;
-        let (mode, texture) = (setup.get(&MODE)?.or(wardrobe.best_mode()), wardrobe.wanted);
-
-        let built_in = SHAPES.iter().filter_map(|&name| Some((name, shapes::named(name)?.into())));
-        let sky = Ramp::new([Color::BLACK, background, background.mix(Color::WHITE, 0.7)]);
         Ok(Self {
-            tour: Tour {
-                chosen: Chosen { mode, shape: model.is_some().then_some(0), texture },
-                first_mode: if model.is_some() { Mode::Gouraud } else { Mode::TOUR[0] },
-                shapes: usize::from(model.is_some()) + SHAPES.len(),
-                textures: wardrobe.texture_count(),
-            },
-            moons: if model.is_some() { 0 } else { setup.get(&MOONS)? },
-            shapes: (model.into_iter().map(|mesh| ("", mesh))).chain(built_in).collect(),
+            turntable: Turntable::new(setup, model.is_some())?,
+            tour: Tour::new(setup, model, &wardrobe)?,
             wardrobe,
-            moon: shapes::cube(),
-            position: Vec3::ZERO,
-            speed: setup.dial(&SPEED)?,
-            steering: Steering::new(setup)?,
-            mount: Mount::new(setup)?,
             lamp: Lamp::new(setup)?,
-            studio: Studio::new(setup, sky, slots)?,
+            studio: hall::studio(setup, slots)?,
             caption: Subtitle::new(setup)?,
+            shows_texture: setup.get(&lesson::SHOW_TEXTURE)?,
             pipeline: Pipeline::default(),
         })
     }
@@ -111,65 +90,33 @@ impl Effect for Solid {
     }
 
     fn tick(&mut self, clock: &Clock, input: &Input) {
-        self.position += vec3(input.drag().x / 80.0, 0.0, -input.drag().y / 25.0);
-        for key in input.keys() {
-            match key {
-                Key::Up => self.position.y += 0.1,
-                Key::Down => self.position.y -= 0.1,
-                Key::Char(letter) => self.tour.press(*letter, clock.seconds()),
-                _ => {}
-            }
-        }
-        self.position = self.position.clamp(LOWEST, HIGHEST);
+        self.turntable.follow(input);
+        input.keys().iter().for_each(|&key| self.tour.press(key, clock.seconds()));
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let Exhibit { mode, shape, texture } = self.tour.at(clock.seconds());
-        let (shape_name, mesh) = &self.shapes[shape];
-        let is_model = shape_name.is_empty();
-        // Lines and dots have nowhere to put a texture.
-        let mode = if mesh.triangles().is_empty() { Mode::Wireframe } else { mode };
-        let (skin, material) = self.wardrobe.outfit(mode, texture, is_model);
-
-        let time = self.speed.integral(clock);
-        let size = self.tour.size(clock.seconds());
-        // A model has a right way up, and only nods.
-        let (lean, head_start) = if is_model { (0.25, 1.0) } else { (0.7, 0.3) };
-        let (pitch, yaw) = (lean * wave(time - 1.0, 7.3), spin(time + head_start, 12.0));
-        let steered = self.steering.turn(clock);
-        let turn = steered * Quat::from_euler(EulerRot::XYZ, pitch, yaw, 0.0);
-        let place =
-            Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, self.position);
-        let moons = (0..self.moons).map(|moon| {
-            let orbit = orbit(time + 11.0 * moon as f64 / self.moons as f64);
-            (&self.moon, Affine3A::from_rotation_translation(steered, self.position) * orbit)
-        });
-        let objects = moons.chain([(&**mesh, place)]);
+        let exhibit = self.tour.exhibit(clock.seconds());
+        let (skin, material) = self.wardrobe.outfit(&exhibit);
+        let shot = self.turntable.shot(&self.studio, clock);
+        let objects = self.turntable.objects(&exhibit, clock);
 
         self.studio.draw(screen);
         skin.set_colors(&mut screen.palette);
-        let shot = self.studio.shot(self.mount.at(clock), 0.2 * wave(time, 13.0));
         let mut view = self.pipeline.view(&mut screen.page, &shot.camera, self.lamp.light(clock));
-        if mode != Mode::Wireframe {
+        if exhibit.mode != Mode::Wireframe {
             objects.clone().for_each(|(mesh, place)| shot.shadow(&mut view, mesh, place));
         }
-        objects.for_each(|(mesh, place)| view.draw(mesh, place, &material));
+        objects.clone().for_each(|(mesh, place)| view.draw(mesh, place, &material));
         // Where the near plane cuts a solid open, its inside shows.
-        if shot
-            .camera
-            .project(self.position)
-            .is_none_or(|middle| middle.depth < Camera::NEAR + size)
-        {
-            view.draw(mesh, place, &material.back_faces());
+        if self.turntable.is_cut_open(&shot.camera, exhibit.size) {
+            objects.for_each(|(mesh, place)| view.draw(mesh, place, &material.back_faces()));
         }
-        let mode_name = if mesh.triangles().is_empty() { "" } else { mode.name() };
-        self.caption.draw(screen, mode_name, shape_name);
+        if let Some(foot) = shot.foot(self.turntable.position) {
+            self.studio.reflect(screen, foot);
+        }
+        if self.shows_texture {
+            lesson::show_texture(&mut screen.page, skin);
+        }
+        self.caption.draw(screen, exhibit.mode_name(), exhibit.name);
     }
-}
-
-/// A moon's place: small, tumbling, and once round a tilted ring in 11 seconds.
-fn orbit(time: f64) -> Affine3A {
-    let ring = Quat::from_rotation_z(0.22) * Quat::from_rotation_y(spin(time + 1.0, 11.0));
-    let tumble = Quat::from_euler(EulerRot::XYZ, spin(time, 3.1), spin(time, 4.3), 0.0);
-    Affine3A::from_scale_rotation_translation(Vec3::splat(0.2), tumble, ring * Vec3::X * 1.45)
 }

@@ -1,9 +1,12 @@
 //! What can be chosen.
 
 use mode13h::effect::option::{
-    Choice, ColorOption, Count, ModelOption, Number, PaletteOption, PictureOption,
+    AnyOption, Choice, ColorOption, Count, ModelOption, Number, PaletteOption, PictureOption,
 };
 use mode13h::vga::Color;
+
+use crate::effects::shared::options::{PITCH, SIZE, SPEED, X, Y, YAW};
+use crate::effects::shared::text::subtitle::CAPTION;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -89,3 +92,25 @@ pub const AZIMUTH: Number =
 pub const ELEVATION: Number =
     Number::new("light-elevation", 35.0, -90.0..=90.0, "Degrees that the lamp is above").movable();
 pub const MOONS: Count = Count::new("moons", 3, 0..=12, "Small solids that circle a built-in tour");
+
+pub const ALL: &[&dyn AnyOption] = &[
+    &MODE,
+    &MODEL,
+    &TEXTURE,
+    &PICTURE,
+    &COLOR,
+    &PALETTE,
+    &BACKGROUND,
+    &AMBIENT,
+    &STRENGTH,
+    &AZIMUTH,
+    &ELEVATION,
+    &MOONS,
+    &CAPTION,
+    &SPEED,
+    &X,
+    &Y,
+    &SIZE,
+    &YAW,
+    &PITCH,
+];

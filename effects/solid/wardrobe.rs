@@ -5,9 +5,11 @@ use mode13h::draw::{Paint, Sprite};
 use mode13h::effect::Setup;
 use mode13h::formats::Picture;
 use mode13h::scene::{Material, Mesh};
-use mode13h::vga::{Color, Shades};
+use mode13h::vga::{Color, Ramp, Shades};
 
 use super::options::{AMBER, COLOR, Mode, PALETTE, PICTURE, TEXTURE, USUAL_PALETTE};
+use super::tour::Exhibit;
+use crate::effects::shared::solids::chrome;
 use crate::effects::shared::surface::skin::Skin;
 use crate::effects::shared::surface::textures;
 
@@ -16,6 +18,14 @@ const LEAST_SIDE: usize = 256;
 const MOST_SIDE: usize = 1024;
 /// Black faces would take no light, so a model's own colours are mixed with this much white.
 const LIFT: f32 = 0.12;
+/// Chrome mirrors a sky of these colours.
+const SKY: [Color; 5] = [
+    Color::new(0, 1, 6),
+    Color::new(4, 9, 28),
+    Color::new(15, 29, 52),
+    Color::new(41, 53, 62),
+    Color::WHITE,
+];
 
 pub struct Wardrobe {
     /// Its first texel is the option `color`, and the rest are the model's own colours.
@@ -57,7 +67,7 @@ impl Wardrobe {
         Ok(Self {
             has_own_colors: plain.len() > 1,
             plain: Skin::new(Sprite::default(), &plain, slots),
-            chrome: Skin::new(textures::mirrored_ball(noise), &texels, slots),
+            chrome: chrome::skin(noise, &Ramp::new(SKY), &ramp, slots),
             textures: skins,
             own_textures,
             wanted,
@@ -75,7 +85,8 @@ impl Wardrobe {
     }
 
     /// Gives the skin whose colours must go in the palette, and the material to draw with.
-    pub fn outfit(&self, mode: Mode, texture: usize, is_model: bool) -> (&Skin, Material<'_>) {
+    pub fn outfit(&self, exhibit: &Exhibit) -> (&Skin, Material<'_>) {
+        let (mode, texture, is_model) = (exhibit.mode, exhibit.texture, exhibit.is_model());
         let is_own = Some(texture) == self.own_textures;
         let skin = match mode {
             Mode::Chrome => &self.chrome,
@@ -86,15 +97,7 @@ impl Wardrobe {
         };
         let is_colored = is_model && self.has_own_colors && mode != Mode::Solid;
         let color = Paint::color(is_colored.into()).lit(&skin.shades);
-        let material = match mode {
-            Mode::Wireframe => Material::wireframe(color),
-            Mode::Solid => Material::unlit(color),
-            Mode::Shaded => Material::flat(color),
-            Mode::Gouraud => Material::smooth(color),
-            Mode::Textured => Material::unlit(skin.textured()),
-            Mode::ShadedTexture => Material::smooth(skin.textured()),
-            Mode::Chrome => Material::chrome(skin.textured()),
-        };
+        let material = super::material(mode, color, skin.textured());
         let material = match mode {
             Mode::Textured | Mode::ShadedTexture if is_own && is_model => material.own_textures(),
             _ if is_colored => material.face_colors(),

@@ -16,7 +16,14 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The moment that the pictures show, in seconds.
 const MOMENT: f64 = 3.2;
 /// These effects look more like themselves at another.
-const OWN_MOMENTS: [(&str, f64); 2] = [("city", 2.6), ("dos", 7.0)];
+const OWN_MOMENTS: [(&str, f64); 6] = [
+    ("city", 2.6),
+    ("dos", 7.0),
+    ("rotozoom", 1.0),
+    ("solid", 0.5),
+    ("wireframe-cube", 2.0),
+    ("writer", 2.2),
+];
 /// This many rows make a picture 4:3.
 const ROWS: usize = WIDTH * 3 / 4;
 const COLUMNS: usize = 4;

@@ -2,186 +2,170 @@
 //!
 //! Each frame the corners are rotated afresh from the model. Turning the same points a little
 //! further every frame would be cheaper, but rounding errors pile up until the cube shears apart.
-//! Then x and y are divided by z, and Bresenham lines join the results. Since the pose is a plain
-//! function of the time, a trail is just the cube at a few earlier moments, drawn dimmer.
+//! Then x and y are divided by z, and lines join the results. Since the pose is a plain function
+//! of the time, an echo is just the cube at an earlier moment, drawn smaller.
 
-mod grid;
+mod lesson;
+mod planet;
+mod tumble;
+mod wires;
 
 use anyhow::Result;
-use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
-use mode13h::draw;
+use glam::{Mat3, Vec2, Vec3, vec2, vec3};
+use lesson::CubeStudy;
 use mode13h::effect::option::{Count, ModelOption, PaletteOption};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
-use mode13h::math::{TICKS_PER_SECOND, cos, lerp, spin, wave};
-use mode13h::scene::Camera;
-use mode13h::vga::{Page, Ramp, Screen, Shades};
+use mode13h::math::{cos, pow, sin};
+use mode13h::vga::{PIXEL_ASPECT, Screen};
+use planet::Planet;
+use wires::Wires;
 
 use crate::effects::shared::dials::{Mount, Stance, Steering};
-use crate::effects::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
-use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 use crate::effects::shared::solids::sketch;
 
-/// A face and a corner are this many world units from the cube's centre.
-const HALF_SIDE: f32 = 35.0;
-const REACH: f32 = HALF_SIDE * 1.732;
-/// The cube starts turned by these degrees about x, y and z. At the classic speed, each tick adds a
-/// step.
-const START: [f64; 3] = [25.0, 125.0, 275.0];
-const STEP: [f64; 3] = [3.0, 3.0, -2.0];
-/// Our speed 1 is this much of the classic speed, which is a blur.
-const CALM: f64 = 0.2;
+/// At a distance of 1, a unit is this many pixels. Fewer make a wider lens.
+const FOCAL_LENGTH: f32 = 256.0;
 
-/// A corner's number is three bits, one for each axis. An edge sets one bit that was clear.
+/// The cube's edges. Its corners are 1 from its centre, and a corner's number is three bits, one
+/// for each axis. An edge sets one bit that was clear.
 fn cube_edges() -> Vec<[Vec3; 2]> {
-    let corner = |number: u8| {
-        Vec3::from([1, 2, 4].map(|bit| if number & bit == 0 { -HALF_SIDE } else { HALF_SIDE }))
-    };
+    let side = |number: u8, bit: u8| if number & bit == 0 { -1.0 } else { 1.0 };
+    let corner = |number| Vec3::from([1, 2, 4].map(|bit| side(number, bit))).normalize();
     let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)));
     pairs.filter(|(from, to)| from != to).map(|(from, to)| [corner(from), corner(to)]).collect()
 }
 
-/// The pose takes the model into the world. It swings between 200 and 600 away, and lingers near.
-fn pose(time: f64, steered: Quat) -> Affine3A {
-    let ticks = time * f64::from(TICKS_PER_SECOND) * CALM;
-    let [x, y, z] = [0, 1, 2].map(|axis| spin(START[axis] + STEP[axis] * ticks, 360.0));
-    let away = 0.5 - 0.5 * cos(spin(time, 9.0));
-    let distance = lerp(200.0, 600.0, away * away * away);
-    let place = vec3(0.17 * distance * wave(time, 6.0), 4.0 + 50.0 * away * away, distance);
-    // This order turns about x first, then y, then z.
-    Affine3A::from_rotation_translation(steered * Quat::from_euler(EulerRot::ZYX, z, y, x), place)
+/// Turns a point about x, then y, then z. Each turn is a flat one, of the other two coordinates.
+fn turn(Vec3 { x, y, z }: Vec3, angles: Vec3) -> Vec3 {
+    let flat = |a, b, angle| (a * cos(angle) - b * sin(angle), a * sin(angle) + b * cos(angle));
+    let (y, z) = flat(y, z, angles.x);
+    let (z, x) = flat(z, x, angles.y);
+    let (x, y) = flat(x, y, angles.z);
+    vec3(x, y, z)
 }
 
-fn camera(Stance { center, size }: Stance) -> Camera {
-    Camera::default().centered_on(center).zoomed(1.2 * size)
+/// Where the three axes end up says where every point does, so a matrix of them saves the sines.
+fn turning(angles: Vec3) -> Mat3 {
+    Mat3::from_cols(turn(Vec3::X, angles), turn(Vec3::Y, angles), turn(Vec3::Z, angles))
+}
+
+/// Perspective: what is twice as far is half as large. In the world y is up, and on the screen it
+/// is down. The cube keeps well in front of the camera, so z is never 0.
+fn project(point: Vec3, Stance { center, size }: Stance) -> Vec2 {
+    center + vec2(point.x, -point.y / PIXEL_ASPECT) * FOCAL_LENGTH * size / point.z
 }
 
 const MODEL: ModelOption = ModelOption::new("A shape in place of the cube");
 const TRAILS: Count = Count::new("trails", 6, 0..=30, "How many echoes follow it");
 const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The lines' colours");
+const PLANET: PaletteOption = SCENERY.with_default("copper");
 
 pub const EFFECT: Definition = Definition::new::<WireframeCube>(
     "wireframe-cube",
-    "A cube of lines that tumbles over a grid, leaving trails",
+    "A cube of light that tumbles over a planet, with its echoes inside it",
 )
-.with_options(&[
-    &MODEL,
-    &TRAILS,
-    &SPEED,
-    &PALETTE,
-    &SCENERY.with_default("neon"),
-    &X,
-    &Y,
-    &SIZE,
-    &YAW,
-    &PITCH,
-]);
+.with_options(&[&MODEL, &TRAILS, &SPEED, &PALETTE, &ACCENT, &PLANET, &X, &Y, &SIZE, &YAW, &PITCH])
+.with_step_options(lesson::OPTIONS)
+.with_steps(lesson::STEPS);
 
-const WIRE: Shades = Shades::new(1, 32);
-
-/// Echoes are this many seconds apart.
-const ECHO: f64 = 0.07;
-
+/// The last echo is this many seconds late, and this much of the cube's size.
+const LAST_ECHO_DELAY: f64 = 1.1;
+const LAST_ECHO_SIZE: f32 = 0.16;
 /// More lines than this would be a blot, so a model is cut down to them.
 const MOST_EDGES: usize = 1100;
-/// All echoes together have this many lines at most. A shape that has more by itself is drawn thin.
+/// All echoes together have this many lines at most.
 const MOST_ECHO_EDGES: usize = 360;
 
 struct WireframeCube {
     edges: Vec<[Vec3; 2]>,
+    corners: Vec<Vec3>,
     trails: usize,
     mount: Mount,
-    /// The grid is seen through a camera that stays where it is.
-    grid_camera: Camera,
     speed: Dial,
     steering: Steering,
-    ramp: Ramp,
-    backdrop: Option<Backdrop>,
+    wires: Wires,
+    planet: Option<Planet>,
+    study: CubeStudy,
 }
 
 impl Effect for WireframeCube {
     fn new(setup: &Setup) -> Result<Self> {
-        let edges = setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| {
-            let lines = sketch::lines(&mesh, MOST_EDGES).into_iter();
-            lines.map(|ends| ends.map(|end| end * REACH)).collect()
-        });
+        let edges =
+            setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| sketch::lines(&mesh, MOST_EDGES));
+        let study = CubeStudy::new(setup)?;
         Ok(Self {
             trails: setup.get(&TRAILS)?.min(MOST_ECHO_EDGES / edges.len().max(1)),
+            wires: Wires::new(setup, edges.len())?,
+            corners: wires::glinting(&edges),
             edges,
             mount: Mount::new(setup)?,
-            grid_camera: camera(Stance::at_rest(setup)?),
             speed: setup.dial(&SPEED)?,
             steering: Steering::new(setup)?,
-            ramp: setup.get(&PALETTE)?,
-            backdrop: grid::backdrop(setup, WIRE.then(64))?,
+            planet: if study.is_in_orbit { Planet::new(setup)? } else { None },
+            study,
         })
     }
 
     fn color_count(&self) -> usize {
-        Backdrop::color_count(&self.backdrop, WIRE)
+        if self.planet.is_some() { planet::SHADES.end() } else { wires::ECHOES.end() }
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = self.speed.integral(clock);
-        let (camera, steered) = (camera(self.mount.at(clock)), self.steering.turn(clock));
-        let now = pose(time, steered);
-        screen.palette.ramp(WIRE, &self.ramp);
-        if let Some(backdrop) = &self.backdrop {
-            backdrop.draw(screen);
-            let (page, shades) = (&mut screen.page, backdrop.shades);
-            grid::draw(page, &self.grid_camera, shades, time, clock.pulse(1.0));
-            let cameras = [&camera, &self.grid_camera];
-            grid::draw_shadow(page, cameras, shades, now.translation.into(), HALF_SIDE);
+        let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
+        if let Some(planet) = &self.planet {
+            planet.draw(screen, time);
         }
-        let page = &mut screen.page;
-        for echo in (1..=self.trails).rev() {
-            let age = echo as f32 / (self.trails + 1) as f32;
-            let then = pose(time - echo as f64 * ECHO, steered);
-            self.draw_wires(page, &camera, then, 0.66 - 0.36 * age, false);
-        }
-        self.draw_wires(page, &camera, now, 1.0, self.edges.len() <= MOST_ECHO_EDGES);
-    }
-}
-
-impl WireframeCube {
-    /// Nearer ends are brighter, which is all that tells the eye which way the cube is turning.
-    fn draw_wires(
-        &self,
-        page: &mut Page,
-        camera: &Camera,
-        pose: Affine3A,
-        brightness: f32,
-        bold: bool,
-    ) {
-        let light = |depth: f32| brightness * lerp(0.8, 0.5, (depth - pose.translation.z) / REACH);
-        for edge in &self.edges {
-            let [from, to] = edge.map(|corner| pose.transform_point3(corner));
-            let Some([from, to]) = camera.project_line(from, to) else { continue };
-            draw::line_points(from.at, to.at, |at, t| {
-                let light = lerp(light(from.depth), light(to.depth), t);
-                let halo = if bold {
-                    &[(0, 0, 1.0), (1, 0, 0.8), (0, 1, 0.7)][..]
-                } else {
-                    &[(0, 0, 1.0)]
-                };
-                for &(x, y, share) in halo {
-                    // Where wires cross, the brighter one is the nearer.
-                    if let Some(pixel) = page.get_mut(at.x + x, at.y + y) {
-                        let beneath = if *pixel <= WIRE.last() { *pixel } else { 0 };
-                        *pixel = beneath.max(WIRE.at(light * share));
-                    }
-                }
-            });
+        self.wires.set_colors(&mut screen.palette);
+        let middle = tumble::place(if self.study.is_in_orbit { time } else { 0.0 });
+        let steered = Mat3::from_quat(self.steering.turn(clock));
+        for echo in (0..=self.trails).rev() {
+            // This is 0 for the cube itself, and 1 for the last echo.
+            let age = echo as f32 / self.trails.max(1) as f32;
+            let turning =
+                steered * turning(tumble::angles(time - f64::from(age) * LAST_ECHO_DELAY));
+            let size = pow(LAST_ECHO_SIZE, age);
+            let pen = self.wires.pen(age, FOCAL_LENGTH * stance.size / middle.z, clock.pulse(1.0));
+            let seen = |corner: Vec3| {
+                let corner = if self.study.has_perspective { corner } else { corner.with_z(0.0) };
+                project(middle + corner * size, stance)
+            };
+            for edge in &self.edges {
+                let ends = edge.map(|corner| turning * corner);
+                pen.draw(&mut screen.page, ends.map(seen), ends.map(|end| -end.z));
+            }
+            for corner in self.corners.iter().map(|&corner| turning * corner) {
+                pen.draw_glint(&mut screen.page, seen(corner), -corner.z);
+            }
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use mode13h::scene::Camera;
+
     use super::*;
 
     #[test]
     fn the_cube_has_twelve_edges_of_one_length() {
         let lengths: Vec<_> = cube_edges().iter().map(|[from, to]| from.distance(*to)).collect();
-        assert_eq!(lengths, [70.0; 12]);
+        assert_eq!(lengths, [2.0 / 3f32.sqrt(); 12]);
+    }
+
+    #[test]
+    fn the_matrix_turns_points_as_the_plain_way_does() {
+        let (point, angles) = (vec3(0.3, -0.8, 0.5), vec3(1.0, 2.2, -0.6));
+        assert!((turning(angles) * point).distance(turn(point, angles)) < 0.001);
+        assert!(turn(Vec3::X, Vec3::Z * 90f32.to_radians()).distance(Vec3::Y) < 0.001);
+    }
+
+    #[test]
+    fn the_plain_projection_is_that_of_the_librarys_camera() {
+        let stance = Stance { center: vec2(100.0, 70.0), size: 1.5 };
+        let camera = Camera::default().centered_on(stance.center).zoomed(stance.size);
+        for point in cube_edges().concat().into_iter().map(|corner| corner + 3.0 * Vec3::Z) {
+            assert!(project(point, stance).distance(camera.project(point).unwrap().at) < 0.001);
+        }
     }
 }

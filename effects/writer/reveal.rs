@@ -15,6 +15,11 @@ const DEPARTURE: f32 = 0.35;
 const STAGGER: f32 = 0.6;
 /// Flying letters come from this many pixels away, and fall as far.
 const FLIGHT: f32 = 220.0;
+/// A letter cools in this many seconds.
+const COOLING: f32 = 0.4;
+/// A shine crosses the page in this many seconds, once in so many.
+const SHINE: f32 = 1.1;
+const SHINE_PERIOD: f32 = 4.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reveal {
@@ -49,15 +54,11 @@ impl Showing {
 
     /// How far a letter is from its place; nothing if it hasn't come yet.
     pub fn offset(self, letter: usize, noise: Noise) -> Option<Vec2> {
-        let along = letter as f32 / self.letters as f32;
         match self.reveal {
             Reveal::None | Reveal::Fade => Some(Vec2::ZERO),
-            Reveal::Type => {
-                let typing = (self.letters as f32 / TYPING_PACE).min(self.span * 0.45);
-                (self.age >= along * typing).then_some(Vec2::ZERO)
-            }
+            Reveal::Type => (self.letter_age(letter) >= 0.0).then_some(Vec2::ZERO),
             Reveal::Fly => {
-                let flown = (self.age - along * self.brief(STAGGER)) / self.brief(ARRIVAL);
+                let flown = self.letter_age(letter) / self.brief(ARRIVAL);
                 let bearing = TAU * noise.cell(letter as i32, 0);
                 let coming = vec2(cos(bearing), sin(bearing)) * (1.0 - overshoot(flown));
                 // They drop off one by one, and the last has just gone when the time is up.
@@ -66,6 +67,40 @@ impl Showing {
                 (flown > 0.0).then_some((FLIGHT * (coming + Vec2::Y * fallen * fallen)).round())
             }
         }
+    }
+
+    /// How white-hot a letter is, from 0 to 1. It is struck, or lands, at 1.
+    pub fn heat(self, letter: usize) -> f32 {
+        let cooled = match self.reveal {
+            Reveal::None | Reveal::Fade => return 0.0,
+            Reveal::Type => self.letter_age(letter),
+            Reveal::Fly => self.letter_age(letter) - self.brief(ARRIVAL),
+        };
+        if cooled < 0.0 { 0.0 } else { (1.0 - cooled / COOLING).max(0.0) }
+    }
+
+    /// Whether a letter is the last to have been typed, and others are to come.
+    pub fn is_at_cursor(self, letter: usize) -> bool {
+        self.reveal == Reveal::Type && self.letter_age(letter + 1) < 0.0
+    }
+
+    /// How far the shine has crossed the page, from 0 to 1. Outside that range there is none.
+    pub fn shine(self) -> f32 {
+        let since_whole = self.letter_age(self.letters) - ARRIVAL;
+        if self.reveal == Reveal::None || since_whole < 0.0 {
+            return -1.0;
+        }
+        since_whole % SHINE_PERIOD / SHINE
+    }
+
+    /// The seconds since a letter came, or set off.
+    fn letter_age(self, letter: usize) -> f32 {
+        let all = match self.reveal {
+            Reveal::None | Reveal::Fade => 0.0,
+            Reveal::Type => (self.letters as f32 / TYPING_PACE).min(self.span * 0.45),
+            Reveal::Fly => self.brief(STAGGER),
+        };
+        self.age - all * letter as f32 / self.letters.max(1) as f32
     }
 
     /// No move takes more than a fifth of a page's time.

@@ -6,15 +6,15 @@ use anyhow::Result;
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, vec2, vec3};
 use mode13h::draw::{Paint, Table};
 use mode13h::effect::Setup;
-use mode13h::math::{phase, smoothstep};
+use mode13h::math::{lerp, phase, smoothstep};
 use mode13h::scene::{Camera, Material, Mesh, View};
-use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
+use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
 use crate::effects::shared::dials::Stance;
 
 /// The stage's height, in world units.
 pub const FLOOR: f32 = -1.08;
-const EYE: Vec3 = vec3(0.0, 0.6, -3.3);
+pub const EYE: Vec3 = vec3(0.0, 0.6, -3.3);
 const TARGET: Vec3 = vec3(0.0, -0.12, 0.0);
 /// The camera's focal length is in pixels.
 const FOCAL_LENGTH: f32 = 256.0;
@@ -22,6 +22,8 @@ const FOCAL_LENGTH: f32 = 256.0;
 const FOOT: f32 = 56.0;
 /// How far a shadow falls to the side and away, for each unit of height.
 const SLANT: Vec2 = vec2(0.3, 0.12);
+/// A reflection fades away over this many rows.
+const GLOSS_ROWS: usize = 80;
 /// A mesh with more triangles than this isn't worth drawing twice.
 const MOST_SHADOW_TRIANGLES: usize = 150_000;
 
@@ -46,12 +48,22 @@ impl Studio {
 
     /// Its colours come from `ramp`, and go in the slots that follow `after`.
     pub fn new(setup: &Setup, ramp: Ramp, after: Shades) -> Result<Self> {
+        Self::painted(setup, ramp, after, round_stage)
+    }
+
+    /// Has other scenery: `light` says how bright things are along a line of sight from [`EYE`].
+    pub fn painted(
+        setup: &Setup,
+        ramp: Ramp,
+        after: Shades,
+        light: impl Fn(Vec3) -> f32,
+    ) -> Result<Self> {
         let (lit, shaded) = (after.then(32), after.then(32).then(Self::COLORS - 32));
         let rest = Stance::at_rest(setup)?;
         let scenery = setup.is_bottom().then(|| Stagecloth {
             page: Page::from_fn(|x, y| {
                 let at = (vec2(x as f32, y as f32) - rest.center) * vec2(1.0, -PIXEL_ASPECT);
-                lit.dithered(brightness(at / (FOCAL_LENGTH * rest.size)), x, y)
+                lit.dithered(light(sight(at / (FOCAL_LENGTH * rest.size))), x, y)
             }),
             ramp,
             shadow: Table::from_fn(|_, below| {
@@ -97,6 +109,25 @@ impl Studio {
         screen.palette.fill(self.lit, |t| ramp.at(0.7 * t));
         screen.palette.fill(self.shaded, |t| ramp.at(0.33 * t));
     }
+
+    /// Shows the finished solids in the floor, upside down about the row where they meet it.
+    pub fn reflect(&self, screen: &mut Screen, foot: f32) {
+        if self.scenery.is_none() {
+            return;
+        }
+        let tones = screen.palette.colors().map(|color| color.brightness());
+        let (foot, rows) = (foot.clamp(0.0, HEIGHT as f32) as usize, screen.page.rows_mut());
+        let (above, below) = rows.split_at_mut(foot);
+        for (depth, (image, row)) in above.iter().rev().zip(below).take(GLOSS_ROWS).enumerate() {
+            let gloss = 0.85 * (1.0 - depth as f32 / GLOSS_ROWS as f32);
+            for (&seen, pixel) in image.iter().zip(row) {
+                if seen < self.lit.first() && *pixel >= self.lit.first() {
+                    let tone = 1.2 * tones[usize::from(seen)];
+                    *pixel = self.lit.at(lerp(self.brightness(*pixel), tone, gloss));
+                }
+            }
+        }
+    }
 }
 
 /// The studio as it is seen in one frame.
@@ -108,6 +139,11 @@ pub struct Shot<'a> {
 }
 
 impl Shot<'_> {
+    /// The row of the screen in which the stage lies under a point.
+    pub fn foot(&self, point: Vec3) -> Option<f32> {
+        Some(self.camera.project(self.lowering.transform_point3(point.with_y(FLOOR)))?.at.y)
+    }
+
     /// Darkens the stage under a mesh, by drawing the mesh squashed flat. Draw shadows first.
     pub fn shadow(&self, view: &mut View, mesh: &Mesh, place: Affine3A) {
         let Some(shadow) = self.shadow else { return };
@@ -121,10 +157,13 @@ impl Shot<'_> {
     }
 }
 
-/// What lies along the line of sight that is `off` from straight ahead.
-fn brightness(off: Vec2) -> f32 {
+/// The line of sight that is `off` from straight ahead.
+fn sight(off: Vec2) -> Vec3 {
     let ahead = (TARGET - EYE).normalize();
-    let ray = ahead + Vec3::X * off.x + ahead.cross(Vec3::X) * off.y;
+    ahead + Vec3::X * off.x + ahead.cross(Vec3::X) * off.y
+}
+
+fn round_stage(ray: Vec3) -> f32 {
     let haze = smoothstep(0.95, 0.0, ray.x.abs()) * 0.5 + 0.14;
     if ray.y >= 0.0 {
         let glow = smoothstep(0.42, -0.12, ray.y);

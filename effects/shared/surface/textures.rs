@@ -69,21 +69,6 @@ pub fn marble(noise: Noise) -> Sprite {
     })
 }
 
-/// A cool sky over warm ground with a hard horizon, as a mirrored ball shows them.
-pub fn mirrored_ball(noise: Noise) -> Sprite {
-    Sprite::from_fn(2 * SIDE, 2 * SIDE, |x, y| {
-        let at = vec2(x as f32, y as f32) / SIDE as f32 - 1.0;
-        let height = -at.y + 0.1 + 0.16 * (noise.fractal(vec2(at.x * 4.0 + 9.0, 0.0), 64, 2) - 0.5);
-        let sun = smoothstep(0.34, 0.1, at.distance(vec2(-0.42, -0.5)));
-        let streaks = 0.3 * (noise.fractal((at + 1.0) * vec2(2.0, 7.0), 64, 2) - 0.5);
-        if height > 0.0 {
-            COOL.at(0.15 + 0.75 * smoothstep(0.75, -0.1, height) + streaks + sun)
-        } else {
-            WARM.at(smoothstep(0.15, -0.75, height) * 0.85 + streaks)
-        }
-    })
-}
-
 fn clouds(noise: Noise, x: usize, y: usize, period: u32) -> f32 {
     noise.fractal(vec2(x as f32, y as f32) * period as f32 / SIDE as f32, period, 3)
 }

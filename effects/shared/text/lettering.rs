@@ -41,6 +41,11 @@ impl Lettering {
         Self { font, zoom, cutter, colors, sprites }
     }
 
+    /// Whether its shades run from dark to light. Those of a font in colours don't.
+    pub fn is_metal(&self) -> bool {
+        self.cutter.slots.is_empty()
+    }
+
     /// The height of a line in pixels.
     pub fn height(&self) -> f32 {
         self.font.height() as f32 * self.zoom
