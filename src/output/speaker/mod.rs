@@ -9,6 +9,7 @@ mod device;
 mod queue;
 
 use std::mem::ManuallyDrop;
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -25,10 +26,15 @@ const NAP: Duration = Duration::from_millis(40);
 const NAPS_UNTIL_IDLE: u32 = 8;
 /// After so many naps in which the device took nothing, it has died.
 const NAPS_UNTIL_DEAD: u32 = 75;
+/// On Linux, closing a device hangs if its server has died, and unloads libraries while the process
+/// exits. Windows ends threads wherever they are, and under Wine that crashes an open device.
+const CLOSES_DEVICE: bool = cfg!(windows);
+const LONGEST_CLOSING: Duration = Duration::from_secs(1);
 
 pub struct Speaker {
     shared: Arc<Shared>,
-    has_thread: bool,
+    /// Once there is a mixing thread, this is disconnected when it ends.
+    thread_end: Option<Receiver<()>>,
 }
 
 #[derive(Default)]
@@ -51,7 +57,7 @@ struct SpeakerState {
 impl Speaker {
     /// It leaves the device alone until it is switched on.
     pub fn new(soundtrack: &Soundtrack) -> Self {
-        let speaker = Self { shared: Arc::default(), has_thread: false };
+        let speaker = Self { shared: Arc::default(), thread_end: None };
         speaker.change_to(soundtrack);
         speaker
     }
@@ -64,9 +70,13 @@ impl Speaker {
         if std::mem::replace(&mut self.shared.lock().is_on, on) != on {
             self.shared.changed.notify_one();
         }
-        if on && !std::mem::replace(&mut self.has_thread, true) {
-            let shared = self.shared.clone();
-            let run = move || shared.report(serve(&shared));
+        if on && self.thread_end.is_none() {
+            let (shared, (running, end)) = (self.shared.clone(), mpsc::channel());
+            self.thread_end = Some(end);
+            let run = move || {
+                shared.report(serve(&shared));
+                drop(running);
+            };
             self.shared
                 .report(std::thread::Builder::new().spawn(run).map(drop).map_err(Into::into));
         }
@@ -90,6 +100,9 @@ impl Drop for Speaker {
         self.shared.lock().is_closed = true;
         self.switch(false);
         self.shared.changed.notify_one();
+        if CLOSES_DEVICE && let Some(end) = &self.thread_end {
+            let _ = end.recv_timeout(LONGEST_CLOSING);
+        }
     }
 }
 
@@ -112,7 +125,6 @@ impl Shared {
 /// The mixing thread.
 fn serve(shared: &Arc<Shared>) -> Result<()> {
     let heard = shared.clone();
-    // Closing a device hangs if its server has died, and unloads libraries while the process exits.
     let mut device = ManuallyDrop::new(Device::open(move |samples| {
         let mut state = heard.lock();
         let is_on = state.is_on;
@@ -121,13 +133,17 @@ fn serve(shared: &Arc<Shared>) -> Result<()> {
     })?);
     device.set_running(true)?;
     loop {
-        let Some(soundtrack) = shared.lock().soundtrack.take() else { return Ok(()) };
+        let Some(soundtrack) = shared.lock().soundtrack.take() else { break };
         if let Err(error) = mix_ahead(shared, &mut device, &soundtrack) {
             shared.report(Err(error));
             // Another soundtrack may fare better.
             mix_ahead(shared, &mut device, &Soundtrack::default())?;
         }
     }
+    if CLOSES_DEVICE {
+        drop(ManuallyDrop::into_inner(device));
+    }
+    Ok(())
 }
 
 /// Goes on until there is another soundtrack, or the speaker is closed.
