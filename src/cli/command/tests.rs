@@ -58,7 +58,8 @@ const fn ledger(name: &'static str) -> Definition {
         .with_steps(const { &[LessonStep::new("One.", "raw=0.5"), LessonStep::new("Two.", "")] })
 }
 
-const CATALOGUE: Catalogue = Catalogue::new(&[ledger("one"), ledger("two")]);
+const CATALOGUE: Catalogue =
+    Catalogue::new(&[ledger("one"), ledger("two")]).with_pairings(&[("one.dots", "6", "two")]);
 
 /// Plays a command with some keys, a quarter of a second apart, and gives the arguments that it
 /// prints. In `keys`, a tab is the x-ray, `v<>` are arrows and `#` is Backspace.
@@ -113,6 +114,11 @@ fn what_was_typed_is_kept_unless_it_was_changed() {
 fn a_value_that_moves_turns_from_where_it_is_and_backspace_restores_it() {
     assert!(tinker("-e one --set speed=2*t", "\tv>\t").contains("one.speed=1.6 "));
     assert!(!tinker("-e one --set speed=2*t", "\tv>#\t").contains("one.speed"));
+}
+
+#[test]
+fn a_layer_in_a_stack_turns_from_the_default_that_it_has_there() {
+    assert!(tinker("-e two+one", "\tvv>\t").contains("one.dots=7 "));
 }
 
 #[test]

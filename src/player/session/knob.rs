@@ -44,7 +44,8 @@ impl Knob<'_> {
     /// Its value as one would type it. One that moves has the value of its last frame.
     pub fn value(&self, running: Option<&RunningLayer>) -> String {
         let (name, values) = (self.option.name(), &self.layer.values);
-        let text = values.given(name).map_or(self.option.default(), |given| given.text.trim());
+        // A pairing may have given it another default.
+        let text = values.all().find(|it| it.0 == name).map_or("", |(_, given)| given.text.trim());
         match self.option.kind() {
             Kind::Switch => {
                 let is_on = Switch::new(name, false, "").read(values).unwrap_or_default();

@@ -10,11 +10,11 @@ use anyhow::{Context, Error, Result};
 use super::knob::knobs;
 use super::state::{REPLAY, Session};
 use crate::effect::Given;
-use crate::reel::{Part, Setting, Stage, Way};
+use crate::reel::{Layer, Part, Setting, Stage, Way};
 use crate::typed::number;
 
 /// What has been changed since the x-ray was opened.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Changes {
     #[default]
     None,
@@ -76,7 +76,9 @@ impl Session {
         let changes = std::mem::take(&mut self.changes);
         // From here on, the screen shows just what the recipe gives.
         if changes == Changes::Followed {
-            self.replay();
+            self.stage = Stage::new(self.plan.seed, self.plan.is_live);
+            self.stage.limit_catching_up(REPLAY);
+            self.rendered = None;
         }
         if changes != Changes::None {
             self.recipe = Some(self.recipe());
@@ -89,31 +91,27 @@ impl Session {
         let (reel, cue) = (Arc::new(plan.reel()?), self.playhead.current());
         let playhead = self.playhead.in_variant(reel).context("that would leave out a part")?;
         let changed = differences(self.playhead.part(), playhead.part());
-        let follows = |&(height, name): &(usize, &str)| {
-            let layer = &playhead.part().layers[height];
-            // Keys and formulas count their time from the layer's start, and not from now.
-            let is_plain = |given: &Given| number::parse::<f64>(&given.text).is_some();
-            layer.definition.follows(name) && layer.values.given(name).is_none_or(is_plain)
-        };
-        let is_followed = changed.iter().all(follows);
         (self.plan, self.playhead, self.rendered) = (plan, playhead, None);
-        if is_followed {
-            for (height, name) in changed {
-                self.stage.set_anew(self.playhead.part(), cue, height, name)?;
+        self.changes = self.changes.max(Changes::Replayed);
+        self.stage.limit_catching_up(REPLAY);
+        let part = self.playhead.part();
+        for (height, name) in changed {
+            if can_follow(&part.layers[height], name) {
+                self.stage.set_anew(part, cue, height, name)?;
+                self.changes = Changes::Followed;
+            } else {
+                self.stage.restart(cue, height);
             }
-            self.changes = Changes::Followed;
-        } else {
-            self.replay();
-            self.changes = Changes::Replayed;
         }
         Ok(())
     }
+}
 
-    fn replay(&mut self) {
-        self.stage = Stage::new(self.plan.seed, self.plan.is_live);
-        self.stage.limit_catching_up(REPLAY);
-        self.rendered = None;
-    }
+/// Keys and formulas count their time from the layer's start, so only a plain number can take over
+/// in mid-flight.
+fn can_follow(layer: &Layer, option: &str) -> bool {
+    let is_plain = |given: &Given| number::parse::<f64>(&given.text).is_some();
+    layer.definition.follows(option) && layer.values.given(option).is_none_or(is_plain)
 }
 
 /// The options that two variants of a part disagree on, each with its layer's height.

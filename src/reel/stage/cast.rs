@@ -39,6 +39,12 @@ impl Cast {
         self.rehearsal = None;
     }
 
+    pub fn stop(&mut self, cue: Cue, height: usize) {
+        if let Some(place) = self.place_of(cue.take, height) {
+            self.running.swap_remove(place);
+        }
+    }
+
     /// Stops every layer but those of these takes.
     pub fn keep_only(&mut self, takes: [u64; 2]) {
         self.running.retain(|(take, _)| takes.contains(take));

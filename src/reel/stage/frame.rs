@@ -78,6 +78,12 @@ impl Stage {
         layer.set_anew(&part.layers[height].values, option, cue.position())
     }
 
+    /// Has a layer start again in the next frame, with the options that it has by then.
+    pub fn restart(&mut self, cue: Cue, height: usize) {
+        self.cast.cancel_rehearsal();
+        self.cast.stop(cue, height);
+    }
+
     /// Whether a cue is a part that has nothing to show.
     pub fn is_broken(&self, cue: Cue) -> bool {
         self.broken.contains(&cue.part)
