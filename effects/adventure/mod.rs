@@ -8,6 +8,7 @@ mod art;
 mod console;
 mod game;
 mod ghost;
+mod layout;
 mod parser;
 mod pattern;
 mod sections;
@@ -19,60 +20,67 @@ mod world;
 use std::sync::Arc;
 
 use anyhow::Result;
-use console::{COLUMNS, Console, HEADING, HINT, PROSE, ROWS, TYPED};
+use console::Console;
 use ghost::Ghost;
-use glam::vec2;
-use mode13h::draw::{self, Font};
+use layout::Layout;
 use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
-use mode13h::math::{TICKS_PER_SECOND, lerp, overshoot, phase, wave};
-use mode13h::vga::{CENTER, Color, Page, Screen, Shades};
-use view::Illustration;
-use world::{Ending, World};
+use mode13h::vga::{Color, Screen};
+use world::World;
 
-use crate::effects::shared::text::lettering::Lettering;
+// A command takes these steps, and each has a file of its own:
+//
+//     console   gathers keys into a line            "hit the door with the shovel"
+//     parser    finds a verb and up to two nouns    Use, "shovel", "door"
+//     game      runs the world's rule for those, or else does what the verb usually does
+//     console   prints the answer
+//
+// All that a game has to remember is the player's room, where each object is, and how it ended. A
+// door that breaks is two objects: its rule in mansion.txt hides one and shows the other.
 
+/// The ghost's game and the viewer's. Only the one that is on show moves on.
+struct Games {
+    ghost: Ghost,
+    own: Console,
+    is_typing: bool,
+}
+
+impl Games {
+    fn new(world: Arc<World>) -> Self {
+        let own = Console::new(world.clone(), "HELP: the words   Esc: stop typing");
+        Self { ghost: Ghost::new(world), own, is_typing: false }
+    }
+
+    fn tick(&mut self, input: &Input) {
+        // The last keys may come in the same tick as the Esc, and they are still the viewer's.
+        let was_typing = std::mem::replace(&mut self.is_typing, input.is_typing());
+        if was_typing || self.is_typing {
+            input.keys().iter().for_each(|&key| self.own.press(key));
+            self.own.tick();
+        } else {
+            // The ghost presses the next key of its script on its own console, when that is due.
+            self.ghost.tick();
+        }
+    }
+
+    fn on_show(&self) -> &Console {
+        if self.is_typing { &self.own } else { &self.ghost.console }
+    }
+}
+
+/// `with_typing` lets Enter hand the whole keyboard to the effect, until Esc takes it back.
 pub const EFFECT: Definition =
     Definition::new::<Adventure>("adventure", "The hidden part: a text adventure. Enter plays it")
         .with_typing();
 
-const INKS: [Color; 4] = [HEADING, PROSE, TYPED, HINT];
-const INK: Shades = Shades::new(1, INKS.len());
-const PAPER: Shades = INK.then(11);
-const GOLD: Shades = PAPER.then(16);
-
-/// The text's margin, its line spacing and the tops of its three parts are in pixels.
-const MARGIN: f32 = 4.0;
-const LEADING: f32 = 9.0;
-const STORY_TOP: usize = art::HEIGHT + 5;
-const PROMPT_TOP: usize = STORY_TOP + ROWS * LEADING as usize + 1;
-const HINT_TOP: usize = PROMPT_TOP + 12;
-
-const WON: &str = "RICH!";
-const LOST: &str = "R.I.P.";
-
 struct Adventure {
-    ghost: Ghost,
-    own: Console,
-    is_typing: bool,
-    view: Illustration,
-    font: Arc<Font>,
-    banner: Lettering,
-    is_bottom: bool,
+    games: Games,
+    layout: Layout,
 }
 
 impl Effect for Adventure {
     fn new(setup: &Setup) -> Result<Self> {
         let world = Arc::new(World::read(world::MANSION)?);
-        let (display, gold) = (setup.font("display")?, setup.palette("gold")?);
-        Ok(Self {
-            view: Illustration::new(setup, &world)?,
-            ghost: Ghost::new(world.clone()),
-            own: Console::new(world, "HELP: the words   Esc: stop typing"),
-            is_typing: false,
-            font: setup.font("small")?,
-            banner: Lettering::new(display, &[WON, LOST].concat(), 1.0, &gold, GOLD),
-            is_bottom: setup.is_bottom(),
-        })
+        Ok(Self { layout: Layout::new(setup, &world)?, games: Games::new(world) })
     }
 
     fn color_count(&self) -> usize {
@@ -80,87 +88,15 @@ impl Effect for Adventure {
     }
 
     fn tick(&mut self, _: &Clock, input: &Input) {
-        // The last keys may come in the same tick as the Esc.
-        if std::mem::replace(&mut self.is_typing, input.is_typing()) || input.is_typing() {
-            input.keys().iter().for_each(|&key| self.own.press(key));
-            self.own.tick();
-        } else {
-            self.ghost.tick();
-        }
+        self.games.tick(input);
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (console, time) = (self.console(), clock.seconds());
-        let seconds = |ticks: u32| ticks as f32 / TICKS_PER_SECOND as f32 + clock.since_tick();
-        screen.palette.set(INK.first(), &INKS);
-        screen.palette.fill(PAPER, |t| Color::new(1, 1, 4).mix(Color::new(8, 6, 19), t));
-        self.banner.set_colors(&mut screen.palette);
-        // Text that has scrolled too far up is painted over by the picture.
-        self.draw_text(&mut screen.page, time);
-        self.view.draw(screen, &console.game, time, seconds(console.in_room));
-        draw_rail(&mut screen.page, time);
-        if let Some(ending) = console.game.ending {
-            let words = if ending == Ending::Won { WON } else { LOST };
-            let mut x = CENTER.x - self.banner.width(words) / 2.0;
-            for letter in words.chars() {
-                let fall = overshoot(2.0 * seconds(console.since_answer) - (x - 100.0) / 150.0);
-                let y = lerp(-30.0, 8.0, fall) + 3.0 * wave(time - f64::from(x) / 90.0, 1.5);
-                self.banner.draw(&mut screen.page, letter, vec2(x, y));
-                x += self.banner.advance(letter);
-            }
-        }
+        self.layout.draw(screen, self.games.on_show(), clock);
     }
 
+    /// A terminal prints these as text, since its pixels are too coarse to read.
     fn words(&self) -> &[(String, Color)] {
-        &self.console().paragraphs
-    }
-}
-
-impl Adventure {
-    fn console(&self) -> &Console {
-        if self.is_typing { &self.own } else { &self.ghost.console }
-    }
-
-    fn draw_text(&self, page: &mut Page, time: f64) {
-        let console = self.console();
-        let paper = |page: &mut Page, from: usize| {
-            for (y, row) in page.rows_mut().iter_mut().enumerate().skip(from) {
-                let depth = if y < HINT_TOP - 1 { (y - art::HEIGHT) as f32 / 90.0 } else { 0.0 };
-                row.fill(if self.is_bottom { PAPER.at(depth) } else { 0 });
-            }
-        };
-        let write = |page: &mut Page, text: &str, x: f32, y: f32, color: Color| {
-            let ink = INK.nth(INKS.iter().position(|&ink| ink == color).unwrap_or(0));
-            if self.is_bottom {
-                draw::text(page, &self.font, text, vec2(x, y), ink)
-            } else {
-                draw::outlined_text(page, &self.font, text, vec2(x, y), (ink, PAPER.first()))
-            }
-        };
-        paper(page, art::HEIGHT);
-        for (age, (line, color)) in console.lines.iter().rev().enumerate() {
-            let row = (ROWS - 1) as f32 - age as f32 + console.unseen;
-            if row > -1.0 && row < ROWS as f32 {
-                write(page, line, MARGIN, STORY_TOP as f32 + row * LEADING, *color);
-            }
-        }
-        paper(page, PROMPT_TOP - 1);
-        // A long line slides to the left, and the cursor blinks.
-        let prompt = console.prompt();
-        let start = prompt.char_indices().rev().nth(COLUMNS - 1).map_or(0, |(start, _)| start);
-        let end = prompt.len() - usize::from(phase(time, 0.5) > 0.6);
-        write(page, &prompt[start..end], MARGIN, PROMPT_TOP as f32, TYPED);
-        let left = CENTER.x - self.font.width(console.hint()) as f32 / 2.0;
-        write(page, console.hint(), left, HINT_TOP as f32 + 1.0, HINT);
-    }
-}
-
-/// A brass rail under the picture, with a glint that runs along it.
-fn draw_rail(page: &mut Page, time: f64) {
-    let glint = CENTER.x * (1.0 + 1.2 * wave(time, 9.0));
-    for (row, light) in page.rows_mut()[art::HEIGHT..].iter_mut().zip([0.6, 0.4, 0.2, 0.0]) {
-        for (x, pixel) in row.iter_mut().enumerate() {
-            *pixel = GOLD.at(light * (1.7 - (x as f32 - glint).abs() / 90.0).max(0.9));
-        }
+        &self.games.on_show().paragraphs
     }
 }

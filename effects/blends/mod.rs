@@ -8,215 +8,114 @@
 
 mod art;
 mod blend;
+mod colors;
+mod mipmapped;
+mod options;
+mod pane;
+mod room;
 
 use anyhow::Result;
-use blend::{BLENDS, Blend};
-use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, vec2, vec3};
-use mode13h::draw::{Paint, Sprite, Table, Texture};
-use mode13h::effect::option::{Choice, PaletteOption, PictureOption, Switch};
-use mode13h::effect::{Clock, Definition, Dial, Effect, Input, Key, Setup};
-use mode13h::math::{Step, spin, wave};
-use mode13h::scene::{Camera, Light, Material, Mesh, MeshBuilder, Pipeline};
+use blend::Blend;
+use colors::Colors;
+use mode13h::draw::{Paint, Table};
+use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
 use mode13h::vga::{Color, Palette, Screen, Shades};
+use options::Switches;
+use pane::Pane;
+use room::Room;
 
-use crate::effects::shared::dials::Steering;
-use crate::effects::shared::options::{PITCH, SPEED, YAW};
-use crate::effects::shared::surface::skin::{palette_for, shades_of};
-use crate::effects::shared::surface::textures;
-use crate::effects::shared::text::subtitle::{CAPTION, INK, Subtitle};
+use crate::effects::shared::text::subtitle::Subtitle;
 
-const BLEND: Choice<Option<Blend>> = Choice::new("blend", "auto", BLENDS, "How the pane is drawn");
-const MIPMAPS: Switch = Switch::new("mipmaps", true, "Smaller copies of textures for the distance");
-const PICTURE: PictureOption = PictureOption::new("picture", "A picture of your own for the pane");
-const PALETTE: PaletteOption = PaletteOption::new("palette", "copper", "The bricks' colours");
+/// The glass's tint takes this share of what is seen through it. At 1 it would hide all colour.
+const OPACITY: f32 = 0.62;
+/// Over black the tint is this bright. At 0 the glass would vanish in the dark.
+const GLOW: f32 = 0.7;
 
-pub const EFFECT: Definition =
-    Definition::new::<Blends>("blends", "A fan before a lit wall, behind tinted glass")
-        .with_options(&[&BLEND, &MIPMAPS, &PICTURE, &PALETTE, &CAPTION, &SPEED, &YAW, &PITCH])
-        .with_keys(&[('b', "next way to draw the pane"), ('i', "mipmaps on or off")]);
-
-/// The tour spends this many seconds on each blend.
-const STOP: f64 = 3.0;
-/// The floor's height and the wall's distance, in world units.
-const FLOOR: f32 = -3.2;
-const WALL: f32 = 4.0;
-const FAN_RADIUS: f32 = 2.7;
-
-/// A texture that is kept both with mipmaps and without, so that a key can compare them.
-struct Mipmapped {
-    with: Texture,
-    without: Texture,
-}
-
-impl Mipmapped {
-    fn pick(&self, has_mipmaps: bool) -> &Texture {
-        if has_mipmaps { &self.with } else { &self.without }
+/// The four ways, each with its rule for a pixel that has the index `below` it on the page.
+fn paint<'a>(blend: Blend, pane: &'a Pane, tables: &'a Tables, has_mipmaps: bool) -> Paint<'a> {
+    let texture = Paint::texture(pane.texture.pick(has_mipmaps));
+    match blend {
+        // pixel = shades[light][texel]
+        Blend::Opaque => texture.lit(&pane.shades),
+        // pixel = if texel == 0 { below } else { shades[light][texel] }
+        Blend::Masked => texture.lit(&pane.shades).masked(),
+        // pixel = glass[texel][below]
+        Blend::Translucent => texture.blended(&tables.glass),
+        // pixel = relight[level][below], where the texture holds levels of light
+        Blend::LightMap => Paint::texture(&pane.levels).blended(&tables.relight),
     }
 }
 
-struct Blends {
-    blend: Option<Blend>,
-    has_mipmaps: bool,
-    bricks: Mipmapped,
-    plates: Mipmapped,
-    fan: Mipmapped,
-    pane: Mipmapped,
-    /// These three are light maps.
-    pool: Texture,
-    fan_shadow: Texture,
-    pane_light: Texture,
-    /// Both tables give a slot for a level of light: `shades` from a texel, `relight` from a slot.
-    shades: Table,
-    relight: Table,
-    /// Both give a slot for a texel of the pane: `pane_shades` by the light, `glass` by what is
-    /// below.
-    pane_shades: Table,
+/// The colour of `below`, seen through glass of some `tint`.
+fn through(tint: Color, below: Color) -> Color {
+    below.mix(tint.scaled(GLOW + below.brightness()), OPACITY)
+}
+
+/// Indices can't be mixed, so each mix is worked out beforehand and given the nearest slot.
+struct Tables {
     glass: Table,
-    palette: Palette,
-    slots: Shades,
-    has_room: bool,
-    speed: Dial,
-    steering: Steering,
-    square: Mesh,
+    relight: Table,
+}
+
+impl Tables {
+    fn new(tints: &[Color], palette: &Palette, slots: Shades) -> Self {
+        let glass = Table::blending(tints, palette, slots, through);
+        let relight = Table::shading(palette.colors(), palette, slots);
+        // In a stack, index 0 may be below. Glass takes it for black, and light leaves it clear.
+        Self {
+            glass: Table::from_fn(|tint, below| match tint {
+                0 => below,
+                _ => glass.get(tint, below.max(slots.first())),
+            }),
+            relight: Table::from_fn(|level, below| match (level, below) {
+                (Table::NEUTRAL, _) | (_, 0) => below,
+                _ => relight.get(level, below),
+            }),
+        }
+    }
+}
+
+pub const EFFECT: Definition =
+    Definition::new::<Blends>("blends", "A fan before a lit wall, behind tinted glass")
+        .with_options(options::ALL)
+        .with_keys(options::KEYS);
+
+struct Blends {
+    colors: Colors,
+    tables: Tables,
+    pane: Pane,
+    room: Room,
+    switches: Switches,
     caption: Subtitle,
-    pipeline: Pipeline,
 }
 
 impl Effect for Blends {
     fn new(setup: &Setup) -> Result<Self> {
-        let slots = INK.then(if setup.is_bottom() { 256 } else { 100 });
-        let texels = textures::colors(&setup.get(&PALETTE)?, &setup.palette("chrome")?);
-        let (pane, tints) = match setup.get(&PICTURE)? {
-            Some(picture) => {
-                let art = picture.in_square(128, Shades::new(1, slots.count() / 4));
-                (art.sprite().clone(), [&[Color::BLACK], art.colors()].concat())
-            }
-            None => (art::stained_glass(), art::TINTS.to_vec()),
-        };
-        let through =
-            |tint: Color, below: Color| below.mix(tint.scaled(0.7 + below.brightness()), 0.62);
-        let tinted = tints.iter().flat_map(|&tint| texels.iter().map(move |&c| through(tint, c)));
-        let palette = palette_for(&tints, shades_of(&texels).chain(tinted), slots);
-        // Where it is stacked, index 0 lies below, and counts as black.
-        let glass = Table::blending(&tints, &palette, slots, through);
-        let glass = Table::from_fn(|tint, below| match tint {
-            0 => below,
-            _ => glass.get(tint, below.max(slots.first())),
-        });
-        let relight = Table::shading(palette.colors(), &palette, slots);
-        let relight = Table::from_fn(|level, below| match below {
-            0 => 0,
-            _ if level == Table::NEUTRAL => below,
-            _ => relight.get(level, below),
-        });
-
-        let both = |picture, mipmap: &dyn Fn(Texture) -> Texture| Mipmapped {
-            without: Texture::new(Sprite::clone(&picture)),
-            with: mipmap(Texture::new(picture)),
-        };
-        let opaque = |picture| both(picture, &|texture| texture.with_mipmaps(&texels));
-        let masked =
-            |picture, colors| both(picture, &|texture| texture.with_masked_mipmaps(colors));
-        let level = |x, y| match pane.get(x as i32, y as i32) {
-            0 => Table::NEUTRAL,
-            tint => (3.0 + 22.0 * tints[usize::from(tint)].brightness()) as u8,
-        };
-        let mut square = MeshBuilder::default();
-        let corners =
-            [(-1., 1.), (1., 1.), (1., -1.), (-1., -1.)].map(|(x, y)| square.point(vec3(x, y, 0.)));
-        square.face(&corners);
+        let (picture, tints) = pane::picture(setup)?;
+        let colors = Colors::new(setup, &tints, through)?;
         Ok(Self {
-            blend: setup.get(&BLEND)?,
-            has_mipmaps: setup.get(&MIPMAPS)?,
-            bricks: opaque(textures::bricks(setup.noise())),
-            plates: opaque(textures::plates(setup.noise())),
-            fan: masked(art::fan(), &texels),
-            pool: art::pool_of_light(),
-            fan_shadow: art::fan_shadow(),
-            pane_light: Texture::new(Sprite::from_fn(pane.width(), pane.height(), level)),
-            pane: masked(pane, &tints),
-            shades: Table::shading(&texels, &palette, slots),
-            pane_shades: Table::shading(&tints, &palette, slots),
-            relight,
-            glass,
-            palette,
-            slots,
-            has_room: setup.is_bottom(),
-            speed: setup.dial(&SPEED)?,
-            steering: Steering::new(setup)?,
-            square: square.build(),
+            tables: Tables::new(&tints, &colors.palette, colors.slots),
+            pane: Pane::new(picture, &tints, &colors),
+            room: Room::new(setup, &colors)?,
+            switches: Switches::new(setup)?,
             caption: Subtitle::new(setup)?,
-            pipeline: Pipeline::default(),
+            colors,
         })
     }
 
     fn color_count(&self) -> usize {
-        self.slots.end()
+        self.colors.slots.end()
     }
 
     fn tick(&mut self, clock: &Clock, input: &Input) {
-        for key in input.keys() {
-            match key {
-                Key::Char('b') => self.blend = Some(self.blend(clock).next()),
-                Key::Char('i') => self.has_mipmaps ^= true,
-                _ => {}
-            }
-        }
+        self.switches.press(input.keys(), clock);
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (time, blend) = (self.speed.integral(clock), self.blend(clock));
-        let eye = vec3(1.5 * wave(time, 14.0), -0.5 + 0.4 * wave(time, 9.0), -5.6);
-        let camera = Camera::looking_at(eye, vec3(0.0, -0.3, 2.0)).zoomed(0.8);
-        screen.palette.clone_from(&self.palette);
-        let mut view = self.pipeline.view(&mut screen.page, &camera, Light::new(Vec3::Y, 0.0, 0.0));
-        let mut square = |size: Vec2, turn: Mat3, at: Vec3, paint: Paint| {
-            let place =
-                Affine3A::from_mat3_translation(turn * Mat3::from_diagonal(size.extend(1.0)), at);
-            let material = Material::unlit(paint);
-            // Only the side that faces the viewer is drawn.
-            view.draw(&self.square, place, &material);
-            view.draw(&self.square, place, &material.back_faces());
-        };
-        let steered = Mat3::from_quat(self.steering.turn(clock));
-        let spun = steered * Mat3::from_quat(Quat::from_rotation_z(spin(time, 5.0)));
-
-        if self.has_room {
-            let lit = |texture, repeats| {
-                Paint::texture(texture).repeated(repeats).under(&self.pool, &self.shades)
-            };
-            let wall = lit(self.bricks.pick(self.has_mipmaps), vec2(8.0, 3.5));
-            square(vec2(12.0, 5.0), Mat3::IDENTITY, vec3(0.0, FLOOR + 5.0, WALL), wall);
-            let floor = lit(self.plates.pick(self.has_mipmaps), vec2(9.0, 3.0));
-            let flat = Mat3::from_quat(Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2));
-            square(vec2(12.0, 4.0), flat, vec3(0.0, FLOOR, WALL - 4.0), floor);
-            let shadow = Paint::texture(&self.fan_shadow).blended(&self.relight);
-            let on_wall =
-                Mat3::from_cols(spun.x_axis.with_z(0.0), spun.y_axis.with_z(0.0), Vec3::Z);
-            square(Vec2::splat(3.2), on_wall, vec3(1.7, 0.1, WALL), shadow);
-        }
-        let fan = Paint::texture(self.fan.pick(self.has_mipmaps)).lit(&self.shades).masked();
-        // Edge on, it must come forward to clear the wall.
-        let clear = WALL - FAN_RADIUS * steered.z_axis.truncate().length();
-        square(Vec2::splat(FAN_RADIUS), spun, vec3(-0.3, 0.4, clear.min(2.0)), fan);
-
-        let pane = Paint::texture(self.pane.pick(self.has_mipmaps));
-        let pane = match blend {
-            Blend::Translucent => pane.blended(&self.glass),
-            Blend::LightMap => Paint::texture(&self.pane_light).blended(&self.relight),
-            Blend::Masked => pane.lit(&self.pane_shades).masked(),
-            Blend::Opaque => pane.lit(&self.pane_shades),
-        };
-        let swing = steered * Mat3::from_quat(Quat::from_rotation_y(0.7 * wave(time + 1.0, 8.0)));
-        square(Vec2::splat(1.45), swing, vec3(2.5 * wave(time - 2.2, 9.0), -0.8, -0.8), pane);
-        let mipmaps = if self.has_mipmaps { "" } else { "without mipmaps" };
-        self.caption.draw(screen, blend.name(), mipmaps);
-    }
-}
-
-impl Blends {
-    fn blend(&self, clock: &Clock) -> Blend {
-        let stop = Step::at(clock.seconds(), STOP, 0.0).count();
-        self.blend.unwrap_or(Blend::TOUR[stop % Blend::TOUR.len()])
+        let (blend, has_mipmaps) = (self.switches.blend(clock), self.switches.has_mipmaps);
+        screen.palette.clone_from(&self.colors.palette);
+        let pane = paint(blend, &self.pane, &self.tables, has_mipmaps);
+        self.room.draw(&mut screen.page, clock, &self.tables.relight, has_mipmaps, pane);
+        self.caption.draw(screen, blend.name(), if has_mipmaps { "" } else { "without mipmaps" });
     }
 }

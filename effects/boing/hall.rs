@@ -11,6 +11,7 @@ use super::ball::Ball;
 use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
 use crate::effects::shared::scenery::floor::{FOCAL_LENGTH, PERSPECTIVE, check_floor};
 
+const SHADES: usize = 80;
 const HORIZON: f32 = 112.0;
 /// How far away the wall is, in tiles, and the screen row of its foot.
 const WALL: f32 = 10.0;
@@ -19,10 +20,16 @@ const FOOT: f32 = HORIZON + PERSPECTIVE / WALL;
 const RULING: Vec2 = vec2(24.0, 20.0);
 
 /// Where a point is on the screen, and the pixels to a tile there.
-pub fn project(point: Vec3) -> (Vec2, Vec2) {
+fn project(point: Vec3) -> (Vec2, Vec2) {
     let scale = vec2(FOCAL_LENGTH, FOCAL_LENGTH / PIXEL_ASPECT) / point.z;
     let floor = vec2(CENTER.x, HORIZON + PERSPECTIVE / point.z);
     (floor + vec2(point.x, -point.y) * scale, scale)
+}
+
+/// A ball's centre and radii on the screen.
+pub fn outline(ball: &Ball) -> (Vec2, Vec2) {
+    let (center, scale) = project(ball.ground.with_y(ball.height));
+    (center, ball.radii * scale)
 }
 
 pub struct Hall {
@@ -31,9 +38,10 @@ pub struct Hall {
 }
 
 impl Hall {
-    /// There is no hall if the effect is stacked on another.
-    pub fn new(setup: &Setup, shades: Shades, shift: Vec2) -> Result<Option<Self>> {
-        let backdrop = Backdrop::new(setup, shades, |at| light(at - shift))?;
+    /// There is no hall if the effect is stacked on another. Its shades follow `after`.
+    pub fn new(setup: &Setup, after: Shades) -> Result<Option<Self>> {
+        let shift = setup.center()? - CENTER;
+        let backdrop = Backdrop::new(setup, after.then(SHADES), |at| light(at - shift))?;
         Ok(backdrop.map(|backdrop| Self { backdrop, shift }))
     }
 
@@ -97,18 +105,22 @@ impl Hall {
 
     /// Adds light within an ellipse, by the square of the way out from its centre.
     fn shade(&self, page: &mut Page, center: Vec2, radii: Vec2, light: impl Fn(f32) -> f32) {
+        // The light is worked out for so many rings, and distances are in fixed point.
+        const RINGS: usize = 64;
+        const ONE: i32 = 1 << 14;
+        const RING_BITS: u32 = (ONE * ONE / RINGS as i32).ilog2();
         let shades = self.shades();
-        let changes: [i16; 64] = std::array::from_fn(|out| {
-            (light((out as f32 + 0.5) / 64.0) * shades.count() as f32) as i16
+        let changes: [i16; RINGS] = std::array::from_fn(|out| {
+            (light((out as f32 + 0.5) / RINGS as f32) * shades.count() as f32) as i16
         });
         let (low, high) = (i16::from(shades.first()), i16::from(shades.last()));
         draw::ellipse_spans(center, radii, |span| {
             let first = (vec2(span.columns().start as f32, span.y() as f32) - center) / radii;
             let [mut across, down, step] =
-                [first.x, first.y, 1.0 / radii.x].map(|part| (part.min(1.0) * 16_384.0) as i32);
+                [first.x, first.y, 1.0 / radii.x].map(|part| (part.min(1.0) * ONE as f32) as i32);
             for pixel in span.pixels(page) {
-                let out = ((across * across + down * down) >> 22) as usize;
-                *pixel = (i16::from(*pixel) + changes[out.min(63)]).clamp(low, high) as u8;
+                let out = ((across * across + down * down) >> RING_BITS) as usize;
+                *pixel = (i16::from(*pixel) + changes[out.min(RINGS - 1)]).clamp(low, high) as u8;
                 across += step;
             }
         });

@@ -4,16 +4,14 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::effect::Setup;
-use mode13h::effect::option::PictureOption;
 use mode13h::formats::Fit;
 use mode13h::math::{lerp, smoothstep};
 use mode13h::vga::{CENTER, HEIGHT, Shades, WIDTH};
 
+use super::options::PICTURE;
 use super::wall;
 use crate::effects::shared::options::{FONT, TITLE};
 use crate::effects::shared::text::silhouette;
-
-pub const PICTURE: PictureOption = PictureOption::new("picture", "A logo in place of the title");
 
 /// A title takes this share of the view, and a picture that.
 const TITLE_ROOM: Vec2 = vec2(0.9, 0.56);

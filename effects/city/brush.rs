@@ -21,26 +21,27 @@ pub struct Brush<'a> {
     pub eye: Eye,
     /// Nothing shows beyond this depth.
     pub visibility: f32,
+    /// This gives how thick the fog is, from 0 to 1, at a share of the visibility.
+    fog: fn(f32) -> f32,
     depth: &'a mut DepthBuffer,
     to_eye: Affine3A,
     lens: Camera,
     focal_length: f32,
 }
 
-/// How thick the fog is, from 0 to 1, at a share of the visibility.
-#[inline]
-pub fn fog(share: f32) -> f32 {
-    const CLEAR: f32 = 0.07;
-    ((share - CLEAR) * (1.0 / (1.0 - CLEAR))).clamp(0.0, 1.0)
-}
-
 impl<'a> Brush<'a> {
-    pub fn new(page: &'a mut Page, depth: &'a mut DepthBuffer, eye: Eye, visibility: f32) -> Self {
+    pub fn new(
+        page: &'a mut Page,
+        depth: &'a mut DepthBuffer,
+        eye: Eye,
+        visibility: f32,
+        fog: fn(f32) -> f32,
+    ) -> Self {
         depth.clear();
         let lens = Camera::default().zoomed(eye.zoom);
         let focal_length = lens.project(Vec3::Z).map_or(1.0, |unit| unit.scale);
         let to_eye = Affine3A::from_rotation_translation(eye.turn, eye.at).inverse();
-        Self { page, eye, visibility, depth, to_eye, lens, focal_length }
+        Self { page, eye, visibility, fog, depth, to_eye, lens, focal_length }
     }
 
     /// The line of sight through a pixel, as far as depth 1.
@@ -80,8 +81,8 @@ impl<'a> Brush<'a> {
     fn corners(&self, points: &[Vec3], uv: &[Vec2]) -> SmallVec<[Corner; 16]> {
         let mut corners = SmallVec::new();
         let mut keep = |seen: Vec3, uv: Vec2| {
-            let shade = fog(seen.z / self.visibility) * (FOG_LEVELS - 1) as f32;
             if let Some(projected) = self.lens.project(seen) {
+                let shade = (self.fog)(seen.z / self.visibility) * (FOG_LEVELS - 1) as f32;
                 corners.push(Corner::new(projected.at).depth(seen.z).uv(uv).shade(shade));
             }
         };

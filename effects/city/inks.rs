@@ -26,10 +26,9 @@ pub const SKY: Shades = TRIM.then(34);
 
 /// The haze on the horizon is this far along the sky's ramp.
 pub const HORIZON: f32 = 0.76;
-/// Nearer haze is from a darker, bluer part of the ramp.
-const NEAR_HAZE: f32 = 0.2;
 
-const CLEAR: [(Shades, Color); 13] = [
+/// Each ink has this colour where there is no fog.
+pub const CLEAR: [(Shades, Color); 13] = [
     (BLACK, Color::new(0, 1, 3)),
     (NAVY, Color::new(2, 6, 12)),
     (STEEL, Color::new(6, 14, 22)),
@@ -45,28 +44,14 @@ const CLEAR: [(Shades, Color); 13] = [
     (SHADED_LEAF, Color::new(2, 13, 12)),
 ];
 
-pub struct Inks(Palette);
-
-impl Inks {
-    pub fn new(sky: &Ramp, trim: &Ramp) -> Self {
-        let mut palette = Palette::default();
-        for (ink, clear) in CLEAR {
-            palette.fill(ink, |fog| {
-                let veil = if ink == LAMP { fog * fog } else { fog };
-                clear.mix(sky.at(lerp(NEAR_HAZE, HORIZON, fog)), veil)
-            });
-        }
-        let hull = [Color::new(4, 7, 14), Color::new(30, 36, 44), Color::new(63, 61, 56)];
-        palette.ramp(HULL, &Ramp::new(hull));
-        palette.fill(TRIM, |t| trim.at(lerp(0.15, 1.0, t)));
-        palette.ramp(SKY, sky);
-        Self(palette)
-    }
-
-    pub fn set_colors(&self, palette: &mut Palette, light: f32) {
-        palette.set(0, &self.0.colors()[..SKY.end()]);
-        palette.fade(Color::BLACK, 1.0 - light);
-    }
+/// A palette that has the runs which fog doesn't touch.
+pub fn ship_and_sky(sky: &Ramp, trim: &Ramp) -> Palette {
+    let mut palette = Palette::default();
+    let hull = [Color::new(4, 7, 14), Color::new(30, 36, 44), Color::new(63, 61, 56)];
+    palette.ramp(HULL, &Ramp::new(hull));
+    palette.fill(TRIM, |t| trim.at(lerp(0.15, 1.0, t)));
+    palette.ramp(SKY, sky);
+    palette
 }
 
 /// A table that takes each ink of the ground to its shaded twin, so shadows may overlap.
@@ -75,9 +60,4 @@ pub fn shadow_table() -> Table {
     Table::from_fn(|_, below| {
         twins.iter().find(|(lit, _)| lit.first() == below).map_or(below, |(_, twin)| twin.first())
     })
-}
-
-/// A table that moves a texel so many levels along its ink's run.
-pub fn fog_table() -> Table {
-    Table::from_fn(|level, texel| texel.saturating_add(level.min(FOG_LEVELS as u8 - 1)))
 }

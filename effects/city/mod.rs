@@ -9,8 +9,10 @@
 mod brush;
 mod buildings;
 mod facades;
+mod film;
 mod inks;
 mod masonry;
+mod options;
 mod route;
 mod ship;
 mod shots;
@@ -19,88 +21,75 @@ mod town;
 
 use anyhow::Result;
 use brush::Brush;
-use inks::Inks;
-use mode13h::draw::DepthBuffer;
-use mode13h::effect::option::{Number, PaletteOption};
+use film::Film;
+use inks::{CLEAR, FOG_LEVELS, HORIZON, LAMP};
+use mode13h::draw::{DepthBuffer, Table};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
-use mode13h::math::phase;
-use mode13h::vga::Screen;
-use route::Route;
-use ship::Ship;
-use shots::{Cue, SHOTS};
+use mode13h::math::lerp;
+use mode13h::vga::{Color, Palette, Ramp, Screen};
 use sky::Sky;
 use town::Town;
 
-use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE};
+use crate::effects::shared::options::{ACCENT, LIGHT};
 
-/// A shot lasts two bars, in which the ship passes four blocks.
-const SHOT_BEATS: f64 = 8.0;
-const BLOCKS_IN_A_BEAT: f64 = 0.5;
-const BAR_BEATS: f64 = 4.0;
-/// Speed beyond the usual is counted in seconds, and a second is worth this many beats.
-const BEATS_IN_A_SECOND: f64 = 2.0;
 /// With `fog` at 1, nothing shows beyond this depth. A block is 100 wide.
 const VISIBILITY: f32 = 760.0;
+/// There is no fog within this share of the visibility, so that near things keep their colours.
+const CLEAR_AIR: f32 = 0.07;
+/// Thin fog takes its colour from this far along the sky's ramp, which is darker and bluer than the
+/// horizon. More would make the streets pale.
+const NEAR_HAZE: f32 = 0.2;
 
-/// Which of the shots is on after so many beats. One that is `held` is counted from 1.
-fn shot_number(beats: f64, held: f32) -> usize {
-    let in_turn = (beats / SHOT_BEATS).floor() as usize;
-    (held.round() as usize).checked_sub(1).unwrap_or(in_turn) % SHOTS.len()
+/// How thick the fog is, from 0 to 1, at a depth that is some `share` of the visibility.
+#[inline]
+fn fog(share: f32) -> f32 {
+    ((share - CLEAR_AIR) * (1.0 / (1.0 - CLEAR_AIR))).clamp(0.0, 1.0)
 }
 
-const SHOT: Number = Number::new(
-    "shot",
-    0.0,
-    0.0..=SHOTS.len() as f32,
-    "0 cuts every two bars; or 1 chase, 2 pavement, 3 overhead, 4 head-on, 5 alongside, 6 orbit, \
-     7 tail, 8 fly-by",
-)
-.movable();
-const FOG: Number = Number::new("fog", 1.0, 1.0..=30.0, "How thick the haze is").movable();
-const PALETTE: PaletteOption = PaletteOption::new("palette", "dawn", "The sky and the haze");
+/// Gives each ink its run of slots, from its clear colour to the colour of the horizon.
+fn fade_inks(palette: &mut Palette, sky: &Ramp) {
+    for (ink, clear) in CLEAR {
+        palette.fill(ink, |fog| {
+            // colour = the clear colour, mixed with the haze by the fog; lamps shine further
+            let veil = if ink == LAMP { fog * fog } else { fog };
+            clear.mix(sky.at(lerp(NEAR_HAZE, HORIZON, fog)), veil)
+        });
+    }
+}
+
+/// The brush gives each corner of a polygon a level of fog, and the level moves evenly between
+/// them. A texel is the first slot of its ink's run, so a texture is fogged by an addition too.
+fn fog_table() -> Table {
+    // level = fog(depth / visibility) * (FOG_LEVELS - 1), and pixel = the ink's first slot + level
+    Table::from_fn(|level, texel| texel.saturating_add(level.min(FOG_LEVELS as u8 - 1)))
+}
 
 pub const EFFECT: Definition =
     Definition::new::<City>("city", "A ship's flight through a flat-shaded city, cut to the music")
-        .with_options(&[
-            &SHOT,
-            &FOG,
-            &TITLE,
-            &FONT,
-            &PALETTE,
-            &ACCENT.with_default("fire"),
-            &LIGHT,
-            &SPEED,
-            &SIZE,
-        ]);
+        .with_options(options::ALL);
 
 struct City {
-    /// The film starts with the bar in which the layer does.
-    first_beat: f64,
-    shot: Dial,
+    film: Film,
     fog: Dial,
     light: Dial,
-    speed: Dial,
-    size: Dial,
-    inks: Inks,
+    palette: Palette,
     sky: Sky,
     town: Town,
-    route: Route,
     depth: DepthBuffer,
 }
 
 impl Effect for City {
     fn new(setup: &Setup) -> Result<Self> {
+        let sky = setup.get(&options::PALETTE)?;
+        let mut palette = inks::ship_and_sky(&sky, &setup.get(&ACCENT)?);
+        fade_inks(&mut palette, &sky);
         Ok(Self {
-            first_beat: ((setup.clock().beat() + 0.5) / BAR_BEATS).floor() * BAR_BEATS,
-            shot: setup.dial(&SHOT)?,
-            fog: setup.dial(&FOG)?,
+            film: Film::new(setup)?,
+            fog: setup.dial(&options::FOG)?,
             light: setup.dial(&LIGHT)?,
-            speed: setup.dial(&SPEED)?,
-            size: setup.dial(&SIZE)?,
-            inks: Inks::new(&setup.get(&PALETTE)?, &setup.get(&ACCENT)?),
+            palette,
             sky: Sky::new(setup),
-            town: Town::new(setup)?,
-            route: Route::new(),
+            town: Town::new(setup, fog_table())?,
             depth: DepthBuffer::default(),
         })
     }
@@ -109,26 +98,15 @@ impl Effect for City {
         inks::SKY.end()
     }
 
-    fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        self.inks.set_colors(&mut screen.palette, self.light.at(clock));
-        let beats = clock.beat() - self.first_beat;
-        let gained = (self.speed.integral(clock) - clock.seconds()) * BEATS_IN_A_SECOND;
-        let flown = self.route.wrapped((beats + gained) * BLOCKS_IN_A_BEAT);
-        let ship = Ship::new(&self.route, flown);
-        let cue = Cue {
-            route: &self.route,
-            flown,
-            progress: phase(beats.max(0.0), SHOT_BEATS),
-            blocks: (SHOT_BEATS * BLOCKS_IN_A_BEAT) as f32 * self.speed.at(clock),
-        };
-        let mut eye = SHOTS[shot_number(beats, self.shot.at(clock))](&cue);
-        eye.zoom *= self.size.at(clock);
-
+    fn draw(&mut self, Screen { page, palette }: &mut Screen, clock: &Clock) {
+        palette.set(0, &self.palette.colors()[..inks::SKY.end()]);
+        palette.fade(Color::BLACK, 1.0 - self.light.at(clock));
+        let (ship, eye) = self.film.at(clock);
         let visibility = VISIBILITY / self.fog.at(clock);
-        let mut brush = Brush::new(&mut screen.page, &mut self.depth, eye, visibility);
+        let mut brush = Brush::new(page, &mut self.depth, eye, visibility, fog);
         self.town.draw_ground(&mut brush);
         ship.draw_shadow(&mut brush);
-        self.sky.draw(&mut brush);
+        self.sky.draw(&mut brush, fog);
         ship.draw(&mut brush, clock.pulse(1.0));
         self.town.draw_blocks(&mut brush, clock.seconds());
     }

@@ -8,7 +8,7 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, atan2, cos, lerp, sin};
 use mode13h::vga::{Shades, WIDTH};
 
-use super::brush::{Brush, fog};
+use super::brush::Brush;
 use super::inks::{FOG_LEVELS, HORIZON, SKY};
 use super::masonry::SUN;
 
@@ -32,8 +32,9 @@ impl Sky {
         Self { noise: setup.noise(), is_shown: setup.is_bottom() }
     }
 
-    /// The page holds the ground in its clear inks.
-    pub fn draw(&self, brush: &mut Brush) {
+    /// The page holds the ground in its clear inks. `fog` gives how thick the fog is at a share of
+    /// the visibility.
+    pub fn draw(&self, brush: &mut Brush, fog: impl Fn(f32) -> f32) {
         let [corner, right, below] = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|at| brush.ray(at).y);
         let (across, down) = (right - corner, below - corner);
         let (height, haze) = (brush.eye.at.y / brush.visibility, Shades::new(0, FOG_LEVELS));

@@ -91,7 +91,8 @@ pub struct Town {
 }
 
 impl Town {
-    pub fn new(setup: &Setup) -> Result<Self> {
+    /// `fog` gives the slot for a level of fog and a texel.
+    pub fn new(setup: &Setup, fog: Table) -> Result<Self> {
         let square = |side: i32| (0..side * side).map(move |at| ivec2(at % side, at / side));
         let reach = (FARTHEST / BLOCK) as i32 + 1;
         let mut steps: Vec<_> = square(2 * reach + 1).map(|cell| cell - reach).collect();
@@ -104,7 +105,7 @@ impl Town {
             lamps,
             cars: CAR_WAYS.map(buildings::car),
             facades: Facades::new(setup)?,
-            fog: inks::fog_table(),
+            fog,
             shadow: inks::shadow_table(),
         })
     }

@@ -12,6 +12,7 @@ use mode13h::vga::{Color, Page, Screen, Shades, WIDTH};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::scenery::sky::Sky;
 
+const SHADES: usize = 72;
 const SHORE: usize = 172;
 /// Rows from a curtain's hem to its top, and the steps that a hem takes within one row.
 const TALL: usize = 72;
@@ -25,8 +26,8 @@ pub struct Aurora {
 }
 
 impl Aurora {
-    /// There is no aurora if the effect is stacked on another.
-    pub fn new(setup: &Setup, shades: Shades) -> Result<Option<Self>> {
+    /// There is no aurora if the effect is stacked on another. Its shades follow `after`.
+    pub fn new(setup: &Setup, after: Shades) -> Result<Option<Self>> {
         let noise = setup.noise();
         let sky = Sky::new(noise, SHORE as f32, 0.36).with_mountains(50.0);
         let light =
@@ -34,7 +35,7 @@ impl Aurora {
         let fading = std::array::from_fn(|step| {
             std::array::from_fn(|up| (255.0 * light(up as f32 + step as f32 / FINE as f32)) as u8)
         });
-        let backdrop = Backdrop::new(setup, shades, |at| sky.light(at))?;
+        let backdrop = Backdrop::new(setup, after.then(SHADES), |at| sky.light(at))?;
         Ok(backdrop.map(|backdrop| Self { backdrop, noise, fading }))
     }
 

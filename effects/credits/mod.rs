@@ -5,78 +5,70 @@
 //! different copies, which hides the steps, and the last step is to no letter at all.
 
 mod aurora;
+mod options;
 mod roll;
+mod winder;
 
 use anyhow::Result;
 use aurora::Aurora;
-use mode13h::effect::option::Count;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::smoothstep;
-use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades, WIDTH};
-use roll::{INKS, LINES, PALETTE, Roll};
+use mode13h::vga::{Color, Page, Palette, Screen, Shades, WIDTH};
+use roll::{INKS, Roll};
+use winder::Winder;
 
-use crate::effects::shared::dials::{Mount, Stance, Throttle};
-use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
+/// The palette has this many copies of the inks, counting the first. More makes the fade smoother.
+const COPIES: usize = 5;
+const FADED: Shades = Shades::new(INKS.first(), INKS.count() * COPIES);
+/// A copy of this number would have the sky's own colour. Less makes the copies dim sooner.
+const VANISHING_COPY: f32 = COPIES as f32 - 0.4;
+/// At the top and at the bottom, letters are gone at the first row and whole at the second.
+const TOP: [f32; 2] = [-4.0, 44.0];
+const BOTTOM: [f32; 2] = [182.0, 138.0];
 
-const PASSES: Count = Count::new(
-    "passes",
-    0,
-    0..=100,
-    "Fit the lines into the part this many times; 0 goes by speed",
-);
+/// Fills in each copy after the first, nearer to the colour of the `sky` than the one before.
+fn dim_copies(palette: &mut Palette, sky: Color) {
+    for (step, index) in FADED.indices().enumerate().skip(INKS.count()) {
+        let (copy, ink) = (step / INKS.count(), INKS.nth(step % INKS.count()));
+        palette[index] = palette[ink].mix(sky, copy as f32 / VANISHING_COPY);
+    }
+}
+
+/// How far a row has faded, from 0 in the middle of the screen to 1 at the top and the bottom.
+fn fade(y: f32) -> f32 {
+    1.0 - smoothstep(TOP[0], TOP[1], y) * smoothstep(BOTTOM[0], BOTTOM[1], y)
+}
+
+/// Lays the `letters` of row `y` over the page's, each in the copy that suits the `fade`.
+fn lay_row(row: &mut [u8; WIDTH], letters: &[u8; WIDTH], y: usize, fade: f32, copies: usize) {
+    // copy = fade * copies, dithered; the dither repeats, so four pixels' worth serves for the row
+    let steps = Shades::new(0, copies + 1);
+    let offsets = [0, 1, 2, 3].map(|x| steps.dithered(fade, x, y) * INKS.count() as u8);
+    let (offsets, gone) = ([offsets; WIDTH / 4], (copies * INKS.count()) as u8);
+    for ((pixel, &ink), &offset) in row.iter_mut().zip(letters).zip(offsets.as_flattened()) {
+        // pixel = ink + copy * the number of inks, unless there is no such copy
+        let shows = (ink != 0) & (offset < gone);
+        *pixel = if shows { ink.wrapping_add(offset) } else { *pixel };
+    }
+}
 
 pub const EFFECT: Definition =
     Definition::new::<Credits>("credits", "Lines that rise and fade under the northern lights")
-        .with_options(&[
-            &LINES,
-            &TITLE,
-            &PASSES,
-            &SPEED,
-            &FONT,
-            &PALETTE,
-            &ACCENT,
-            &SCENERY.with_default("ocean"),
-            &X,
-            &Y,
-            &SIZE,
-        ]);
-
-const COPIES: usize = 5;
-const FADED: Shades = Shades::new(INKS.first(), INKS.count() * COPIES);
-
-/// The lines rise this many rows a second at speed 1, which is even at both 60 and 30 frames.
-const PACE: f64 = 30.0;
-/// The row of the first line at the start, and of the last one at the end of a fitted part.
-const REST: f32 = 70.0;
+        .with_options(options::ALL);
 
 struct Credits {
     roll: Roll,
-    sheet: Page,
-    pace: f64,
-    throttle: Throttle,
-    mount: Mount,
-    /// The roll is laid out for the usual size, and any other is a stretch of that.
-    usual_size: f32,
+    winder: Winder,
+    /// The letters are drawn here first, in the first copy of their inks.
+    letters: Page,
     aurora: Option<Aurora>,
 }
 
 impl Effect for Credits {
     fn new(setup: &Setup) -> Result<Self> {
-        let (roll, passes) = (Roll::new(setup)?, setup.get(&PASSES)?);
-        let throttle = Throttle::new(setup, passes > 0)?;
-        let pace = match passes {
-            0 => PACE * throttle.usual,
-            _ => roll.distance(passes) / setup.part_seconds(),
-        };
-        Ok(Self {
-            roll,
-            sheet: Page::default(),
-            pace,
-            throttle,
-            mount: Mount::new(setup)?,
-            usual_size: setup.size()?,
-            aurora: Aurora::new(setup, FADED.then(72))?,
-        })
+        let roll = Roll::new(setup)?;
+        let (winder, aurora) = (Winder::new(setup, &roll)?, Aurora::new(setup, FADED)?);
+        Ok(Self { roll, winder, letters: Page::default(), aurora })
     }
 
     fn color_count(&self) -> usize {
@@ -89,39 +81,15 @@ impl Effect for Credits {
             aurora.draw(screen, clock);
             dim_copies(&mut screen.palette, aurora.sky_color());
         }
+        // Over another effect there is no knowing what colour to fade to, so letters only dissolve.
+        let copies = if self.aurora.is_some() { COPIES } else { 1 };
 
-        self.sheet.clear(0);
-        let Stance { center, size } = self.mount.at(clock);
-        let (drop, stretch) = (center.y - CENTER.y, size / self.usual_size);
-        let risen = (self.throttle.seconds(clock) * self.pace * f64::from(stretch) + 0.25).floor();
-        let start = CENTER.y + (REST - CENTER.y) * stretch + drop;
-        self.roll.draw(&mut self.sheet, risen - f64::from(start.round()), center.x, stretch);
-        let steps = Shades::new(0, self.inks().count() / INKS.count() + 1);
-        let gone = self.inks().count() as u8;
-        let rows = screen.page.rows_mut().iter_mut().zip(self.sheet.rows());
-        for (y, (row, inked)) in rows.enumerate() {
-            let down = y as f32 - drop;
-            let fade = 1.0 - smoothstep(-4.0, 44.0, down) * smoothstep(182.0, 138.0, down);
-            let offsets = [0, 1, 2, 3].map(|x| steps.dithered(fade, x, y) * INKS.count() as u8);
-            let offsets = [offsets; WIDTH / 4];
-            for ((pixel, &ink), &offset) in row.iter_mut().zip(inked).zip(offsets.as_flattened()) {
-                let shows = (ink != 0) & (offset < gone);
-                *pixel = if shows { ink.wrapping_add(offset) } else { *pixel };
-            }
+        let place = self.winder.at(clock);
+        self.letters.clear(0);
+        self.roll.draw(&mut self.letters, place.top, place.middle, place.stretch);
+        let rows = screen.page.rows_mut().iter_mut().zip(self.letters.rows());
+        for (y, (row, letters)) in rows.enumerate() {
+            lay_row(row, letters, y, fade(y as f32 - place.drop), copies);
         }
-    }
-}
-
-impl Credits {
-    /// Over another effect there is no knowing what colour to fade to, so letters only dissolve.
-    fn inks(&self) -> Shades {
-        if self.aurora.is_some() { FADED } else { INKS }
-    }
-}
-
-fn dim_copies(palette: &mut Palette, dark: Color) {
-    for (step, index) in FADED.indices().enumerate().skip(INKS.count()) {
-        let (copy, ink) = (step / INKS.count(), INKS.nth(step % INKS.count()));
-        palette[index] = palette[ink].mix(dark, copy as f32 / (COPIES as f32 - 0.4));
     }
 }

@@ -8,6 +8,8 @@ use mode13h::vga::{CENTER, PIXEL_ASPECT};
 
 /// The eye is this far in front of the screen. Space is measured in pixel widths.
 const EYE: f32 = 300.0;
+/// The flat screen takes this many seconds to become a flag.
+pub const LOOSENING_SECONDS: f32 = 1.8;
 
 /// Where a point is seen, and how many times its own size it looks there.
 pub fn project(point: Vec3) -> (Vec2, f32) {
@@ -40,7 +42,7 @@ pub struct Pose {
 impl Pose {
     /// `seconds` count from when the screen came loose.
     pub fn new(form: Form, seconds: f64, size: Vec2) -> Self {
-        let looseness = smoothstep(0.0, 1.8, seconds as f32);
+        let looseness = smoothstep(0.0, LOOSENING_SECONDS, seconds as f32);
         let (sway, nod) = (wave(seconds, 7.0), wave(seconds, 9.0));
         let angles = match form {
             Form::Flag => vec3(-0.75 + 0.15 * nod, 0.3 * sway, -0.2 * sway) * looseness,

@@ -8,137 +8,113 @@ mod banner;
 mod boot;
 mod forms;
 mod inks;
+mod monitor;
+mod options;
 mod sheet;
 mod tile;
 
 use anyhow::Result;
 use banner::Banner;
-use boot::{BIOS, Boot, COMMAND, MEMORY, PROMPT, REPLY, STARTUP, SWITCH, TITLED};
-use glam::{USizeVec2, usizevec2, vec2};
-use mode13h::draw::fill_rectangle;
-use mode13h::effect::option::PaletteOption;
+use boot::{Boot, Cell, TITLED};
+use glam::{USizeVec2, Vec2, Vec3, vec2};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
-use mode13h::math::{Noise, sin};
-use mode13h::vga::{CENTER, HEIGHT, Page, Ramp, Screen, WIDTH};
+use mode13h::math::Noise;
+use mode13h::vga::{CENTER, Page, Screen};
+use monitor::{LOOSENED, Monitor};
 use sheet::Sheet;
+use tile::{Patch, Tile};
 
-use crate::effects::shared::options::{SPEED, TITLE};
-use crate::effects::shared::scenery::backdrop::{Backdrop, distance};
-use crate::effects::shared::scenery::sky::Sky;
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont};
+use crate::effects::shared::options::SPEED;
+use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CellFont};
 
-/// The monitor takes this many seconds to find the new mode's sync.
-const RESYNC: f32 = 0.5;
-/// The black falls away from the middle outward, at this many pixels in a second.
-const OPENING_SPEED: f32 = 220.0;
-const CELL: USizeVec2 = usizevec2(CELL_WIDTH, CELL_HEIGHT);
-const SMALLEST_GRID: USizeVec2 = usizevec2(8, 1);
-
-/// The picture rolls once and its lines tear sideways, while `lost` falls from 1 to 0.
-fn lose_sync(page: &mut Page, lost: f32) {
-    page.rows_mut().rotate_right((lost * lost * HEIGHT as f32) as usize % HEIGHT);
-    for (y, row) in page.rows_mut().iter_mut().enumerate() {
-        let tear = sin(y as f32 / 17.0 + 14.0 * lost) + 0.07 * sin(y as f32 * 1.3);
-        row.rotate_right(((30.0 * lost * tear) as i32).rem_euclid(WIDTH as i32) as usize);
-    }
+/// Where a point of the screen is in space, when it has `flown` some share of the way from one form
+/// to the next. A form is any function from the screen to space, and the first starts out flat.
+#[inline]
+fn place(sheet: &Sheet, at: Vec2, flown: f32) -> Vec3 {
+    // place = this form's place, mixed with the next one's
+    let start = sheet.from.place(at);
+    if flown > 0.0 { start.lerp(sheet.to.place(at), flown) } else { start }
 }
 
-/// Covers what lies beneath with black, cell by cell, except within `opening` of the middle.
-fn black_out(page: &mut Page, opening: f32, noise: Noise) {
-    const RAGGEDNESS: f32 = 50.0;
-    for row in 0..HEIGHT / CELL.y {
-        for column in 0..WIDTH / CELL.x {
-            let corner = (usizevec2(column, row) * CELL).as_vec2();
-            if distance(corner, CENTER) + RAGGEDNESS * noise.cell(column as i32, row as i32)
-                >= opening
-            {
-                fill_rectangle(page, corner, CELL.as_vec2(), inks::BLACK);
-            }
+/// A tile's sides are the steps to where its neighbours are. So it lies along any form, and
+/// stretches with it, though the form says nothing about how tiles should turn.
+#[inline]
+fn patch(place: impl Fn(Vec2) -> Vec3, at: Vec2, grid: Vec2) -> Patch {
+    // side = place(at + one cell) - place(at)
+    let center = place(at);
+    let side = |step: Vec2| place(at + step / grid) - center;
+    Patch { center, across: side(Vec2::X), down: side(Vec2::Y) }
+}
+
+impl Dos {
+    /// Draws the cells as tiles, from the back to the front. They came loose `seconds` ago.
+    fn draw_cells(&mut self, page: &mut Page, seconds: f64) {
+        let grid = self.grid.as_vec2();
+        let sheet = Sheet::new(grid, seconds, self.noise);
+        self.tiles.clear();
+        for (number, cell) in self.cells.iter().enumerate() {
+            // The point runs from -0.5 to 0.5 across and down the screen.
+            let (column, row) = (number % self.grid.x, number / self.grid.x);
+            let at = (vec2(column as f32, row as f32) + 0.5) / grid - 0.5;
+            let Some(glow) = sheet.glow(cell, at) else { continue };
+            let flown = sheet.flown(number, at);
+            let mut patch = patch(|at| place(&sheet, at, flown), at, grid);
+            patch.center += sheet.scatter(number, flown);
+            self.tiles.push(sheet.dress(patch, number, cell, glow, &self.font));
         }
+        self.tiles.sort_unstable_by(|a, b| b.patch.center.z.total_cmp(&a.patch.center.z));
+        self.tiles.iter().for_each(|tile| tile.draw(page));
     }
 }
-
-const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The loose cells' colours");
-const TITLE_PALETTE: PaletteOption =
-    PaletteOption::new("title-palette", "gold", "The title's colours");
 
 pub const EFFECT: Definition =
-    Definition::new::<Dos>("dos", "A PC starts up, and its text screen comes loose").with_options(
-        &[
-            &BIOS,
-            &MEMORY,
-            &STARTUP,
-            &PROMPT,
-            &COMMAND,
-            &TITLE,
-            &REPLY,
-            &PALETTE,
-            &TITLE_PALETTE,
-            &SPEED,
-        ],
-    );
+    Definition::new::<Dos>("dos", "A PC starts up, and its text screen comes loose")
+        .with_options(options::ALL);
 
 struct Dos {
+    /// The screen has so many columns and rows.
+    grid: USizeVec2,
+    cells: Vec<Cell>,
+    tiles: Vec<Tile>,
+    font: CellFont,
     boot: Boot,
     banner: Banner,
-    sheet: Sheet,
-    rows: usize,
-    paper: Ramp,
-    title: Ramp,
-    sky: Option<Backdrop>,
+    monitor: Monitor,
     speed: Dial,
     noise: Noise,
 }
 
 impl Effect for Dos {
     fn new(setup: &Setup) -> Result<Self> {
-        let grid = (setup.view().as_usizevec2() / CELL).max(SMALLEST_GRID);
-        let (banner, noise) = (Banner::new(setup)?, setup.noise());
+        let (grid, banner) = (monitor::grid(setup), Banner::new(setup)?);
         Ok(Self {
+            grid,
+            cells: Vec::with_capacity(grid.element_product()),
+            tiles: Vec::with_capacity(grid.element_product()),
+            font: CellFont::new(setup)?,
             boot: Boot::new(setup, grid.x, banner.rows())?,
             banner,
-            sheet: Sheet::new(grid, CellFont::new(setup)?, noise),
-            rows: grid.y,
-            paper: setup.get(&PALETTE)?,
-            title: setup.get(&TITLE_PALETTE)?,
-            sky: setup.is_bottom().then(|| night(setup)).transpose()?,
+            monitor: Monitor::new(setup)?,
             speed: setup.dial(&SPEED)?,
-            noise,
+            noise: setup.noise(),
         })
     }
 
     fn color_count(&self) -> usize {
-        Backdrop::color_count(&self.sky, inks::PAPER)
+        self.monitor.color_count()
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         let seconds = self.speed.integral(clock);
-        let loose = (seconds - f64::from(SWITCH + RESYNC)).max(0.0);
-        let seconds = seconds as f32;
-        if let Some(sky) = &self.sky {
-            sky.draw(screen);
-        }
-        let Screen { page, palette } = screen;
-        inks::set_text_colors(palette);
-        palette.ramp(inks::PAPER, &self.paper);
-        palette.ramp(inks::TITLE, &self.title);
-        black_out(page, loose as f32 * OPENING_SPEED, self.noise);
-        let scrolled = self.boot.rows_at(seconds).saturating_sub(self.rows);
-        self.boot.show(&mut self.sheet.cells, scrolled, self.rows, seconds);
-        self.sheet.draw(page, loose);
+        let (loose, seconds) = ((seconds - f64::from(LOOSENED)).max(0.0), seconds as f32);
+        self.monitor.draw(screen, loose);
+        let scrolled = self.boot.rows_at(seconds).saturating_sub(self.grid.y);
+        self.boot.show(&mut self.cells, scrolled, self.grid.y, seconds);
+        self.draw_cells(&mut screen.page, loose);
         if seconds >= TITLED {
-            let row = self.boot.title_row as f32 - scrolled as f32 - self.rows as f32 / 2.0;
-            self.banner.draw(page, CENTER.y + row * CELL_HEIGHT as f32, loose);
+            let row = self.boot.title_row as f32 - scrolled as f32 - self.grid.y as f32 / 2.0;
+            self.banner.draw(&mut screen.page, CENTER.y + row * CELL_HEIGHT as f32, loose);
         }
-        if (SWITCH..SWITCH + RESYNC).contains(&seconds) {
-            lose_sync(page, 1.0 - (seconds - SWITCH) / RESYNC);
-        }
+        monitor::lose_sync(&mut screen.page, seconds);
     }
-}
-
-fn night(setup: &Setup) -> Result<Backdrop> {
-    let view = setup.view();
-    let sky = Sky::new(setup.noise(), CENTER.y + 0.36 * view.y, 0.42).with_mountains(0.22 * view.y);
-    let shade = |x, y| inks::SKY.dithered(sky.light(vec2(x as f32, y as f32)), x, y);
-    Ok(Backdrop { page: Page::from_fn(shade), ramp: setup.palette("night")?, shades: inks::SKY })
 }

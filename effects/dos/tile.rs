@@ -6,10 +6,16 @@ use mode13h::vga::{HEIGHT, Page, WIDTH};
 use super::forms::project;
 use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, Shape};
 
-pub struct Tile {
+/// A parallelogram in space, given by its centre and two of its sides.
+#[derive(Clone, Copy)]
+pub struct Patch {
     pub center: Vec3,
     pub across: Vec3,
     pub down: Vec3,
+}
+
+pub struct Tile {
+    pub patch: Patch,
     pub shape: Shape,
     /// These are the indices of paper, half ink and ink. Index 0 isn't drawn.
     pub indices: [u8; 3],
@@ -18,9 +24,11 @@ pub struct Tile {
 impl Tile {
     /// A cell is so small that it can be drawn as a parallelogram, with no perspective inside it.
     pub fn draw(&self, page: &mut Page) {
+        let Patch { center, across, down } = self.patch;
         let seen = |point: Vec3| project(point).0;
-        let side = |side: Vec3| seen(self.center + side / 2.0) - seen(self.center - side / 2.0);
-        let (center, across, down) = (seen(self.center), side(self.across), side(self.down));
+        let side = |side: Vec3| seen(center + side / 2.0) - seen(center - side / 2.0);
+        let (center, across, down) = (seen(center), side(across), side(down));
+        // Each pixel near it asks which point of the cell it shows, if any.
         let Some(to_cell) = Mat2::from_cols(across, down).try_inverse() else { return };
         let reach = (across.abs() + down.abs()) / 2.0;
         let low = (center - reach).floor().as_usizevec2();

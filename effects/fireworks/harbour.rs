@@ -7,11 +7,11 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, exp, sin, spin};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen, Shades, WIDTH};
 
-use super::shell::{INKS, Shell};
+use super::shell::{INKS, LAST_INK, Shell};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::scenery::sky::Sky;
 
-pub const SHADES: Shades = INKS[2].then(56);
+pub const SHADES: Shades = LAST_INK.then(56);
 
 /// The water takes this share of the view.
 const WATER: f32 = 0.17;

@@ -6,9 +6,12 @@ use glam::{Vec2, vec2};
 use mode13h::math::{Noise, cos, lerp, sin};
 use mode13h::vga::{HEIGHT, Shades};
 
-const FIRST_INK: Shades = Shades::new(1, 20);
+const STEPS: usize = 20;
+const FIRST_INK: Shades = Shades::new(1, STEPS);
+const MIDDLE_INK: Shades = FIRST_INK.then(STEPS);
+pub const LAST_INK: Shades = MIDDLE_INK.then(STEPS);
 /// Sparks come in three sets of colours, each from dark to bright.
-pub const INKS: [Shades; 3] = [FIRST_INK, FIRST_INK.then(20), FIRST_INK.then(20).then(20)];
+pub const INKS: [Shades; 3] = [FIRST_INK, MIDDLE_INK, LAST_INK];
 
 /// Stepping round by this angle spreads any number of points evenly.
 const GOLDEN_ANGLE: f32 = PI * 0.763_932;

@@ -1,4 +1,4 @@
-//! Any picture that can be written as a sum: one formula, worked out for every pixel.
+//! Any picture that can be written as one formula, which is worked out for every pixel.
 //!
 //! The formula knows the pixel's column `x` and row `y`, its distance `r` and its angle `a` from the
 //! centre, the time `t` and the music. Only the fraction of its result counts, so a value that keeps
@@ -9,6 +9,27 @@ use anyhow::Result;
 use mode13h::effect::option::{Formula, FormulaOption, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::vga::{Ramp, Screen, Shades};
+
+/// Index 0 is left out, since it would be see-through in a stack.
+const SHADES: Shades = Shades::new(1, 128);
+
+/// The shade for the fraction of a value.
+#[cfg(test)]
+fn plain_shade(value: f64) -> u8 {
+    // shade = the fraction of the value * the number of shades, rounded down
+    SHADES.first() + ((value - value.floor()) * SHADES.count() as f64) as u8
+}
+
+/// The same, for several pixels at once. What isn't a number gets the first shade.
+fn shade(value: f64) -> u8 {
+    // A float of this size has no bits to spare for a fraction. Adding it to a number rounds that
+    // to a whole one, and leaves it in the lowest bits. A cast would do one pixel at a time.
+    const SHOVE: f64 = 1.5 * (1_u64 << (f64::MANTISSA_DIGITS - 1)) as f64;
+    // This turns rounding to the nearest step into rounding down.
+    const NEARLY_HALF: f64 = 0.499_999;
+    let steps = (value * SHADES.count() as f64 - NEARLY_HALF + SHOVE).to_bits();
+    SHADES.first() + if value.is_nan() { 0 } else { (steps % SHADES.count() as u64) as u8 }
+}
 
 /// A flower that opens for ever. The rings are `sqrt(r)`, the `abs(sin(..))` bends them into petals,
 /// and the `clamp` dims them toward the corners.
@@ -25,20 +46,6 @@ const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "From 0 u
 pub const EFFECT: Definition =
     Definition::new::<Graph>("formula", "Your own formula, for every pixel")
         .with_options(&[&PIXEL, &PALETTE]);
-
-/// Index 0 is left out, since it would be see-through in a stack.
-const SHADES: Shades = Shades::new(1, 128);
-
-/// The shade for the fraction of a value. What isn't a number gets the first.
-fn shade(value: f64) -> u8 {
-    // Adding this pushes all but the whole steps off the end of a float, which leaves them in its
-    // lowest bits. A cast would do the same, but one pixel at a time.
-    const SHOVE: f64 = (3_u64 << 51) as f64;
-    // This turns rounding to the nearest step into rounding down.
-    const NEARLY_HALF: f64 = 0.499_999;
-    let steps = (value * SHADES.count() as f64 - NEARLY_HALF + SHOVE).to_bits();
-    SHADES.first() + if value.is_nan() { 0 } else { (steps % SHADES.count() as u64) as u8 }
-}
 
 struct Graph {
     formula: Formula,
@@ -67,7 +74,7 @@ mod tests {
     #[test]
     fn a_shade_goes_by_the_fraction_alone() {
         for value in (-2000..2000).map(|step| f64::from(step) / 512.0) {
-            assert_eq!(shade(value), 1 + ((value - value.floor()) * 128.0) as u8, "{value}");
+            assert_eq!(shade(value), plain_shade(value), "{value}");
         }
         assert_eq!([f64::NAN, f64::INFINITY].map(shade), [1, 1]);
     }

@@ -6,18 +6,16 @@
 use anyhow::Result;
 use glam::{IVec2, Vec2, ivec2, vec2};
 use mode13h::draw::{self, Font, Sprite};
-use mode13h::effect::option::PaletteOption;
 use mode13h::effect::{Random, Setup};
 use mode13h::math::phase;
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Shades, WIDTH};
 use rand::RngExt;
 
+use super::options::PALETTE;
 use crate::effects::shared::options::{ACCENT, FONT, TITLE};
 use crate::effects::shared::scenery::backdrop::glow;
 use crate::effects::shared::surface::relit::{FIRST, Relit, run_of};
 use crate::effects::shared::text::silhouette;
-
-pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ocean", "The board's colours");
 
 const RESIN: Shades = Shades::new(FIRST, 32);
 const METAL: Shades = RESIN.then(16);

@@ -8,153 +8,104 @@
 mod cast;
 mod chrome;
 mod emblem;
+mod options;
 mod outline;
 mod picture;
+mod rig;
 mod scenery;
 mod sizes;
 mod sparks;
+mod straight;
+#[cfg(test)]
+mod tests;
 mod title;
 mod turned;
 
 use anyhow::Result;
 use cast::Brighter;
-use glam::{IVec2, Vec2, ivec2};
+use glam::{Vec2, ivec2};
 use mode13h::draw::Sprite;
-use mode13h::effect::option::{ANGLE, Number, Switch};
-use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
+use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{phase, wave};
-use mode13h::vga::{Color, Page, Screen, Shades};
-use sizes::Sizes;
+use mode13h::vga::Screen;
+use rig::{Rig, Showing};
 
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::options::{ACCENT, BOX_HEIGHT, FONT, SCENERY, SIZE, TITLE, X, Y};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 
-/// A row sways there and back in this long.
+/// A row sways there and back in this many seconds.
 const SWAY_SECONDS: f64 = 1.5;
-/// The sway runs up the logo at this many rows a second.
+/// The sway runs up the logo at this many rows a second. Slower makes tighter waves.
 const SWAY_SPEED: f64 = 70.0;
-/// The glint comes round once in this long.
+/// The glint comes round once in this many seconds, which is time for so many crossings.
 const GLINT_SECONDS: f64 = 4.0;
+const CROSSINGS: f32 = 3.0;
 /// Each digit says how far toward white that column of the glint is, in quarters.
 const GLINT_BAND: &[u8] = b"11112222333344444433322110000001233321";
 /// The glint starts this many pixels to the left of the logo, so that all its band is outside.
-const GLINT_LEAD: f32 = 40.0;
+const GLINT_LEAD: f32 = GLINT_BAND.len() as f32 + 2.0;
+/// The glint leans left by a pixel in this many rows. More makes it more upright.
+const LEAN: i32 = 2;
 
-/// Copies row `y` of the sprite to the page, starting at `at`. The glint's band starts at the
-/// column `glint` of the top row, and leans left by half a pixel with each row.
-fn paint_row(page: &mut Page, sprite: &Sprite, y: i32, at: IVec2, glint: i32, tables: &[Brighter]) {
-    let Some(target) = page.rows_mut().get_mut(at.y as usize) else { return };
-    let row = &sprite.pixels()[y as usize * sprite.width()..][..sprite.width()];
-    let target = target.iter_mut().skip(at.x.max(0) as usize);
-    for (pixel, &index) in target.zip(row.iter().skip((-at.x).max(0) as usize)) {
-        *pixel = if index == 0 { *pixel } else { index };
-    }
-    for x in (glint - y / 2..).take(GLINT_BAND.len()) {
-        if let index @ 1.. = glinting(sprite, x, y, glint, tables) {
-            page.put(at.x + x, at.y, index);
-        }
-    }
+/// How many pixels row `y` is shifted to the right.
+fn sway(y: i32, seconds: f64, wobble: f32) -> i32 {
+    // shift = wobble * sin(time + y / SWAY_SPEED)
+    let time = seconds + f64::from(y) / SWAY_SPEED;
+    if wobble == 0.0 { 0 } else { (wobble * wave(time, SWAY_SECONDS)).round() as i32 }
+}
+
+/// The column at which the glint starts in the top row. It waits for half a crossing, then crosses.
+fn glint_column(seconds: f64, size: Vec2) -> f32 {
+    let crossed = phase(seconds, GLINT_SECONDS) * CROSSINGS - 0.5;
+    crossed * (size.x + size.y + GLINT_LEAD) - GLINT_LEAD
 }
 
 /// A pixel of the sprite, brightened if the glint is on it.
-fn glinting(sprite: &Sprite, x: i32, y: i32, glint: i32, tables: &[Brighter]) -> u8 {
-    let (index, strength) = (sprite.get(x, y), GLINT_BAND.get((x - glint + y / 2) as usize));
-    let table = strength.and_then(|strength| tables.get(usize::from(strength - b'0')));
+fn glinting(sprite: &Sprite, x: i32, y: i32, glint: i32, brighter: &[Brighter]) -> u8 {
+    // pixel = brighter[the band's digit for this column][index]
+    let (index, digit) = (sprite.get(x, y), GLINT_BAND.get((x - glint + y / LEAN) as usize));
+    let table = digit.and_then(|digit| brighter.get(usize::from(digit - b'0')));
     table.map_or(index, |table| table[usize::from(index)])
 }
 
-const WOBBLE: Number = Number::new("wobble", 0.0, 0.0..=40.0, "How far its rows sway, in pixels");
-const BOUNCE: Number = Number::new("bounce", 0.0, 0.0..=100.0, "How high it bounces, in pixels");
-const GLINT: Switch = Switch::new("glint", true, "Whether a glint passes over it");
-
-pub const EFFECT: Definition = Definition::new::<Logo>("logo", "The title in chrome, or your logo")
-    .with_options(&[
-        &TITLE,
-        &FONT,
-        &picture::PICTURE,
-        &picture::CUTOUT,
-        &picture::KEEP_INSIDE,
-        &picture::BORDER,
-        &title::PALETTE,
-        &ACCENT.with_default("copper"),
-        &SCENERY.with_default("violet"),
-        &WOBBLE.movable(),
-        &BOUNCE.movable(),
-        &GLINT,
-        &BOX_HEIGHT,
-        &X,
-        &Y,
-        &SIZE,
-        &ANGLE,
-    ]);
+pub const EFFECT: Definition =
+    Definition::new::<Logo>("logo", "The title in chrome, or your logo").with_options(options::ALL);
 
 struct Logo {
-    sizes: Sizes,
-    slots: Shades,
+    rig: Rig,
     backdrop: Option<Backdrop>,
-    mount: Mount,
-    angle: Dial,
-    wobble: Dial,
-    bounce: Dial,
 }
 
 impl Effect for Logo {
     fn new(setup: &Setup) -> Result<Self> {
-        let sizes = Sizes::new(setup, setup.get(&GLINT)?)?;
-        let slots = Shades::new(1, sizes.colors());
-        Ok(Self {
-            sizes,
-            slots,
-            backdrop: scenery::new(setup, slots.then(scenery::COLORS))?,
-            mount: Mount::new(setup)?,
-            angle: setup.dial(&ANGLE)?,
-            wobble: setup.dial(&WOBBLE)?,
-            bounce: setup.dial(&BOUNCE)?,
-        })
+        let rig = Rig::new(setup)?;
+        Ok(Self { backdrop: scenery::new(setup, rig.slots.then(scenery::COLORS))?, rig })
     }
 
     fn color_count(&self) -> usize {
-        Backdrop::color_count(&self.backdrop, self.slots)
+        Backdrop::color_count(&self.backdrop, self.rig.slots)
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let Stance { center, size: wanted } = self.mount.at(clock);
-        let (cast, seconds) = (self.sizes.nearest(wanted), clock.seconds());
-        screen.palette.clone_from(&cast.emblem.palette);
+        let (Showing { cast, sprite, pose, corner, wobble }, seconds) =
+            (self.rig.at(clock), clock.seconds());
+        cast.emblem.set_colors(&mut screen.palette, seconds);
         if let Some(backdrop) = &self.backdrop {
             scenery::draw(backdrop, screen, seconds);
         }
-        if let Some(art) = &cast.emblem.picture {
-            art.set_colors(&mut screen.palette, seconds);
-        }
-
-        let sprite = cast.emblem.frame_at(seconds);
-        let (page, size, wobble) = (&mut screen.page, sprite.size(), self.wobble.at(clock));
-        let hop = self.bounce.at(clock) * wave(clock.beat(), 4.0).abs();
-        let center = center + Vec2::Y * self.sizes.nudge;
-        let corner = (center - size / 2.0 - Vec2::Y * hop).floor();
-        // The glint crosses in a third of its period, and is out of sight for the rest.
-        let crossed = phase(seconds, GLINT_SECONDS) * 3.0 - 0.5;
-        let glint = crossed * (size.x + size.y + GLINT_LEAD) - GLINT_LEAD;
-        let sway = |y: i32| {
-            let at = seconds + f64::from(y) / SWAY_SPEED;
-            if wobble == 0.0 { 0 } else { (wobble * wave(at, SWAY_SECONDS)).round() as i32 }
-        };
-        let (zoom, angle) = (wanted / cast.size, self.angle.at(clock));
-        let pose = turned::pose(size, corner + size / 2.0, zoom, angle);
-        if zoom == 1.0 && angle == 0.0 {
-            for y in 0..sprite.height() as i32 {
-                let at = corner.as_ivec2() + ivec2(sway(y), y);
-                paint_row(page, sprite, y, at, glint as i32, &cast.brighter);
-            }
-        } else {
-            let index_at = |x, y| glinting(sprite, x - sway(y), y, glint as i32, &cast.brighter);
-            turned::paint(page, size, wobble, pose, index_at);
+        let (page, glint) = (&mut screen.page, glint_column(seconds, sprite.size()));
+        let sway = |y| sway(y, seconds, wobble);
+        let lit = |x, y| glinting(sprite, x, y, glint as i32, &cast.brighter);
+        match corner {
+            // The plain way works at any size and angle: each pixel asks what lies under it.
+            None => turned::paint(page, sprite.size(), wobble, pose, |x, y| lit(x - sway(y), y)),
+            // It is quicker to copy a whole row, and then go over only the band of the glint.
+            Some(corner) => (0..sprite.height() as i32).for_each(|y| {
+                let band = (glint as i32 - y / LEAN..).take(GLINT_BAND.len());
+                straight::paint_row(page, sprite, y, corner + ivec2(sway(y), y), band, lit);
+            }),
         }
         if wobble == 0.0 {
-            let white = cast.emblem.palette.nearest(Color::WHITE, cast.emblem.slots);
-            sparks::draw(page, &cast.sparks, pose, glint, white);
+            sparks::draw(page, &cast.sparks, pose, glint, cast.emblem.white());
         }
     }
 }

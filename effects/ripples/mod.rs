@@ -6,72 +6,94 @@
 //! aside to look for the floor, and how much light the surface catches.
 
 mod mosaic;
+mod options;
 mod rain;
+#[cfg(test)]
+mod tests;
+mod water;
 
 use std::num::Wrapping;
 
 use anyhow::Result;
 use mode13h::draw::Table;
-use mode13h::effect::option::{Number, PaletteOption, PictureOption};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Input, Setup};
-use mode13h::vga::{HEIGHT, Screen, WIDTH};
+use mode13h::vga::Screen;
 use rain::Rain;
+use water::{Height, Water};
 
-use crate::effects::shared::options::ACCENT;
 use crate::effects::shared::surface::relit::Relit;
 
-/// A row of heights has a border that stays level. They stay far from overflow; saying that they
-/// may wrap lets even a debug build work on several at once.
-type WaterRow = [Wrapping<i32>; WIDTH + 2];
+// All the arithmetic is in whole numbers, where `>> n` divides by 2ⁿ. None of it overflows, but
+// saying that it may wrap lets even a debug build work on several cells at once.
 
-/// Turns a row as it was a tick ago into the row as it will be a tick from now.
-fn spread(next: &mut WaterRow, [above, row, below]: [&WaterRow; 3]) {
-    for x in 1..WIDTH + 1 {
-        let (here, speed) = (row[x], row[x] - next[x]);
-        let across = row[x - 1] + row[x + 1] - here - here;
-        let down = above[x] + below[x] - here - here;
-        // A weaker pull up and down keeps the rings round on tall pixels.
-        let pull = (across + across + across + down + down) >> 3;
-        next[x] = here + speed - (speed >> 6) + pull;
-    }
+/// A cell's neighbours pull it by so many eighths. More makes the rings faster. The pull up and
+/// down is weaker, which keeps them round on tall pixels.
+const PULL_ACROSS: Height = Wrapping(3);
+const PULL_DOWN: Height = Wrapping(2);
+const PULL_BITS: usize = 3;
+/// A cell loses one part in 2⁶ of its speed in a tick. Fewer bits calm the pool sooner.
+const DAMPING_BITS: usize = 6;
+/// A slope of 2⁵ moves the floor by a pixel. Fewer bits bend the picture more.
+const BEND_BITS: u32 = 5;
+/// The `depth` option is counted in sixteenths.
+const DEPTH_BITS: u32 = 4;
+/// A slope of 2⁴ adds a level of light. Fewer bits make the water glitter more.
+const GLINT_BITS: u32 = 4;
+/// The light keeps between these levels, so that the floor always shows.
+const DARKEST: i16 = 8;
+const BRIGHTEST: i16 = 28;
+
+/// A cell's height a tick from now, from its height now, a tick `before`, and its neighbours' now.
+#[inline]
+fn next_height(here: Height, before: Height, [left, right, above, below]: [Height; 4]) -> Height {
+    let speed = here - before;
+    let (across, down) = (left + right - here - here, above + below - here - here);
+    // next = here + speed * 63/64 + across * 3/8 + down * 2/8
+    let pull = (across * PULL_ACROSS + down * PULL_DOWN) >> PULL_BITS;
+    here + speed - (speed >> DAMPING_BITS) + pull
 }
 
-const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the water");
-const RAIN: Number =
-    Number::new("rain", 1.5, 0.0..=20.0, "Small drops a second, besides the one on each beat")
-        .movable();
-const DEPTH: Number =
-    Number::new("depth", 1.0, 0.0..=3.0, "How far the ripples bend the picture").movable();
-const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tiles around the sun");
+/// What a pixel sees through water with these slopes: how many pixels to the right and down it
+/// finds the floor, and the level of light on that.
+#[inline]
+fn refract([across, down]: [i16; 2], depth: i16) -> ([i16; 2], u8) {
+    let rounded = |value: i16, bits: u32| value.wrapping_add(1 << (bits - 1)) >> bits;
+    // aside = slope * depth / 32, where slope = (the next cell - the one before) / 256
+    let aside = |slope: i16| rounded(slope.wrapping_mul(depth), BEND_BITS + DEPTH_BITS);
+    // level = neutral + (across + down) / 16
+    let level = rounded(across.wrapping_add(down), GLINT_BITS).wrapping_add(Table::NEUTRAL.into());
+    ([aside(across), aside(down)], level.clamp(DARKEST, BRIGHTEST) as u8)
+}
 
 pub const EFFECT: Definition =
     Definition::new::<Ripples>("ripples", "Rain that falls on the beat, on a mosaic pool")
-        .with_options(&[&PICTURE, &RAIN, &DEPTH, &PALETTE, &ACCENT.with_default("copper")]);
+        .with_options(options::ALL);
 
 struct Ripples {
-    art: Relit,
-    now: Vec<WaterRow>,
-    before: Vec<WaterRow>,
+    floor: Relit,
+    water: Water,
     rain: Rain,
     rate: Dial,
     depth: Dial,
 }
 
+impl Ripples {
+    fn advance(&mut self, clock: &Clock, beat: f64) {
+        self.rain.fall(beat, self.rate.at(clock), |x, y, push| self.water.lift(x, y, push));
+        self.water.step(next_height);
+    }
+}
+
 impl Effect for Ripples {
     fn new(setup: &Setup) -> Result<Self> {
-        let level = vec![[Wrapping(0); WIDTH + 2]; HEIGHT + 2];
         let mut pool = Self {
-            art: match setup.get(&PICTURE)? {
-                Some(picture) => Relit::of(&picture),
-                None => mosaic::lay(setup.noise(), &setup.get(&PALETTE)?, &setup.get(&ACCENT)?),
-            },
-            now: level.clone(),
-            before: level,
+            floor: mosaic::floor(setup)?,
+            water: Water::level(),
             rain: Rain::new(setup.random()),
-            rate: setup.dial(&RAIN)?,
-            depth: setup.dial(&DEPTH)?,
+            rate: setup.dial(&options::RAIN)?,
+            depth: setup.dial(&options::DEPTH)?,
         };
-        (-90..0).for_each(|tick| pool.advance(setup.clock(), f64::from(tick) / 35.0));
+        rain::head_start().for_each(|beat| pool.advance(setup.clock(), beat));
         Ok(pool)
     }
 
@@ -84,46 +106,9 @@ impl Effect for Ripples {
     }
 
     fn draw(&mut self, Screen { page, palette }: &mut Screen, clock: &Clock) {
-        palette.clone_from(&self.art.palette);
-        let (floor, light) = (self.art.page.pixels(), &self.art.light);
-        let depth = (self.depth.at(clock) * 16.0) as i16;
-        for ((y, row), near) in (0i16..).zip(page.rows_mut()).zip(self.now.windows(3)) {
-            let across = slopes(&near[1], &near[1][2..]);
-            let down = slopes(&near[0][1..], &near[2][1..]);
-            // The arithmetic is kept apart from the look-ups, which can't be done several at once.
-            let (mut sources, mut levels) = ([0u16; WIDTH], [0u8; WIDTH]);
-            for x in 0..WIDTH {
-                let (across, down) = (across[x].clamp(-500, 500), down[x].clamp(-500, 500));
-                let bent = |at: i16, slope: i16, limit: usize| {
-                    let by = slope.wrapping_mul(depth).wrapping_add(256) >> 9;
-                    at.wrapping_add(by).clamp(0, limit as i16 - 1) as u16
-                };
-                let above = bent(y, down, HEIGHT).wrapping_mul(WIDTH as u16);
-                sources[x] = above.wrapping_add(bent(x as i16, across, WIDTH));
-                let glint = across.wrapping_add(down).wrapping_add(8) >> 4;
-                levels[x] = glint.wrapping_add(Table::NEUTRAL.into()).clamp(8, 28) as u8;
-            }
-            for ((pixel, &source), &level) in row.iter_mut().zip(&sources).zip(&levels) {
-                *pixel = light.get(level, floor[usize::from(source)]);
-            }
-        }
+        palette.clone_from(&self.floor.palette);
+        let depth = (self.depth.at(clock) * (1 << DEPTH_BITS) as f32) as i16;
+        // pixel = light[level][floor[x + aside across, y + aside down]]
+        self.water.draw(page, &self.floor, |slopes| refract(slopes, depth));
     }
-}
-
-impl Ripples {
-    fn advance(&mut self, clock: &Clock, beat: f64) {
-        self.rain.fall(beat, self.rate.at(clock), |x, y, push| self.now[y][x] += push);
-        for (next, near) in self.before[1..].iter_mut().zip(self.now.windows(3)) {
-            spread(next, [&near[0], &near[1], &near[2]]);
-        }
-        std::mem::swap(&mut self.now, &mut self.before);
-    }
-}
-
-fn slopes(from: &[Wrapping<i32>], to: &[Wrapping<i32>]) -> [i16; WIDTH] {
-    let mut slopes = [0; WIDTH];
-    for ((slope, from), to) in slopes.iter_mut().zip(from).zip(to) {
-        *slope = ((to - from).0 >> 8) as i16;
-    }
-    slopes
 }

@@ -4,10 +4,14 @@
 
 use std::f32::consts::TAU;
 
+use anyhow::Result;
 use glam::vec2;
+use mode13h::effect::Setup;
 use mode13h::math::{Noise, atan2, phase, smoothstep, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Page, Ramp, Shades};
 
+use super::options::{PALETTE, PICTURE};
+use crate::effects::shared::options::ACCENT;
 use crate::effects::shared::surface::relit::{FIRST, Relit, run_of};
 
 const SEA: Shades = Shades::new(FIRST, 36);
@@ -17,7 +21,15 @@ const SUN: Shades = SEA.then(28);
 const TILE: f32 = 5.6;
 const RAYS: f32 = 12.0;
 
-pub fn lay(noise: Noise, sea: &Ramp, sun: &Ramp) -> Relit {
+/// The floor is the user's picture if there is one, and otherwise the mosaic.
+pub fn floor(setup: &Setup) -> Result<Relit> {
+    Ok(match setup.get(&PICTURE)? {
+        Some(picture) => Relit::of(&picture),
+        None => lay(setup.noise(), &setup.get(&PALETTE)?, &setup.get(&ACCENT)?),
+    })
+}
+
+fn lay(noise: Noise, sea: &Ramp, sun: &Ramp) -> Relit {
     let page = Page::from_fn(|x, y| {
         let at = (vec2(x as f32, y as f32) + 0.5 - CENTER) * vec2(1.0, PIXEL_ASPECT);
         let out = at.length() / TILE;

@@ -11,6 +11,15 @@ const BOBBING: u32 = 78;
 const BOB: f64 = 26.0;
 /// A drop pushes the water within this many pixels.
 const DROP_RADIUS: i32 = 5;
+/// A drop of weight 1 moves the water by this much in a tick, at first.
+const PUSH: f32 = 30_000.0;
+
+/// The beat of each tick that is run before the first frame, so that the pool starts with rings.
+pub fn head_start() -> impl Iterator<Item = f64> {
+    const TICKS: i32 = 90;
+    const BEATS_IN_A_SECOND: f64 = 2.0;
+    (-TICKS..0).map(|tick| f64::from(tick) / (f64::from(TICKS_PER_SECOND) / BEATS_IN_A_SECOND))
+}
 
 struct Raindrop {
     at: IVec2,
@@ -54,7 +63,7 @@ impl Rain {
         for drop in &mut self.drops {
             drop.age += 1;
             let left = 1.0 - drop.age as f32 / BOBBING as f32;
-            let push = 30_000.0 * drop.weight * left * wave(f64::from(drop.age) + BOB / 4.0, BOB);
+            let push = PUSH * drop.weight * left * wave(f64::from(drop.age) + BOB / 4.0, BOB);
             for y in -DROP_RADIUS..=DROP_RADIUS {
                 for x in -DROP_RADIUS..=DROP_RADIUS {
                     let out = vec2(x as f32, y as f32 * PIXEL_ASPECT).length();

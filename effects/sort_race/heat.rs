@@ -10,9 +10,31 @@ pub const LIMIT: u16 = 1000;
 pub const RUNNERS: [(&str, Algorithm); 3] =
     [("BUBBLE", sorts::bubble), ("QUICK", sorts::quick), ("SHELL", sorts::shell)];
 
+/// A heat lasts this many seconds, and its runners wait for that many of them before they start.
+pub const HEAT: f64 = 15.0;
+pub const WAIT: f32 = 1.6;
+/// The effect opens this many seconds into the first heat.
+const OPENING: f64 = 2.6;
 /// The second runner is home after `CONTEST` seconds, and the last within `STRAGGLING` more.
 const CONTEST: f32 = 6.5;
 const STRAGGLING: f32 = 3.5;
+
+#[derive(Clone, Copy)]
+pub struct Moment {
+    /// This many seconds have gone since the first heat began.
+    pub time: f64,
+    pub heat: usize,
+    /// The runners started this many seconds ago. It is negative while they wait.
+    pub seconds: f32,
+}
+
+impl Moment {
+    /// The moment when the effect has run for so many `seconds`.
+    pub fn after(seconds: f64) -> Self {
+        let time = seconds + OPENING;
+        Self { time, heat: (time / HEAT) as usize, seconds: (time % HEAT) as f32 - WAIT }
+    }
+}
 
 /// How the values lie at the start. No algorithm is best at all of them.
 #[derive(Clone, Copy)]
@@ -35,13 +57,15 @@ pub struct Heat {
     pub values: [u16; BARS],
     /// What the heat before left standing.
     pub earlier: [u16; BARS],
-    pub sorters: [Sorter; 3],
+    pub sorters: [Sorter; RUNNERS.len()],
+    finishes: [f32; RUNNERS.len()],
 }
 
 impl Heat {
     pub fn first(noise: Noise) -> Self {
         let (values, earlier) = ([0; BARS], [0; BARS]);
-        let mut heat = Self { noise, number: 0, values, earlier, sorters: Default::default() };
+        let (sorters, finishes) = Default::default();
+        let mut heat = Self { noise, number: 0, values, earlier, sorters, finishes };
         heat.run(0);
         heat
     }
@@ -54,6 +78,7 @@ impl Heat {
         for (sorter, (_, algorithm)) in self.sorters.iter_mut().zip(RUNNERS) {
             sorter.run(&self.values, algorithm);
         }
+        self.finishes = std::array::from_fn(|runner| self.find_finish(runner));
     }
 
     pub fn course(&self) -> &'static str {
@@ -76,8 +101,13 @@ impl Heat {
         pace * seconds + shortfall * late * late
     }
 
-    /// When a runner makes its last move, found by halving.
+    /// The second at which a runner makes its last move.
     pub fn finish(&self, runner: usize) -> f32 {
+        self.finishes[runner]
+    }
+
+    /// Halves the time in which the finish must lie, again and again.
+    fn find_finish(&self, runner: usize) -> f32 {
         let moves = self.sorters[runner].moves().len() as f32;
         let (mut early, mut late) = (0.0, CONTEST + STRAGGLING);
         for _ in 0..16 {
@@ -100,38 +130,4 @@ fn deal(noise: Noise, number: usize) -> [u16; BARS] {
     ranks.sort_unstable_by(|&a, &b| order(a).total_cmp(&order(b)).then(a.cmp(&b)));
     let share = LIMIT / BARS as u16;
     ranks.map(|rank| rank as u16 * share + (luck(rank) * f32::from(share - 1)) as u16)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::ring::BarRing;
-    use super::*;
-
-    #[test]
-    fn every_runner_gets_home_sorted_with_all_its_moves_counted() {
-        let mut heat = Heat::first(Noise::new(1));
-        for number in 0..40 {
-            heat.run(number);
-            assert!(heat.values.iter().all(|&value| value < LIMIT) && !heat.values.is_sorted());
-            for (runner, sorter) in heat.sorters.iter().enumerate() {
-                let ring = |seconds| BarRing::at(&heat, runner, seconds);
-                let (finish, moves) = (heat.finish(runner), sorter.moves().len());
-                let (nearly, home) = (ring(finish - 0.1), ring(finish + 0.01));
-                assert!(home.bars.is_sorted_by_key(|bar| bar.value as u16));
-                assert_eq!(home.comparisons + home.exchanges, moves);
-                assert!(nearly.comparisons + nearly.exchanges < moves);
-            }
-        }
-    }
-
-    #[test]
-    fn bubble_sort_exchanges_once_for_each_pair_that_is_out_of_order() {
-        let heat = Heat::first(Noise::new(2));
-        let larger_before = |i| heat.values[..i].iter().filter(|&&v| v > heat.values[i]).count();
-        assert_eq!(
-            BarRing::at(&heat, 0, 11.0).exchanges,
-            (0..BARS).map(larger_before).sum::<usize>()
-        );
-        assert_eq!(heat.rank(0), 2);
-    }
 }

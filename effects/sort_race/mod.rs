@@ -9,100 +9,83 @@ mod podium;
 mod ring;
 mod signs;
 mod sorts;
+mod stadium;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Result;
-use glam::{Vec2, vec2};
-use heat::Heat;
-use mode13h::effect::option::PaletteOption;
+use heat::{Heat, Moment, RUNNERS};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
-use mode13h::math::{cos, overshoot, phase, sin, smoothstep, wave};
-use mode13h::vga::{CENTER, Color, Screen};
-use podium::{MEDAL, PAINT, SKY, STEEL, draw_bars, draw_podium, paint};
+use mode13h::vga::Screen;
 use ring::BarRing;
-use signs::{PODIUMS, Signs, TITLE};
+use sorts::Move;
+use stadium::{PALETTE, Stadium};
 
 use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
-use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::floor::check_floor;
-use crate::effects::shared::scenery::sky::Sky;
 
-const PALETTE: PaletteOption = PaletteOption::new("palette", "sunset", "From short bars to tall");
+/// An exchange takes this many seconds to watch. Longer puts more bars in the air at once.
+const FLIGHT: f32 = 0.5;
+/// A bar that is compared stays lit for this many moves.
+const LIT_MOVES: f32 = 4.0;
+/// From this many moves a second on, no bar lights up, since the light would strobe.
+const BLUR: f32 = 120.0;
+
+/// Where one runner's bars are, so many `seconds` into a heat. Each algorithm in `sorts` is written
+/// as usual, but compares and exchanges through a `Sorter`, which adds each move to a list.
+fn replay(heat: &Heat, runner: usize, seconds: f32) -> BarRing {
+    let mut ring = BarRing::dealt(heat, seconds);
+    // Every runner has had time for the same number of moves, of which the latest are in flight.
+    let now = heat.moves_by(seconds);
+    let in_flight = now - heat.moves_by(seconds - FLIGHT);
+    for (done, &step) in heat.sorters[runner].moves().iter().take(now as usize).enumerate() {
+        match step {
+            Move::Compare(place) => {
+                ring.comparisons += 1;
+                let is_recent = now - (done as f32) < LIT_MOVES;
+                ring.bars[place].is_lit |= is_recent && in_flight < BLUR * FLIGHT;
+            }
+            Move::Exchange(a, b) => {
+                ring.exchanges += 1;
+                ring.bars.swap(a, b);
+                // share of its flight = the moves since this one / the moves in flight
+                ring.hold_back(a, b, (now - (done + 1) as f32) / in_flight);
+            }
+        }
+    }
+    ring.spread_out();
+    ring
+}
 
 pub const EFFECT: Definition =
     Definition::new::<SortRace>("sort-race", "Bubble sort, quicksort and Shell sort in a race")
         .with_options(&[&SPEED, &PALETTE, &ACCENT, &SCENERY]);
 
-/// A heat lasts `HEAT` seconds and starts after `WAIT`. The show opens `OPENING` into the first.
-const HEAT: f64 = 15.0;
-const WAIT: f32 = 1.6;
-const OPENING: f64 = 2.6;
-
-/// The horizon is at this row of the screen.
-const HORIZON: f32 = 104.0;
-
 struct SortRace {
     heat: Heat,
     speed: Dial,
-    paint: Vec<Color>,
-    signs: Signs,
-    backdrop: Option<Backdrop>,
+    stadium: Stadium,
 }
 
 impl Effect for SortRace {
     fn new(setup: &Setup) -> Result<Self> {
-        let sky = Sky::new(setup.noise(), HORIZON, 0.66).with_mountains(52.0);
-        let dusk = |at: Vec2| sky.light(at) * smoothstep(290.0, HORIZON - 20.0, at.y);
-        Ok(Self {
-            heat: Heat::first(setup.noise()),
-            speed: setup.dial(&SPEED)?,
-            paint: paint(&setup.get(&PALETTE)?),
-            signs: Signs::new(setup)?,
-            backdrop: Backdrop::new(setup, SKY, dusk)?,
-        })
+        let (heat, speed) = (Heat::first(setup.noise()), setup.dial(&SPEED)?);
+        Ok(Self { heat, speed, stadium: Stadium::new(setup)? })
     }
 
     fn color_count(&self) -> usize {
-        Backdrop::color_count(&self.backdrop, MEDAL)
+        self.stadium.color_count()
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let time = self.speed.integral(clock) + OPENING;
-        let (number, seconds) = ((time / HEAT) as usize, (time % HEAT) as f32 - WAIT);
-        if number != self.heat.number {
-            self.heat.run(number);
+        let moment = Moment::after(self.speed.integral(clock));
+        // A new heat deals new values, and all three algorithms sort them there and then.
+        if moment.heat != self.heat.number {
+            self.heat.run(moment.heat);
         }
-        if let Some(backdrop) = &self.backdrop {
-            backdrop.draw(screen);
-            check_floor(&mut screen.page, SKY, HORIZON, vec2(0.0, 2.0 * phase(time, 2.5)), 0.06);
-        }
-        let Screen { page, palette } = screen;
-        palette.set(PAINT.first(), &self.paint);
-        palette.fill(STEEL, |t| Color::new(1, 1, 4).mix(Color::new(54, 58, 63), t * t.sqrt()));
-        self.signs.medals.set_colors(palette);
-
-        let course = self.heat.course();
-        let heading = format_args!("HEAT {}: {course}", number % 99 + 1);
-        self.signs.write(page, heading, vec2(CENTER.x, 4.0), STEEL.at(0.85));
-        let finishes = [0, 1, 2].map(|runner| self.heat.finish(runner));
-        let first_home = finishes.into_iter().fold(f32::MAX, f32::min);
-        let lowered =
-            overshoot(2.0 * (seconds + WAIT)) - smoothstep(-0.5, 0.0, seconds - first_home);
-        self.signs.hang(page, TITLE, CENTER.x, lowered);
-        for (runner, podium) in PODIUMS.into_iter().enumerate() {
-            let ring = BarRing::at(&self.heat, runner, seconds);
-            let since_home = seconds - finishes[runner];
-            // It sways about the angle that has the foot of the stair in front.
-            let turn = 5.4 + 0.9 * wave(time - runner as f64, 9.0);
-            let turn = vec2(cos(turn), sin(turn));
-            let progress =
-                self.heat.moves_by(seconds) / self.heat.sorters[runner].moves().len() as f32;
-            draw_podium(page, podium, progress);
-            draw_bars(page, &ring, podium, turn, since_home);
-            self.signs.draw_score(page, &ring, runner, since_home > 0.0);
-            if since_home > 0.0 {
-                let leaving = smoothstep(-0.5, 0.0, seconds + WAIT - HEAT as f32);
-                self.signs.draw_medal(page, runner, self.heat.rank(runner), since_home, leaving);
-            }
+        self.stadium.draw(screen, &self.heat, moment);
+        for runner in 0..RUNNERS.len() {
+            let ring = replay(&self.heat, runner, moment.seconds);
+            self.stadium.draw_runner(&mut screen.page, &self.heat, moment, runner, &ring);
         }
     }
 }
