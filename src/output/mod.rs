@@ -2,6 +2,7 @@
 
 mod canvas;
 mod crt;
+mod gif;
 mod indexed;
 mod scaler;
 mod surround;
@@ -9,6 +10,8 @@ mod true_color;
 
 use anyhow::Result;
 pub use canvas::{Canvas, Sizing};
+#[cfg(target_family = "wasm")]
+pub use gif::{Delays, GifStream};
 pub use surround::Surround;
 #[cfg(target_family = "wasm")]
 pub use true_color::TrueColor;
@@ -18,8 +21,6 @@ pub use true_color::TrueColor;
 pub mod cleanup;
 #[cfg(not(target_family = "wasm"))]
 mod display;
-#[cfg(not(target_family = "wasm"))]
-mod gif;
 #[cfg(not(target_family = "wasm"))]
 mod png;
 #[cfg(not(target_family = "wasm"))]

@@ -6,12 +6,10 @@ pub mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 pub mod embed;
-#[cfg(not(target_family = "wasm"))]
 mod export;
 mod session;
 
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::{Live, Watch};
-#[cfg(not(target_family = "wasm"))]
 pub use export::{Excerpt, Export};
 pub use session::{LATEST_START, Plan, Preferences, Recipe, RecipeBasis, Request, Session};

@@ -1,12 +1,9 @@
 //! The stretch of the music that goes with an export, with an ending that doesn't jar.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use crate::math::Time;
-use crate::music::{RATE, SILENCE, Soundtrack, Stream, mix};
-use crate::output::Wav;
+use crate::music::{RATE, SILENCE, Sample, Soundtrack, Stream, mix};
 
 const BLOCK: u64 = 16_384;
 /// The longest fade, in samples. A short excerpt gives it a quarter of its length.
@@ -24,9 +21,13 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    pub fn record(&self, soundtrack: &Soundtrack, path: &Path) -> Result<Wav> {
+    /// Hands over its samples a block at a time.
+    pub fn play(
+        &self,
+        soundtrack: &Soundtrack,
+        mut take: impl FnMut(&[Sample]) -> Result<()>,
+    ) -> Result<()> {
         let (first, count) = (self.start.samples(RATE), self.length.samples(RATE));
-        let wav = Wav::start(path, count)?;
         let (fade_end, fade) = match self.natural_end(soundtrack) {
             Some(end) => ((end.samples(RATE) - first).min(count), SNIP),
             None => (count, FADE.min(count / 4)),
@@ -47,9 +48,9 @@ impl Excerpt {
                     *sample = mix(*sample, *goal, ((faded + 1) as f32 / fade as f32).min(1.0));
                 }
             }
-            wav.write(&block)?;
+            take(&block)?;
         }
-        Ok(wav)
+        Ok(())
     }
 
     /// Where the tune ends by itself, if the excerpt ends there too. A loop has to lead back to

@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod frames;
+#[cfg(not(target_family = "wasm"))]
 mod run;
 mod seam;
 

@@ -1,10 +1,14 @@
-//! The export loop: frames at exact times, as fast as they can be made.
+//! The export loops: frames at exact times, as fast as they can be made, and their sound.
+
+use std::path::Path;
 
 use anyhow::Result;
 
+use super::excerpt::Excerpt;
 use super::frames::Export;
 use super::seam::Seam;
-use crate::output::{Recorder, stderr};
+use crate::music::{RATE, Soundtrack};
+use crate::output::{Recorder, Wav, stderr};
 use crate::player::Session;
 
 impl Export {
@@ -22,5 +26,13 @@ impl Export {
             session.take_warnings().iter().for_each(stderr::say);
         }
         recorder.finish()
+    }
+}
+
+impl Excerpt {
+    pub fn record(&self, soundtrack: &Soundtrack, path: &Path) -> Result<Wav> {
+        let wav = Wav::start(path, self.length.samples(RATE))?;
+        self.play(soundtrack, |block| wav.write(block))?;
+        Ok(wav)
     }
 }
