@@ -22,6 +22,8 @@ mod slide;
 mod stage;
 mod takes;
 mod transition;
+#[cfg(target_family = "wasm")]
+pub mod worksheet;
 
 #[cfg(target_family = "wasm")]
 pub use file::MOST_REEL_BYTES;

@@ -143,7 +143,12 @@ fn stacks_of(
     script.parts.iter().map(look_up).collect()
 }
 
-fn timed(layers: Vec<Layer>, timing: Timing, soundtrack: &Soundtrack, start: Time) -> Part {
+pub(super) fn timed(
+    layers: Vec<Layer>,
+    timing: Timing,
+    soundtrack: &Soundtrack,
+    start: Time,
+) -> Part {
     let length = match timing.length {
         Some(Length::Bars(bars)) => soundtrack.length_of(bars, start),
         Some(Length::Fixed(length)) => length,

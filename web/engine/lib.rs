@@ -4,6 +4,7 @@
 
 #[path = "../../effects/mod.rs"]
 mod effects;
+mod make;
 mod session;
 mod show;
 

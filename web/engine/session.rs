@@ -11,7 +11,7 @@ use crate::{CATALOGUE, fault, show};
 
 /// The user's files. What is loaded from them is kept for as long as they are.
 #[wasm_bindgen]
-pub struct WebFiles(Show);
+pub struct WebFiles(pub(crate) Show);
 
 #[wasm_bindgen]
 impl WebFiles {
@@ -22,7 +22,7 @@ impl WebFiles {
 }
 
 #[wasm_bindgen]
-pub struct WebFile(PathBuf, Vec<u8>);
+pub struct WebFile(pub(crate) PathBuf, pub(crate) Vec<u8>);
 
 #[wasm_bindgen]
 impl WebFile {

@@ -2,16 +2,22 @@
 //! no other program should rely on it.
 
 mod catalogue;
+mod intake;
 mod outline;
 mod painter;
+mod taping;
 
 pub use catalogue::{catalogue, constants, fonts, lessons};
+pub use intake::{kind_of_file, text_of_file};
 pub use outline::{outline, status};
 pub use painter::{Framing, Painter};
+pub use taping::Taping;
 
 use super::Preferences;
 use super::embed::Session;
 use crate::math::Time;
+pub use crate::reel::worksheet::*;
+pub use crate::typed::names::same as same_name;
 
 /// A seek replays a layer exactly, unless it has been on for longer than this.
 const LONGEST_REPLAY: Time = Time::from_seconds(300.0);

@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::effect::option::layer::{FROM, TimeOption, UNTIL};
 use crate::math::Time;
-use crate::music::BEATS_PER_BAR;
+use crate::motion::Moment;
+use crate::music::{BEATS_PER_BAR, Soundtrack};
 use crate::player::embed::Session;
 use crate::reel::{Part, Reel};
 
@@ -18,10 +20,9 @@ pub fn outline(session: &Session) -> Value {
     let bars = (0..MOST_BARS)
         .map(|bar| reel.soundtrack().time_of_beat(f64::from(bar) * BEATS_PER_BAR))
         .take_while(|&start| start < reel.length());
-    let parts = reel
-        .parts()
-        .iter()
-        .scan(Time::ZERO, |start, it| Some(part(it, std::mem::replace(start, *start + it.length))));
+    let parts = reel.parts().iter().scan(Time::ZERO, |start, it| {
+        Some(part(it, std::mem::replace(start, *start + it.length), reel.soundtrack()))
+    });
     json!({
         "seconds": reel.length().seconds(),
         "hasMusic": tune.is_some(),
@@ -53,10 +54,19 @@ pub(super) fn takes(reel: &Reel) -> Value {
     reel.takes().routes().map(|(flag, keys)| json!({ "flag": flag.name(), "keys": keys })).collect()
 }
 
-fn part(part: &Part, start: Time) -> Value {
-    let layers = part
-        .named_layers()
-        .map(|layer| json!({ "effect": layer.definition.name(), "scope": layer.scope() }));
+fn part(part: &Part, start: Time, soundtrack: &Soundtrack) -> Value {
+    let opening = Moment { soundtrack, began: start, stay: part.length, now: start };
+    let layers = part.named_layers().map(|layer| {
+        let time = |option: &TimeOption| {
+            Some(layer.direction(option).ok()???.after(&opening).min(part.length))
+        };
+        json!({
+            "effect": layer.definition.name(),
+            "scope": layer.scope(),
+            "from": time(&FROM).unwrap_or_default().seconds(),
+            "until": time(&UNTIL).unwrap_or(part.length).seconds(),
+        })
+    });
     json!({
         "name": part.name(),
         "start": start.seconds(),

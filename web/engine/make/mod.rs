@@ -1,0 +1,75 @@
+//! What the page for making an intro calls. Each edit takes a reel's text, and gives the new text.
+
+mod document;
+mod sheet;
+mod taping;
+
+use anyhow::Result;
+use mode13h::browser::{self, Address, KeyLine, Worksheet};
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+use crate::session::WebFile;
+use crate::{CATALOGUE, fault};
+
+#[wasm_bindgen]
+pub fn worksheet(text: &str) -> Result<String, String> {
+    let worksheet = Worksheet::new(text, &CATALOGUE).map_err(fault)?;
+    Ok(sheet::describe(&worksheet, text).to_string())
+}
+
+/// Takes a list of keys in JSON, each with its value, or with none if it is to be left out.
+#[wasm_bindgen(js_name = writeLines)]
+pub fn write_lines(text: &str, lines: &str) -> Result<String, String> {
+    let lines: Vec<Value> = serde_json::from_str(lines).map_err(|error| fault(error.into()))?;
+    write(text, lines.iter().map(sheet::read_line)).map_err(fault)
+}
+
+/// Gives a part other layers, and takes out the settings of those that have gone.
+#[wasm_bindgen]
+pub fn restack(text: &str, part: usize, effect: &str) -> Result<String, String> {
+    let address = Address { part: Some(part), scope: None, key: "effect".into() };
+    document::set(text, &address, effect).and_then(repaired).map_err(fault)
+}
+
+#[wasm_bindgen(js_name = insertPart)]
+pub fn insert_part(text: &str, place: usize, effect: &str) -> Result<String, String> {
+    document::insert_part(text, place, effect).map_err(fault)
+}
+
+#[wasm_bindgen(js_name = removePart)]
+pub fn remove_part(text: &str, place: usize) -> Result<String, String> {
+    document::remove_part(text, place).and_then(repaired).map_err(fault)
+}
+
+#[wasm_bindgen(js_name = swapParts)]
+pub fn swap_parts(text: &str, one: usize, other: usize) -> Result<String, String> {
+    document::swap_parts(text, one, other).map_err(fault)
+}
+
+#[wasm_bindgen(js_name = filesUsed)]
+pub fn files_used(text: &str, files: Vec<WebFile>) -> Result<Vec<String>, String> {
+    let files = files.into_iter().map(|WebFile(name, bytes)| (name, bytes)).collect();
+    Worksheet::files_used(text, files, &CATALOGUE).map_err(fault)
+}
+
+#[wasm_bindgen(js_name = kindOfFile)]
+pub fn kind_of_file(name: &str, bytes: Vec<u8>) -> Result<String, String> {
+    Ok(browser::kind_of_file(name, bytes, &CATALOGUE).map_err(fault)?.to_string())
+}
+
+#[wasm_bindgen(js_name = textOfFile)]
+pub fn text_of_file(name: &str, bytes: Vec<u8>) -> Result<String, String> {
+    browser::text_of_file(name, bytes).map_err(fault)
+}
+
+fn write(text: &str, lines: impl IntoIterator<Item = KeyLine>) -> Result<String> {
+    lines.into_iter().try_fold(text.to_owned(), |text, KeyLine { address, value }| match value {
+        Some(value) => document::set(&text, &address, &value),
+        None => document::unset(&text, &address),
+    })
+}
+
+fn repaired(text: String) -> Result<String> {
+    document::drop_empty_tables(&write(&text, Worksheet::new(&text, &CATALOGUE)?.repairs)?)
+}
