@@ -32,7 +32,8 @@ export type OutlinePart = {
   name: string;
   start: number;
   seconds: number;
-  layers: { effect: string; scope: string }[];
+  /** Each is on for the seconds of the part between `from` and `until`. */
+  layers: { effect: string; scope: string; from: number; until: number }[];
 };
 
 /** One lap of a show. */

@@ -1,0 +1,15 @@
+// Builds dist/offline.js: the whole player as one plain script, for the maker to put in a page.
+
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  build: {
+    emptyOutDir: false,
+    // The page brings the engine, packed more tightly than it would be here.
+    assetsInlineLimit: (file) => !file.endsWith(".wasm"),
+    rolldownOptions: {
+      input: "src/make/send/offline.ts",
+      output: { format: "iife", entryFileNames: "offline.js" },
+    },
+  },
+});

@@ -1,0 +1,100 @@
+// The few fields that a reel `takes`.
+
+import { useId } from "preact/hooks";
+import { Asset } from "./controls/Asset";
+import { Labelled } from "./controls/Labelled";
+import { Select } from "./controls/Select";
+import { Words } from "./controls/Words";
+import { fill, isFilled, unfill } from "./reel/edits";
+import { type Field, fieldOf, type Sheet } from "./reel/sheet";
+import type { Studio } from "./work/studio";
+
+/** What each flag is called where the reel doesn't say, and its folder if it names a file. */
+const FLAGS: Record<string, { label: string; folder?: string }> = {
+  title: { label: "The title" },
+  text: { label: "The words" },
+  picture: { label: "A picture", folder: "pictures" },
+  model: { label: "A 3D model", folder: "models" },
+  music: { label: "The music", folder: "music" },
+  palette: { label: "Colours", folder: "palettes" },
+  font: { label: "Letters", folder: "fonts" },
+  logo: { label: "A logo", folder: "pictures" },
+  view: { label: "Shape" },
+};
+const LOOKS = ["palette", "font", "view", "logo"];
+const VIEWS: [string, string][] = [
+  ["4:3", "Classic, 4:3"],
+  ["16:9", "Wide, 16:9"],
+  ["1:1", "Square"],
+  ["9:16", "Tall, 9:16"],
+  ["4:1", "A strip, 4:1"],
+];
+
+type Props = { studio: Studio; sheet: Sheet };
+
+/** The words and files that make it one's own. */
+export function MainFields({ studio, sheet }: Props) {
+  const flags = sheet.fields.map(({ flag }) => flag).filter((flag) => !LOOKS.includes(flag));
+  return <Fields studio={studio} sheet={sheet} flags={flags} />;
+}
+
+export function LookFields({ studio, sheet }: Props) {
+  const places = (flag: string) => JSON.stringify(fieldOf(sheet, flag)?.lines);
+  const flags = LOOKS.filter((flag) => flag !== "logo" || places(flag) !== places("picture"));
+  const hasMusic = sheet.fields.some(({ flag }) => flag === "music");
+  return <Fields studio={studio} sheet={sheet} flags={hasMusic ? flags : [...flags, "music"]} />;
+}
+
+function Fields({ studio, sheet, flags }: Props & { flags: string[] }) {
+  const fields = flags.flatMap((flag) => fieldOf(sheet, flag) ?? []);
+  return (
+    <>
+      {fields.map((field) => (
+        <FieldControl key={field.flag} studio={studio} field={field} />
+      ))}
+    </>
+  );
+}
+
+function FieldControl({ studio, field }: { studio: Studio; field: Field }) {
+  const { flag, value, layers } = field;
+  const { label: usual = flag, folder } = FLAGS[flag] ?? {};
+  const [label = usual, hint] = field.remark?.split(/\.\s+(.*)/) ?? [];
+  const original = studio.original && fieldOf(studio.original, flag);
+  const isChanged = isFilled(field, original);
+  const put = (value: string) => fill(flag, value);
+  const show = () => studio.reveal(layers, true);
+  const control = {
+    id: useId(),
+    label,
+    value,
+    onChange: (value: string) => studio.edit(put(value), flag).then(() => studio.reveal(layers)),
+  };
+  const reset = () => studio.edit(unfill(flag, studio.work.origin));
+  const remove = () => (original?.value === value ? control.onChange("") : reset());
+  const isOwnFile = folder && Object.hasOwn(studio.files.value, value);
+  return (
+    <Labelled
+      id={control.id}
+      label={label}
+      hint={hint}
+      onReset={isChanged && !isOwnFile ? reset : undefined}
+      onFocus={show}
+    >
+      {folder ? (
+        <Asset
+          {...control}
+          studio={studio}
+          folder={folder}
+          put={put}
+          onRemove={remove}
+          onTaken={show}
+        />
+      ) : flag === "view" ? (
+        <Select {...control} value={value || "4:3"} choices={VIEWS} />
+      ) : (
+        <Words {...control} isLong={flag === "text"} isSample={!isChanged} />
+      )}
+    </Labelled>
+  );
+}

@@ -1,0 +1,81 @@
+// The first screen: the templates, live, and any work that was begun before.
+
+import { useEffect, useState } from "preact/hooks";
+import { catalogue } from "../engine/catalogue";
+import { Live } from "../player/Live";
+import { FileChooser } from "./controls/FileChooser";
+import { editorReady, readSheet } from "./reel/sheet";
+import { attempt } from "./trouble";
+import { spoken } from "./words";
+import { deleteWork, listWork, newWork, type Work } from "./work/shelf";
+import { titleOf } from "./work/studio";
+
+const TEMPLATES = catalogue.templates.map((it) => ({ ...it, show: { template: it.name } }));
+/** By this many seconds, each has its title up. */
+const PREVIEW_START = 5.5;
+
+type Props = { trouble?: string; onOpen: (work: Work) => void; onFiles: (files: File[]) => void };
+
+export function Start({ trouble, onOpen, onFiles }: Props) {
+  return (
+    <div class="start stack">
+      <h1>What will you make?</h1>
+      {trouble && (
+        <p class="fault" role="alert">
+          {trouble}
+        </p>
+      )}
+      <Shelf onOpen={onOpen} />
+      <p>Pick one, put in your own words, and send it. It all stays on this device until you do.</p>
+      <div class="cards">
+        {TEMPLATES.map(({ name, summary, reel, show }) => (
+          <button key={name} type="button" class="card" onClick={() => onOpen(newWork(name, reel))}>
+            <Live show={show} label="A preview" start={PREVIEW_START} />
+            <b>{spoken(name)}</b>
+            <span class="hint">{summary}</span>
+          </button>
+        ))}
+      </div>
+      <div class="row">
+        <FileChooser onFiles={onFiles}>Open a file…</FileChooser>
+        <span class="hint">A reel that you saved, or a picture, a song or a 3D model.</span>
+      </div>
+    </div>
+  );
+}
+
+function Shelf({ onOpen }: Pick<Props, "onOpen">) {
+  const [kept, setKept] = useState<Work[]>([]);
+  const refresh = () => void editorReady.then(listWork).then(setKept, () => {});
+  useEffect(refresh, []);
+  if (kept.length === 0) return null;
+  const date = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return (
+    <section aria-label="Your work">
+      <h3>Carry on with</h3>
+      <ul class="shelf">
+        {kept.map((work) => {
+          const title = titleOf(
+            work,
+            attempt(() => readSheet(work.text)),
+          );
+          const discard = () =>
+            confirm(`Delete “${title}” for good?`) && deleteWork(work).then(refresh);
+          return (
+            <li key={work.id}>
+              <button type="button" onClick={() => onOpen(work)}>
+                <b>{title}</b>
+                <span class="hint">
+                  {spoken(work.name)}, {date.format(work.changed)}
+                </span>
+              </button>
+              <button type="button" class="tool" aria-label={`Delete ${title}`} onClick={discard}>
+                ×
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+// One lap of the show, to scrub along. It is marked in parts and in bars.
+
+import type { Player } from "../player/player";
+import { usePlayerState } from "../player/use-player";
+
+/** With more bars than this, only every second, fourth or eighth is marked. */
+const MOST_MARKS = 16;
+
+export function Timeline({ player }: { player: Player }) {
+  const outline = usePlayerState(player, (state) => state.outline);
+  const tenths = usePlayerState(player, (state) => Math.floor(state.position * 10 + 0.01));
+  if (!outline) return <div class="timeline" />;
+  const { seconds, bars, parts } = outline;
+  const now = (tenths / 10) % seconds;
+  const at = (time: number) => `${(100 * time) / seconds}%`;
+  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(bars.length / MOST_MARKS)));
+  const bar = bars.findLastIndex((start) => start <= now + 0.1);
+  const stepByBar = (event: KeyboardEvent) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    player.seek(bars[bar + step] ?? 0);
+  };
+  return (
+    <div class="timeline">
+      <div class="track" aria-hidden="true">
+        {parts.map(({ start, seconds }) => (
+          <i key={start} style={{ left: at(start), width: at(seconds) }} />
+        ))}
+        {bars.map(
+          (start, place) =>
+            place % stride === 0 && (
+              <span key={start} style={{ left: at(start) }}>
+                {place + 1}
+              </span>
+            ),
+        )}
+      </div>
+      <input
+        type="range"
+        aria-label="Timeline"
+        aria-valuetext={`Bar ${bar + 1} of ${bars.length}`}
+        max={Math.max(0, seconds - 0.05)}
+        step="any"
+        value={now}
+        onInput={(event) => player.seek(event.currentTarget.valueAsNumber)}
+        onKeyDown={stepByBar}
+      />
+    </div>
+  );
+}

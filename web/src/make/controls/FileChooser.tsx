@@ -1,0 +1,44 @@
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+
+/** Phones offer the camera and the photo library for these. Other kinds have no type to ask by. */
+const ACCEPTED: Record<string, string> = {
+  picture: "image/*,.pcx,.lbm,.iff,.ilbm,.tga,.wal,.img,.svgz,.heic,.heif",
+};
+
+type Props = {
+  id?: string;
+  /** The option that will take the file. */
+  option?: string;
+  onFiles: (files: File[]) => void;
+  children: ComponentChildren;
+};
+
+/** A button that opens the system's file picker. A model may come with its textures. */
+export function FileChooser({ id, option, onFiles, children }: Props) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button
+        type="button"
+        id={id}
+        onClick={() => input.current?.click()}
+        aria-labelledby={id && `${id}-label ${id}`}
+      >
+        {children}
+      </button>
+      <input
+        ref={input}
+        hidden
+        type="file"
+        accept={ACCEPTED[option ?? ""]}
+        multiple={!option || option === "model"}
+        onChange={({ currentTarget: input }) => {
+          const files = [...(input.files ?? [])];
+          input.value = "";
+          if (files.length > 0) onFiles(files);
+        }}
+      />
+    </>
+  );
+}

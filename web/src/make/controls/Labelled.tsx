@@ -1,0 +1,31 @@
+import type { ComponentChildren } from "preact";
+
+type Props = {
+  id: string;
+  label: string;
+  hint?: string;
+  /** Puts it back as it was. Without this, it is as it was. */
+  onReset?: () => void;
+  onFocus?: () => void;
+  children: ComponentChildren;
+};
+
+/** A control with its name, a line of help, and a way back. */
+export function Labelled({ id, label, hint, onReset, onFocus, children }: Props) {
+  return (
+    <div class="labelled" onFocusIn={onFocus}>
+      <div class="caption">
+        <label id={`${id}-label`} for={id}>
+          {label}
+        </label>
+        {onReset && (
+          <button type="button" class="quiet" aria-describedby={`${id}-label`} onClick={onReset}>
+            Reset
+          </button>
+        )}
+      </div>
+      {hint && <p class="hint">{hint}</p>}
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import { useRef, useState } from "preact/hooks";
+import type { ControlProps } from "./control";
+
+export type Range = { low: number; high: number; whole: boolean; usual: number };
+
+const NOTCHES = 200;
+/** A range of 1 to 20,000 is bent so that its usual value lies at least this far along. */
+const LEAST_SHARE = 0.25;
+/** A place may be given as a share of the view. */
+const PERCENT: Range = { low: -25, high: 125, whole: true, usual: 50 };
+
+export function isNumber(value: string): boolean {
+  return /^\s*(-?(\d+\.?\d*|\.\d*)?%?)\s*$/.test(value);
+}
+
+export function rangeFor(value: string, range: Range): Range & { unit: string } {
+  return value.trim().endsWith("%") ? { ...PERCENT, unit: "%" } : { ...range, unit: "" };
+}
+
+/** A slider, and a box to type the number in. */
+export function Slider({ id, label, value, onChange, range }: ControlProps & { range: Range }) {
+  const { low, high, whole, usual, unit } = rangeFor(value, range);
+  const share = (usual - low) / (high - low);
+  const bend = share > 0 ? Math.max(1, Math.log(share) / Math.log(LEAST_SHARE)) : 1;
+  const notches = whole ? Math.min(NOTCHES, high - low) : NOTCHES;
+  // Several notches may round to one value, and the thumb mustn't slip back among them.
+  const held = useRef({ value: "", notch: -1 });
+  const along = Math.max(0, (Number.parseFloat(value) - low) / (high - low)) || 0;
+  const isHeld = held.current.notch >= 0 && held.current.value === value;
+  const slide = (notch: number) => {
+    const number = low + (high - low) * (notch / notches) ** bend;
+    const rounded = whole ? Math.round(number) : Number(Number(number.toFixed(3)).toPrecision(3));
+    held.current = { value: `${Math.min(high, Math.max(low, rounded))}${unit}`, notch };
+    onChange(held.current.value);
+  };
+  return (
+    <div class="slider">
+      <input
+        id={id}
+        type="range"
+        max={notches}
+        value={isHeld ? held.current.notch : Math.round(notches * along ** (1 / bend))}
+        aria-valuetext={value}
+        onInput={(event) => slide(event.currentTarget.valueAsNumber)}
+      />
+      <NumberBox label={`${label}, as a number`} value={value} onChange={onChange} />
+    </div>
+  );
+}
+
+/** It keeps a number that is only half typed to itself. */
+export function NumberBox({
+  id,
+  label,
+  value,
+  onChange,
+}: Omit<ControlProps, "id"> & { id?: string }) {
+  const [typed, setTyped] = useState<string>();
+  return (
+    <input
+      id={id}
+      class="number"
+      aria-label={label}
+      value={typed ?? value}
+      onInput={({ currentTarget: { value } }) => {
+        setTyped(value);
+        const number = value.replace(",", ".");
+        if (isNumber(number) && /\d%?$/.test(number)) onChange(number.trim());
+      }}
+      onBlur={() => setTyped(undefined)}
+    />
+  );
+}

@@ -1,0 +1,34 @@
+import { catalogue } from "../../engine/catalogue";
+import { Live } from "../../player/Live";
+import { Dialog } from "../controls/Dialog";
+import { spoken } from "../words";
+
+const CHOICES = catalogue.effects.map((effect) => ({ ...effect, show: { effect: effect.name } }));
+
+type Props = { title: string; onPick: (effect: string) => void; onClose: () => void };
+
+/** Every effect, live. */
+export function EffectPicker({ title, onPick, onClose }: Props) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <div class="cards">
+        {CHOICES.map(({ name, summary, show }) => (
+          <button
+            key={name}
+            type="button"
+            class="card"
+            aria-label={spoken(name)}
+            title={summary}
+            onClick={() => {
+              onPick(name);
+              onClose();
+            }}
+          >
+            <Live show={show} label={summary} />
+            <b>{spoken(name)}</b>
+          </button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

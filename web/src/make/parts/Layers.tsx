@@ -1,0 +1,112 @@
+// A part's layers, the top one first.
+
+import { useState } from "preact/hooks";
+import { catalogue, type OptionInfo } from "../../engine/catalogue";
+import { Fold } from "../controls/Fold";
+import { addLayer, setLayers } from "../reel/edits";
+import { type Layer, ownOptions, scopeOf } from "../reel/sheet";
+import { spoken } from "../words";
+import type { Studio } from "../work/studio";
+import { EffectPicker } from "./EffectPicker";
+import { OptionControl } from "./OptionControl";
+
+const MOST_LAYERS = 8;
+
+/** `part` is which `[[part]]` it is, and `place` which part of the show. */
+type Props = { studio: Studio; part: number; place: number; layers: Layer[] };
+
+export function Layers({ studio, part, place, layers }: Props) {
+  const [opened, setOpened] = useState<string>();
+  const [isPicking, setPicking] = useState(false);
+  const restack = (stack: Layer[]) => studio.edit(setLayers(part, stack));
+
+  const row = (layer: Layer, height: number) => {
+    const name = spoken(scopeOf(layer));
+    const isOpen = opened === name;
+    const move = (to: number) => restack(layers.toSpliced(height, 1).toSpliced(to, 0, layer));
+    const tool = (label: string, sign: string, isPossible: boolean, act: () => void) => (
+      <button
+        type="button"
+        class="tool"
+        aria-label={label}
+        title={label}
+        disabled={!isPossible}
+        onClick={act}
+      >
+        {sign}
+      </button>
+    );
+    const twinsBelow = layers.slice(0, height).filter((it) => scopeOf(it) === scopeOf(layer));
+    return (
+      <li key={`${name} ${twinsBelow.length}`}>
+        <div class="layer">
+          <button
+            type="button"
+            class="opener"
+            aria-expanded={isOpen}
+            onClick={() => {
+              setOpened(isOpen ? undefined : name);
+              if (!isOpen) studio.reveal([[place, height]], true);
+            }}
+          >
+            {name} {layer.label && <span class="hint">{layer.effect}</span>}
+          </button>
+          {tool(`Bring ${name} forward`, "↑", height < layers.length - 1, () => move(height + 1))}
+          {tool(`Send ${name} back`, "↓", height > 0, () => move(height - 1))}
+          {tool(`Remove ${name}`, "×", layers.length > 1, () =>
+            restack(layers.toSpliced(height, 1)),
+          )}
+        </div>
+        {isOpen && (
+          <Options studio={studio} layer={layer} reveal={() => studio.reveal([[place, height]])} />
+        )}
+      </li>
+    );
+  };
+  return (
+    <>
+      <div class="caption">
+        <h3>Layers, from the front</h3>
+        <button
+          type="button"
+          disabled={layers.length >= MOST_LAYERS}
+          onClick={() => setPicking(true)}
+        >
+          Add a layer
+        </button>
+      </div>
+      <ul class="layers">{layers.map(row).reverse()}</ul>
+      {isPicking && (
+        <EffectPicker
+          title="Add a layer"
+          onPick={(effect) =>
+            studio
+              .edit(addLayer(part, effect))
+              .then(() => studio.reveal([[place, layers.length]], true))
+          }
+          onClose={() => setPicking(false)}
+        />
+      )}
+    </>
+  );
+}
+
+function Options({ studio, layer, reveal }: { studio: Studio; layer: Layer; reveal: () => void }) {
+  const own = ownOptions(layer.effect);
+  const shared = catalogue.layerOptions.filter(({ name }) => !own.some((it) => it.name === name));
+  const control = (info: OptionInfo) => {
+    const option = layer.options.find(({ name }) => name === info.name);
+    return option && <OptionControl key={info.name} {...{ studio, info, option, reveal }} />;
+  };
+  return (
+    <div class="stack options">
+      {layer.isCarried && (
+        <p class="hint">
+          It goes on from the part before. What can't move is changed in both parts.
+        </p>
+      )}
+      {own.map(control)}
+      <Fold title="Fading, turning, coming and going">{shared.map(control)}</Fold>
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+// The control that suits an option, by what the catalogue says of it.
+
+import { useId } from "preact/hooks";
+import type { OptionInfo } from "../../engine/catalogue";
+import { Asset } from "../controls/Asset";
+import { Dial } from "../controls/Dial";
+import { Labelled } from "../controls/Labelled";
+import { Select } from "../controls/Select";
+import { Slider } from "../controls/Slider";
+import { Words } from "../controls/Words";
+import { write } from "../reel/edits";
+import { type Option, sameAddress } from "../reel/sheet";
+import { spoken } from "../words";
+import type { Studio } from "../work/studio";
+
+const TIMES: [string, string][] = [
+  ["0", "At the start"],
+  ...["1 beat", "2 beats", "1 bar", "2 bars", "3 bars", "4 bars", "8 bars"].map(
+    (time): [string, string] => [time, `After ${time}`],
+  ),
+  ["50%", "Halfway"],
+  ["end", "At the end"],
+];
+
+type Props = { studio: Studio; info: OptionInfo; option: Option; reveal: () => void };
+
+export function OptionControl({ studio, info, option, reveal }: Props) {
+  const { address, source, value } = option;
+  const put = (value: string | null) => write({ address, value });
+  const onChange = (value: string | null) =>
+    studio.edit(put(value), JSON.stringify(address)).then(reveal);
+  const control = { id: useId(), label: spoken(info.name), value, onChange };
+  const isOwn = sameAddress(source, address);
+
+  const input = () => {
+    switch (info.kind) {
+      case "number": {
+        const range = { ...info, usual: Number(info.default) };
+        return info.moves ? (
+          <Dial {...control} range={range} />
+        ) : (
+          <Slider {...control} range={range} />
+        );
+      }
+      case "choice":
+        return <Select {...control} choices={info.choices} />;
+      case "time":
+        return (
+          <Select
+            {...control}
+            choices={info.default ? TIMES : [["", "Never"], ...TIMES.slice(1)]}
+          />
+        );
+      case "switch":
+        return (
+          <input
+            id={control.id}
+            type="checkbox"
+            checked={/^(true|on|yes|1)$/i.test(value)}
+            onChange={(event) => onChange(`${event.currentTarget.checked}`)}
+          />
+        );
+      case "color":
+        return (
+          <input
+            id={control.id}
+            type="color"
+            value={/^#?[\da-f]{6}$/i.test(value) ? value.replace(/^#?/, "#") : "#000000"}
+            onInput={(event) => onChange(event.currentTarget.value)}
+          />
+        );
+      case "file":
+        return (
+          <Asset
+            {...control}
+            studio={studio}
+            folder={info.folder}
+            put={put}
+            onRemove={() => onChange(isOwn ? null : info.default)}
+            onTaken={reveal}
+          />
+        );
+      case "formula":
+        return <Words {...control} isCode isLong />;
+      case "size":
+        return <Words {...control} isCode />;
+      case "text":
+        return <Words {...control} isLong={info.name !== "title"} isSample={!source} />;
+    }
+  };
+  return (
+    <Labelled
+      id={control.id}
+      label={control.label}
+      hint={info.help}
+      onReset={isOwn ? () => onChange(null) : undefined}
+    >
+      {input()}
+    </Labelled>
+  );
+}

@@ -1,0 +1,61 @@
+// From a reel to its shortest link, and back.
+
+import { catalogue } from "../../engine/catalogue";
+import type { Show } from "../../engine/show";
+import { attempt } from "../trouble";
+import { asBefore, fill, isFilled, reelOf, write } from "./edits";
+import { fieldOf, fileLines, readSheet, type Sheet } from "./sheet";
+
+/** The flags that a link can carry beside a template's name. */
+const FLAGS = ["title", "text", "palette", "font", "music", "view"];
+
+/** The reel that a link plays, and the one that it was filled in from. */
+export function reelOfShow(show: Show): { text: string; origin: string } {
+  const template = catalogue.templates.find(({ name }) => name === show.template?.toLowerCase());
+  if (show.template !== undefined && !template) {
+    throw new Error(`There is no template called “${show.template}”.`);
+  }
+  const origin =
+    template?.reel ?? (show.effect ? reelOf(show.effect) : show.reel) ?? catalogue.reel;
+  return { origin, text: filledIn(origin, show.flags ?? {}) };
+}
+
+/** What a link is to play, and the user's files that it has to go without. */
+export function showForLink(text: string, origin: string, files: string[]) {
+  const lines = fileLines(readSheet(text)).filter(({ value }) => files.includes(value ?? ""));
+  const before = (attempt(() => fileLines(readSheet(origin))) ?? []).filter(
+    ({ value }) => !files.includes(value ?? ""),
+  );
+  const isTune = lines.some(({ address }) => address.key === "music");
+  const tune = before.find(({ address }) => address.key === "music")?.value ?? "none";
+  const bare = write(...lines.map(({ address }) => asBefore(address, before)))(text);
+  const reel = isTune && tune !== "none" ? fill("music", tune)(bare) : bare;
+  const leftOut = [...new Set(lines.map(({ value }) => value ?? ""))];
+  return { show: asTemplate(reel) ?? { reel }, leftOut };
+}
+
+function filledIn(text: string, flags: Record<string, string>): string {
+  return Object.entries(flags).reduce((text, [flag, value]) => fill(flag, value)(text), text);
+}
+
+/** A template and its flags, if those say all that the reel does. */
+function asTemplate(text: string): Show | undefined {
+  const sheet = readSheet(text);
+  for (const { name, reel } of catalogue.templates) {
+    const original = readSheet(reel);
+    if (original.parts.length !== sheet.parts.length) continue;
+    const flags: Record<string, string> = {};
+    for (const flag of FLAGS) {
+      const field = fieldOf(sheet, flag);
+      if (field && isFilled(field, fieldOf(original, flag))) flags[flag] = field.value;
+    }
+    if (meaning(readSheet(filledIn(reel, flags))) === meaning(sheet)) {
+      return { template: name, flags };
+    }
+  }
+}
+
+/** All that decides what a reel plays, and nothing of how it is laid out. */
+function meaning({ parts, lines }: Sheet): string {
+  return JSON.stringify([parts, lines.map((line) => JSON.stringify(line)).sort()]);
+}

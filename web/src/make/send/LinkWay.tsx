@@ -1,0 +1,62 @@
+import { useRef, useState } from "preact/hooks";
+import type { Show } from "../../engine/show";
+import { writeLink } from "../../site/link";
+import { listed } from "../words";
+
+/** Some chat apps cut a message off here. */
+const LONGEST_SAFE = 2000;
+
+export function LinkWay({ show, leftOut }: { show: Show; leftOut: string[] }) {
+  const box = useRef<HTMLInputElement>(null);
+  const [news, setNews] = useState("");
+  const url = new URL(`play.html#${writeLink({ show })}`, location.href).href;
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(url);
+      setNews("Copied. Paste it into a message.");
+    } catch {
+      box.current?.select();
+      setNews("This browser won't let the page copy it. It is selected, for you to copy.");
+    }
+  };
+  return (
+    <section class="way" aria-label="A link">
+      <h3>A link</h3>
+      {leftOut.length > 0 ? (
+        <p class="caution">
+          A link can't carry your own files, so it will play without {listed(leftOut)}. A video or a
+          web page has everything in it.
+        </p>
+      ) : (
+        <p>It plays on any phone or computer, with nothing to install.</p>
+      )}
+      {url.length > LONGEST_SAFE && (
+        <p class="caution">It is {url.length} characters long, and some apps will cut it short.</p>
+      )}
+      {["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) && (
+        <p class="hint">This site is running on your own computer, so its links open only there.</p>
+      )}
+      <input
+        ref={box}
+        readOnly
+        aria-label="The link"
+        value={url}
+        onFocus={() => box.current?.select()}
+      />
+      <div class="row">
+        <button type="button" class="primary" onClick={copy}>
+          Copy the link
+        </button>
+        {navigator.canShare?.({ url }) && (
+          <button type="button" onClick={() => navigator.share({ url }).catch(() => {})}>
+            Share…
+          </button>
+        )}
+        <a class="button" href={url} target="_blank" rel="noreferrer">
+          Try it
+        </a>
+      </div>
+      <p role="status">{news}</p>
+    </section>
+  );
+}

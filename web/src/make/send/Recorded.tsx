@@ -1,0 +1,124 @@
+// Video and GIF, each with its length and size.
+
+import { useEffect, useState } from "preact/hooks";
+import type { Outline } from "../../engine/show";
+import { Select } from "../controls/Select";
+import { clock } from "../words";
+import type { Studio } from "../work/studio";
+import { Export } from "./Export";
+import type { Size, VideoFormat } from "./job";
+
+type Props = { studio: Studio; outline: Outline };
+
+/** The file is made in memory, so its length in seconds has a limit. */
+const LONGEST = { video: 600, gif: 60 };
+const QUALITIES = {
+  Small: { scale: 2, fps: 30 },
+  Medium: { scale: 3, fps: 30 },
+  Large: { scale: 4.5, fps: 60 },
+};
+type Quality = keyof typeof QUALITIES;
+
+export function VideoWay({ studio, outline }: Props) {
+  const [seconds, length] = useLength("video", outline.seconds);
+  const [quality, setQuality] = useState<Quality>("Medium");
+  const [container, setContainer] = useState<string>();
+  const [formats, setFormats] = useState<VideoFormat[]>();
+  const { scale, fps } = QUALITIES[quality];
+  const size = sizeOf(outline, scale);
+  useEffect(() => {
+    import("./formats")
+      .then(({ videoFormats }) => videoFormats(size, fps, outline.hasMusic))
+      .then(setFormats, () => setFormats([]));
+  }, [quality]);
+
+  const format = formats?.find((it) => it.container === container) ?? formats?.[0];
+  const order = format && ({ kind: "video", seconds, fps, size, format } as const);
+  return (
+    <Export studio={studio} title="A video" action="Make the video" order={order}>
+      <p>For chats and social apps{outline.hasMusic && format?.audio && ", with the music"}.</p>
+      <div class="row">
+        {length}
+        <Select
+          label="Size of the video"
+          value={quality}
+          choices={Object.keys(QUALITIES)}
+          onChange={(name) => setQuality(name as Quality)}
+        />
+        {format && formats && formats.length > 1 && (
+          <Select
+            label="Kind of video"
+            value={format.container}
+            choices={formats.map(({ container }) => [
+              container,
+              container === "mp4" ? "MP4" : "WebM",
+            ])}
+            onChange={setContainer}
+          />
+        )}
+      </div>
+      {formats && <Shortfall format={format} hasMusic={outline.hasMusic} />}
+    </Export>
+  );
+}
+
+function Shortfall({ format, hasMusic }: { format?: VideoFormat; hasMusic: boolean }) {
+  if (!format) {
+    return (
+      <p class="caution">
+        This browser can't make a video of this size. It can make a GIF, or a web page.
+      </p>
+    );
+  }
+  if (hasMusic && !format.audio) {
+    return (
+      <p class="caution">This browser can't put sound in a video. A web page has the music.</p>
+    );
+  }
+  if (format.audio !== "opus") return null;
+  return (
+    <p class="hint">
+      This browser can't make the usual kind of MP4, so older iPhones may not play this.
+    </p>
+  );
+}
+
+export function GifWay({ studio, outline }: Props) {
+  const [seconds, length] = useLength("gif", outline.seconds);
+  const [scale, setScale] = useState("1");
+  const sizes = [1, 2, 4].map((scale): [string, string] => {
+    const { width } = outline.view;
+    return [`${scale}`, `${width * scale} pixels wide`];
+  });
+  return (
+    <Export
+      studio={studio}
+      title="A GIF"
+      action="Make the GIF"
+      order={{ kind: "gif", seconds, scale: Number(scale) }}
+    >
+      <p>It loops, and has no sound.</p>
+      <div class="row">
+        {length}
+        <Select label="Size of the GIF" value={scale} choices={sizes} onChange={setScale} />
+      </div>
+    </Export>
+  );
+}
+
+/** A choice of length, and the control that makes it. */
+function useLength(kind: keyof typeof LONGEST, lap: number) {
+  const cuts = [600, 60, 30, 10, 5].filter((cut) => cut < lap && cut <= LONGEST[kind]);
+  const choices = cuts.map((cut): [string, string] => [`${cut}`, `The first ${clock(cut)}`]);
+  if (lap <= LONGEST[kind]) choices.unshift([`${lap}`, `All of it, ${clock(lap)}`]);
+  const [seconds, setSeconds] = useState(`${Math.min(lap, LONGEST[kind])}`);
+  const label = `Length of the ${kind === "gif" ? "GIF" : kind}`;
+  const control = <Select label={label} value={seconds} choices={choices} onChange={setSeconds} />;
+  return [Number(seconds), control] as const;
+}
+
+/** Encoders want even sides. */
+function sizeOf({ view, aspect }: Outline, scale: number): Size {
+  const even = (side: number) => Math.max(2, 2 * Math.round((side * scale) / 2));
+  return { width: even(view.width), height: even(view.width / aspect) };
+}

@@ -1,0 +1,60 @@
+// The ways to send a piece of work.
+
+import wasmUrl from "../../../generated/engine_bg.wasm?url";
+import { Dialog } from "../controls/Dialog";
+import { showForLink } from "../reel/links";
+import { attempt } from "../trouble";
+import type { Studio } from "../work/studio";
+import { Export } from "./Export";
+import { LinkWay } from "./LinkWay";
+import { GifWay, VideoWay } from "./Recorded";
+
+export function Send({ studio, onClose }: { studio: Studio; onClose: () => void }) {
+  const { outline } = studio.player.state;
+  const fault = studio.fault.value;
+  if (fault || !outline) {
+    return (
+      <Dialog title="Send it" onClose={onClose}>
+        <p class="fault">
+          {fault
+            ? `Mend this first, or undo it. ${fault.message}`
+            : "It hasn't started to play yet."}
+        </p>
+      </Dialog>
+    );
+  }
+  const [reel, files] = [studio.text.value, Object.keys(studio.files.value)];
+  const link = attempt(() => showForLink(reel, studio.work.origin, files)) ?? {
+    show: { reel },
+    leftOut: files,
+  };
+  const first = [
+    <LinkWay key="link" {...link} />,
+    <VideoWay key="video" studio={studio} outline={outline} />,
+  ];
+  const page = {
+    kind: "page",
+    title: studio.title.value,
+    playerUrl: new URL("offline.js", location.href).href,
+    wasmUrl: new URL(wasmUrl, location.href).href,
+  } as const;
+  return (
+    <Dialog title="Send it" onClose={onClose}>
+      <div class="sendings">
+        {link.leftOut.length > 0 ? first.reverse() : first}
+        <GifWay studio={studio} outline={outline} />
+        <Export studio={studio} title="A web page" action="Make the page" order={page}>
+          <p>One file, with your pictures and music in it. It plays in a browser, even offline.</p>
+        </Export>
+        <Export
+          studio={studio}
+          title="The reel and its files"
+          action="Pack it up"
+          order={{ kind: "reel" }}
+        >
+          <p>To keep, to open here again, or to play with mode13h on a desktop.</p>
+        </Export>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,75 @@
+// CodeMirror, set up for reels. It has no history of its own: the studio keeps that.
+
+import { defaultKeymap } from "@codemirror/commands";
+import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { toml } from "@codemirror/legacy-modes/mode/toml";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import type { Fault } from "../../engine/show";
+
+const COLORS = HighlightStyle.define([
+  { tag: tags.comment, color: "var(--dim)", fontStyle: "italic" },
+  { tag: tags.string, color: "var(--accent)" },
+  { tag: [tags.number, tags.atom], color: "var(--link)" },
+]);
+
+export class ReelEditor {
+  private readonly view: EditorView;
+
+  constructor(parent: HTMLElement, text: string, onTyped: (text: string) => void) {
+    const listener = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      const isOurs = transactions.some((it) => it.isUserEvent("controls"));
+      if (docChanged && !isOurs) onTyped(state.doc.toString());
+    });
+    const extensions = [
+      lineNumbers(),
+      lintGutter(),
+      highlightActiveLine(),
+      keymap.of(defaultKeymap),
+      StreamLanguage.define(toml),
+      syntaxHighlighting(COLORS),
+      EditorView.theme({}, { dark: true }),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "The reel's text" }),
+      listener,
+    ];
+    this.view = new EditorView({ parent, doc: text, extensions });
+  }
+
+  /** Only what differs is replaced, so the cursor and the scroll stay where they are. */
+  setText(text: string) {
+    const old = this.view.state.doc.toString();
+    if (old === text) return;
+    const most = Math.min(old.length, text.length);
+    let [from, tail] = [0, 0];
+    while (from < most && old[from] === text[from]) from++;
+    while (from + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    const changes = { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
+    this.view.dispatch({ changes, userEvent: "controls" });
+  }
+
+  setFault(fault: Fault | undefined) {
+    const marks = fault?.line
+      ? [{ ...this.placeOf(fault), severity: "error" as const, message: fault.message }]
+      : [];
+    this.view.dispatch(setDiagnostics(this.view.state, marks));
+  }
+
+  goTo(fault: Fault) {
+    this.view.dispatch({ selection: { anchor: this.placeOf(fault).from }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  close() {
+    this.view.destroy();
+  }
+
+  /** From the fault to the end of its line. The engine counts characters, and not UTF-16. */
+  private placeOf({ line = 1, column = 1 }: Fault) {
+    const { doc } = this.view.state;
+    const { from, to, text } = doc.line(Math.min(line, doc.lines));
+    const before = [...text].slice(0, column - 1).join("").length;
+    return { from: before < text.length ? from + before : from, to };
+  }
+}

@@ -1,0 +1,19 @@
+// Names and amounts as the page says them.
+
+/** `box-height` as "Box height". */
+export function spoken(name: string): string {
+  return name.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase());
+}
+
+export function fileSize(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+export function listed(names: string[]): string {
+  return new Intl.ListFormat("en-GB").format(names);
+}
+
+export function clock(seconds: number): string {
+  const whole = Math.round(seconds);
+  return `${Math.floor(whole / 60)}:${`${whole % 60}`.padStart(2, "0")}`;
+}

@@ -1,0 +1,107 @@
+// The engine's edits to a reel's text, with no browser. The desktop says what each result means.
+
+import { readFileSync } from "node:fs";
+import * as engine from "../generated/engine.js";
+import type { Address, Line, Sheet } from "../src/make/reel/sheet";
+import { written } from "./make-support";
+import { desktop, expect, test } from "./support";
+
+engine.initSync({ module: readFileSync("generated/engine_bg.wasm") });
+const templates: { name: string; reel: string }[] = JSON.parse(engine.catalogue()).templates;
+
+const sheetOf = (text: string): Sheet => JSON.parse(engine.worksheet(text));
+const write = (text: string, ...lines: Line[]) => engine.writeLines(text, JSON.stringify(lines));
+const at = (part: number | null, scope: string | null, key: string): Address => ({
+  part,
+  scope,
+  key,
+});
+const commentsOf = (text: string) => text.match(/(?<=^|\s)# .*/gm) ?? [];
+/** Every setting, spelt out under its layer. The desktop fails if the reel has a fault. */
+const meaningOf = (text: string, ...flags: string[]) =>
+  desktop([written("reel.toml", text), "--music=none", ...flags, "--print-reel"]).toString();
+
+for (const { name, reel } of templates) {
+  test(`filling in ${name} does what its flags do, and keeps its comments`, () => {
+    const values = { title: "1.10", text: 'One "two"\n\\ #three', palette: "neon", font: "small" };
+    let text = reel;
+    for (const [flag, value] of Object.entries(values)) {
+      const lines = sheetOf(text).fields.find((field) => field.flag === flag)?.lines ?? [];
+      text = write(text, ...lines.map(({ address }) => ({ address, value })));
+      expect(sheetOf(text).fields.find((field) => field.flag === flag)?.value).toBe(value);
+    }
+    const flags = Object.entries(values).map(([flag, value]) => `--${flag}=${value}`);
+    expect(meaningOf(text)).toBe(meaningOf(reel, ...flags));
+    expect(commentsOf(text)).toEqual(commentsOf(reel));
+  });
+
+  test(`${name} still opens without any one of its layers or parts`, () => {
+    const { parts } = sheetOf(reel);
+    for (const [part, { stacks }] of parts.entries()) {
+      const names = stacks
+        .flat()
+        .map(({ effect, label }) => (label ? `${effect}:${label}` : effect));
+      for (const height of names.keys()) {
+        const rest = names.toSpliced(height, 1).join("+");
+        const text = engine.restack(reel, part, rest);
+        expect(meaningOf(text)).toContain(`effect = "${rest}"`);
+        expect(commentsOf(text)).toEqual(commentsOf(reel));
+      }
+      if (parts.length === 1) continue;
+      const left = meaningOf(engine.removePart(reel, part)).match(/^\[\[part]]/gm);
+      expect(left).toHaveLength(parts.length - 1);
+    }
+  });
+}
+
+test("a key is found however it is written, and only its own line changes", () => {
+  const spellings = [
+    ["logo.y = 5 # low", "logo.y = 70 # low", "# low"],
+    ["Logo.Y   =   5", "Logo.Y   =   70", ""],
+    ['"logo.y" = 5', '"logo.y" = 70', ""],
+    ["logo = { y = 5 }", "logo = { y = 70 }", ""],
+    ["logo = { x = 1, y = 5 }", "logo = { x = 1, y = 70 }", "logo = { x = 1 }"],
+    ['[part.logo]\n# why\ny = """\n5"""', "[part.logo]\n# why\ny = 70", "[part.logo]\n# why"],
+  ];
+  const reel = (line = "") => `[[part]]\neffect = "logo"\n# above\n${line && `${line}\n`}`;
+  for (const [before, changed, removed] of spellings) {
+    const address = at(0, "logo", "y");
+    expect(write(reel(before), { address, value: "70" })).toBe(reel(changed));
+    expect(write(reel(before), { address, value: null })).toBe(reel(removed));
+  }
+});
+
+test("parts may be written in any of TOML's ways", () => {
+  for (const reel of [
+    'part = [{ effect = "fire" }]',
+    '[part]\neffect = "fire"',
+    '[[PART]]\nEffect = "fire"',
+  ]) {
+    const text = write(engine.insertPart(reel, 1, "plasma"), {
+      address: at(0, "fire", "y"),
+      value: "9",
+    });
+    expect(meaningOf(text)).toMatch(/effect = "fire".*fire.y = 9.*effect = "plasma"/s);
+  }
+});
+
+test("a part moves with its comments and its tables", () => {
+  const [top, one, two] = [
+    "# A reel.\nversion = 1\n",
+    '\n# One.\n[[part]]\neffect = "logo"\n\n[part.logo]\ny = 1 # high\n',
+    '\n# Two.\n[[part]]\neffect = "fire"\n',
+  ];
+  expect(engine.swapParts(top + one + two, 0, 1)).toBe(top + two + one);
+});
+
+test("what a carried layer reads once is changed where it starts, and the rest where it is", () => {
+  const reel = '[[part]]\neffect = "logo"\n[[part]]\neffect = "logo"\ncarry = true';
+  const options = sheetOf(reel).parts[1]?.stacks[0]?.[0]?.options ?? [];
+  const partOf = (name: string) => options.find((option) => option.name === name)?.address.part;
+  expect(["title", "y", "enter"].map(partOf)).toEqual([0, 1, 1]);
+});
+
+test("a comment on a line of `takes` goes with its field", () => {
+  const reel = 'takes.title = "title"  # Their name\ntakes.text = []\n[[part]]\neffect = "logo"';
+  expect(sheetOf(reel).fields).toMatchObject([{ flag: "title", remark: "Their name" }]);
+});

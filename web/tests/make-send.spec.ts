@@ -1,0 +1,133 @@
+// Sending an intro as a file.
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { unzipSync } from "fflate";
+import {
+  expectFrame,
+  generated,
+  MARKUP,
+  openFiles,
+  openTemplate,
+  photo,
+  saved,
+  way,
+  written,
+} from "./make-support";
+import { expect, exported, test } from "./support";
+
+test.use({ reducedMotion: "reduce" });
+
+/** One second, in a square, with a picture and a song. The last file is one that it doesn't use. */
+function tinyReel(): [reel: string, ...files: string[]] {
+  const reel = `music = "song.wav"\nbpm = 120\nview = "1:1"\ntitle = '${MARKUP}'
+    [[part]]\neffect = "still+logo"\nseconds = 1\nstill.picture = "us.png"\nlogo.y = "50 + 90 * t"`;
+  const files = [photo("us.png"), generated("song.wav", "sine=d=3"), photo("private.png")];
+  return [written("tiny.toml", reel), ...files];
+}
+
+test("the web page plays from the disk, with its files and its sound", async ({
+  page,
+  context,
+}) => {
+  const files = tinyReel();
+  await openFiles(page, ...files);
+  const path = await saved(await way(page, "A web page"));
+  await context.setOffline(true);
+  await page.addInitScript(() => {
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function (when) {
+      if (this.buffer?.getChannelData(0).some((level) => level > 0.05)) document.body.id = "heard";
+      start.call(this, when);
+    };
+  });
+  await page.goto(pathToFileURL(path).href);
+  await expect(page).toHaveTitle(MARKUP);
+  await expect(page.locator("img")).toHaveCount(0);
+  await expectFrame(page, 0.5, [files[0]]);
+  await page.getByRole("button", { name: "Tap to play" }).click();
+  await expect(page.locator("#heard")).toBeAttached();
+});
+
+test("a GIF is the desktop's, byte for byte", async ({ page }) => {
+  const files = tinyReel();
+  await openFiles(page, ...files);
+  const gif = readFileSync(await saved(await way(page, "A GIF")));
+  expect(gif.equals(exported([files[0]], "tiny.gif"))).toBe(true);
+});
+
+for (const container of ["webm", "mp4"]) {
+  test(`a video in ${container} has the view, the frames and the sound`, async ({ page }) => {
+    const files = tinyReel();
+    await openFiles(page, ...files);
+    const video = await way(page, "A video");
+    await video.getByLabel("Size of the video").selectOption("Small");
+    await video.getByLabel("Kind of video").selectOption(container);
+    const path = await saved(video);
+
+    const probe = ["-v", "error", "-count_frames", "-show_streams", "-show_format", "-of", "json"];
+    const { streams, format } = JSON.parse(execFileSync("ffprobe", [...probe, path]).toString());
+    expect(format.format_name).toContain(container);
+    expect(Math.abs(format.duration - 1)).toBeLessThan(0.1);
+    expect(streams).toMatchObject([
+      { codec_type: "video", width: 480, height: 480, nb_read_frames: "30" },
+      { codec_type: "audio", channels: 2 },
+    ]);
+    const measure = (pattern: RegExp, ...args: string[]) => {
+      const { stderr } = spawnSync("ffmpeg", ["-i", path, ...args, "-f", "null", "-"]);
+      return Number(pattern.exec(stderr.toString())?.[1]);
+    };
+    const wanted = written("wanted.mp4", exported([files[0], "--scale=2", "--fps=30"], "tiny.mp4"));
+    const inStep =
+      "[0:v]settb=1/30,setpts=N,format=gbrp[made];[1:v]settb=1/30,setpts=N,format=gbrp[wanted];[made][wanted]psnr";
+    expect(measure(/average:([\d.]+)/, "-i", wanted, "-lavfi", inStep)).toBeGreaterThan(28);
+    // The song is a tone of 440 Hz at -21 dB.
+    expect(measure(/mean_volume: (\S+)/, "-af", "bandpass=440,volumedetect")).toBeGreaterThan(-28);
+  });
+}
+
+test("the reel and the files that it uses play on the desktop, and open again", async ({
+  page,
+}) => {
+  const files = tinyReel();
+  await openFiles(page, ...files);
+  await page.getByLabel("The title").fill(`${MARKUP}!`);
+  const path = await saved(await way(page, "The reel and its files"));
+  const inside = Object.entries(unzipSync(readFileSync(path)));
+  expect(inside.map(([name]) => name)).toEqual([
+    "us.png",
+    "song.wav",
+    expect.stringMatching(/^[\w-]+\.toml$/),
+  ]);
+  const reel = inside.map(([name, bytes]) => written(name, bytes)).slice(-1);
+
+  await openFiles(await page.context().newPage(), path);
+  for (const opened of page.context().pages()) {
+    await opened.bringToFront();
+    await opened.keyboard.press("Escape");
+    await expect(opened.getByLabel("The title")).toHaveValue(`${MARKUP}!`);
+    await expectFrame(opened, 0.5, reel);
+  }
+});
+
+test("a long export shows its progress, and can be cancelled", async ({ page }) => {
+  await openTemplate(page, "Stream");
+  const video = await way(page, "A video");
+  const started = page.waitForEvent("worker", (worker) => worker.url().startsWith("http"));
+  await video.getByRole("button", { name: "Make the video" }).click();
+  const ended = new Promise((end) => started.then((worker) => worker.on("close", end)));
+  await expect(video.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d+/);
+  await video.getByRole("button", { name: "Cancel" }).click();
+  await ended;
+  await expect(video.getByRole("button", { name: "Make the video" })).toBeVisible();
+});
+
+test("a browser with no encoders says so, and offers the rest", async ({ page }) => {
+  await page.addInitScript(() => Reflect.deleteProperty(window, "VideoEncoder"));
+  await openTemplate(page, "Banner");
+  const video = await way(page, "A video");
+  await expect(video).toContainText("This browser can't make a video");
+  await expect(video.getByRole("button")).toHaveCount(0);
+  await expect(page.getByRole("button", { name: "Make the GIF" })).toBeEnabled();
+});
