@@ -38,9 +38,10 @@ impl JobControl {
     pub fn stop(&mut self) {
         if std::mem::take(&mut self.was_typed) {
             // A script that started us must stop too, or the shell would go on waiting for it.
-            let _ = process::kill_current_process_group(Signal::TSTP);
+            let _ = process::kill_current_process_group(Signal::STOP);
+        } else {
+            let _ = signal_hook::low_level::raise(SIGSTOP);
         }
-        let _ = signal_hook::low_level::raise(SIGSTOP);
         while is_in_background() {
             std::thread::sleep(MOMENT_AWAKE);
             if is_in_background() {

@@ -54,29 +54,44 @@ fn it_stops_by_key_or_signal_and_comes_back_whole() {
     pty.wait_for("▀");
     pty.press("h");
     pty.wait_for("previous effect");
+    let show = pty.foreground_job();
     pty.press("\x03");
-    pty.wait_for("ready>");
+    pty.wait_until("the shell has the terminal", |pty| pty.foreground_job() != show);
     pty.press("exit\n");
     assert!(pty.ends_restored().success());
 }
 
 #[test]
-fn a_script_stops_with_it_and_a_stopped_show_can_be_killed() {
+fn a_script_stops_with_it() {
     let sandbox = Sandbox::new();
     sandbox.write("script", format!("{PLAY}\necho over\n"));
     let mut pty = shell(&sandbox);
-    for (command, then, end) in [("sh script", "fg", "over"), (PLAY, "kill %%", "Terminated")] {
-        pty.press(&format!("{command}\n"));
-        pty.wait_for("▀");
-        pty.press("\x1a");
-        expect_stop(&mut pty);
-        pty.press(&format!("{then}\n"));
-        if then == "fg" {
-            pty.wait_for("▀");
-            pty.press("q");
-        }
-        pty.wait_for(end);
-    }
+    pty.press("sh script\n");
+    pty.wait_for("▀");
+    pty.press("\x1a");
+    expect_stop(&mut pty);
+    pty.press("fg\n");
+    pty.wait_for("▀");
+    pty.press("q");
+    pty.wait_for("over");
+}
+
+#[test]
+fn a_stopped_show_can_be_killed() {
+    let sandbox = Sandbox::new();
+    let mut pty = shell(&sandbox);
+    pty.press(&format!("{PLAY}\n"));
+    pty.wait_for("▀");
+    let show = pty.foreground_job();
+    pty.press("\x1a");
+    expect_stop(&mut pty);
+    pty.press("kill %%\n");
+    // The shell may not notice the end until its next command.
+    pty.wait_until("it has ended", |_| {
+        let state = std::fs::read_to_string(format!("/proc/{}/stat", show.as_raw_nonzero()));
+        state.ok().is_none_or(|state| state.contains(") Z "))
+    });
+    pty.expect_restored();
 }
 
 #[test]
