@@ -9,10 +9,13 @@ mod session;
 mod show;
 
 use anyhow::Error;
-use effects::CATALOGUE;
+use mode13h::effect::Catalogue;
 use mode13h::{Fault, browser};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
+
+/// Each use of the constant itself could bring another copy of the tune and the sources.
+static CATALOGUE: Catalogue = effects::CATALOGUE;
 
 #[wasm_bindgen]
 pub fn catalogue() -> Result<String, String> {

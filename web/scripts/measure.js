@@ -69,9 +69,10 @@ async function measurePlaying(page, seconds) {
   await page.evaluate(() => {
     const { start } = AudioBufferSourceNode.prototype;
     AudioBufferSourceNode.prototype.start = function (when) {
-      window.sound ??= { gaps: 0, end: when };
+      window.sound ??= { gaps: [], began: when, end: when };
       const isLate = when < this.context.currentTime;
-      if (isLate || Math.abs(when - window.sound.end) > 1e-6) window.sound.gaps++;
+      if (isLate || Math.abs(when - window.sound.end) > 1e-6)
+        window.sound.gaps.push(when - window.sound.began);
       window.sound.end = when + this.buffer.duration;
       start.call(this, when);
     };
@@ -87,5 +88,5 @@ async function measurePlaying(page, seconds) {
   console.log(
     `Over ${seconds.toFixed(0)} s with sound, it shows ${(frames / seconds).toFixed(1)} frames a second.`,
   );
-  console.log(`Gaps in the sound: ${gaps}.`);
+  console.log(`Gaps in the sound: ${gaps.map((at) => `${at.toFixed(1)} s`).join(", ") || "none"}.`);
 }

@@ -43,17 +43,17 @@ test("a lesson stands beside its real source, and its sliders reach the effect",
   page,
 }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
-  await page.goto("learn.html#plasma/99");
-  const source = readFileSync("../effects/plasma/mod.rs", "utf8");
+  await page.goto("learn.html#tunnel/99");
+  const source = readFileSync("../effects/tunnel/mod.rs", "utf8");
   expect(await page.locator("pre").textContent()).toBe(source);
-  const settings = lessons.find(({ name }) => name === "plasma")?.steps.at(-1)?.settings ?? {};
-  await expectPicture(page, "plasma", settings);
+  const settings = lessons.find(({ name }) => name === "tunnel")?.steps.at(-1)?.settings ?? {};
+  await expectPicture(page, "tunnel", settings);
 
   await page.getByText("More numbers").click();
   await page.getByRole("slider", { name: /^speed/ }).fill("2");
-  await expectPicture(page, "plasma", { ...settings, speed: "2" });
+  await expectPicture(page, "tunnel", { ...settings, speed: "2" });
   await page.getByRole("button", { name: "Reset" }).click();
-  await expectPicture(page, "plasma", settings);
+  await expectPicture(page, "tunnel", settings);
 });
 
 test("a typed formula is drawn, and stays while a mistake is shown", async ({ page }) => {

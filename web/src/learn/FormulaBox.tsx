@@ -15,7 +15,7 @@ export function FormulaBox({ value, onChange }: Props) {
       <label>
         <b>The colour of each pixel</b>
         <textarea
-          rows={2}
+          rows={4}
           value={value}
           spellcheck={false}
           autocapitalize="off"

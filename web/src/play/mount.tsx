@@ -26,20 +26,22 @@ export function mountRefusal(root: HTMLElement, reason: string): void {
 function Play({ link, engine }: { link: Link; engine?: Engine }) {
   const player = usePlayer({}, engine);
   const fault = usePlayerState(player, (state) => state.fault);
+  const paused = usePlayerState(player, (state) => state.paused);
+  const hasMusic = usePlayerState(player, (state) => state.outline?.hasMusic);
   const isStirred = useStirring();
   const isOverlay = link.show.transparent === true;
 
   useEffect(() => {
     player.load(link.show, link).then((fault) => {
       if (fault) player.setPaused(true);
-      else if (player.state.outline?.hasMusic) soundIfAllowed(player);
     });
   }, [player, link]);
+  useEffect(() => (hasMusic ? soundIfAllowed(player) : undefined), [player, hasMusic]);
 
   return (
     <main class="play" data-overlay={isOverlay} data-stirred={isStirred}>
       <Screen player={player} label="The show" isAlone>
-        {!isOverlay && <Invitation player={player} />}
+        {(paused || !isOverlay) && <Invitation player={player} />}
         <Transport player={player} />
         {fault && <Refusal reason={explain(fault)} />}
       </Screen>
@@ -69,15 +71,20 @@ function explain({ message, line }: Fault): string {
 }
 
 /** Streaming programs allow sound without a tap, and there is no one there to give one. */
-function soundIfAllowed(player: Player): void {
+function soundIfAllowed(player: Player): () => void {
   const trial = new AudioContext();
+  const end = () => {
+    trial.onstatechange = null;
+    trial.close().catch(() => {});
+  };
   const check = () => {
     if (trial.state !== "running") return;
     player.setSound(true);
-    trial.close();
+    end();
   };
   trial.onstatechange = check;
   check();
+  return end;
 }
 
 /** Whether a pointer has been used lately. */

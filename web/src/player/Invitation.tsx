@@ -21,7 +21,7 @@ export function Invitation({ player }: { player: Player }) {
     setTaken(true);
   };
   return (
-    <button type="button" class="invitation" onClick={accept}>
+    <button type="button" class="invitation" data-paused={paused} onClick={accept}>
       <span>
         <Icon name={paused ? "play" : "sound"} />
         {paused ? "Tap to play" : "Tap for sound"}

@@ -34,7 +34,9 @@ export type PlayerState = {
   death?: string;
 };
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+/** In OBS the wish is the streamer's, for their desktop, and no one is there to start the show. */
+export const prefersStillness = () =>
+  matchMedia("(prefers-reduced-motion: reduce)").matches && !("obsstudio" in window);
 
 export class Player {
   state: PlayerState = {

@@ -11,6 +11,8 @@ const AHEAD = 2;
 const NOTICE = 0.04;
 /** Starts and stops take this many seconds, so that they don't click. */
 const FADE = 0.015;
+/** After so many milliseconds of silence the device is stopped, to save power. */
+const UNTIL_REST = 1000;
 
 /** An unbroken stretch of sound. */
 type Run = {
@@ -30,6 +32,7 @@ export class Speaker {
   #loaded?: Outline;
   #run?: Run;
   #isMixing = false;
+  #resting?: ReturnType<typeof setTimeout>;
 
   constructor() {
     // Otherwise an iPhone's ring switch silences it.
@@ -75,9 +78,12 @@ export class Speaker {
 
   /** Falls silent, and then lets the device rest. */
   stop(): void {
-    if (!this.#run) return;
     this.#endRun();
-    setTimeout(() => this.#run || this.context.state === "closed" || this.context.suspend(), 500);
+    if (this.context.state !== "running") return;
+    this.#resting ??= setTimeout(() => {
+      this.#resting = undefined;
+      if (!this.#run && this.context.state === "running") this.context.suspend();
+    }, UNTIL_REST);
   }
 
   close(): void {
@@ -121,7 +127,8 @@ export class Speaker {
 
   #schedule(run: Run, first: number, samples: Float32Array): void {
     const late = Math.max(0, this.#earliest(run) - first);
-    if (late >= PIECE) return;
+    // To begin with only the tail of a piece would leave no time to mix the next.
+    if (late >= (run.hasBegun ? PIECE : PIECE / 4)) return;
     const buffer = this.context.createBuffer(2, PIECE - late, SAMPLE_RATE);
     buffer.getChannelData(0).set(samples.subarray(late, PIECE));
     buffer.getChannelData(1).set(samples.subarray(PIECE + late));
