@@ -13,7 +13,7 @@ export default defineConfig({
   expect: { timeout: 90_000 },
   use: { baseURL, launchOptions: { executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" } },
   webServer: {
-    command: `vite preview --host 127.0.0.1 --port ${port} --strictPort --base ${folder}`,
+    command: `npm run serve -- --host 127.0.0.1 --port ${port} --strictPort --base ${folder}`,
     url: baseURL,
   },
 });
