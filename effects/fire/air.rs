@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::effect::{Clock, Dial, Setup};
-use mode13h::math::wave;
+use mode13h::math::{smoothstep, wave};
 use mode13h::vga::WIDTH;
 
 use super::lesson::{STAGE, Stage};
@@ -26,6 +26,8 @@ const FULL_WIND: f32 = 9000.0;
 const GUST: Vec2 = vec2(30.0, 32.0);
 /// The gusts come from this far along the noise, so as not to line up with the blotches.
 const ELSEWHERE: f32 = 5.0;
+/// In the step that brings them in, noise that is this far from a half is already a full gust.
+const OVERDONE: f32 = 0.1;
 /// The breeze is these two multiplied, so it has lulls.
 const BREEZE: Sway = Sway { reach: 0.45, period: 9.0, lead: 0.0 };
 const PUFFS: Sway = Sway { reach: 1.0, period: 3.7, lead: 0.0 };
@@ -88,7 +90,16 @@ impl Air {
             _ => cooling(noise, at),
         };
         let period = MAP_ROWS as u32 / GUST.y as u32;
-        let gust = |at| if is_gusty { noise.smooth(at / GUST + ELSEWHERE, period) } else { 0.5 };
+        let gust = |at| match (stage, noise.smooth(at / GUST + ELSEWHERE, period)) {
+            (Stage::Blown, gust) => smoothstep(0.5 - OVERDONE, 0.5 + OVERDONE, gust),
+            (_, gust) => {
+                if is_gusty {
+                    gust
+                } else {
+                    0.5
+                }
+            }
+        };
         Ok(Self {
             losses: map(|at| loss(at) / height),
             gusts: map(|at| gust(at) * f32::from(STRONGEST_GUST)),

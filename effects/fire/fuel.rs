@@ -7,15 +7,10 @@ use mode13h::math::Noise;
 use rand::RngExt;
 
 use super::lesson::{STAGE, Stage};
-use super::{HeatRow, ROWS};
+use super::{HeatRow, ROWS, fuel};
 
-const HOTTEST: f32 = u16::MAX as f32;
-/// The bed's heat is the sum of these shares of the hottest: what it always has, what the best coal
-/// adds, what a surge adds, and a flicker either way.
-const BED: f32 = 0.76;
-const COAL: f32 = 0.3;
+/// A full surge adds this share of the hottest to the bed.
 const SURGE: f32 = 0.14;
-const FLICKER: f32 = 0.1;
 /// A coal is about this many cells wide, and glows for this many ticks.
 const COAL_WIDTH: f32 = 22.0;
 const COAL_TICKS: usize = 32;
@@ -57,8 +52,7 @@ impl Fuel {
         let drift = (age % (COALS as usize * COAL_TICKS)) as f32 / COAL_TICKS as f32;
         bed.fill(std::array::from_fn(|x| {
             let coal = self.noise.smooth(vec2(x as f32 / COAL_WIDTH, drift), COALS);
-            let flicker = self.random.random_range(-FLICKER..FLICKER);
-            ((BED + COAL * coal + SURGE * surge + flicker) * HOTTEST) as u16
+            fuel(coal, SURGE * surge, &mut self.random)
         }));
         for &USizeVec2 { x, y } in wicks {
             let flare = self.noise.smooth(vec2(x as f32 / FLARE_WIDTH, drift * 2.0), COALS);

@@ -15,6 +15,9 @@ use crate::effects::shared::text::silhouette;
 const TITLE_CENTER: Vec2 = vec2(160.0, 84.0);
 const TITLE_ROOM: Vec2 = vec2(288.0, 84.0);
 
+/// A letter's top two rows burn, but only if no ink lies this many rows above them.
+const OPEN_AIR: std::ops::Range<i32> = 2..14;
+
 pub struct BurningTitle {
     letters: Sprite,
     center: Vec2,
@@ -47,7 +50,7 @@ fn wicks(shape: &Sprite, center: Vec2) -> Vec<USizeVec2> {
     // Only the outer tops burn: flames inside the letters would fill them in.
     let is_wick = |&(x, y): &(usize, usize)| {
         let ink = |up: i32| shape.get(x as i32, y as i32 - up) != 0;
-        ink(0) && !(2..14).any(ink)
+        ink(0) && !OPEN_AIR.into_iter().any(ink)
     };
     cells.filter(is_wick).map(|(x, y)| corner + USizeVec2::new(x, y)).collect()
 }

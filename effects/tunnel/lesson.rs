@@ -15,10 +15,11 @@ stages! {
     Depth: "The second holds one over its distance from the middle. Each ring is an equal step \
         deeper."
         with "palette=grey tiles=12",
-    Wrapped: "Let the angle pick the tile's column, and the depth its row. The wall rolls up into a \
-        pipe.",
+    Wrapped: "Let the angle pick the tile's column, and the depth its row. The wall rolls up into \
+        a pipe.",
     Flying: "Add to every depth to fly, and to every angle to roll. The tables never change.",
-    Fogged: "The middle is too fine for pixels, and sparkles. So blur it, and darken it by its depth.",
+    Fogged: "The middle is too fine for pixels, and sparkles. So darken the wall by its depth, \
+        and use a blurred tile far off.",
     Whole: "Make the tables larger than the screen. Sliding over them seems to turn the head.",
 }
 
@@ -27,17 +28,18 @@ pub fn flatten(rays: &mut [Ray], stage: Stage) {
     if stage == Stage::Flat {
         for (place, ray) in rays.iter_mut().enumerate() {
             let in_tiles = |pixels: usize| wrapped(pixels as f32 / SIDE as f32);
-            (ray.around, ray.along) = (in_tiles(place % COLUMNS), in_tiles(place / COLUMNS));
+            (ray.around, ray.along) =
+                (in_tiles(place % COLUMNS), in_tiles(place / COLUMNS).wrapping_neg());
         }
     }
 }
 
 /// A tile that grows brighter in just one direction shows just one of the tables.
 pub fn gradient(stage: Stage) -> Option<Sprite> {
-    let shade = |texel: usize, x, y| GROUND.dithered(texel as f32 / SIDE as f32, x, y);
+    let shade = |texel: usize| GROUND.at(texel as f32 / SIDE as f32);
     match stage {
-        Stage::Angle => Some(Sprite::from_fn(SIDE, SIDE, |x, y| shade(x, x, y))),
-        Stage::Depth => Some(Sprite::from_fn(SIDE, SIDE, |x, y| shade(SIDE - y, x, y))),
+        Stage::Angle => Some(Sprite::from_fn(SIDE, SIDE, |x, _| shade(x))),
+        Stage::Depth => Some(Sprite::from_fn(SIDE, SIDE, |_, y| shade(SIDE - y))),
         _ => None,
     }
 }

@@ -7,15 +7,13 @@ use mode13h::math::{phase, smoothstep};
 use mode13h::vga::{Color, Palette, Shades};
 
 use super::lesson::Stage;
+use super::{CLEAR, DARK, clearness};
 use crate::effects::shared::options::LIGHT;
 
 /// The level of light at each depth, with this many entries to a radius.
 pub type Levels = [u8; 256];
 pub const ENTRIES_PER_RADIUS: f32 = 32.0;
 
-/// The fog hides all at the first depth, in radii, and nothing at the second, which is behind us.
-const DARK: f32 = 7.0;
-const CLEAR: f32 = -1.0;
 /// In clear air the wall has this much light, where 1 is white, and the ring adds this much.
 const DAYLIGHT: f32 = 0.6;
 const RING_LIGHT: f32 = 0.3;
@@ -43,7 +41,7 @@ impl Light {
         let ring = DARK - (DARK - CLEAR) * come;
         std::array::from_fn(|entry| {
             let depth = entry as f32 / ENTRIES_PER_RADIUS;
-            let clear = smoothstep(DARK, CLEAR, depth);
+            let clear = clearness(depth);
             let in_ring = smoothstep(RING_REACH, 0.0, (depth - ring).abs());
             LEVELS.at(DAYLIGHT * clear * clear + RING_LIGHT * in_ring * clear)
         })

@@ -21,7 +21,7 @@ use glam::{Vec2, vec2};
 use lesson::{STAGE, STEPS, Stage};
 use light::Light;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::atan2;
+use mode13h::math::{atan2, smoothstep};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, WIDTH};
 use wall::{Haze, Wall};
 
@@ -29,7 +29,7 @@ use wall::{Haze, Wall};
 const FOCAL_LENGTH: f32 = 120.0;
 /// The wall winds by this many turns in each radius of depth, as a rifle's barrel does.
 const THREAD: f32 = 0.03;
-/// The tile is a square picture of this many texels a side, whose opposite edges match.
+/// The tile has this many dots, or texels, a side. Any picture that repeats will do, even a check.
 const SIDE: usize = 128;
 /// A place on the tile is counted in 65,536ths of it. A `u16` then overflows just where the tile
 /// repeats, so the wall is endless for free.
@@ -46,21 +46,22 @@ struct Ray {
     haze: Haze,
 }
 
-/// Works out what is seen at column `x` and row `y` of the tables, with `tiles` round the wall:
+/// What is seen at column `x` and row `y` of the tables. Six `tiles` usually go round the wall:
 ///
-///     angle = atan2(x, y) / 2π                  in turns, with x and y from the middle
-///     depth = FOCAL_LENGTH / sqrt(x² + y²)      in radii of the pipe
-///     around = tiles * (angle + thread * depth)
-///     along = tiles * depth / 2π                the wall is 2π radii round, so tiles are square
+///   angle = atan2(x, y) / 2π                  in turns from straight down, round the middle
+///   depth = FOCAL_LENGTH / sqrt(x² + y²)      in radii of the pipe
+///   around = tiles * (angle + thread * depth)
+///   along = tiles * depth / 2π                the wall is 2π radii round, so tiles are square
 fn ray(x: usize, y: usize, tiles: f32, thread: f32) -> Ray {
     // The middle lies between four pixels, so nothing divides by zero. Pixels are taller than wide.
     let middle = vec2(COLUMNS as f32 - 1.0, ROWS as f32 - 1.0) / 2.0;
     let at = (vec2(x as f32, y as f32) - middle) * vec2(1.0, PIXEL_ASPECT);
     let (angle, depth) = (atan2(at.x, at.y) / TAU, FOCAL_LENGTH / at.length());
     let (around, along) = (tiles * (angle + thread * depth), tiles * depth / TAU);
-    // The tile's rows count down it, and its top is to be the far end: hence the minus.
-    let haze = Haze::new(x, y, depth, along * SIDE as f32 / at.length());
-    Ray { around: wrapped(around), along: wrapped(-along), haze }
+    // A pixel that spans 2, 4 or 8 texels reads a copy of the tile that is shrunk as many times.
+    let texels_per_pixel = along * SIDE as f32 / at.length();
+    let haze = Haze::new(x, y, depth, texels_per_pixel);
+    Ray { around: wrapped(around), along: wrapped(along), haze }
 }
 
 /// Keeps only the fraction of a number of tiles.
@@ -68,12 +69,23 @@ fn wrapped(tiles: f32) -> u16 {
     (tiles * TILE as f32) as i32 as u16
 }
 
-/// The texel that a ray sees once we have rolled and flown, each about a tile a second at most:
+/// The texel that a ray sees once we have rolled and flown. The minus only stands the tile upright:
 ///
-///     column = around + roll        row = along - flown
+///   column = around + roll        row = -(along + flown)
 fn texel(ray: &Ray, roll: u16, flown: u16) -> [usize; 2] {
-    let place = [ray.around.wrapping_add(roll), ray.along.wrapping_sub(flown)];
+    let place = [ray.around.wrapping_add(roll), ray.along.wrapping_add(flown).wrapping_neg()];
     place.map(|place| usize::from(place) * SIDE / TILE)
+}
+
+/// The fog hides all at the first depth, and nothing at the second, which is just behind us.
+const DARK: f32 = 7.0;
+const CLEAR: f32 = -1.0;
+
+/// How much shows through the fog, from 0 to 1. On one ramp, and without the blur, a pixel is just:
+///
+///   pixel = shades.at(the texel's brightness * clearness²)
+fn clearness(depth: f32) -> f32 {
+    smoothstep(DARK, CLEAR, depth)
 }
 
 pub const EFFECT: Definition = Definition::new::<Tunnel>("tunnel", "A flight down an endless pipe")
@@ -107,15 +119,15 @@ impl Effect for Tunnel {
     }
 
     fn draw(&mut self, Screen { page, palette }: &mut Screen, clock: &Clock) {
-        // The screen's top left is at `corner` in the tables, which is `MARGIN` looking ahead.
+        // We fly about a tile a second, and roll more slowly. The screen's top left in the tables
+        // is `MARGIN * (1 + wave)`, with a slow wave from -1 to 1 for each of x and y.
         let Pose { corner, roll, flown } = self.flight.at(clock);
         let (roll, flown) = (wrapped(roll), wrapped(flown));
-        // Fog is a level of light for each depth. It falls to black at seven radii.
         let levels = self.light.levels(clock);
         let rays = self.rays[corner.y as usize * COLUMNS + corner.x as usize..].chunks(COLUMNS);
         for (row, rays) in page.rows_mut().iter_mut().zip(rays) {
             for (pixel, ray) in row.iter_mut().zip(rays) {
-                // A table gives the palette slot of each texel's colour at each level of light.
+                // This tile has many colours, so a `Table` dims each by the level for its depth.
                 *pixel = self.wall.shade(texel(ray, roll, flown), ray.haze, &levels);
             }
         }
