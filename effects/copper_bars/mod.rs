@@ -5,170 +5,123 @@
 //! row, dark at its edges with a thin highlight. Bars ride round a circle seen edge on, and are
 //! drawn from far to near, the far ones thinner and dimmer.
 
+mod chains;
+mod gleam;
 mod hall;
-mod metal;
+mod lesson;
+mod options;
 mod vertical;
 
-use std::f32::consts::PI;
-
 use anyhow::Result;
-use metal::{METALS, metal};
-use mode13h::effect::option::{Choice, Count, PaletteOption};
+use lesson::{STAGE, STEPS, Stage};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
-use mode13h::math::{cos, phase, sin, smoothstep, spin, wave};
-use mode13h::vga::{CENTER, Color, Page, Ramp, Screen, Shades, WIDTH};
+use mode13h::math::{cos, sin, smoothstep};
+use mode13h::vga::{HEIGHT, Page, Screen, Shades};
 
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::options::{ACCENT, LIGHT, SCENERY, SIZE, SPEED, X, Y};
-use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::dials::Mount;
+use crate::effects::shared::options::SPEED;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Direction {
-    Auto,
-    Horizontal,
-    Vertical,
-    Both,
+/// A rod has this much light at its edges, and its roundness adds up to this much more.
+const EDGE: f32 = 0.08;
+const BODY: f32 = 0.58;
+/// The lamp is above, so the top has this much more than that, and the bottom this much less.
+const TOP_LIGHT: f32 = 0.2;
+/// The highlight has this light, place and half-width. Narrower looks more polished.
+const SHINE: f32 = 0.34;
+const SHINE_AT: f32 = -0.32;
+const SHINE_WIDTH: f32 = 0.42;
+
+/// The brightness across a rod, from -1 at its top edge to 1 at its bottom:
+///
+///   brightness = EDGE + sqrt(1 - across²) * (BODY - TOP_LIGHT * across) + SHINE * highlight
+fn metal(across: f32) -> f32 {
+    let round = (1.0 - across * across).max(0.0).sqrt();
+    let highlight = smoothstep(SHINE_WIDTH, 0.0, (across - SHINE_AT).abs());
+    (EDGE + round * (BODY - TOP_LIGHT * across) + SHINE * highlight).min(1.0)
 }
 
-const KIND: Choice<Direction> = Choice::new(
-    "kind",
-    "auto",
-    &[
-        ("auto", Direction::Auto),
-        ("horizontal", Direction::Horizontal),
-        ("vertical", Direction::Vertical),
-        ("both", Direction::Both),
-    ],
-    "Which way the bars lie; `auto` is horizontal, joined by vertical when nothing lies beneath",
-);
-const COUNT: Count = Count::new("count", 5, 1..=12, "How many bars there are of each colour");
-const PALETTE: PaletteOption = PaletteOption::new("palette", "copper", "The first set of colours");
-
-pub const EFFECT: Definition =
-    Definition::new::<CopperBars>("copper-bars", "Bars of metal that weave and jump to the beat")
-        .with_options(&[
-            &KIND,
-            &COUNT,
-            &PALETTE,
-            &ACCENT.with_default("ice"),
-            &SCENERY,
-            &LIGHT,
-            &SPEED,
-            &X,
-            &Y,
-            &SIZE,
-        ]);
-
-const HALL: Shades = METALS[1].then(32);
-/// A bar's thickness and swing are in pixels, at size 1.
-const THICKNESS: f32 = 11.0;
+/// The circle has this radius, and a bar this thickness, in rows.
 const SWING: f32 = 66.0;
+const THICKNESS: f32 = 11.0;
+/// At the front a bar gains this share of that on each side. More makes the circle look deeper.
+const SWELLING: f32 = 0.17;
+/// Halfway back it has this much light, and it gains this much at the front.
+const LIGHT: f32 = 0.72;
+const BRIGHTENING: f32 = 0.28;
 
-struct CopperBar {
+struct Bar {
     y: f32,
     /// This runs from -1 at the back to 1 at the front.
     nearness: f32,
-    metal: Shades,
+    radius: f32,
+    light: f32,
+    shades: Shades,
 }
 
+impl Bar {
+    /// A bar at `angle` on a circle that is seen edge on:
+    ///
+    ///   y = middle + SWING * sin(angle)        nearness = cos(angle)
+    fn new(angle: f32, hop: f32, middle: f32, size: f32, shades: Shades) -> Self {
+        let (y, nearness) = (middle + size * (SWING * sin(angle) - hop), cos(angle));
+        let radius = (size * THICKNESS * (0.5 + SWELLING * nearness)).max(chains::THINNEST);
+        Self { y, nearness, radius, light: LIGHT + BRIGHTENING * nearness, shades }
+    }
+
+    /// Each row that it covers, with the one brightness that the whole row has.
+    fn rows(&self) -> impl Iterator<Item = (usize, f32)> {
+        let (top, end) = ((self.y - self.radius).ceil(), self.y + self.radius + 1.0);
+        let rows = top as usize..HEIGHT.min(end as usize);
+        rows.map(|y| (y, self.light * metal((y as f32 - self.y) / self.radius)))
+    }
+
+    /// This is all that a bar is. The show adds a gleam that slides along it.
+    fn draw(&self, page: &mut Page) {
+        self.rows().for_each(|(y, light)| page.rows_mut()[y].fill(self.shades.at(light)));
+    }
+}
+
+pub const EFFECT: Definition =
+    Definition::new::<CopperBars>("copper-bars", "Bars of metal that weave and jump to the beat")
+        .with_options(options::ALL)
+        .with_step_options(&[&STAGE])
+        .with_steps(STEPS);
+
 struct CopperBars {
-    kind: Direction,
-    each: usize,
-    bars: Vec<CopperBar>,
-    ramps: [Ramp; 2],
-    backdrop: Option<Backdrop>,
-    /// How much a streak of light at the middle adds to each column, in 256ths.
-    gleam: [u8; 2 * WIDTH],
+    chains: chains::Chains,
+    gleam: gleam::Gleam,
+    vertical: vertical::Curtain,
+    hall: hall::Hall,
     mount: Mount,
-    light: Dial,
     speed: Dial,
+    stage: Stage,
 }
 
 impl Effect for CopperBars {
     fn new(setup: &Setup) -> Result<Self> {
-        let kind = match setup.get(&KIND)? {
-            Direction::Auto if !setup.is_bottom() => Direction::Horizontal,
-            kind => kind,
-        };
-        let each = if kind == Direction::Vertical { 0 } else { setup.get(&COUNT)? };
-        Ok(Self {
-            kind,
-            each,
-            bars: Vec::with_capacity(2 * each),
-            ramps: [setup.get(&PALETTE)?, setup.get(&ACCENT)?],
-            backdrop: Backdrop::new(setup, HALL, hall::light)?,
-            gleam: std::array::from_fn(|x| {
-                (255.0 * smoothstep(190.0, 0.0, (x as f32 - WIDTH as f32).abs())) as u8
-            }),
-            mount: Mount::new(setup)?,
-            light: setup.dial(&LIGHT)?,
-            speed: setup.dial(&SPEED)?,
-        })
+        let (kind, stage) = (options::kind(setup)?, setup.get(&STAGE)?);
+        let (chains, hall) = (chains::Chains::new(setup, kind)?, hall::Hall::new(setup, stage)?);
+        let (gleam, vertical) = (gleam::Gleam::new(), vertical::Curtain::new(kind, stage));
+        let (mount, speed) = (Mount::new(setup)?, setup.dial(&SPEED)?);
+        Ok(Self { chains, gleam, vertical, hall, mount, speed, stage })
     }
 
     fn color_count(&self) -> usize {
-        Backdrop::color_count(&self.backdrop, METALS[1])
+        self.hall.color_count()
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
-        if let Some(backdrop) = &self.backdrop {
-            hall::draw(backdrop, screen, time);
+        self.hall.draw(screen, time, clock);
+        let (page, bars) = (&mut screen.page, self.chains.place(stance, time, clock.beat()));
+        if self.stage < Stage::Slices {
+            return lesson::draw(page, self.stage, bars);
         }
-        for (metal, ramp) in METALS.into_iter().zip(&self.ramps) {
-            screen.palette.ramp(metal, ramp);
-        }
-        screen.palette.fade(Color::BLACK, 1.0 - self.light.at(clock));
-
-        self.place_bars(stance, time, clock.beat());
-        let (far, near) = self.bars.split_at(self.bars.partition_point(|bar| bar.nearness < 0.0));
-        far.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, stance.size, time));
-        let since = 20.0 * phase(time + 4.5, 20.0);
-        let risen = match self.kind {
-            Direction::Horizontal => 0.0,
-            Direction::Vertical | Direction::Both => 1.0,
-            Direction::Auto => smoothstep(1.5, 4.5, since) * smoothstep(20.0, 17.0, since),
-        };
-        vertical::draw(&mut screen.page, stance.center.x, stance.size, risen, time);
-        near.iter().for_each(|bar| self.horizontal(&mut screen.page, bar, stance.size, time));
-    }
-}
-
-impl CopperBars {
-    /// The bars form two chains, on opposite sides of the circle, that bunch up and spread out.
-    fn place_bars(&mut self, Stance { center, size }: Stance, time: f64, beat: f64) {
-        let gap = (0.5 - 0.2 * wave(time + 2.0, 9.0)) * PI / self.each as f32;
-        self.bars.clear();
-        for (metal, lead) in METALS.into_iter().zip([0.0, PI]) {
-            self.bars.extend((0..self.each).map(|number| {
-                let angle = spin(time + 0.2, 5.6) + lead - gap * number as f32;
-                // A hop runs down each chain, every other beat.
-                let since = 2.0 * phase(beat - 0.06 * number as f64, 2.0);
-                let hop = smoothstep(0.0, 0.2, since) * smoothstep(1.0, 0.2, since);
-                let y = center.y + size * (SWING * sin(angle) - 5.0 * hop);
-                CopperBar { y, nearness: cos(angle), metal }
-            }));
-        }
-        self.bars.sort_unstable_by(|a, b| a.nearness.total_cmp(&b.nearness));
-    }
-
-    fn horizontal(&self, page: &mut Page, bar: &CopperBar, size: f32, time: f64) {
-        let radius = (size * THICKNESS * (0.5 + 0.17 * bar.nearness)).max(0.6);
-        let light = 0.72 + 0.28 * bar.nearness;
-        let streak = CENTER.x + 120.0 * sin(spin(time, 7.0) + bar.y / 70.0);
-        let gleam = &self.gleam[WIDTH - streak as usize..];
-        let rows = page.rows_mut().iter_mut().enumerate().take((bar.y + radius + 1.0) as usize);
-        for (y, row) in rows.skip((bar.y - radius).ceil() as usize) {
-            let shade = light * metal((y as f32 - bar.y) / radius) * (bar.metal.count() - 1) as f32;
-            // Light is in 256ths of a shade. Most of it is everywhere, and the rest is in the
-            // streak.
-            let base = u16::from(bar.metal.first()) * 256 + (shade * 0.72 * 256.0) as u16;
-            let extra = (shade * 0.28) as u16;
-            for (x, (pixel, &gleam)) in row.iter_mut().zip(gleam).enumerate() {
-                let dither = ((x as u16 ^ y as u16) & 1) << 7 | 64;
-                let light = extra.wrapping_mul(gleam.into()).wrapping_add(dither);
-                *pixel = (base.wrapping_add(light) >> 8) as u8;
-            }
-        }
+        bars.sort_unstable_by(|a, b| a.nearness.total_cmp(&b.nearness));
+        // The vertical bars stand in the middle of the circle.
+        let (far, near) = bars.split_at(bars.partition_point(|bar| bar.nearness < 0.0));
+        far.iter().for_each(|bar| self.gleam.draw(page, bar, time));
+        self.vertical.draw(page, stance, time);
+        near.iter().for_each(|bar| self.gleam.draw(page, bar, time));
     }
 }

@@ -2,20 +2,81 @@
 
 use std::f32::consts::TAU;
 
+use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw;
+use mode13h::effect::Setup;
 use mode13h::math::{phase, spin, wave};
-use mode13h::vga::{PIXEL_ASPECT, Page, Shades};
+use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
+use super::PALETTE;
+use super::lesson::Stage;
 use super::shapes::direction;
 use crate::effects::shared::dials::Stance;
+use crate::effects::shared::options::SCENERY;
 
 pub const INK: Shades = Shades::new(1, 15);
-pub const PAPER: Shades = INK.then(32);
+const PAPER: Shades = INK.then(32);
 
 /// A shadow falls this many pixels from its shape.
 pub const SHADOW: Vec2 = vec2(6.0, 6.0);
+/// The rays go backward round in this many seconds, and reach this far past any edge.
 const RAYS: usize = 14;
+const RAY_SECONDS: f64 = -40.0;
+const RAY_LENGTH: f32 = 9000.0;
+/// The discs are this many pixels apart, and each takes the next one's place in this many seconds.
+const DISCS: usize = 6;
+const DISC_SPACING: f32 = 38.0;
+const DISC_SECONDS: f64 = 3.0;
+/// The middle is this far up the ramp, and each disc is this much darker.
+const BRIGHTEST: f32 = 0.42;
+const DARKENING: f32 = 0.06;
+
+/// Three arcs that go round in `period` seconds. The thickness is in half pixels.
+struct Ring {
+    radius: f32,
+    thickness: u8,
+    period: f64,
+    ink: f32,
+}
+
+const RINGS: [Ring; 2] = [
+    Ring { radius: 91.0, thickness: 7, period: 5.0, ink: 0.86 },
+    Ring { radius: 99.0, thickness: 2, period: -8.0, ink: 1.0 },
+];
+/// An arc is this many radians long, give or take this many, in this share of its ring's period.
+const SWEEP: f32 = 1.1;
+const BREATH: (f32, f64) = (0.6, 0.7);
+
+/// The colours, and the rays if nothing lies beneath.
+pub struct Paper {
+    ink: Ramp,
+    ramp: Option<Ramp>,
+    /// The rays stay where they are.
+    rays: Poster,
+}
+
+impl Paper {
+    pub fn new(setup: &Setup, stage: Stage) -> Result<Self> {
+        Ok(Self {
+            ink: setup.get(&PALETTE)?,
+            ramp: Some(setup.get(&SCENERY)?).filter(|_| setup.is_bottom() && stage == Stage::Whole),
+            rays: Stance::at_rest(setup)?.into(),
+        })
+    }
+
+    pub fn color_count(&self) -> usize {
+        if self.ramp.is_some() { PAPER.end() } else { INK.end() }
+    }
+
+    pub fn draw(&self, Screen { page, palette }: &mut Screen, time: f64) {
+        palette.ramp(INK, &self.ink);
+        if let Some(ramp) = &self.ramp {
+            palette.ramp(PAPER, ramp);
+            self.rays.draw_rays(page, time);
+        }
+    }
+}
 
 /// The middle of the picture, and its scale.
 pub struct Poster {
@@ -31,21 +92,20 @@ impl From<Stance> for Poster {
 
 impl Poster {
     /// Discs that spread out, and wedges that lighten whatever they cross.
-    pub fn draw_rays(&self, page: &mut Page, time: f64) {
-        page.clear(PAPER.at(0.06));
-        for ring in (0..6).rev().map(|ring| ring as f32 + phase(time, 3.0)) {
+    fn draw_rays(&self, page: &mut Page, time: f64) {
+        page.clear(PAPER.at(DARKENING));
+        for ring in (0..DISCS).rev().map(|ring| ring as f32 + phase(time, DISC_SECONDS)) {
             draw::fill_ellipse(
                 page,
                 self.center,
-                self.radii(ring * 38.0),
-                PAPER.at(0.42 - 0.06 * ring),
+                self.radii(ring * DISC_SPACING),
+                PAPER.at(BRIGHTEST - DARKENING * ring),
             );
         }
         for ray in 0..RAYS {
             let edge = |side: f32| {
-                self.place(
-                    direction(spin(time, -40.0) + (ray as f32 + side) / RAYS as f32 * TAU) * 9000.0,
-                )
+                let angle = spin(time, RAY_SECONDS) + (ray as f32 + side) / RAYS as f32 * TAU;
+                self.place(direction(angle) * RAY_LENGTH)
             };
             draw::polygon_spans(&[self.center, edge(0.0), edge(0.5)], |span| {
                 span.pixels(page).iter_mut().for_each(|pixel| *pixel += 2);
@@ -55,10 +115,10 @@ impl Poster {
 
     /// Arcs that chase each other round the shape, growing and shrinking.
     pub fn draw_rings(&self, page: &mut Page, time: f64) {
-        for (radius, thickness, period, ink) in [(91.0, 7, 5.0, 0.86), (99.0, 2, -8.0, 1.0)] {
-            let sweep = 1.1 + 0.6 * wave(time, period * 0.7);
+        for Ring { radius, thickness, period, ink } in RINGS {
+            let sweep = SWEEP + BREATH.0 * wave(time, period * BREATH.1);
             for start in (0..3).map(|third| spin(time, period) + third as f32 * TAU / 3.0) {
-                for layer in 0..(thickness as f32 * self.size).ceil() as usize {
+                for layer in 0..(f32::from(thickness) * self.size).ceil() as usize {
                     let radii = self.radii(radius) + layer as f32 * 0.5;
                     draw::arc(page, self.center, radii, start..start + sweep, INK.at(ink));
                 }

@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, vec2};
 use mode13h::math::{cos, sin};
 
-pub const CORNERS: usize = 120;
+use super::{CORNERS, Corners};
+
 /// Each shape is a pattern of radii, and how many times that goes round.
 const SHAPES: [(&[f32], usize); 7] = [
     (&[1.1, 0.48], 5),
@@ -16,8 +17,6 @@ const SHAPES: [(&[f32], usize); 7] = [
     (&[1.1, 0.68], 12),
     (&[1.05], 4),
 ];
-
-pub type Corners = [Vec2; CORNERS];
 
 pub fn direction(angle: f32) -> Vec2 {
     vec2(cos(angle), sin(angle))

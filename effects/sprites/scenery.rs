@@ -7,7 +7,9 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, lerp, sin, smoothstep};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, Shades};
 
-use super::art;
+use super::lesson::Stage;
+use super::options::PICTURE;
+use super::{PARALLAX, RIDGE_WIDTH, art, ridge_edges};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::scenery::sky::{Sky, crags};
 
@@ -15,14 +17,14 @@ pub const SLOTS: Shades = art::SLOTS.then(96);
 /// The planet's top left is here when the camera is at 0. It is so far off that it hardly moves.
 const PLANET_CORNER: Vec2 = vec2(128.0, 6.0);
 const PLANET_PARALLAX: f32 = 0.025;
-/// A ridge repeats after this many pixels.
-const RIDGE_WIDTH: usize = 512;
-/// The ridges run from far to near, and the nearer are lower, darker and faster.
-const RIDGES: [Ridge; 4] = [
-    Ridge { height: 92, peaks: 8, light: 0.5, parallax: 0.1 },
-    Ridge { height: 72, peaks: 7, light: 0.33, parallax: 0.24 },
-    Ridge { height: 54, peaks: 5, light: 0.17, parallax: 0.5 },
-    Ridge { height: 34, peaks: 4, light: 0.03, parallax: 1.0 },
+/// Until the lesson comes to parallax, every ridge has this much.
+const FLAT: f32 = 0.5;
+/// The ridges run from far to near, and the nearer are lower and darker.
+const RIDGES: [Ridge; PARALLAX.len()] = [
+    Ridge { height: 92, peaks: 8, light: 0.5 },
+    Ridge { height: 72, peaks: 7, light: 0.33 },
+    Ridge { height: 54, peaks: 5, light: 0.17 },
+    Ridge { height: 34, peaks: 4, light: 0.03 },
 ];
 
 #[derive(Clone, Copy)]
@@ -30,8 +32,6 @@ struct Ridge {
     height: usize,
     peaks: u32,
     light: f32,
-    /// It moves this many pixels for each that the camera moves.
-    parallax: f32,
 }
 
 pub struct World {
@@ -39,20 +39,27 @@ pub struct World {
     planet: Sprite,
     behind_planet: Sprite,
     ridges: [Sprite; RIDGES.len()],
+    stage: Stage,
 }
 
 impl World {
-    /// There is no world if the effect is stacked on another.
-    pub fn new(setup: &Setup) -> Result<Option<Self>> {
+    /// There is no world if the effect is stacked on another, or has a user's background.
+    pub fn new(setup: &Setup, stage: Stage) -> Result<Option<Self>> {
+        if setup.get(&PICTURE)?.is_some() {
+            return Ok(None);
+        }
         let noise = setup.noise();
         let sky = Sky::new(noise, 160.0, 0.86);
         Ok(Backdrop::new(setup, SLOTS, |at| sky.light(at))?.map(|sky| {
             let (planet, ridges) = (planet(noise), std::array::from_fn(|near| ridge(noise, near)));
-            Self { sky, behind_planet: planet.clone(), planet, ridges }
+            Self { sky, behind_planet: planet.clone(), planet, ridges, stage }
         }))
     }
 
     pub fn draw(&mut self, screen: &mut Screen, camera: f32) {
+        if self.stage < Stage::Sliding {
+            return self.sky.draw(screen);
+        }
         // The sky is painted only once, so what the planet covers is saved and then put back.
         let at = PLANET_CORNER - vec2(camera * PLANET_PARALLAX, 0.0);
         self.behind_planet.grab(&self.sky.page, at);
@@ -60,10 +67,9 @@ impl World {
         self.sky.draw(screen);
         draw::sprite(&mut self.sky.page, &self.behind_planet, at, Blit::OPAQUE);
 
-        for (sprite, Ridge { height, parallax, .. }) in self.ridges.iter().zip(RIDGES) {
-            let left = -(camera * parallax).round().rem_euclid(RIDGE_WIDTH as f32);
-            for x in [left, left + RIDGE_WIDTH as f32] {
-                let corner = vec2(x, (HEIGHT - height) as f32);
+        for (sprite, parallax) in self.ridges.iter().zip(PARALLAX) {
+            for x in ridge_edges(camera, if self.stage == Stage::Whole { parallax } else { FLAT }) {
+                let corner = vec2(x, (HEIGHT - sprite.height()) as f32);
                 draw::sprite(&mut screen.page, sprite, corner, Blit::MASKED);
             }
         }
@@ -72,7 +78,7 @@ impl World {
 
 /// Paints one of the [`RIDGES`]. Its left slopes catch the light, and mist lies at its foot.
 fn ridge(noise: Noise, near: usize) -> Sprite {
-    let Ridge { height, peaks, light, .. } = RIDGES[near];
+    let Ridge { height, peaks, light } = RIDGES[near];
     let crest = |x: f32| {
         44.0 * (1.0
             - crags(noise, vec2(x / RIDGE_WIDTH as f32 * peaks as f32, near as f32 * 1.5), peaks))

@@ -8,11 +8,13 @@ use glam::Vec2;
 use mode13h::math::{phase, smoothstep, wave};
 use mode13h::vga::{Color, Palette, Shades};
 
+use super::{cycle, slot};
+
 pub const DUSK: Shades = Shades::new(1, 48);
-pub const LAKE: Rings = Rings { first: DUSK.end(), tones: 16, phases: 6 };
-pub const FALLS: Rings = Rings { first: LAKE.end(), tones: 9, phases: 8 };
-pub const STARS: Rings = Rings { first: FALLS.end(), tones: 2, phases: 6 };
-pub const FIREFLIES: Rings = Rings { first: STARS.end(), tones: 1, phases: 24 };
+pub const LAKE: Rings = Rings { first: DUSK.end(), tones: 16, phases: 6, period: 2.2 };
+pub const FALLS: Rings = Rings { first: LAKE.end(), tones: 9, phases: 8, period: 0.7 };
+pub const STARS: Rings = Rings { first: FALLS.end(), tones: 2, phases: 6, period: 3.1 };
+pub const FIREFLIES: Rings = Rings { first: STARS.end(), tones: 1, phases: 24, period: 4.3 };
 pub const COLORS: usize = FIREFLIES.end();
 
 #[rustfmt::skip]
@@ -29,6 +31,8 @@ pub struct Rings {
     first: usize,
     tones: usize,
     pub phases: usize,
+    /// The wave goes round in this many seconds.
+    period: f64,
 }
 
 impl Rings {
@@ -36,19 +40,26 @@ impl Rings {
         self.first + self.tones * self.phases
     }
 
+    fn ring(self, tone: usize) -> Shades {
+        Shades::new((self.first + tone * self.phases) as u8, self.phases)
+    }
+
+    /// Each ring, with its tone from 0 to 1.
+    pub fn rings(self) -> impl Iterator<Item = (f32, Shades)> {
+        let brightest = (self.tones - 1).max(1) as f32;
+        (0..self.tones).map(move |tone| (tone as f32 / brightest, self.ring(tone)))
+    }
+
     /// Picks the slot for a pixel whose `tone` is from 0 to 1, and whose phase is `turns`.
     pub fn index(self, tone: f32, turns: f32, at: Vec2) -> u8 {
         let tone = Shades::new(0, self.tones).dithered(tone, at.x as usize, at.y as usize);
-        let phase = (turns.rem_euclid(1.0) * self.phases as f32) as usize % self.phases;
-        (self.first + usize::from(tone) * self.phases + phase) as u8
+        slot(self.ring(tone.into()), turns)
     }
 
     /// Colours every slot. `color` is given its tone, and how many turns ago the wave passed it.
-    fn cycle(self, palette: &mut Palette, turns: f64, color: impl Fn(f32, f64) -> Color) {
-        for slot in 0..self.tones * self.phases {
-            let tone = (slot / self.phases) as f32 / (self.tones - 1).max(1) as f32;
-            let behind = turns - (slot % self.phases) as f64 / self.phases as f64;
-            palette[(self.first + slot) as u8] = color(tone, behind);
+    fn cycle(self, palette: &mut Palette, seconds: f64, color: impl Fn(f32, f64) -> Color) {
+        for (tone, ring) in self.rings() {
+            cycle(palette, ring, seconds / self.period, |turns| color(tone, turns));
         }
     }
 }
@@ -56,17 +67,17 @@ impl Rings {
 pub fn set_colors(palette: &mut Palette, seconds: f64) {
     let dusk = |tone| along(DUSK_COLORS, tone);
     palette.fill(DUSK, dusk);
-    LAKE.cycle(palette, seconds / 2.2, |tone, turns| {
+    LAKE.cycle(palette, seconds, |tone, turns| {
         dusk(tone + (0.025 + 0.13 * tone) * wave(turns, 1.0))
             .mix(Color::new(4, 14, 28), 0.2 * (1.0 - tone))
     });
-    FALLS.cycle(palette, seconds / 0.7, |tone, turns| {
+    FALLS.cycle(palette, seconds, |tone, turns| {
         along(FALLS_COLORS, tone + (0.02 + 0.17 * tone) * wave(turns, 1.0))
     });
-    STARS.cycle(palette, seconds / 3.1, |tone, turns| {
+    STARS.cycle(palette, seconds, |tone, turns| {
         dusk(0.25).mix(Color::new(56, 58, 63), 0.3 + 0.4 * tone + 0.25 * wave(turns, 1.0))
     });
-    FIREFLIES.cycle(palette, seconds / 4.3, |_, turns| {
+    FIREFLIES.cycle(palette, seconds, |_, turns| {
         dusk(0.0)
             .mix(Color::new(56, 63, 20), smoothstep(0.07, 0.0, (phase(turns, 1.0) - 0.5).abs()))
     });

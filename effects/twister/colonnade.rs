@@ -7,6 +7,7 @@ use mode13h::effect::Setup;
 use mode13h::math::lerp;
 use mode13h::vga::{CENTER, Palette, Shades};
 
+use super::lesson::{STAGE, Stage};
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::scenery::floor::check_floor;
 use crate::effects::shared::scenery::sky::Sky;
@@ -49,8 +50,11 @@ pub struct Colonnade {
 }
 
 impl Colonnade {
-    /// There is none if the effect is stacked on another.
+    /// There is none if the effect is stacked on another, or its lesson hasn't come so far.
     pub fn new(setup: &Setup, skin: &Skin) -> Result<Option<Self>> {
+        if setup.get(&STAGE)? < Stage::Whole {
+            return Ok(None);
+        }
         let air = Shades::new(skin.end() as u8, COLORS);
         let sky = Sky::new(setup.noise(), HORIZON, 0.8).with_mountains(26.0);
         let light = |at: Vec2| sky.light(at) * if at.y > HORIZON { 0.62 } else { 1.0 };

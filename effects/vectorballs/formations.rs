@@ -14,6 +14,9 @@ const MOST_BALLS: usize = 360;
 /// A formation has a radius of about 1, and each of its balls has this.
 pub const BALL_RADIUS: f32 = 0.145;
 
+/// Points that are each this many radians on from the last never line up, as in a sunflower.
+const GOLDEN_ANGLE: f32 = 2.399_963;
+
 #[derive(Clone, Copy)]
 pub struct Bead {
     pub place: Vec3,
@@ -35,7 +38,7 @@ pub fn formations() -> Vec<Vec<Bead>> {
         }
     });
     let globe = worked_out(|i, t| {
-        let (y, golden_turn) = (1.0 - 2.0 * t - 1.0 / BALLS as f32, i as f32 * 2.399_963);
+        let (y, golden_turn) = (1.0 - 2.0 * t - 1.0 / BALLS as f32, i as f32 * GOLDEN_ANGLE);
         let ring = (1.0 - y * y).sqrt();
         Bead {
             place: vec3(ring * cos(golden_turn), y, ring * sin(golden_turn)) * 0.92,

@@ -1,6 +1,6 @@
 //! The picture of a ball, at every size.
 
-use glam::{vec2, vec3};
+use glam::{Vec3, vec2, vec3};
 use mode13h::draw::Sprite;
 use mode13h::math::smoothstep;
 use mode13h::vga::{PIXEL_ASPECT, Shades};
@@ -13,8 +13,25 @@ pub const BALL: Shades = Shades::new(1, 14);
 /// No ball is more pixels wide than this, at size 1.
 const WIDEST: f32 = 34.0;
 
+/// These are the ways to the lamp and to the floor's glow, with y down and z toward the viewer.
+const LAMP: Vec3 = vec3(-0.42, -0.52, 0.74);
+const FLOOR: Vec3 = vec3(0.5, 0.8, -0.2);
+/// A pixel's light is the sum of up to this much of each kind.
+const AMBIENT: f32 = 0.06;
+const DIFFUSE: f32 = 0.52;
+const SHINE: f32 = 0.45;
+const BOUNCE: f32 = 0.22;
+/// The highlight begins where the ball faces the lamp this squarely.
+const SHINE_FROM: f32 = 0.86;
+
 /// A sprite for each diameter in pixels. Each is painted when it is first asked for.
-pub struct BallSprites(Vec<BallSprite>);
+pub struct BallSprites {
+    by_width: Vec<BallSprite>,
+    /// A ball has this radius in world units.
+    radius: f32,
+    /// The effect has this size now.
+    pub size: f32,
+}
 
 struct BallSprite {
     sprite: Sprite,
@@ -22,7 +39,7 @@ struct BallSprite {
 }
 
 impl BallSprites {
-    pub fn new() -> Self {
+    pub fn new(radius: f32) -> Self {
         let blank = |width: usize| {
             let height = (width as f32 / PIXEL_ASPECT).round() as usize;
             BallSprite {
@@ -30,11 +47,13 @@ impl BallSprites {
                 is_painted: false,
             }
         };
-        Self((0..=widest(LARGEST_SIZE)).map(blank).collect())
+        Self { by_width: (0..=widest(LARGEST_SIZE)).map(blank).collect(), radius, size: 1.0 }
     }
 
-    pub fn get(&mut self, diameter: f32, size: f32) -> &Sprite {
-        let ball = &mut self.0[(diameter as usize).min(widest(size.min(LARGEST_SIZE)))];
+    /// The sprite for a place where a world unit is `scale` pixels.
+    pub fn at_scale(&mut self, scale: f32) -> &Sprite {
+        let width = (2.0 * self.radius * scale) as usize;
+        let ball = &mut self.by_width[width.min(widest(self.size.min(LARGEST_SIZE)))];
         if !std::mem::replace(&mut ball.is_painted, true) {
             paint(&mut ball.sprite);
         }
@@ -55,8 +74,9 @@ fn paint(sprite: &mut Sprite) {
             continue;
         }
         let normal = at.extend((1.0 - at.length_squared()).sqrt());
-        let lit = normal.dot(vec3(-0.42, -0.52, 0.74)).max(0.0);
-        let bounce = normal.dot(vec3(0.5, 0.8, -0.2)).max(0.0);
-        *pixel = BALL.at(0.06 + 0.52 * lit + 0.45 * smoothstep(0.86, 1.0, lit) + 0.22 * bounce);
+        let lit = normal.dot(LAMP).max(0.0);
+        let bounce = normal.dot(FLOOR).max(0.0);
+        let highlight = smoothstep(SHINE_FROM, 1.0, lit);
+        *pixel = BALL.at(AMBIENT + DIFFUSE * lit + SHINE * highlight + BOUNCE * bounce);
     }
 }

@@ -17,6 +17,13 @@ pub const HIGHEST: f32 = 77.0;
 /// The sun lies this way. Shadows fall along the rows, so one sweep finds them.
 const SUN: Vec3 = vec3(0.92, 0.38, 0.1);
 
+/// Fixed point has this many bits of fraction, so that 1 is this much.
+pub const COARSE_BITS: u32 = 8;
+pub const COARSE: f32 = (1 << COARSE_BITS) as f32;
+/// A product of two such numbers has twice as many, and so has a place along a row.
+pub const FINE_BITS: u32 = 2 * COARSE_BITS;
+pub const FINE: f32 = (1 << FINE_BITS) as f32;
+
 /// Each cell has a height and a palette index, with 8 bits of fraction.
 pub type LandRow = [[u16; 2]; PADDED];
 
@@ -42,12 +49,18 @@ impl Land {
                 let shade = 0.07 + 0.16 * normal.y + 0.2 * snow - 0.09 * forest * (0.5 + luck);
                 let tone = shade + sun * (0.52 + 0.16 * snow - 0.24 * forest);
                 let index = darkest + steps * tone.clamp(0.01, 1.0);
-                *cell = [(height * 256.0) as u16, (index * 256.0) as u16];
+                *cell = [(height * COARSE) as u16, (index * COARSE) as u16];
             }
             row[SIDE] = row[0];
             row
         };
         Self((0..SIDE).map(lit_row).collect())
+    }
+
+    /// The height and the palette index at `x` in row `z`.
+    pub fn at(&self, x: f32, z: usize) -> (f32, f32) {
+        let (height, index) = sample(self.row(z), (x * FINE) as i32);
+        (height as f32 / COARSE, index as f32 / COARSE)
     }
 
     pub fn row(&self, z: usize) -> &LandRow {
@@ -58,9 +71,9 @@ impl Land {
 /// The height and the index between two cells of a row. `x` has 16 bits of fraction.
 #[inline]
 pub fn sample(row: &LandRow, x: i32) -> (i32, i32) {
-    let (cell, t) = ((x >> 16) as usize % SIDE, (x >> 8) & 255);
+    let (cell, t) = ((x >> FINE_BITS) as usize % SIDE, i32::from((x >> COARSE_BITS) as u8));
     let (left, right) = (row[cell].map(i32::from), row[cell + 1].map(i32::from));
-    let between = |part: usize| left[part] + (((right[part] - left[part]) * t) >> 8);
+    let between = |part: usize| left[part] + (((right[part] - left[part]) * t) >> COARSE_BITS);
     (between(0), between(1))
 }
 

@@ -1,0 +1,115 @@
+//! The ship flies a figure of eight. Each bird flies the same one, a little later.
+
+use anyhow::Result;
+use glam::{BVec2, Vec2, vec2};
+use mode13h::draw::{self, Blit, Sprite};
+use mode13h::effect::{Clock, Setup};
+use mode13h::math::{Noise, phase, wave};
+use mode13h::vga::{Page, Palette, Ramp};
+
+use super::art;
+use super::options::{FLOCK, PALETTE};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::sway::Sway;
+
+/// A flight there and back takes this many seconds.
+const PATROL: f64 = 9.0;
+/// These are in pixels. The camera pans, and the ship flies across, climbs and bobs.
+pub const PAN: Sway = Sway { reach: 420.0, period: PATROL, lead: 0.0 };
+const ACROSS: Sway = Sway { reach: 92.0, period: PATROL, lead: 0.5 };
+const CLIMB: Sway = Sway { reach: 24.0, period: PATROL / 2.0, lead: 0.0 };
+const BOB: Sway = Sway { reach: 9.0, period: 3.1, lead: 0.0 };
+/// The middle of the eight is this many rows above the effect's centre.
+const ALTITUDE: f32 = 4.0;
+/// The ship turns round this many seconds after it has begun to drift back.
+const TURNS_LATE: f64 = 0.25;
+/// More of this makes its turn quicker, and it narrows to no less than this share of its length.
+const AGILITY: f32 = 3.5;
+const NARROWEST: f32 = 0.12;
+/// A wing beats, and the flame flickers, once in this many seconds.
+pub const WING_BEAT: f64 = 0.36;
+const FLICKER: f64 = 0.14;
+/// A bird is at least the first of these seconds behind the ship, and up to the second more.
+const LAG: (f32, f32) = (0.75, 0.9);
+/// The flock is spread over this many pixels, and each bird flutters about its own place.
+const SPREAD: Vec2 = vec2(50.0, 84.0);
+const FLUTTER: Sway = Sway { reach: 7.0, period: 2.3, lead: 0.0 };
+
+/// Where a flier is on the patrol.
+pub struct Course {
+    /// This is in pixels from the effect's centre.
+    pub offset: Vec2,
+    /// This is its speed to the right, from -1 to 1.
+    pub heading: f32,
+}
+
+pub fn course(time: f64) -> Course {
+    let offset = vec2(ACROSS.at(time), -ALTITUDE - (CLIMB.at(time) + BOB.at(time)));
+    // The speed of a sine is the same sine, a quarter of a period on.
+    Course { offset, heading: wave(time + (ACROSS.lead - TURNS_LATE) + PATROL / 4.0, PATROL) }
+}
+
+pub struct Patrol {
+    pub ships: [Sprite; 2],
+    pub bird: Sprite,
+    flock: usize,
+    noise: Noise,
+    mount: Mount,
+    hull: Ramp,
+}
+
+impl Patrol {
+    pub fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self {
+            ships: art::ships(),
+            bird: art::bird(),
+            flock: setup.get(&FLOCK)?,
+            noise: setup.noise(),
+            mount: Mount::new(setup)?,
+            hull: setup.get(&PALETTE)?,
+        })
+    }
+
+    pub fn set_colors(&self, palette: &mut Palette) {
+        art::set_colors(palette, &self.hull);
+    }
+
+    pub fn draw(&self, page: &mut Page, own_ship: Option<&Sprite>, time: f64, clock: &Clock) {
+        let Stance { center, size: scale } = self.mount.at(clock);
+        for bird in 0..self.flock as i32 {
+            let [lag, across, down] = [0, 1, 2].map(|quirk| self.noise.cell(bird, quirk));
+            let time = time - f64::from(LAG.0 + lag * LAG.1);
+            let flutter = FLUTTER.at(time + f64::from(down) * PATROL);
+            let wander = (vec2(across, down) - 0.5) * SPREAD + flutter;
+            let Course { offset, heading } = course(time);
+            let flip = BVec2::new(heading < 0.0, phase(time, WING_BEAT) < 0.5);
+            let at = center + offset * scale + wander * scale;
+            put(page, &self.bird, at, self.bird.size() * scale, flip);
+        }
+        let ship = own_ship.unwrap_or(&self.ships[usize::from(phase(time, FLICKER) < 0.5)]);
+        // The ship narrows as it turns, and has flipped by the time it widens again.
+        let Course { offset, heading } = course(time);
+        let narrowing = vec2((heading.abs() * AGILITY).clamp(NARROWEST, 1.0), 1.0);
+        let flip = BVec2::new(heading < 0.0, false);
+        put(page, ship, center + offset * scale, ship.size() * narrowing * scale, flip);
+    }
+}
+
+/// Draws a sprite around `center`, stretched to `size`.
+fn put(page: &mut Page, sprite: &Sprite, center: Vec2, size: Vec2, flip: BVec2) {
+    let blit = Blit::MASKED.flip_x(flip.x).flip_y(flip.y);
+    draw::stretched_sprite(page, sprite, (center - size / 2.0).round(), size, blit);
+}
+
+#[test]
+fn at_its_own_size_a_sprite_is_put_as_the_plain_blit_puts_it() {
+    let [ship, _] = art::ships();
+    for corner in [vec2(100.0, 80.0), vec2(-30.0, -9.0), vec2(280.0, 185.0)] {
+        for flip in [[false, false], [true, false], [false, true], [true, true]].map(BVec2::from) {
+            let [mut plain, mut tuned] = [(); 2].map(|()| Page::from_fn(|x, y| (x ^ y) as u8));
+            super::blit(&mut plain, &ship, corner.as_ivec2(), flip);
+            put(&mut tuned, &ship, corner + ship.size() / 2.0, ship.size(), flip);
+            assert!(plain == tuned, "at {corner}, flipped {flip}");
+        }
+    }
+}

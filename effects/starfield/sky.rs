@@ -1,0 +1,79 @@
+//! The colours of the stars and the nebula, and how a star is laid over it.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use glam::Vec2;
+use mode13h::draw;
+use mode13h::effect::Setup;
+use mode13h::math::lerp;
+use mode13h::vga::{Color, Page, Ramp, Screen, Shades};
+
+use super::lesson::Stage;
+use super::nebula;
+use super::options::PALETTE;
+use crate::effects::shared::options::SCENERY;
+
+pub const STARLIGHT: Shades = Shades::new(1, 16);
+const NEBULA: Shades = STARLIGHT.then(40);
+
+pub const BRIGHTNESSES: Range<f32> = 0.5..1.1;
+/// The faintest star is this far up its ramp.
+const FAINTEST: f32 = 0.25;
+/// The nebula goes this far up its own ramp, and in a surge this far up the stars'.
+const NEBULA_PEAK: f32 = 0.62;
+const SURGE_PEAK: f32 = 0.7;
+/// Its thinnest cloud has this share of its colour, and the rest is black.
+const THINNEST: f32 = 0.4;
+/// A streak has lost this share of its light by the tail.
+const TAPER: f32 = 0.7;
+/// A star shows if it has this much light, and as much again as the nebula, which has 1 at this
+/// many shades.
+const VISIBLE: f32 = 0.04;
+const SHADES_PER_LIGHT: f32 = 100.0;
+/// A star that is brighter than white spreads to this radius, in pixels.
+const BLOOM: f32 = 0.55;
+
+pub struct Sky {
+    starlight: Ramp,
+    nebula: Option<(Page, Ramp)>,
+}
+
+impl Sky {
+    pub fn new(setup: &Setup, stage: Stage) -> Result<Self> {
+        let (center, scenery) = (setup.center()?, setup.get(&SCENERY)?);
+        let nebula = (setup.is_bottom() && stage == Stage::Whole)
+            .then(|| (nebula::paint(setup.noise(), center, NEBULA), scenery));
+        Ok(Self { starlight: setup.get(&PALETTE)?, nebula })
+    }
+
+    pub fn color_count(&self) -> usize {
+        if self.nebula.is_some() { NEBULA.end() } else { STARLIGHT.end() }
+    }
+
+    pub fn draw(&self, Screen { page, palette }: &mut Screen, glow: f32) {
+        palette.fill(STARLIGHT, |t| self.starlight.at(lerp(FAINTEST, 1.0, t)));
+        if let Some((clouds, ramp)) = &self.nebula {
+            let calm = |t: f32| Color::BLACK.mix(ramp.at(NEBULA_PEAK * t), THINNEST + t);
+            palette.fill(NEBULA, |t| calm(t).mix(self.starlight.at(SURGE_PEAK * t * t), glow));
+            page.copy_from(clouds);
+        }
+    }
+}
+
+/// Light is only ever added: a faint star must not darken the nebula behind it.
+#[inline]
+pub fn streak(page: &mut Page, head: Vec2, tail: Vec2, light: f32) {
+    draw::line_points(head, tail, |at, t| {
+        let light = light * (1.0 - TAPER * t);
+        if let Some(pixel) = page.get_mut(at.x, at.y) {
+            let behind = f32::from(pixel.saturating_sub(NEBULA.first())) / SHADES_PER_LIGHT;
+            if light > VISIBLE + behind {
+                *pixel = STARLIGHT.at(light);
+            }
+        }
+    });
+    if light > 1.0 {
+        draw::fill_ellipse(page, head, Vec2::splat(BLOOM), STARLIGHT.last());
+    }
+}

@@ -1,0 +1,113 @@
+//! The floor, the sky, the colours, and where the camera stands.
+
+use anyhow::Result;
+use glam::{Quat, Vec2, Vec3, vec2};
+use mode13h::effect::{Clock, Dial, Setup};
+use mode13h::math::{lerp, phase, smoothstep};
+use mode13h::scene::Camera;
+use mode13h::vga::{Color, Ramp, Screen, Shades};
+
+use super::DIMNESS;
+use super::lesson::Stage;
+use super::options::PALETTE;
+use super::sprite::BALL;
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{ACCENT, SPEED};
+use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::effects::shared::scenery::floor::check_floor;
+use crate::effects::shared::scenery::sky::Sky;
+use crate::effects::shared::sway::Sway;
+
+const HUES: usize = 2;
+const ALL_BALLS: Shades = Shades::new(1, BALL.count() * HUES * DIMNESS.len());
+const SCENERY: Shades = ALL_BALLS.then(64);
+/// A ball's darkest shade is this far up its ramp, and it dims toward this place on the scenery's.
+const DARKEST: f32 = 0.08;
+const FOG: f32 = 0.12;
+
+/// The camera is this many of a formation's radii away, and has this zoom.
+const DISTANCE: f32 = 4.4;
+const ZOOM: f32 = 1.15;
+/// Until the lesson has a floor, it stands at this share of both, which makes the depth plainer.
+const CLOSE_UP: f32 = 0.6;
+/// At size 1, the horizon and the floor under the balls are this many rows below the centre.
+const HORIZON: f32 = -16.0;
+const FOOT: f32 = 51.0;
+/// The floor slides from side to side, in tiles, and comes on by a pair in this many seconds.
+const SIDESTEP: Sway = Sway { reach: 1.0, period: 13.0, lead: 0.0 };
+const SECONDS_PER_PAIR: f64 = 2.5;
+const CONTRAST: f32 = 0.06;
+
+pub struct View {
+    pub camera: Camera,
+    /// This one sees the reflection, if there is a floor.
+    pub mirror: Option<Camera>,
+    pub size: f32,
+}
+
+pub struct Room {
+    backdrop: Option<Backdrop>,
+    hues: [Ramp; HUES],
+    mount: Mount,
+    rest: Stance,
+    speed: Dial,
+    nearness: f32,
+}
+
+impl Room {
+    pub fn new(setup: &Setup, stage: Stage) -> Result<Self> {
+        let rest = Stance::at_rest(setup)?;
+        let horizon = horizon(rest);
+        let sky = Sky::new(setup.noise(), horizon, 0.5).with_mountains(30.0);
+        // The floor mirrors the sky, less and less toward the viewer.
+        let light = |at: Vec2| match at.y - horizon {
+            ..=0.0 => sky.light(at),
+            below => 0.1 + 0.6 * sky.light(at) * smoothstep(110.0, -10.0, below),
+        };
+        Ok(Self {
+            hues: [setup.get(&PALETTE)?, setup.get(&ACCENT)?],
+            backdrop: Backdrop::new(setup, SCENERY, light)?.filter(|_| stage >= Stage::Mirrored),
+            mount: Mount::new(setup)?,
+            rest,
+            speed: setup.dial(&SPEED)?,
+            nearness: if stage < Stage::Mirrored { CLOSE_UP } else { 1.0 },
+        })
+    }
+
+    pub fn color_count(&self) -> usize {
+        Backdrop::color_count(&self.backdrop, ALL_BALLS)
+    }
+
+    pub fn view(&self, clock: &Clock) -> View {
+        let stance = self.mount.at(clock);
+        let camera = |lowered: f32| {
+            Camera::new(Vec3::Z * -DISTANCE * self.nearness, Quat::IDENTITY)
+                .centered_on(stance.center.with_y(horizon(stance) + lowered))
+                .zoomed(stance.size * ZOOM * self.nearness)
+        };
+        // As the balls rise from the floor, their reflection sinks into it.
+        let mirror = self.backdrop.as_ref().map(|_| camera(2.0 * stance.lift(self.rest, FOOT)));
+        View { camera: camera(0.0), mirror, size: stance.size }
+    }
+
+    pub fn draw(&self, screen: &mut Screen, clock: &Clock) {
+        if let Some(backdrop) = &self.backdrop {
+            backdrop.draw(screen);
+            let time = self.speed.integral(clock);
+            let travel = vec2(SIDESTEP.at(time), 2.0 * phase(time, SECONDS_PER_PAIR));
+            check_floor(&mut screen.page, backdrop.shades, horizon(self.rest), travel, CONTRAST);
+        }
+        let fog = self.backdrop.as_ref().map_or(Color::BLACK, |backdrop| backdrop.ramp.at(FOG));
+        let mut run = BALL;
+        for hue in &self.hues {
+            for dimness in DIMNESS {
+                screen.palette.fill(run, |t| hue.at(lerp(DARKEST, 1.0, t)).mix(fog, dimness));
+                run = run.then(BALL.count());
+            }
+        }
+    }
+}
+
+fn horizon(stance: Stance) -> f32 {
+    stance.center.y + HORIZON * stance.size
+}
