@@ -28,8 +28,7 @@ pub fn flatten(rays: &mut [Ray], stage: Stage) {
     if stage == Stage::Flat {
         for (place, ray) in rays.iter_mut().enumerate() {
             let in_tiles = |pixels: usize| wrapped(pixels as f32 / SIDE as f32);
-            (ray.around, ray.along) =
-                (in_tiles(place % COLUMNS), in_tiles(place / COLUMNS).wrapping_neg());
+            (ray.around, ray.along) = (in_tiles(place % COLUMNS), in_tiles(place / COLUMNS));
         }
     }
 }

@@ -51,15 +51,15 @@ struct Ray {
 ///   angle = atan2(x, y) / 2π                  in turns from straight down, round the middle
 ///   depth = FOCAL_LENGTH / sqrt(x² + y²)      in radii of the pipe
 ///   around = tiles * (angle + thread * depth)
-///   along = tiles * depth / 2π                the wall is 2π radii round, so tiles are square
+///   along = -tiles * depth / 2π               the wall is 2π radii round, so tiles are square
 fn ray(x: usize, y: usize, tiles: f32, thread: f32) -> Ray {
     // The middle lies between four pixels, so nothing divides by zero. Pixels are taller than wide.
     let middle = vec2(COLUMNS as f32 - 1.0, ROWS as f32 - 1.0) / 2.0;
     let at = (vec2(x as f32, y as f32) - middle) * vec2(1.0, PIXEL_ASPECT);
     let (angle, depth) = (atan2(at.x, at.y) / TAU, FOCAL_LENGTH / at.length());
-    let (around, along) = (tiles * (angle + thread * depth), tiles * depth / TAU);
+    let (around, along) = (tiles * (angle + thread * depth), -tiles * depth / TAU);
     // A pixel that spans 2, 4 or 8 texels reads a copy of the tile that is shrunk as many times.
-    let texels_per_pixel = along * SIDE as f32 / at.length();
+    let texels_per_pixel = along.abs() * SIDE as f32 / at.length();
     let haze = Haze::new(x, y, depth, texels_per_pixel);
     Ray { around: wrapped(around), along: wrapped(along), haze }
 }
@@ -69,11 +69,12 @@ fn wrapped(tiles: f32) -> u16 {
     (tiles * TILE as f32) as i32 as u16
 }
 
-/// The texel that a ray sees once we have rolled and flown. The minus only stands the tile upright:
+/// The texel that a ray sees once we have rolled and flown. Deeper is up the tile, toward row 0,
+/// which is why both `along` and `flown` have a minus. With neither, the tile is just upside down.
 ///
-///   column = around + roll        row = -(along + flown)
+///   column = around + roll        row = along - flown
 fn texel(ray: &Ray, roll: u16, flown: u16) -> [usize; 2] {
-    let place = [ray.around.wrapping_add(roll), ray.along.wrapping_add(flown).wrapping_neg()];
+    let place = [ray.around.wrapping_add(roll), ray.along.wrapping_sub(flown)];
     place.map(|place| usize::from(place) * SIDE / TILE)
 }
 
