@@ -42,14 +42,20 @@ impl Forge {
         wall.draw(screen);
         let Some(Flame { at, scale, heat, .. }) = flame else { return };
         let radii = vec2(1.0, 1.0 / PIXEL_ASPECT) * TORCHLIGHT * scale;
-        let (first, last) = (f32::from(wall.shades.first()), f32::from(wall.shades.last()));
+        // These are in 256ths, which lets a whole row be lit at once.
+        let squared = |off: f32| (256.0 * off * off).min(255.0) as u8;
+        let across: [u8; WIDTH] = std::array::from_fn(|x| squared((x as f32 - at.x) / radii.x));
+        let (first, last, strength) =
+            (wall.shades.first(), wall.shades.last(), (220.0 * heat) as u8);
+        let times = |a: u8, b: u8| (u16::from(a).wrapping_mul(b.into()) >> 8) as u8;
         draw::ellipse_spans(*at, radii, |span| {
-            let (down, left) = ((span.y() as f32 - at.y) / radii.y, span.columns().start as i32);
-            for (x, pixel) in (left..).zip(span.pixels(&mut screen.page)) {
-                let across = (x as f32 - at.x) / radii.x;
-                let near = 1.0 - across * across - down * down;
-                let gain = 1.0 + 0.8 * heat * near * near;
-                *pixel = (first + 0.5 + (f32::from(*pixel) - first) * gain).min(last) as u8;
+            let nearest = 255 - squared((span.y() as f32 - at.y) / radii.y);
+            for (pixel, &across) in
+                span.pixels(&mut screen.page).iter_mut().zip(&across[span.columns()])
+            {
+                let near = nearest.saturating_sub(across);
+                let gain = times(times(near, near), strength);
+                *pixel = pixel.saturating_add(times(pixel.wrapping_sub(first), gain)).min(last);
             }
         });
     }
@@ -60,7 +66,8 @@ impl Forge {
         let (fall, first) = ((SHADOW * size).as_usizevec2(), wall.shades.first());
         for y in fall.y..HEIGHT {
             let casting = page.rows()[y - fall.y];
-            for (pixel, caster) in page.rows_mut()[y][fall.x.min(WIDTH)..].iter_mut().zip(casting) {
+            for (pixel, &caster) in page.rows_mut()[y][fall.x.min(WIDTH)..].iter_mut().zip(&casting)
+            {
                 let dimming = pixel.saturating_sub(first) / 2;
                 *pixel = pixel.saturating_sub(if caster < first { dimming } else { 0 });
             }

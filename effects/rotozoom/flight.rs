@@ -8,8 +8,9 @@ use mode13h::math::{ease, exp, phase, sin, smoothstep, wave};
 const SECONDS: f64 = 16.0;
 /// A whole copy fills the height of the screen at this zoom.
 const USUAL_ZOOM: f32 = 0.92;
-/// The zoom's logarithm swings by this much. Any further out, and the copies would flicker past.
-const SWING: f32 = 0.9;
+/// The zoom's logarithm swings in and out by these. Any further out, and copies would flicker past.
+const INWARD: f32 = 0.9;
+const OUTWARD: f32 = 0.75;
 /// The close-up is of a spot this far from the picture's middle, in copies.
 const CLOSE_UP: Vec2 = vec2(0.0, -0.13);
 
@@ -30,7 +31,7 @@ impl Flight {
             target: 0.5 + Vec2::X * smoothstep(0.05, 0.55, lap) + CLOSE_UP * nearness.max(0.0),
             angle: TAU * ease(lap / 0.8) + 0.25 * wave(time, SECONDS / 3.0) * nearness.max(0.0),
             // The eye judges zoom by ratios, so it is the logarithm that swings.
-            zoom: USUAL_ZOOM * exp(SWING * nearness),
+            zoom: USUAL_ZOOM * exp(nearness * if nearness > 0.0 { INWARD } else { OUTWARD }),
         }
     }
 }

@@ -13,7 +13,7 @@ use super::flight::Flight;
 
 pub const STEPS: &[LessonStep] = &[
     LessonStep::new(
-        "Start with a picture, made of texels. Take x and y modulo its width and height, and it repeats for ever.",
+        "Start with a picture, whose pixels are called texels. Take x and y modulo its width and height, and it repeats for ever.",
         "method=plain hover=on speed=0 size=0.5",
     ),
     LessonStep::new(
@@ -33,11 +33,11 @@ pub const STEPS: &[LessonStep] = &[
         "method=plain hover=on size=0.2 speed=0.15",
     ),
     LessonStep::new(
-        "Keep copies of half, a quarter and an eighth the size, averaged down. Read the one that makes a step about one texel.",
-        "hover=on size=0.2 speed=0.15",
+        "Keep copies of half, a quarter and an eighth the size, with their colours averaged. Read the one where a step is about one texel.",
+        "method=copies hover=on size=0.2 speed=0.15",
     ),
     LessonStep::new(
-        "Let the angle, the zoom and the texel in the middle all follow the clock. It is still one addition for each pixel.",
+        "Start half a screen of steps back from the texel that is to be in the middle. Let that, the angle and the zoom follow the clock.",
         "",
     ),
 ];
@@ -46,13 +46,19 @@ pub const STEPS: &[LessonStep] = &[
 pub enum Method {
     Forward,
     Plain,
+    Copies,
     Tuned,
 }
 
 pub const METHOD: Choice<Method> = Choice::new(
     "method",
     "tuned",
-    &[("forward", Method::Forward), ("plain", Method::Plain), ("tuned", Method::Tuned)],
+    &[
+        ("forward", Method::Forward),
+        ("plain", Method::Plain),
+        ("copies", Method::Copies),
+        ("tuned", Method::Tuned),
+    ],
     "How the picture gets on to the screen",
 );
 pub const HOVER: Switch =

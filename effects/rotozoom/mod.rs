@@ -8,7 +8,11 @@
 mod flight;
 mod lesson;
 mod owl;
+#[cfg(test)]
+mod tests;
 mod wallpaper;
+
+use std::f32::consts::LN_2;
 
 use anyhow::Result;
 use flight::Flight;
@@ -16,11 +20,12 @@ use glam::{Affine2, Vec2, vec2};
 use lesson::{Method, Study};
 use mode13h::draw::{Sprite, Texture, textured_page};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
-use mode13h::math::{cos, sin};
-use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Page, Screen};
+use mode13h::math::{cos, ln, sin};
+use mode13h::vga::{Color, PIXEL_ASPECT, Page, Screen};
 use wallpaper::Wallpaper;
 
-use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE};
+use crate::effects::shared::dials::{Mount, Stance};
+use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE, X, Y};
 use crate::effects::shared::surface::inlay::{PALETTE, PICTURE};
 
 /// The screen's way over the picture, in texels.
@@ -34,17 +39,18 @@ struct Walk {
 }
 
 impl Walk {
-    /// Puts the texel `target` in the middle of the screen, turned by `angle` radians. A texel looks
-    /// `zoom` pixels across and down, so the closer the view, the shorter the steps.
-    fn new(target: Vec2, angle: f32, zoom: Vec2) -> Self {
+    /// Puts the texel `target` at the pixel `center`, turned by `angle` radians. A texel looks
+    /// `zoom` pixels across and down, which are equal if it is square. Close up, the steps are short.
+    fn new(target: Vec2, center: Vec2, angle: f32, zoom: Vec2) -> Self {
         let right = vec2(cos(angle), sin(angle)) / zoom;
         // Down is a quarter turn from right, and a longer step, since pixels are tall.
         let down = vec2(-sin(angle), cos(angle)) * PIXEL_ASPECT / zoom;
-        Self { start: target - right * CENTER.x - down * CENTER.y, right, down }
+        Self { start: target - right * center.x - down * center.y, right, down }
     }
 }
 
-/// The whole trick. The remainders make the picture repeat for ever.
+/// The whole trick. Any picture will do, even `Sprite::from_fn(64, 64, |x, y| 1 + (x ^ y) as u8)`.
+/// `rem_euclid` makes it repeat for ever; `%` would go wrong where places are negative.
 fn rotozoom(page: &mut Page, picture: &Sprite, Walk { start, right, down }: Walk) {
     let (width, height) = (picture.width() as i32, picture.height() as i32);
     for (y, row) in page.rows_mut().iter_mut().enumerate() {
@@ -57,8 +63,21 @@ fn rotozoom(page: &mut Page, picture: &Sprite, Walk { start, right, down }: Walk
     }
 }
 
-/// The library does the same in whole numbers, sixteen pixels at a time, and picks a smaller copy
-/// if the texture has them. It measures in whole pictures, and not in texels.
+/// Each of the `copies` is half as large as the last: a texel is the index whose colour is nearest
+/// to the mean colour of four. In the right copy, the longer step is about one texel.
+fn rotozoom_from_afar(page: &mut Page, copies: &[Sprite], Walk { start, right, down }: Walk) {
+    let halvings = ln(right.length().max(down.length())) / LN_2;
+    let copy = &copies[(halvings.round() as usize).min(copies.len() - 1)];
+    let shrink = copy.size() / copies[0].size();
+    rotozoom(
+        page,
+        copy,
+        Walk { start: start * shrink, right: right * shrink, down: down * shrink },
+    );
+}
+
+/// The library does all that in whole numbers, sixteen pixels at a time. It measures in whole
+/// pictures, and not in texels.
 fn rotozoom_tuned(page: &mut Page, texture: &Texture, Walk { start, right, down }: Walk) {
     let size = texture.levels()[0].size();
     textured_page(page, texture, Affine2::from_cols(right / size, down / size, start / size));
@@ -68,14 +87,14 @@ pub const EFFECT: Definition = Definition::new::<Rotozoom>(
     "rotozoom",
     "An owl, or your picture, turning and zooming for ever",
 )
-.with_options(&[&PICTURE, &TITLE, &FONT, &PALETTE, &ACCENT, &LIGHT, &SPEED, &SIZE])
+.with_options(&[&PICTURE, &TITLE, &FONT, &PALETTE, &ACCENT, &LIGHT, &SPEED, &X, &Y, &SIZE])
 .with_step_options(&[&lesson::METHOD, &lesson::HOVER])
 .with_steps(lesson::STEPS);
 
 struct Rotozoom {
     wallpaper: Wallpaper,
     study: Study,
-    size: Dial,
+    mount: Mount,
     light: Dial,
     speed: Dial,
 }
@@ -85,7 +104,7 @@ impl Effect for Rotozoom {
         Ok(Self {
             wallpaper: Wallpaper::new(setup)?,
             study: Study::new(setup)?,
-            size: setup.dial(&SIZE)?,
+            mount: Mount::new(setup)?,
             light: setup.dial(&LIGHT)?,
             speed: setup.dial(&SPEED)?,
         })
@@ -98,34 +117,17 @@ impl Effect for Rotozoom {
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         let Wallpaper { texture, texel_shape, .. } = &self.wallpaper;
         let picture = &texture.levels()[0];
+        // Any slow waves would do for these three. Try `exp(wave(time, 16.0))` for the zoom.
         let Flight { target, angle, zoom } = self.study.flight(self.speed.integral(clock));
-        let zoom = *texel_shape * zoom * self.size.at(clock);
-        let walk = Walk::new(target * picture.size(), angle, zoom);
+        let Stance { center, size } = self.mount.at(clock);
+        let walk = Walk::new(target * picture.size(), center, angle, *texel_shape * zoom * size);
         match self.study.method {
             Method::Forward => lesson::scatter(&mut screen.page, picture, walk),
             Method::Plain => rotozoom(&mut screen.page, picture, walk),
+            Method::Copies => rotozoom_from_afar(&mut screen.page, texture.levels(), walk),
             Method::Tuned => rotozoom_tuned(&mut screen.page, texture, walk),
         }
         self.wallpaper.set_colors(&mut screen.palette, clock.seconds());
         screen.palette.fade(Color::BLACK, 1.0 - self.light.at(clock));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_tuned_version_draws_what_the_plain_one_does() {
-        let picture = Sprite::from_fn(50, 32, |x, y| (x * 7 + y * 31) as u8);
-        for (angle, zoom) in [(0.3, 1.0), (2.0, 0.37), (4.4, 5.0)] {
-            let walk = Walk::new(vec2(11.3, -7.7), angle, Vec2::splat(zoom));
-            let [mut plain, mut tuned] = [(); 2].map(|()| Page::default());
-            rotozoom(&mut plain, &picture, walk);
-            rotozoom_tuned(&mut tuned, &Texture::new(picture.clone()), walk);
-            // They round differently, which tells only right on the edge of a texel.
-            let unlike = plain.pixels().iter().zip(tuned.pixels()).filter(|(a, b)| a != b).count();
-            assert!(unlike < 640, "{unlike} pixels differ at a zoom of {zoom}");
-        }
     }
 }

@@ -11,6 +11,7 @@ use mode13h::formats::{Artwork, Fit};
 use mode13h::vga::{Color, PIXEL_ASPECT, Palette, Shades};
 
 use super::owl;
+use crate::effects::shared::scenery::contrast::is_lost_on_black;
 use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE};
 
 /// Half of the palette is left for what is stacked on top.
@@ -31,7 +32,8 @@ impl Wallpaper {
         let (sprite, colors, texel_shape) = match &art {
             Some(art) => {
                 // Index 0 is where the picture is transparent. It shows only at the bottom.
-                let colors = [&[setup.get(&PALETTE)?.at(0.2)], art.colors()].concat();
+                let ground = if is_lost_on_black(art) { 0.75 } else { 0.2 };
+                let colors = [&[setup.get(&PALETTE)?.at(ground)], art.colors()].concat();
                 (art.sprite().clone(), colors, vec2(1.0, PIXEL_ASPECT))
             }
             None => (owl::picture(setup)?, inlay::colors(setup)?, Vec2::ONE),

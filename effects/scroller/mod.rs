@@ -27,6 +27,7 @@ use reflection::Reflect;
 use scenery::Scenery;
 
 /// One of the sines that make up the wave.
+#[derive(Clone, Copy)]
 struct Swell {
     height: f32,
     /// Its crests are this many pixels apart, and one passes in this many seconds.
@@ -58,7 +59,7 @@ struct Columns {
 impl Columns {
     /// The band's top is in row `top` when it is flat, and the wave is `height` pixels high.
     fn on_wave(top: i32, height: f32, time: f64, study: WaveStudy) -> Self {
-        let lift = |x| height * lift(&SWELLS[..study.sines], (x - x % study.strip) as f32, time);
+        let lift = |x| height * lift(&study.swells, (x - x % study.strip) as f32, time);
         let lifts: [f32; WIDTH + 1] = std::array::from_fn(lift);
         Self {
             tops: std::array::from_fn(|x| top - lifts[x].round() as i32),
@@ -132,7 +133,7 @@ impl Effect for Scroller {
         } else {
             self.reflect.draw(screen, band, &columns, self.scenery.as_ref(), time);
         }
-        let gleam = if self.study.is_lit { GLEAM } else { 0.0 };
+        let gleam = self.study.gleam;
         columns.copy(&mut screen.page, band, IVec2::ZERO, |index, slope| {
             band.lit(index, slope * gleam)
         });

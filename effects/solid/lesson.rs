@@ -11,15 +11,15 @@ use crate::effects::shared::text::subtitle::INK;
 
 pub const STEPS: &[LessonStep] = &[
     LessonStep::new(
-        "A solid is a mesh of flat faces. Project their corners, and skip each face whose corners go anticlockwise: it looks away.",
+        "A solid is a mesh of flat faces. Project their corners, and skip each face whose corners go anticlockwise: it faces away.",
         "mode=wireframe model=torus caption='' y=80 size=0.9 speed=0.25 yaw=-20 light-azimuth=-60",
     ),
     LessonStep::new(
-        "Fill the faces, keeping the nearest at each pixel. In one colour, that gives only an outline.",
+        "Fill the faces, keeping the nearest at each pixel. In one colour, that gives only a silhouette.",
         "mode=solid model=torus caption='' y=80 size=0.9 speed=0.25 yaw=-20 light-azimuth=-60",
     ),
     LessonStep::new(
-        "Each face has a normal, the way it looks. Its dot product with the way to the lamp says how bright the face is.",
+        "Each face has a normal, which points straight out of it. Its dot product with the way to the lamp is the face's light.",
         "mode=shaded model=torus caption='' y=80 size=0.9 speed=0.25 yaw=-20 light-azimuth=-60",
     ),
     LessonStep::new(
@@ -32,7 +32,7 @@ pub const STEPS: &[LessonStep] = &[
     ),
     LessonStep::new(
         "An index can't be multiplied by light. So a table gives, for each index at each level of light, the nearest colour there is.",
-        "mode=shaded-texture texture=bricks show-texture=on x=220 model=torus caption='' y=80 size=0.9 speed=0.25 yaw=-20 light-azimuth=-60",
+        "mode=shaded-texture ambient=1 light-elevation=10 texture=bricks show-texture=on x=220 model=torus caption='' y=80 size=0.9 speed=0.25 yaw=-20 light-azimuth=-60",
     ),
     LessonStep::new(
         "For chrome, the picture is of a mirrored ball, and a corner's place on it is the x and y of its normal.",

@@ -33,7 +33,7 @@ fn material<'a>(mode: Mode, color: Paint<'a>, texture: Paint<'a>) -> Material<'a
         // It isn't filled: only its edges are drawn.
         Mode::Wireframe => Material::wireframe(color),
         Mode::Solid => Material::unlit(color),
-        // The light is worked out once, from the way that the face looks.
+        // The light is worked out once, from the way that the triangle faces.
         Mode::Shaded => Material::flat(color),
         // It is worked out at each corner, from the mean of the faces there, and blended between.
         Mode::Gouraud => Material::smooth(color),
@@ -104,7 +104,7 @@ impl Effect for Solid {
         skin.set_colors(&mut screen.palette);
         let mut view = self.pipeline.view(&mut screen.page, &shot.camera, self.lamp.light(clock));
         if exhibit.mode != Mode::Wireframe {
-            objects.clone().for_each(|(mesh, place)| shot.shadow(&mut view, mesh, place));
+            objects.clone().take(1).for_each(|(mesh, place)| shot.shadow(&mut view, mesh, place));
         }
         objects.clone().for_each(|(mesh, place)| view.draw(mesh, place, &material));
         // Where the near plane cuts a solid open, its inside shows.

@@ -60,7 +60,7 @@ impl Turntable {
         studio.shot(self.mount.at(clock), 0.2 * wave(self.speed.integral(clock), 13.0))
     }
 
-    /// Each mesh, and what puts it in the world.
+    /// The solid and then its moons, each with what puts it in the world.
     pub fn objects<'a>(
         &'a self,
         exhibit: &Exhibit<'a>,
@@ -77,7 +77,7 @@ impl Turntable {
         let moons = (0..self.moons).map(move |moon| {
             (&self.moon, table * orbit(time + MONTH * moon as f64 / self.moons as f64))
         });
-        moons.chain([(exhibit.mesh, place)])
+        [(exhibit.mesh, place)].into_iter().chain(moons)
     }
 
     /// Whether a solid of this `size` reaches the camera's near plane.

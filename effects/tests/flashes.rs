@@ -83,6 +83,31 @@ fn nor_does_one_whose_story_is_longer() {
     }
 }
 
+/// A fine pattern can flicker all over while the mean of each large block holds still.
+#[test]
+fn nor_does_much_of_the_rotozooms_pattern() {
+    const SIDE: usize = 8;
+    const PATCHES: usize = WIDTH * HEIGHT / (SIDE * SIDE);
+    let mut show = Renderer::new(&CATALOGUE, ["-e", "rotozoom"]).unwrap();
+    let patch_means = |frame: usize| {
+        let screen = show.frame_at(frame as f64 / FPS as f64).unwrap();
+        let (luminances, mut means) = (screen.palette.colors().map(luminance), [0.0; PATCHES]);
+        for (pixel, &index) in screen.page.pixels().iter().enumerate() {
+            let patch = pixel / WIDTH / SIDE * (WIDTH / SIDE) + pixel % WIDTH / SIDE;
+            means[patch] += luminances[usize::from(index)] / (SIDE * SIDE) as f32;
+        }
+        means
+    };
+    let frames: Vec<_> = (0..17 * FPS).map(patch_means).collect();
+    let flickering = |second: &[[f32; PATCHES]]| {
+        (0..PATCHES)
+            .filter_map(|patch| first_strobe(second.iter().map(|means| means[patch])))
+            .count()
+    };
+    let worst = frames.windows(FPS + 1).step_by(5).map(flickering).max().unwrap();
+    assert!(worst < PATCHES / 10, "{worst} patches of {PATCHES} flicker at once");
+}
+
 #[test]
 fn the_show_does_not_strobe() {
     assert_eq!(strobes(&[], None), None);

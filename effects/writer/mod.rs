@@ -91,7 +91,12 @@ impl Effect for Writer {
         let corner = center + desk.nudge - desk.home * stretch;
         if let Some(panel) = &self.panel {
             let bounds = |page| desk.bounds(page).map(|point: Vec2| corner + point * stretch);
-            panel.draw(screen, [page.saturating_sub(1), page].map(bounds), showing, seconds);
+            panel.draw(
+                screen,
+                [page, (page + 1).min(desk.pages() - 1)].map(bounds),
+                showing,
+                seconds,
+            );
         }
         desk.lettering.set_colors(&mut screen.palette);
         let size = finished.size() * stretch;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::{self, Span};
 use mode13h::effect::Setup;
-use mode13h::math::{Noise, overshoot, phase, smoothstep};
+use mode13h::math::{Noise, ease, phase, smoothstep};
 use mode13h::vga::{HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 
 use super::desk::{FACE, inks};
@@ -26,7 +26,7 @@ const PADDING: Vec2 = vec2(13.0, 9.0);
 const SHADOW: Vec2 = vec2(9.0, 8.0);
 /// The frame's shades, from the glass outward, on the sides that face the light.
 const MOULDING: [f32; 5] = [0.15, 0.5, 0.95, 0.7, 0.3];
-/// The pane takes this many seconds to fit a new page.
+/// The pane starts to fit the next page this many seconds before it comes.
 const REFIT: f32 = 0.35;
 
 pub struct Panel {
@@ -54,7 +54,7 @@ impl Panel {
         }))
     }
 
-    /// `bounds` are those of the page before, and of this one.
+    /// `bounds` are those of this page, and of the next.
     pub fn draw(
         &self,
         screen: &mut Screen,
@@ -66,7 +66,8 @@ impl Panel {
         screen.palette.ramp(FRAME, &self.frame);
         let (page, is_still) = (&mut screen.page, showing.reveal == Reveal::None);
         self.draw_knots(page, if is_still { 0.0 } else { seconds });
-        let fitted = if is_still { 1.0 } else { overshoot(showing.age / REFIT) };
+        let fitted =
+            if is_still { 0.0 } else { ease(1.0 - showing.left / REFIT.min(showing.span)) };
         let [first, last] = [0, 1].map(|end| bounds[0][end].lerp(bounds[1][end], fitted).round());
         if first != last {
             draw_pane(page, first - PADDING, last + PADDING);
