@@ -33,6 +33,23 @@ fn the_course_begins_with_the_machine() {
 }
 
 #[test]
+fn the_classic_effects_all_have_lessons() {
+    let classics = "copper-bars filled-polygons fire plasma rotozoom sine-scroller solid sprites \
+                    starfield still tunnel twister vectorballs voxel wireframe-cube";
+    for name in classics.split(' ') {
+        assert!(CATALOGUE.course().iter().any(|effect| effect.name() == name), "{name}");
+    }
+}
+
+#[test]
+fn the_primer_lists_the_effects_in_the_order_of_the_course() {
+    let primer = include_str!("../../docs/how-it-works.md");
+    let listed = primer.split("| [").skip(1).filter_map(|row| row.split(']').next());
+    let course: Vec<_> = CATALOGUE.course().into_iter().map(Definition::name).collect();
+    assert_eq!(listed.collect::<Vec<_>>(), course[3..]);
+}
+
+#[test]
 fn a_lesson_has_four_to_eight_steps_that_each_give_another_picture() {
     for effect in CATALOGUE.course() {
         let (name, steps) = (effect.name(), effect.steps());
