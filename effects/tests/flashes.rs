@@ -120,3 +120,8 @@ fn nor_does_a_template_or_the_invitation() {
     }
     assert_eq!(strobes(&["examples/invitation.toml"], None), None);
 }
+
+#[test]
+fn nor_does_the_course_of_lessons() {
+    assert_eq!(strobes(&["--explain"], None), None);
+}
