@@ -60,7 +60,7 @@ test("a reload loses nothing, and nor does opening someone's link", async ({ pag
 
   await page.goto("make.html#template=birthday&title=Bob");
   await expect(page.getByLabel("Their name")).toHaveValue("Bob");
-  await button(page, "Back").click();
+  await button(page, "Templates").click();
   await page.getByRole("region", { name: "Your work" }).getByText(MARKUP).click();
   await expectFrame(page, 19, flags);
 });
@@ -235,4 +235,23 @@ test("typing and sliding never stop the sound", async ({ page }) => {
     await page.getByRole("slider", { name: "Size" }).fill(`${notch}`);
   await expectMore();
   expect(await count("stop")).toBe(stops);
+});
+
+test("a link leaves out every file that the reel names", async ({ page }) => {
+  const reel = 'picture = "a.png"\n[[part]]\neffect = "still"\nstill.picture = "C:/art/b.png"';
+  await openFiles(page, written("mine.toml", reel), photo("a.png"), photo("b.png"));
+  const link = await way(page, "A link");
+  await expect(link).toContainText("without b.png and a.png");
+  await page.goto(await link.getByLabel("The link").inputValue());
+  await expectFrame(page, 1, ["-e", "still"]);
+});
+
+test("a link or an archive that can't be opened gets a message", async ({ page }) => {
+  await page.goto("make.html#reel=AAAA");
+  await expect(page.getByRole("alert")).toContainText("cut short or damaged");
+  await choose(button(page, "Open a file…"), written("card.zip", "PK"));
+  await expect(page.getByRole("alert")).toContainText("card.zip: it is damaged");
+  await page.goto("make.html#effect=frie");
+  await expect(page.getByRole("alert")).toContainText("did you mean `fire`?");
+  await expect(editorOf(page)).toContainText('effect = "frie"');
 });

@@ -7,7 +7,7 @@ import { Select } from "./controls/Select";
 import { Words } from "./controls/Words";
 import { fill, isFilled, unfill } from "./reel/edits";
 import { type Field, fieldOf, type Sheet } from "./reel/sheet";
-import type { Studio } from "./work/studio";
+import { type Studio, templateOf } from "./work/studio";
 
 /** What each flag is called where the reel doesn't say, and its folder if it names a file. */
 const FLAGS: Record<string, { label: string; folder?: string }> = {
@@ -93,7 +93,11 @@ function FieldControl({ studio, field }: { studio: Studio; field: Field }) {
       ) : flag === "view" ? (
         <Select {...control} value={value || "4:3"} choices={VIEWS} />
       ) : (
-        <Words {...control} isLong={flag === "text"} isSample={!isChanged} />
+        <Words
+          {...control}
+          isLong={flag === "text"}
+          isSample={!isChanged && !!templateOf(studio.work)}
+        />
       )}
     </Labelled>
   );

@@ -1,9 +1,11 @@
 // The picture, with what plays it and whatever has to be said about it.
 
+import { Invitation } from "../player/Invitation";
 import { Screen } from "../player/Screen";
 import { Control } from "../player/Transport";
 import { usePlayerState } from "../player/use-player";
 import { Timeline } from "./Timeline";
+import { inPageTerms } from "./words";
 import type { Studio } from "./work/studio";
 
 export function Preview({ studio }: { studio: Studio }) {
@@ -14,7 +16,9 @@ export function Preview({ studio }: { studio: Studio }) {
   return (
     <div class="preview">
       <div class="picture">
-        <Screen player={player} label="Your intro" />
+        <Screen player={player} label="Your intro">
+          <Invitation player={player} />
+        </Screen>
         <Trouble studio={studio} />
       </div>
       <div class="deck">
@@ -53,7 +57,7 @@ function Trouble({ studio }: { studio: Studio }) {
     : [`Line ${fault?.line}`, () => (studio.sought.value = fault)];
   return (
     <div class="trouble" role="alert">
-      <p>{notice ?? fault?.message}</p>
+      <p>{inPageTerms(notice ?? fault?.message ?? "")}</p>
       {(notice || fault?.line) && (
         <button type="button" onClick={act}>
           {action}

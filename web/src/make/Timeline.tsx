@@ -1,5 +1,6 @@
 // One lap of the show, to scrub along. It is marked in parts and in bars.
 
+import { useState } from "preact/hooks";
 import type { Player } from "../player/player";
 import { usePlayerState } from "../player/use-player";
 
@@ -9,9 +10,11 @@ const MOST_MARKS = 16;
 export function Timeline({ player }: { player: Player }) {
   const outline = usePlayerState(player, (state) => state.outline);
   const tenths = usePlayerState(player, (state) => Math.floor(state.position * 10 + 0.01));
+  // The show lags behind a finger, and mustn't drag the thumb back from under it.
+  const [held, setHeld] = useState<number>();
   if (!outline) return <div class="timeline" />;
   const { seconds, bars, parts } = outline;
-  const now = (tenths / 10) % seconds;
+  const now = held ?? (tenths / 10) % seconds;
   const at = (time: number) => `${(100 * time) / seconds}%`;
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(bars.length / MOST_MARKS)));
   const bar = bars.findLastIndex((start) => start <= now + 0.1);
@@ -43,7 +46,13 @@ export function Timeline({ player }: { player: Player }) {
         max={Math.max(0, seconds - 0.05)}
         step="any"
         value={now}
-        onInput={(event) => player.seek(event.currentTarget.valueAsNumber)}
+        onInput={({ currentTarget: { valueAsNumber: time } }) => {
+          setHeld(time);
+          player.seek(time);
+        }}
+        onChange={() => setHeld(undefined)}
+        onPointerUp={() => setHeld(undefined)}
+        onPointerCancel={() => setHeld(undefined)}
         onKeyDown={stepByBar}
       />
     </div>

@@ -9,9 +9,11 @@ import { Preview } from "./Preview";
 import { Parts } from "./parts/Parts";
 import { Send } from "./send/Send";
 import { ReelText } from "./text/ReelText";
+import { inPageTerms } from "./words";
 import type { Studio } from "./work/studio";
 
 const SAVING = {
+  untouched: "",
   saved: "Kept on this device",
   saving: "Saving…",
   failed: "This browser won't keep your work. To keep it, send yourself the reel and its files.",
@@ -34,7 +36,7 @@ export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => v
         )}
         {warnings.map((warning) => (
           <p class="caution" key={warning}>
-            {warning}
+            {inPageTerms(warning)}
           </p>
         ))}
         <div>
@@ -60,7 +62,7 @@ export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => v
         <Saving studio={studio} />
         <div class="actions">
           <button type="button" onClick={onLeave}>
-            Back
+            Templates
           </button>
           <button
             type="button"

@@ -13,7 +13,10 @@ export function listed(names: string[]): string {
   return new Intl.ListFormat("en-GB").format(names);
 }
 
-export function clock(seconds: number): string {
-  const whole = Math.round(seconds);
-  return `${Math.floor(whole / 60)}:${`${whole % 60}`.padStart(2, "0")}`;
+/** The engine's advice names the desktop's flags, which a page doesn't have. */
+export function inPageTerms(message: string): string {
+  return message
+    .replace(/(\n|; )--list .*/g, "")
+    .replace("--font names one", "you choose Letters, under Style, from a file")
+    .replace("--bpm", "`bpm` in the reel's text");
 }

@@ -104,6 +104,6 @@ function SeekBar({ player, outline }: { player: Player; outline?: Outline }) {
   );
 }
 
-function clock(seconds: number): string {
+export function clock(seconds: number): string {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }

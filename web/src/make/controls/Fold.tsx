@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 type Props = {
   title: string;
@@ -13,9 +13,14 @@ type Props = {
 export function Fold({ title, hint, isWanted, children }: Props) {
   const [isOpen, setOpen] = useState(false);
   useEffect(() => setOpen((isOpen) => isOpen || !!isWanted), [isWanted]);
+  // What it holds would otherwise open out of sight, beneath the edge of the window.
+  const summary = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isOpen) summary.current?.scrollIntoView({ block: "start" });
+  }, [isOpen]);
   return (
     <details class="fold" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
+      <summary ref={summary}>
         {title} {hint && <span class="hint">{hint}</span>}
       </summary>
       {isOpen && <div class="stack">{children}</div>}

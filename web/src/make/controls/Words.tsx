@@ -17,7 +17,12 @@ export function Words({ id, value, onChange, isLong, isCode, isSample }: Props) 
     autocapitalize: isCode ? ("off" as const) : undefined,
     spellcheck: isCode ? false : undefined,
     onInput: (event: Typing) => onChange(event.currentTarget.value),
-    onFocus: (event: Typing) => isSample && event.currentTarget.select(),
+    onFocus: ({ currentTarget: box }: Typing) => {
+      if (!isSample) return;
+      box.select();
+      // Safari puts the cursor where the finger was just after this.
+      setTimeout(() => box.value === value && document.activeElement === box && box.select());
+    },
   };
   if (!isLong && !value.includes("\n")) return <input {...shared} />;
   const rows = value

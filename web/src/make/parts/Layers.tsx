@@ -10,8 +10,6 @@ import type { Studio } from "../work/studio";
 import { EffectPicker } from "./EffectPicker";
 import { OptionControl } from "./OptionControl";
 
-const MOST_LAYERS = 8;
-
 /** `part` is which `[[part]]` it is, and `place` which part of the show. */
 type Props = { studio: Studio; part: number; place: number; layers: Layer[] };
 
@@ -67,11 +65,7 @@ export function Layers({ studio, part, place, layers }: Props) {
     <>
       <div class="caption">
         <h3>Layers, from the front</h3>
-        <button
-          type="button"
-          disabled={layers.length >= MOST_LAYERS}
-          onClick={() => setPicking(true)}
-        >
+        <button type="button" onClick={() => setPicking(true)}>
           Add a layer
         </button>
       </div>

@@ -19,7 +19,9 @@ const UNITS: [string, string][] = [
 ];
 
 export function Parts({ studio, sheet }: { studio: Studio; sheet: Sheet }) {
-  const [wanted, setWanted] = useState(0);
+  const [wanted, setWanted] = useState(() =>
+    sheet.parts.findLastIndex((_, part) => placeInShow(sheet, part) <= studio.player.state.part),
+  );
   const [isPicking, setPicking] = useState(false);
   const count = sheet.parts.length;
   const chosen = Math.min(wanted, count - 1);

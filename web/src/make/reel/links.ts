@@ -4,7 +4,7 @@ import { catalogue } from "../../engine/catalogue";
 import type { Show } from "../../engine/show";
 import { attempt } from "../trouble";
 import { asBefore, fill, isFilled, reelOf, write } from "./edits";
-import { fieldOf, fileLines, readSheet, type Sheet } from "./sheet";
+import { fieldOf, fileLines, type Line, readSheet, type Sheet } from "./sheet";
 
 /** The flags that a link can carry beside a template's name. */
 const FLAGS = ["title", "text", "palette", "font", "music", "view"];
@@ -22,16 +22,18 @@ export function reelOfShow(show: Show): { text: string; origin: string } {
 
 /** What a link is to play, and the user's files that it has to go without. */
 export function showForLink(text: string, origin: string, files: string[]) {
-  const lines = fileLines(readSheet(text)).filter(({ value }) => files.includes(value ?? ""));
-  const before = (attempt(() => fileLines(readSheet(origin))) ?? []).filter(
-    ({ value }) => !files.includes(value ?? ""),
-  );
-  const isTune = lines.some(({ address }) => address.key === "music");
-  const tune = before.find(({ address }) => address.key === "music")?.value ?? "none";
-  const bare = write(...lines.map(({ address }) => asBefore(address, before)))(text);
-  const reel = isTune && tune !== "none" ? fill("music", tune)(bare) : bare;
-  const leftOut = [...new Set(lines.map(({ value }) => value ?? ""))];
-  return { show: asTemplate(reel) ?? { reel }, leftOut };
+  const isOwn = ({ value }: Line) => files.includes(value ?? "");
+  const before = (attempt(() => fileLines(readSheet(origin))) ?? []).filter((it) => !isOwn(it));
+  const leftOut = new Set<string>();
+  let reel = text;
+  // Taking one line out may uncover another, which it had overruled.
+  for (;;) {
+    const lines = fileLines(readSheet(reel)).filter(isOwn);
+    const bare = write(...lines.map(({ address }) => asBefore(address, before)))(reel);
+    for (const { value } of lines) leftOut.add(value ?? "");
+    if (bare === reel) return { show: asTemplate(reel) ?? { reel }, leftOut: [...leftOut] };
+    reel = bare;
+  }
 }
 
 function filledIn(text: string, flags: Record<string, string>): string {

@@ -33,11 +33,15 @@ export function Export({ studio, title, action, order, children }: Props) {
     const work = { name: fileName(studio), text: studio.text.value, files: studio.files.value };
     const onProgress = (progress: number) => setState({ isRunning: true, progress });
     setState({ isRunning: true });
+    // A phone has better things to do meanwhile than to play it as well.
+    const wasPaused = studio.player.state.paused;
+    studio.player.setPaused(true);
     try {
       setState({ file: await run({ ...order, ...work }, onProgress, signal) });
     } catch (error) {
       if (!signal.aborted) setState({ failure: messageOf(error) });
     }
+    if (!wasPaused) studio.player.setPaused(false);
   };
   return (
     <section class="way" aria-label={title}>
@@ -78,6 +82,9 @@ function Result({ file }: { file: File }) {
   const files = [file];
   return (
     <>
+      {file.type.startsWith("image/") && <img src={url} alt="Your GIF" />}
+      {/* biome-ignore lint/a11y/useMediaCaption: its only sound is music */}
+      {file.type.startsWith("video/") && <video src={url} controls playsInline />}
       <p role="status">
         Ready: {file.name}, {fileSize(file.size)}.
       </p>

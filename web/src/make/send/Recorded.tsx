@@ -2,8 +2,8 @@
 
 import { useEffect, useState } from "preact/hooks";
 import type { Outline } from "../../engine/show";
+import { clock } from "../../player/Transport";
 import { Select } from "../controls/Select";
-import { clock } from "../words";
 import type { Studio } from "../work/studio";
 import { Export } from "./Export";
 import type { Size, VideoFormat } from "./job";

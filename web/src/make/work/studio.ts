@@ -34,7 +34,7 @@ export class Studio {
   readonly notice = signal<string | undefined>(undefined);
   /** The name of a file that is being read. */
   readonly reading = signal<string | undefined>(undefined);
-  readonly saving = signal<"saved" | "saving" | "failed">("saved");
+  readonly saving = signal<"untouched" | "saved" | "saving" | "failed">("untouched");
   readonly title;
   private savedFiles?: Files;
   private saves = 0;
@@ -150,10 +150,14 @@ export class Studio {
   }
 }
 
+export function templateOf(work: Work) {
+  return catalogue.templates.find(({ name }) => name === work.name);
+}
+
 /** What its owner would call it: "Anna", once that has been typed, and "birthday" before. */
 export function titleOf(work: Work, sheet: Sheet | undefined): string {
   const title = (sheet?: Sheet) => sheet && fieldOf(sheet, "title")?.value.trim();
-  const template = catalogue.templates.find(({ name }) => name === work.name);
+  const template = templateOf(work);
   const isSample = template && title(sheet) === title(readSheet(template.reel));
   return (!isSample && title(sheet)) || work.name;
 }
