@@ -62,8 +62,8 @@ for (const container of ["webm", "mp4"]) {
     const files = tinyReel();
     await openFiles(page, ...files);
     const video = await way(page, "A video");
-    await video.getByLabel("Size of the video").selectOption("Small");
-    await video.getByLabel("Kind of video").selectOption(container);
+    await video.getByLabel("Size").selectOption("Small");
+    await video.getByLabel("Format").selectOption(container);
     const path = await saved(video);
 
     const probe = ["-v", "error", "-count_frames", "-show_streams", "-show_format", "-of", "json"];
@@ -93,7 +93,7 @@ test("the reel and the files that it uses play on the desktop, and open again", 
   const files = tinyReel();
   await openFiles(page, ...files);
   await page.getByLabel("The title").fill(`${MARKUP}!`);
-  const path = await saved(await way(page, "The reel and its files"));
+  const path = await saved(await way(page, "A copy to keep"));
   const inside = Object.entries(unzipSync(readFileSync(path)));
   expect(inside.map(([name]) => name)).toEqual([
     "us.png",

@@ -122,7 +122,7 @@ test("parts and layers are added, moved and removed, and a number is made to mov
   await page.getByLabel("Unit of length").selectOption("bars");
   await page.getByLabel("It comes in by").selectOption("iris");
 
-  const reel = await saved(await way(page, "The reel and its files"));
+  const reel = await saved(await way(page, "A copy to keep"));
   expect(readFileSync(reel, "utf8").split("\n")).toEqual([
     "[[part]]",
     'effect = "fire"',
@@ -235,6 +235,13 @@ test("typing and sliding never stop the sound", async ({ page }) => {
     await page.getByRole("slider", { name: "Size" }).fill(`${notch}`);
   await expectMore();
   expect(await count("stop")).toBe(stops);
+});
+
+test("a character that the font lacks is named under its field", async ({ page }) => {
+  await openTemplate(page, "Birthday");
+  await page.getByLabel("Their name").fill("Sofía 🦒");
+  const field = page.locator(".labelled", { hasText: "Their name" });
+  await expect(field.getByRole("status")).toContainText("have no 🦒,");
 });
 
 test("a link leaves out every file that the reel names", async ({ page }) => {

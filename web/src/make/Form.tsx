@@ -1,12 +1,16 @@
 // The few fields that a reel `takes`.
 
 import { useId } from "preact/hooks";
+import type { Player } from "../player/player";
+import { clock } from "../player/Transport";
+import { usePlayerState } from "../player/use-player";
 import { Asset } from "./controls/Asset";
 import { Labelled } from "./controls/Labelled";
 import { Select } from "./controls/Select";
 import { Words } from "./controls/Words";
 import { fill, isFilled, unfill } from "./reel/edits";
 import { type Field, fieldOf, type Sheet } from "./reel/sheet";
+import { LackingCharacters } from "./Warnings";
 import { type Studio, templateOf } from "./work/studio";
 
 /** What each flag is called where the reel doesn't say, and its folder if it names a file. */
@@ -73,11 +77,18 @@ function FieldControl({ studio, field }: { studio: Studio; field: Field }) {
   const reset = () => studio.edit(unfill(flag, studio.work.origin));
   const remove = () => (original?.value === value ? control.onChange("") : reset());
   const isOwnFile = folder && Object.hasOwn(studio.files.value, value);
+  const isSample = !isChanged && !!templateOf(studio.work);
+  const onTaken = () => {
+    const isSong = flag === "music" && !studio.notice.value;
+    if (isSong) studio.player.setSound(true);
+    show();
+  };
   return (
     <Labelled
       id={control.id}
       label={label}
       hint={hint}
+      aside={isSample && ["title", "text"].includes(flag) ? "Type over the example" : undefined}
       onReset={isChanged && !isOwnFile ? reset : undefined}
       onFocus={show}
     >
@@ -88,17 +99,26 @@ function FieldControl({ studio, field }: { studio: Studio; field: Field }) {
           folder={folder}
           put={put}
           onRemove={remove}
-          onTaken={show}
+          onTaken={onTaken}
         />
       ) : flag === "view" ? (
         <Select {...control} value={value || "4:3"} choices={VIEWS} />
       ) : (
-        <Words
-          {...control}
-          isLong={flag === "text"}
-          isSample={!isChanged && !!templateOf(studio.work)}
-        />
+        <Words {...control} isLong={flag === "text"} isSample={isSample} />
       )}
+      {isOwnFile && <OwnFileNote player={studio.player} isSong={flag === "music"} />}
+      {!folder && <LackingCharacters player={studio.player} text={value} />}
     </Labelled>
+  );
+}
+
+/** It is better to learn this now than when sending. */
+function OwnFileNote({ player, isSong }: { player: Player; isSong: boolean }) {
+  const lap = usePlayerState(player, (state) => state.outline?.seconds);
+  return (
+    <p class="hint">
+      {isSong && lap && `It plays from its start, for ${clock(lap)}. `}
+      It will be in a video or a web page, but not in a link.
+    </p>
   );
 }

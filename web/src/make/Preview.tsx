@@ -13,11 +13,13 @@ export function Preview({ studio }: { studio: Studio }) {
   const paused = usePlayerState(player, (state) => state.paused);
   const sound = usePlayerState(player, (state) => state.sound);
   const hasMusic = usePlayerState(player, (state) => state.outline?.hasMusic);
+  // Once work has begun, nothing may cover it.
+  const isUntouched = studio.history.past.value.length === 0;
   return (
     <div class="preview">
       <div class="picture">
         <Screen player={player} label="Your intro">
-          <Invitation player={player} />
+          {isUntouched && <Invitation player={player} />}
         </Screen>
         <Trouble studio={studio} />
       </div>

@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Player } from "../player/player";
+import { clock } from "../player/Transport";
 import { usePlayerState } from "../player/use-player";
 
 /** With more bars than this, only every second, fourth or eighth is marked. */
@@ -39,6 +40,9 @@ export function Timeline({ player }: { player: Player }) {
             ),
         )}
       </div>
+      <time aria-hidden="true">
+        {clock(now)}/{clock(seconds)}
+      </time>
       <input
         type="range"
         aria-label="Timeline"

@@ -1,7 +1,6 @@
 // The second screen: one piece of work, with its picture beside its controls.
 
 import { useEffect, useState } from "preact/hooks";
-import { usePlayerState } from "../player/use-player";
 import { Fold } from "./controls/Fold";
 import { LookFields, MainFields } from "./Form";
 import { OwnFiles } from "./OwnFiles";
@@ -9,19 +8,18 @@ import { Preview } from "./Preview";
 import { Parts } from "./parts/Parts";
 import { Send } from "./send/Send";
 import { ReelText } from "./text/ReelText";
-import { inPageTerms } from "./words";
+import { OtherWarnings } from "./Warnings";
 import type { Studio } from "./work/studio";
 
 const SAVING = {
   untouched: "",
   saved: "Kept on this device",
   saving: "Saving…",
-  failed: "This browser won't keep your work. To keep it, send yourself the reel and its files.",
+  failed: "This browser won't keep your work. Press Send it, and save a copy to keep.",
 };
 
 export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => void }) {
   const [isSending, setSending] = useState(false);
-  const warnings = usePlayerState(studio.player, (state) => state.warnings);
   const [sheet, isStale] = [studio.sheet.value, studio.isStale.value];
   useUndoKeys(studio);
   return (
@@ -34,11 +32,10 @@ export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => v
             <MainFields studio={studio} sheet={sheet} />
           </fieldset>
         )}
-        {warnings.map((warning) => (
-          <p class="caution" key={warning}>
-            {inPageTerms(warning)}
-          </p>
-        ))}
+        <OtherWarnings
+          player={studio.player}
+          inFields={sheet?.fields.map(({ value }) => value).join() ?? ""}
+        />
         <div>
           {sheet && (
             <fieldset disabled={isStale}>
@@ -52,7 +49,7 @@ export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => v
           )}
           <Fold
             title="The reel's text"
-            hint="and its files"
+            hint="all of it, as code"
             isWanted={!sheet || !!studio.sought.value}
           >
             <ReelText studio={studio} />

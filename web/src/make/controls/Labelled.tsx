@@ -4,6 +4,8 @@ type Props = {
   id: string;
   label: string;
   hint?: string;
+  /** A few words on the line of its name. */
+  aside?: string;
   /** Puts it back as it was. Without this, it is as it was. */
   onReset?: () => void;
   onFocus?: () => void;
@@ -11,13 +13,14 @@ type Props = {
 };
 
 /** A control with its name, a line of help, and a way back. */
-export function Labelled({ id, label, hint, onReset, onFocus, children }: Props) {
+export function Labelled({ id, label, hint, aside, onReset, onFocus, children }: Props) {
   return (
     <div class="labelled" onFocusIn={onFocus}>
       <div class="caption">
         <label id={`${id}-label`} for={id}>
           {label}
         </label>
+        {aside && <span class="hint aside">{aside}</span>}
         {onReset && (
           <button type="button" class="quiet" aria-describedby={`${id}-label`} onClick={onReset}>
             Reset

@@ -79,6 +79,7 @@ function Result({ file }: { file: File }) {
     save.current?.focus();
     return () => URL.revokeObjectURL(url);
   }, [url]);
+  const [isSaved, setSaved] = useState(false);
   const files = [file];
   return (
     <>
@@ -86,10 +87,18 @@ function Result({ file }: { file: File }) {
       {/* biome-ignore lint/a11y/useMediaCaption: its only sound is music */}
       {file.type.startsWith("video/") && <video src={url} controls playsInline />}
       <p role="status">
-        Ready: {file.name}, {fileSize(file.size)}.
+        {isSaved
+          ? `Look for ${file.name} in your downloads, and attach it to a message.`
+          : `Ready: ${file.name}, ${fileSize(file.size)}.`}
       </p>
       <div class="row">
-        <a ref={save} class="button primary" href={url} download={file.name}>
+        <a
+          ref={save}
+          class="button primary"
+          href={url}
+          download={file.name}
+          onClick={() => setSaved(true)}
+        >
           Save it
         </a>
         {navigator.canShare?.({ files }) && (

@@ -24,8 +24,8 @@ export function LinkWay({ show, leftOut }: { show: Show; leftOut: string[] }) {
       <h3>A link</h3>
       {leftOut.length > 0 ? (
         <p class="caution">
-          A link can't carry your own files, so it will play without {listed(leftOut)}. A video or a
-          web page has everything in it.
+          A link can't carry your own files, so it will play without {listed(leftOut)}. Try it, to
+          see what plays instead.
         </p>
       ) : (
         <p>It plays on any phone or computer, with nothing to install.</p>

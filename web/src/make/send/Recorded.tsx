@@ -1,9 +1,10 @@
 // Video and GIF, each with its length and size.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useId, useState } from "preact/hooks";
 import type { Outline } from "../../engine/show";
 import { clock } from "../../player/Transport";
-import { Select } from "../controls/Select";
+import type { ControlProps } from "../controls/control";
+import { type Choices, Select } from "../controls/Select";
 import type { Studio } from "../work/studio";
 import { Export } from "./Export";
 import type { Size, VideoFormat } from "./job";
@@ -39,15 +40,15 @@ export function VideoWay({ studio, outline }: Props) {
       <p>For chats and social apps{outline.hasMusic && format?.audio && ", with the music"}.</p>
       <div class="row">
         {length}
-        <Select
-          label="Size of the video"
+        <Menu
+          label="Size"
           value={quality}
           choices={Object.keys(QUALITIES)}
           onChange={(name) => setQuality(name as Quality)}
         />
         {format && formats && formats.length > 1 && (
-          <Select
-            label="Kind of video"
+          <Menu
+            label="Format"
             value={format.container}
             choices={formats.map(({ container }) => [
               container,
@@ -57,6 +58,7 @@ export function VideoWay({ studio, outline }: Props) {
           />
         )}
       </div>
+      <CutShort seconds={seconds} lap={outline.seconds} />
       {formats && <Shortfall format={format} hasMusic={outline.hasMusic} />}
     </Export>
   );
@@ -78,7 +80,8 @@ function Shortfall({ format, hasMusic }: { format?: VideoFormat; hasMusic: boole
   if (format.audio !== "opus") return null;
   return (
     <p class="hint">
-      This browser can't make the usual kind of MP4, so older iPhones may not play this.
+      This browser can't make the usual kind of MP4, so older iPhones may not play this. For one of
+      those, send a link.
     </p>
   );
 }
@@ -100,20 +103,39 @@ export function GifWay({ studio, outline }: Props) {
       <p>It loops, and has no sound.</p>
       <div class="row">
         {length}
-        <Select label="Size of the GIF" value={scale} choices={sizes} onChange={setScale} />
+        <Menu label="Size" value={scale} choices={sizes} onChange={setScale} />
       </div>
+      <CutShort seconds={seconds} lap={outline.seconds} />
     </Export>
+  );
+}
+
+function CutShort({ seconds, lap }: { seconds: number; lap: number }) {
+  if (seconds >= lap) return null;
+  return (
+    <p class="caution">Any words and pictures that come after {clock(seconds)} are left out.</p>
+  );
+}
+
+function Menu(props: Omit<ControlProps, "id"> & { choices: Choices }) {
+  const id = useId();
+  return (
+    <div class="menu">
+      <label class="hint" for={id}>
+        {props.label}
+      </label>
+      <Select id={id} {...props} />
+    </div>
   );
 }
 
 /** A choice of length, and the control that makes it. */
 function useLength(kind: keyof typeof LONGEST, lap: number) {
   const cuts = [600, 60, 30, 10, 5].filter((cut) => cut < lap && cut <= LONGEST[kind]);
-  const choices = cuts.map((cut): [string, string] => [`${cut}`, `The first ${clock(cut)}`]);
+  const choices = cuts.map((cut): [string, string] => [`${cut}`, `Only the first ${clock(cut)}`]);
   if (lap <= LONGEST[kind]) choices.unshift([`${lap}`, `All of it, ${clock(lap)}`]);
   const [seconds, setSeconds] = useState(`${Math.min(lap, LONGEST[kind])}`);
-  const label = `Length of the ${kind === "gif" ? "GIF" : kind}`;
-  const control = <Select label={label} value={seconds} choices={choices} onChange={setSeconds} />;
+  const control = <Menu label="Length" value={seconds} choices={choices} onChange={setSeconds} />;
   return [Number(seconds), control] as const;
 }
 

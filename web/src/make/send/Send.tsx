@@ -28,31 +28,32 @@ export function Send({ studio, onClose }: { studio: Studio; onClose: () => void 
     show: { reel },
     leftOut: files,
   };
-  const first = [
-    <LinkWay key="link" {...link} />,
-    <VideoWay key="video" studio={studio} outline={outline} />,
-  ];
   const page = {
     kind: "page",
     title: studio.title.value,
     playerUrl: new URL("offline.js", location.href).href,
     wasmUrl: new URL(wasmUrl, location.href).href,
   } as const;
+  const [byLink, ...whole] = [
+    <LinkWay key="link" {...link} />,
+    <VideoWay key="video" studio={studio} outline={outline} />,
+    <Export key="page" studio={studio} title="A web page" action="Make the page" order={page}>
+      <p>One file, with your pictures and music in it. It plays in a browser, even offline.</p>
+    </Export>,
+  ];
+  const hasOwnFiles = link.leftOut.length > 0;
   return (
     <Dialog title="Send it" onClose={onClose}>
+      <p class="advice">
+        {hasOwnFiles
+          ? "A video suits yours best: it has your own files in it."
+          : "A link is the quickest way."}
+      </p>
       <div class="sendings">
-        {link.leftOut.length > 0 ? first.reverse() : first}
+        {hasOwnFiles ? [...whole, byLink] : [byLink, ...whole]}
         <GifWay studio={studio} outline={outline} />
-        <Export studio={studio} title="A web page" action="Make the page" order={page}>
-          <p>One file, with your pictures and music in it. It plays in a browser, even offline.</p>
-        </Export>
-        <Export
-          studio={studio}
-          title="The reel and its files"
-          action="Pack it up"
-          order={{ kind: "reel" }}
-        >
-          <p>To keep, to open here again, or to play with mode13h on a desktop.</p>
+        <Export studio={studio} title="A copy to keep" action="Pack it up" order={{ kind: "reel" }}>
+          <p>The reel and its files, to open here again or to play with mode13h on a desktop.</p>
         </Export>
       </div>
     </Dialog>
