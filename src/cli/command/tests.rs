@@ -62,16 +62,26 @@ const CATALOGUE: Catalogue =
     Catalogue::new(&[ledger("one"), ledger("two")]).with_pairings(&[("one.dots", "6", "two")]);
 
 /// Plays a command with some keys, a quarter of a second apart, and gives the arguments that it
-/// prints. In `keys`, a tab is the x-ray, `v<>` are arrows and `#` is Backspace.
+/// prints. In `keys`, a tab is the x-ray, `v<>` are arrows and `#` is Backspace. At `$` the
+/// reel is saved.
 fn tinker(arguments: &str, keys: &str) -> String {
+    tinker_every(Time::from_seconds(0.25), arguments, keys)
+}
+
+fn tinker_every(gap: Time, arguments: &str, keys: &str) -> String {
     let matches =
         Flags::command().get_matches_from(shlex::split(&format!("demo {arguments}")).unwrap());
     let flags = Flags::from_arg_matches(&matches).unwrap();
     let plan = load::plan(&flags, &CATALOGUE, Source::disk()).unwrap();
-    let mut session = Session::new(Plan { is_live: true, ..plan }).unwrap();
+    let plan = Plan { is_live: true, ..plan };
+    let mut session = Session::new(plan.clone()).unwrap();
     for key in keys.chars() {
-        session.advance(Time::from_seconds(0.25));
+        session.advance(gap);
         session.refresh().unwrap();
+        if key == '$' {
+            session.try_reload(plan).unwrap();
+            return Invocation::new(&matches).line(&session.take_recipe().unwrap());
+        }
         session.handle(Event::Pressed(match key {
             '\t' => Press::Tab,
             'v' => Press::Down,
@@ -161,4 +171,17 @@ fn a_shell_reads_back_any_word_and_a_terminal_obeys_none() {
         let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
         assert_eq!(String::from_utf8(output.stdout).unwrap(), format!("{word}."));
     }
+}
+
+#[test]
+fn the_start_is_in_the_tick_that_was_on_show() {
+    assert!(tinker_every(Time::from_ticks(1), "-e one", "\tv>\t").ends_with("--start 0.058"));
+    for millis in 1..30 {
+        tinker_every(Time::from_seconds(f64::from(millis) * 0.001_07), "-e one", "\tv>\t");
+    }
+}
+
+#[test]
+fn saving_a_watched_reel_prints_what_had_been_found() {
+    assert!(tinker("-e one", "\tv>$").contains("--set one.speed=1.1"));
 }

@@ -60,7 +60,7 @@ impl Session {
             flags.push(("seed", Some(self.plan.seed.to_string())));
         }
         if start <= LATEST_START {
-            flags.push(("start", Some(format!("{:.2}", start.seconds()))));
+            flags.push(("start", Some(written(start))));
         }
         Recipe { flags, basis }
     }
@@ -74,4 +74,12 @@ impl Session {
         sought.seek(cue.position().min(LATEST_START));
         (sought.current().part, sought.current().time) == (cue.part, cue.time)
     }
+}
+
+/// A moment in thousandths of a second, rounded so that it stays in its tick.
+fn written(time: Time) -> String {
+    let [down, up] = [f64::floor, f64::ceil].map(|round| round(time.seconds() * 1e3) / 1e3);
+    let is_same_tick = Time::from_seconds(down).ticks() == time.ticks();
+    let text = format!("{:.3}", if is_same_tick { down } else { up });
+    text.strip_suffix('0').unwrap_or(&text).into()
 }

@@ -98,6 +98,10 @@ impl Session {
         stage.limit_catching_up(REPLAY);
         stage.render(&playhead)?;
         self.warnings.extend_from_slice(playhead.reel().warnings());
+        // The edited reel has the last word, but the viewer can still have what they had found.
+        if self.changes != Changes::None {
+            self.recipe = Some(self.recipe());
+        }
         (self.panels.pick, self.changes) = (None, Changes::None);
         self.rendered = Some(playhead.current());
         (self.plan, self.playhead, self.stage) = (plan, playhead, stage);
