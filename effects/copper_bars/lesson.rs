@@ -12,10 +12,10 @@ stages! {
         to metal.",
     Swinging: "Move bars by the sine of an angle, each a little behind the last. They cross, but \
         blue is always on top."
-        with "y=80",
+        with "y=80 speed=0.4",
     Circling: "Let the angle's cosine say how near a bar is. Draw from far to near, the far ones \
         thin and dim, and they circle."
-        with "y=80",
+        with "y=80 speed=0.4",
     Slices: "For upright bars, draw one short slice of a rod in each row, swayed by two sines."
         with "kind=vertical",
     Trails: "Now start each row as a copy of the row above. Nothing is erased, so every slice \

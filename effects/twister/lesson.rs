@@ -18,11 +18,11 @@ stages! {
         with "twist=0",
     Twisted: "Turn each row a little further than the one above, by a wave that travels along. The \
         column winds."
-        with "twist=2",
+        with "twist=2 speed=0.6",
     Lit: "Light each span by how squarely its side faces a lamp."
-        with "twist=2",
+        with "twist=2 speed=0.6",
     Textured: "Stretch one line of a texture over each span, and the next line over the row below."
-        with "twist=2",
+        with "twist=2 speed=0.6",
     Whole: "Sway the middle of each row by another sine. The far columns are the same thing, \
         smaller.",
 }

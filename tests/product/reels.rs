@@ -194,7 +194,7 @@ fn the_show_has_the_core_effects_lasts_its_tune_and_takes_the_users_words() {
     assert!(sandbox.run("--inspect show.toml", 0).0.contains("seconds: 184.32"));
 
     sandbox.run("-e plasma -o logo.png", 0);
-    for (own, start) in [("--title ACME", 7), ("--text Hello", 33), ("--logo logo.png", 146)] {
+    for (own, start) in [("--title ACME", 7), ("--text Hello", 33), ("--logo logo.png", 148)] {
         let [usual, made] = ["", own].map(|own| sandbox.frame(&format!("{own} --start {start}")));
         assert!(differing_pixels(&usual, &made) > 500, "{own} changes nothing");
     }
