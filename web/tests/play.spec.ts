@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
-import { differences, expect, expectMoving, pictureOf, test } from "./support";
+import { differences, expect, expectMoving, pictureOf, positionOf, test } from "./support";
 
 const pack = (reel: string | Buffer) => deflateRawSync(reel).toString("base64url");
 const REEL = pack('[[part]]\neffect = "plasma+logo"\ntitle = "A title that is long enough to cut"');
@@ -47,6 +47,24 @@ test("a bad link gets a message, and a good one plays after it", async ({ page }
   await page.goto(`play.html#reel=${REEL}&unknown=key`);
   await expect(page.getByRole("alert")).toHaveCount(0);
   await expectMoving(pictureOf(page));
+});
+
+test("the tap that brings a card's sound starts it again", async ({ page }) => {
+  // The test's browser would allow sound without a tap.
+  await page.addInitScript(() => {
+    Object.defineProperty(AudioContext.prototype, "state", { value: "suspended" });
+  });
+  await page.goto("play.html#template=birthday");
+  await expect.poll(() => positionOf(pictureOf(page))).toBeGreaterThan(2);
+  const wentBack = await pictureOf(page).evaluateHandle((canvas) => {
+    const seen = { wentBack: false };
+    new MutationObserver(() => {
+      seen.wentBack ||= Number(canvas.dataset.position) < 1;
+    }).observe(canvas, { attributes: true });
+    return seen;
+  });
+  await page.getByRole("button", { name: "Tap for sound" }).click();
+  await expect.poll(() => wentBack.jsonValue()).toEqual({ wentBack: true });
 });
 
 test("a link's text stays text", async ({ page }) => {

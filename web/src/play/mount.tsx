@@ -13,6 +13,8 @@ import "./play.css";
 
 /** The controls stay for so many milliseconds after the pointer last moved. */
 const LINGER = 2500;
+/** A show that was saved as one file has no other pages beside it. */
+const IS_ON_SITE = /\/play(\.html)?$/.test(location.pathname);
 
 /** Fills `root` with a show. It may be called again with another. */
 export function mountPlay(root: HTMLElement, link: Link, engine?: Engine): void {
@@ -41,7 +43,12 @@ function Play({ link, engine }: { link: Link; engine?: Engine }) {
   return (
     <main class="play" data-overlay={isOverlay} data-stirred={isStirred}>
       <Screen player={player} label="The show" isAlone>
-        {(paused || !isOverlay) && <Invitation player={player} />}
+        {(paused || !isOverlay) && <Invitation player={player} from={link.start ?? 0} />}
+        {IS_ON_SITE && !isOverlay && (
+          <a class="button reply" href="make.html" target="_blank" rel="noopener">
+            Make your own
+          </a>
+        )}
         <Transport player={player} />
         {fault && <Refusal reason={explain(fault)} />}
       </Screen>

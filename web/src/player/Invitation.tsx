@@ -3,8 +3,14 @@ import { Icon } from "./Icon";
 import type { Player } from "./player";
 import { usePlayerState } from "./use-player";
 
+type Props = {
+  player: Player;
+  /** Where the tap starts the show again, so that none of it is missed with its sound. */
+  from?: number;
+};
+
 /** Lies over a picture until its first tap, which starts the show and brings its sound. */
-export function Invitation({ player }: { player: Player }) {
+export function Invitation({ player, from }: Props) {
   const [isTaken, setTaken] = useState(false);
   const hasMusic = usePlayerState(player, (state) => state.outline?.hasMusic);
   const paused = usePlayerState(player, (state) => state.paused);
@@ -17,6 +23,7 @@ export function Invitation({ player }: { player: Player }) {
   const accept = (event: MouseEvent) => {
     (event.currentTarget as HTMLElement).parentElement?.focus({ preventScroll: true });
     if (hasMusic) player.setSound(true);
+    if (from !== undefined && !paused) player.seek(from);
     player.setPaused(false);
     setTaken(true);
   };

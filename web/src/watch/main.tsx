@@ -38,12 +38,16 @@ function Watch() {
             A DOS-style demo on an emulated VGA card. This is no video: every pixel and every note
             is being worked out as you watch.
           </p>
+          <p>
+            Put your own name, photo and song in it, and send it as a card, an invitation or a
+            banner.
+          </p>
           <div class="ways">
             <a class="button primary" href="make.html">
               Make your own
             </a>
             <a class="button" href="learn.html">
-              Learn how
+              See the tricks
             </a>
           </div>
           <dl class="keys">
