@@ -10,7 +10,7 @@ use super::report::print;
 use crate::effect::Catalogue;
 use crate::formats::Source;
 use crate::math::Time;
-use crate::player::Session;
+use crate::player::SessionCore;
 
 /// Each frame counts at its quickest, which leaves out the time that other programs took.
 const PASSES: usize = 2;
@@ -23,7 +23,7 @@ pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
     if flags.effect.is_empty() && flags.files.is_empty() && flags.template.is_none() {
         flags.effect.push("all".into());
     }
-    let mut session = Session::new(load::plan(&flags, catalogue, Source::disk())?)?;
+    let mut session = SessionCore::new(load::plan(&flags, catalogue, Source::disk())?)?;
     for _ in 0..session.reel().parts().len() {
         let microseconds = frame_cost(&session)?.as_secs_f64() * 1e6;
         print(&format!("{}\t{microseconds:.1}\n", session.playhead().part().name()))?;
@@ -33,7 +33,7 @@ pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
 }
 
 /// The mean cost of one tick and one draw, over the length of the current part.
-fn frame_cost(start: &Session) -> Result<Duration> {
+fn frame_cost(start: &SessionCore) -> Result<Duration> {
     let frames = start.playhead().part().length.min(LONGEST).ticks().max(1);
     let mut costs = vec![Duration::MAX; frames as usize];
     for _ in 0..PASSES {

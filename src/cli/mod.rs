@@ -28,7 +28,7 @@ use crate::effect::{Assets, Catalogue};
 use crate::fault::Mistake;
 use crate::formats::Source;
 use crate::output::{Window, program, stderr};
-use crate::player::{Plan, Session};
+use crate::player::{Plan, SessionCore};
 use crate::reel::{Overrides, Rules};
 
 /// Runs a demo as the process's command line asks, and gives the code to exit with: 0 on success,
@@ -83,7 +83,7 @@ fn obey(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<()> 
         stderr::say(format!("the words `{text}` will scroll; --text-file reads that file"));
     }
     if flags.print_reel {
-        let mut session = Session::new(load::plan(flags, catalogue, Source::disk())?)?;
+        let mut session = SessionCore::new(load::plan(flags, catalogue, Source::disk())?)?;
         session.take_warnings().iter().for_each(stderr::say);
         let printed = session.reel().to_toml(flags.rules())?;
         return print(untouched_template(flags, catalogue, &printed)?.unwrap_or(&printed));
@@ -103,6 +103,6 @@ fn untouched_template(
     let Some(name) = &flags.template else { return Ok(None) };
     let plan =
         Plan { overrides: Overrides::default(), ..load::plan(flags, catalogue, Source::disk())? };
-    let is_untouched = Session::new(plan)?.reel().to_toml(Rules::default())? == printed;
+    let is_untouched = SessionCore::new(plan)?.reel().to_toml(Rules::default())? == printed;
     Ok(is_untouched.then_some(catalogue.template(name)?.reel()))
 }

@@ -13,7 +13,7 @@ use crate::formats::Source;
 use crate::math::Time;
 use crate::output::cleanup::{self, Interrupt};
 use crate::output::{Display, Sizing, Terminal, Window, program, stderr};
-use crate::player::{Live, Plan, Preferences, Session, Watch};
+use crate::player::{Live, Plan, Preferences, SessionCore, Watch};
 
 const WINDOW_FPS: u32 = 60;
 const TERMINAL_FPS: u32 = 30;
@@ -21,7 +21,7 @@ const TERMINAL_FPS: u32 = 30;
 pub fn run(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<()> {
     let load = |source| Ok(Plan { is_live: true, ..load::plan(flags, catalogue, source)? });
     let source = Source::disk();
-    let mut session = Session::new(load(source.clone())?)?;
+    let mut session = SessionCore::new(load(source.clone())?)?;
     session.take_warnings().iter().for_each(stderr::say);
     cleanup::on_signal(quit)?;
     let sizing = flags.sizing(session.reel().view());

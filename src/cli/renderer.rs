@@ -7,12 +7,12 @@ use super::{Flags, load};
 use crate::effect::Catalogue;
 use crate::formats::Source;
 use crate::math::Time;
-use crate::player::Session;
+use crate::player::SessionCore;
 use crate::vga::Screen;
 
 /// Renders any moment of a show.
 pub struct Renderer {
-    session: Session,
+    session: SessionCore,
 }
 
 impl Renderer {
@@ -26,7 +26,7 @@ impl Renderer {
         let flags = Flags::try_parse_from(
             std::iter::once(catalogue.name().unwrap_or("demo").into()).chain(arguments),
         )?;
-        Ok(Self { session: Session::new(load::plan(&flags, catalogue, Source::disk())?)? })
+        Ok(Self { session: SessionCore::new(load::plan(&flags, catalogue, Source::disk())?)? })
     }
 
     /// The frame at `seconds` into the show. Going forward is quick; going back replays the part.

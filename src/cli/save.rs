@@ -19,7 +19,7 @@ use crate::output::{
     Container, Encoding, Gif, Numbering, Png, PngSequence, Progress, Quality, Recorder, Sizing,
     Surround, Video, stderr,
 };
-use crate::player::{Excerpt, Export, Session};
+use crate::player::{Excerpt, Export, SessionCore};
 use crate::reel::Reel;
 
 const GIF_SCALE: u32 = 1;
@@ -44,7 +44,7 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
     check_fit(flags, &kind)?;
     let plan = load::plan(flags, catalogue, Source::disk())?;
     let assets = &plan.assets.clone();
-    let mut session = Session::new(plan)?;
+    let mut session = SessionCore::new(plan)?;
     session.take_warnings().iter().for_each(stderr::say);
     let reel = session.reel();
     let sizing = flags.sizing(reel.view());
@@ -117,7 +117,7 @@ fn png(flags: &Flags, sizing: Sizing) -> Png {
     Png::new(sizing.canvas(PNG_SCALE), flags.crt)
 }
 
-fn still(flags: &Flags, mut session: Session, path: &Path) -> Result<()> {
+fn still(flags: &Flags, mut session: SessionCore, path: &Path) -> Result<()> {
     let unused = [
         ("--duration", flags.duration.is_some()),
         ("--fps", flags.fps.is_some()),

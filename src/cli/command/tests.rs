@@ -9,7 +9,7 @@ use crate::effect::option::{Choice, Count, Number, PaletteOption, Switch, Text};
 use crate::effect::{Catalogue, Clock, Definition, Dial, Effect, Input, LessonStep, Setup};
 use crate::formats::Source;
 use crate::math::Time;
-use crate::player::{Plan, Session};
+use crate::player::{Plan, SessionCore};
 use crate::vga::{Ramp, Screen, Shades};
 use crate::viewer::{Event, Press};
 
@@ -74,7 +74,7 @@ fn tinker_every(gap: Time, arguments: &str, keys: &str) -> String {
     let flags = Flags::from_arg_matches(&matches).unwrap();
     let plan = load::plan(&flags, &CATALOGUE, Source::disk()).unwrap();
     let plan = Plan { is_live: true, ..plan };
-    let mut session = Session::new(plan.clone()).unwrap();
+    let mut session = SessionCore::new(plan.clone()).unwrap();
     for key in keys.chars() {
         session.advance(gap);
         session.refresh().unwrap();

@@ -141,7 +141,7 @@ fn serve(shared: &Arc<Shared>) -> Result<()> {
         }
     }
     if CLOSES_DEVICE {
-        drop(ManuallyDrop::into_inner(device));
+        ManuallyDrop::into_inner(device).close();
     }
     Ok(())
 }

@@ -4,7 +4,8 @@ use anyhow::{Result, bail};
 
 use crate::music::Sample;
 
-pub enum Device {}
+/// It never opens, so nothing else is ever asked of it.
+pub struct Device;
 
 impl Device {
     pub fn open(_: impl Fn(&mut [Sample])) -> Result<Self> {
@@ -12,6 +13,8 @@ impl Device {
     }
 
     pub fn set_running(&mut self, _: bool) -> Result<()> {
-        match *self {}
+        Ok(())
     }
+
+    pub fn close(self) {}
 }

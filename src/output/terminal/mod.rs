@@ -17,7 +17,7 @@ use glam::{UVec2, Vec2, vec2};
 use grid::Grid;
 use ink::Depth;
 use job::JobControl;
-use painter::Painter;
+use painter::CellPainter;
 use shrinker::Shrinker;
 use takeover::Takeover;
 use termina::event::{MouseButton, MouseEvent, MouseEventKind};
@@ -32,7 +32,7 @@ pub struct Terminal {
     sizing: Sizing,
     depth: Depth,
     shrinker: Shrinker,
-    painter: Painter,
+    painter: CellPainter,
     text_boxes: Vec<TextBox>,
     dragging_from: Option<Vec2>,
 }
@@ -54,7 +54,7 @@ impl Terminal {
             job,
             sizing,
             depth: Depth::of_terminal(|name| std::env::var(name).ok()),
-            painter: Painter::default(),
+            painter: CellPainter::default(),
             text_boxes: Vec::new(),
             dragging_from: None,
         })
@@ -80,13 +80,13 @@ impl Display for Terminal {
                 termina::Event::Key(key) => events.extend(keys::event_of(key)),
                 termina::Event::Mouse(mouse) => events.extend(self.drag(mouse).map(Event::Dragged)),
                 // Even back at the same size, the terminal may have cut off or moved what it had.
-                termina::Event::WindowResized(_) => self.painter = Painter::default(),
+                termina::Event::WindowResized(_) => self.painter = CellPainter::default(),
                 _ => {}
             }
         }
         if self.job.wants_to_stop() {
             self.takeover.lend(|| self.job.stop()).context("can't take the terminal back")?;
-            self.painter = Painter::default();
+            self.painter = CellPainter::default();
         }
         Ok(())
     }

@@ -9,11 +9,11 @@ const BEGIN_FRAME: &str = "\x1b[?2026h";
 const END_FRAME: &str = "\x1b[?2026l";
 
 #[derive(Default)]
-pub struct Painter {
+pub struct CellPainter {
     shown: Option<Grid>,
 }
 
-impl Painter {
+impl CellPainter {
     /// Only the cells that differ are sent, and a colour only when it isn't the one in use.
     pub fn changes_to(&mut self, grid: Grid) -> Result<String, Error> {
         let shown = self.shown.take().filter(|shown| shown.size() == grid.size());
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn only_changed_cells_are_sent() {
-        let (mut painter, mut levels) = (Painter::default(), [0; 30]);
+        let (mut painter, mut levels) = (CellPainter::default(), [0; 30]);
         painter.changes_to(grid(&levels)).unwrap();
         assert_eq!(painter.changes_to(grid(&levels)).unwrap(), "");
         (levels[11], levels[14]) = (63, 63);
@@ -81,7 +81,7 @@ mod tests {
         fn a_terminal_ends_up_with_each_frame(frames in any::<[[u8; 30]; 4]>()) {
             let [rows, columns] = [3_u16, 5].map(|cells| cells.try_into().unwrap());
             let mut terminal = vt100::Parser::new(rows, columns, 0);
-            let mut painter = Painter::default();
+            let mut painter = CellPainter::default();
             for levels in frames.map(|frame| frame.map(|level| level % 3)) {
                 terminal.process(painter.changes_to(grid(&levels)).unwrap().as_bytes());
                 for (place, level) in (0..).zip(levels) {

@@ -7,11 +7,11 @@ use crate::math::Time;
 use crate::music::Sample;
 use crate::output::{Canvas, Delays, GifStream, Sizing, TrueColor};
 use crate::player::embed::Show;
-use crate::player::{Export, Plan, Session};
+use crate::player::{Export, Plan, SessionCore};
 
 /// The first so many seconds of a show, with the frames and the sound of the desktop's exports.
 pub struct Taping {
-    session: Session,
+    session: SessionCore,
     export: Export,
     video: Option<TrueColor>,
     gif: Option<GifStream<Vec<u8>>>,
@@ -20,7 +20,7 @@ pub struct Taping {
 impl Taping {
     /// Any mistake in the show is found now.
     pub fn new(show: &Show, seconds: f64, fps: u32) -> Result<Self> {
-        let session = Session::new(Plan { is_live: false, ..show.plan()? })?;
+        let session = SessionCore::new(Plan { is_live: false, ..show.plan()? })?;
         let export =
             Export { start: Time::ZERO, duration: seconds, speed: 1.0, fps, looped: false };
         Ok(Self { session, export, video: None, gif: None })

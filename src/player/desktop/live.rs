@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::pacer::Pacer;
 use super::watch::Watch;
 use crate::output::{Display, Sizing, Speaker, program, save_screenshot, stderr};
-use crate::player::session::{Recipe, Request, Session};
+use crate::player::session::{Recipe, Request, SessionCore};
 
 /// Keys are read this often when paused, and at least this often however low the frame rate.
 const LONGEST_SLEEP: Duration = Duration::from_millis(40);
@@ -26,7 +26,7 @@ pub struct Live<'a> {
 }
 
 impl Live<'_> {
-    pub fn run(self, mut session: Session, display: &mut dyn Display) -> Result<()> {
+    pub fn run(self, mut session: SessionCore, display: &mut dyn Display) -> Result<()> {
         if display.text_columns().is_none() {
             session.greet();
         }
@@ -40,7 +40,7 @@ impl Live<'_> {
 
 struct Player<'a, 'b> {
     settings: Live<'b>,
-    session: Session,
+    session: SessionCore,
     display: &'a mut dyn Display,
     speaker: Speaker,
     /// The take that the title names.

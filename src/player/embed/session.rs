@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Show;
 use crate::math::Time;
 use crate::music::{RATE, SILENCE, Sample, Stream};
-use crate::player::session::{self, Request};
+use crate::player::session::{Request, SessionCore};
 use crate::vga::Screen;
 use crate::viewer::Event;
 
@@ -23,7 +23,7 @@ use crate::viewer::Event;
 /// # Ok(()) }
 /// ```
 pub struct Session {
-    pub(crate) inner: session::Session,
+    pub(crate) inner: SessionCore,
     /// The sound so far, and the number of the sample that it would give next.
     stream: Option<(Stream, u64)>,
     last_sample: Sample,
@@ -35,7 +35,7 @@ impl Session {
 
     /// Starts a show. Any mistake in it is found now, before anything plays.
     pub fn new(show: &Show) -> Result<Self> {
-        Ok(Self { inner: session::Session::new(show.plan()?)?, stream: None, last_sample: SILENCE })
+        Ok(Self { inner: SessionCore::new(show.plan()?)?, stream: None, last_sample: SILENCE })
     }
 
     /// Takes up an edited show at the same moment. After an error, the last good one plays on.

@@ -9,11 +9,11 @@ use super::frames::Export;
 use super::seam::Seam;
 use crate::music::{RATE, Soundtrack};
 use crate::output::{Recorder, Wav, stderr};
-use crate::player::Session;
+use crate::player::SessionCore;
 
 impl Export {
     /// Gives the size of the result in bytes.
-    pub fn run(&self, mut session: Session, mut recorder: Box<dyn Recorder>) -> Result<u64> {
+    pub fn run(&self, mut session: SessionCore, mut recorder: Box<dyn Recorder>) -> Result<u64> {
         let mut seam = self.looped.then(|| Seam::new(*self, &session));
         for frame in 0..self.frames() {
             session.seek(self.time_of(frame));

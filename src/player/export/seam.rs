@@ -11,7 +11,7 @@
 use anyhow::Result;
 
 use super::frames::Export;
-use crate::player::Session;
+use crate::player::SessionCore;
 use crate::reel::{Look, Mixer, Sheet, Transition};
 
 pub struct Seam {
@@ -19,14 +19,14 @@ pub struct Seam {
     /// How many frames of the dissolve are at the end of the export, and how many at its beginning.
     closing: u64,
     opening: u64,
-    twin: Session,
+    twin: SessionCore,
     mixer: Mixer,
     mixed: Sheet,
     clear: Sheet,
 }
 
 impl Seam {
-    pub fn new(export: Export, session: &Session) -> Self {
+    pub fn new(export: Export, session: &SessionCore) -> Self {
         let length = u64::from(export.fps).min(export.frames().div_ceil(3));
         let has_lead_in = |frames: &u64| export.span(*frames) <= export.start;
         let closing = if session.reel().is_lone() {

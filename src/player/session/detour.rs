@@ -6,7 +6,7 @@ use std::mem::swap;
 use anyhow::Result;
 
 use super::plan::Plan;
-use super::state::Session;
+use super::state::SessionCore;
 use crate::math::Time;
 use crate::reel::{Overrides, Rules, Script};
 
@@ -16,10 +16,10 @@ pub(super) struct Detour {
     /// The effects that are being explained, as `--effect` takes them.
     pub effects: String,
     /// The show that waits.
-    show: Session,
+    show: SessionCore,
 }
 
-impl Session {
+impl SessionCore {
     pub(super) fn toggle_lesson(&mut self) {
         if self.detour.is_some() {
             self.end_lesson();
@@ -47,7 +47,7 @@ impl Session {
 
     fn begin_lesson(&mut self) -> Result<()> {
         let effects = self.playhead.part().name();
-        let mut lesson = Session::new(Plan {
+        let mut lesson = SessionCore::new(Plan {
             script: Script::of_lessons(Some(&effects), &self.plan.catalogue)?,
             overrides: Overrides::default(),
             rules: Rules { hold: self.plan.rules.hold, once: true, shuffle: None },

@@ -1,7 +1,7 @@
 //! What a session does about each key.
 
 use super::controls::{Action, Focus, HINT};
-use super::state::Session;
+use super::state::SessionCore;
 use crate::effect::Input;
 use crate::math::Time;
 use crate::music::BEATS_PER_BAR;
@@ -25,7 +25,7 @@ pub enum Request {
     Screenshot,
 }
 
-impl Session {
+impl SessionCore {
     /// Names the keys that matter most, for the first few seconds.
     pub fn greet(&mut self) {
         if self.preferences.hints {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Plan, Request, Session};
+use super::{Plan, Request, SessionCore};
 use crate::effect::option::Count;
 use crate::effect::{Assets, Catalogue, Clock, Definition, Effect, Input, LessonStep, Setup};
 use crate::formats::{File, Source};
@@ -47,8 +47,8 @@ const CATALOGUE: Catalogue = Catalogue::new(&[
 ])
 .with_aliases(&[("both", &["taught", "plain"])]);
 
-fn session(reel: &str) -> Result<Session> {
-    Session::new(Plan {
+fn session(reel: &str) -> Result<SessionCore> {
+    SessionCore::new(Plan {
         script: Script::read(&File::from_bytes("reel", reel.as_bytes().to_vec()), &CATALOGUE)?,
         assets: Assets::new(CATALOGUE.files(), Source::memory(Vec::new())),
         catalogue: CATALOGUE,
@@ -61,14 +61,14 @@ fn session(reel: &str) -> Result<Session> {
 }
 
 /// The level and the seconds in the middle of the screen, after some more seconds.
-fn after(session: &mut Session, seconds: f64) -> [u8; 2] {
+fn after(session: &mut SessionCore, seconds: f64) -> [u8; 2] {
     session.advance(Time::from_seconds(seconds));
     session.refresh().unwrap();
     let [level, seconds, _] = session.picture().screen.colors().nth(32_160).unwrap().levels();
     [level, seconds]
 }
 
-fn press(session: &mut Session, press: Press) -> Option<Request> {
+fn press(session: &mut SessionCore, press: Press) -> Option<Request> {
     session.handle(Event::Pressed(press))
 }
 

@@ -20,4 +20,4 @@ mod xray;
 pub use keys::Request;
 pub use plan::Plan;
 pub use recipe::{LATEST_START, Recipe, RecipeBasis};
-pub use state::{Preferences, Session};
+pub use state::{Preferences, SessionCore};

@@ -1,6 +1,6 @@
 //! The flags that give what is on the screen, after tinkering.
 
-use super::state::Session;
+use super::state::SessionCore;
 use crate::math::Time;
 use crate::reel::{Flag, Playhead};
 
@@ -24,7 +24,7 @@ pub enum RecipeBasis {
     AnotherShow,
 }
 
-impl Session {
+impl SessionCore {
     /// The recipe from when the x-ray was last closed, if that is new.
     pub fn take_recipe(&mut self) -> Option<Recipe> {
         self.recipe.take()

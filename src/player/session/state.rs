@@ -15,7 +15,7 @@ use crate::reel::{Cue, Playhead, Reel, Rehearsal, Sheet, Stage, Transition, Way}
 /// After a reload, simulations replay this much, not the hours that a part may have run.
 pub(super) const REPLAY: Time = Time::from_seconds(30.0);
 
-pub struct Session {
+pub struct SessionCore {
     pub(super) plan: Plan,
     pub(super) playhead: Playhead,
     pub(super) stage: Stage,
@@ -46,7 +46,7 @@ impl Default for Preferences {
     }
 }
 
-impl Session {
+impl SessionCore {
     /// Any mistake in the plan is found now, before anything plays.
     pub fn new(plan: Plan) -> Result<Self> {
         let reel = plan.reel()?;

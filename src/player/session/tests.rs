@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Plan, Request, Session};
+use super::{Plan, Request, SessionCore};
 use crate::effect::option::{Number, PaletteOption, X};
 use crate::effect::{Assets, Catalogue, Clock, Definition, Dial, Effect, Input, Setup};
 use crate::fault::Fault;
@@ -90,17 +90,17 @@ fn plan(reel: &str) -> Result<Plan> {
     })
 }
 
-fn session(reel: &str) -> Session {
-    Session::new(plan(reel).unwrap()).unwrap()
+fn session(reel: &str) -> SessionCore {
+    SessionCore::new(plan(reel).unwrap()).unwrap()
 }
 
-fn at(session: &mut Session, seconds: f64) -> Screen {
+fn at(session: &mut SessionCore, seconds: f64) -> Screen {
     session.seek(Time::from_seconds(seconds));
     session.render().unwrap().screen.clone()
 }
 
 /// The probe's ticks, its distance in tenths, and its count of keys.
-fn probed(session: &mut Session) -> [u8; 3] {
+fn probed(session: &mut SessionCore) -> [u8; 3] {
     session.render().unwrap().screen.page.pixels()[..3].try_into().unwrap()
 }
 
@@ -115,7 +115,7 @@ fn dot(screen: &Screen) -> Option<(usize, usize)> {
 const RED: Color = Color::new(63, 0, 0);
 const BLUE: Color = Color::new(0, 0, 40);
 
-fn press(session: &mut Session, key: char) -> Option<Request> {
+fn press(session: &mut SessionCore, key: char) -> Option<Request> {
     session.handle(Event::Pressed(Press::Char(key)))
 }
 
@@ -132,7 +132,7 @@ fn it_plays_from_memory_and_leaves_devices_to_its_driver() {
     );
     session.advance(Time::from_seconds(1.0));
     assert_eq!(probed(&mut session), [70, 10, 1]);
-    let is_covered = |session: &mut Session| {
+    let is_covered = |session: &mut SessionCore| {
         session.picture().screen.clone() != *session.frame(None).unwrap().screen
     };
     assert!(is_covered(&mut session));
@@ -143,12 +143,12 @@ fn it_plays_from_memory_and_leaves_devices_to_its_driver() {
 #[test]
 fn a_fault_is_data_and_the_last_good_reel_plays_on() {
     let bad = "[[part]]\neffect = 'probe'\nspeed = \"1 + bas\"";
-    let error = Session::new(plan(bad).unwrap()).err().unwrap();
+    let error = SessionCore::new(plan(bad).unwrap()).err().unwrap();
     let place = &error.downcast_ref::<Fault>().unwrap().place;
     assert_eq!((place.file.to_str(), place.line, place.column), (Some("show/reel.toml"), 3, 14));
 
     let tall = "[[part]]\neffect = 'probe'\nspeed = '''\n0: 1,\n2: bas'''";
-    let error = Session::new(plan(tall).unwrap()).err().unwrap();
+    let error = SessionCore::new(plan(tall).unwrap()).err().unwrap();
     let place = &error.downcast_ref::<Fault>().unwrap().place;
     assert_eq!((place.line, place.column), (5, 4));
 
@@ -263,7 +263,7 @@ fn a_carried_layer_goes_on_untouched_by_the_transition() {
 fn a_carried_layer_is_as_a_seek_would_find_it_after_a_key_or_a_hold() {
     for held in [0.3, 2.5] {
         let rules = Rules { hold: true, ..Rules::default() };
-        let mut session = Session::new(Plan { rules, ..plan(CHAIN).unwrap() }).unwrap();
+        let mut session = SessionCore::new(Plan { rules, ..plan(CHAIN).unwrap() }).unwrap();
         press(&mut session, ' ');
         session.advance(Time::from_seconds(held));
         probed(&mut session);
@@ -276,7 +276,7 @@ fn a_carried_layer_is_as_a_seek_would_find_it_after_a_key_or_a_hold() {
 #[test]
 fn a_carried_layer_refuses_a_new_value_for_what_is_read_once() {
     let error =
-        Session::new(plan(&format!("{CHAIN}\nprobe.palette = 'ice'")).unwrap()).err().unwrap();
+        SessionCore::new(plan(&format!("{CHAIN}\nprobe.palette = 'ice'")).unwrap()).err().unwrap();
     assert!(error.to_string().contains("line 16: palette: it is read once"), "{error}");
     session(&format!("{CHAIN}\npalette = 'ice'"));
 }

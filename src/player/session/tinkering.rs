@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result};
 
 use super::knob::knobs;
-use super::state::{REPLAY, Session};
+use super::state::{REPLAY, SessionCore};
 use crate::effect::Given;
 use crate::reel::{Layer, Part, Setting, Stage, Way};
 use crate::typed::number;
@@ -24,7 +24,7 @@ pub(super) enum Changes {
     Followed,
 }
 
-impl Session {
+impl SessionCore {
     /// Moves the pick down the list of options, or up it and off its top.
     pub(super) fn pick(&mut self, way: Way) {
         let count = knobs(self.playhead.part()).len();

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use glam::UVec2;
 use handles::Handles;
 use shared_image::SharedImage;
-use visual::{ChannelMasks, Probe};
+use visual::{ChannelMasks, VisualProbe};
 use x11_dl::xlib::Xlib;
 
 use super::system::{NO_DISPLAY, SystemWindow, open_minifb};
@@ -45,7 +45,7 @@ impl SystemWindow for NativeWindow {
         let x = Xlib::open().map_err(|_| anyhow!(NO_DISPLAY))?;
         let (masks, window) = {
             // It stays until minifb has connected, since a server resets when its last client leaves.
-            let probe = Probe::connect(&x)?;
+            let probe = VisualProbe::connect(&x)?;
             (probe.masks()?, open_minifb(size)?)
         };
         let handles = Handles::of(&window).context(NO_DISPLAY)?;

@@ -9,7 +9,7 @@ use x11_dl::xlib::{self, Xlib};
 use crate::output::window::system::NO_DISPLAY;
 
 /// A connection of our own. minifb crashes on a display that it can't use, so this looks first.
-pub struct Probe<'a> {
+pub struct VisualProbe<'a> {
     x: &'a Xlib,
     display: *mut xlib::Display,
 }
@@ -18,7 +18,7 @@ pub struct Probe<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ChannelMasks([u32; 3]);
 
-impl<'a> Probe<'a> {
+impl<'a> VisualProbe<'a> {
     pub fn connect(x: &'a Xlib) -> Result<Self> {
         // SAFETY: minifb asks for threads too, and that has to come before any other call.
         let display = unsafe {
@@ -59,7 +59,7 @@ impl<'a> Probe<'a> {
     }
 }
 
-impl Drop for Probe<'_> {
+impl Drop for VisualProbe<'_> {
     fn drop(&mut self) {
         // SAFETY: it is open, and nothing else has it.
         unsafe { (self.x.XCloseDisplay)(self.display) };
