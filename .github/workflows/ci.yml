@@ -16,6 +16,8 @@ jobs:
           fetch-depth: 0 # .ci/promises builds earlier releases
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: bash .ci/run
+        env:
+          CHROMIUM: /usr/bin/google-chrome
 
   build:
     strategy:
