@@ -1,5 +1,5 @@
 //! Fifteen workloads for the drawing primitives and the window's scaler, specified so exactly that
-//! another renderer can be timed on the same work. `inputs.rs` and `workloads.rs` say what they are.
+//! another renderer can be timed on the same work. `benches/peers/README.md` says what they are.
 //!
 //! `cargo bench --bench primitives [WORKLOAD...]` checks each workload's result and then prints a
 //! line for it, with tabs between: its name, `mode13h`, nanoseconds for its batch, and the pixels
