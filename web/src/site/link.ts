@@ -9,7 +9,8 @@ export type Link = { show: Show; start?: number; paused?: boolean };
 export class LinkError extends Error {}
 
 const VERSION = 1;
-const FLAGS = ["title", "text", "palette", "font", "music", "view"];
+/** The flags that a link can carry. */
+export const FLAGS = ["title", "text", "palette", "font", "music", "view"];
 /** In seconds, as for `--start`. */
 const LATEST_START = 3600;
 /** A byte unpacks to a thousand at most, so this many go only a little past the limit. */

@@ -2,12 +2,10 @@
 
 import { catalogue } from "../../engine/catalogue";
 import type { Show } from "../../engine/show";
+import { FLAGS } from "../../site/link";
 import { attempt } from "../trouble";
 import { asBefore, fill, isFilled, reelOf, write } from "./edits";
 import { fieldOf, fileLines, type Line, readSheet, type Sheet } from "./sheet";
-
-/** The flags that a link can carry beside a template's name. */
-const FLAGS = ["title", "text", "palette", "font", "music", "view"];
 
 /** The reel that a link plays, and the one that it was filled in from. */
 export function reelOfShow(show: Show): { text: string; origin: string } {
