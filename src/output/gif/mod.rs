@@ -3,8 +3,6 @@
 //! Since nothing is lost, what a viewer shows before a frame is just the screen before it. Frames
 //! therefore don't wait for each other's results, and batches of them can go to threads of their own.
 
-#[cfg(not(target_family = "wasm"))]
-mod file;
 mod frame;
 mod table;
 
@@ -14,8 +12,6 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
-#[cfg(not(target_family = "wasm"))]
-pub use file::Gif;
 use frame::Packer;
 use gif::{Encoder, Frame, Repeat};
 
@@ -24,7 +20,7 @@ use super::indexed::Enlarger;
 use crate::vga::Screen;
 
 /// Delays are in hundredths of a second. Viewers show a frame with a shorter delay for much longer.
-const SHORTEST_DELAY: u64 = 2;
+pub const SHORTEST_DELAY: u64 = 2;
 const FRAMES_PER_BATCH: usize = 12;
 /// More would only wait for the one thread that renders.
 const MOST_THREADS: usize = 8;

@@ -10,9 +10,9 @@ pub use encoder::Encoding;
 use ffmpeg::{Ffmpeg, file, words};
 use glam::UVec2;
 
-use super::true_color::TrueColor;
 use super::whole_file::{Draft, cant_write};
-use super::{Canvas, Recorder, Surround, Wav};
+use super::{Recorder, Wav};
+use crate::output::{Canvas, Surround, TrueColor};
 use crate::vga::Screen;
 
 /// ffmpeg's names for `0x00RRGGBB` and `0xAARRGGBB`, each with what it is to be turned into.

@@ -6,7 +6,7 @@ use std::ptr::null;
 use anyhow::{Result, ensure};
 use x11_dl::xlib::{self, Xlib};
 
-use crate::output::window::system::NO_DISPLAY;
+use crate::output::desktop::window::system::NO_DISPLAY;
 
 /// A connection of our own. minifb crashes on a display that it can't use, so this looks first.
 pub struct VisualProbe<'a> {

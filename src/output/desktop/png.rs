@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::indexed::{Enlarger, rgb_table};
-use super::true_color::TrueColor;
 use super::whole_file::{Draft, DraftFolder, cant_write, folder_of};
-use super::{Canvas, Recorder, Surround, program, stderr};
+use super::{Recorder, program, stderr};
+use crate::output::indexed::{Enlarger, rgb_table};
+use crate::output::{Canvas, Surround, TrueColor};
 use crate::vga::Screen;
 
 /// Makes the bytes of PNG files. They are indexed, unless the CRT look or a glow needs more colours.

@@ -22,7 +22,8 @@ use shrinker::Shrinker;
 use takeover::Takeover;
 use termina::event::{MouseButton, MouseEvent, MouseEventKind};
 
-use super::{Display, Sizing};
+use super::Display;
+use crate::output::Sizing;
 use crate::vga::{Screen, Viewport};
 use crate::viewer::{Event, TextBox};
 

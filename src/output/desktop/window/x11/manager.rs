@@ -7,8 +7,8 @@ use x11_dl::xlib::{self, Atom};
 
 use super::NativeWindow;
 use super::handles::Handles;
+use crate::output::desktop::window::icon;
 use crate::output::program;
-use crate::output::window::icon;
 
 const STATE: &CStr = c"_NET_WM_STATE";
 const FULLSCREEN: &CStr = c"_NET_WM_STATE_FULLSCREEN";

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Delays, GifStream, SHORTEST_DELAY};
-use crate::output::whole_file::{Draft, cant_write};
-use crate::output::{Canvas, Recorder};
+use super::Recorder;
+use super::whole_file::{Draft, cant_write};
+use crate::output::gif::SHORTEST_DELAY;
+use crate::output::{Canvas, Delays, GifStream};
 use crate::vga::Screen;
 
 pub struct Gif {

@@ -18,8 +18,8 @@ use minifb::{MouseButton, MouseMode};
 use native::NativeWindow;
 use system::SystemWindow;
 
-use super::true_color::TrueColor;
-use super::{Display, Sizing};
+use super::Display;
+use crate::output::{Sizing, TrueColor};
 use crate::vga::{Screen, Viewport};
 use crate::viewer::Event;
 

@@ -1,0 +1,28 @@
+//! The outputs that need a disk or a device.
+
+pub mod cleanup;
+mod display;
+mod gif_file;
+mod png;
+pub mod program;
+mod progress;
+mod recorder;
+mod speaker;
+pub mod stderr;
+mod terminal;
+mod video;
+mod wav;
+mod whole_file;
+mod window;
+
+pub use display::Display;
+pub use gif_file::Gif;
+pub use progress::Progress;
+pub use recorder::Recorder;
+pub use speaker::Speaker;
+pub use terminal::Terminal;
+pub use video::{Container, Encoding, Quality, Video};
+pub use wav::Wav;
+pub use window::Window;
+
+pub use self::png::{Numbering, Png, PngSequence, save_screenshot};

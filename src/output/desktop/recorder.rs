@@ -1,0 +1,13 @@
+//! What an export needs of a file format.
+
+use anyhow::Result;
+
+use crate::vga::Screen;
+
+/// Somewhere that an export's frames go.
+pub trait Recorder {
+    fn record(&mut self, screen: &Screen) -> Result<()>;
+
+    /// Completes the output, and gives its size in bytes. Dropping it instead leaves no trace.
+    fn finish(self: Box<Self>) -> Result<u64>;
+}
