@@ -1,6 +1,8 @@
 //! A program that embeds the demo gets what the desktop shows.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use mode13h::effect::{Catalogue, Clock, Definition, Effect, Setup};
+use mode13h::vga::Screen;
 use mode13h::{Event, Fault, Press, Request, Session, Show};
 
 use super::{CATALOGUE, frame, renderer};
@@ -62,5 +64,74 @@ fn sound_is_the_same_in_pieces_and_follows_the_keys() -> Result<()> {
     assert_eq!(session.handle(Event::Pressed(Press::Char('p'))), None);
     assert!(!session.is_audible());
     assert_eq!(session.handle(Event::Pressed(Press::Char('f'))), Some(Request::Fullscreen));
+    Ok(())
+}
+
+#[test]
+fn any_time_at_all_is_soon_reached() -> Result<()> {
+    const CENTURY: f64 = 100.0 * 365.0 * 86_400.0;
+    let brief = "music = \"afterglow\"\nseconds = 0.05\n[[part]]\neffect = \"fire\"\n[[part]]\neffect = \"fill\"";
+    for reel in [brief, "[[part]]\neffect = \"fill\""] {
+        let mut session = Session::new(&Show::new(&CATALOGUE).with_reel(reel)?)?;
+        for (seconds, reached) in
+            [(f64::INFINITY, CENTURY), (f64::NAN, 0.0), (1e12, CENTURY), (-1.0, 0.0)]
+        {
+            session.seek(seconds);
+            session.frame()?;
+            assert_eq!(session.position(), reached);
+            session.seek(0.0);
+            (0..2).for_each(|_| session.advance(seconds));
+            session.frame()?;
+            assert_eq!(session.position(), reached);
+        }
+        session.fill_sound(u64::MAX, &mut [[0; 2]; 64]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_seek_over_many_laps_finds_what_playing_would() -> Result<()> {
+    let reel =
+        "[[part]]\neffect = \"plasma\"\nseconds = 0.7\n[[part]]\neffect = \"fire\"\nseconds = 1.1";
+    let show = Show::new(&CATALOGUE).with_reel(reel)?;
+    let (mut played, mut sought) = (Session::new(&show)?, Session::new(&show)?);
+    for quarter in 1..=60 {
+        played.advance(0.25);
+        sought.seek(0.0);
+        sought.seek(f64::from(quarter) / 4.0);
+        assert!(played.frame()? == sought.frame()?, "at {}", played.position());
+    }
+    Ok(())
+}
+
+#[test]
+fn the_tune_stops_for_a_lesson_and_comes_back_after_it() -> Result<()> {
+    let mut session = Session::new(&Show::new(&CATALOGUE).with_reel(FIRE)?)?;
+    let mut samples = vec![[0; 2]; 9000];
+    let is_heard = [0, 9000, 18_000].map(|first| {
+        session.fill_sound(first, &mut samples);
+        session.handle(Event::Pressed(Press::Char('e')));
+        samples.iter().any(|&sample| sample != [0; 2])
+    });
+    assert_eq!(is_heard, [true, false, true]);
+    Ok(())
+}
+
+#[test]
+fn a_frame_that_fails_goes_on_failing() -> Result<()> {
+    struct Broken;
+    impl Effect for Broken {
+        fn new(_: &Setup) -> Result<Self> {
+            bail!("it can't start")
+        }
+        fn color_count(&self) -> usize {
+            1
+        }
+        fn draw(&mut self, _: &mut Screen, _: &Clock) {}
+    }
+    const BROKEN: Catalogue = Catalogue::new(&[Definition::new::<Broken>("broken", "")]);
+
+    let mut session = Session::new(&Show::new(&BROKEN))?;
+    assert!(session.frame().is_err() && session.frame().is_err());
     Ok(())
 }

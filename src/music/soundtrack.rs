@@ -61,6 +61,12 @@ impl Soundtrack {
         self.tune.as_ref()
     }
 
+    /// Whether the other has the very same tune, laid out in the same way. Its beat may differ.
+    pub(super) fn sounds_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| (it.tune().map(Arc::as_ptr), it.lap));
+        ours == theirs
+    }
+
     /// The tempo that was given or found, which a printed reel has to state.
     pub fn bpm(&self) -> Option<f64> {
         self.bpm

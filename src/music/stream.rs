@@ -20,6 +20,11 @@ impl Stream {
         Self { soundtrack, position, playing: None, declick: Declick::default() }
     }
 
+    /// Whether a stream of this soundtrack would sound the same.
+    pub fn plays(&self, soundtrack: &Soundtrack) -> bool {
+        self.soundtrack.sounds_like(soundtrack)
+    }
+
     /// Its beginning is to be heard after this sample, not after silence.
     pub fn follow_on_from(&mut self, last: Sample) {
         self.declick = Declick::after(last);

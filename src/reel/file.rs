@@ -38,6 +38,11 @@ impl Script {
         .script()
     }
 
+    /// A reel that was never a file.
+    pub fn of_text(text: &str, catalogue: &Catalogue) -> Result<Self> {
+        Self::read(&File::from_bytes("reel", text.as_bytes().to_vec()), catalogue)
+    }
+
     /// The show that `--explain` asks for.
     pub fn of_lessons(effects: Option<&str>, catalogue: &Catalogue) -> Result<Self> {
         Self::read(&File::from_bytes("lesson", catalogue.lessons(effects)?.into_bytes()), catalogue)

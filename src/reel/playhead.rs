@@ -104,6 +104,7 @@ impl Playhead {
         while !self.holds() && self.current.time >= self.part().length {
             let (outgoing, overrun) = (self.current, self.current.time - self.part().length);
             self.enter_next(overrun);
+            self.pass_over_laps();
             let Part { transition, transition_length: length, .. } = *self.part();
             self.handover = Some(Handover { outgoing, transition, length, is_by_key: false });
         }
@@ -177,6 +178,19 @@ impl Playhead {
     /// The very same playing, in a reel that differs only in its options; nothing if it has lost a part.
     pub fn in_variant(&self, reel: Arc<Reel>) -> Option<Self> {
         (reel.parts.len() == self.reel.parts.len()).then(|| Self { reel, ..self.clone() })
+    }
+
+    /// From the start of a lap, goes at once over all but the last of the whole laps that have run.
+    fn pass_over_laps(&mut self) {
+        let count = self.reel.parts.len() as u64;
+        if !self.slot.is_multiple_of(count) {
+            return;
+        }
+        let lap = self.reel.parts.iter().fold(Time::ZERO, |sum, part| sum + part.length);
+        if let laps @ 1.. = self.current.time.div_rem(lap).0.saturating_sub(1) {
+            self.current.began += lap * laps;
+            self.enter(self.slot + laps * count, self.current.time - lap * laps);
+        }
     }
 
     fn holds(&self) -> bool {

@@ -66,7 +66,7 @@ impl WebSession {
     }
 
     pub fn seek(&mut self, seconds: f64) {
-        self.session.leap(seconds);
+        self.session.seek(seconds);
     }
 
     #[wasm_bindgen(js_name = setPaused)]

@@ -8,6 +8,7 @@ use crate::draw::Font;
 use crate::effect::option::{Kind, OptionInfo, of_every_layer};
 use crate::effect::{Assets, Catalogue, Definition, LessonStep, Template};
 use crate::formats::Source;
+use crate::player::LATEST_START;
 use crate::player::embed::{Session, Show};
 use crate::reel::{MOST_REEL_BYTES, Transition};
 use crate::vga::Color;
@@ -67,7 +68,7 @@ pub fn fonts(catalogue: &Catalogue) -> Result<Value> {
 
 /// Numbers that the pages must agree with.
 pub fn constants() -> Value {
-    json!({ "sampleRate": Session::SAMPLE_RATE, "mostReelBytes": MOST_REEL_BYTES })
+    json!({ "sampleRate": Session::SAMPLE_RATE, "mostReelBytes": MOST_REEL_BYTES, "latestStart": LATEST_START.seconds() })
 }
 
 fn built_in(catalogue: &Catalogue) -> Assets {

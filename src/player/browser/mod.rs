@@ -19,9 +19,6 @@ use crate::math::Time;
 pub use crate::reel::worksheet::*;
 pub use crate::typed::names::same as same_name;
 
-/// A seek replays a layer exactly, unless it has been on for longer than this.
-const LONGEST_REPLAY: Time = Time::from_seconds(300.0);
-
 impl Session {
     /// The page has its own controls, and so needs no hints in the picture.
     #[doc(hidden)]
@@ -33,12 +30,6 @@ impl Session {
     #[doc(hidden)]
     pub fn set_paused(&mut self, is_paused: bool) {
         self.inner.set_paused(is_paused);
-    }
-
-    /// A seek that is over soon, however far a link asks it to go.
-    #[doc(hidden)]
-    pub fn leap(&mut self, seconds: f64) {
-        self.inner.leap(Time::from_seconds(seconds), LONGEST_REPLAY);
     }
 
     /// Draws the picture if the show has moved, and says whether it had.

@@ -9,10 +9,14 @@ use crate::player::session::{Request, SessionCore};
 use crate::vga::Screen;
 use crate::viewer::Event;
 
+/// Show time stops here, well short of where its numbers would overflow.
+const A_CENTURY: Time = Time::from_seconds(100.0 * 365.0 * 86_400.0);
+
 /// A show that is playing, with no loop, clock, thread, disk or device of its own.
 ///
 /// Whoever drives it says how much time has passed and which keys were pressed, and takes its frames
-/// and its sound. They are the very frames and samples that [`run`](crate::run) would give.
+/// and its sound. They are the very frames and samples that [`run`](crate::run) would give. Show time
+/// stops at a century, and a time that is negative or not a number counts as 0.
 ///
 /// ```
 /// # use mode13h::{Session, Show, effect::Catalogue};
@@ -40,9 +44,7 @@ impl Session {
 
     /// Takes up an edited show at the same moment. After an error, the last good one plays on.
     pub fn reload(&mut self, show: &Show) -> Result<()> {
-        self.inner.try_reload(show.plan()?)?;
-        self.stream = None;
-        Ok(())
+        self.inner.try_reload(show.plan()?)
     }
 
     /// Does what a key or the mouse asks for, or passes it on if only the driver can.
@@ -52,12 +54,16 @@ impl Session {
 
     /// Tells it how much of the viewer's time has passed. A paused show stays where it is.
     pub fn advance(&mut self, seconds: f64) {
-        self.inner.advance(Time::from_seconds(seconds));
+        let left = A_CENTURY - self.inner.playhead().position();
+        self.inner.limit_replay();
+        self.inner.advance(Time::from_seconds(seconds).min(left));
     }
 
-    /// Goes to a show time, forward or back.
+    /// Goes to a show time, forward or back. So that this is soon over, a simulation replays no
+    /// more than the last five minutes on the way there.
     pub fn seek(&mut self, seconds: f64) {
-        self.inner.seek(Time::from_seconds(seconds));
+        self.inner.limit_replay();
+        self.inner.seek(Time::from_seconds(seconds).min(A_CENTURY));
     }
 
     /// The show time in seconds, as `--start` counts it.
@@ -80,12 +86,14 @@ impl Session {
     /// Fills `samples` with left and right, from sample number `first` of the show. A driver may mix
     /// as far ahead of the picture as it likes. Going on from the last call is quickest.
     pub fn fill_sound(&mut self, first: u64, samples: &mut [[i16; 2]]) {
-        let mut stream = match self.stream.take() {
-            Some((stream, next)) if next == first => stream,
-            left => {
-                let mut stream = Stream::new(self.inner.reel().soundtrack(), first);
-                // After a reload, the new sound is heard straight after the old.
-                stream.follow_on_from(if left.is_none() { self.last_sample } else { SILENCE });
+        let (soundtrack, first) =
+            (self.inner.reel().soundtrack(), first.min(A_CENTURY.samples(RATE)));
+        let mut stream = match self.stream.take().filter(|(_, next)| *next == first) {
+            Some((stream, _)) if stream.plays(soundtrack) => stream,
+            before => {
+                let mut stream = Stream::new(soundtrack, first);
+                // After a reload or a lesson, the new sound is heard straight after the old.
+                stream.follow_on_from(if before.is_some() { self.last_sample } else { SILENCE });
                 stream
             }
         };

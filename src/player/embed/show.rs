@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::effect::{Assets, Catalogue, Given};
-use crate::formats::{File, Source};
+use crate::formats::Source;
 use crate::math::Time;
 use crate::player::Plan;
 use crate::reel::{self, Overrides, Rules, Script, Setting, Shorthand};
@@ -92,6 +92,6 @@ impl Show {
     }
 
     fn read(&self, text: &str) -> Result<Script> {
-        Script::read(&File::from_bytes("reel", text.as_bytes().to_vec()), &self.catalogue)
+        Script::of_text(text, &self.catalogue)
     }
 }

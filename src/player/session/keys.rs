@@ -8,9 +8,6 @@ use crate::music::BEATS_PER_BAR;
 use crate::reel::{Transition, Way};
 use crate::viewer::Event;
 
-/// After a key, a layer is replayed exactly, unless it has been on for longer than this.
-const LONGEST_REPLAY: Time = Time::from_seconds(300.0);
-
 /// What a key asks of whoever drives the session, since only they can do it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -75,7 +72,7 @@ impl SessionCore {
                 // A fade would stand still at its start.
                 self.playhead
                     .skip(way, if self.is_paused { Transition::Cut } else { Transition::Fade });
-                self.stage.limit_catching_up(LONGEST_REPLAY);
+                self.limit_replay();
                 *self.stage.input() = Input::default();
                 self.panels.pick = None;
                 // A step's caption has its name already.
@@ -120,7 +117,7 @@ impl SessionCore {
         let step = if way == Way::Next { BEATS_PER_BAR } else { -BEATS_PER_BAR };
         let beat = soundtrack.beat_at(self.playhead.position()) + step;
         self.playhead.scrub(if beat < 0.0 { Time::ZERO } else { soundtrack.time_of_beat(beat) });
-        self.stage.limit_catching_up(LONGEST_REPLAY);
+        self.limit_replay();
         let position = self.playhead.position();
         let bar = (self.reel().soundtrack().beat_at(position) / BEATS_PER_BAR) as u64 + 1;
         self.hint(&format!("Bar {bar}, {:.1} s", position.seconds()));

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Plan, Request, SessionCore};
 use crate::effect::option::Count;
 use crate::effect::{Assets, Catalogue, Clock, Definition, Effect, Input, LessonStep, Setup};
-use crate::formats::{File, Source};
+use crate::formats::Source;
 use crate::math::Time;
 use crate::reel::{Overrides, Rules, Script};
 use crate::vga::{Color, Screen};
@@ -49,7 +49,7 @@ const CATALOGUE: Catalogue = Catalogue::new(&[
 
 fn session(reel: &str) -> Result<SessionCore> {
     SessionCore::new(Plan {
-        script: Script::read(&File::from_bytes("reel", reel.as_bytes().to_vec()), &CATALOGUE)?,
+        script: Script::of_text(reel, &CATALOGUE)?,
         assets: Assets::new(CATALOGUE.files(), Source::memory(Vec::new())),
         catalogue: CATALOGUE,
         overrides: Overrides::default(),

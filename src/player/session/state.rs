@@ -14,6 +14,8 @@ use crate::reel::{Cue, Playhead, Reel, Rehearsal, Sheet, Stage, Transition, Way}
 
 /// After a reload, simulations replay this much, not the hours that a part may have run.
 pub(super) const REPLAY: Time = Time::from_seconds(30.0);
+/// After a jump, a layer is replayed exactly, unless it has been on for longer than this.
+const LONGEST_REPLAY: Time = Time::from_seconds(300.0);
 
 pub struct SessionCore {
     pub(super) plan: Plan,
@@ -162,6 +164,11 @@ impl SessionCore {
         self.playhead.seek(position);
     }
 
+    /// Has the next picture come soon, however far the playhead has jumped by then.
+    pub fn limit_replay(&mut self) {
+        self.stage.limit_catching_up(LONGEST_REPLAY);
+    }
+
     /// Like [`seek`](Self::seek), but only the last `replayed` on the way there is simulated.
     pub fn leap(&mut self, position: Time, replayed: Time) {
         self.stage.limit_catching_up(replayed);
@@ -175,8 +182,9 @@ impl SessionCore {
 
     /// Draws the picture at the playhead, with nothing written over it.
     pub fn render(&mut self) -> Result<&Sheet> {
-        self.rendered = Some(self.playhead.current());
-        self.stage.render(&self.playhead)
+        let sheet = self.stage.render(&self.playhead);
+        self.rendered = sheet.is_ok().then(|| self.playhead.current());
+        sheet
     }
 
     /// Draws the picture if the playhead has moved, and says whether it had. The show moves on from

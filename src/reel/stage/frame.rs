@@ -53,7 +53,7 @@ impl Stage {
 
     /// The next frame simulates no more than this much of the time that leads up to it.
     pub fn limit_catching_up(&mut self, most: Time) {
-        self.most_ticks = most.ticks();
+        self.most_ticks = self.most_ticks.min(most.ticks());
     }
 
     /// What the current part's layers will see in their next ticks.
