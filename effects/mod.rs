@@ -129,32 +129,32 @@ pub const CATALOGUE: Catalogue = Catalogue::new(&with_sources![
 .with_templates(&[
     Template::new(
         "birthday",
-        "A card: fireworks, a name, a photo and your wishes",
+        "A birthday card: fireworks, a name, a photo and your wishes",
         include_str!("templates/birthday.toml"),
     ),
     Template::new(
         "cracktro",
-        "A chrome logo, copper bars and a scroller",
+        "A 1990s intro: your name in chrome, stars, and a message that rolls by",
         include_str!("templates/cracktro.toml"),
     ),
     Template::new(
         "invitation",
-        "A name, then pages of text in time with the music",
+        "An invitation: the event's name, then the details in time with the music",
         include_str!("templates/invitation.toml"),
     ),
     Template::new(
         "stream",
-        "A 16:9 \"starting soon\" screen with a countdown; also an overlay",
+        "A \"starting soon\" screen for a live stream, with a countdown",
         include_str!("templates/stream.toml"),
     ),
     Template::new(
         "visualizer",
-        "A song's name and cover, moving to the music, in any shape",
+        "A video for a song: its name and cover, moving to the music",
         include_str!("templates/visualizer.toml"),
     ),
     Template::new(
         "banner",
-        "A wide strip with two lines, which loops, for a README",
+        "A wide, moving strip with two lines of text, for the top of a web page",
         include_str!("templates/banner.toml"),
     ),
 ])

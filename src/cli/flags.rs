@@ -29,17 +29,17 @@ const INSTEAD: &str = "Instead of playing";
 #[command(version, max_term_width = 100)]
 #[command(args_override_self = true, allow_negative_numbers = true)]
 pub struct Flags {
-    /// A reel to play; or pictures, models, fonts, palettes, ANSI art, tunes and folders of them to show
+    /// Pictures, tunes, models, fonts, palettes, ANSI art or folders of them to show; or a reel, which is a whole show in a TOML file
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
     /// Effects to play: `a,b` in turn, `a+b` stacked, or `all`
     #[arg(short, long, value_name = "NAMES", help_heading = WHAT)]
     pub effect: Vec<String>,
-    /// A ready-made reel to fill in with --title, --text and your files
+    /// A ready-made show to fill in with --title, --text and your files
     #[arg(long, value_name = "NAME", conflicts_with = "effect", help_heading = WHAT)]
     pub template: Option<String>,
-    /// Play lessons on how the effects work: the whole course, or those that --effect names
+    /// Lessons on how the effects work: all, or those that --effect names
     #[arg(long, conflicts_with_all = ["template", "files"], help_heading = WHAT)]
     pub explain: bool,
     /// Leave out the parts that use these effects
@@ -61,16 +61,16 @@ pub struct Flags {
     /// The big word
     #[arg(long, allow_hyphen_values = true, help_heading = OPTIONS)]
     pub title: Option<String>,
-    /// What scrolls
+    /// The message, which scrolls or is written out
     #[arg(long, allow_hyphen_values = true, help_heading = OPTIONS)]
     pub text: Option<String>,
-    /// Read what scrolls from a file; `-` is stdin
+    /// Read the message from a file; `-` is stdin
     #[arg(long, value_name = "FILE", conflicts_with = "text", help_heading = OPTIONS)]
     pub text_file: Option<TextFile>,
     /// A built-in font or a font file
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub font: Option<String>,
-    /// Recolour with a built-in palette, a palette file, or colours such as "#003366,#ff6600"
+    /// Recolour with a name such as `ice`, a file, or "#003366,#ff6600"
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub palette: Option<String>,
     /// A picture for the effects that take one
@@ -83,7 +83,7 @@ pub struct Flags {
     #[arg(long, value_name = "NAME", help_heading = OPTIONS)]
     pub model: Option<String>,
 
-    /// A MOD, S3M, XM, IT, MP3, WAV, FLAC, Ogg or M4A file, a built-in tune, or `none`
+    /// A song (MP3, WAV, FLAC, Ogg, M4A), a module (MOD, S3M, XM, IT), a built-in tune, or `none`
     #[arg(long, value_name = "FILE", help_heading = SOUND)]
     pub music: Option<String>,
     /// The tempo of recorded music, or of none; a module has its own [default: found, or else 120]

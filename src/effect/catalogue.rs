@@ -52,7 +52,8 @@ impl Catalogue {
         Self { name: Some(name), ..self }
     }
 
-    /// Sets the example commands that `--help` ends with, one to a line.
+    /// Sets the example commands that `--help` ends with, one to a line. `-h` has only those before
+    /// the first blank line.
     #[must_use]
     pub const fn with_examples(self, examples: &'static str) -> Self {
         Self { examples, ..self }

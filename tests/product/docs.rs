@@ -1,5 +1,6 @@
 //! The manual's commands, reels, code and links all work.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -66,7 +67,10 @@ fn every_command_and_reel_runs() {
         sandbox.write("snippet.toml", reel);
         sandbox.run("snippet.toml -o snippet.png", 0);
     }
-    for line in blocks("sh").concat().lines() {
+    // In the help, two spaces part an example from what it does.
+    let examples = include_str!("../../effects/examples.txt").lines();
+    let examples = examples.filter_map(|line| Some(line.split_once("  ")?.0));
+    for line in blocks("sh").concat().lines().chain(examples) {
         let line = line.replacen("cargo run --release --", "mode13h", 1).replacen(
             "cargo run --release",
             "mode13h",
@@ -96,12 +100,25 @@ fn every_piece_of_rust_is_from_the_compiled_example() {
     }
 }
 
+/// What a link puts after `#` to reach each heading of a page, by GitHub's rule.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !" -_".contains(letter);
+    headings
+        .map(|(_, text)| text.to_lowercase().replace(is_dropped, "").replace(' ', "-"))
+        .collect()
+}
+
 #[test]
 fn every_link_leads_somewhere() {
     for (path, page) in pages() {
-        for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+        for link in page.split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_anchor =
+                || anchors(&std::fs::read_to_string(&target).unwrap()).contains(&anchor.into());
             assert!(
-                link.is_empty() || path.with_file_name(link).exists(),
+                target.exists() && (anchor.is_empty() || has_anchor()),
                 "{}: {link}",
                 path.display()
             );
@@ -109,11 +126,28 @@ fn every_link_leads_somewhere() {
     }
 }
 
+fn flags(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '-');
+    words.filter(|word| word.starts_with("--") && !word.ends_with('-')).collect()
+}
+
 #[test]
-fn every_flag_is_in_the_manual() {
+fn the_manual_and_the_help_have_the_same_flags() {
     let manual = std::fs::read_to_string(Path::new(ROOT).join("docs/command-line.md")).unwrap();
     let (help, _) = Sandbox::new().run("--help", 0);
-    for flag in help.split([' ', '\n', ',']).filter(|word| word.starts_with("--")) {
-        assert!(manual.contains(&format!("`{flag}")), "{flag}");
+    assert_eq!(flags(&manual), flags(&help));
+}
+
+#[test]
+fn the_short_help_has_a_way_to_watch_make_and_learn_and_leaves_the_rare_flags_out() {
+    let sandbox = Sandbox::new();
+    let (help, _) = sandbox.run("-h", 0);
+    assert!(help.lines().count() <= 50, "{help}");
+    for flag in ["--effect <", "--template <", "--output <", "--explain  ", "--list-templates  "] {
+        assert!(help.contains(flag), "{flag}");
+    }
+    assert!(!help.contains("--square-pixels"));
+    for whole in ["--help", "--man"] {
+        assert!(sandbox.run(whole, 0).0.contains("320N x 200N instead of 4:3"), "{whole}");
     }
 }
