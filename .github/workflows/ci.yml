@@ -11,8 +11,9 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
+          persist-credentials: false
           fetch-depth: 0 # .ci/promises builds earlier releases
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: bash .ci/run
@@ -26,7 +27,9 @@ jobs:
         os: [windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - run: rustup update stable && rustup default stable
       - run: cargo build --locked --all-targets
       - run: cargo run --locked -- --effect fire --output fire.png
