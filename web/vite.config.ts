@@ -6,6 +6,7 @@ export default defineConfig({
   base: "./",
   appType: "mpa",
   build: {
+    license: { fileName: "licences.txt" },
     rolldownOptions: { input: readdirSync(".").filter((name) => name.endsWith(".html")) },
   },
 });

@@ -28,9 +28,8 @@ export function Page({ current, children }: Props) {
       <main class={current}>{children}</main>
       <footer>
         All of this is worked out on your own device, and nothing is sent anywhere. The code, fonts,
-        art and music are free to use, under MIT or Apache-2.0. The engine includes{" "}
-        <a href="https://github.com/pdeljanov/Symphonia">Symphonia</a>, unmodified, under the MPL
-        2.0.
+        art and music are free to use, under MIT or Apache-2.0. The site also has other people's
+        work in it, under <a href="licences.txt">their licences</a>.
       </footer>
     </div>
   );
