@@ -8,6 +8,7 @@ import { Screen } from "../player/Screen";
 import { Transport } from "../player/Transport";
 import { usePlayer, usePlayerState } from "../player/use-player";
 import type { Link } from "../site/link";
+import { Glow } from "./Glow";
 import "../site/site.css";
 import "./play.css";
 
@@ -30,6 +31,7 @@ function Play({ link, engine }: { link: Link; engine?: Engine }) {
   const fault = usePlayerState(player, (state) => state.fault);
   const paused = usePlayerState(player, (state) => state.paused);
   const hasMusic = usePlayerState(player, (state) => state.outline?.hasMusic);
+  const isWide = usePlayerState(player, (state) => (state.outline?.aspect ?? 1) >= 0.99);
   const isStirred = useStirring();
   const isOverlay = link.show.transparent === true;
 
@@ -41,7 +43,8 @@ function Play({ link, engine }: { link: Link; engine?: Engine }) {
   useEffect(() => (hasMusic ? soundIfAllowed(player) : undefined), [player, hasMusic]);
 
   return (
-    <main class="play" data-overlay={isOverlay} data-stirred={isStirred}>
+    <main class="play" data-overlay={isOverlay} data-stirred={isStirred} data-wide={isWide}>
+      {!isOverlay && <Glow player={player} />}
       <Screen player={player} label="The show" isAlone>
         {(paused || !isOverlay) && <Invitation player={player} from={link.start ?? 0} />}
         {IS_ON_SITE && !isOverlay && (
