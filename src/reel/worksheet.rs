@@ -14,13 +14,14 @@ use super::takes::Takes;
 use super::{Layer, Length, Part, PartScript, Script, Setting, Shorthand, carry};
 use crate::effect::option::OptionInfo;
 use crate::effect::{Assets, Catalogue, Given};
-use crate::formats::{File, Source};
+use crate::formats::Source;
 use crate::math::Time;
 use crate::music::Soundtrack;
 use crate::typed::names;
 
-/// Each of these is tried on every layer, and the page waits for that.
-const MOST_AT_TOP: usize = 500;
+/// The page waits while each layer is set out, and while each key is tried on those it may reach.
+const MOST_LAYERS: usize = 300;
+const MOST_TRIES: usize = 20_000;
 
 /// Where a key is written, or would be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +49,8 @@ pub struct Worksheet {
     pub parts: Vec<WrittenPart>,
     /// What the reel `takes`, or without that, the flags that reach anything.
     pub fields: Vec<FormField>,
+    /// The flags that `takes` says nothing of. They still reach what they usually do.
+    pub unlisted: Vec<FormField>,
     /// The tune, the tempo, the view and every setting.
     pub lines: Vec<KeyLine>,
     /// What to write so that no key is left naming a layer or an option that isn't there.
@@ -112,20 +115,28 @@ struct Survey<'a> {
 }
 
 impl Worksheet {
-    /// Fails only if the text isn't a reel, or names an effect that doesn't exist.
+    /// Fails only if the text isn't a reel, names an effect that doesn't exist, or has too much in it.
     pub fn new(text: &str, catalogue: &Catalogue) -> Result<Self> {
         let assets = Assets::new(catalogue.files(), Source::memory(Vec::new()));
-        let script = read(text, catalogue)?;
-        let survey = Survey::new(&script, catalogue, &assets)?;
+        let script = Script::of_text(text, catalogue)?;
         let routes: Vec<_> = script.settings.iter().filter(|it| is_route(it)).cloned().collect();
         let takes = Takes::new(&routes)?;
+        check_size(&script, &takes, catalogue)?;
+        let survey = Survey::new(&script, catalogue, &assets)?;
         let tune = script.music.tune.as_ref().map(|tune| tune.text.to_string());
         let tempo = script.music.bpm.map(|bpm| bpm.to_string());
         let mut lines = vec![at_top("music", tune), at_top("bpm", tempo)];
         lines.extend(survey.settings.iter().map(|(address, it)| line(address, &it.value)));
+        let mut listed: Vec<_> = takes.routes().map(|(flag, _)| flag).collect();
+        let mut unlisted = Shorthand::NAMES.map(|(_, flag)| flag).to_vec();
+        unlisted.retain(|flag| !listed.contains(flag));
+        if listed.is_empty() {
+            listed.append(&mut unlisted);
+        }
         Ok(Self {
             parts: (0..script.parts.len()).map(|table| survey.part(&script, table)).collect(),
-            fields: survey.fields(&takes, &lines[0]),
+            fields: survey.fields(listed, &takes, &lines[0]),
+            unlisted: survey.fields(unlisted, &takes, &lines[0]),
             repairs: survey.repairs(&takes),
             lines,
         })
@@ -139,7 +150,7 @@ impl Worksheet {
     ) -> Result<Vec<String>> {
         let source = Source::memory(files);
         let assets = Assets::new(catalogue.files(), source.clone());
-        let script = read(text, catalogue)?;
+        let script = Script::of_text(text, catalogue)?;
         script.music.tune.iter().for_each(|name| assets.depend_on("music", name));
         Survey::new(&script, catalogue, &assets)?;
         assets.find_companions();
@@ -150,7 +161,6 @@ impl Worksheet {
 
 impl<'a> Survey<'a> {
     fn new(script: &'a Script, catalogue: &'a Catalogue, assets: &Assets) -> Result<Self> {
-        ensure!(script.settings.len() <= MOST_AT_TOP, "it has too many keys for the controls");
         let addressed = |part, setting: &'a Setting| {
             (Address { part, scope: setting.scope.clone(), key: setting.key.clone() }, setting)
         };
@@ -251,11 +261,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn fields(&self, takes: &Takes, music: &KeyLine) -> Vec<FormField> {
-        let mut flags: Vec<_> = takes.routes().map(|(flag, _)| flag).collect();
-        if flags.is_empty() {
-            flags.extend(Shorthand::NAMES.map(|(_, flag)| flag));
-        }
+    fn fields(&self, flags: Vec<Shorthand>, takes: &Takes, music: &KeyLine) -> Vec<FormField> {
         let field = |flag: Shorthand| match flag {
             Shorthand::Music => FormField {
                 flag: flag.name(),
@@ -309,7 +315,9 @@ impl<'a> Survey<'a> {
     }
 
     fn reaches<'b>(&self, it: &Setting, layers: impl Iterator<Item = &'b Layer> + Clone) -> bool {
-        check_keys(std::slice::from_ref(it), layers, self.catalogue).is_ok()
+        // A failure would search all the options of the others for a hint, which is slow.
+        let has_key = |layer: &&Layer| layer.values.names().any(|name| names::same(name, &it.key));
+        check_keys(std::slice::from_ref(it), layers.filter(has_key), self.catalogue).is_ok()
     }
 
     fn repairs(&self, takes: &Takes) -> Vec<KeyLine> {
@@ -339,8 +347,28 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn read(text: &str, catalogue: &Catalogue) -> Result<Script> {
-    Script::read(&File::from_bytes("reel", text.as_bytes().to_vec()), catalogue)
+/// It only counts, so a reel of any size is refused at once.
+fn check_size(script: &Script, takes: &Takes, catalogue: &Catalogue) -> Result<()> {
+    // A name or a value that is far longer than usual costs as much as several.
+    let weight = |name: &str, value: &str| 1 + name.len() / 32 + value.len() / 1024;
+    let keys = |settings: &[Setting]| -> usize {
+        settings.iter().map(|it| weight(&it.full_key(), &it.value.text)).sum()
+    };
+    let layers_in = |name: &str| {
+        let effects = catalogue.lookup(name.split(':').next()?.trim())?;
+        Some(effects.len() * weight(name, ""))
+    };
+    let general = keys(&script.settings) + keys(&takes.targets());
+    let over = "This reel has no controls: it is over their limit of";
+    let (mut layers, mut tries) = (0, 0);
+    for PartScript { effect, settings, .. } in &script.parts {
+        let own: usize = effect.text.split([',', '\n', '+']).filter_map(layers_in).sum();
+        layers += own;
+        ensure!(layers <= MOST_LAYERS, "{over} {MOST_LAYERS} layers.");
+        tries += own * (general + keys(settings));
+        ensure!(tries <= MOST_TRIES, "{over} {MOST_TRIES} keys, counted once for each layer.");
+    }
+    Ok(())
 }
 
 fn is_route(setting: &Setting) -> bool {

@@ -101,6 +101,24 @@ test("what a carried layer reads once is changed where it starts, and the rest w
   expect(["title", "y", "enter"].map(partOf)).toEqual([0, 1, 1]);
 });
 
+test("a reel that would be slow to set out is refused, however it comes to be so", () => {
+  const logos = (count: number) => `[[part]]\neffect = "${"logo,".repeat(count)}"\n`;
+  const keys = Array.from({ length: 100 }, (_, place) => `key-${place} = 1\n`).join("");
+  expect(sheetOf(logos(300)).parts[0]?.stacks).toHaveLength(300);
+  for (const [reel, limit] of [
+    [logos(301), "300 layers"],
+    [`[[part]]\neffect = "${"all,".repeat(20_000)}"`, "300 layers"],
+    [`[[part]]\neffect = "logo:a${"-".repeat(50_000)}"`, "300 layers"],
+    [keys + logos(300), "20000 keys"],
+    [logos(300) + keys, "20000 keys"],
+    [`takes.title = "${"title,".repeat(100)}"\n${logos(300)}`, "20000 keys"],
+    [`${"-".repeat(90_000)}a = 1\n${logos(300)}`, "20000 keys"],
+    [`title = "${"a".repeat(90_000)}"\n${logos(300)}`, "20000 keys"],
+  ]) {
+    expect(() => sheetOf(reel ?? "")).toThrow(limit);
+  }
+});
+
 test("a comment on a line of `takes` goes with its field", () => {
   const reel = 'takes.title = "title"  # Their name\ntakes.text = []\n[[part]]\neffect = "logo"';
   expect(sheetOf(reel).fields).toMatchObject([{ flag: "title", remark: "Their name" }]);

@@ -34,6 +34,9 @@ test("the web page plays from the disk, with its files and its sound", async ({
   const files = tinyReel();
   await openFiles(page, ...files);
   const path = await saved(await way(page, "A web page"));
+  const cargo = /<script id="cargo"[^>]*>([^<]*)/.exec(readFileSync(path, "utf8"))?.[1] ?? "";
+  const licences = unzipSync(Buffer.from(cargo, "base64"))["licences.txt"] ?? [];
+  expect(Buffer.from(licences).toString()).toContain("preact");
   await context.setOffline(true);
   await page.addInitScript(() => {
     const start = AudioBufferSourceNode.prototype.start;

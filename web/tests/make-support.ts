@@ -8,6 +8,12 @@ import { differences, expect, pictureOf, test } from "./support";
 /** Text that would run, or end its element, if it were ever taken for HTML. */
 export const MARKUP = '</script></title><img src=x onerror="throw 1">';
 
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+
+export async function expectKept(page: Page): Promise<void> {
+  await expect(page.getByText("Kept on this device")).toBeVisible();
+}
+
 export async function openTemplate(page: Page, name: string): Promise<void> {
   await page.goto("make.html");
   await page.getByRole("button", { name }).click();
@@ -24,6 +30,16 @@ export async function openFiles(page: Page, ...paths: string[]): Promise<void> {
 export async function choose(button: Locator, ...paths: string[]): Promise<void> {
   const [chooser] = await Promise.all([button.page().waitForEvent("filechooser"), button.click()]);
   await chooser.setFiles(paths);
+}
+
+/** Drops files of text on the page, all at once. */
+export async function drop(page: Page, files: Record<string, string>): Promise<void> {
+  await page.evaluate((files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files))
+      dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, files);
 }
 
 export async function unfold(page: Page, title: string): Promise<void> {

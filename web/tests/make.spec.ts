@@ -3,8 +3,11 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import {
+  button,
   choose,
+  drop,
   expectFrame,
+  expectKept,
   generated,
   MARKUP,
   openFiles,
@@ -20,7 +23,6 @@ import { expect, expectMoving, pictureOf, test } from "./support";
 // A show then starts paused, so its frames can be compared.
 test.use({ reducedMotion: "reduce", viewport: { width: 390, height: 760 } });
 
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const editorOf = (page: Page) => page.getByRole("textbox", { name: "The reel's text" });
 
 test("a card opens from its short link in a fresh profile", async ({ page, browser }) => {
@@ -53,7 +55,7 @@ test("a reload loses nothing, and nor does opening someone's link", async ({ pag
   await page.getByLabel("Their name").fill(MARKUP);
   await choose(page.getByRole("button", { name: "Choose a picture" }), picture);
   await expect(button(page, "Remove us.jpg")).toBeVisible();
-  await expect(page.getByText("Kept on this device")).toBeVisible();
+  await expectKept(page);
   await page.reload();
   await expect(page.getByLabel("Their name")).toHaveValue(MARKUP);
   await expectFrame(page, 19, flags);
@@ -76,6 +78,9 @@ test("controls and text are one document, with one undo", async ({ page }) => {
   const y = page.getByLabel("Y, as a number");
   await y.fill("120");
   await expect(editorOf(page)).toContainText("logo.y = 120 # high");
+  await page.keyboard.press("Control+z");
+  await expect(y).toHaveValue("50");
+  await page.keyboard.press("Control+y");
   await editorOf(page).fill('[[part]]\neffect = "logo"\ny = 30');
   await expect(y).toHaveValue("30");
   await page.keyboard.press("Control+z");
@@ -174,12 +179,7 @@ test("a model that is dropped with its materials gets a part of its own", async 
     "tile.mtl": "newmtl red\nKd 1 0 0",
   };
   await openFiles(page, written("mine.toml", '[[part]]\neffect = "fire"'));
-  await page.evaluate((files) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of Object.entries(files))
-      dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, files);
+  await drop(page, files);
   await expect(button(page, "Remove tile.obj")).toBeVisible();
   await expect(page.getByLabel("Timeline")).toHaveAttribute("max", /^19/);
   for (const [name, text] of Object.entries(files)) written(name, text);
@@ -201,7 +201,7 @@ test("work is kept when the engine dies", async ({ page }) => {
   await page.getByLabel("Their name").fill("Fatal");
   await expect(page.getByText("The engine has stopped")).toBeVisible();
   await page.getByLabel("Their name").fill("Fatal, and after");
-  await expect(page.getByText("Kept on this device")).toBeVisible();
+  await expectKept(page);
   await button(page, "Start again").click();
   await expectFrame(page, 5, ["--template=birthday", "--title=Fatal, and after"]);
 });

@@ -4,7 +4,13 @@ import { expect, test } from "./support";
 
 test.use({ viewport: { width: 320, height: 568 }, isMobile: true, hasTouch: true });
 
-for (const address of ["index.html", "learn.html", "learn.html#formula", "play.html"]) {
+for (const address of [
+  "index.html",
+  "learn.html",
+  "learn.html#formula",
+  "play.html",
+  "make.html#template=birthday",
+]) {
   test(`${address} needs no sideways scrolling`, async ({ page }) => {
     await page.emulateMedia({ reducedMotion: "reduce" });
     await page.goto(address);

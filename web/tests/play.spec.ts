@@ -1,21 +1,23 @@
 // play.html, and the links that it opens.
 
-import { readFileSync } from "node:fs";
-import { deflateRawSync } from "node:zlib";
-import { differences, expect, expectMoving, pictureOf, positionOf, test } from "./support";
+import {
+  differences,
+  expect,
+  expectMoving,
+  pack,
+  pictureOf,
+  positionOf,
+  storedLinks,
+  test,
+} from "./support";
 
-const pack = (reel: string | Buffer) => deflateRawSync(reel).toString("base64url");
 const REEL = pack('[[part]]\neffect = "plasma+logo"\ntitle = "A title that is long enough to cut"');
 
 test.use({ viewport: { width: 640, height: 480 } });
 
 test("stored links still open", async ({ page }) => {
-  const stored: { link: string; flags: string[] }[] = JSON.parse(
-    readFileSync("tests/links/version-1.json", "utf8"),
-  );
-  for (const { link, flags } of stored) {
+  for (const { link, flags, start } of storedLinks()) {
     await page.goto(`play.html#${link}`);
-    const start = flags.at(-1)?.replace("--start=", "") ?? "";
     await expect(pictureOf(page)).toHaveAttribute("data-position", start);
     expect(await differences(pictureOf(page), flags), link).toBe(0);
   }

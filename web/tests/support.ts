@@ -1,9 +1,10 @@
 // What the tests share: a page that may not fail or reach other hosts, and the desktop's program.
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { deflateRawSync } from "node:zlib";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { PNG } from "pngjs";
 
@@ -24,6 +25,18 @@ export const test = base.extend({
     expect(troubles).toEqual([]);
   },
 });
+
+/** A reel as a link has it. */
+export const pack = (reel: string | Buffer) => deflateRawSync(reel).toString("base64url");
+
+/** Every link in tests/links, with the flags that give its picture and the second that it waits at. */
+export function storedLinks() {
+  const names = readdirSync("tests/links").filter((name) => name.endsWith(".json"));
+  const read = (name: string): { link: string; flags: string[] }[] =>
+    JSON.parse(readFileSync(join("tests/links", name), "utf8"));
+  const startOf = (flags: string[]) => flags.at(-1)?.replace("--start=", "") ?? "";
+  return names.flatMap(read).map((it) => ({ ...it, start: startOf(it.flags) }));
+}
 
 /** Runs the desktop's program, and gives what it prints. */
 export function desktop(args: string[]): Buffer {

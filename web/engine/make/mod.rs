@@ -53,6 +53,11 @@ pub fn files_used(text: &str, files: Vec<WebFile>) -> Result<Vec<String>, String
     Worksheet::files_used(text, files, &CATALOGUE).map_err(fault)
 }
 
+#[wasm_bindgen(js_name = sameName)]
+pub fn same_name(one: &str, other: &str) -> bool {
+    browser::same_name(one, other)
+}
+
 #[wasm_bindgen(js_name = kindOfFile)]
 pub fn kind_of_file(name: &str, bytes: Vec<u8>) -> Result<String, String> {
     Ok(browser::kind_of_file(name, bytes, &CATALOGUE).map_err(fault)?.to_string())

@@ -7,10 +7,12 @@ use serde_json::{Value, json};
 
 use super::document;
 
-pub fn describe(Worksheet { parts, fields, lines, .. }: &Worksheet, text: &str) -> Value {
+pub fn describe(worksheet: &Worksheet, text: &str) -> Value {
+    let Worksheet { parts, fields, unlisted, lines, .. } = worksheet;
     json!({
         "parts": list(parts, part),
         "fields": list(fields, |it| field(it, text)),
+        "unlisted": list(unlisted, |it| field(it, text)),
         "lines": list(lines, line),
     })
 }

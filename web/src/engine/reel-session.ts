@@ -18,6 +18,10 @@ export function faultIn(work: () => void): Fault | undefined {
   }
 }
 
+export function forEngine(files: Files): WebFile[] {
+  return Object.entries(files).map(([name, bytes]) => new WebFile(name, bytes));
+}
+
 export class ReelSession {
   #wasm?: WebSession;
   #files = new WebFiles([]);
@@ -57,8 +61,7 @@ export class ReelSession {
   #describe({ files, ...rest }: Show): string {
     if (files && files !== this.#givenFiles) {
       this.#files.free();
-      const each = Object.entries(files).map(([name, bytes]) => new WebFile(name, bytes));
-      this.#files = new WebFiles(each);
+      this.#files = new WebFiles(forEngine(files));
       this.#givenFiles = files;
     }
     return JSON.stringify(rest);

@@ -4,6 +4,8 @@ import constants from "../../generated/constants.json";
 
 export const SAMPLE_RATE = constants.sampleRate;
 export const MOST_REEL_BYTES = constants.mostReelBytes;
+/** In seconds, as for `--start`. */
+export const LATEST_START = constants.latestStart;
 
 export type Files = Record<string, Uint8Array>;
 

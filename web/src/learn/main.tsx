@@ -1,8 +1,8 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { PauseControl } from "../player/controls";
 import type { Player } from "../player/player";
 import { Screen } from "../player/Screen";
-import { Control } from "../player/Transport";
 import { usePlayer, usePlayerState } from "../player/use-player";
 import { Page } from "../site/Page";
 import { useHash } from "../site/use-hash";
@@ -57,18 +57,13 @@ function Course({ current }: { current: Lesson }) {
 type StepProps = { player: Player; lesson: Lesson; step: number };
 
 function Steps({ player, lesson, step }: StepProps) {
-  const paused = usePlayerState(player, (state) => state.paused);
   const following = lessons[lessons.indexOf(lesson) + 1];
   const next =
     step + 1 < lesson.steps.length ? address(lesson, step + 1) : following && address(following);
   return (
     <>
       <nav class="steps" aria-label="Steps">
-        <Control
-          icon={paused ? "play" : "pause"}
-          label={paused ? "Play" : "Pause"}
-          onClick={() => player.setPaused(!paused)}
-        />
+        <PauseControl player={player} />
         <span class="numbers">
           {lesson.steps.map(({ caption }, number) => (
             <a

@@ -1,8 +1,8 @@
 // The few fields that a reel `takes`.
 
 import { useId } from "preact/hooks";
+import { clock } from "../player/clock";
 import type { Player } from "../player/player";
-import { clock } from "../player/Transport";
 import { usePlayerState } from "../player/use-player";
 import { Asset } from "./controls/Asset";
 import { Labelled } from "./controls/Labelled";
@@ -46,7 +46,27 @@ export function LookFields({ studio, sheet }: Props) {
   const places = (flag: string) => JSON.stringify(fieldOf(sheet, flag)?.lines);
   const flags = LOOKS.filter((flag) => flag !== "logo" || places(flag) !== places("picture"));
   const hasMusic = sheet.fields.some(({ flag }) => flag === "music");
-  return <Fields studio={studio} sheet={sheet} flags={hasMusic ? flags : [...flags, "music"]} />;
+  return (
+    <>
+      <Fields studio={studio} sheet={sheet} flags={hasMusic ? flags : [...flags, "music"]} />
+      <SeeThrough studio={studio} />
+    </>
+  );
+}
+
+function SeeThrough({ studio }: { studio: Studio }) {
+  const id = useId();
+  const hint = "No scenery, for an overlay on a stream. Only a link can be see-through.";
+  return (
+    <Labelled id={id} label="See-through" hint={hint}>
+      <input
+        id={id}
+        type="checkbox"
+        checked={studio.isTransparent.value}
+        onChange={({ currentTarget }) => studio.change({ isTransparent: currentTarget.checked })}
+      />
+    </Labelled>
+  );
 }
 
 function Fields({ studio, sheet, flags }: Props & { flags: string[] }) {
@@ -79,8 +99,7 @@ function FieldControl({ studio, field }: { studio: Studio; field: Field }) {
   const isOwnFile = folder && Object.hasOwn(studio.files.value, value);
   const isSample = !isChanged && !!templateOf(studio.work);
   const onTaken = () => {
-    const isSong = flag === "music" && !studio.notice.value;
-    if (isSong) studio.player.setSound(true);
+    if (flag === "music") studio.player.setSound(true);
     show();
   };
   return (

@@ -8,11 +8,7 @@ import type { Studio } from "./work/studio";
 export function OwnFiles({ studio }: { studio: Studio }) {
   const files = Object.entries(studio.files.value);
   const remove = (name: string) =>
-    studio.edit(
-      (text) => text,
-      undefined,
-      Object.fromEntries(files.filter(([its]) => its !== name)),
-    );
+    studio.change({ files: Object.fromEntries(files.filter(([its]) => its !== name)) });
   return (
     <>
       {files.map(([name, bytes]) => (

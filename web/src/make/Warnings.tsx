@@ -4,9 +4,10 @@ import { useEffect, useState } from "preact/hooks";
 import type { Player } from "../player/player";
 import { usePlayerState } from "../player/use-player";
 import { inPageTerms } from "./words";
+import type { Studio } from "./work/studio";
 
 const LACKING = /^the font lacks (.*?)(?: and more)?; /;
-/** Each reload clears the warnings for a moment. They are left up for so many milliseconds. */
+/** The engine's word on an edit takes a moment, so what was said stays for so many milliseconds. */
 const SETTLING = 400;
 
 /** It goes under a field, and speaks only of the characters in that. */
@@ -38,12 +39,21 @@ export function OtherWarnings({ player, inFields }: { player: Player; inFields: 
   );
 }
 
+/** A reel may play well, and still be too much for the controls. */
+export function WhyStale({ studio }: { studio: Studio }) {
+  const why = useSettled(studio.fault.value ? undefined : studio.whyStale.value);
+  return why ? <p class="caution">{why} Its text can still be changed.</p> : null;
+}
+
 function lackingIn(warning: string): string[] {
   return LACKING.exec(warning)?.[1]?.split(" ") ?? [];
 }
 
 function useWarnings(player: Player): string[] {
-  const latest = usePlayerState(player, (state) => state.warnings);
+  return useSettled(usePlayerState(player, (state) => state.warnings));
+}
+
+function useSettled<Value>(latest: Value): Value {
   const [settled, setSettled] = useState(latest);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(latest), SETTLING);

@@ -1,6 +1,6 @@
 // The second screen: one piece of work, with its picture beside its controls.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Fold } from "./controls/Fold";
 import { LookFields, MainFields } from "./Form";
 import { OwnFiles } from "./OwnFiles";
@@ -8,7 +8,7 @@ import { Preview } from "./Preview";
 import { Parts } from "./parts/Parts";
 import { Send } from "./send/Send";
 import { ReelText } from "./text/ReelText";
-import { OtherWarnings } from "./Warnings";
+import { OtherWarnings, WhyStale } from "./Warnings";
 import type { Studio } from "./work/studio";
 
 const SAVING = {
@@ -20,7 +20,7 @@ const SAVING = {
 
 export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => void }) {
   const [isSending, setSending] = useState(false);
-  const [sheet, isStale] = [studio.sheet.value, studio.isStale.value];
+  const [sheet, isStale] = [studio.sheet.value, studio.whyStale.value !== undefined];
   useUndoKeys(studio);
   return (
     <div class="workshop">
@@ -52,6 +52,7 @@ export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => v
             hint="all of it, as code"
             isWanted={!sheet || !!studio.sought.value}
           >
+            <WhyStale studio={studio} />
             <ReelText studio={studio} />
             <OwnFiles studio={studio} />
           </Fold>
@@ -86,7 +87,14 @@ export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => v
 }
 
 function Saving({ studio }: { studio: Studio }) {
-  const state = studio.saving.value;
+  const state = studio.keeper.state.value;
+  const isAtRisk = state === "saving" || state === "failed";
+  useLayoutEffect(() => {
+    if (!isAtRisk) return;
+    const askFirst = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", askFirst);
+    return () => removeEventListener("beforeunload", askFirst);
+  }, [isAtRisk]);
   return <p class={state === "failed" ? "caution" : "hint"}>{SAVING[state]}</p>;
 }
 

@@ -1,13 +1,15 @@
 // Which piece of work is open. The browser's history remembers that, so Back and reloading work.
 
 import { signal } from "@preact/signals";
-import type { Files } from "../engine/show";
-import { readLink } from "../site/link";
+import type { Opening } from "../player/player";
+import { type Link, readLink } from "../site/link";
 import { reelOfShow } from "./reel/links";
 import { editorReady } from "./reel/sheet";
 import { messageOf } from "./trouble";
-import { openReel, takeIn, workFor } from "./work/intake";
-import { loadFiles, loadWork, newWork, type Work } from "./work/shelf";
+import { listed } from "./words";
+import { takeIn } from "./work/intake";
+import { openReel, workFor } from "./work/opening";
+import { loadPiece, newWork, type Piece, type Work } from "./work/shelf";
 import { Studio } from "./work/studio";
 
 export class Maker {
@@ -15,43 +17,59 @@ export class Maker {
   readonly isOpening = signal(false);
   /** Why the last thing couldn't be opened. */
   readonly trouble = signal<string | undefined>(undefined);
+  /** What was still being opened when the user went elsewhere is dropped. */
+  private visits = 0;
 
   /** Opens what the address or the history names. A link is new work, and replaces nothing. */
-  async arrive() {
+  arrive() {
     const [hash, remembered]: [string, Work | null] = [location.hash, history.state];
+    this.visits++;
     this.show(undefined);
+    this.isOpening.value = false;
     if (!hash && !remembered) return;
-    await this.reporting(async () => {
-      const link = readLink(hash);
-      if (link) {
-        const { text, origin } = reelOfShow(link.show);
-        const work = { ...newWork(link.show.template ?? "from a link", origin), text };
-        history.replaceState(null, "", location.pathname + location.search);
-        this.open(work, {});
-      } else if (remembered) {
-        const work = (await loadWork(remembered.id).catch(() => undefined)) ?? remembered;
-        this.show(new Studio(work, await filesOf(work)));
-      }
-    });
+    void this.opening(
+      async () => readLink(hash) ?? (remembered && latest(remembered)),
+      (found) => {
+        if (found && "show" in found) this.openLink(found);
+        else if (found) this.open(found);
+      },
+    );
   }
 
   resume(work: Work) {
-    return this.reporting(async () => this.open(work, await filesOf(work)));
+    void this.opening(
+      () => latest(work),
+      (piece) => this.open(piece),
+    );
   }
 
   /** A reel opens as new work. Other files go into the work that is open, or begin one. */
   take(dropped: File[]) {
-    return this.reporting(async () => {
-      const opened = await openReel(dropped);
-      if (opened) return void this.open(opened.work, opened.files);
-      await takeIn(this.studio.value ?? this.open(await workFor(dropped), {}), dropped);
-    });
+    const studio = this.studio.value;
+    void this.opening(
+      async () => (await openReel(dropped)) ?? studio ?? workFor(dropped),
+      (found) => {
+        if (found instanceof Studio) void takeIn(found, dropped);
+        else if ("files" in found) this.open(found).keep();
+        else void takeIn(this.open({ work: found, files: {} }), dropped);
+      },
+    );
   }
 
-  private open(work: Work, files: Files): Studio {
-    // The list of templates is always one step back.
-    history[history.state ? "replaceState" : "pushState"](work, "");
-    const studio = new Studio(work, files);
+  private openLink({ show, start, paused }: Link) {
+    const { name, origin, text, homeless } = reelOfShow(show);
+    const work = { ...newWork(name, origin), text, isTransparent: show.transparent };
+    history.replaceState(null, "", addressOfPage());
+    const { notice } = this.open({ work, files: {} }, { start, paused });
+    if (homeless.length > 0) {
+      notice.value = `This reel has no place for the link's ${listed(homeless)}.`;
+    }
+  }
+
+  private open(piece: Piece, opening?: Opening): Studio {
+    remember(piece.work);
+    const studio = new Studio(piece, opening);
+    studio.keeper.copies.listen((copy) => studio.isClosed || remember(copy));
     this.show(studio);
     scrollTo(0, 0);
     return studio;
@@ -63,18 +81,30 @@ export class Maker {
     this.trouble.value = undefined;
   }
 
-  private async reporting(task: () => Promise<unknown>) {
+  private async opening<Found>(find: () => Promise<Found>, open: (found: Found) => void) {
+    const visit = this.visits;
     this.isOpening.value = true;
     try {
-      await editorReady;
-      await task();
+      const found = await editorReady.then(find);
+      if (visit === this.visits) open(found);
     } catch (error) {
       (this.studio.value?.notice ?? this.trouble).value = messageOf(error);
     }
-    this.isOpening.value = false;
+    if (visit === this.visits) this.isOpening.value = false;
   }
 }
 
-async function filesOf(work: Work): Promise<Files> {
-  return work.changed ? loadFiles(work) : {};
+/** Another tab may have changed it since it was listed or remembered. */
+async function latest(work: Work): Promise<Piece> {
+  return (await loadPiece(work.id).catch(() => undefined)) ?? { work, files: {} };
+}
+
+/** The list of templates is always one step back. */
+function remember(work: Work) {
+  history[history.state ? "replaceState" : "pushState"](work, "", addressOfPage());
+}
+
+/** A link that stayed in the address would be opened again by a reload, in place of the work. */
+function addressOfPage(): string {
+  return location.pathname + location.search;
 }

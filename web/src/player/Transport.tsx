@@ -1,33 +1,21 @@
 import { useState } from "preact/hooks";
 import type { Outline } from "../engine/show";
-import { Icon, type IconName } from "./Icon";
+import { clock } from "./clock";
+import { Control, PauseControl, SoundControl } from "./controls";
 import type { Player, PlayerState } from "./player";
 import { usePlayerState } from "./use-player";
 
 /** The buttons and the seek bar of a player. */
 export function Transport({ player }: { player: Player }) {
   const outline = usePlayerState(player, (state) => state.outline);
-  const paused = usePlayerState(player, (state) => state.paused);
-  const sound = usePlayerState(player, (state) => state.sound);
   const crt = usePlayerState(player, (state) => state.crt);
   return (
     <div class="transport">
       <Control icon="previous" label="Previous" onClick={() => player.press("PageUp")} />
-      <Control
-        icon={paused ? "play" : "pause"}
-        label={paused ? "Play" : "Pause"}
-        onClick={() => player.setPaused(!paused)}
-      />
+      <PauseControl player={player} />
       <Control icon="next" label="Next" onClick={() => player.press("PageDown")} />
       <SeekBar player={player} outline={outline} />
-      {outline?.hasMusic !== false && (
-        <Control
-          icon={sound ? "sound" : "silence"}
-          label="Sound"
-          isOn={sound}
-          onClick={() => player.setSound(!sound)}
-        />
-      )}
+      <SoundControl player={player} />
       <Control icon="tube" label="CRT look" isOn={crt} onClick={() => player.setCrt(!crt)} />
       <Control
         icon="fullscreen"
@@ -35,23 +23,6 @@ export function Transport({ player }: { player: Player }) {
         onClick={() => player.requests.send("Fullscreen")}
       />
     </div>
-  );
-}
-
-type ControlProps = { icon: IconName; label: string; isOn?: boolean; onClick: () => void };
-
-export function Control({ icon, label, isOn, onClick }: ControlProps) {
-  return (
-    <button
-      type="button"
-      class="control"
-      aria-label={label}
-      title={label}
-      aria-pressed={isOn}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
-    </button>
   );
 }
 
@@ -102,8 +73,4 @@ function SeekBar({ player, outline }: { player: Player; outline?: Outline }) {
       <time>{clock(position)}</time>
     </div>
   );
-}
-
-export function clock(seconds: number): string {
-  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }

@@ -163,6 +163,8 @@ export class Player {
   }
 
   async #load(show: Show, start: number, paused: boolean): Promise<Fault | undefined> {
+    // The worker would make a session for it that nothing ever closes.
+    if (this.#closed.signal.aborted) return;
     const packed = this.#session.packed(show);
     const opened = await this.#session.call("load", packed, start, paused, !this.state.sound);
     if (opened.outline) {

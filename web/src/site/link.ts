@@ -1,7 +1,7 @@
 // Links, as docs/browser.md gives them. One comes from a stranger, and must open in every release.
 
 import { deflateSync, Inflate } from "fflate";
-import { MOST_REEL_BYTES, type Show } from "../engine/show";
+import { LATEST_START, MOST_REEL_BYTES, type Show } from "../engine/show";
 
 export type Link = { show: Show; start?: number; paused?: boolean };
 
@@ -11,8 +11,6 @@ export class LinkError extends Error {}
 const VERSION = 1;
 /** The flags that a link can carry. */
 export const FLAGS = ["title", "text", "palette", "font", "music", "view"];
-/** In seconds, as for `--start`. */
-const LATEST_START = 3600;
 /** A byte unpacks to a thousand at most, so this many go only a little past the limit. */
 const SLICE = 1024;
 

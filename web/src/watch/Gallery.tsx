@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { catalogue } from "../engine/catalogue";
+import { Control } from "../player/controls";
 import { Live } from "../player/Live";
 import { prefersStillness } from "../player/player";
-import { Control } from "../player/Transport";
 import { writeLink } from "../site/link";
 
 /** By this many seconds in, every effect has something to show. */

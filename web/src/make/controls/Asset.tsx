@@ -2,6 +2,7 @@ import { catalogue } from "../../engine/catalogue";
 import type { Edit } from "../reel/edits";
 import { spoken } from "../words";
 import { takeIn } from "../work/intake";
+import { leaf } from "../work/names";
 import type { Studio } from "../work/studio";
 import type { ControlProps } from "./control";
 import { FileChooser } from "./FileChooser";
@@ -38,7 +39,7 @@ export function Asset({ studio, folder, put, onRemove, onTaken, ...control }: Pr
     <FileChooser
       id={hasList ? undefined : id}
       option={option}
-      onFiles={(files) => takeIn(studio, files, { option, put }).then(onTaken)}
+      onFiles={(files) => takeIn(studio, files, { option, put }).then((isIn) => isIn && onTaken())}
     >
       {isOwn ? "Change…" : (INVITATIONS[folder] ?? "From a file…")}
     </FileChooser>
@@ -46,9 +47,9 @@ export function Asset({ studio, folder, put, onRemove, onTaken, ...control }: Pr
   if (isOwn) {
     return (
       <div class="row">
-        <span class="file-name">{value}</span>
+        <span class="file-name">{leaf(value)}</span>
         {chooser}
-        <button type="button" onClick={onRemove} aria-label={`Remove ${value}`}>
+        <button type="button" onClick={onRemove} aria-label={`Remove ${leaf(value)}`}>
           Remove
         </button>
       </div>

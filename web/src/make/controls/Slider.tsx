@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ControlProps } from "./control";
 
 export type Range = { low: number; high: number; whole: boolean; usual: number };
@@ -56,6 +56,12 @@ export function NumberBox({
   onChange,
 }: Omit<ControlProps, "id"> & { id?: string }) {
   const [typed, setTyped] = useState<string>();
+  // Undo can change the value while the box has the focus.
+  useLayoutEffect(() => {
+    const isTyped = (typed = "") =>
+      Number.parseFloat(typed.replace(",", ".")) === Number.parseFloat(value);
+    setTyped((typed) => (isTyped(typed) ? typed : undefined));
+  }, [value]);
   return (
     <input
       id={id}

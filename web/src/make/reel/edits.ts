@@ -4,6 +4,7 @@ import { insertPart, restack, writeLines } from "../../../generated/engine";
 import {
   type Address,
   atTop,
+  checkLength,
   type Field,
   fieldOf,
   type Layer,
@@ -16,15 +17,21 @@ export type Edit = (text: string) => string;
 type Named = Pick<Layer, "effect" | "label">;
 
 export function write(...lines: Line[]): Edit {
-  return (text) => writeLines(text, JSON.stringify(lines));
+  return (text) => {
+    if (lines.length === 0) return text;
+    // The whole text is read again for each line, so it mustn't grow far on the way.
+    checkLength(lines.reduce((sum, { value }) => sum + (value?.length ?? 0), 0));
+    return writeLines(text, JSON.stringify(lines));
+  };
 }
 
 /** Does what the flag of that name does on the desktop. */
 export function fill(flag: string, value: string): Edit {
   return (text) => {
-    const lines = linesOf(flag, text).map(({ address }) => ({ address, value }));
+    const old = linesOf(flag, text);
+    const lines = old.map(({ address }) => ({ address, value }));
     // A beat belongs to its tune.
-    const stale = flag === "music" ? ["bpm", "first-beat"] : [];
+    const stale = flag === "music" && old[0]?.value !== null ? ["bpm", "first-beat"] : [];
     return write(...lines, ...stale.map((key) => ({ address: atTop(key), value: null })))(text);
   };
 }
@@ -51,8 +58,10 @@ export function isFilled(field: Field, original: Field | undefined): boolean {
   return field.lines.some(({ address, value }) => asBefore(address, before).value !== value);
 }
 
-function linesOf(flag: string, text: string): Line[] {
-  return fieldOf(readSheet(text), flag)?.lines ?? [];
+/** Where a flag writes, whether or not the reel's form has a field for it. */
+export function linesOf(flag: string, text: string): Line[] {
+  const sheet = readSheet(text);
+  return (fieldOf(sheet, flag) ?? sheet.unlisted.find((it) => it.flag === flag))?.lines ?? [];
 }
 
 export function setLength(part: number, unit: string, length: string): Edit {

@@ -1,21 +1,26 @@
 // From a reel to its shortest link, and back.
 
+import { sameName } from "../../../generated/engine";
 import { catalogue } from "../../engine/catalogue";
 import type { Show } from "../../engine/show";
 import { FLAGS } from "../../site/link";
 import { attempt } from "../trouble";
-import { asBefore, fill, isFilled, reelOf, write } from "./edits";
-import { fieldOf, fileLines, type Line, readSheet, type Sheet } from "./sheet";
+import { asBefore, fill, isFilled, linesOf, reelOf, write } from "./edits";
+import { checkLength, fieldOf, fileLines, type Line, readSheet, type Sheet } from "./sheet";
 
-/** The reel that a link plays, and the one that it was filled in from. */
-export function reelOfShow(show: Show): { text: string; origin: string } {
-  const template = catalogue.templates.find(({ name }) => name === show.template?.toLowerCase());
-  if (show.template !== undefined && !template) {
-    throw new Error(`There is no template called “${show.template}”.`);
-  }
-  const origin =
-    template?.reel ?? (show.effect ? reelOf(show.effect) : show.reel) ?? catalogue.reel;
-  return { origin, text: filledIn(origin, show.flags ?? {}) };
+/** The reel that a link plays, the one that it was filled in from, and the flags that reach nothing. */
+export function reelOfShow({ template: wanted, effect, reel, flags = {} }: Show) {
+  const template = catalogue.templates.find(({ name }) => sameName(name, wanted ?? ""));
+  if (wanted !== undefined && !template)
+    throw new Error(`There is no template called “${wanted}”.`);
+  const origin = template?.reel ?? (effect === undefined ? reel : reelOf(effect)) ?? catalogue.reel;
+  checkLength(origin.length);
+  return {
+    name: template?.name ?? "from a link",
+    origin,
+    text: filledIn(origin, flags),
+    homeless: Object.keys(flags).filter((flag) => linesOf(flag, origin).length === 0),
+  };
 }
 
 /** What a link is to play, and the user's files that it has to go without. */

@@ -20,14 +20,29 @@ export type Field = {
   lines: Line[];
   layers: [part: number, height: number][];
 };
-export type Sheet = { parts: Part[]; fields: Field[]; lines: Line[] };
+/** `unlisted` are the flags that the reel's `takes` says nothing of. They are no part of its form. */
+export type Sheet = { parts: Part[]; fields: Field[]; unlisted: Field[]; lines: Line[] };
+
+/** A reel is read on the page's own thread at every keystroke. */
+const MOST_CHARACTERS = 100_000;
 
 /** The page edits reels with an engine of its own, which outlives any that plays them. */
 export const editorReady = compiled().then((module) => init({ module_or_path: module }));
 
-/** Throws the engine's fault if the text isn't a reel. */
+export function checkLength(characters: number): void {
+  if (characters <= MOST_CHARACTERS) return;
+  const limit = MOST_CHARACTERS.toLocaleString("en-GB");
+  throw new Error(`This reel is too long for the controls, whose limit is ${limit} characters.`);
+}
+
+/** One text is often asked for several times running. */
+let latest: { text: string; sheet: Sheet } | undefined;
+
+/** Throws if the text isn't a reel, or is too much for the controls. */
 export function readSheet(text: string): Sheet {
-  return JSON.parse(worksheet(text));
+  checkLength(text.length);
+  if (text !== latest?.text) latest = { text, sheet: JSON.parse(worksheet(text)) };
+  return latest.sheet;
 }
 
 export function atTop(key: string): Address {

@@ -24,8 +24,8 @@ export function Export({ studio, title, action, order, children }: Props) {
     running.current?.abort();
     setState({});
   };
-  // A file that was made with other choices is no longer the one that is asked for.
-  useEffect(() => cancel, [JSON.stringify(order)]);
+  // A file that was made with other choices, or before a file was dropped, is no longer the one that is asked for.
+  useEffect(() => cancel, [JSON.stringify(order), studio.text.value, studio.files.value]);
 
   const make = async (order: Order) => {
     running.current = new AbortController();

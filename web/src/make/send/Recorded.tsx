@@ -2,7 +2,7 @@
 
 import { useEffect, useId, useState } from "preact/hooks";
 import type { Outline } from "../../engine/show";
-import { clock } from "../../player/Transport";
+import { clock } from "../../player/clock";
 import type { ControlProps } from "../controls/control";
 import { type Choices, Select } from "../controls/Select";
 import type { Studio } from "../work/studio";
@@ -24,14 +24,9 @@ export function VideoWay({ studio, outline }: Props) {
   const [seconds, length] = useLength("video", outline.seconds);
   const [quality, setQuality] = useState<Quality>("Medium");
   const [container, setContainer] = useState<string>();
-  const [formats, setFormats] = useState<VideoFormat[]>();
   const { scale, fps } = QUALITIES[quality];
   const size = sizeOf(outline, scale);
-  useEffect(() => {
-    import("./formats")
-      .then(({ videoFormats }) => videoFormats(size, fps, outline.hasMusic))
-      .then(setFormats, () => setFormats([]));
-  }, [quality]);
+  const { formats, isUnreachable } = useFormats(size, fps, outline.hasMusic);
 
   const format = formats?.find((it) => it.container === container) ?? formats?.[0];
   const order = format && ({ kind: "video", seconds, fps, size, format } as const);
@@ -60,8 +55,29 @@ export function VideoWay({ studio, outline }: Props) {
       </div>
       <CutShort seconds={seconds} lap={outline.seconds} />
       {formats && <Shortfall format={format} hasMusic={outline.hasMusic} />}
+      {isUnreachable && (
+        <p class="caution">What makes videos couldn't be fetched. Is the connection down?</p>
+      )}
     </Export>
   );
+}
+
+/** What this browser can make. An answer that comes late is for a size that is no longer wanted. */
+function useFormats(size: Size, fps: number, hasMusic: boolean) {
+  const [answer, setAnswer] = useState<{ formats?: VideoFormat[]; isUnreachable?: boolean }>({});
+  useEffect(() => {
+    let isWanted = true;
+    import("./formats")
+      .then(
+        async (it) => ({ formats: await it.videoFormats(size, fps, hasMusic).catch(() => []) }),
+        () => ({ isUnreachable: true }),
+      )
+      .then((answer) => isWanted && setAnswer(answer));
+    return () => {
+      isWanted = false;
+    };
+  }, [size.width, size.height, fps, hasMusic]);
+  return answer;
 }
 
 function Shortfall({ format, hasMusic }: { format?: VideoFormat; hasMusic: boolean }) {
@@ -134,7 +150,9 @@ function useLength(kind: keyof typeof LONGEST, lap: number) {
   const cuts = [600, 60, 30, 10, 5].filter((cut) => cut < lap && cut <= LONGEST[kind]);
   const choices = cuts.map((cut): [string, string] => [`${cut}`, `Only the first ${clock(cut)}`]);
   if (lap <= LONGEST[kind]) choices.unshift([`${lap}`, `All of it, ${clock(lap)}`]);
-  const [seconds, setSeconds] = useState(`${Math.min(lap, LONGEST[kind])}`);
+  const [chosen, setSeconds] = useState<string>();
+  // The lap may change while this is open, as it does when a song has been read.
+  const seconds = choices.find(([its]) => its === chosen)?.[0] ?? `${Math.min(lap, LONGEST[kind])}`;
   const control = <Menu label="Length" value={seconds} choices={choices} onChange={setSeconds} />;
   return [Number(seconds), control] as const;
 }

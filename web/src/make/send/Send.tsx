@@ -1,25 +1,35 @@
 // The ways to send a piece of work.
 
 import wasmUrl from "../../../generated/engine_bg.wasm?url";
+import { usePlayerState } from "../../player/use-player";
 import { Dialog } from "../controls/Dialog";
 import { showForLink } from "../reel/links";
 import { attempt } from "../trouble";
+import { inPageTerms } from "../words";
 import type { Studio } from "../work/studio";
 import { Export } from "./Export";
 import { LinkWay } from "./LinkWay";
 import { GifWay, VideoWay } from "./Recorded";
 
 export function Send({ studio, onClose }: { studio: Studio; onClose: () => void }) {
-  const { outline } = studio.player.state;
+  const outline = usePlayerState(studio.player, (state) => state.outline);
   const fault = studio.fault.value;
+  const copy = (
+    <Export studio={studio} title="A copy to keep" action="Pack it up" order={{ kind: "reel" }}>
+      <p>The reel and its files, to open here again or to play with mode13h on a desktop.</p>
+    </Export>
+  );
   if (fault || !outline) {
     return (
       <Dialog title="Send it" onClose={onClose}>
-        <p class="fault">
-          {fault
-            ? `Mend this first, or undo it. ${fault.message}`
-            : "It hasn't started to play yet."}
-        </p>
+        <div class="stack">
+          <p class="fault">
+            {fault
+              ? `Mend this first, or undo it. ${inPageTerms(fault.message)}`
+              : "It hasn't started to play yet."}
+          </p>
+          {copy}
+        </div>
       </Dialog>
     );
   }
@@ -28,14 +38,16 @@ export function Send({ studio, onClose }: { studio: Studio; onClose: () => void 
     show: { reel },
     leftOut: files,
   };
+  const transparent = studio.isTransparent.value;
   const page = {
     kind: "page",
     title: studio.title.value,
     playerUrl: new URL("offline.js", location.href).href,
+    licencesUrl: new URL("licences.txt", location.href).href,
     wasmUrl: new URL(wasmUrl, location.href).href,
   } as const;
   const [byLink, ...whole] = [
-    <LinkWay key="link" {...link} />,
+    <LinkWay key="link" show={{ ...link.show, transparent }} leftOut={link.leftOut} />,
     <VideoWay key="video" studio={studio} outline={outline} />,
     <Export key="page" studio={studio} title="A web page" action="Make the page" order={page}>
       <p>One file, with your pictures and music in it. It plays in a browser, even offline.</p>
@@ -52,9 +64,7 @@ export function Send({ studio, onClose }: { studio: Studio; onClose: () => void 
       <div class="sendings">
         {hasOwnFiles ? [...whole, byLink] : [byLink, ...whole]}
         <GifWay studio={studio} outline={outline} />
-        <Export studio={studio} title="A copy to keep" action="Pack it up" order={{ kind: "reel" }}>
-          <p>The reel and its files, to open here again or to play with mode13h on a desktop.</p>
-        </Export>
+        {copy}
       </div>
     </Dialog>
   );

@@ -12,7 +12,7 @@ export type Size = { width: number; height: number };
 export type Order =
   | { kind: "video"; seconds: number; fps: number; size: Size; format: VideoFormat }
   | { kind: "gif"; seconds: number; scale: number }
-  | { kind: "page"; title: string; playerUrl: string; wasmUrl: string }
+  | { kind: "page"; title: string; playerUrl: string; licencesUrl: string; wasmUrl: string }
   | { kind: "reel" };
 /** `name` is that of the file to be made, less its extension. */
 export type Job = Order & { name: string; text: string; files: Files };

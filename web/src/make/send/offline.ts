@@ -7,7 +7,9 @@ import { mountPlay } from "../../play/mount";
 const binary = atob(document.getElementById("cargo")?.textContent ?? "");
 const bytes = new Uint8Array(binary.length).map((_, place) => binary.charCodeAt(place));
 const { engine = new Uint8Array(), reel = new Uint8Array(), ...rest } = unzipSync(bytes);
-const files = Object.entries(rest).map(([path, bytes]) => [path.slice("files/".length), bytes]);
+const files = Object.entries(rest)
+  .filter(([path]) => path.startsWith("files/"))
+  .map(([path, bytes]) => [path.slice("files/".length), bytes]);
 
 provideWasm(engine as BufferSource);
 mountPlay(document.body.appendChild(document.createElement("div")), {

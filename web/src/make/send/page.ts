@@ -5,11 +5,21 @@ import type { Job } from "./job";
 
 /** Everything but the title goes in as base64, so nothing that was typed can be taken for HTML. */
 export async function onePage(job: Job & { kind: "page" }): Promise<string> {
-  const [player, wasm] = await Promise.all([download(job.playerUrl), download(job.wasmUrl)]);
+  const [player, engine, licences] = await Promise.all([
+    download(job.playerUrl),
+    download(job.wasmUrl),
+    download(job.licencesUrl),
+  ]);
   const files = Object.entries(job.files).map(([name, bytes]) => [`files/${name}`, bytes]);
-  const cargo = zipSync({ engine: wasm, reel: strToU8(job.text), ...Object.fromEntries(files) });
+  const cargo = zipSync({
+    "licences.txt": licences,
+    engine,
+    reel: strToU8(job.text),
+    ...Object.fromEntries(files),
+  });
   const title = job.title.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
   return `<!doctype html>
+<!-- Made with mode13h. The script "cargo" below is a ZIP in base64. Its licences.txt has the licences of what is inside, and where to get the source. -->
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

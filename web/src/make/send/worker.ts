@@ -1,9 +1,9 @@
 // Makes one file, away from the page.
 
-import { filesUsed, WebFile, WebFiles, WebTaping } from "../../../generated/engine";
-import { startEngine } from "../../engine/reel-session";
+import { filesUsed, WebFiles, WebTaping } from "../../../generated/engine";
+import { forEngine, startEngine } from "../../engine/reel-session";
 import type { Files } from "../../engine/show";
-import { messageOf } from "../trouble";
+import { attempt, messageOf } from "../trouble";
 import { pack } from "../work/archive";
 import type { Job, News } from "./job";
 import { onePage } from "./page";
@@ -50,7 +50,8 @@ async function make(job: Job): Promise<File> {
     case "page":
       return file(await onePage({ ...job, files: used(job) }), "html", "text/html");
     case "reel": {
-      const files = used(job);
+      // A text that is no reel at the moment may yet need any of them.
+      const files = attempt(() => used(job)) ?? job.files;
       if (Object.keys(files).length === 0) return file(text, "toml", "application/toml");
       return file(pack(name, text, files), "zip", "application/zip");
     }
@@ -61,8 +62,4 @@ async function make(job: Job): Promise<File> {
 function used({ text, files }: Job): Files {
   const names = filesUsed(text, forEngine(files));
   return Object.fromEntries(Object.entries(files).filter(([name]) => names.includes(name)));
-}
-
-function forEngine(files: Files): WebFile[] {
-  return Object.entries(files).map(([name, bytes]) => new WebFile(name, bytes));
 }

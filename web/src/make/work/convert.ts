@@ -1,6 +1,7 @@
 // A phone's photos and recordings may be in formats that only the browser can decode.
 
 import { SAMPLE_RATE } from "../../engine/show";
+import { stem } from "./names";
 
 export type NamedBytes = { name: string; bytes: Uint8Array };
 
@@ -9,10 +10,9 @@ const LONGEST_SIDE = 1280;
 
 /** The same picture as a PNG, or the same sound as a WAV, if the browser can decode it as that. */
 export async function convert(file: File, option?: string): Promise<NamedBytes | undefined> {
-  const stem = file.name.replace(/\.[^.]*$/, "");
   const ways = [
-    { makes: "picture", name: `${stem}.png`, decode: toPng },
-    { makes: "music", name: `${stem}.wav`, decode: toWav },
+    { makes: "picture", name: `${stem(file.name)}.png`, decode: toPng },
+    { makes: "music", name: `${stem(file.name)}.wav`, decode: toWav },
   ];
   for (const { name, decode } of ways.filter(({ makes }) => makes === (option ?? makes))) {
     const buffer = await decode(file).catch(() => undefined);

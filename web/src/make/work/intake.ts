@@ -1,169 +1,107 @@
-// Takes in the files that are chosen or dropped, and puts each where it belongs.
+// Takes files into the work that is open, and puts each where it belongs.
 
-import { kindOfFile, textOfFile } from "../../../generated/engine";
+import { Engine } from "../../engine/engine";
 import type { Files } from "../../engine/show";
-import { appendPart, type Edit, fill, reelOf, write } from "../reel/edits";
-import { fieldOf, fileLines, readSheet } from "../reel/sheet";
+import { appendPart, type Edit, fill, write } from "../reel/edits";
+import { atTop, fieldOf, readSheet } from "../reel/sheet";
 import { attempt, messageOf } from "../trouble";
-import { isArchive, MOST_BYTES, unpack } from "./archive";
 import { convert, type NamedBytes } from "./convert";
-import { newWork, type Work } from "./shelf";
+import { identify, type Kind, read, sniff } from "./identify";
+import { freeName, safe, stem } from "./names";
+import { relinked } from "./relink";
 import type { Studio } from "./studio";
 
-/** The option that takes a file, and the effect that shows one by itself. */
-type Kind = { option: string; viewer: string | null };
 /** Somewhere for a file to go. */
 export type Slot = { option: string; put: (name: string) => Edit };
-export type Opened = { work: Work; files: Files };
+/** A model comes with its materials and textures. */
+type Arrival = { file: File; companions: File[] };
 
-/** A file's kind shows in its first bytes. Those that are known by their length are shorter. */
-const SNIFFED = 100_003;
-
-/** A reel among the files is a piece of work of its own, and the rest are its files. */
-export async function openReel(dropped: File[]): Promise<Opened | undefined> {
-  const isReel = async (file: File) =>
-    isArchive(file.name) || (await sniff(file))?.option === "reel";
-  const verdicts = await Promise.all(dropped.map(isReel));
-  const chosen = dropped[verdicts.indexOf(true)];
-  if (!chosen) return;
-  const all = (await Promise.all(dropped.map(read))).flatMap(({ name, bytes }) =>
-    isArchive(name) ? Object.entries(unpack(name, bytes)) : [[name, bytes] as const],
-  );
-  const isIt = (name: string) =>
-    isArchive(chosen.name) ? /\.toml$/i.test(name) : name === safe(chosen.name);
-  const [name, bytes] = all.find(([name]) => isIt(name)) ?? ["", new Uint8Array()];
-  const files = Object.fromEntries(all.filter(([other]) => other !== name));
-  const text = Object.keys(files).reduce(
-    (text, file) => (relinking(text, file, files) ?? ((same) => same))(text),
-    textOfFile(name, bytes),
-  );
-  return { work: { ...newWork(name.replace(/\.[^.]*$/, ""), text), changed: Date.now() }, files };
-}
-
-/** An empty reel that suits the first of these files. */
-export async function workFor(dropped: File[]): Promise<Work> {
-  for (const file of dropped) {
-    const viewer = (await identify(file).catch(() => undefined))?.kind.viewer;
-    if (viewer) return newWork(file.name.replace(/\.[^.]*$/, ""), reelOf(viewer));
+/**
+ * Without a slot, each file goes to the first place that the reel has for its kind. Says whether
+ * all of them went in.
+ */
+export async function takeIn(studio: Studio, dropped: File[], slot?: Slot): Promise<boolean> {
+  const refusals: string[] = [];
+  const refuse = (error: unknown) => void refusals.push(messageOf(error));
+  const arrivals = (await sortOut(dropped).catch(refuse)) ?? [];
+  for (const arrival of slot ? arrivals.slice(0, 1) : arrivals) {
+    studio.reading.value = [...studio.reading.value, arrival.file];
+    await takeOne(studio, arrival, slot).catch(refuse);
+    studio.reading.value = studio.reading.value.filter((file) => file !== arrival.file);
   }
-  await Promise.all(dropped.map(identify));
-  throw new Error("None of these files can be shown.");
+  if (refusals.length > 0) studio.notice.value = refusals.join("\n");
+  return refusals.length === 0;
 }
 
-/** Without a slot, each file goes to the first place that the reel has for its kind. */
-export async function takeIn(studio: Studio, dropped: File[], slot?: Slot) {
-  try {
-    const { main, companions } = await sortOut(dropped);
-    const beside = Object.fromEntries(companions.map(({ name, bytes }) => [name, bytes]));
-    for (const file of slot ? main.slice(0, 1) : main) {
-      studio.reading.value = file.name;
-      await takeOne(studio, file, beside, slot);
-    }
-  } catch (error) {
-    studio.notice.value = messageOf(error);
-  } finally {
-    studio.reading.value = undefined;
-  }
+/** Whatever comes with a model, unless it is music, is taken to be its companion. */
+async function sortOut(dropped: File[]): Promise<Arrival[]> {
+  const options = await Promise.all(dropped.map(sniff));
+  const taking = (option: string) => dropped.filter((_, place) => options[place] === option);
+  const [models, tunes] = [taking("model"), taking("music")];
+  const alone = (file: File) => ({ file, companions: [] });
+  if (models.length === 0) return dropped.map(alone);
+  const companions = dropped.filter((file) => !models.includes(file) && !tunes.includes(file));
+  return [...models.map((file) => ({ file, companions })), ...tunes.map(alone)];
 }
 
-/** Whatever comes with a model is taken to be its materials and textures. */
-async function sortOut(dropped: File[]) {
-  const kinds = await Promise.all(dropped.map(sniff));
-  const isMain = (_: File, place: number) =>
-    ["model", "music"].includes(kinds[place]?.option ?? "");
-  if (!kinds.some((kind) => kind?.option === "model")) return { main: dropped, companions: [] };
-  const others = dropped.filter((file, place) => !isMain(file, place));
-  return { main: dropped.filter(isMain), companions: await Promise.all(others.map(read)) };
-}
-
-async function takeOne(studio: Studio, file: File, beside: Files, chosen?: Slot) {
+/** The work isn't touched until the file is known to be good, and may be edited meanwhile. */
+async function takeOne(studio: Studio, { file, companions }: Arrival, chosen?: Slot) {
   const { named, kind } = chosen
     ? { named: await read(file), kind: undefined }
     : await identify(file);
+  const beside = await Promise.all(companions.map(read));
   const slot = chosen ?? slotFor(studio, named.name, kind);
-  const refusal = await tryOut(studio, named, beside, slot);
+  const tryOut = async (main: NamedBytes) => {
+    const trial = added(studio.files.value, main, beside);
+    const refusal = await refusalOf(trial, slot.put(trial.path)(studio.text.value), slot.option);
+    if (refusal || studio.isClosed) return refusal;
+    const { path, files } = added(studio.files.value, main, beside);
+    await studio.change({ text: slot.put(path)(studio.text.value), files });
+  };
+  const refusal = await tryOut(named);
   if (!refusal) return;
   const converted = await convert(file, slot.option);
-  if (!converted || (await tryOut(studio, converted, beside, slot))) throw new Error(refusal);
+  if (!converted || (await tryOut(converted))) throw new Error(refusal);
 }
 
-/** Gives the engine's reason if it can't read the file, and then leaves the work as it was. */
-async function tryOut(studio: Studio, named: NamedBytes, beside: Files, slot: Slot) {
-  const name = freeName(safe(named.name), studio.files.value);
-  const files = { ...studio.files.value, ...beside, [name]: named.bytes };
-  const fault = await studio.edit(slot.put(name), undefined, files);
-  if (!fault?.message.includes(name)) return;
-  studio.retract(files);
-  return fault.message;
+/** Companions have to keep their names, so they and their model get a folder to themselves. */
+function added(old: Files, main: NamedBytes, companions: NamedBytes[]) {
+  const [name, taken] = [safe(main.name), Object.keys(old)];
+  const folder = companions.length > 0 ? `${freeName(stem(name), taken)}/` : "";
+  const path = folder ? folder + name : freeName(name, taken);
+  const beside = companions.map(({ name, bytes }) => [folder + name, bytes]);
+  const files: Files = { ...old, ...Object.fromEntries(beside), [path]: main.bytes };
+  return { path, files };
+}
+
+/** The engine's reason, if it can't read a new file. One is started for this alone. */
+async function refusalOf({ path, files }: ReturnType<typeof added>, text: string, option: string) {
+  // A tune is slow to decode, and its beat is slow to find.
+  const [key, value] = option === "music" ? ["bpm", "120"] : ["music", "none"];
+  const reel = attempt(() => write({ address: atTop(key), value })(text)) ?? text;
+  const engine = new Engine();
+  const loading = engine.newSession().call("load", { reel, files }, 0, true, true);
+  const reason = await Promise.race([
+    loading.then(({ fault }) => fault?.message),
+    engine.death.then((death) => `${path}: the engine stopped while reading it (${death})`),
+  ]);
+  engine.close();
+  return reason?.includes(path) ? reason : undefined;
 }
 
 function slotFor(studio: Studio, name: string, kind?: Kind): Slot {
   const { option = "", viewer } = kind ?? {};
-  const put = (kept: string) => (text: string) => {
-    const sheet = readSheet(text);
+  const put = (path: string) => (text: string) => {
+    // A text that the controls can't read may still name the file.
+    const sheet = attempt(() => readSheet(text));
+    if (!sheet) return text;
+    const lost = relinked(text, studio.files.value, new Map([[name, path]]));
     const layers = sheet.parts.flatMap((part) => part.stacks.flat());
     const taker = layers.flatMap((layer) => layer.options).find((it) => it.name === option);
-    const edit =
-      relinking(text, name, studio.files.value, kept) ??
-      (fieldOf(sheet, option) && fill(option, kept)) ??
-      (taker && write({ address: taker.address, value: kept })) ??
-      (viewer ? appendPart(viewer, option, kept) : undefined);
-    return edit?.(text) ?? text;
+    if (lost.length > 0) return write(...lost)(text);
+    if (fieldOf(sheet, option)) return fill(option, path)(text);
+    if (taker) return write({ address: taker.address, value: path })(text);
+    return viewer ? appendPart(viewer, option, path)(text) : text;
   };
   return { option, put };
-}
-
-/** A reel from a desktop may know a file by its whole path. Here it has only its name. */
-function relinking(text: string, name: string, files: Files, kept = name): Edit | undefined {
-  const lines = attempt(() => fileLines(readSheet(text))) ?? [];
-  const lost = lines.filter(
-    ({ value }) => value && !Object.hasOwn(files, value) && safe(leaf(value)) === leaf(name),
-  );
-  if (lost.length > 0) return write(...lost.map(({ address }) => ({ address, value: kept })));
-}
-
-/** Throws the desktop's message, unless the engine or the browser can read the file. */
-async function identify(file: File): Promise<{ named: NamedBytes; kind: Kind }> {
-  const named = await read(file);
-  try {
-    return { named, kind: kindOf(named) };
-  } catch (refusal) {
-    const converted = await convert(file);
-    if (!converted) throw refusal;
-    return { named: converted, kind: kindOf(converted) };
-  }
-}
-
-async function sniff(file: File): Promise<Kind | undefined> {
-  const bytes = new Uint8Array(await file.slice(0, SNIFFED).arrayBuffer());
-  return attempt(() => kindOf({ name: file.name, bytes }));
-}
-
-function kindOf({ name, bytes }: NamedBytes): Kind {
-  return JSON.parse(kindOfFile(name, bytes.subarray(0, SNIFFED)));
-}
-
-async function read(file: File): Promise<NamedBytes> {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name}: it is over the limit of 256 MB`);
-  return { name: safe(file.name), bytes: new Uint8Array(await file.arrayBuffer()) };
-}
-
-function leaf(path: string): string {
-  return path.replace(/^.*[/\\]/, "");
-}
-
-/** A name that any desktop can save, and that can't be taken for a built-in's. */
-function safe(name: string): string {
-  const plain = name.replace(/[\p{Cc}/\\:*?"<>|]/gu, "_").replace(/^\./, "_");
-  return plain.includes(".") ? plain : `${plain}.dat`;
-}
-
-/** Phones call every photo `image.jpg`. */
-function freeName(name: string, files: Files): string {
-  const taken = Object.keys(files).map((name) => name.toLowerCase());
-  let free = name;
-  for (let count = 2; taken.includes(free.toLowerCase()); count++) {
-    free = name.replace(/(?=\.[^.]*$)/, `-${count}`);
-  }
-  return free;
 }

@@ -3,80 +3,90 @@
 import { batch, computed, signal } from "@preact/signals";
 import { catalogue } from "../../engine/catalogue";
 import { Engine } from "../../engine/engine";
-import type { Fault, Files } from "../../engine/show";
-import { Player } from "../../player/player";
+import type { Fault, Files, Show } from "../../engine/show";
+import { type Opening, Player } from "../../player/player";
 import type { Edit } from "../reel/edits";
 import { fieldOf, readSheet, type Sheet } from "../reel/sheet";
 import { attempt, messageOf } from "../trouble";
-import { saveFiles, saveWork, type Work } from "./shelf";
+import { Keeper } from "./keeper";
+import type { Piece, Work } from "./shelf";
 import { UndoHistory } from "./undo";
 
-type Draft = { text: string; files: Files };
+type Draft = { text: string; files: Files; isTransparent: boolean };
 
 /** A layer's entrance is taken to be over after this many seconds. */
 const ENTRANCE = 1.2;
+const COPIED =
+  "This was changed in another tab, so what you do here is kept as a copy. Both are under Templates.";
 
 export class Studio {
   /** It has an engine to itself, so that all its memory is given back when it closes. */
   private readonly engine = new Engine();
   readonly player = new Player(this.engine);
   readonly history = new UndoHistory<Draft>();
+  /** The work as it was opened. */
+  readonly work;
+  readonly keeper;
   readonly text;
   readonly files;
-  /** The last sheet that could be read. It is stale while the text isn't a reel. */
+  readonly isTransparent;
+  /** The last sheet that could be read. */
   readonly sheet = signal<Sheet | undefined>(undefined);
-  readonly isStale = signal(false);
+  /** Why that sheet isn't of the text as it is now. */
+  readonly whyStale = signal<string | undefined>(undefined);
   readonly original;
   readonly fault = signal<Fault | undefined>(undefined);
   /** A fault that the user has asked to be taken to. */
   readonly sought = signal<Fault | undefined>(undefined);
   /** What the user is told of the last thing that they tried. */
   readonly notice = signal<string | undefined>(undefined);
-  /** The name of a file that is being read. */
-  readonly reading = signal<string | undefined>(undefined);
-  readonly saving = signal<"untouched" | "saved" | "saving" | "failed">("untouched");
+  /** The files that are being read. */
+  readonly reading = signal<File[]>([]);
   readonly title;
-  private savedFiles?: Files;
-  private saves = 0;
+  isClosed = false;
 
-  constructor(
-    readonly work: Work,
-    files: Files,
-  ) {
+  constructor({ work, files }: Piece, opening?: Opening) {
+    this.work = work;
+    this.keeper = new Keeper({ work, files });
     this.text = signal(work.text);
     this.files = signal(files);
+    this.isTransparent = signal(work.isTransparent ?? false);
     this.original = attempt(() => readSheet(work.origin));
     this.title = computed(() => titleOf(work, this.sheet.value));
-    void this.play();
-    if (work.changed) void this.save();
+    this.keeper.copies.listen(() => (this.notice.value = COPIED));
+    this.player.subscribe(() => (this.fault.value = this.player.state.fault));
+    this.survey();
+    void this.player.load(this.show(), opening);
   }
 
-  /** Resolves to whatever the engine finds wrong with the result. */
-  async edit(edit: Edit, gesture?: string, files = this.files.value): Promise<Fault | undefined> {
-    const before = this.draft();
-    let text: string;
+  /** Resolves when the engine has taken it up. */
+  async edit(edit: Edit, gesture?: string) {
     try {
-      text = edit(before.text);
+      await this.change({ text: edit(this.text.value) }, gesture);
     } catch (error) {
       this.notice.value = messageOf(error);
-      return;
     }
-    if (text === before.text && files === before.files) return this.fault.value;
+  }
+
+  async change(changes: Partial<Draft>, gesture?: string) {
+    const before = this.draft();
+    if (Object.entries(changes).every(([key, value]) => before[key as keyof Draft] === value))
+      return;
     this.history.record(before, gesture);
-    return this.become({ text, files });
+    // Someone who is typing or sliding hasn't had time to read it.
+    if (!gesture) this.notice.value = undefined;
+    await this.become({ ...before, ...changes });
   }
 
   step(way: "undo" | "redo") {
     const draft = this.history.step(way, this.draft());
+    this.notice.value = undefined;
     if (draft) void this.become(draft);
   }
 
-  /** Undoes the edit that brought these files in, with any made since, and forgets it. */
-  retract(files: Files) {
-    let draft: Draft | undefined = this.draft();
-    while (draft?.files === files) draft = this.history.step("undo", draft);
-    this.history.future.value = [];
-    if (draft) void this.become(draft);
+  keep() {
+    const { files, ...rest } = this.draft();
+    void this.keeper.save({ work: { ...this.work, ...rest }, files });
   }
 
   /**
@@ -101,51 +111,39 @@ export class Studio {
   }
 
   close() {
+    this.isClosed = true;
     this.player.close();
     this.engine.close();
   }
 
   private draft(): Draft {
-    return { text: this.text.value, files: this.files.value };
+    const { text, files, isTransparent } = this;
+    return { text: text.value, files: files.value, isTransparent: isTransparent.value };
   }
 
-  private become({ text, files }: Draft) {
+  private show(): Show {
+    const { text, files, isTransparent } = this.draft();
+    return { reel: text, files, transparent: isTransparent };
+  }
+
+  private async become({ text, files, isTransparent }: Draft) {
     batch(() => {
       this.text.value = text;
       this.files.value = files;
-      this.notice.value = undefined;
+      this.isTransparent.value = isTransparent;
+      // It is saved before the engine sees it, in case that dies of it.
+      this.keep();
+      this.survey();
     });
-    // It is saved before the engine sees it, in case that dies of it.
-    void this.save();
-    return this.play();
+    await Promise.race([this.player.reload(this.show()), this.engine.death]);
   }
 
-  private async play(): Promise<Fault | undefined> {
-    const { text, files } = this.draft();
-    const sheet = attempt(() => readSheet(text));
-    batch(() => {
-      this.sheet.value = sheet ?? this.sheet.value;
-      this.isStale.value = !sheet;
-    });
-    const death = this.engine.death.then(() => undefined);
-    const fault = await Promise.race([this.player.reload({ reel: text, files }), death]);
-    if (text === this.text.value && files === this.files.value) this.fault.value = fault;
-    return fault;
-  }
-
-  private async save() {
-    const { text, files } = this.draft();
-    const turn = ++this.saves;
-    this.saving.value = "saving";
-    const work = { ...this.work, text, changed: Date.now() };
-    const isNew = files !== this.savedFiles;
-    this.savedFiles = files;
+  private survey() {
     try {
-      await Promise.all([saveWork(work), isNew && saveFiles(work, files)]);
-      if (turn === this.saves) this.saving.value = "saved";
-    } catch {
-      this.savedFiles = undefined;
-      this.saving.value = "failed";
+      this.sheet.value = readSheet(this.text.value);
+      this.whyStale.value = undefined;
+    } catch (error) {
+      this.whyStale.value = messageOf(error);
     }
   }
 }
