@@ -1,5 +1,6 @@
 // Every page fits a small phone.
 
+import { PNG } from "pngjs";
 import { expect, test } from "./support";
 
 test.use({ viewport: { width: 320, height: 568 }, isMobile: true, hasTouch: true });
@@ -18,3 +19,11 @@ for (const address of [
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
   });
 }
+
+test("a card's light fills an upright phone, and its controls stay in sight", async ({ page }) => {
+  await page.goto("play.html#effect=fill&palette=%23ff0000&paused");
+  await expect(page.locator(".transport")).toHaveCSS("opacity", "1");
+  const clip = { x: 250, y: 40, width: 1, height: 1 };
+  const redAbove = async () => PNG.sync.read(await page.screenshot({ clip })).data[0];
+  await expect.poll(redAbove).toBeGreaterThan(80);
+});
