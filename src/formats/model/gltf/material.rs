@@ -13,7 +13,7 @@ use crate::math::pow;
 use crate::scene::MeshBuilder;
 
 /// This is OpenGL's code for a texture that stops at its edge.
-const CLAMP_TO_EDGE: u32 = 33_071;
+const CLAMP_TO_EDGE: f64 = 33_071.0;
 
 /// A material, as a primitive needs it.
 pub struct Appearance {

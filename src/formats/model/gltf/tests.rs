@@ -191,9 +191,10 @@ fn a_texture_is_masked_moved_and_clamped_as_its_material_says() {
     };
     let turned = moved(json!({"offset": [0, 1], "rotation": std::f64::consts::FRAC_PI_2}));
     assert_eq!(quarters_of(&load(&[turned])), [BLUE, RED, Color::WHITE, GREEN]);
-    let beyond = moved(json!({"offset": [1, 0]}));
-    let clamped = load(&[beyond, ("/samplers/0/wrapS", json!(33_071))]);
-    assert_eq!(quarters_of(&clamped), [GREEN, GREEN, Color::WHITE, Color::WHITE]);
+    for code in [json!(33_071), json!(33_071.0)] {
+        let clamped = load(&[moved(json!({"offset": [1, 0]})), ("/samplers/0/wrapS", code)]);
+        assert_eq!(quarters_of(&clamped), [GREEN, GREEN, Color::WHITE, Color::WHITE]);
+    }
 }
 
 #[test]
