@@ -7,6 +7,7 @@ mod binary;
 pub(crate) mod builtin;
 mod file;
 pub(crate) mod font;
+pub(crate) mod guard;
 mod kind;
 mod model;
 pub(crate) mod palette;

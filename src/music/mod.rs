@@ -6,7 +6,6 @@
 mod analysis;
 mod beat;
 mod declick;
-mod guard;
 mod module;
 mod recording;
 mod sample;

@@ -11,7 +11,7 @@ use symphonia::core::packet::PacketRef;
 use symphonia::core::units::Timestamp;
 
 use super::packets::Packets;
-use crate::music::guard::without_panic;
+use crate::formats::guard::without_panic;
 
 /// The left side and the right, each from -1 to 1.
 pub type Pair = [f32; 2];

@@ -24,8 +24,8 @@ pub use resampler::Resampler;
 pub use tags::Tags;
 pub use unpacker::Unpacker;
 
-use super::guard::without_panic;
 use super::sample::RATE;
+use crate::formats::guard::without_panic;
 use crate::formats::{File, TuneFormat};
 use crate::math::Time;
 

@@ -9,7 +9,7 @@ use symphonia::core::meta::{
 use symphonia::default::meta::Id3v1Reader;
 use symphonia::default::meta::embedded::riff::read_riff_id3_chunk;
 
-use crate::music::guard::without_panic;
+use crate::formats::guard::without_panic;
 
 /// The old kind of ID3 tag is this many bytes, at the end of a file.
 const ID3V1_BYTES: usize = 128;

@@ -1,5 +1,6 @@
 //! SVG drawings, which `resvg` draws afresh at each size that is asked for.
 
+mod bulk;
 mod cost;
 mod links;
 
@@ -15,11 +16,10 @@ use resvg::usvg::{self, Tree, roxmltree};
 use super::resample::{Crop, Region};
 use super::retouch::Retouch;
 use crate::fault::Place;
+use crate::formats::guard::without_panic;
 use crate::formats::{File, text};
 
 const MOST_BYTES: usize = 32 << 20;
-/// Groups are drawn by recursion, so their depth is what the stack can safely hold.
-const DEEPEST: u32 = 128;
 /// A drawing is measured by drawing it with this many pixels on its longer side.
 const SURVEY_SIDE: f32 = 512.0;
 
@@ -50,8 +50,10 @@ impl Drawing {
         let document = parse_xml(file, &text)?;
         file.parse(|_| {
             ensure!(document.root_element().has_tag_name("svg"), "it isn't an SVG drawing");
-            let options = usvg::Options { max_depth: DEEPEST, ..Default::default() };
-            let tree = match Tree::from_xmltree(&document, &options, &links::resolvers(file)) {
+            bulk::check(&document)?;
+            let options = usvg::Options { max_depth: bulk::DEEPEST, ..Default::default() };
+            let convert = || Tree::from_xmltree(&document, &options, &links::resolvers(file));
+            let tree = match without_panic(convert)? {
                 Ok(tree) => tree,
                 Err(usvg::Error::InvalidSize) => bail!("its width or height isn't above zero"),
                 Err(error) => bail!("it is nested too deeply or has too many parts: {error}"),
@@ -96,8 +98,9 @@ impl Drawing {
     pub fn render(&self, view: Crop) -> RgbaImage {
         let seen = self.size * view.share;
         let corner = self.corner + (self.size - seen) / 2.0;
-        let sharpness = self.cost.sharpness((view.size.as_vec2() / seen).max_element());
-        let size = (view.size.as_vec2() * sharpness).as_uvec2();
+        let wanted = view.size.as_vec2();
+        let sharpness = self.cost.sharpness((wanted / seen).max_element(), wanted.max_element());
+        let size = (wanted * sharpness).as_uvec2().max(UVec2::ONE);
         let scale = size.as_vec2() / seen;
         let placing = Transform::from_scale(scale.x, scale.y).pre_translate(-corner.x, -corner.y);
         let drawn = Pixmap::new(size.x, size.y).and_then(|mut pixmap| {

@@ -65,6 +65,28 @@ fn what_cannot_be_drawn_is_refused_with_its_cause() {
         format!(r#"<rect id="g0" width="1" height="1"/>{}"#, [1, 2, 3].map(clones).concat());
     let vast_tile = r#"<pattern id="p" width="9999" height="9999"><rect width="1" height="1"/>
         </pattern><rect width="1" height="1" fill="url(#p)"/>"#;
+    let filtered = |filter: &str| {
+        svg(&format!(
+            r#"<filter id="f" {filter}</filter><rect width="2" height="1" filter="url(#f)"/>"#
+        ))
+    };
+    let vanishing_mask = r#"<mask id="m" x="0" width="1e-38"><rect width="2" height="1"/></mask>
+        <rect x="1" width="1" height="1" mask="url(#m)"/>"#;
+    let dashed = r#"<path d="M0 0H2" stroke="red" stroke-dasharray="0.000005"/>"#;
+    let masks: String = (0..3)
+        .map(|n| format!(r##"<mask id="m{n}" mask="url(#m{})"><use href="#g0"/></mask>"##, n + 1))
+        .collect();
+    let far_in_a_mask = format!(
+        r#"<rect id="g0" width="1" height="1"/>{masks}<mask id="m3"><path d="M0 0V4e9H1"/></mask>
+        <rect width="1" height="1" mask="url(#m0)"/>"#
+    );
+    let chain = |element: &str, link: &str, length: u32| -> String {
+        let corners = " 1 1 2 0".repeat(20);
+        let path = |to| format!("<path d='M0 0{corners}' style='{link}: url(#n{to})'/>");
+        let links =
+            (1..length).map(|n| format!("<{element} id='n{n}'>{}</{element}>", path(n - 1)));
+        links.chain([path(length - 1)]).collect()
+    };
     for (file, cause) in [
         (svg("<g></rect>"), "a.svg: line 3: it isn't a sound SVG file: expected 'g' tag"),
         (File::from_bytes("a.svg", &b"<svg><g>"[..]), "a.svg: it is cut short"),
@@ -73,10 +95,30 @@ fn what_cannot_be_drawn_is_refused_with_its_cause() {
         (svg(&("<g>".repeat(50_000) + &"</g>".repeat(50_000))), "a.svg: it is nested too deeply"),
         (svg(&crowd), "a.svg: it is over the limit of 100,000 shapes"),
         (svg(vast_tile), "a.svg: a pattern's tile"),
+        (svg(dashed), "a.svg: it is over the limit of 100,000 shapes and dashes"),
+        (svg(r#"<path d="M0 0V4e9H1"/>"#), "a.svg: it reaches over 100,000 times"),
+        (svg(&far_in_a_mask), "a.svg: it reaches over 100,000 times"),
+        (
+            filtered(&format!(">{}", "<feTurbulence numOctaves='24'/>".repeat(200))),
+            "a.svg: its filters",
+        ),
+        (filtered("width='3e38'><feFlood/>"), "a.svg: a number in a `width` is too large"),
+        (svg("<path d='M0 0A1e30 1e30 0 1 0-1e20 5'/>"), "a.svg: a number in a `d` is too large"),
+        (svg(vanishing_mask), "a.svg: it is damaged"),
+        (svg(&chain("mask", "mask", 200)), "a.svg: it is nested too deeply"),
+        (svg(&chain("marker", "marker-mid", 6)), "a.svg: with its clones it is over the limit"),
     ] {
         let message = refusal(load_picture(&file));
         assert!(message.starts_with(cause), "{message}");
     }
+}
+
+#[test]
+fn a_filter_and_a_vast_background_are_within_the_limits() {
+    let content = r#"<rect x="-9999" y="-9999" width="99999" height="99999" fill="blue"/>
+        <filter id="f" x="0" y="0" width="1" height="1"><feFlood flood-color="red"/></filter>
+        <rect width="1" height="1" filter="url(#f)"/>"#;
+    assert_eq!(pixels(&svg(content), 0.0), [RED, BLUE].map(Some));
 }
 
 proptest! {

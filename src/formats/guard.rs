@@ -1,4 +1,4 @@
-//! The libraries that read music trust their input, and a damaged file can make them panic.
+//! The libraries that read music and SVG trust their input, and a damaged file can make them panic.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
