@@ -113,4 +113,9 @@ impl Setup<'_> {
     pub fn part_seconds(&self) -> f64 {
         self.seconds
     }
+
+    /// Tells the user of a likely slip that needn't stop the show. Each warning is given once.
+    pub fn warn(&self, warning: impl Into<String>) {
+        self.values.assets().source().warn(warning.into());
+    }
 }

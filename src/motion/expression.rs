@@ -52,6 +52,12 @@ impl Motion {
         }
     }
 
+    /// Whether any part of it reads a signal that `is_meant` picks.
+    pub(super) fn reads(&self, is_meant: fn(Signal) -> bool) -> bool {
+        matches!(self.operation, Operation::Signal(signal) if is_meant(signal))
+            || self.operands.iter().any(|operand| operand.reads(is_meant))
+    }
+
     /// It may be infinite, or not a number.
     pub fn at(&self, moment: &Moment) -> f64 {
         let operand = |place: usize| self.operands.get(place).map_or(0.0, |o| o.at(moment));

@@ -49,6 +49,14 @@ pub fn parse(text: &str, subject: Subject) -> Result<Motion> {
     if parser.scanner.is_done() { Ok(motion) } else { Err(parser.stray("the end")) }
 }
 
+/// Whether a value follows a module's notes, with no loudness to stand in for them in a recording.
+pub fn needs_notes(text: &str) -> bool {
+    parse(text, Subject::Pixel).is_ok_and(|motion| {
+        motion.reads(|signal| matches!(signal, Signal::Channel | Signal::Instrument))
+            && !motion.reads(|signal| matches!(signal, Signal::Loudness(_)))
+    })
+}
+
 struct Parser<'a> {
     scanner: Scanner<'a>,
     subject: Subject,

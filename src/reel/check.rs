@@ -17,6 +17,8 @@ use crate::effect::option::{AnyOption, Kind};
 use crate::effect::{Given, Location};
 use crate::fault::{Fault, Mistake};
 use crate::formats::FileKind;
+use crate::motion::needs_notes;
+use crate::music::Soundtrack;
 
 /// This many bytes of pictures and models are decoded before the show starts.
 const DECODED_AT_ONCE: u64 = 2 << 20;
@@ -139,6 +141,24 @@ fn explained(error: Error, layer: &Layer, option: &dyn AnyOption, show: &[Part])
         "{effect}.{cause}\n`{name}` means something else to `{other}`; for that effect alone, \
          set `{other}.{name}`"
     )))
+}
+
+/// A warning about the first value that waits for notes from a recording, which has none.
+pub fn missing_notes(parts: &[Part], soundtrack: &Soundtrack) -> Option<String> {
+    soundtrack.tune().filter(|tune| tune.score().is_none())?;
+    let mut read: HashSet<TextAddress> = HashSet::new();
+    parts.iter().flat_map(|part| &part.layers).find_map(|layer| {
+        let (name, _) = layer.values.changed().find(|(name, given)| {
+            matches!(layer.values.kind(name), Some(Kind::Dial(..) | Kind::Formula))
+                && read.insert(given.text.as_ptr())
+                && needs_notes(&given.text)
+        })?;
+        Some(format!(
+            "{}.{name}: `instrument` and `channel` are always 0 in a recording; try `bass` or \
+             `pulse(1)`",
+            layer.scope()
+        ))
+    })
 }
 
 fn missing_characters(parts: &[Part]) -> Option<String> {

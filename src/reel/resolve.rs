@@ -77,6 +77,7 @@ impl Reel {
         ensure!(!parts.is_empty(), Mistake::error("--exclude leaves nothing to play"));
         carry::link(&mut parts)?;
         let parts = check::checked(parts, &mut warnings)?;
+        warnings.extend(check::missing_notes(&parts, &soundtrack));
         warnings.extend(assets.source().take_warnings());
         // Parts that were cut to the music have to meet the same music in every lap.
         if parts.len() > 1

@@ -61,6 +61,18 @@ fn a_recording_without_a_beat_says_so_unless_the_tempo_is_given() {
 }
 
 #[test]
+fn a_value_that_waits_for_notes_from_a_recording_says_so() {
+    let sandbox = with_knocks();
+    let warnings = |arguments: &str| sandbox.run(&format!("{arguments} -o a.png"), 0).1;
+    let said = warnings("-e logo --music knocks.wav --set 'size=1 + Instrument(2)'");
+    assert!(said.contains("logo.size: `instrument` and `channel` are always 0"), "{said}");
+    assert_ne!(warnings("-e formula --music knocks.wav --set 'pixel=x * channel(1)'"), "");
+    assert_eq!(warnings("-e logo --music afterglow --set 'size=1 + instrument(2)'"), "");
+    assert_eq!(warnings("-e logo --music knocks.wav --title 'channel(1)'"), "");
+    assert_eq!(warnings("--music knocks.wav"), "", "the show falls back on the bass");
+}
+
+#[test]
 fn first_beat_is_checked_and_is_still_free_as_a_label() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.toml", format!("\nfirst-beat = 'soon'\n{TWO_PARTS}"));

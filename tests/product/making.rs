@@ -221,6 +221,13 @@ fn pages_share_the_stay_and_the_last_one_remains() {
 }
 
 #[test]
+fn a_countdown_that_cannot_be_read_is_warned_of() {
+    let warnings = |text| Sandbox::new().run(&format!("-e writer --text '{text}' -o a.png"), 0).1;
+    assert!(warnings("In {Countdown 10m}").contains("`{Countdown 10m}` is shown as it is"));
+    assert_eq!(warnings("{countdown 10:00} {{countdown 10m} {down}"), "");
+}
+
+#[test]
 #[ignore = "needs ffmpeg"]
 fn a_songs_length_tags_and_cover_reach_the_show() {
     let sandbox = Sandbox::new();

@@ -24,6 +24,8 @@ pub struct Wording {
     /// Other codes, and every `{{`, are still in it.
     pub text: String,
     figures: Vec<Figure>,
+    /// The first code that was meant as a countdown, but isn't one.
+    slip: Option<String>,
 }
 
 /// One place in a countdown.
@@ -41,11 +43,18 @@ impl Wording {
     pub fn new(text: &str, setup: &Setup) -> Result<Self> {
         let music = setup.listener();
         let (track, artist) = music.as_ref().map_or(("", ""), |it| (it.title(), it.artist()));
-        Ok(Self::with(text, [("title", &setup.get(&TITLE)?), ("track", track), ("artist", artist)]))
+        let title = setup.get(&TITLE)?;
+        let wording = Self::with(text, [("title", &title), ("track", track), ("artist", artist)]);
+        if let Some(code) = &wording.slip {
+            setup.warn(format!(
+                "`{{{code}}}` is shown as it is; write a countdown as `{{countdown 10:00}}`"
+            ));
+        }
+        Ok(wording)
     }
 
     fn with(text: &str, words: [(&str, &str); 3]) -> Self {
-        let mut wording = Self { text: String::new(), figures: Vec::new() };
+        let mut wording = Self { text: String::new(), figures: Vec::new(), slip: None };
         for line in text.split_inclusive('\n') {
             let start = wording.text.len();
             wording.add(line, words);
@@ -77,6 +86,9 @@ impl Wording {
                 }
                 rest = after;
             } else {
+                if code.to_ascii_lowercase().starts_with("countdown") && countdown(code).is_none() {
+                    self.slip.get_or_insert_with(|| code.to_owned());
+                }
                 let (kept, after) = rest.split_at(if rest.starts_with("{{") { 2 } else { 1 });
                 self.text += kept;
                 rest = after;
