@@ -16,7 +16,10 @@ mod workloads;
 #[path = "../../src/output/canvas.rs"]
 #[allow(dead_code, unused_imports)]
 mod canvas;
-#[path = "../../src/output/scaler.rs"]
+#[path = "../../src/output/damage.rs"]
+#[allow(dead_code, unused_imports)]
+mod damage;
+#[path = "../../src/output/scaler/mod.rs"]
 #[allow(dead_code, unused_imports)]
 mod scaler;
 #[path = "../../src/output/surround.rs"]

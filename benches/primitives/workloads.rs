@@ -10,8 +10,9 @@ use mode13h::glam::{Affine2, IVec2, UVec2, Vec2, ivec2, uvec2};
 use mode13h::vga::{HEIGHT, Page, Screen, WIDTH};
 
 use crate::canvas::Canvas;
+use crate::damage::Damage;
 use crate::inputs::{self, Dice, Vertex, pattern};
-use crate::scaler::Scaler;
+use crate::scaler::{AlignedPixels, Scaler};
 
 #[derive(Default)]
 pub struct Target {
@@ -157,7 +158,9 @@ fn present(name: &'static str, size: UVec2, expected: u32) -> Workload {
     let screen = Screen { page: Page::from_fn(pattern), palette: inputs::palette() };
     let mut scaler = Scaler::new(Canvas { picture: size, ..crate::Sizing::default().fit(size) });
     let [width, height] = size.as_usizevec2().to_array();
-    let shown = scaler.scale(&screen).iter().enumerate().flat_map(|(place, pixel)| {
+    let mut pixels = AlignedPixels::default();
+    scaler.scale(&screen, &Damage::WHOLE, pixels.first(width * height));
+    let shown = pixels.first(width * height).iter().enumerate().flat_map(|(place, pixel)| {
         let (left, top) = (place % width * WIDTH, place / width * HEIGHT);
         let first = (left / width, top / height);
         let last = ((left + WIDTH - 1) / width, (top + HEIGHT - 1) / height);
@@ -165,7 +168,9 @@ fn present(name: &'static str, size: UVec2, expected: u32) -> Workload {
         if first == last { pixel.to_le_bytes() } else { [blue, green, red, 0] }
     });
     assert_eq!(hash(&shown.collect::<Vec<_>>()), expected, "{name} shows the wrong picture");
-    let batch = Box::new(move |_: &mut Target| _ = black_box(scaler.scale(black_box(&screen))));
+    let batch = Box::new(move |_: &mut Target| {
+        scaler.scale(black_box(&screen), &Damage::WHOLE, black_box(pixels.first(width * height)));
+    });
     Workload { name, pixels: width * height, tests_depth: false, batch }
 }
 

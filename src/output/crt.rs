@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::Canvas;
+use super::damage::Damage;
 use super::scaler::{Scaler, true_colors};
 use crate::math::{cos, smoothstep};
 use crate::vga::{HEIGHT, Screen, WIDTH};
@@ -23,8 +24,8 @@ pub struct Crt {
 }
 
 impl Crt {
-    /// The whole canvas as `0x00RRGGBB`.
-    pub fn show<'a>(&mut self, screen: &Screen, scaler: &'a mut Scaler) -> &'a mut [u32] {
+    /// Paints the whole picture into the canvas's pixels, as `0x00RRGGBB`.
+    pub fn paint(&mut self, screen: &Screen, scaler: &mut Scaler, pixels: &mut [u32]) {
         let beams = true_colors(screen).map(|color| color.to_le_bytes().map(u16::from));
         let glows = beams.map(|beam| beam.map(|level| level * level / 255));
         self.glow.clear();
@@ -34,18 +35,16 @@ impl Crt {
             blur_and_turn(&self.glow, WIDTH, &mut self.turned);
             blur_and_turn(&self.turned, HEIGHT, &mut self.glow);
         }
-        let canvas = scaler.canvas();
-        let pixels = scaler.scale_rows(|y| {
-            std::array::from_fn(|x| {
+        scaler.scale_rows(&Damage::WHOLE, pixels, &|y, row| {
+            for (x, pixel) in row[..WIDTH].iter_mut().enumerate() {
                 let (beam, glow) =
                     (beams[usize::from(screen.page.rows()[y][x])], self.glow[y * WIDTH + x]);
                 // The glow lightens by a share of what is left up to white, so nothing clips.
                 let lit = |c: usize| (beam[c] + (255 - beam[c]) * glow[c] / 512) as u8;
-                u32::from_le_bytes(std::array::from_fn(lit))
-            })
+                *pixel = u32::from_le_bytes(std::array::from_fn(lit));
+            }
         });
-        self.etch(pixels, canvas);
-        pixels
+        self.etch(pixels, scaler.canvas());
     }
 
     /// Darkens between scanlines and stripes, and brightens the lines to make up.

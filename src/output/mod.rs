@@ -2,6 +2,7 @@
 
 mod canvas;
 mod crt;
+mod damage;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod gif;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use signal_hook::{consts, flag};
 
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
 static CHORES: Mutex<Chores> = Mutex::new(Chores { added: 0, waiting: BTreeMap::new() });
 

@@ -1,5 +1,7 @@
 //! The system's sound device.
 
+use std::time::Duration;
+
 use anyhow::{Result, anyhow};
 use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
@@ -8,16 +10,27 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 use crate::music::{RATE, Sample};
 
+/// PulseAudio wakes us four times for each bufferful, and its usual 25 ms would make that a seventh
+/// of all the show's work.
+const PULSE_BUFFER: Duration = Duration::from_millis(80);
+/// How much longer sound takes to come out than a frame does, with the library's usual buffers.
+const USUAL_LATENCY: Duration = Duration::from_millis(15);
+
 pub struct Device(maudio::device::Device<i16>);
 
 impl Device {
-    /// While it runs, it calls `fill` on a thread of its own.
-    pub fn open(fill: impl Fn(&mut [Sample]) + Clone + Send + 'static) -> Result<Self> {
+    /// While it runs, it calls `fill` on a thread of its own, with how soon those samples are heard.
+    pub fn open(fill: impl Fn(&mut [Sample], Duration) + Clone + Send + 'static) -> Result<Self> {
         let open = |backend| {
             let context = ContextBuilder::new().preferred_backends([backend]).build().ok()?;
             let (mut builder, fill) = (DeviceBuilder::playback().i16(), fill.clone());
             builder.context(&context).playback_channels(2).sample_rate(SampleRate::Custom(RATE));
-            builder.with_callback(move |_, samples| fill(samples.as_chunks_mut().0)).ok()
+            let mut latency = USUAL_LATENCY;
+            if backend == Backend::PulseAudio {
+                builder.period_size_millis(PULSE_BUFFER.as_millis() as u32);
+                latency = PULSE_BUFFER * 3 / 4;
+            }
+            builder.with_callback(move |_, samples| fill(samples.as_chunks_mut().0, latency)).ok()
         };
         let device = backends().into_iter().find_map(open);
         device.map(Self).ok_or_else(|| anyhow!("no sound device was found, so this plays silently"))

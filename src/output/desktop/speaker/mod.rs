@@ -125,11 +125,11 @@ impl Shared {
 /// The mixing thread.
 fn serve(shared: &Arc<Shared>) -> Result<()> {
     let heard = shared.clone();
-    let mut device = ManuallyDrop::new(Device::open(move |samples| {
+    let mut device = ManuallyDrop::new(Device::open(move |samples, latency| {
         let mut state = heard.lock();
         let is_on = state.is_on;
         state.naps_unheard = 0;
-        state.queue.pull(samples, Instant::now(), is_on);
+        state.queue.pull(samples, Instant::now() + latency, is_on);
     })?);
     device.set_running(true)?;
     loop {

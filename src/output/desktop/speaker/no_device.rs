@@ -1,5 +1,7 @@
 //! Stands for the sound device in a build without the feature `speaker`.
 
+use std::time::Duration;
+
 use anyhow::{Result, bail};
 
 use crate::music::Sample;
@@ -8,7 +10,7 @@ use crate::music::Sample;
 pub struct Device;
 
 impl Device {
-    pub fn open(_: impl Fn(&mut [Sample])) -> Result<Self> {
+    pub fn open(_: impl Fn(&mut [Sample], Duration)) -> Result<Self> {
         bail!("this build has no sound device, so it plays silently")
     }
 

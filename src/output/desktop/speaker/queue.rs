@@ -10,8 +10,6 @@ const fn milliseconds(count: u64) -> u64 {
     count * RATE as u64 / 1000
 }
 
-/// How much longer sound takes to come out than a frame does.
-const LATENCY: u64 = milliseconds(15);
 /// Sound and picture that stay further apart than this are brought together with a jump.
 const TOLERANCE: u64 = milliseconds(35);
 const AHEAD: u64 = milliseconds(400);
@@ -76,8 +74,8 @@ impl Queue {
     }
 
     /// What hasn't been mixed in time is left out, so that the rest isn't late.
-    pub fn pull(&mut self, samples: &mut [Sample], now: Instant, is_on: bool) {
-        let start = self.keep_in_step(self.due(now).filter(|_| is_on), samples.len());
+    pub fn pull(&mut self, samples: &mut [Sample], heard_at: Instant, is_on: bool) {
+        let start = self.keep_in_step(self.due(heard_at).filter(|_| is_on), samples.len());
         for (sample, offset) in samples.iter_mut().zip(0..) {
             let place = start.and_then(|start| (start + offset).checked_sub(self.first));
             let mixed = place.and_then(|place| self.samples.get(usize::try_from(place).ok()?));
@@ -109,7 +107,7 @@ impl Queue {
     fn due(&self, now: Instant) -> Option<u64> {
         let (position, seen) = self.show?;
         let since = Some(now.saturating_duration_since(seen)).filter(|since| *since < STALE)?;
-        Some(position + Time::from(since).samples(RATE) + LATENCY)
+        Some(position + Time::from(since).samples(RATE))
     }
 }
 
@@ -134,7 +132,7 @@ mod tests {
                 mixed = queue.first + queue.samples.len() as u64;
             }
             let mut samples = vec![SILENCE; pulled(step)];
-            queue.pull(&mut samples, now, true);
+            queue.pull(&mut samples, now + Duration::from_millis(15), true);
             samples.last().map_or(0, |sample| sample[0])
         };
         (0..steps).map(step).collect()

@@ -2,6 +2,7 @@
 
 mod encoder;
 mod ffmpeg;
+mod planes;
 
 use std::path::{Path, PathBuf};
 
@@ -9,22 +10,17 @@ use anyhow::{Context, Result, ensure};
 pub use encoder::Encoding;
 use ffmpeg::{Ffmpeg, file, words};
 use glam::UVec2;
+use planes::Planes;
 
 use super::whole_file::{Draft, cant_write};
 use super::{Recorder, Wav};
 use crate::output::{Canvas, Surround, TrueColor};
 use crate::vga::Screen;
 
-/// ffmpeg's names for `0x00RRGGBB` and `0xAARRGGBB`, each with what it is to be turned into.
-const OPAQUE: [&str; 2] = [if cfg!(target_endian = "little") { "bgr0" } else { "0rgb" }, "yuv420p"];
-const SEE_THROUGH: [&str; 2] =
-    [if cfg!(target_endian = "little") { "bgra" } else { "argb" }, "yuva420p"];
-
-/// Left alone, ffmpeg converts by BT.601 and doesn't say so, and players then assume BT.709.
-/// Older versions take the tags from the options, and newer ones from the filter.
+/// Left alone, ffmpeg doesn't say what the numbers mean, and players have to guess. Older versions
+/// take the tags from the options, and newer ones from the filter.
 const COLORS: &str = "\
-    -vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd,format=PLANES,setsar=1,\
-    setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
+    -vf setsar=1,setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +51,7 @@ impl Container {
 pub struct Video {
     path: PathBuf,
     look: TrueColor,
+    planes: Planes,
     /// This is dropped before the draft, so that it has stopped writing by the time that is deleted.
     ffmpeg: Ffmpeg,
     draft: Draft,
@@ -71,20 +68,20 @@ impl Video {
     ) -> Result<Self> {
         let draft = Draft::of(path).with_context(|| cant_write(path))?;
         let UVec2 { x, y } = canvas.size;
-        let [pixels, planes] =
-            if canvas.surround == Surround::Clear { SEE_THROUGH } else { OPAQUE };
-        let frames = format!("-f rawvideo -pix_fmt {pixels} -s {x}x{y} -framerate {fps} -i -");
+        let has_alpha = canvas.surround == Surround::Clear;
+        let layout = if has_alpha { "yuva420p" } else { "yuv420p" };
+        let frames = format!("-f rawvideo -pix_fmt {layout} -s {x}x{y} -framerate {fps} -i -");
         let mut inputs: Vec<_> = words(&frames).collect();
         if let Some(sound) = &sound {
             inputs.extend(words("-f wav -i").chain([file(sound.draft_path())]));
         }
-        let colors = COLORS.replace("PLANES", planes);
-        let output = words(&colors).chain(words(&options)).chain([file(draft.path())]);
+        let output = words(COLORS).chain(words(&options)).chain([file(draft.path())]);
         let ffmpeg =
             Ffmpeg::start(inputs.into_iter().chain(output)).with_context(|| cant_write(path))?;
         Ok(Self {
             path: path.into(),
             look: TrueColor::new(canvas, quality == Quality::Full { crt: true }),
+            planes: Planes::new(canvas.size, has_alpha),
             ffmpeg,
             draft,
             _sound: sound,
@@ -94,8 +91,8 @@ impl Video {
 
 impl Recorder for Video {
     fn record(&mut self, screen: &Screen) -> Result<()> {
-        let pixels = bytemuck::cast_slice(self.look.show(screen));
-        self.ffmpeg.feed(pixels).with_context(|| cant_write(&self.path))
+        let frame = self.planes.of(self.look.show(screen));
+        self.ffmpeg.feed(frame).with_context(|| cant_write(&self.path))
     }
 
     fn finish(mut self: Box<Self>) -> Result<u64> {

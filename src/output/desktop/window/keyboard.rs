@@ -8,6 +8,7 @@ use minifb::{InputCallback, Key};
 use crate::viewer::{Event, Press};
 
 const CONTROL_C: char = '\x03';
+const FIRST_NON_LATIN: char = '\u{370}';
 
 #[derive(Clone)]
 pub struct Keyboard {
@@ -56,6 +57,11 @@ impl InputCallback for Keyboard {
             // macOS sends arrows and function keys as characters for private use.
             None | Some('\u{E000}'..='\u{F8FF}') => {}
             Some(character) if character.is_control() => {}
+            // A Greek or Cyrillic keyboard has Latin letters on its keys too, and the help names those.
+            Some(character @ FIRST_NON_LATIN..) => {
+                let letter = state.held.and_then(letter_on);
+                state.press(Press::Char(letter.unwrap_or(character)));
+            }
             Some(character) => state.press(Press::Char(character)),
         }
     }
@@ -82,5 +88,27 @@ impl InputCallback for Keyboard {
             _ => return,
         };
         state.press(press);
+    }
+}
+
+fn letter_on(key: Key) -> Option<char> {
+    ('a'..='z').nth((key as usize).checked_sub(Key::A as usize)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_of_another_alphabet_counts_as_its_latin_letter() {
+        let mut keyboard = Keyboard { state: Rc::default(), is_quit: |_| false };
+        for (key, character) in [(Key::F, 'а'), (Key::Z, 'ζ'), (Key::Q, 'a'), (Key::Comma, 'б')]
+        {
+            keyboard.set_key_state(key, true);
+            keyboard.add_char(character.into());
+        }
+        let mut events = Vec::new();
+        keyboard.drain(&mut events, true);
+        assert_eq!(events, ['f', 'z', 'a', 'б'].map(|it| Event::Pressed(Press::Char(it))));
     }
 }

@@ -38,7 +38,6 @@ pub struct Window {
     crt: bool,
     was_fullscreen: bool,
     checked_at: Instant,
-    shown: Screen,
     shown_at: Option<Instant>,
     dragging_from: Option<Vec2>,
 }
@@ -61,7 +60,6 @@ impl Window {
             crt: false,
             was_fullscreen: false,
             checked_at: Instant::now(),
-            shown: Screen::default(),
             shown_at: None,
             dragging_from: None,
         })
@@ -93,7 +91,7 @@ impl Display for Window {
         if self.checked_at.elapsed() >= CHECK_FULLSCREEN {
             self.follow_fullscreen();
         }
-        self.native.minifb().update();
+        self.native.update();
         self.keyboard.drain(events, self.native.has_focus());
         events.extend(self.drag().map(Event::Dragged));
         events.extend((!self.native.minifb().is_open()).then_some(Event::Quit));
@@ -104,11 +102,12 @@ impl Display for Window {
         let canvas = Sizing { view, ..self.sizing }.fit(self.native.size());
         if canvas != self.look.canvas() || self.crt != self.look.has_crt() {
             self.look = TrueColor::new(canvas, self.crt);
-        } else if *screen == self.shown && self.shown_at.is_some_and(|at| at.elapsed() < REPAINT) {
+        } else if self.look.has_painted(screen)
+            && self.shown_at.is_some_and(|at| at.elapsed() < REPAINT)
+        {
             return Ok(());
         }
-        self.native.show(self.look.show(screen), canvas.size)?;
-        self.shown.copy_from(screen);
+        self.native.show(screen, &mut self.look)?;
         self.shown_at = Some(Instant::now());
         Ok(())
     }

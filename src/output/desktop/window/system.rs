@@ -4,7 +4,8 @@ use anyhow::{Result, anyhow};
 use glam::{UVec2, uvec2};
 use minifb::{Key, ScaleMode, WindowOptions};
 
-use crate::output::program;
+use crate::output::{TrueColor, program};
+use crate::vga::Screen;
 
 pub const NO_DISPLAY: &str = "no display was found";
 
@@ -22,6 +23,11 @@ pub trait SystemWindow: Sized {
 
     fn minifb(&mut self) -> &mut minifb::Window;
 
+    /// Has minifb take in the keys, the mouse and the window's size.
+    fn update(&mut self) {
+        self.minifb().update();
+    }
+
     fn size(&mut self) -> UVec2 {
         let (width, height) = self.minifb().get_size();
         uvec2(width as u32, height as u32)
@@ -31,10 +37,10 @@ pub trait SystemWindow: Sized {
         self.minifb().is_active()
     }
 
-    /// The pixels are `0x00RRGGBB`. On Windows minifb repaints from them, so they must stay where
-    /// they are until the next call.
-    fn show(&mut self, pixels: &[u32], size: UVec2) -> Result<()> {
-        Ok(self.minifb().update_with_buffer(pixels, size.x as usize, size.y as usize)?)
+    /// On Windows minifb repaints from the look's pixels, so it must be kept until the next call.
+    fn show(&mut self, screen: &Screen, look: &mut TrueColor) -> Result<()> {
+        let size = look.canvas().size.as_usizevec2();
+        Ok(self.minifb().update_with_buffer(look.show(screen), size.x, size.y)?)
     }
 
     fn is_fullscreen(&self) -> bool;

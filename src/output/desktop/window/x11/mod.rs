@@ -10,11 +10,14 @@ mod visual;
 use anyhow::{Context, Result, anyhow};
 use glam::UVec2;
 use handles::Handles;
+use minifb::MouseButton;
 use shared_image::SharedImage;
 use visual::{ChannelMasks, VisualProbe};
 use x11_dl::xlib::Xlib;
 
 use super::system::{NO_DISPLAY, SystemWindow, open_minifb};
+use crate::output::TrueColor;
+use crate::vga::Screen;
 
 pub struct NativeWindow {
     /// A quicker way to the screen than minifb's. It comes before the window, to be dropped first.
@@ -59,23 +62,43 @@ impl SystemWindow for NativeWindow {
         &mut self.window
     }
 
-    fn show(&mut self, pixels: &[u32], size: UVec2) -> Result<()> {
-        let pixels = if self.masks == ChannelMasks::OURS {
-            pixels
-        } else {
-            self.repacked.clear();
-            self.repacked.extend(pixels.iter().map(|&pixel| self.masks.repack(pixel)));
-            &self.repacked
-        };
-        self.image.take_if(|image| !self.can_share || image.size() != size);
+    /// minifb always asks where the pointer is and waits for the answer, which only a drag needs.
+    fn update(&mut self) {
+        self.image.as_ref().inspect(|image| image.take_receipts());
+        // SAFETY: the display is open.
+        let has_news = unsafe { (self.x.XPending)(self.handles.display) } > 0;
+        if has_news || self.window.get_mouse_down(MouseButton::Left) {
+            self.window.update();
+        }
+    }
+
+    fn show(&mut self, screen: &Screen, look: &mut TrueColor) -> Result<()> {
+        let (size, masks) = (look.canvas().size, self.masks);
+        // A new size comes with a new look, which paints its first frame whole.
+        self.image.take_if(|image| image.size() != size);
         if self.image.is_none() && self.can_share {
             self.image = SharedImage::new(self.handles, size);
         }
-        self.can_share = self.image.as_mut().is_some_and(|image| image.show(pixels));
-        if !self.can_share {
-            self.window.update_with_buffer(pixels, size.x as usize, size.y as usize)?;
+        self.can_share = self.image.is_some();
+        if let Some(image) = &mut self.image {
+            image.show(|pixels| {
+                if masks == ChannelMasks::OURS {
+                    return look.paint(screen, pixels);
+                }
+                for (theirs, &ours) in pixels.iter_mut().zip(look.show(screen)) {
+                    *theirs = masks.repack(ours);
+                }
+                0..size.y as usize
+            });
+            return Ok(());
         }
-        Ok(())
+        let mut pixels = look.show(screen);
+        if masks != ChannelMasks::OURS {
+            self.repacked.clear();
+            self.repacked.extend(pixels.iter().map(|&pixel| masks.repack(pixel)));
+            pixels = &self.repacked;
+        }
+        Ok(self.window.update_with_buffer(pixels, size.x as usize, size.y as usize)?)
     }
 
     fn is_fullscreen(&self) -> bool {

@@ -1,17 +1,22 @@
 //! Frames by shared memory, the MIT-SHM extension.
 //!
 //! minifb copies each frame and then writes it to the server's socket, which costs several times
-//! what drawing it does. Here it is copied once, to memory that the server can read.
+//! what drawing it does. Here it is painted straight into memory that the server can read.
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_ulong};
+use std::ops::Range;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use x11_dl::xlib::{self, Display, XErrorEvent, XImage, Xlib};
 use x11_dl::xshm::{XShmSegmentInfo, Xext};
 
 use super::handles::Handles;
+
+/// Rows that haven't changed are still sent this often, since they may have been uncovered.
+const RESEND: Duration = Duration::from_millis(100);
 
 /// It must be dropped before the window that it was made for.
 pub struct SharedImage {
@@ -23,6 +28,9 @@ pub struct SharedImage {
     segment: Box<XShmSegmentInfo>,
     image: *mut XImage,
     is_attached: bool,
+    /// The number of the last request that reads the pixels.
+    last_put: c_ulong,
+    sent_whole_at: Option<Instant>,
 }
 
 impl SharedImage {
@@ -33,10 +41,21 @@ impl SharedImage {
         let (x, extension) = (Xlib::open().ok()?, Xext::open().ok()?);
         let segment = XShmSegmentInfo { shmseg: 0, shmid: -1, shmaddr: null_mut(), readOnly: 1 };
         let (segment, image) = (Box::new(segment), null_mut());
-        let mut shared = Self { x, extension, handles, size, segment, image, is_attached: false };
+        let mut shared = Self {
+            x,
+            extension,
+            handles,
+            size,
+            segment,
+            image,
+            is_attached: false,
+            last_put: 0,
+            sent_whole_at: None,
+        };
         shared.describe()?;
         shared.attach()?;
-        Some(shared)
+        // If the server takes one black row, it takes every frame.
+        shared.succeeds(|| shared.put(0..1)).then_some(shared)
     }
 
     pub fn size(&self) -> UVec2 {
@@ -94,17 +113,52 @@ impl SharedImage {
         self.size.x as usize * self.size.y as usize
     }
 
-    /// Says whether the server showed the frame.
-    pub fn show(&mut self, pixels: &[u32]) -> bool {
-        let (Handles { display, window }, size) = (self.handles, self.size);
-        // SAFETY: the segment holds this many pixels, and starts on a page. The server is done with
-        // the last frame, since `succeeds` waited for it.
-        unsafe {
+    /// `paint` gets the pixels as it left them, and says which rows it has changed.
+    pub fn show(&mut self, paint: impl FnOnce(&mut [u32]) -> Range<usize>) {
+        let display = self.handles.display;
+        // SAFETY: the display is open. The segment holds this many pixels, starts on a page, and
+        // is only ever read by the server.
+        let pixels = unsafe {
+            // Its receipt has nearly always shown that the server is done with the last frame.
+            if (self.x.XLastKnownRequestProcessed)(display) < self.last_put {
+                (self.x.XSync)(display, xlib::False);
+            }
             std::slice::from_raw_parts_mut(self.segment.shmaddr.cast(), self.pixel_count())
-                .copy_from_slice(pixels);
+        };
+        let mut rows = paint(pixels);
+        if self.sent_whole_at.is_none_or(|at| at.elapsed() >= RESEND) {
+            (rows, self.sent_whole_at) = (0..self.size.y as usize, Some(Instant::now()));
+        }
+        if !rows.is_empty() {
+            // SAFETY: the display is open.
+            self.last_put = unsafe { (self.x.XNextRequest)(display) };
+            self.put(rows);
+        }
+    }
+
+    /// Takes the server's receipts for frames from among the window's events.
+    pub fn take_receipts(&self) {
+        let display = self.handles.display;
+        // SAFETY: the display is open, and zeroes are a valid event until it is filled in.
+        unsafe {
+            let (receipt, mut event) =
+                ((self.extension.XShmGetEventBase)(display), std::mem::zeroed());
+            while (self.x.XCheckTypedEvent)(display, receipt, &mut event) != xlib::False {}
+        }
+    }
+
+    /// The server sends a receipt when it has read the rows.
+    fn put(&self, rows: Range<usize>) -> xlib::Bool {
+        let (Handles { display, window }, image) = (self.handles, self.image);
+        let (top, width, height) = (rows.start as c_int, self.size.x, rows.len() as u32);
+        // SAFETY: the handles are open, and the image is attached.
+        unsafe {
             let context = (self.x.XDefaultGC)(display, (self.x.XDefaultScreen)(display));
-            let (put, image) = (self.extension.XShmPutImage, self.image);
-            self.succeeds(|| put(display, window, context, image, 0, 0, 0, 0, size.x, size.y, 0))
+            let put = self.extension.XShmPutImage;
+            let was_sent =
+                put(display, window, context, image, 0, top, 0, top, width, height, xlib::True);
+            (self.x.XFlush)(display);
+            was_sent
         }
     }
 
