@@ -184,7 +184,42 @@ fn block<S: Simd>(simd: S, pixels: &[u8], start: usize) -> u8x32<S> {
 
 /// Mixes a sprite with the page: each pixel under it becomes `table.get(sprite's index, pixel)`.
 pub fn blended_sprite(page: &mut Page, sprite: &Sprite, top_left: Vec2, table: &Table) {
-    combine(page, sprite, top_left, Blit::OPAQUE, |below, index| table.get(index, below));
+    if let Some(overlap) = Overlap::new(sprite, top_left) {
+        vectorized!(simd => blend(simd, page.memory(), sprite, &overlap, table));
+    }
+}
+
+/// Vectors can't look in a table, but they can work out where to look. That is done for a square of
+/// pixels first, which leaves each of them only two loads and a store.
+#[inline(always)]
+fn blend<S: Simd>(simd: S, memory: &mut [u8], sprite: &Sprite, overlap: &Overlap, table: &Table) {
+    let (entries, mut places) = (table.entries(), [[0; BLOCK]; BLOCK]);
+    for down in (0..overlap.rows.len()).step_by(BLOCK) {
+        let places = &mut places[..(overlap.rows.len() - down).min(BLOCK)];
+        for along in (0..overlap.columns.len()).step_by(BLOCK) {
+            let length = (overlap.columns.len() - along).min(BLOCK);
+            let corner = (overlap.rows.start + down) * WIDTH + overlap.columns.start + along;
+            let source =
+                (overlap.skipped_rows + down) * sprite.width + overlap.skipped_columns + along;
+            for (y, places) in places.iter_mut().enumerate() {
+                let run = PixelRun { address: (corner + y * WIDTH) as u16, length };
+                let rows = block(simd, sprite.pixels(), source + y * sprite.width).widen();
+                let columns = run.block(simd, memory).widen();
+                (rows.0 << 8 | columns.0).combine(rows.1 << 8 | columns.1).store_array(places);
+            }
+            for (y, places) in places.iter().enumerate() {
+                let look_up =
+                    |(pixel, &place): (&mut u8, &u16)| *pixel = entries[usize::from(place)];
+                // A whole block is unrolled.
+                match &mut memory[corner + y * WIDTH..][..length] {
+                    pixels if length == BLOCK => {
+                        pixels[..BLOCK].iter_mut().zip(places).for_each(look_up)
+                    }
+                    pixels => pixels.iter_mut().zip(places).for_each(look_up),
+                }
+            }
+        }
+    }
 }
 
 /// Replaces each pixel under a sprite by `mix(page's index, sprite's index)`.
@@ -325,6 +360,17 @@ mod tests {
             let (at, blit) = (at.as_vec2(), Blit::MASKED.flip_x(flip_x).flip_y(flip_y));
             prop_assert_eq!(&drawn(|page| sprite(page, &big, at, blit)), &expected);
             prop_assert_eq!(drawn(|page| stretched_sprite(page, &big, at, big.size(), blit)), expected);
+        }
+
+        #[test]
+        fn blending_by_blocks_is_blending_by_pixels(at in nearby_point(), width in 1..99usize, height in 1..99usize) {
+            let picture = Sprite::from_fn(width, height, |x, y| (x * 5 + y * 3) as u8);
+            let table = Table::from_fn(|row, column| row.wrapping_mul(5) ^ column);
+            let mut page = Page::from_fn(|x, y| (x ^ y) as u8);
+            let mut plain = page.clone();
+            blended_sprite(&mut page, &picture, at.as_vec2(), &table);
+            combine(&mut plain, &picture, at.as_vec2(), Blit::OPAQUE, |below, index| table.get(index, below));
+            prop_assert_eq!(page, plain);
         }
 
         #[test]
