@@ -32,8 +32,11 @@ impl Noise {
     pub fn smooth(self, at: Vec2, period: u32) -> f32 {
         let period = period.clamp(1, i32::MAX as u32) as i32;
         let corner = at.floor();
-        let (x0, y0) = ((corner.x as i32).rem_euclid(period), (corner.y as i32).rem_euclid(period));
-        let (x1, y1) = ((x0 + 1) % period, (y0 + 1) % period);
+        // Dividing is slow, and most points lie in the first period.
+        let wrap =
+            |line: i32| if (0..period).contains(&line) { line } else { line.rem_euclid(period) };
+        let (x0, y0) = (wrap(corner.x as i32), wrap(corner.y as i32));
+        let (x1, y1) = (wrap(x0 + 1), wrap(y0 + 1));
         let across = ease(at.x - corner.x);
         let row = |y| lerp(self.cell(x0, y), self.cell(x1, y), across);
         lerp(row(y0), row(y1), ease(at.y - corner.y))

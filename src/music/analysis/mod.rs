@@ -61,7 +61,7 @@ impl Analysis {
 
     /// How loud a band is, from 0 to 1. It rises at once and falls smoothly, like a meter's needle.
     pub fn loudness(&self, band: Band, time: Time) -> f32 {
-        let scale = self.scale.get_or_init(|| Scale::survey(&self.sound));
+        let scale = self.scale();
         // The lower bands are averages over three ticks, so they tell of the tick before their own.
         let tick = time.ticks() + u64::from(band != Band::Treble);
         static FALL: LazyLock<[f32; FALL_TICKS as usize + 1]> =
@@ -75,6 +75,11 @@ impl Analysis {
         let needle =
             lerp(needle(&heard[1..]), needle(&heard), since_tick * TICKS_PER_SECOND as f32);
         scale.signal(band, needle)
+    }
+
+    /// The first call listens through the tune, which takes about as long as a frame lasts.
+    pub fn scale(&self) -> &Scale {
+        self.scale.get_or_init(|| Scale::survey(&self.sound))
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {

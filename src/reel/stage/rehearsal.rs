@@ -27,6 +27,8 @@ impl Rehearsal {
 
     pub fn run(&self) {
         drop(self.finished());
+        // Otherwise the first frame that follows the music's loudness would wait for this.
+        self.reel.soundtrack().tune().inspect(|tune| _ = tune.analysis().scale());
     }
 
     /// The layer for this turn, if it is one of these. This waits for a thread that is making it.
