@@ -14,6 +14,7 @@ use crate::math::Time;
 use crate::typed::names;
 
 pub const MOST_LAYERS: usize = 8;
+pub const MOST_PARTS: usize = 1000;
 
 /// A stack of effects that is on for a while.
 #[derive(Clone)]
@@ -138,6 +139,7 @@ impl Layer {
                 1 => stacks.extend(layers.into_iter().map(|layer| vec![layer])),
                 _ => stacks.push(layers),
             }
+            check_part_count(stacks.len())?;
         }
         stacks.iter().try_for_each(|layers| check_labels(layers))?;
         ensure!(!stacks.is_empty(), Mistake::error("no effect is named; --list shows them all"));
@@ -185,6 +187,11 @@ impl Layer {
         }
         self.values.set(name, value.clone());
     }
+}
+
+pub(super) fn check_part_count(count: usize) -> Result<()> {
+    ensure!(count <= MOST_PARTS, Mistake::error(format!("the limit is {MOST_PARTS} parts")));
+    Ok(())
 }
 
 fn check_labels(layers: &[Layer]) -> Result<()> {

@@ -186,7 +186,7 @@ impl Playhead {
         if !self.slot.is_multiple_of(count) {
             return;
         }
-        let lap = self.reel.parts.iter().fold(Time::ZERO, |sum, part| sum + part.length);
+        let lap = self.reel.length();
         if let laps @ 1.. = self.current.time.div_rem(lap).0.saturating_sub(1) {
             self.current.began += lap * laps;
             self.enter(self.slot + laps * count, self.current.time - lap * laps);

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::framing::{brought_in, in_pixels};
 use super::general::General;
 use super::overrides::Overrides;
+use super::part::check_part_count;
 use super::script::PartScript;
 use super::settings::{apply, check_keys, claimed};
 use super::takes::Takes;
@@ -17,7 +18,6 @@ use crate::fault::Mistake;
 use crate::math::Time;
 use crate::music::Soundtrack;
 
-pub const MOST_PARTS: usize = 1000;
 const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
 
 impl Reel {
@@ -135,9 +135,7 @@ fn stacks_of(
         let blame = |error| effect.origin.blame(error);
         let stacks = Layer::stacks(&effect.text, catalogue, assets).map_err(blame)?;
         count += stacks.len();
-        if count > MOST_PARTS {
-            return Err(blame(Mistake::error(format!("the limit is {MOST_PARTS} parts"))));
-        }
+        check_part_count(count).map_err(blame)?;
         check_keys(settings, stacks.iter().flatten(), catalogue)?;
         Ok(stacks)
     };

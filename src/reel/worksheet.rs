@@ -8,7 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::music::FIRST_BEAT;
-use super::resolve::{MOST_PARTS, timed};
+use super::part::check_part_count;
+use super::resolve::timed;
 use super::settings::{apply, check_keys, claimed};
 use super::takes::Takes;
 use super::{Layer, Length, Part, PartScript, Script, Setting, Shorthand, carry};
@@ -187,7 +188,7 @@ impl<'a> Survey<'a> {
                 let part = timed(layers, timing, &Soundtrack::default(), Time::ZERO);
                 parts.push(Part { settings: own.as_slice().into(), ..part });
                 tables.push(table);
-                ensure!(parts.len() <= MOST_PARTS, "the limit is {MOST_PARTS} parts");
+                check_part_count(parts.len())?;
             }
         }
         // A setting that a carried layer refuses has to stay in sight, so that it can be undone.

@@ -116,10 +116,13 @@ fn a_faulty_reel_is_refused_with_its_line_before_anything_plays() {
         sandbox.fails("bad.toml -o out.png", 1, &["bad.toml: line 5: ", phrase]);
     }
     let too_many = "[[part]]\neffect = 'fire'\n".repeat(1001);
+    // The unknown name is never reached, since the list is refused as soon as it is too long.
+    let too_long = format!("[[part]]\neffect = '{}quux'", "all,".repeat(25_000));
     for (reel, phrase) in [
         ("\ntitle = 'X'", "line 2: the reel has no parts"),
         ("version = 2", "newer"),
         (&too_many, "1000 parts"),
+        (&too_long, "1000 parts"),
     ] {
         sandbox.write("bad.toml", reel);
         sandbox.fails("bad.toml -o out.png", 1, &[phrase]);
