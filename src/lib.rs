@@ -3,6 +3,9 @@
 //! Write an [`Effect`](effect::Effect), list it in a [`Catalogue`](effect::Catalogue), and [`run`]
 //! gives it a window, a command line and exports. A [`Renderer`] gives its frames without a window,
 //! and a [`Session`] plays it inside another program. Only the last of these builds for WebAssembly.
+//!
+//! Whatever these docs show keeps working in later releases. What is hidden from them is there for
+//! the project's own tests and pages, and may change.
 
 // Much of what the desktop calls has no caller there.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]

@@ -12,6 +12,12 @@ use crate::reel::{Length, MOST_PARTS, PartScript, Script, Setting, Slide, Timing
 
 pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
     match flags.files.as_slice() {
+        [path]
+            if !path.exists()
+                && let Some(flags) = flags_meant(&path.to_string_lossy(), catalogue) =>
+        {
+            bail!("there is no file called {}; did you mean `{flags}`?", path.display())
+        }
         [path] if !path.is_dir() => {
             // A pipe can be read only once.
             let kind =
@@ -25,6 +31,17 @@ pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<S
             }
         }
         paths => slide_show(paths, flags, catalogue, assets),
+    }
+}
+
+/// What a newcomer may have meant by a bare word.
+fn flags_meant(word: &str, catalogue: &Catalogue) -> Option<String> {
+    if word.split([',', '+']).all(|name| catalogue.lookup(name).is_some()) {
+        Some(format!("--effect {word}"))
+    } else if catalogue.template(word).is_ok() {
+        Some(format!("--template {word}"))
+    } else {
+        ["help", "list", "version"].contains(&word).then(|| format!("--{word}"))
     }
 }
 

@@ -55,6 +55,9 @@ fn write_options(text: &mut String, effect: &Definition, assets: &Assets) -> Res
             writeln!(text, "  Built-in {folder}: {}", names.join(", "))?;
         }
     }
+    for (control, does) in effect.controls() {
+        writeln!(text, "  While it plays, {control}: {does}")?;
+    }
     Ok(())
 }
 

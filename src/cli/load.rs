@@ -57,8 +57,13 @@ fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Scrip
 }
 
 fn unwanted(file: &Path, flag: &str) -> Error {
-    Mistake::error(format!(
-        "{} can't play beside {flag}\ngive it a file with --music, --logo, --picture, --model, --font or --palette",
-        file.display()
-    ))
+    const BY_FLAG: &str =
+        "give it a file with --music, --logo, --picture, --model, --font or --palette";
+    let name = file.display();
+    let cure = match (file.exists(), file.extension()) {
+        (true, _) => BY_FLAG.into(),
+        (false, Some(_)) => format!("to write that file, use --output {name}; or {BY_FLAG}"),
+        (false, None) => "if it is one of several words, put quotes around them all".into(),
+    };
+    Mistake::error(format!("{name} can't play beside {flag}\n{cure}"))
 }

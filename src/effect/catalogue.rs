@@ -127,6 +127,7 @@ impl Catalogue {
     }
 
     /// The effects that have lessons, in the order in which `--explain` plays them.
+    #[doc(hidden)]
     pub fn course(&self) -> Vec<&'static Definition> {
         let mut effects: Vec<_> = self.effects.iter().collect();
         let place = |name| self.course.iter().position(|listed| names::same(listed, name));

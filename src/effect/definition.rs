@@ -112,11 +112,13 @@ impl Definition {
     }
 
     /// Its lesson, which may be empty.
+    #[doc(hidden)]
     pub const fn steps(&self) -> &'static [LessonStep] {
         self.steps
     }
 
     /// The options that [exist for its steps](Self::with_step_options).
+    #[doc(hidden)]
     pub fn step_options(&self) -> Vec<OptionInfo> {
         let mut options = self.all_options();
         options.retain(|option| self.hides(option.name()));
@@ -124,6 +126,7 @@ impl Definition {
     }
 
     /// The text of its source file, if it was [given](Self::with_source) that.
+    #[doc(hidden)]
     pub const fn source(&self) -> &'static str {
         self.source
     }
@@ -205,8 +208,12 @@ impl Definition {
         self.keys
     }
 
-    pub(crate) fn controls(&self) -> &'static [(&'static str, &'static str)] {
-        self.controls
+    /// Its own keys and other controls, each with what it does.
+    pub(crate) fn controls(&self) -> impl Iterator<Item = (String, &'static str)> {
+        let keys = self.keys.iter().map(|&(key, does)| (key.to_uppercase().collect(), does));
+        let typing = self.takes_typing().then_some(("Enter", "type, until Esc"));
+        let others = self.controls.iter().copied().chain(typing);
+        keys.chain(others.map(|(control, does)| (control.into(), does)))
     }
 
     pub(crate) fn takes_typing(&self) -> bool {

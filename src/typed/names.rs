@@ -28,7 +28,7 @@ pub fn hint<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String
     };
     let scored = known.into_iter().map(|name| (likeness(name), name));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((likeness, name)) if likeness > 0.7 => format!("; did you mean `{name}`?"),
+        Some((likeness, name)) if likeness > 0.75 => format!("; did you mean `{name}`?"),
         _ => String::new(),
     }
 }
@@ -46,5 +46,6 @@ mod tests {
         assert!(same("Sine Scroller", "sine-scroller") && !same("scroller", "scrollers"));
         assert_eq!(hint("frie", ["sprites", "fire"]), "; did you mean `fire`?");
         assert_eq!(hint("quux", ["sprites", "fire"]), "");
+        assert_eq!(hint("model", ["border"]), "");
     }
 }

@@ -116,3 +116,27 @@ fn the_seed_and_the_palette_change_the_picture() {
         assert_ne!(plain, sandbox.frame(&format!("-e stars {flags}")), "{flags}");
     }
 }
+
+#[test]
+fn a_bare_word_that_is_no_file_is_shown_its_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.fails("fire+logo -o a.png", 1, &["did you mean `--effect fire+logo`?"]);
+    sandbox.fails("birthday -o a.png", 1, &["did you mean `--template birthday`?"]);
+    sandbox.fails("help", 1, &["did you mean `--help`?"]);
+    sandbox.fails("gone.toml -o a.png", 1, &["can't read gone.toml"]);
+}
+
+#[test]
+fn an_effect_is_listed_with_its_own_keys() {
+    let (listing, _) = Sandbox::new().run("--list -e blends", 0);
+    assert!(listing.contains("  While it plays, B: "), "{listing}");
+}
+
+#[test]
+fn a_stray_word_beside_a_template_is_told_what_it_lacks() {
+    let sandbox = Sandbox::new();
+    sandbox.fails("--template birthday --title Anna Smith", 2, &["Smith", "put quotes around"]);
+    sandbox.fails("--template birthday card.mp4", 2, &["use --output card.mp4"]);
+    sandbox.write("song.mp3", "");
+    sandbox.fails("--template birthday song.mp3", 2, &["give it a file with --music"]);
+}

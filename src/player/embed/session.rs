@@ -15,8 +15,10 @@ const A_CENTURY: Time = Time::from_seconds(100.0 * 365.0 * 86_400.0);
 /// A show that is playing, with no loop, clock, thread, disk or device of its own.
 ///
 /// Whoever drives it says how much time has passed and which keys were pressed, and takes its frames
-/// and its sound. They are the very frames and samples that [`run`](crate::run) would give. Show time
-/// stops at a century, and a time that is negative or not a number counts as 0.
+/// and its sound. They are the very frames and samples that [`run`](crate::run) would give, except
+/// after a jump of more than five minutes within one layer: so that the next frame comes soon, a
+/// simulation replays only the last five. Show time stops at a century, and a time that is negative
+/// or not a number counts as 0.
 ///
 /// ```
 /// # use mode13h::{Session, Show, effect::Catalogue};
@@ -59,8 +61,7 @@ impl Session {
         self.inner.advance(Time::from_seconds(seconds).min(left));
     }
 
-    /// Goes to a show time, forward or back. So that this is soon over, a simulation replays no
-    /// more than the last five minutes on the way there.
+    /// Goes to a show time, forward or back.
     pub fn seek(&mut self, seconds: f64) {
         self.inner.limit_replay();
         self.inner.seek(Time::from_seconds(seconds).min(A_CENTURY));

@@ -121,13 +121,9 @@ impl Action {
 pub fn help(part: &Part) -> Vec<(String, &'static str)> {
     let named = |&(key, does): &(&str, &'static str)| (key.to_owned(), does);
     let mut lines: Vec<_> = HELP.iter().map(named).collect();
-    for effect in part.definitions() {
-        let keys = effect.keys().iter().map(|&(key, does)| (key.to_uppercase().collect(), does));
-        let typing = effect.takes_typing().then(|| named(&("Enter", "type, until Esc")));
-        for line in keys.chain(effect.controls().iter().map(named)).chain(typing) {
-            if !lines.contains(&line) {
-                lines.push(line);
-            }
+    for line in part.definitions().flat_map(|effect| effect.controls()) {
+        if !lines.contains(&line) {
+            lines.push(line);
         }
     }
     lines
