@@ -13,11 +13,13 @@ use super::wall;
 use crate::effects::shared::options::{FONT, TITLE};
 use crate::effects::shared::text::silhouette;
 
-/// A title takes this share of the view, and a picture that.
+/// A title takes this share of the view.
 const TITLE_ROOM: Vec2 = vec2(0.9, 0.56);
+/// A picture takes this share of the view.
 const PICTURE_ROOM: Vec2 = vec2(0.86, 0.8);
-/// The metal stands this many pixels proud, and white in a picture that many more than black.
+/// The metal stands this many pixels proud of the wall.
 const THICKNESS: f32 = 6.0;
+/// White in a picture stands this many pixels higher than black.
 const ENGRAVING: f32 = 3.0;
 
 /// One pixel of the surface.

@@ -6,8 +6,9 @@ use glam::{Vec2, vec2};
 use mode13h::math::{Noise, atan2, lerp, smoothstep};
 use mode13h::vga::{CENTER, PIXEL_ASPECT};
 
-/// A ring is this many pixels wide, and a stone about that many long.
+/// A ring is this many pixels wide.
 const COURSE: f32 = 27.0;
+/// A stone is about this many pixels long.
 const LENGTH: f32 = 44.0;
 
 /// Where a pixel lies on its stone.

@@ -9,14 +9,12 @@ use super::options::SHOT;
 use super::route::Route;
 use super::ship::Ship;
 use super::shots::{Cue, SHOTS};
+use crate::effects::shared::measures::{BAR_BEATS, BEATS_IN_A_SECOND};
 use crate::effects::shared::options::{SIZE, SPEED};
 
-const BAR_BEATS: f64 = 4.0;
 /// A shot lasts two bars, in which the ship passes four blocks.
 const SHOT_BEATS: f64 = 2.0 * BAR_BEATS;
 const BLOCKS_IN_A_BEAT: f64 = 0.5;
-/// Speed beyond the usual is counted in seconds, and a second is worth this many beats.
-const BEATS_IN_A_SECOND: f64 = 2.0;
 
 /// Which of the shots is on after so many beats. One that is `held` is counted from 1.
 fn shot_number(beats: f64, held: f32) -> usize {

@@ -5,12 +5,13 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 use mode13h::draw::Paint;
 use mode13h::effect::Setup;
-use mode13h::math::{Noise, atan2, cos, lerp, sin};
+use mode13h::math::{Noise, atan2, lerp};
 use mode13h::vga::{Shades, WIDTH};
 
 use super::brush::Brush;
 use super::inks::{FOG_LEVELS, HORIZON, SKY};
 use super::masonry::SUN;
+use crate::effects::shared::measures::direction;
 
 const CLOUDS: i32 = 44;
 /// The sun and the clouds are drawn this far from the camera, wherever that is.
@@ -61,7 +62,7 @@ impl Sky {
             let turn = Quat::from_rotation_y(azimuth);
             let outline: [Vec3; 14] = std::array::from_fn(|corner| {
                 let angle = TAU * corner as f32 / 14.0;
-                let at = center + radii * vec2(cos(angle), sin(angle));
+                let at = center + radii * direction(angle);
                 brush.eye.at + turn * vec3(at.x, at.y, 1.0) * FAR
             });
             let shade = glow(center.y * clearness) + lift * clearness;

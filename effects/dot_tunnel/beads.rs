@@ -3,13 +3,14 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
-use mode13h::math::{Step, cos, ease, lerp, phase, sin, smoothstep, spin, wave};
+use mode13h::math::{Step, ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::vga::{PIXEL_ASPECT, Ramp, Screen, Shades};
 
 use super::DotRing;
 use super::outlines::{OUTLINES, Spoke};
 use super::walls::Walls;
 use crate::effects::shared::glow;
+use crate::effects::shared::measures::direction;
 
 const PLAIN: Shades = Shades::new(1, 32);
 pub const HOOPS: Shades = PLAIN.then(32);
@@ -53,7 +54,7 @@ impl Beads {
             let outline = Step::at(ring.number, OUTLINE_RINGS, MORPH_RINGS);
             let ((from, to), blend) = (outline.pair(OUTLINES.len()), ease(outline.blend()));
             let twist = 0.9 * wave(ring.number, 97.0) + spin(flown, 150.0);
-            let turn = vec2(cos(twist), sin(twist));
+            let turn = direction(twist);
 
             let is_hoop = ring.number % BAND < HOOPS_IN_BAND;
             let (shades, band) = if is_hoop {

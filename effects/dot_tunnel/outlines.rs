@@ -1,7 +1,9 @@
 //! The shapes that the tunnel takes in turn.
 
-use glam::{Vec2, vec2};
-use mode13h::math::{cos, sin};
+use glam::Vec2;
+use mode13h::math::cos;
+
+use crate::effects::shared::measures::direction;
 
 /// A ring with so many lobes, which are so deep.
 #[derive(Clone, Copy)]
@@ -27,6 +29,6 @@ pub struct Spoke {
 impl Spoke {
     pub fn at(angle: f32) -> Self {
         let reach = |Lobes { count, depth }| 0.97 - depth * (1.0 + cos(count * angle));
-        Self { direction: vec2(cos(angle), sin(angle)), reach: OUTLINES.map(reach) }
+        Self { direction: direction(angle), reach: OUTLINES.map(reach) }
     }
 }

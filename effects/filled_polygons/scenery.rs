@@ -11,8 +11,8 @@ use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
 use super::PALETTE;
 use super::lesson::Stage;
-use super::shapes::direction;
 use crate::effects::shared::dials::Stance;
+use crate::effects::shared::measures::direction;
 use crate::effects::shared::options::SCENERY;
 
 pub const INK: Shades = Shades::new(1, 15);

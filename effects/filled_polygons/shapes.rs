@@ -2,10 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, vec2};
-use mode13h::math::{cos, sin};
-
 use super::{CORNERS, Corners};
+use crate::effects::shared::measures::direction;
 
 /// Each shape is a pattern of radii, and how many times that goes round.
 const SHAPES: [(&[f32], usize); 7] = [
@@ -17,10 +15,6 @@ const SHAPES: [(&[f32], usize); 7] = [
     (&[1.1, 0.68], 12),
     (&[1.05], 4),
 ];
-
-pub fn direction(angle: f32) -> Vec2 {
-    vec2(cos(angle), sin(angle))
-}
 
 /// Spreads [`CORNERS`] points evenly over a shape's sides.
 fn spread((radii, repeats): (&[f32], usize)) -> Corners {

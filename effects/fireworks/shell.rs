@@ -1,10 +1,12 @@
 //! The kinds of shell, and the luck of each.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
-use mode13h::math::{Noise, cos, lerp, sin};
+use mode13h::math::{Noise, lerp};
 use mode13h::vga::{HEIGHT, Shades};
+
+use crate::effects::shared::measures::{GOLDEN_ANGLE, direction};
 
 const STEPS: usize = 20;
 const FIRST_INK: Shades = Shades::new(1, STEPS);
@@ -13,8 +15,6 @@ pub const LAST_INK: Shades = MIDDLE_INK.then(STEPS);
 /// Sparks come in three sets of colours, each from dark to bright.
 pub const INKS: [Shades; 3] = [FIRST_INK, MIDDLE_INK, LAST_INK];
 
-/// Stepping round by this angle spreads any number of points evenly.
-const GOLDEN_ANGLE: f32 = PI * 0.763_932;
 /// Shells in turn burst this far across the view, so that neighbours never overlap.
 const STATIONS: [f32; 8] = [0.5, 0.2, 0.78, 0.36, 0.62, 0.15, 0.84, 0.3];
 
@@ -63,10 +63,9 @@ impl Shell {
     /// Which way one of so many sparks flies, as seen from the ground, and its colours.
     pub fn spark(&self, spark: usize, sparks: usize, noise: Noise) -> (Vec2, Shades) {
         let along = (spark as f32 + 0.5) / sparks as f32;
-        let toward = |angle: f32| vec2(cos(angle), sin(angle));
         // Sparks that are spread evenly over a ball crowd toward its rim.
         let on_ball =
-            toward(spark as f32 * GOLDEN_ANGLE + self.tilt * TAU) * (1.0 - along * along).sqrt();
+            direction(spark as f32 * GOLDEN_ANGLE + self.tilt * TAU) * (1.0 - along * along).sqrt();
         // A little luck hides the spirals that perfect spacing would show.
         let luck = vec2(noise.cell(spark as i32, -1), noise.cell(spark as i32, -2)) - 0.5;
         let on_ball = on_ball + 0.16 * luck;
@@ -74,9 +73,10 @@ impl Shell {
         match self.kind {
             Kind::Peony | Kind::Ring if spark.is_multiple_of(3) => (on_ball * 0.45, other),
             Kind::Peony | Kind::Willow => (on_ball, own),
-            Kind::Ring => {
-                (toward(self.tilt * 1.6 - 0.8).rotate(toward(along * TAU) * vec2(1.0, 0.42)), own)
-            }
+            Kind::Ring => (
+                direction(self.tilt * 1.6 - 0.8).rotate(direction(along * TAU) * vec2(1.0, 0.42)),
+                own,
+            ),
         }
     }
 }

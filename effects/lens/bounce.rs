@@ -4,11 +4,12 @@ use glam::{Vec2, vec2};
 use mode13h::math::{phase, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT};
 
+use crate::effects::shared::measures::BAR_BEATS;
+
 /// The lenses have these radii, in pixels.
 pub const RADII: [f32; 4] = [56.0, 31.0, 22.0, 16.0];
 /// Each lands once in a bar, and is this many beats ahead so that no two land together.
 const HEAD_STARTS: [f64; RADII.len()] = [2.0, 0.0, 1.0, 3.0];
-const BAR_BEATS: f64 = 4.0;
 
 /// How many pixels a lens is from the middle of its playground, which is as large as the screen.
 pub fn offset(number: usize, radius: f32, time: f64, beat: f64) -> Vec2 {

@@ -6,6 +6,8 @@ use mode13h::math::{TICKS_PER_SECOND, smoothstep, wave};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, WIDTH};
 use rand::RngExt;
 
+use crate::effects::shared::measures::BEATS_IN_A_SECOND;
+
 /// A drop bobs up and down for this many ticks, and sends out a ring each time.
 const BOBBING: u32 = 78;
 const BOB: f64 = 26.0;
@@ -17,7 +19,6 @@ const PUSH: f32 = 30_000.0;
 /// The beat of each tick that is run before the first frame, so that the pool starts with rings.
 pub fn head_start() -> impl Iterator<Item = f64> {
     const TICKS: i32 = 90;
-    const BEATS_IN_A_SECOND: f64 = 2.0;
     (-TICKS..0).map(|tick| f64::from(tick) / (f64::from(TICKS_PER_SECOND) / BEATS_IN_A_SECOND))
 }
 

@@ -7,9 +7,10 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::effect::Setup;
-use mode13h::math::{Noise, atan2, cos, lerp, sin, smoothstep};
+use mode13h::math::{Noise, atan2, cos, lerp, smoothstep};
 use mode13h::vga::Shades;
 
+use crate::effects::shared::measures::direction;
 use crate::effects::shared::options::{FONT, TITLE};
 use crate::effects::shared::surface::inlay::{self, GROUND, TRIM};
 use crate::effects::shared::text::silhouette;
@@ -80,7 +81,7 @@ fn plumage() -> Vec<Feather> {
     {
         for along in (0..count).map(|feather| feather as f32 / (count - 1) as f32) {
             let angle = lerp(1.0, -0.82, along);
-            let reach = vec2(cos(angle), sin(angle)) * lerp(70.0, 126.0, along) * length;
+            let reach = direction(angle) * lerp(70.0, 126.0, along) * length;
             feathers.push(Feather::new(SHOULDER, SHOULDER + reach, 6.0 + 5.0 * length, tones));
         }
     }

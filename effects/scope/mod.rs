@@ -40,8 +40,9 @@ const TAPER: f32 = 50.0;
 /// The wave is divided by `QUIET + LOUD * peak`, so any tune fills the screen but hiss doesn't.
 const QUIET: f32 = 0.06;
 const LOUD: f32 = 0.9;
-/// The beam has this much light where it is steepest, and that much more where it is level.
+/// The beam has this much light where it is steepest.
 const STEEP: f32 = 0.62;
+/// It has this much more where it is level.
 const LEVEL: f32 = 0.5;
 /// Each row that it crosses thins the extra light by this much. More dims even gentle slopes.
 const THINNING: f32 = 0.25;

@@ -4,7 +4,7 @@
 
 use mode13h::vga::{CENTER, WIDTH};
 
-use crate::effects::shared::text::wording;
+use crate::effects::shared::text::pacing::Pacing;
 
 /// Pixels of blank tape before the text comes round again.
 const GAP: f64 = 150.0;
@@ -18,11 +18,6 @@ const EASING: f64 = 0.4;
 const OUT_OF_SIGHT: f64 = WIDTH as f64 + 8.0;
 /// A fitted text stays away for this many seconds after its part, so that a transition is clear of it.
 const INTERVAL: f64 = 2.0;
-
-enum Code {
-    Pause(f64),
-    Speed(f64),
-}
 
 /// A stretch of the timetable: so many pixels at a speed, or so many seconds of rest.
 struct Leg {
@@ -62,7 +57,7 @@ impl Tape {
         let (mut pen, mut phrase, mut wound, mut speed) = (0.0, 0.0, 0.0, 1.0);
         let (mut rest, mut coded) = (text.trim_matches('\n'), None);
         while let Some(character) = rest.chars().next() {
-            if let Some((code, after)) = code(rest) {
+            if let Some((code, after)) = Pacing::at_start_of(rest) {
                 // A pause centres the words before it, if they fit.
                 let stop_at =
                     (WIDTH as f64 + f64::min(pen - phrase, f64::from(width) - 16.0)) / 2.0;
@@ -73,9 +68,9 @@ impl Tape {
                 legs.push(Leg {
                     pixels,
                     speed,
-                    rest: if let Code::Pause(rest) = code { rest } else { 0.0 },
+                    rest: if let Pacing::Pause(rest) = code { rest } else { 0.0 },
                 });
-                if let Code::Speed(new) = code {
+                if let Pacing::Speed(new) = code {
                     speed = new;
                 }
                 (wound, phrase, rest) = (wound + pixels, pen, after);
@@ -199,19 +194,6 @@ impl Tape {
         };
         earlier + passes * self.length + within
     }
-}
-
-/// The code that `text` starts with, and what follows it. Any other brace is just text.
-fn code(text: &str) -> Option<(Code, &str)> {
-    let (inside, after) = wording::code(text)?;
-    let (word, number) = inside.split_once(' ')?;
-    let number = number.trim_end_matches(['s', 'x']).trim().parse().ok()?;
-    let code = match (word.to_ascii_lowercase().as_str(), number) {
-        ("pause", seconds @ 0.0..=86_400.0) => Code::Pause(seconds),
-        ("speed", speed @ 0.01..=100.0) => Code::Speed(speed),
-        _ => return None,
-    };
-    Some((code, after))
 }
 
 #[cfg(test)]

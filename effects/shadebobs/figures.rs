@@ -3,8 +3,10 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
-use mode13h::math::{Step, cos, ease, sin, spin};
+use mode13h::math::{Step, ease, spin};
 use mode13h::vga::{Color, Ramp};
+
+use crate::effects::shared::measures::direction;
 
 /// A figure reaches this many pixels from its middle.
 const REACH: Vec2 = vec2(148.0, 91.0);
@@ -30,13 +32,9 @@ const FIGURES: [Figure; 4] = [
 
 impl Figure {
     fn at(&self, time: f64) -> Vec2 {
-        let hand = |period: f64| heading(spin(time, period.abs()) * period.signum() as f32);
+        let hand = |period: f64| direction(spin(time, period.abs()) * period.signum() as f32);
         hand(self.arm_period).lerp(hand(self.wheel_period), self.wheel)
     }
-}
-
-fn heading(angle: f32) -> Vec2 {
-    vec2(cos(angle), sin(angle))
 }
 
 /// Where the bobs are, in pixels from the middle. All draw one figure, each turned by its share.
@@ -44,7 +42,7 @@ pub fn places(time: f64, bobs: usize) -> impl Iterator<Item = Vec2> {
     let step = Step::at(time.max(0.0), FIGURE_SECONDS, CHANGE_SECONDS);
     let (this, next) = step.pair(FIGURES.len());
     let first = FIGURES[this].at(time).lerp(FIGURES[next].at(time), ease(step.blend()));
-    (0..bobs).map(move |bob| heading(TAU * bob as f32 / bobs as f32).rotate(first) * REACH)
+    (0..bobs).map(move |bob| direction(TAU * bob as f32 / bobs as f32).rotate(first) * REACH)
 }
 
 /// The levels rise through the dark half of the `faint` ramp, and cross over into the `hot`.

@@ -2,6 +2,7 @@
 
 pub mod dials;
 pub mod glow;
+pub mod measures;
 pub mod options;
 pub mod scenery;
 pub mod solids;

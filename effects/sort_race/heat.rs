@@ -10,8 +10,9 @@ pub const LIMIT: u16 = 1000;
 pub const RUNNERS: [(&str, Algorithm); 3] =
     [("BUBBLE", sorts::bubble), ("QUICK", sorts::quick), ("SHELL", sorts::shell)];
 
-/// A heat lasts this many seconds, and its runners wait for that many of them before they start.
+/// A heat lasts this many seconds.
 pub const HEAT: f64 = 15.0;
+/// Its runners wait this many seconds before they start.
 pub const WAIT: f32 = 1.6;
 /// The effect opens this many seconds into the first heat.
 const OPENING: f64 = 2.6;

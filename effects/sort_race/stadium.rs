@@ -4,13 +4,14 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::effect::Setup;
 use mode13h::effect::option::PaletteOption;
-use mode13h::math::{cos, overshoot, phase, sin, smoothstep, wave};
+use mode13h::math::{overshoot, phase, smoothstep, wave};
 use mode13h::vga::{CENTER, Color, Page, Screen};
 
 use super::heat::{HEAT, Heat, Moment, RUNNERS, WAIT};
 use super::podium::{MEDAL, PAINT, SKY, STEEL, draw_bars, draw_podium, paint};
 use super::ring::BarRing;
 use super::signs::{PODIUMS, Signs, TITLE};
+use crate::effects::shared::measures::direction;
 use crate::effects::shared::scenery::backdrop::Backdrop;
 use crate::effects::shared::scenery::floor::check_floor;
 use crate::effects::shared::scenery::sky::Sky;
@@ -80,7 +81,7 @@ impl Stadium {
         let turn = FOOT_IN_FRONT + 0.9 * wave(time - runner as f64, 9.0);
         let progress = heat.moves_by(seconds) / heat.sorters[runner].moves().len() as f32;
         draw_podium(page, PODIUMS[runner], progress);
-        draw_bars(page, ring, PODIUMS[runner], vec2(cos(turn), sin(turn)), since_home);
+        draw_bars(page, ring, PODIUMS[runner], direction(turn), since_home);
         self.signs.draw_score(page, ring, runner, since_home > 0.0);
         if since_home > 0.0 {
             let leaving = smoothstep(-0.5, 0.0, seconds + WAIT - HEAT as f32);

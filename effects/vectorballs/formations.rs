@@ -6,6 +6,7 @@ use glam::{Vec3, vec3};
 use mode13h::math::{cos, sin};
 use mode13h::scene::Mesh;
 
+use crate::effects::shared::measures::GOLDEN_ANGLE;
 use crate::effects::shared::solids::sketch;
 
 pub const BALLS: usize = 72;
@@ -13,9 +14,6 @@ pub const BALLS: usize = 72;
 const MOST_BALLS: usize = 360;
 /// A formation has a radius of about 1, and each of its balls has this.
 pub const BALL_RADIUS: f32 = 0.145;
-
-/// Points that are each this many radians on from the last never line up, as in a sunflower.
-const GOLDEN_ANGLE: f32 = 2.399_963;
 
 #[derive(Clone, Copy)]
 pub struct Bead {

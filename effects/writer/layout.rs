@@ -3,7 +3,8 @@
 use glam::Vec2;
 use mode13h::draw::Font;
 
-use crate::effects::shared::text::wording::{Wording, code};
+use crate::effects::shared::text::pacing::Pacing;
+use crate::effects::shared::text::wording::Wording;
 
 /// Letters are drawn at one of these multiples of their font's size.
 const ZOOMS: [f32; 12] = [6.0, 5.0, 4.0, 3.0, 2.5, 2.0, 1.5, 1.25, 1.0, 0.8, 0.65, 0.5];
@@ -67,13 +68,11 @@ fn pages(text: &str) -> Vec<Vec<Line>> {
 }
 
 fn without_codes(mut rest: &str) -> String {
-    let is_scrollers =
-        |code: &str| ["pause ", "speed "].iter().any(|word| code.to_lowercase().starts_with(word));
     let mut plain = String::new();
     while let Some(character) = rest.chars().next() {
-        rest = match code(rest) {
-            Some((code, after)) if is_scrollers(code) => after,
-            _ => {
+        rest = match Pacing::at_start_of(rest) {
+            Some((_, after)) => after,
+            None => {
                 plain.push(character);
                 rest.strip_prefix("{{").unwrap_or(&rest[character.len_utf8()..])
             }
@@ -164,5 +163,15 @@ impl Setter<'_> {
         }
         let pages = lines.len().div_ceil(self.most_lines().max(1)).max(1);
         lines.chunks(lines.len().div_ceil(pages).max(1)).map(<[_]>::to_vec).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_scroller_would_obey_is_dropped() {
+        assert_eq!(without_codes("A {speed demon}{Speed 2}{pause 1s} B"), "A {speed demon} B");
     }
 }

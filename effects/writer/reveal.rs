@@ -2,8 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, vec2};
-use mode13h::math::{Noise, cos, ease, overshoot, sin};
+use glam::Vec2;
+use mode13h::math::{Noise, ease, overshoot};
+
+use crate::effects::shared::measures::direction;
 
 /// Typing goes at this many letters a second, unless the page's time is too short for that.
 const TYPING_PACE: f32 = 26.0;
@@ -60,7 +62,7 @@ impl Showing {
             Reveal::Fly => {
                 let flown = self.letter_age(letter) / self.brief(ARRIVAL);
                 let bearing = TAU * noise.cell(letter as i32, 0);
-                let coming = vec2(cos(bearing), sin(bearing)) * (1.0 - overshoot(flown));
+                let coming = direction(bearing) * (1.0 - overshoot(flown));
                 // They drop off one by one, and the last has just gone when the time is up.
                 let head_start = 1.0 + noise.cell(letter as i32, 1);
                 let fallen = (head_start - head_start * self.left / self.brief(ARRIVAL)).max(0.0);
