@@ -67,7 +67,7 @@ fn at_size(file: &File, em: u32) -> Font {
 /// The ink in each row of the `I`.
 fn stroke_widths(font: &Font) -> Vec<u8> {
     let sprite = font.glyph('I').sprite();
-    sprite.pixels().chunks(sprite.width()).map(|row| row.iter().sum()).collect()
+    sprite.pixels().chunks(sprite.width()).map(|row| row.iter().sum::<u8>()).collect()
 }
 
 #[test]
