@@ -80,16 +80,8 @@ impl SystemWindow for NativeWindow {
             self.image = SharedImage::new(self.handles, size);
         }
         self.can_share = self.image.is_some();
-        if let Some(image) = &mut self.image {
-            image.show(|pixels| {
-                if masks == ChannelMasks::OURS {
-                    return look.paint(screen, pixels);
-                }
-                for (theirs, &ours) in pixels.iter_mut().zip(look.show(screen)) {
-                    *theirs = masks.repack(ours);
-                }
-                0..size.y as usize
-            });
+        if let (Some(image), ChannelMasks::OURS) = (&mut self.image, masks) {
+            image.show(|shared| look.paint(screen, shared));
             return Ok(());
         }
         let mut pixels = look.show(screen);
@@ -98,7 +90,14 @@ impl SystemWindow for NativeWindow {
             self.repacked.extend(pixels.iter().map(|&pixel| masks.repack(pixel)));
             pixels = &self.repacked;
         }
-        Ok(self.window.update_with_buffer(pixels, size.x as usize, size.y as usize)?)
+        match &mut self.image {
+            Some(image) => image.show(|shared| {
+                shared.copy_from_slice(pixels);
+                0..size.y as usize
+            }),
+            None => self.window.update_with_buffer(pixels, size.x as usize, size.y as usize)?,
+        }
+        Ok(())
     }
 
     fn is_fullscreen(&self) -> bool {
