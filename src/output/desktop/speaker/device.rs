@@ -10,7 +10,7 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 use crate::music::{RATE, Sample};
 
-/// PulseAudio wakes us four times for each bufferful, and its usual 25 ms would make that a seventh
+/// PulseAudio wakes us four times for each bufferful, and its usual 25 ms would make that a sixth
 /// of all the show's work.
 const PULSE_BUFFER: Duration = Duration::from_millis(80);
 /// How much longer sound takes to come out than a frame does, with the library's usual buffers.
