@@ -84,6 +84,12 @@ impl Playhead {
         ahead.current
     }
 
+    /// How long it is until that part starts, unless only a key will bring it.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn time_left(&self) -> Option<Time> {
+        (!self.holds()).then(|| self.part().length - self.current.time)
+    }
+
     /// The show time, as `--start` counts it.
     pub fn position(&self) -> Time {
         self.current.position()

@@ -94,6 +94,11 @@ impl WebSession {
         self.session.refresh().map_err(fault)
     }
 
+    /// Makes the next part now, so that it starts on time.
+    pub fn rehearse(&mut self) {
+        self.session.rehearse();
+    }
+
     /// Tells the x-ray how long that took.
     #[wasm_bindgen(js_name = noteCost)]
     pub fn note_cost(&mut self, seconds: f64) {

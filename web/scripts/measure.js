@@ -28,23 +28,30 @@ function measureEngine() {
   initSync({ module: readFileSync(new URL("../generated/engine_bg.wasm", import.meta.url)) });
   const session = new WebSession("{}", new WebFiles([]));
   const { seconds } = JSON.parse(session.outline());
-  const costs = Array.from({ length: Math.floor(seconds * FPS) }, (_, frame) => {
-    const before = process.cpuUsage();
-    session.seek(frame / FPS);
-    session.refresh();
-    session.sight();
-    const { user, system } = process.cpuUsage(before);
-    return (user + system) / 1000;
+  const rehearsals = [];
+  const frames = Array.from({ length: Math.floor(seconds * FPS) }, (_, frame) => {
+    const cost = timed(() => {
+      session.seek(frame / FPS);
+      session.refresh();
+      session.sight();
+    });
+    const { timeToRehearse } = JSON.parse(session.status());
+    if (timeToRehearse !== null) rehearsals.push(timed(() => session.rehearse()));
+    return cost;
   });
-  const mean = costs.reduce((sum, cost) => sum + cost) / costs.length;
-  const slow = costs.filter((cost) => cost > 1000 / FPS).length;
-  const worst = Math.max(...costs.slice(1));
+  const mean = frames.reduce((sum, cost) => sum + cost) / frames.length;
+  const worst = (costs) => `${Math.max(...costs).toFixed(0)} ms`;
   console.log(`The engine takes ${mean.toFixed(2)} ms of processor time a frame.`);
-  console.log(`${slow} of ${costs.length} frames take over 1/${FPS} s.`);
-  console.log(
-    `After the first, the worst takes ${worst.toFixed(0)} ms, at ${(costs.indexOf(worst) / FPS).toFixed(1)} s.`,
-  );
+  console.log(`After the first, the worst takes ${worst(frames.slice(1))}.`);
+  console.log(`Making a part takes up to ${worst(rehearsals)}.`);
   return seconds;
+}
+
+function timed(work) {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
 }
 
 async function measureOpening(page, address) {
@@ -79,14 +86,25 @@ async function measurePlaying(page, seconds) {
   });
   await page.getByRole("button", { name: "Tap for sound" }).click();
   await page.waitForFunction(() => window.sound, undefined, { timeout: 0 });
-  const { frames, gaps } = await page.evaluate(async (seconds) => {
-    const { dataset } = document.querySelector("canvas");
-    const before = Number(dataset.frames);
-    await new Promise((done) => setTimeout(done, seconds * 1000));
-    return { frames: Number(dataset.frames) - before, gaps: window.sound.gaps };
-  }, seconds);
-  console.log(
-    `Over ${seconds.toFixed(0)} s with sound, it shows ${(frames / seconds).toFixed(1)} frames a second.`,
-  );
+  const { times, gaps } = await page.evaluate(watch, seconds);
+  const steps = times.slice(1).map((time, at) => time - times[at]);
+  const lasted = (times.at(-1) - times[0]) / 1000;
+  const missed = steps.reduce((sum, step) => sum + Math.round((step * FPS) / 1000) - 1, 0);
+  const rate = (steps.length / lasted).toFixed(2);
+  console.log(`Over ${lasted.toFixed(0)} s with sound, it shows ${rate} frames a second.`);
+  console.log(`${missed} of ${steps.length + missed} refreshes have no new frame.`);
   console.log(`Gaps in the sound: ${gaps.map((at) => `${at.toFixed(1)} s`).join(", ") || "none"}.`);
+}
+
+/** Runs in the page. Gives the time of each refresh that found the picture further on. */
+async function watch(seconds) {
+  const { dataset } = document.querySelector("canvas");
+  const [times, end] = [[], performance.now() + seconds * 1000];
+  let position = dataset.position;
+  while (performance.now() < end) {
+    const now = await new Promise(requestAnimationFrame);
+    if (dataset.position !== position) times.push(now);
+    position = dataset.position;
+  }
+  return { times, gaps: window.sound.gaps };
 }

@@ -1,7 +1,7 @@
 // Links that are opened in the maker.
 
 import { button, expectKept, unfold, way } from "./make-support";
-import { differences, expect, pack, pictureOf, storedLinks, test } from "./support";
+import { differences, expect, pack, pictureOf, pixelsOf, storedLinks, test } from "./support";
 
 test.use({ viewport: { width: 390, height: 760 } });
 
@@ -22,8 +22,14 @@ test("a see-through link stays so, until that is turned off", async ({ page }) =
   expect(await link()).toMatch(/#template=stream&title=Soon&transparent$/);
   await button(page, "Close").click();
   await unfold(page, "Style");
+  const corner = async () => (await pixelsOf(pictureOf(page))).data[3];
+  await expect.poll(corner).toBe(0);
   await page.getByLabel("See-through").uncheck();
+  await expect.poll(corner).toBe(255);
   expect(await link()).toMatch(/#template=stream&title=Soon$/);
+  await button(page, "Close").click();
+  await page.getByLabel("See-through").check();
+  await expect.poll(corner).toBe(0);
 });
 
 test("a flag that has no place in a link's reel is named", async ({ page }) => {

@@ -38,6 +38,14 @@ impl Session {
         self.inner.refresh()
     }
 
+    /// Makes the next part now, so that it starts on time.
+    #[doc(hidden)]
+    pub fn rehearse(&mut self) {
+        if let Some(rehearsal) = self.inner.rehearsal() {
+            rehearsal.run();
+        }
+    }
+
     #[doc(hidden)]
     pub fn note_cost(&mut self, seconds: f64) {
         self.inner.note_cost(Time::from_seconds(seconds));

@@ -29,6 +29,7 @@ pub fn outline(session: &Session) -> Value {
         "tune": tune.map(|tune| format!("{} {}", tune.title(), tune.length().seconds())),
         "view": { "x": corner.x, "y": corner.y, "width": size.x, "height": size.y },
         "aspect": extent.x / extent.y,
+        "isTransparent": reel.is_transparent(),
         "bars": bars.map(Time::seconds).collect::<Value>(),
         "takes": takes(reel),
         "parts": parts.collect::<Value>(),
@@ -46,6 +47,7 @@ pub fn status(session: &mut Session) -> Value {
         "paused": session.is_paused(),
         "muted": session.is_muted(),
         "audible": session.is_audible(),
+        "timeToRehearse": session.time_to_rehearse().map(Time::seconds),
         "warnings": warnings,
     })
 }

@@ -219,6 +219,12 @@ impl SessionCore {
         self.stage.rehearse(&self.playhead)
     }
 
+    /// How long there is left to do that work in, if there is any and the show moves on by itself.
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn time_to_rehearse(&self) -> Option<Time> {
+        self.playhead.time_left().filter(|_| self.stage.can_rehearse(&self.playhead))
+    }
+
     /// Shows the viewer a message for a moment.
     pub fn notify(&mut self, message: String) {
         self.panels.notify(message);

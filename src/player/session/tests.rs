@@ -246,6 +246,24 @@ const CHAIN: &str = "seconds = 1\n[[part]]\neffect = 'dot'\n\
     [[part]]\neffect = 'probe'\ncarry = true\ntransition = 'iris'\nspeed = '0: 0, 0.5: 4 step'";
 
 #[test]
+fn there_is_time_to_rehearse_once_in_each_part_that_ends_by_itself() {
+    let part = "[[part]]\neffect = 'probe'\nseconds = 4\n";
+    let mut show = session(&part.repeat(2));
+    at(&mut show, 1.5);
+    assert_eq!(show.time_to_rehearse(), Some(Time::from_seconds(2.5)));
+    assert!(show.rehearsal().is_some());
+    assert_eq!(show.time_to_rehearse(), None);
+    at(&mut show, 4.1);
+    assert_eq!(show.time_to_rehearse(), None, "its transition is still on");
+    at(&mut show, 7.0);
+    assert_eq!(show.time_to_rehearse(), Some(Time::from_seconds(1.0)));
+
+    let rules = Rules { hold: true, ..Rules::default() };
+    let held = SessionCore::new(Plan { rules, ..plan(&part.repeat(2)).unwrap() }).unwrap();
+    assert_eq!(held.time_to_rehearse(), None);
+}
+
+#[test]
 fn a_carried_layer_goes_on_untouched_by_the_transition() {
     let mut played = session(CHAIN);
     for frame in 0..=120 {

@@ -20,17 +20,21 @@ impl Cast {
         Self { seed, running: Vec::new(), rehearsal: None }
     }
 
-    /// The work of making the next part, once for each part, when its transition is over.
+    /// The next part is made once for each part, when its transition is over.
+    pub fn can_rehearse(&self, playhead: &Playhead) -> bool {
+        let asked_during = self.rehearsal.as_ref().map(|(take, _)| *take);
+        playhead.handover().is_none() && asked_during != Some(playhead.current().take)
+    }
+
+    /// The work of making the next part, when it is time for that.
     pub fn rehearse(&mut self, playhead: &Playhead) -> Option<Rehearsal> {
-        let take = playhead.current().take;
-        if playhead.handover().is_some() || self.rehearsal.as_ref().is_some_and(|(t, _)| *t == take)
-        {
+        if !self.can_rehearse(playhead) {
             return None;
         }
         let (reel, next) = (playhead.reel(), playhead.upcoming());
         let turns = reel.turns(next).filter(|turn| reel.layer(*turn).link.is_none()).collect();
         let rehearsal = Rehearsal::new(reel.clone(), turns, self.seed);
-        self.rehearsal = Some((take, rehearsal.clone()));
+        self.rehearsal = Some((playhead.current().take, rehearsal.clone()));
         Some(rehearsal)
     }
 

@@ -94,6 +94,11 @@ impl Stage {
         std::mem::take(&mut self.warnings)
     }
 
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn can_rehearse(&self, playhead: &Playhead) -> bool {
+        self.cast.can_rehearse(playhead)
+    }
+
     /// The work of making the next part, when it is time for that.
     pub fn rehearse(&mut self, playhead: &Playhead) -> Option<Rehearsal> {
         self.cast.rehearse(playhead)

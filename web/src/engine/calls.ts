@@ -14,6 +14,8 @@ export type Turn = {
   tubeWidth?: number;
 };
 
+export type Turned = { status: Status; frame?: Frame; fault?: Fault };
+
 export type Opened =
   { fault: Fault; outline?: undefined } | { fault?: undefined; outline: Outline };
 
@@ -32,7 +34,7 @@ export const calls = {
 
   reload: (session: ReelSession, show: Show): Opened => opened(session, session.reload(show)),
 
-  turn({ wasm }: ReelSession, turn: Turn): { status: Status; frame?: Frame; fault?: Fault } {
+  turn({ wasm }: ReelSession, turn: Turn): Turned {
     let frame: Frame | undefined;
     wasm.advance(turn.elapsed);
     const fault = faultIn(() => {
@@ -53,6 +55,7 @@ export const calls = {
     return { request, outline: session.outline() };
   },
 
+  rehearse: ({ wasm }: ReelSession) => wasm.rehearse(),
   outline: (session: ReelSession) => session.outline(),
   drag: ({ wasm }: ReelSession, x: number, y: number) => wasm.drag(x, y),
   seek: ({ wasm }: ReelSession, seconds: number) => wasm.seek(seconds),

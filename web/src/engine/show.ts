@@ -48,6 +48,7 @@ export type Outline = {
   view: { x: number; y: number; width: number; height: number };
   /** The view's width over its height, as it is seen. */
   aspect: number;
+  isTransparent: boolean;
   /** When each bar starts. */
   bars: number[];
   takes: Take[];
@@ -64,6 +65,8 @@ export type Status = {
   paused: boolean;
   muted: boolean;
   audible: boolean;
+  /** Seconds until a part starts that is yet to be made, if there is such a part. */
+  timeToRehearse: number | null;
   warnings: string[];
 };
 

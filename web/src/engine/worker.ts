@@ -1,11 +1,12 @@
 // Keeps sessions off the page's thread, so that no show can make the page freeze.
 
-import { calls, type FromWorker, type ToWorker } from "./calls";
+import { calls, type FromWorker, type ToWorker, type Turned } from "./calls";
 import { ReelSession, startEngine } from "./reel-session";
 
 const sessions = new Map<number, ReelSession>();
 
-const send = (message: FromWorker) => postMessage(message);
+const send = (message: FromWorker, transfer: Transferable[] = []) =>
+  postMessage(message, { transfer });
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   try {
@@ -14,7 +15,12 @@ addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
     const session = sessions.get(id) ?? new ReelSession();
     if (name === "close") sessions.delete(id);
     else sessions.set(id, session);
-    send({ answer: Reflect.apply(calls[name], undefined, [session, ...values]) });
+    const answer: Partial<Turned> | undefined = Reflect.apply(calls[name], undefined, [
+      session,
+      ...values,
+    ]);
+    // A frame is handed over, which is quicker than a copy.
+    send({ answer }, answer?.frame ? [answer.frame.pixels.buffer] : []);
   } catch (error) {
     send({ death: String(error) });
   }

@@ -81,13 +81,15 @@ export function Screen({ player, label, isAlone = false, children }: Props) {
 
 export function Picture({ player }: { player: Player }) {
   const canvas = useRef<HTMLCanvasElement>(null);
+  // A canvas is opaque or not for life, and an opaque one is much quicker to show.
+  const isClear = usePlayerState(player, (state) => state.outline?.isTransparent === true);
   useEffect(() => {
-    if (canvas.current) return keepPainted(canvas.current, player);
-  }, [player]);
+    if (canvas.current) return keepPainted(canvas.current, player, isClear);
+  }, [player, isClear]);
   const isLoading = usePlayerState(player, (it) => !(it.outline || it.fault || it.death));
   return (
     <>
-      <canvas ref={canvas} />
+      <canvas ref={canvas} key={isClear} />
       {isLoading && <span class="loading">Loading</span>}
     </>
   );

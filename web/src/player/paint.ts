@@ -12,8 +12,17 @@ export function imageOf(pixels: Uint8Array, width: number): ImageData {
 }
 
 /** Paints for as long as the canvas is in sight. Gives the way to stop. */
-export function keepPainted(canvas: HTMLCanvasElement, player: Player): () => void {
+export function keepPainted(
+  canvas: HTMLCanvasElement,
+  player: Player,
+  isClear: boolean,
+): () => void {
   const bare = document.createElement("canvas");
+  const sized = (canvas: HTMLCanvasElement, width: number, height: number) => {
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
+    return canvas.getContext("2d", { alpha: isClear });
+  };
   let [width, isInSight, count] = [0, false, 0];
 
   // Whole multiples keep pixels sharp and even. The browser then smooths over the last fraction.
@@ -30,7 +39,7 @@ export function keepPainted(canvas: HTMLCanvasElement, player: Player): () => vo
     } else {
       sized(bare, image.width, image.height)?.putImageData(image, 0, 0);
       context.imageSmoothingEnabled = false;
-      context.clearRect(0, 0, canvas.width, canvas.height);
+      if (isClear) context.clearRect(0, 0, canvas.width, canvas.height);
       context.drawImage(bare, 0, 0, canvas.width, canvas.height);
     }
     canvas.style.setProperty("--shape", String(aspect));
@@ -56,9 +65,4 @@ export function keepPainted(canvas: HTMLCanvasElement, player: Player): () => vo
     stopListening();
     player.setWidth(0);
   };
-}
-
-function sized(canvas: HTMLCanvasElement, width: number, height: number) {
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  return canvas.getContext("2d");
 }

@@ -1,18 +1,11 @@
-// The live loop: time and keys go to a session, and its frames and sound come back.
+// A show as a page sees it: its state, and what can be done to it.
 
-import type { Frame, Opened, Turn } from "../engine/calls";
+import type { Frame, Opened, Turned } from "../engine/calls";
 import { Engine, type RemoteSession } from "../engine/engine";
 import type { Fault, KeyRequest, Outline, Show } from "../engine/show";
 import { Channel } from "./channel";
+import { type Drawn, Loop } from "./loop";
 import { Speaker } from "./speaker";
-
-/** Without sound to keep up with, a stall of more than so many seconds is dropped. */
-const LONGEST_STEP = 0.25;
-/** The picture is eased towards the sound if it is within so many seconds, and otherwise jumps. */
-const NEARLY_IN_STEP = 0.1;
-const EASING = 0.05;
-/** A paused show is redrawn for so many milliseconds after a key, so that notices can pass. */
-const RESTLESS = 4000;
 
 export type PlayerOptions = { silent?: boolean; fps?: number };
 export type Opening = { start?: number; paused?: boolean };
@@ -54,27 +47,24 @@ export class Player {
   readonly #changes = new Channel<void>();
   readonly #session: RemoteSession;
   readonly #options: PlayerOptions;
+  readonly #loop: Loop;
   readonly #closed = new AbortController();
-  #speaker?: Speaker;
   /** The last good show. */
   #playing?: { show: Show; outline: Outline };
   /** Loads take turns, and this is the last of them. */
   #loading: Promise<Fault | undefined> = Promise.resolve(undefined);
   /** The edit that waits its turn. A newer one takes its place. */
   #edit?: { show: Show };
-  /** How wide the picture is in the device's pixels, or 0 while it is out of sight. */
-  #width = 0;
-  #isStale = false;
-  #isTurning = false;
-  #restlessUntil = 0;
-  #lastTurn?: number;
 
   constructor(engine = Engine.shared(), options: PlayerOptions = {}) {
     this.#session = engine.newSession();
     this.#options = options;
+    this.#loop = new Loop(this.#session, options.fps ?? 60);
+    this.#loop.drawn.listen((drawn) => this.#takeNews(drawn));
+    this.#loop.shown.listen((shown) => this.#show(shown));
     engine.death.then((death) => this.#die(death));
     const { signal } = this.#closed;
-    document.addEventListener("visibilitychange", () => this.#followVisibility(), { signal });
+    document.addEventListener("visibilitychange", () => this.#loop.followVisibility(), { signal });
   }
 
   subscribe(listener: () => void): () => void {
@@ -90,6 +80,7 @@ export class Player {
 
   /** Takes up an edited show at the same moment. After a fault, the last good one plays on. */
   reload(show: Show): Promise<Fault | undefined> {
+    this.#loop.noteSteering();
     if (this.#edit) {
       this.#edit.show = show;
       return this.#loading;
@@ -110,7 +101,7 @@ export class Player {
   }
 
   setPaused(paused: boolean): void {
-    if (!paused && this.state.sound) this.#speaker?.wake();
+    if (!paused && this.state.sound) this.#loop.speaker?.wake();
     this.#command(() => this.#session.call("setPaused", paused));
   }
 
@@ -123,12 +114,13 @@ export class Player {
 
   setCrt(crt: boolean): void {
     this.#update({ crt });
-    this.#redraw();
+    this.#loop.crt = crt;
+    this.#loop.redraw();
   }
 
   /** Takes a key as `KeyboardEvent.key` names it. */
   press(key: string, isRepeat = false): void {
-    this.#restlessUntil = performance.now() + RESTLESS;
+    this.#loop.noteKey();
     this.#command(async () => {
       const { request, outline } = await this.#session.call("press", key, isRepeat);
       this.#setOutline(outline);
@@ -139,6 +131,7 @@ export class Player {
 
   /** Takes a movement in pixels of the 320x200 screen. */
   drag(x: number, y: number): void {
+    this.#loop.noteSteering();
     this.#command(() => this.#session.call("drag", x, y));
   }
 
@@ -149,16 +142,17 @@ export class Player {
 
   /** Says how wide the picture is in the device's pixels, or 0 when it is out of sight. */
   setWidth(width: number): void {
-    if (width === this.#width) return;
-    this.#width = width;
-    if (width > 0) this.#redraw();
+    if (width === this.#loop.width) return;
+    this.#loop.width = width;
+    if (width > 0) this.#loop.redraw();
   }
 
   close(): void {
     this.#closed.abort();
     this.#playing = undefined;
-    this.#speaker?.close();
-    this.#speaker = undefined;
+    this.#loop.speaker?.close();
+    this.#loop.speaker = undefined;
+    this.#loop.end();
     this.#session.call("close");
   }
 
@@ -167,9 +161,8 @@ export class Player {
     if (this.#closed.signal.aborted) return;
     const packed = this.#session.packed(show);
     const opened = await this.#session.call("load", packed, start, paused, !this.state.sound);
-    if (opened.outline) {
-      this.#speaker?.stop();
-      this.#lastTurn = undefined;
+    if (opened.outline && !this.#closed.signal.aborted) {
+      this.#loop.begin(start, paused);
       this.#update({ position: start, paused });
     }
     return this.#takeUp(show, opened);
@@ -179,9 +172,9 @@ export class Player {
     if (this.#closed.signal.aborted) return fault;
     if (outline) {
       this.#playing = { show, outline };
-      this.#speaker?.changeTo(show, outline);
+      this.#loop.speaker?.changeTo(show, outline);
       this.#setOutline(outline);
-      this.#redraw();
+      this.#loop.redraw();
     }
     this.#update({ fault, warnings: [] });
     return fault;
@@ -196,91 +189,42 @@ export class Player {
     await this.#loading;
     if (!this.#playing) return;
     send();
-    this.#redraw();
+    this.#loop.redraw();
   }
 
   #wakeSpeaker(): void {
     if (this.#options.silent || this.#closed.signal.aborted) return;
-    if (!this.#speaker) {
-      this.#speaker = new Speaker();
-      this.#speaker.engine.death.then((death) => this.#die(death));
-      if (this.#playing) this.#speaker.changeTo(this.#playing.show, this.#playing.outline);
+    if (!this.#loop.speaker) {
+      this.#loop.speaker = new Speaker();
+      this.#loop.speaker.engine.death.then((death) => this.#die(death));
+      if (this.#playing) this.#loop.speaker.changeTo(this.#playing.show, this.#playing.outline);
     }
-    this.#speaker.wake();
+    this.#loop.speaker.wake();
   }
 
-  #followVisibility(): void {
-    this.#lastTurn = undefined;
-    if (document.hidden) this.#speaker?.stop();
-    else this.#redraw();
-  }
-
-  #redraw(): void {
-    this.#isStale = true;
-    this.#keepTurning();
-  }
-
-  #wantsTurn(): boolean {
-    if (!this.#playing || document.hidden) return false;
-    const isFollowed = this.#width > 0 || this.#speaker?.heard() !== undefined;
-    const isMoving = !this.state.paused || performance.now() < this.#restlessUntil;
-    return this.#isStale || (isFollowed && isMoving);
-  }
-
-  async #keepTurning(): Promise<void> {
-    if (this.#isTurning) return;
-    this.#isTurning = true;
-    // A little short, since a display's refreshes aren't evenly spaced.
-    const shortest = 1000 / (this.#options.fps ?? 60) - 4;
-    while (this.#wantsTurn()) {
-      const now = await new Promise<number>(requestAnimationFrame);
-      const since = now - (this.#lastTurn ?? now);
-      if (!this.#wantsTurn() || (since < shortest && this.#lastTurn !== undefined)) continue;
-      this.#lastTurn = now;
-      await this.#turn(Math.min(since / 1000, LONGEST_STEP));
-    }
-    this.#lastTurn = undefined;
-    this.#isTurning = false;
-  }
-
-  async #turn(seconds: number): Promise<void> {
-    const heard = this.#speaker?.heard();
-    const elapsed = heard === undefined ? seconds : inStep(seconds, heard - this.state.position);
-    const expected = this.state.position + elapsed;
-    const isForced = this.#isStale || performance.now() < this.#restlessUntil;
-    const turn: Turn = {
-      elapsed,
-      draw: this.#width === 0 ? "never" : isForced ? "always" : "if-moved",
-      tubeWidth: this.state.crt ? tubeWidth(this.#width) : undefined,
-    };
-    this.#isStale = false;
-    const { status, frame, fault } = await this.#session.call("turn", turn);
-    const { position, part, name, paused, muted, audible } = status;
-
-    // The sound leads, until a key or a seek moves the show. Then it starts again from there.
-    const hasJumped = Math.abs(position - expected) > 0.01;
-    if (audible && !this.#speaker) this.#wakeSpeaker();
-    if (!audible || document.hidden) this.#speaker?.stop();
-    else if (heard === undefined || hasJumped) this.#speaker?.start(position);
-
+  async #takeNews({ status, fault, hasJumped }: Drawn): Promise<void> {
+    if (status.audible && !this.#loop.speaker) this.#wakeSpeaker();
     // A command that was sent meanwhile has the last word.
-    const sound = this.#isStale ? this.state.sound : !muted;
+    const sound = this.#loop.isStale ? this.state.sound : !status.muted;
     const { warnings } = this.state;
     const all = status.warnings.length > 0 ? [...warnings, ...status.warnings] : warnings;
-    this.#update({ position, part, name, paused, sound, warnings: all });
-    if (frame) this.frames.send(frame);
+    this.#update({ sound, warnings: all });
     if (fault) {
       this.#update({ fault });
-      if (!paused) this.setPaused(true);
+      if (!status.paused) this.setPaused(true);
     }
     // A lesson that a key began ends by itself.
-    if (hasJumped && !paused && this.#playing)
-      this.#setOutline(await this.#session.call("outline"));
+    if (hasJumped && !status.paused) this.#setOutline(await this.#session.call("outline"));
+  }
+
+  #show({ status: { position, part, name, paused }, frame }: Turned): void {
+    this.#update({ position, part, name, paused });
+    if (frame) this.frames.send(frame);
   }
 
   #die(death: string): void {
     this.#playing = undefined;
-    this.#speaker?.stop();
+    this.#loop.end();
     this.#update({ death });
   }
 
@@ -288,16 +232,4 @@ export class Player {
     this.state = { ...this.state, ...changes };
     this.#changes.send();
   }
-}
-
-/** How far to advance, when `seconds` have passed and the sound is `lead` ahead of the last frame. */
-function inStep(seconds: number, lead: number): number {
-  const drift = lead - seconds;
-  return Math.max(0, seconds + (Math.abs(drift) < NEARLY_IN_STEP ? drift * EASING : drift));
-}
-
-/** Scanlines need the device's own pixels, or a whole number of them each, not to shimmer. */
-function tubeWidth(width: number): number {
-  const WIDEST = 1280;
-  return Math.round(width / Math.max(1, Math.ceil(width / WIDEST)));
 }

@@ -1,0 +1,170 @@
+// The live loop: a session draws a little ahead, and its frames are shown in step with the sound.
+
+import type { Turn, Turned } from "../engine/calls";
+import type { RemoteSession } from "../engine/engine";
+import type { Status } from "../engine/show";
+import { Channel } from "./channel";
+import { Reserve } from "./reserve";
+import type { Speaker } from "./speaker";
+
+/** So many frames are kept ready, to ride out a slow one. */
+const FRAMES_AHEAD = 3;
+/** For so many milliseconds after the viewer steers, only one is, so that the picture answers at once. */
+const STEERING = 1500;
+/** A paused show is redrawn for so many milliseconds after a key, so that notices can pass. */
+const RESTLESS = 4000;
+/** The next part is made when it is between so many seconds away. */
+const REHEARSE = { from: 3, until: 0.5 };
+/** That holds up the session, so frames for so many seconds are drawn first. */
+const COVER = 0.3;
+/** The picture is eased towards the sound if it is within so many seconds, and otherwise jumps. */
+const NEARLY_IN_STEP = 0.1;
+const EASING = 0.05;
+
+export type Drawn = Turned & { hasJumped: boolean };
+
+export class Loop {
+  /** Tells of each turn as soon as it is done. */
+  readonly drawn = new Channel<Drawn>();
+  /** Tells of it again when the display is ready for it. */
+  readonly shown = new Channel<Turned>();
+  speaker?: Speaker;
+  crt = false;
+  /** How wide the picture is in the device's pixels, or 0 while it is out of sight. */
+  width = 0;
+
+  readonly #session: RemoteSession;
+  readonly #reserve: Reserve<Turned>;
+  /** Where the session has got to, if it has a show. This is ahead of what is shown. */
+  #status?: Pick<Status, "position" | "paused" | "timeToRehearse">;
+  #isStale = false;
+  #isDrawing = false;
+  #isShowing = false;
+  #restlessUntil = 0;
+  #steeringUntil = 0;
+
+  constructor(session: RemoteSession, fps: number) {
+    this.#session = session;
+    this.#reserve = new Reserve(fps);
+  }
+
+  /** Whether the session has been changed since it last began to draw. */
+  get isStale(): boolean {
+    return this.#isStale;
+  }
+
+  /** Takes up a show that the session has just loaded. */
+  begin(position: number, paused: boolean): void {
+    this.end();
+    this.#status = { position, paused, timeToRehearse: null };
+  }
+
+  end(): void {
+    this.#status = undefined;
+    this.speaker?.stop();
+    this.#reserve.keep(0);
+    this.#reserve.rest();
+  }
+
+  redraw(): void {
+    this.#isStale = true;
+    this.#reserve.keep(FRAMES_AHEAD);
+    this.#keepDrawing();
+  }
+
+  noteSteering(): void {
+    this.#steeringUntil = performance.now() + STEERING;
+  }
+
+  noteKey(): void {
+    this.noteSteering();
+    this.#restlessUntil = performance.now() + RESTLESS;
+  }
+
+  followVisibility(): void {
+    this.#reserve.rest();
+    if (document.hidden) this.speaker?.stop();
+    else this.redraw();
+  }
+
+  async #keepDrawing(): Promise<void> {
+    if (this.#isDrawing) return;
+    this.#isDrawing = true;
+    this.#keepShowing();
+    while (this.#wantsTurn()) {
+      const isAttended = this.#status?.paused || performance.now() < this.#steeringUntil;
+      if (this.#reserve.length < (isAttended ? 1 : FRAMES_AHEAD)) await this.#turn();
+      else if (isAttended || !this.#isRehearsalDue()) break;
+      else if (this.#reserve.wait < COVER) await this.#turn();
+      else await this.#rehearse();
+    }
+    this.#isDrawing = false;
+  }
+
+  async #keepShowing(): Promise<void> {
+    if (this.#isShowing) return;
+    this.#isShowing = true;
+    while (this.#status && (this.#isDrawing || this.#reserve.length > 0)) {
+      const now = await new Promise<number>(requestAnimationFrame);
+      const due = this.#reserve.take(now / 1000);
+      if (due) this.shown.send(due);
+      this.#keepDrawing();
+    }
+    this.#reserve.rest();
+    this.#isShowing = false;
+  }
+
+  #wantsTurn(): boolean {
+    if (!this.#status || document.hidden) return false;
+    const isFollowed = this.width > 0 || this.speaker?.heard() !== undefined;
+    const isMoving = !this.#status.paused || performance.now() < this.#restlessUntil;
+    return this.#isStale || (isFollowed && isMoving);
+  }
+
+  #isRehearsalDue(): boolean {
+    const left = this.#status?.timeToRehearse ?? 0;
+    return this.width > 0 && left < REHEARSE.from && left > REHEARSE.until;
+  }
+
+  async #rehearse(): Promise<void> {
+    if (this.#status) this.#status.timeToRehearse = null;
+    await this.#session.call("rehearse");
+  }
+
+  async #turn(): Promise<void> {
+    const last = this.#status?.position ?? 0;
+    const [step, heard] = [this.#reserve.takeStep(), this.speaker?.heard()];
+    const elapsed = heard === undefined ? step : inStep(step, heard + this.#reserve.wait - last);
+    const isForced = this.#isStale || performance.now() < this.#restlessUntil;
+    const turn: Turn = {
+      elapsed,
+      draw: this.width === 0 ? "never" : isForced ? "always" : "if-moved",
+      tubeWidth: this.crt ? tubeWidth(this.width) : undefined,
+    };
+    this.#isStale = false;
+    const turned = await this.#session.call("turn", turn);
+    if (!this.#status) return;
+    this.#status = turned.status;
+
+    // The sound leads, until a key or a seek moves the show. Then it starts again from there.
+    const { position, audible } = turned.status;
+    const hasJumped = Math.abs(position - last - elapsed) > 0.01;
+    if (!audible || document.hidden) this.speaker?.stop();
+    else if (heard === undefined || hasJumped) this.speaker?.start(position - this.#reserve.wait);
+
+    this.#reserve.add(turned);
+    this.drawn.send({ ...turned, hasJumped });
+  }
+}
+
+/** How far to advance, when `seconds` have passed and the sound will be `lead` ahead of the last frame. */
+function inStep(seconds: number, lead: number): number {
+  const drift = lead - seconds;
+  return Math.max(0, seconds + (Math.abs(drift) < NEARLY_IN_STEP ? drift * EASING : drift));
+}
+
+/** Scanlines need the device's own pixels, or a whole number of them each, not to shimmer. */
+function tubeWidth(width: number): number {
+  const WIDEST = 1280;
+  return Math.round(width / Math.max(1, Math.ceil(width / WIDEST)));
+}
