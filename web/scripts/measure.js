@@ -8,28 +8,32 @@ import { preview } from "vite";
 import { initSync, WebFiles, WebSession } from "../generated/engine.js";
 
 const FPS = 60;
+/** For up to so many milliseconds, a browser that has just been launched is busy with its own pages. */
+const SETTLING = 10_000;
 
-const lap = measureEngine();
+initSync({ module: readFileSync(new URL("../generated/engine_bg.wasm", import.meta.url)) });
+const session = new WebSession("{}", new WebFiles([]));
+const lap = JSON.parse(session.outline()).seconds;
 const server = await preview({ preview: { host: "127.0.0.1", port: 0 } });
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
 });
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  await page.waitForTimeout(SETTLING);
   await measureOpening(page, server.resolvedUrls.local[0]);
   await measurePlaying(page, Number(process.argv[2] ?? lap));
 } finally {
   await browser.close();
   await server.close();
 }
+// This comes last, or Node would be tidying up after it while the browser is timed.
+measureEngine();
 
 /** A lap of the show with no browser, in processor time, which a busy machine changes little. */
 function measureEngine() {
-  initSync({ module: readFileSync(new URL("../generated/engine_bg.wasm", import.meta.url)) });
-  const session = new WebSession("{}", new WebFiles([]));
-  const { seconds } = JSON.parse(session.outline());
   const rehearsals = [];
-  const frames = Array.from({ length: Math.floor(seconds * FPS) }, (_, frame) => {
+  const frames = Array.from({ length: Math.floor(lap * FPS) }, (_, frame) => {
     const cost = timed(() => {
       session.seek(frame / FPS);
       session.refresh();
@@ -44,7 +48,6 @@ function measureEngine() {
   console.log(`The engine takes ${mean.toFixed(2)} ms of processor time a frame.`);
   console.log(`After the first, the worst takes ${worst(frames.slice(1))}.`);
   console.log(`Making a part takes up to ${worst(rehearsals)}.`);
-  return seconds;
 }
 
 function timed(work) {
@@ -86,25 +89,27 @@ async function measurePlaying(page, seconds) {
   });
   await page.getByRole("button", { name: "Tap for sound" }).click();
   await page.waitForFunction(() => window.sound, undefined, { timeout: 0 });
-  const { times, gaps } = await page.evaluate(watch, seconds);
-  const steps = times.slice(1).map((time, at) => time - times[at]);
-  const lasted = (times.at(-1) - times[0]) / 1000;
-  const missed = steps.reduce((sum, step) => sum + Math.round((step * FPS) / 1000) - 1, 0);
-  const rate = (steps.length / lasted).toFixed(2);
+  const { shown, gaps } = await page.evaluate(watch, seconds);
+  const missed = shown.slice(1).flatMap(({ now }, at) => {
+    const refreshes = Math.round(((now - shown[at].now) * FPS) / 1000);
+    return Array(Math.max(0, refreshes - 1)).fill(Number(shown[at].position));
+  });
+  const [frames, lasted] = [shown.length - 1, (shown.at(-1).now - shown[0].now) / 1000];
+  const rate = (frames / lasted).toFixed(2);
+  const list = (times) => times.map((at) => `${at.toFixed(1)} s`).join(", ") || "none";
   console.log(`Over ${lasted.toFixed(0)} s with sound, it shows ${rate} frames a second.`);
-  console.log(`${missed} of ${steps.length + missed} refreshes have no new frame.`);
-  console.log(`Gaps in the sound: ${gaps.map((at) => `${at.toFixed(1)} s`).join(", ") || "none"}.`);
+  console.log(`Of ${frames + missed.length} refreshes, those with no new frame: ${list(missed)}.`);
+  console.log(`Gaps in the sound: ${list(gaps)}.`);
 }
 
-/** Runs in the page. Gives the time of each refresh that found the picture further on. */
+/** Runs in the page. Gives each refresh that found the picture further on. */
 async function watch(seconds) {
   const { dataset } = document.querySelector("canvas");
-  const [times, end] = [[], performance.now() + seconds * 1000];
-  let position = dataset.position;
+  const [shown, end] = [[], performance.now() + seconds * 1000];
   while (performance.now() < end) {
     const now = await new Promise(requestAnimationFrame);
-    if (dataset.position !== position) times.push(now);
-    position = dataset.position;
+    const { position } = dataset;
+    if (position !== shown.at(-1)?.position) shown.push({ now, position });
   }
-  return { times, gaps: window.sound.gaps };
+  return { shown, gaps: window.sound.gaps };
 }

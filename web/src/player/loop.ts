@@ -8,8 +8,10 @@ import { Reserve } from "./reserve";
 import type { Speaker } from "./speaker";
 
 /** So many frames are kept ready, to ride out a slow one. */
-const FRAMES_AHEAD = 3;
-/** For so many milliseconds after the viewer steers, only one is, so that the picture answers at once. */
+const FRAMES_AHEAD = 5;
+/** A change waits behind no more of them than this. */
+const BEFORE_A_CHANGE = 3;
+/** For so many milliseconds after the viewer steers, only the next frame is drawn ahead. */
 const STEERING = 1500;
 /** A paused show is redrawn for so many milliseconds after a key, so that notices can pass. */
 const RESTLESS = 4000;
@@ -68,7 +70,7 @@ export class Loop {
 
   redraw(): void {
     this.#isStale = true;
-    this.#reserve.keep(FRAMES_AHEAD);
+    this.#reserve.keep(BEFORE_A_CHANGE);
     this.#keepDrawing();
   }
 
