@@ -46,8 +46,9 @@ fn plain_shine(slope: Vec2, to_lamp: Vec2, gloss: f32) -> f32 {
 /// The same, without the square root that finding the halfway direction takes.
 #[inline]
 fn shine(slope: Vec2, to_lamp: Vec2, gloss: f32) -> f32 {
-    let normal = (-slope).extend(1.0).normalize();
-    let ray = to_lamp.extend(LAMP_HEIGHT).normalize();
+    // This is `normalize`, which in a browser works out its root the long way.
+    let unit = |vector: glam::Vec3| vector * vector.length_squared().sqrt().recip();
+    let (normal, ray) = (unit((-slope).extend(1.0)), unit(to_lamp.extend(LAMP_HEIGHT)));
     let facing = normal.dot(ray).max(0.0);
     // (normal · halfway)² = (normal · ray + normal.z)² / (2 + 2 * ray.z)
     let squared = (facing + normal.z) * (facing + normal.z) / (2.0 + 2.0 * ray.z);

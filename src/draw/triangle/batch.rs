@@ -112,9 +112,13 @@ fn list_nearer<S: Simd>(
                 if writes {
                     shows.select(nearness, nearest).store_slice(stored);
                 }
-                let (first, second) = addresses.compress(shows).split();
+                let bits = shows.to_bitmask();
+                // WebAssembly is slow to close up gaps, and most blocks have none.
+                let is_packed = cfg!(target_family = "wasm") && bits & (bits + 1) == 0;
+                let listed = if is_packed { addresses } else { addresses.compress(shows) };
+                let (first, second) = listed.split();
                 first.narrow(second).store_slice(&mut list[count..count + LANES]);
-                count += shows.to_bitmask().count_ones() as usize;
+                count += bits.count_ones() as usize;
                 nearness += step * LANES as f32;
                 addresses += LANES as u32;
             }

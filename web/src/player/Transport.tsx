@@ -28,13 +28,18 @@ export function Transport({ player }: { player: Player }) {
 
 /** The bar moves in steps of so many seconds, so that it isn't redrawn with every frame. */
 const GRAIN = 0.1;
+/** While a show of over so many seconds plays, steps of so many are about a pixel each. */
+const LONG = { show: 120, grain: 0.5 };
 /** Arrow keys move it by so many seconds. */
 const STRIDE = 5;
 const MOST_MARKS = 100;
 
 function SeekBar({ player, outline }: { player: Player; outline?: Outline }) {
   const length = outline?.seconds ?? 1;
-  const inLap = ({ position }: PlayerState) => Math.floor((position % length) / GRAIN) * GRAIN;
+  const inLap = ({ position, paused }: PlayerState) => {
+    const grain = length > LONG.show && !paused ? LONG.grain : GRAIN;
+    return Math.floor((position % length) / grain) * grain;
+  };
   const playing = usePlayerState(player, inLap);
   const [held, setHeld] = useState<number>();
   const position = held ?? playing;
