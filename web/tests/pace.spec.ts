@@ -74,6 +74,11 @@ const refreshes = (page: Page, count: number) =>
     return positions;
   }, count);
 
+function expectEven(start: number, positions: number[]): void {
+  for (const [at, position] of positions.entries())
+    expect(position, `refresh ${at}`).toBeCloseTo(start + (at + 1) / 60, 2);
+}
+
 test("the picture moves evenly while the next part takes a quarter of a second", async ({
   page,
 }) => {
@@ -82,29 +87,42 @@ test("the picture moves evenly while the next part takes a quarter of a second",
   await page.evaluate(() => display.release?.());
   const positions = [...meanwhile, ...(await refreshes(page, 200))];
   expect(positions.at(-1)).toBeGreaterThan(4);
-  for (const [at, position] of positions.entries())
-    expect(position, `refresh ${at}`).toBeCloseTo(start + (at + 1) / 60, 2);
+  expectEven(start, positions);
 });
 
-test("a key doesn't wait behind the frames that were drawn ahead", async ({ page }) => {
+test("a key that doesn't move the show, or a new size, skips no frame", async ({ page }) => {
+  const start = await playUntilRehearsal(page);
+  await page.evaluate(() => display.release?.());
+  await page.getByRole("application").press("h");
+  const positions = await refreshes(page, 30);
+  for (let width = 600; width < 700; width += 10) {
+    await page.setViewportSize({ width, height: 720 });
+    positions.push(...(await refreshes(page, 1)));
+  }
+  expectEven(start, positions);
+});
+
+test("the next part's key doesn't wait behind the frames that were drawn ahead", async ({
+  page,
+}) => {
   await playUntilRehearsal(page);
   await page.evaluate(() => display.release?.());
   await page.getByRole("application").press("Space");
-  const last = (await refreshes(page, 4)).at(-1);
-  expect(last).toBeGreaterThanOrEqual(4);
-  expect(last).toBeLessThan(4.1);
+  const [first] = await refreshes(page, 1);
+  expect(first).toBeGreaterThanOrEqual(4);
+  expect(first).toBeLessThan(4.1);
 });
 
 /** The show times that a reserve of three frames gives to refreshes at these times. */
-function shownAt(times: number[]): number[] {
-  const reserve = new Reserve<number>(60);
+function shownAt(times: number[], mostFps = 110): number[] {
+  const reserve = new Reserve<number>(mostFps);
   let position = 0;
   return times.flatMap((now) => {
     while (reserve.length < 3) {
-      position += reserve.takeStep();
+      position += reserve.nextStep();
       reserve.add(position);
     }
-    return reserve.take(now) ?? [];
+    return reserve.frameFor(now) ?? [];
   });
 }
 
@@ -119,6 +137,12 @@ test("a display of any rate gets 60 frames a second if it can show them, and kee
     expect(shown.length / 10, `${rate} Hz`).toBeLessThan(101);
     expect(Math.abs((shown.at(-1) ?? 0) - 10), `${rate} Hz`).toBeLessThan(0.06);
   }
+});
+
+test("a small picture gets fewer frames, and keeps time too", () => {
+  const shown = shownAt(tenSeconds(120), 35);
+  expect(shown).toHaveLength(301);
+  expect(Math.abs((shown.at(-1) ?? 0) - 10)).toBeLessThan(0.06);
 });
 
 test("missed refreshes are made up for, but a long stall is dropped", () => {

@@ -65,7 +65,7 @@ export type Status = {
   paused: boolean;
   muted: boolean;
   audible: boolean;
-  /** Seconds until a part starts that is yet to be made, if there is such a part. */
+  /** How many seconds are left to make the next part in, unless it is made or waits for a key. */
   timeToRehearse: number | null;
   warnings: string[];
 };

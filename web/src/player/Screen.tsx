@@ -82,14 +82,14 @@ export function Screen({ player, label, isAlone = false, children }: Props) {
 export function Picture({ player }: { player: Player }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   // A canvas is opaque or not for life, and an opaque one is much quicker to show.
-  const isClear = usePlayerState(player, (state) => state.outline?.isTransparent === true);
+  const isTransparent = usePlayerState(player, (state) => state.outline?.isTransparent === true);
   useEffect(() => {
-    if (canvas.current) return keepPainted(canvas.current, player, isClear);
-  }, [player, isClear]);
+    if (canvas.current) return keepPainted(canvas.current, player, isTransparent);
+  }, [player, isTransparent]);
   const isLoading = usePlayerState(player, (it) => !(it.outline || it.fault || it.death));
   return (
     <>
-      <canvas ref={canvas} key={isClear} />
+      <canvas ref={canvas} key={isTransparent} />
       {isLoading && <span class="loading">Loading</span>}
     </>
   );

@@ -9,14 +9,12 @@ import type { Speaker } from "./speaker";
 
 /** So many frames are kept ready, to ride out a slow one. */
 const FRAMES_AHEAD = 5;
-/** A change waits behind no more of them than this. */
-const BEFORE_A_CHANGE = 3;
 /** For so many milliseconds after the viewer steers, only the next frame is drawn ahead. */
 const STEERING = 1500;
 /** A paused show is redrawn for so many milliseconds after a key, so that notices can pass. */
 const RESTLESS = 4000;
-/** The next part is made when it is between so many seconds away. */
-const REHEARSE = { from: 3, until: 0.5 };
+/** The next part is made at most and at least so many seconds before it starts. */
+const REHEARSAL_LEAD = { most: 3, least: 0.5 };
 /** That holds up the session, so frames for so many seconds are drawn first. */
 const COVER = 0.3;
 /** The picture is eased towards the sound if it is within so many seconds, and otherwise jumps. */
@@ -45,9 +43,9 @@ export class Loop {
   #restlessUntil = 0;
   #steeringUntil = 0;
 
-  constructor(session: RemoteSession, fps: number) {
+  constructor(session: RemoteSession, mostFps: number) {
     this.#session = session;
-    this.#reserve = new Reserve(fps);
+    this.#reserve = new Reserve(mostFps);
   }
 
   /** Whether the session has been changed since it last began to draw. */
@@ -64,13 +62,12 @@ export class Loop {
   end(): void {
     this.#status = undefined;
     this.speaker?.stop();
-    this.#reserve.keep(0);
+    this.#reserve.clear();
     this.#reserve.rest();
   }
 
   redraw(): void {
     this.#isStale = true;
-    this.#reserve.keep(BEFORE_A_CHANGE);
     this.#keepDrawing();
   }
 
@@ -89,15 +86,18 @@ export class Loop {
     else this.redraw();
   }
 
+  /** Tops up the reserve. Before a rehearsal, it fills it with enough frames to cover that. */
   async #keepDrawing(): Promise<void> {
     if (this.#isDrawing) return;
     this.#isDrawing = true;
     this.#keepShowing();
     while (this.#wantsTurn()) {
-      const isAttended = this.#status?.paused || performance.now() < this.#steeringUntil;
-      if (this.#reserve.length < (isAttended ? 1 : FRAMES_AHEAD)) await this.#turn();
-      else if (isAttended || !this.#isRehearsalDue()) break;
-      else if (this.#reserve.wait < COVER) await this.#turn();
+      const { length, wait } = this.#reserve;
+      const isUrgent = this.#status?.paused || performance.now() < this.#steeringUntil;
+      if (length < (isUrgent ? 1 : FRAMES_AHEAD)) await this.#drawNext();
+      else if (this.#isStale && length > 1) await this.#drawNewestAgain();
+      else if (isUrgent || !this.#isRehearsalDue()) break;
+      else if (wait < COVER) await this.#drawNext();
       else await this.#rehearse();
     }
     this.#isDrawing = false;
@@ -108,7 +108,7 @@ export class Loop {
     this.#isShowing = true;
     while (this.#status && (this.#isDrawing || this.#reserve.length > 0)) {
       const now = await new Promise<number>(requestAnimationFrame);
-      const due = this.#reserve.take(now / 1000);
+      const due = this.#reserve.frameFor(now / 1000);
       if (due) this.shown.send(due);
       this.#keepDrawing();
     }
@@ -124,8 +124,8 @@ export class Loop {
   }
 
   #isRehearsalDue(): boolean {
-    const left = this.#status?.timeToRehearse ?? 0;
-    return this.width > 0 && left < REHEARSE.from && left > REHEARSE.until;
+    const left = this.#status?.timeToRehearse ?? Number.POSITIVE_INFINITY;
+    return this.width > 0 && left < REHEARSAL_LEAD.most && left > REHEARSAL_LEAD.least;
   }
 
   async #rehearse(): Promise<void> {
@@ -133,10 +133,19 @@ export class Loop {
     await this.#session.call("rehearse");
   }
 
-  async #turn(): Promise<void> {
-    const last = this.#status?.position ?? 0;
-    const [step, heard] = [this.#reserve.takeStep(), this.speaker?.heard()];
-    const elapsed = heard === undefined ? step : inStep(step, heard + this.#reserve.wait - last);
+  #drawNext(): Promise<void> {
+    const [step, heard] = [this.#reserve.nextStep(), this.speaker?.heard()];
+    if (heard === undefined) return this.#turn(step);
+    return this.#turn(inStep(step, heard + this.#reserve.wait - (this.#status?.position ?? 0)));
+  }
+
+  /** A change may have moved or paused the show, and that shouldn't wait behind older frames. */
+  #drawNewestAgain(): Promise<void> {
+    return this.#turn(0, true);
+  }
+
+  async #turn(elapsed: number, replacesNewest = false): Promise<void> {
+    const expected = (this.#status?.position ?? 0) + elapsed;
     const isForced = this.#isStale || performance.now() < this.#restlessUntil;
     const turn: Turn = {
       elapsed,
@@ -148,11 +157,15 @@ export class Loop {
     if (!this.#status) return;
     this.#status = turned.status;
 
+    const { position, paused, audible } = turned.status;
+    const hasJumped = Math.abs(position - expected) > 0.01;
+    if (hasJumped || paused) this.#reserve.clear();
+    else if (replacesNewest) this.#reserve.dropNewest();
+
     // The sound leads, until a key or a seek moves the show. Then it starts again from there.
-    const { position, audible } = turned.status;
-    const hasJumped = Math.abs(position - last - elapsed) > 0.01;
     if (!audible || document.hidden) this.speaker?.stop();
-    else if (heard === undefined || hasJumped) this.speaker?.start(position - this.#reserve.wait);
+    else if (hasJumped || this.speaker?.heard() === undefined)
+      this.speaker?.start(position - this.#reserve.wait);
 
     this.#reserve.add(turned);
     this.drawn.send({ ...turned, hasJumped });

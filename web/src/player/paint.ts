@@ -15,13 +15,13 @@ export function imageOf(pixels: Uint8Array, width: number): ImageData {
 export function keepPainted(
   canvas: HTMLCanvasElement,
   player: Player,
-  isClear: boolean,
+  isTransparent: boolean,
 ): () => void {
   const bare = document.createElement("canvas");
   const sized = (canvas: HTMLCanvasElement, width: number, height: number) => {
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
-    return canvas.getContext("2d", { alpha: isClear });
+    return canvas.getContext("2d", { alpha: isTransparent });
   };
   let [width, isInSight, count] = [0, false, 0];
 
@@ -39,7 +39,7 @@ export function keepPainted(
     } else {
       sized(bare, image.width, image.height)?.putImageData(image, 0, 0);
       context.imageSmoothingEnabled = false;
-      if (isClear) context.clearRect(0, 0, canvas.width, canvas.height);
+      if (isTransparent) context.clearRect(0, 0, canvas.width, canvas.height);
       context.drawImage(bare, 0, 0, canvas.width, canvas.height);
     }
     canvas.style.setProperty("--shape", String(aspect));

@@ -4,8 +4,6 @@
 const LONGEST_STEP = 0.25;
 /** How far each frame moves the usual step towards its own. */
 const EASING = 0.05;
-/** With this share of a frame's time gone, a refresh gets a frame: at 90 Hz each, at 120 Hz every other. */
-const SOONEST = 0.55;
 
 export class Reserve<Frame> {
   readonly #frames: Frame[] = [];
@@ -17,9 +15,9 @@ export class Reserve<Frame> {
   #lastShown?: number;
   #isResting = true;
 
-  constructor(fps: number) {
-    this.#step = 1 / fps;
-    this.#shortestStep = SOONEST / fps;
+  constructor(mostFps: number) {
+    this.#shortestStep = 1 / mostFps;
+    this.#step = Math.max(1 / 60, this.#shortestStep);
   }
 
   get length(): number {
@@ -32,7 +30,7 @@ export class Reserve<Frame> {
   }
 
   /** How many seconds the next frame is to come after the last that was drawn. */
-  takeStep(): number {
+  nextStep(): number {
     const step = this.#isResting ? 0 : Math.max(0, this.#step + this.#lateness);
     this.#isResting = false;
     this.#lateness = 0;
@@ -44,18 +42,22 @@ export class Reserve<Frame> {
   }
 
   /** The frame for the display's refresh at `now` seconds, if one is due and ready. */
-  take(now: number): Frame | undefined {
+  frameFor(now: number): Frame | undefined {
+    const isTooSoon = this.#lastShown !== undefined && now - this.#lastShown < this.#shortestStep;
+    if (isTooSoon || this.length === 0) return undefined;
     const since = this.#lastShown === undefined ? this.#step : now - this.#lastShown;
-    if (since < this.#shortestStep || this.length === 0) return undefined;
     this.#lastShown = now;
     this.#step += EASING * (Math.min(since, 2 * this.#step, LONGEST_STEP) - this.#step);
     this.#lateness += Math.min(since, LONGEST_STEP) - this.#step;
     return this.#frames.shift();
   }
 
-  /** Drops all but the newest frames, so that the next to be drawn is soon seen. */
-  keep(count: number): void {
-    this.#frames.splice(0, this.length - count);
+  clear(): void {
+    this.#frames.length = 0;
+  }
+
+  dropNewest(): void {
+    this.#frames.pop();
   }
 
   /** The time from now until the next frame is drawn doesn't count. */

@@ -107,7 +107,7 @@ export class Speaker {
 
   /** The first sample of the show that there is still time to play. */
   #earliest(run: Run): number {
-    return Math.ceil((this.context.currentTime + NOTICE) * SAMPLE_RATE) - run.offset;
+    return Math.max(0, Math.ceil((this.context.currentTime + NOTICE) * SAMPLE_RATE) - run.offset);
   }
 
   async #mix(): Promise<void> {
