@@ -90,10 +90,17 @@ test("the picture moves evenly while the next part takes a quarter of a second",
   expectEven(start, positions);
 });
 
-test("a key that doesn't move the show, or a new size, skips no frame", async ({ page }) => {
+test("a key that doesn't move the show skips no frame", async ({ page }) => {
   const start = await playUntilRehearsal(page);
   await page.evaluate(() => display.release?.());
   await page.getByRole("application").press("h");
+  expectEven(start, await refreshes(page, 40));
+});
+
+test("a new size skips no frame", async ({ page }) => {
+  const start = await playUntilRehearsal(page);
+  await page.evaluate(() => display.release?.());
+  // By now the reserve is back to its usual length.
   const positions = await refreshes(page, 30);
   for (let width = 600; width < 700; width += 10) {
     await page.setViewportSize({ width, height: 720 });
