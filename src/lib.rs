@@ -34,6 +34,6 @@ pub use player::Request;
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
 pub use player::browser;
-pub use player::embed::{Session, Show};
+pub use player::embed::{Parcel, Session, Show};
 pub use viewer::{Event, Press};
 pub use {anyhow, glam, rand};

@@ -2,15 +2,25 @@
 //!
 //! A flash is a rise and a fall of a tenth of full luminance. The guideline's smallest area that
 //! counts is about a 36th of the screen, so the mean of each such block is followed by itself.
+//!
+//! Our own pictures keep the rule as they are drawn. With the user's music and pictures, the flash
+//! limiter keeps it.
 
-use mode13h::Renderer;
-use mode13h::math::pow;
+use std::f32::consts::TAU;
+
+use mode13h::math::{exp, pow, sin};
 use mode13h::vga::{Color, HEIGHT, Screen, WIDTH};
+use mode13h::{Renderer, Session, Show};
 
 use super::CATALOGUE;
 
-const FPS: usize = 35;
+type View = [usize; 2];
+
+const WHOLE: View = [WIDTH, HEIGHT];
+const RATES: [usize; 2] = [50, 70];
 const BLOCKS: usize = 6;
+/// An eighth turn in a second would end a fourth flash.
+const ALLOWED: usize = 7;
 
 fn luminance(color: Color) -> f32 {
     let [red, green, blue] = color.to_rgb().map(|level| match f32::from(level) / 255.0 {
@@ -20,21 +30,30 @@ fn luminance(color: Color) -> f32 {
     0.2126 * red + 0.7152 * green + 0.0722 * blue
 }
 
-fn block_means(screen: &Screen) -> [f32; BLOCKS * BLOCKS] {
-    let luminances = screen.palette.colors().map(luminance);
-    let mut means = [0.0; BLOCKS * BLOCKS];
-    for (y, row) in screen.page.rows().iter().enumerate() {
-        for (column, pixels) in row.chunks_exact(WIDTH / BLOCKS).enumerate() {
-            let sum: f32 = pixels.iter().map(|&index| luminances[usize::from(index)]).sum();
-            means[y * BLOCKS / HEIGHT * BLOCKS + column] +=
-                sum * (BLOCKS * BLOCKS) as f32 / (WIDTH * HEIGHT) as f32;
-        }
+/// The columns and rows that a template shows, which are in the middle of the screen.
+fn view_of(template: &str) -> View {
+    match template {
+        "banner" => [WIDTH, 67],
+        "stream" => [WIDTH, 150],
+        "visualizer" => [240, HEIGHT],
+        _ => WHOLE,
     }
-    means
 }
 
-/// The frame that ends the first second with more than three flashes.
-fn first_strobe(luminances: impl Iterator<Item = f32>) -> Option<usize> {
+fn block_means(screen: &Screen, [width, height]: View) -> [f32; BLOCKS * BLOCKS] {
+    let luminances = screen.palette.colors().map(luminance);
+    std::array::from_fn(|block| {
+        let span = |place: usize, size: usize| place * size / BLOCKS..(place + 1) * size / BLOCKS;
+        let (columns, rows) = (span(block % BLOCKS, width), span(block / BLOCKS, height));
+        let area = (columns.len() * rows.len()) as f32;
+        let rows = screen.page.rows()[(HEIGHT - height) / 2..][rows].iter();
+        let pixels = rows.flat_map(|row| &row[(WIDTH - width) / 2..][columns.clone()]);
+        pixels.map(|&index| luminances[usize::from(index)]).sum::<f32>() / area
+    })
+}
+
+/// The most turns that any second has.
+fn most_turns(luminances: impl Iterator<Item = f32>, fps: usize) -> usize {
     let (mut low, mut high, mut rising) = (f32::MAX, f32::MIN, None);
     let mut turns = Vec::new();
     for (frame, luminance) in luminances.enumerate() {
@@ -45,47 +64,90 @@ fn first_strobe(luminances: impl Iterator<Item = f32>) -> Option<usize> {
             turns.push(frame);
         }
     }
-    turns.windows(8).find(|turns| turns[7] - turns[0] <= FPS).map(|turns| turns[7])
+    let within_a_second =
+        |last: usize| turns[..=last].iter().filter(|&it| turns[last] - it <= fps).count();
+    (0..turns.len()).map(within_a_second).max().unwrap_or(0)
 }
 
-fn strobes(arguments: &[&str], seconds: Option<f64>) -> Option<String> {
+fn worst_block(means: &[[f32; BLOCKS * BLOCKS]], fps: usize) -> usize {
+    let turns = |block| most_turns(means.iter().map(|means: &[f32; _]| means[block]), fps);
+    (0..BLOCKS * BLOCKS).map(turns).max().unwrap()
+}
+
+/// The most turns in a show as it is drawn, before the limiter.
+fn as_drawn(arguments: &[&str], seconds: Option<f64>, fps: usize) -> usize {
     let mut show = Renderer::new(&CATALOGUE, arguments).unwrap();
-    let frames = (seconds.unwrap_or(show.lap_seconds() + 2.0) * FPS as f64) as usize;
-    let means: Vec<_> =
-        (0..frames).map(|k| block_means(show.frame_at(k as f64 / FPS as f64).unwrap())).collect();
-    let frame = (0..BLOCKS * BLOCKS)
-        .filter_map(|block| first_strobe(means.iter().map(|m| m[block])))
-        .min()?;
-    Some(format!("{arguments:?} at {:.1} s", frame as f64 / FPS as f64))
+    let frames = (seconds.unwrap_or(show.lap_seconds() + 2.0) * fps as f64) as usize;
+    let means = |frame| block_means(show.frame_at(frame as f64 / fps as f64).unwrap(), WHOLE);
+    worst_block(&(0..frames).map(means).collect::<Vec<_>>(), fps)
+}
+
+/// The same, as a viewer sees it.
+fn as_seen(show: &Show, view: View, seconds: usize, fps: usize) -> usize {
+    let mut session = Session::new(show).unwrap();
+    let next = |_| {
+        session.advance(1.0 / fps as f64);
+        block_means(session.frame().unwrap(), view)
+    };
+    worst_block(&(0..seconds * fps).map(next).collect::<Vec<_>>(), fps)
+}
+
+/// A WAV with so many bass drums a second.
+fn drums(kicks: f32) -> Vec<u8> {
+    const RATE: u32 = 8000;
+    let sample = |at: u32| {
+        let age = at as f32 / RATE as f32 % kicks.recip();
+        (30_000.0 * exp(-25.0 * age) * sin(TAU * 60.0 * age)) as i16
+    };
+    let data: Vec<u8> = (0..8 * RATE).map(sample).flat_map(i16::to_le_bytes).collect();
+    let format = [16, 0x0001_0001, RATE, 2 * RATE, 0x0010_0002].map(u32::to_le_bytes).concat();
+    [b"RIFF\xFF\xFF\xFF\xFFWAVEfmt ", &format[..], b"data\xFF\xFF\xFF\xFF", &data].concat()
+}
+
+/// A GIF that is each of these greys in turn, for a twentieth of a second.
+fn greys(levels: &[u8]) -> Vec<u8> {
+    let mut encoder = gif::Encoder::new(Vec::new(), 64, 64, &[]).unwrap();
+    encoder.set_repeat(gif::Repeat::Infinite).unwrap();
+    for &level in levels {
+        let frame = gif::Frame::from_palette_pixels(64, 64, [0; 64 * 64], [level; 3], None);
+        encoder.write_frame(&gif::Frame { delay: 5, ..frame }).unwrap();
+    }
+    encoder.into_inner().unwrap()
+}
+
+fn with_own_files(template: Option<&str>, kicks: f32, picture: &[u8]) -> Show {
+    let files = [("a.wav".into(), drums(kicks)), ("a.gif".into(), greys(picture))];
+    let flags = [("music", "a.wav"), ("picture", "a.gif"), ("logo", "a.gif")];
+    let mut flags = template.map(|name| ("template", name)).into_iter().chain(flags);
+    flags
+        .try_fold(Show::new(&CATALOGUE).with_files(files), |it, (flag, value)| {
+            it.with_flag(flag, value)
+        })
+        .unwrap()
 }
 
 #[test]
 fn a_strobe_is_caught_and_a_slow_pulse_is_not() {
-    assert!(
-        strobes(&["-e", "fire,stars", "--seconds", "0.1", "--transition", "cut"], Some(2.0))
-            .is_some()
-    );
-    assert_eq!(first_strobe((0..200).map(|frame| (frame / 6 % 2) as f32)), None);
+    let strobe = ["-e", "fire,stars", "--seconds", "0.1", "--transition", "cut"];
+    assert!(as_drawn(&strobe, Some(2.0), 50) > ALLOWED);
+    assert_eq!(most_turns((0..200).map(|frame| (frame / 9 % 2) as f32), 50), 6);
 }
 
 #[test]
 fn no_effect_strobes() {
-    let found =
-        CATALOGUE.effects().iter().filter_map(|effect| strobes(&["-e", effect.name()], Some(20.0)));
-    assert_eq!(found.collect::<Vec<_>>(), [""; 0]);
-}
-
-#[test]
-fn nor_does_one_whose_story_is_longer() {
     let stories = [("city", 33.0), ("dos", 32.0), ("sort-race", 60.0), ("adventure", 110.0)];
-    for (effect, seconds) in stories {
-        assert_eq!(strobes(&["-e", effect], Some(seconds)), None);
+    for name in CATALOGUE.effects().iter().map(|effect| effect.name()) {
+        let seconds = stories.iter().find(|story| story.0 == name).map_or(20.0, |story| story.1);
+        assert!(as_drawn(&["-e", name], Some(seconds), 35) <= ALLOWED, "{name}");
     }
+    assert!(as_drawn(&["--explain"], None, 35) <= ALLOWED);
+    assert!(as_drawn(&["examples/invitation.toml"], None, 35) <= ALLOWED);
 }
 
 /// A fine pattern can flicker all over while the mean of each large block holds still.
 #[test]
 fn nor_does_much_of_the_rotozooms_pattern() {
+    const FPS: usize = 35;
     const SIDE: usize = 8;
     const PATCHES: usize = WIDTH * HEIGHT / (SIDE * SIDE);
     let mut show = Renderer::new(&CATALOGUE, ["-e", "rotozoom"]).unwrap();
@@ -101,7 +163,7 @@ fn nor_does_much_of_the_rotozooms_pattern() {
     let frames: Vec<_> = (0..17 * FPS).map(patch_means).collect();
     let flickering = |second: &[[f32; PATCHES]]| {
         (0..PATCHES)
-            .filter_map(|patch| first_strobe(second.iter().map(|means| means[patch])))
+            .filter(|&patch| most_turns(second.iter().map(|means| means[patch]), FPS) > ALLOWED)
             .count()
     };
     let worst = frames.windows(FPS + 1).step_by(5).map(flickering).max().unwrap();
@@ -109,19 +171,58 @@ fn nor_does_much_of_the_rotozooms_pattern() {
 }
 
 #[test]
-fn the_show_does_not_strobe() {
-    assert_eq!(strobes(&[], None), None);
-}
-
-#[test]
-fn nor_does_a_template_or_the_invitation() {
-    for template in CATALOGUE.templates() {
-        assert_eq!(strobes(&["--template", template.name()], Some(42.0)), None);
+fn the_show_and_the_templates_have_a_turn_to_spare_as_they_are_drawn() {
+    for fps in RATES {
+        assert!(as_drawn(&[], None, fps) < ALLOWED, "at {fps}");
+        for name in CATALOGUE.templates().iter().map(|template| template.name()) {
+            assert!(as_drawn(&["--template", name], Some(42.0), fps) < ALLOWED, "{name} at {fps}");
+        }
     }
-    assert_eq!(strobes(&["examples/invitation.toml"], None), None);
 }
 
 #[test]
-fn nor_does_the_course_of_lessons() {
-    assert_eq!(strobes(&["--explain"], None), None);
+fn the_limiter_leaves_the_show_as_it_is_drawn() {
+    let mut drawn = Renderer::new(&CATALOGUE, [""; 0]).unwrap();
+    let mut seen = Session::new(&Show::new(&CATALOGUE)).unwrap();
+    while seen.position() < drawn.lap_seconds() {
+        seen.advance(1.0 / 60.0);
+        let seconds = seen.position();
+        assert!(drawn.frame_at(seconds).unwrap() == seen.frame().unwrap(), "at {seconds}");
+    }
+}
+
+#[test]
+fn no_music_or_picture_makes_a_template_strobe() {
+    let inputs: [(f32, &[u8]); 3] = [(5.0, &[255]), (3.6, &[255]), (8.0, &[0, 255])];
+    for (template, fps) in CATALOGUE.templates().iter().flat_map(|it| RATES.map(|fps| (it, fps))) {
+        let name = template.name();
+        for (kicks, picture) in inputs {
+            let turns =
+                as_seen(&with_own_files(Some(name), kicks, picture), view_of(name), 14, fps);
+            assert!(turns <= ALLOWED, "{name}, {kicks} kicks, {picture:?}, at {fps}: {turns}");
+        }
+    }
+}
+
+#[test]
+fn nor_the_show() {
+    for (fps, kicks, picture) in [(50, 5.0, &[255][..]), (70, 6.0, &[0, 255])] {
+        assert!(as_seen(&with_own_files(None, kicks, picture), WHOLE, 185, fps) <= ALLOWED);
+    }
+}
+
+#[test]
+fn the_picture_comes_back_when_the_flashing_stops() {
+    let show = Show::new(&CATALOGUE).with_flag("effect", "fill").unwrap();
+    let show = show.with_option("exposure", "2 * max(fract(5 * t) < 0.5, t > 2)");
+    let mut session = Session::new(&show).unwrap();
+    let mut level_after = |frames: usize| {
+        let next = |_| {
+            session.advance(1.0 / 50.0);
+            block_means(session.frame().unwrap(), WHOLE)[0]
+        };
+        (0..frames).map(next).collect::<Vec<_>>()[frames - 1]
+    };
+    assert!(level_after(92) < 0.1);
+    assert!(level_after(200) > 0.99);
 }

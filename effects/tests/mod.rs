@@ -10,6 +10,7 @@ mod flashes;
 mod gallery;
 mod lessons;
 mod motion;
+mod parcel;
 mod pinned;
 mod reference;
 mod rules;

@@ -1,10 +1,11 @@
 //! `mode13h FILE...`: a reel, one file in the effect that shows its kind, or a slide show.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Flags;
+use super::{Flags, save};
 use crate::effect::{Assets, Catalogue, Given};
 use crate::fault::Mistake;
 use crate::formats::FileKind;
@@ -58,7 +59,7 @@ fn slide_show(
     assets: &Assets,
 ) -> Result<Script> {
     let mut script = Script::default();
-    let (files, mut tunes) = (in_natural_order(paths)?, Vec::new());
+    let (files, mut tunes) = (in_natural_order(paths, &save::earlier_exports(flags))?, Vec::new());
     files.iter().for_each(|path| assets.source().depend_on(path));
     for path in files {
         if script.parts.len() == MOST_PARTS {
@@ -105,8 +106,8 @@ fn slide_show(
     Ok(script)
 }
 
-/// Replaces each folder by its files, other than the hidden ones; `2` comes before `10`.
-fn in_natural_order(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+/// Replaces each folder by its files, but for hidden ones and those `left_out`. `2` comes before `10`.
+fn in_natural_order(paths: &[PathBuf], left_out: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -116,7 +117,8 @@ fn in_natural_order(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let entries = path.read_dir().with_context(|| format!("can't read {}", path.display()))?;
         let shown =
             entries.flatten().filter(|e| !e.file_name().as_encoded_bytes().starts_with(b"."));
-        files.extend(shown.map(|entry| entry.path()).filter(|path| path.is_file()));
+        let is_left_out = |path: &Path| path.canonicalize().is_ok_and(|it| left_out.contains(&it));
+        files.extend(shown.map(|it| it.path()).filter(|path| path.is_file() && !is_left_out(path)));
     }
     files.sort_by(|a, b| {
         natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))

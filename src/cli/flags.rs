@@ -52,7 +52,7 @@ pub struct Flags {
     #[arg(long, value_name = "N", default_value = "0", value_parser = seed, help_heading = WHAT)]
     pub seed: u64,
     /// Reload when the reel or its files change
-    #[arg(long, conflicts_with = "output", help_heading = WHAT)]
+    #[arg(long, help_heading = WHAT)]
     pub watch: bool,
 
     /// Set an option of every effect that has it, or EFFECT.KEY=VALUE for one
@@ -124,8 +124,11 @@ pub struct Flags {
     /// Write a file instead: x.gif, x.mp4, x.webm, x.wav, x.png (one frame) or dir/%04d.png (them all)
     #[arg(short, long, value_name = "FILE", allow_hyphen_values = true, help_heading = WHERE)]
     pub output: Option<PathBuf>,
+    /// Let --output replace a file that this program didn't write
+    #[arg(long, help_heading = WHERE)]
+    pub force: bool,
     /// Dissolve the end of an export into its beginning, so that it repeats without a jump
-    #[arg(long = "loop", requires = "output", help_heading = WHERE)]
+    #[arg(long = "loop", help_heading = WHERE)]
     pub looped: bool,
     /// Frames a second [default: 60; 30 in a terminal; 25 in a GIF]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=240))]
@@ -148,16 +151,16 @@ pub struct Flags {
     #[arg(long, conflicts_with_all = ["surround", "crt"], help_heading = WHERE)]
     pub transparent: bool,
     /// A quick, rough video
-    #[arg(long, requires = "output", help_heading = WHERE)]
+    #[arg(long, help_heading = WHERE)]
     pub draft: bool,
     /// 320N x 200N instead of 4:3
     #[arg(long, help_heading = WHERE)]
     pub square_pixels: bool,
     /// Play in this terminal instead of a window
-    #[arg(long, conflicts_with = "output", help_heading = WHERE)]
+    #[arg(long, help_heading = WHERE)]
     pub terminal: bool,
     /// Fill the monitor
-    #[arg(long, conflicts_with = "output", help_heading = WHERE)]
+    #[arg(long, help_heading = WHERE)]
     pub fullscreen: bool,
     /// Scanlines, mask and glow, in a window, a video or a PNG
     #[arg(long, help_heading = WHERE)]
@@ -165,6 +168,9 @@ pub struct Flags {
     /// Don't show hints over the picture
     #[arg(long, help_heading = WHERE)]
     pub no_hints: bool,
+    /// Don't dim a picture that flashes fast enough to cause seizures
+    #[arg(long, help_heading = WHERE)]
+    pub allow_flashing: bool,
 
     /// List the effects; with --effect, list those effects' options
     #[arg(short, long, help_heading = INSTEAD)]
@@ -176,10 +182,10 @@ pub struct Flags {
     #[arg(long, help_heading = INSTEAD)]
     pub print_reel: bool,
     /// Say what a file holds
-    #[arg(long, value_name = "FILE", conflicts_with = "files", help_heading = INSTEAD)]
+    #[arg(long, value_name = "FILE", help_heading = INSTEAD)]
     pub inspect: Option<PathBuf>,
     /// Time every effect, or what --effect names: a name, a tab, and microseconds per frame
-    #[arg(long, conflicts_with = "output", help_heading = INSTEAD)]
+    #[arg(long, help_heading = INSTEAD)]
     pub bench: bool,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", help_heading = INSTEAD)]

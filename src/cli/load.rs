@@ -30,6 +30,7 @@ pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan
         seed: flags.seed,
         start: Time::from_seconds(flags.start),
         is_live: false,
+        allows_flashing: flags.allow_flashing,
     })
 }
 

@@ -5,6 +5,7 @@ mod command;
 mod files;
 mod flags;
 mod inspect;
+mod job;
 mod list;
 mod load;
 mod manual;
@@ -14,6 +15,9 @@ mod report;
 mod save;
 mod text_file;
 
+use std::cell::Cell;
+use std::convert::identity;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -21,12 +25,13 @@ use anyhow::Result;
 use clap::FromArgMatches;
 use command::Invocation;
 use flags::Flags;
+use job::Job;
 pub use renderer::Renderer;
 use report::print;
 
 use crate::effect::{Assets, Catalogue};
 use crate::fault::Mistake;
-use crate::formats::Source;
+use crate::formats::{Source, set_panic_guard};
 use crate::output::{Window, program, stderr};
 use crate::player::{Plan, SessionCore};
 use crate::reel::{Overrides, Rules};
@@ -38,6 +43,7 @@ use crate::reel::{Overrides, Rules};
 /// that keeps minifb from crashing on an X11 input method that isn't running.
 pub fn run(catalogue: &Catalogue) -> ExitCode {
     Window::prepare();
+    hush_guarded_panics();
     catalogue.name().inspect(|name| program::set_name(name));
     let matches = manual::command(catalogue).try_get_matches();
     let (flags, typed) = match matches.and_then(|it| Ok((Flags::from_arg_matches(&it)?, it))) {
@@ -57,40 +63,47 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
     }
 }
 
+/// A damaged file is reported in our own words, so a library's panic over it stays off stderr.
+fn hush_guarded_panics() {
+    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !IS_GUARDED.get() {
+            report(panic);
+        }
+    }));
+    set_panic_guard(|work| {
+        let was_guarded = IS_GUARDED.replace(true);
+        _ = panic::catch_unwind(AssertUnwindSafe(work));
+        IS_GUARDED.set(was_guarded);
+    });
+}
+
 fn obey(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<()> {
     let assets = Assets::new(catalogue.files(), Source::disk());
-    if let Some(shell) = flags.completions {
-        return print(&manual::completions(shell, catalogue)?);
-    }
-    if flags.man {
-        return print(&manual::man_page(catalogue)?);
-    }
-    if flags.list_templates {
-        return print(&list::templates(catalogue));
-    }
-    if flags.list {
-        return print(&list::listing(flags, catalogue, &assets)?);
-    }
-    if let Some(path) = &flags.inspect {
-        let report = inspect::report(path, flags, catalogue, &assets)?;
-        assets.source().take_warnings().iter().for_each(stderr::say);
-        return print(&report);
-    }
-    if flags.bench {
-        return bench::run(flags, catalogue);
-    }
+    let job = Job::new(flags, typed)?;
     if let Some(text) = flags.text.as_ref().filter(|text| Path::new(text).is_file()) {
         stderr::say(format!("the words `{text}` will scroll; --text-file reads that file"));
     }
-    if flags.print_reel {
-        let mut session = SessionCore::new(load::plan(flags, catalogue, Source::disk())?)?;
-        session.take_warnings().iter().for_each(stderr::say);
-        let printed = session.reel().to_toml(flags.rules())?;
-        return print(untouched_template(flags, catalogue, &printed)?.unwrap_or(&printed));
-    }
-    match &flags.output {
-        Some(path) => save::run(flags, catalogue, path),
-        None => play::run(flags, typed, catalogue),
+    match job {
+        Job::Completions(shell) => print(&manual::completions(shell, catalogue)?),
+        Job::Man => print(&manual::man_page(catalogue)?),
+        Job::ListTemplates => print(&list::templates(catalogue)),
+        Job::List => print(&list::listing(flags, catalogue, &assets)?),
+        Job::Inspect(path) => {
+            let report = inspect::report(path, flags, catalogue, &assets)?;
+            assets.source().take_warnings().iter().for_each(stderr::say);
+            print(&report)
+        }
+        Job::Bench => bench::run(flags, catalogue),
+        Job::PrintReel => {
+            let mut session = SessionCore::new(load::plan(flags, catalogue, Source::disk())?)?;
+            session.take_warnings().iter().for_each(stderr::say);
+            let printed = session.reel().to_toml(flags.rules(), &identity)?;
+            print(untouched_template(flags, catalogue, &printed)?.unwrap_or(&printed))
+        }
+        Job::Save(path, kind) => save::run(flags, catalogue, path, kind),
+        Job::Terminal | Job::Window => play::run(flags, typed, catalogue),
     }
 }
 
@@ -103,6 +116,7 @@ fn untouched_template(
     let Some(name) = &flags.template else { return Ok(None) };
     let plan =
         Plan { overrides: Overrides::default(), ..load::plan(flags, catalogue, Source::disk())? };
-    let is_untouched = SessionCore::new(plan)?.reel().to_toml(Rules::default())? == printed;
+    let is_untouched =
+        SessionCore::new(plan)?.reel().to_toml(Rules::default(), &identity)? == printed;
     Ok(is_untouched.then_some(catalogue.template(name)?.reel()))
 }

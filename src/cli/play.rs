@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::command::Invocation;
 use super::flags::Flags;
 use super::load;
-use super::report::{note_unused, print};
+use super::report::print;
 use crate::effect::Catalogue;
 use crate::formats::Source;
 use crate::math::Time;
@@ -30,7 +30,7 @@ pub fn run(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<(
         None => {
             // A long seek is done while Ctrl-C is still a signal, not a key that nobody reads.
             session.refresh()?;
-            (Box::new(terminal(flags, sizing)?), TERMINAL_FPS)
+            (Box::new(Terminal::open(sizing)?), TERMINAL_FPS)
         }
     };
     let fps = flags.fps.unwrap_or(fps);
@@ -66,6 +66,11 @@ fn window(flags: &Flags, sizing: Sizing) -> Result<Option<Window>> {
         Ok(window) => window,
         Err(error) if Terminal::is_available() => {
             stderr::say(format!("{error:#}, so this plays in the terminal; H is help, Q quits"));
+            for (flag, is_given) in [("--crt", flags.crt), ("--fullscreen", flags.fullscreen)] {
+                if is_given {
+                    stderr::say(format!("{flag} has no effect in a terminal"));
+                }
+            }
             return Ok(None);
         }
         Err(error) => {
@@ -80,17 +85,6 @@ fn window(flags: &Flags, sizing: Sizing) -> Result<Option<Window>> {
         window.toggle_crt()?;
     }
     Ok(Some(window))
-}
-
-fn terminal(flags: &Flags, sizing: Sizing) -> Result<Terminal> {
-    let unused = [
-        ("--crt", flags.crt),
-        ("--fullscreen", flags.fullscreen),
-        ("--scale", flags.scale.is_some()),
-        ("--size", flags.size.is_some()),
-    ];
-    note_unused(&unused, "on the picture in a terminal");
-    Terminal::open(sizing)
 }
 
 /// Ctrl-C is one of the ways to leave a show, so it is no failure.

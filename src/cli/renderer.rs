@@ -10,7 +10,8 @@ use crate::math::Time;
 use crate::player::SessionCore;
 use crate::vga::Screen;
 
-/// Renders any moment of a show.
+/// Renders any moment of a show, as it is drawn. With no frames before it, a moment is never dimmed
+/// for flashing; a [`Session`](crate::Session) is the way to play one.
 pub struct Renderer {
     session: SessionCore,
 }

@@ -2,22 +2,22 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use indicatif::DecimalBytes;
 
 use super::flags::Flags;
 use super::load;
-use super::report::note_unused;
 use crate::effect::{Assets, Catalogue};
 use crate::fault::Mistake;
 use crate::formats::Source;
 use crate::math::Time;
 use crate::output::cleanup::{self, Interrupt};
 use crate::output::{
-    Container, Encoding, Gif, Numbering, Png, PngSequence, Progress, Quality, Recorder, Sizing,
-    Surround, Video, stderr,
+    Container, Encoding, Gif, Numbering, Overwrite, Png, PngSequence, Progress, Quality, Recorder,
+    Sizing, Surround, Target, Video, stderr,
 };
 use crate::player::{Excerpt, Export, SessionCore};
 use crate::reel::Reel;
@@ -31,7 +31,7 @@ const DRAFT_FPS: u32 = 15;
 /// A draft's sides are the real video's, divided by this.
 const DRAFT_SHRINKING: u32 = 2;
 
-enum Destination {
+pub enum Destination {
     Still,
     Sequence(Numbering),
     Gif,
@@ -39,8 +39,42 @@ enum Destination {
     Sound,
 }
 
-pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
-    let kind = kind_of(path)?;
+impl Destination {
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Ok(Numbering::of(path).map_or(Self::Still, Self::Sequence)),
+            Some("gif") => Ok(Self::Gif),
+            Some("mp4") => Ok(Self::Video(Container::Mp4)),
+            Some("webm") => Ok(Self::Video(Container::WebM)),
+            Some("wav") => Ok(Self::Sound),
+            _ => Err(Mistake::error(format!(
+                "{}: the output must end in .gif, .mp4, .webm, .png or .wav",
+                path.display()
+            ))),
+        }
+    }
+
+    /// The files that may be in the way of an export of so many frames.
+    fn paths(&self, path: &Path, frames: u64) -> Vec<PathBuf> {
+        match self {
+            Self::Sequence(names) => {
+                names.existing().range(..frames).map(|&frame| names.path(frame)).collect()
+            }
+            _ => vec![path.into()],
+        }
+    }
+}
+
+/// What the same command wrote before. A slide show of the folder that it is in leaves it out.
+pub fn earlier_exports(flags: &Flags) -> BTreeSet<PathBuf> {
+    let paths = flags.output.iter().flat_map(|path| {
+        Destination::of(path).map(|kind| kind.paths(path, u64::MAX)).unwrap_or_default()
+    });
+    let ours = paths.flat_map(|path| Target { path, overwrite: Overwrite::Ours }.resolve());
+    ours.flat_map(|path| path.canonicalize()).collect()
+}
+
+pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path, kind: Destination) -> Result<()> {
     check_fit(flags, &kind)?;
     let plan = load::plan(flags, catalogue, Source::disk())?;
     let assets = &plan.assets.clone();
@@ -54,20 +88,18 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
         _ => DEFAULT_FPS,
     };
     let export = frames(flags, reel, usual_fps);
-    match &kind {
-        Destination::Sequence(names) => {
-            let replaced = names.existing().into_iter().filter(|&frame| frame < export.frames());
-            spare_inputs(replaced.map(|frame| names.path(frame)), assets)?;
-        }
-        _ => spare_inputs([path], assets)?,
-    }
+    let overwrite = if flags.force { Overwrite::Any } else { Overwrite::Ours };
+    check_replaceable(kind.paths(path, export.frames()), overwrite, assets)?;
+    let target = &Target { path: path.into(), overwrite };
     cleanup::on_signal(Interrupt::obey)?;
     let recorder: Box<dyn Recorder> = match kind {
-        Destination::Still => return still(flags, session, path),
-        Destination::Sound => return sound(flags, reel, &export, path),
-        Destination::Sequence(names) => Box::new(PngSequence::start(names, png(flags, sizing))?),
-        Destination::Gif => Box::new(gif(sizing, &export, path)?),
-        Destination::Video(container) => Box::new(video(flags, reel, &export, container, path)?),
+        Destination::Still => return still(flags, session, target),
+        Destination::Sound => return sound(flags, reel, &export, target),
+        Destination::Sequence(names) => {
+            Box::new(PngSequence::start(names, overwrite, png(flags, sizing))?)
+        }
+        Destination::Gif => Box::new(gif(sizing, &export, target)?),
+        Destination::Video(container) => Box::new(video(flags, reel, &export, container, target)?),
     };
     let frames = export.frames();
     let bytes = export.run(session, Box::new(Progress::new(recorder, frames)?))?;
@@ -80,20 +112,6 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn kind_of(path: &Path) -> Result<Destination> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("png") => Ok(Numbering::of(path).map_or(Destination::Still, Destination::Sequence)),
-        Some("gif") => Ok(Destination::Gif),
-        Some("mp4") => Ok(Destination::Video(Container::Mp4)),
-        Some("webm") => Ok(Destination::Video(Container::WebM)),
-        Some("wav") => Ok(Destination::Sound),
-        _ => Err(Mistake::error(format!(
-            "{}: the output must end in .gif, .mp4, .webm, .png or .wav",
-            path.display()
-        ))),
-    }
-}
-
 /// Refuses a look that this kind of file can't hold.
 fn check_fit(flags: &Flags, kind: &Destination) -> Result<()> {
     let too_rich =
@@ -104,11 +122,7 @@ fn check_fit(flags: &Flags, kind: &Destination) -> Result<()> {
         Destination::Video(Container::Mp4) if flags.transparent => {
             "an MP4 can't be --transparent; use .webm, .gif or .png".into()
         }
-        Destination::Video(_) => return Ok(()),
-        _ => {
-            note_unused(&[("--draft", flags.draft)], "except on a video");
-            return Ok(());
-        }
+        _ => return Ok(()),
     };
     Err(Mistake::error(refusal))
 }
@@ -117,33 +131,27 @@ fn png(flags: &Flags, sizing: Sizing) -> Png {
     Png::new(sizing.canvas(PNG_SCALE), flags.crt)
 }
 
-fn still(flags: &Flags, mut session: SessionCore, path: &Path) -> Result<()> {
-    let unused = [
-        ("--duration", flags.duration.is_some()),
-        ("--fps", flags.fps.is_some()),
-        ("--speed", flags.speed != 1.0),
-        ("--loop", flags.looped),
-    ];
-    note_unused(&unused, "on the one frame at --start; dir/%04d.png saves every frame");
+fn still(flags: &Flags, mut session: SessionCore, target: &Target) -> Result<()> {
     session.render()?;
     session.take_warnings().iter().for_each(stderr::say);
-    png(flags, flags.sizing(session.reel().view())).save(&session.picture().screen, path)
+    png(flags, flags.sizing(session.reel().view())).save(&session.picture().screen, target)
 }
 
-fn gif(sizing: Sizing, export: &Export, path: &Path) -> Result<Gif> {
+fn gif(sizing: Sizing, export: &Export, target: &Target) -> Result<Gif> {
     let too_fast = format!("a GIF can't pass --fps {}; .mp4 and .webm can", Gif::MOST_FPS);
     ensure!(export.fps <= Gif::MOST_FPS, Mistake::error(too_fast));
-    Gif::start(path, sizing.canvas(GIF_SCALE), export.frames(), export.duration)
+    Gif::start(target, sizing.canvas(GIF_SCALE), export.frames(), export.duration)
 }
 
-fn sound(flags: &Flags, reel: &Reel, export: &Export, path: &Path) -> Result<()> {
+fn sound(flags: &Flags, reel: &Reel, export: &Export, target: &Target) -> Result<()> {
+    let path = &target.path;
     let silent = |why| Mistake::error(format!("{} would be silent: {why}", path.display()));
     ensure!(reel.soundtrack().tune().is_some(), silent("name a tune with --music"));
     ensure!(!flags.mute, silent("leave out --mute"));
     ensure!(flags.speed == 1.0, silent("music plays only at --speed 1"));
     // With no frames to keep to, it can be as long as was asked.
     let excerpt = Excerpt { length: Time::from_seconds(export.duration), ..export.excerpt() };
-    let bytes = excerpt.record(reel.soundtrack(), path)?.finish()?;
+    let bytes = excerpt.record(reel.soundtrack(), target)?.finish()?;
     let (name, seconds) = (path.display(), export.duration);
     stderr::say(format!("wrote {name}: {seconds:.1} seconds, {}", DecimalBytes(bytes)));
     Ok(())
@@ -154,7 +162,7 @@ fn video(
     reel: &Reel,
     export: &Export,
     container: Container,
-    path: &Path,
+    target: &Target,
 ) -> Result<Video> {
     let sizing = flags.sizing(reel.view());
     let wanted = sizing.canvas(VIDEO_SCALE).size;
@@ -176,8 +184,9 @@ fn video(
     let quality = if flags.draft { Quality::Draft } else { Quality::Full { crt: flags.crt } };
     // A long soundtrack takes a while to render, so any trouble with ffmpeg is found first.
     let encoding = Encoding::choose(container, quality, size, export.fps, has_sound)?;
-    let sound = has_sound.then(|| export.excerpt().record(reel.soundtrack(), path)).transpose()?;
-    Video::start(path, canvas, export.fps, encoding, sound)
+    let sound =
+        has_sound.then(|| export.excerpt().record(reel.soundtrack(), target)).transpose()?;
+    Video::start(target, canvas, export.fps, encoding, sound)
 }
 
 /// Without `--duration`, from `--start` to the end of that lap. With `--once`, never further.
@@ -194,18 +203,26 @@ fn frames(flags: &Flags, reel: &Reel, default_fps: u32) -> Export {
     }
 }
 
-/// Refuses to replace any file that the show names, whether or not it plays.
-fn spare_inputs(outputs: impl IntoIterator<Item: AsRef<Path>>, assets: &Assets) -> Result<()> {
+/// Refuses before the work, not after it. A file that the show names is refused even by `--force`,
+/// and whether or not it plays.
+fn check_replaceable(outputs: Vec<PathBuf>, overwrite: Overwrite, assets: &Assets) -> Result<()> {
     let inputs = LazyCell::new(|| {
-        assets.find_companions();
-        assets.source().named().iter().flat_map(|path| path.canonicalize()).collect::<BTreeSet<_>>()
+        let named = assets.source().named();
+        let companions = assets.companions_of(&named);
+        named.union(&companions).flat_map(|path| path.canonicalize()).collect::<BTreeSet<_>>()
     });
-    for output in outputs {
-        let output = output.as_ref();
-        if output.canonicalize().is_ok_and(|output| inputs.contains(&output)) {
-            let name = output.display();
-            return Err(Mistake::error(format!("{name} is an input too; choose another output")));
-        }
+    for path in outputs {
+        let name = path.display().to_string();
+        let is_input = path.canonicalize().is_ok_and(|output| inputs.contains(&output));
+        ensure!(
+            !is_input,
+            Mistake::error(format!("{name} is an input too; choose another output"))
+        );
+        Target { path, overwrite }.resolve().map_err(|error| {
+            let message = format!("can't write {name}: {error}");
+            let is_usage = error.kind() == ErrorKind::AlreadyExists;
+            if is_usage { Mistake::error(message) } else { anyhow!(message) }
+        })?;
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! Finds the files that options name, and loads each once.
 
 use std::any::{Any, TypeId};
-use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
@@ -170,6 +170,21 @@ impl Assets {
         )))
     }
 
+    /// What a reel in the current folder would call the same thing. A path is absolute only if it was
+    /// written so, or if its reel lies elsewhere and was named so.
+    pub(crate) fn name_from_here(&self, folder: &str, name: &Given) -> Result<String> {
+        let Location::Disk(path) = self.locate(folder, name)? else {
+            return Ok(name.text.to_string());
+        };
+        let here = self.source.full_name(Path::new(".")).ok();
+        let here = here.filter(|_| Path::new(&*name.text).is_relative());
+        let path = here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(&path);
+        let path = path.to_string_lossy();
+        // A bare word could be taken for a built-in's name.
+        let is_plain = path.is_empty() || path.contains(['.', '/', '\\']);
+        Ok(if is_plain { path.into() } else { format!("./{path}") })
+    }
+
     /// Notes the file that a value names, so that it is watched and spared even if it never plays.
     pub fn depend_on(&self, folder: &str, name: &Given) {
         if let Ok(Location::Disk(path)) = self.locate(folder, name) {
@@ -177,19 +192,23 @@ impl Assets {
         }
     }
 
-    /// Reads the named files that may name others, so that those are noted too.
-    pub fn find_companions(&self) {
-        for path in self.source.named().iter().filter(|path| self.source.length(path) > Some(0)) {
+    /// The files that these name in their turn, such as a model's textures.
+    pub(crate) fn companions_of(&self, files: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+        let mut companions = BTreeSet::new();
+        for path in files.iter().filter(|path| self.source.length(path) > Some(0)) {
+            let source = self.source.with_new_log();
             // A file that can't be read names nothing, and is reported if it is ever played.
-            let _ = self.source.open_start(path, 0).and_then(|(named, _)| {
-                if named.extension().starts_with("svg") {
-                    formats::load_picture(&self.source.open(path)?)?;
-                } else if FileKind::at(path, &self.source)? == FileKind::Model {
-                    load_model(&self.source.open(path)?)?;
+            let _ = source.open_start(path, 0).and_then(|(named, _)| {
+                if matches!(&*named.extension(), "svg" | "svgz" | "wal") {
+                    formats::load_picture(&source.open(path)?)?;
+                } else if FileKind::at(path, &source)? == FileKind::Model {
+                    load_model(&source.open(path)?)?;
                 }
                 Ok(())
             });
+            companions.extend(source.named().into_iter().filter(|it| it != path && source.has(it)));
         }
+        companions
     }
 
     /// `variant` stands for whatever else changes the loader's result.

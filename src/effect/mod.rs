@@ -31,7 +31,7 @@ pub use listener::Listener;
 pub use setup::{Random, Setup};
 pub use template::Template;
 pub(crate) use tracks::Tracks;
-pub(crate) use values::Values;
+pub(crate) use values::{Values, axis_of};
 
 use crate::vga::{Color, Screen};
 

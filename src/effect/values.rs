@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use glam::Vec2;
 
 use super::Assets;
 use super::given::{Given, Origin};
 use super::option::{Kind, OptionInfo, Travel};
 use crate::fault::OptionName;
+use crate::motion::replace_percentages;
+use crate::typed::{names, number};
+use crate::vga::Viewport;
 
 /// A value for every option of an effect.
 #[derive(Clone)]
@@ -16,12 +20,14 @@ pub struct Values {
     options: Arc<[OptionInfo]>,
     values: BTreeMap<&'static str, Given>,
     assets: Assets,
+    /// What a percentage in `x` or `y` is a share of.
+    pub(crate) view: Viewport,
 }
 
 impl Values {
     pub(crate) fn defaults(options: Vec<OptionInfo>, assets: Assets) -> Self {
         let values = options.iter().map(|o| (o.name(), o.default().into())).collect();
-        Self { options: options.into(), values, assets }
+        Self { options: options.into(), values, assets, view: Viewport::WHOLE }
     }
 
     /// What sort of value an option takes.
@@ -91,6 +97,24 @@ impl Values {
     pub(crate) fn read<T>(&self, name: &str, read: impl FnOnce(&Given) -> Result<T>) -> Result<T> {
         let undeclared = || format!("the option `{name}` is missing from `with_options`");
         let value = self.values.get(name).with_context(undeclared)?;
-        read(value).map_err(|error| value.origin.blame(error.context(OptionName(name.into()))))
+        let in_pixels = axis_of(name).map(|axis| self.in_pixels(value, axis));
+        read(in_pixels.as_ref().unwrap_or(value))
+            .map_err(|error| value.origin.blame(error.context(OptionName(name.into()))))
     }
+
+    /// Percentages are kept as they were written until now, so that a printed reel suits any view.
+    fn in_pixels(&self, value: &Given, axis: usize) -> Given {
+        let place = |percent: f32| self.view.at(Vec2::splat(percent / 100.0))[axis].round();
+        // A place before the view's edge has a sign, which belongs to the percentage.
+        let text = match value.text.trim().strip_suffix('%').and_then(number::parse) {
+            Some(percent) => place(percent).to_string(),
+            None => replace_percentages(&value.text, place),
+        };
+        Given { text: text.into(), origin: value.origin.clone() }
+    }
+}
+
+/// 0 for the option `x`, and 1 for `y`.
+pub(crate) fn axis_of(option: &str) -> Option<usize> {
+    ["x", "y"].iter().position(|name| names::same(name, option))
 }

@@ -100,6 +100,16 @@ impl FileKind {
     }
 }
 
+/// A file without its metadata, for sending. Fonts, palettes, modules and text art are published
+/// works whose other words are credits, and they stay whole.
+pub fn stripped(file: &File) -> Result<Vec<u8>> {
+    match FileKind::of(file, file.bytes().len() as u64) {
+        Ok(FileKind::Picture) => picture::stripped(file),
+        _ if file.extension() == "mtl" || model::is_model(file) => model::stripped(file),
+        _ => Ok(file.bytes().into()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

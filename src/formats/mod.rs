@@ -3,8 +3,9 @@
 //! Effects don't call these. They declare an [option](crate::effect::option), and are handed the
 //! result. Every error names the file.
 
-mod binary;
+pub(crate) mod binary;
 pub(crate) mod builtin;
+mod data_url;
 mod file;
 pub(crate) mod font;
 pub(crate) mod guard;
@@ -23,7 +24,9 @@ pub(crate) mod unread;
 pub use file::File;
 pub(crate) use font::FontSettings;
 pub use font::load_font;
+pub use guard::{PanicGuard, set_panic_guard};
 pub use kind::FileKind;
+pub(crate) use kind::stripped;
 pub(crate) use model::describe_model;
 pub use model::load_model;
 pub use palette::load_palette;

@@ -83,6 +83,11 @@ impl Source {
         Self { storage: Arc::new(files), log: Arc::default() }
     }
 
+    /// The same files, with none named yet and nothing said.
+    pub fn with_new_log(&self) -> Self {
+        Self { storage: self.storage.clone(), log: Arc::default() }
+    }
+
     pub(super) fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.depend_on(path);
         let read = || {
@@ -123,8 +128,8 @@ impl Source {
     }
 
     /// Every file that was asked for, whether or not it could be read.
-    pub fn named(&self) -> Vec<PathBuf> {
-        self.log().named.iter().cloned().collect()
+    pub fn named(&self) -> BTreeSet<PathBuf> {
+        self.log().named.clone()
     }
 
     /// Notes what the user should hear of, though the show can go on.

@@ -17,9 +17,14 @@ pub enum TuneFormat {
     M4a,
     Aac,
     Aiff,
+    /// A recording that was stripped for sending.
+    Stripped,
 }
 
 impl TuneFormat {
+    /// The signature of a stripped recording.
+    pub const STRIPPED: &[u8] = b"mode13h sound\0";
+
     /// The format of a file that is meant to be music.
     pub fn of(file: &File) -> Result<Self> {
         // A video is no tune, but its sound will do for one.
@@ -49,6 +54,7 @@ impl TuneFormat {
             Self::M4a => "M4A",
             Self::Aac => "AAC",
             Self::Aiff => "AIFF",
+            Self::Stripped => "recording",
         }
     }
 
@@ -60,6 +66,7 @@ impl TuneFormat {
         let has = |offset, mark: &[u8]| bytes.get(offset..offset + mark.len()) == Some(mark);
         let is_riff = [b"RIFF", b"RIFX", b"RF64", b"BW64"].iter().any(|mark| has(0, *mark));
         let marks = [
+            (Self::Stripped, has(0, Self::STRIPPED)),
             (Self::Xm, has(0, b"Extended Module:")),
             (Self::It, has(0, b"IMPM")),
             (Self::Flac, has(0, b"fLaC")),

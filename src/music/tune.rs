@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 use super::analysis::Analysis;
 use super::beat;
 use super::module::{Module, Score};
-use super::recording::Recording;
+use super::recording::{Recording, Tags};
 use super::sound::Sound;
 use super::steady_beat::SteadyBeat;
-use crate::formats::{File, TuneFormat};
+use crate::formats::{self, File, TuneFormat};
 use crate::math::Time;
 
 /// Anything shorter would be restarted more than it is played.
@@ -64,6 +64,19 @@ impl Tune {
     pub fn cover(&self) -> Option<File> {
         let bytes = self.recording()?.tags.cover.as_deref()?;
         Some(File::from_bytes(format!("{} (its cover)", self.path.display()), bytes.to_vec()))
+    }
+
+    /// A recording as a file for sending, with its title and no other tags than those asked for.
+    pub fn stripped(&self, with_cover: bool, with_artist: bool) -> Result<Option<Vec<u8>>> {
+        let Some(recording) = self.recording() else { return Ok(None) };
+        let cover = self.cover().filter(|_| with_cover).map(|cover| formats::stripped(&cover));
+        let tags = Tags {
+            title: Some(self.title()),
+            artist: self.artist().filter(|_| with_artist).map(String::from),
+            cover: cover.transpose()?.map(Vec::into_boxed_slice),
+            ..Tags::default()
+        };
+        recording.stripped(&tags).map(Some)
     }
 
     pub fn length(&self) -> Time {

@@ -18,3 +18,7 @@ pub use surround::Surround;
 pub use true_color::TrueColor;
 
 pub use self::gif::{Delays, GifStream};
+
+/// What every export gives as the program that wrote it. It has no version, so that the same frames
+/// make the same bytes in every release.
+const SOFTWARE: &str = "mode13h";

@@ -7,6 +7,7 @@ pub mod browser;
 mod desktop;
 pub mod embed;
 mod export;
+mod flash;
 mod session;
 
 #[cfg(not(target_family = "wasm"))]

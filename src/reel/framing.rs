@@ -4,10 +4,9 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 
 use super::script::Setting;
-use crate::effect::Given;
+use crate::effect::{Given, axis_of};
 use crate::fault::Mistake;
-use crate::motion::replace_percentages;
-use crate::typed::{names, number};
+use crate::typed::number;
 use crate::vga::{HEIGHT, Viewport, WIDTH};
 
 /// Reads a shape such as `16:9`.
@@ -25,31 +24,11 @@ pub fn view(text: &str) -> Result<Viewport> {
     })
 }
 
-/// In an `x` or a `y`, turns each percentage of the view into pixels.
-pub fn in_pixels(setting: &Setting, view: Viewport) -> Setting {
-    let Some(axis) = axis(setting) else { return setting.clone() };
-    let place = |percent: f32| view.at(Vec2::splat(percent / 100.0))[axis].round();
-    // A place before the view's edge has a sign, which belongs to the percentage.
-    let alone = setting.value.text.trim().strip_suffix('%').and_then(number::parse);
-    let in_formula = || replace_percentages(&setting.value.text, place);
-    with_text(setting, &alone.map_or_else(in_formula, |percent| place(percent).to_string()))
-}
-
 /// Brings an `x` or a `y` that was chosen for the whole screen to the same place in the view.
 pub fn brought_in(setting: &Setting, view: Viewport) -> Setting {
     let pixels = number::parse::<f32>(&setting.value.text).filter(|_| !view.is_whole());
-    let Some((axis, pixels)) = axis(setting).zip(pixels) else { return setting.clone() };
+    let Some((axis, pixels)) = axis_of(&setting.key).zip(pixels) else { return setting.clone() };
     let share = pixels / [WIDTH, HEIGHT][axis] as f32;
-    with_text(setting, &view.at(Vec2::splat(share))[axis].round().to_string())
-}
-
-fn axis(setting: &Setting) -> Option<usize> {
-    ["x", "y"].iter().position(|name| names::same(name, &setting.key))
-}
-
-fn with_text(setting: &Setting, text: &str) -> Setting {
-    Setting {
-        value: Given { text: text.into(), origin: setting.value.origin.clone() },
-        ..setting.clone()
-    }
+    let text = view.at(Vec2::splat(share))[axis].round().to_string().into();
+    Setting { value: Given { text, ..setting.value.clone() }, ..setting.clone() }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::framing::{self, in_pixels};
+use super::framing;
 use super::music::{FIRST_BEAT, Music, first_beat};
 use super::overrides::Overrides;
 use super::part::Layer;
@@ -48,13 +48,11 @@ impl General {
                 Some(scope) if names::same(scope, "takes") && !is_a_name => {
                     routes.push(setting.clone())
                 }
-                _ => settings.push(setting),
+                _ => settings.push(setting.clone()),
             }
         }
         let (view, takes) = (overrides.view.unwrap_or(view), Takes::new(&routes)?);
-        let of_script: Vec<_> =
-            settings.into_iter().map(|setting| in_pixels(setting, view)).collect();
-        let of_command_line = overrides.all_settings(&takes, view);
+        let (of_script, of_command_line) = (settings, overrides.all_settings(&takes));
         for settings in [&of_script, &takes.targets(), &of_command_line] {
             check_keys(settings, layers.clone(), catalogue)?;
         }

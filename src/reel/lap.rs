@@ -2,6 +2,8 @@
 
 use super::part::{Layer, Part};
 use super::takes::Takes;
+use crate::effect::option::Kind;
+use crate::effect::{Assets, Given, Location};
 use crate::math::Time;
 use crate::motion::Moment;
 use crate::music::Soundtrack;
@@ -63,6 +65,33 @@ impl Reel {
 
     pub fn soundtrack(&self) -> &Soundtrack {
         &self.soundtrack
+    }
+
+    /// What a reel file in the current folder would call the tune.
+    pub fn tune_name(&self) -> Option<&str> {
+        self.tune_name.as_deref()
+    }
+
+    /// Where the tune is, and whatever each winning setting names.
+    pub fn locations(&self, assets: &Assets) -> impl Iterator<Item = Location> {
+        let tune = self.tune_name().map(|name| assets.locate("music", &name.into()));
+        let named = self.settings().filter_map(|(kind, given)| match kind {
+            Kind::File(folder) if !given.text.is_empty() => Some(assets.locate(folder, given)),
+            _ => None,
+        });
+        tune.into_iter().chain(named).flatten()
+    }
+
+    /// Whether any setting has these words in it. They are given in lower case.
+    pub fn mentions(&self, words: &str) -> bool {
+        self.settings().any(|(_, given)| given.text.to_lowercase().contains(words))
+    }
+
+    fn settings(&self) -> impl Iterator<Item = (&Kind, &Given)> {
+        let layers = self.parts().iter().flat_map(|part| &part.layers);
+        layers.flat_map(|Layer { values, .. }| {
+            values.changed().filter_map(|(name, given)| Some((values.kind(name)?, given)))
+        })
     }
 
     #[cfg(target_family = "wasm")]

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::effect::{Assets, Given, Location};
+use crate::effect::{Assets, Given};
 use crate::math::Time;
 use crate::music::{DEFAULT_BPM, Soundtrack};
 use crate::typed::{names, number};
@@ -54,13 +54,9 @@ impl Music {
         Ok(soundtrack.with_first_beat(first_beat.unwrap_or_default()))
     }
 
-    /// The tune by a name that finds it from any folder.
-    pub fn full_name(&self, assets: &Assets) -> Result<Option<String>> {
-        let Some(name) = self.named() else { return Ok(None) };
-        Ok(Some(match assets.locate("music", name)? {
-            Location::Disk(path) => assets.source().full_name(&path)?.to_string_lossy().into(),
-            Location::BuiltIn(_) | Location::Cover => name.text.to_string(),
-        }))
+    /// What a reel in the current folder would call the tune.
+    pub fn name_from_here(&self, assets: &Assets) -> Result<Option<String>> {
+        self.named().map(|name| assets.name_from_here("music", name)).transpose()
     }
 
     fn named(&self) -> Option<&Given> {

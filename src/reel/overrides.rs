@@ -1,6 +1,5 @@
 //! What the command line says, which beats the script.
 
-use super::framing::in_pixels;
 use super::music::Music;
 use super::script::{Setting, Timing};
 use super::takes::{Shorthand, Takes};
@@ -24,8 +23,8 @@ pub struct Overrides {
 
 impl Overrides {
     /// The shorthands, sent where the script `takes` them, and then the settings.
-    pub(super) fn all_settings(&self, takes: &Takes, view: Viewport) -> Vec<Setting> {
+    pub(super) fn all_settings(&self, takes: &Takes) -> Vec<Setting> {
         let routed = self.shorthands.iter().flat_map(|(flag, value)| takes.settings(*flag, value));
-        routed.chain(self.settings.iter().map(|setting| in_pixels(setting, view))).collect()
+        routed.chain(self.settings.iter().cloned()).collect()
     }
 }

@@ -10,19 +10,22 @@ use super::file::VERSION;
 use super::music::FIRST_BEAT;
 use super::order::Order;
 use super::{Layer, Length, Part, Reel, Rules, Shorthand};
+use crate::effect::Given;
 use crate::effect::option::Kind;
-use crate::effect::{Given, Location};
 use crate::typed::names;
 
 /// A flag's long name, and its value if it takes one.
 pub type Flag = (&'static str, Option<String>);
 
+type Rename<'a> = &'a dyn Fn(String) -> String;
+
 impl Reel {
-    /// The first lap, with every setting spelt out under its layer.
-    pub fn to_toml(&self, rules: Rules) -> Result<String> {
+    /// The first lap, with every setting spelt out under its layer. `rename` has the last word on
+    /// what each file is called.
+    pub fn to_toml(&self, rules: Rules, rename: Rename) -> Result<String> {
         let mut text = format!("version = {VERSION}\n");
         if let Some(name) = &self.tune_name {
-            writeln!(text, "music = {}", Value::from(name))?;
+            writeln!(text, "music = {}", Value::from(rename(name.clone())))?;
         }
         if let Some(bpm) = self.soundtrack.bpm() {
             writeln!(text, "bpm = {bpm}")?;
@@ -47,7 +50,7 @@ impl Reel {
         }
         let mut order = Order::new(self.parts().iter().map(Part::carries_on), rules.shuffle);
         for slot in 0..self.asked_for {
-            write_part(&mut text, &self.parts[order.part(slot as u64)])?;
+            write_part(&mut text, &self.parts[order.part(slot as u64)], rename)?;
         }
         Ok(text)
     }
@@ -87,7 +90,7 @@ impl Reel {
     }
 }
 
-fn write_part(text: &mut String, part: &Part) -> Result<()> {
+fn write_part(text: &mut String, part: &Part, rename: Rename) -> Result<()> {
     let layers = part.named_layers().map(|layer| match &layer.label {
         Some(label) => format!("{}:{label}", layer.definition.name()),
         None => layer.definition.name().into(),
@@ -112,7 +115,8 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
             for (name, given) in
                 layer.values.changed().filter(|&(name, _)| layer.sets(name) && !is_idle(name))
             {
-                let (scope, value) = (Key::new(layer.scope_of(name)), value(layer, name, given)?);
+                let (scope, value) =
+                    (Key::new(layer.scope_of(name)), value(layer, name, given, rename));
                 let line = format!("{scope}.{name} = {value}\n");
                 // Twins with labels still share their hidden options.
                 if written.insert(line.clone()) {
@@ -124,23 +128,17 @@ fn write_part(text: &mut String, part: &Part) -> Result<()> {
     Ok(())
 }
 
-fn value(layer: &Layer, name: &str, given: &Given) -> Result<Value> {
+fn value(layer: &Layer, name: &str, given: &Given, rename: Rename) -> Value {
     let as_text = || Value::from(&*given.text);
-    Ok(match layer.values.kind(name) {
+    match layer.values.kind(name) {
         Some(Kind::Number(..) | Kind::Count(..) | Kind::Dial(..) | Kind::Time) => {
             given.text.trim().parse().unwrap_or_else(|_| as_text())
         }
-        // The printed reel may be saved anywhere.
-        Some(Kind::File(folder)) if !given.text.is_empty() => match layer
+        Some(Kind::File(folder)) => layer
             .values
             .assets()
-            .locate(folder, given)
-        {
-            Ok(Location::Disk(path)) => {
-                layer.values.assets().source().full_name(&path)?.to_string_lossy().as_ref().into()
-            }
-            _ => as_text(),
-        },
+            .name_from_here(folder, given)
+            .map_or(as_text(), |it| rename(it).into()),
         _ => as_text(),
-    })
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::framing::{brought_in, in_pixels};
+use super::framing::brought_in;
 use super::general::General;
 use super::overrides::Overrides;
 use super::part::check_part_count;
@@ -47,8 +47,7 @@ impl Reel {
         for (PartScript { settings, timing, slide, .. }, stacks) in script.parts.iter().zip(stacks)
         {
             let claimed_here = claimed(stacks.iter().flatten());
-            let settings: Arc<[_]> =
-                settings.iter().map(|setting| in_pixels(setting, view)).collect();
+            let settings: Arc<[_]> = settings.as_slice().into();
             for mut layers in stacks {
                 let pairings: Vec<_> = layers
                     .iter()
@@ -56,6 +55,7 @@ impl Reel {
                     .map(|(key, value)| brought_in(&Setting::new(key, value.into()), view))
                     .collect();
                 for layer in &mut layers {
+                    layer.values.view = view;
                     apply(&pairings, &[], layer, catalogue);
                     apply(&general.of_script, &claimed_anywhere, layer, catalogue);
                     apply(&settings, &claimed_here, layer, catalogue);
@@ -87,7 +87,7 @@ impl Reel {
         {
             soundtrack = soundtrack.restarting_every(lap);
         }
-        let tune_name = music.full_name(assets)?;
+        let tune_name = music.name_from_here(assets)?;
         Ok(Self {
             asked_for: parts.len(),
             parts,
@@ -110,13 +110,15 @@ impl Reel {
         }
         let excluded = excluded(overrides, catalogue).unwrap_or_default();
         let claimed = claimed(lone.layers.iter());
-        let settings = overrides.all_settings(&Takes::default(), self.view);
+        let settings = overrides.all_settings(&Takes::default());
         for effect in effects.into_iter().filter(|effect| !excluded.contains(effect.name())) {
-            let mut layer = Layer::new(effect, None, assets);
+            let mut plain = Layer::new(effect, None, assets);
+            plain.values.view = self.view;
+            let mut layer = plain.clone();
             apply(&settings, &claimed, &mut layer, catalogue);
             // The settings were meant for the first part, and may not suit this one.
             if layer.changed_options().any(|option| option.check(&layer.values).is_err()) {
-                layer = Layer::new(effect, None, assets);
+                layer = plain;
             }
             apply(&overrides.tinkered, &[], &mut layer, catalogue);
             self.parts.push(timed(vec![layer], overrides.timing, &self.soundtrack, Time::ZERO));

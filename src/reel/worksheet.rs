@@ -3,7 +3,6 @@
 //! No file is opened and no value is read, so this is quick, and works while a value is wrong.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
@@ -141,22 +140,6 @@ impl Worksheet {
             repairs: survey.repairs(&takes),
             lines,
         })
-    }
-
-    /// Those of `files` that a reel names, with their companions, such as a model's textures.
-    pub fn files_used(
-        text: &str,
-        files: Vec<(PathBuf, Vec<u8>)>,
-        catalogue: &Catalogue,
-    ) -> Result<Vec<String>> {
-        let source = Source::memory(files);
-        let assets = Assets::new(catalogue.files(), source.clone());
-        let script = Script::of_text(text, catalogue)?;
-        script.music.tune.iter().for_each(|name| assets.depend_on("music", name));
-        Survey::new(&script, catalogue, &assets)?;
-        assets.find_companions();
-        let used = source.named().into_iter().filter(|path| source.has(path));
-        Ok(used.map(|path| path.to_string_lossy().into()).collect())
     }
 }
 

@@ -18,18 +18,35 @@ pub fn same(a: &str, b: &str) -> bool {
     essence(a).eq(essence(b))
 }
 
-/// "; did you mean …?" with the nearest of `known`, or nothing if none is near.
+/// "; did you mean …?" with the names that `typed` is a part of, or else the nearest of `known`. It
+/// is empty if none is near.
 pub fn hint<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    /// Fewer letters than this are a part of too many names.
+    const SHORTEST_PART: usize = 4;
+    const MAX_NAMED: usize = 4;
     let typed: String = essence(typed).take(64).collect();
-    let likeness = |name: &str| {
-        let name: String = essence(name).collect();
-        strsim::jaro_winkler(&typed, &name)
-            .max(strsim::normalized_damerau_levenshtein(&typed, &name))
-    };
-    let scored = known.into_iter().map(|name| (likeness(name), name));
-    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((likeness, name)) if likeness > 0.75 => format!("; did you mean `{name}`?"),
-        _ => String::new(),
+    let (mut wholes, mut nearest) = (Vec::new(), (0.75, None));
+    for name in known {
+        let bare: String = essence(name).collect();
+        if bare == typed {
+            return format!("; did you mean `{name}`?");
+        }
+        let is_part = typed.len() >= SHORTEST_PART && bare.contains(&typed);
+        if is_part && wholes.len() < MAX_NAMED && !wholes.contains(&name) {
+            wholes.push(name);
+        }
+        let likeness = strsim::jaro_winkler(&typed, &bare)
+            .max(strsim::normalized_damerau_levenshtein(&typed, &bare));
+        if likeness > nearest.0 {
+            nearest = (likeness, Some(name));
+        }
+    }
+    // A near miss, such as `colour`, is likelier than a longer name that happens to hold it.
+    match nearest.1.filter(|name| wholes.is_empty() || (nearest.0 > 0.9 && !wholes.contains(name)))
+    {
+        Some(name) => format!("; did you mean `{name}`?"),
+        None if wholes.is_empty() => String::new(),
+        None => format!("; did you mean `{}`?", wholes.join("` or `")),
     }
 }
 
@@ -47,5 +64,7 @@ mod tests {
         assert_eq!(hint("frie", ["sprites", "fire"]), "; did you mean `fire`?");
         assert_eq!(hint("quux", ["sprites", "fire"]), "");
         assert_eq!(hint("model", ["border"]), "");
+        let effects = ["vectorballs", "fire", "metaballs"];
+        assert_eq!(hint("balls", effects), "; did you mean `vectorballs` or `metaballs`?");
     }
 }

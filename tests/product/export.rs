@@ -30,16 +30,31 @@ fn an_input_is_never_overwritten() {
 fn nor_is_a_slide_that_has_yet_to_be_read() {
     let sandbox = Sandbox::new();
     sandbox.run("-e stars --fps 3 --duration 1 -o slides/%d.png", 0);
-    sandbox.fails("slides -o slides/2.png", 2, &["is an input"]);
+    sandbox.fails("slides/0.png slides/2.png -o slides/2.png", 2, &["is an input"]);
 }
 
 #[test]
-fn no_flag_is_ignored_in_silence() {
+fn a_flag_that_would_be_ignored_is_wrong_usage() {
     let sandbox = Sandbox::new();
-    sandbox.fails("--loop", 2, &["--output"]);
-    sandbox.fails("--fullscreen -o a.gif", 2, &["--fullscreen"]);
-    let (_, notes) = sandbox.run("-e stars --duration 2 --loop -o a.png", 0);
-    assert!(notes.contains("--duration and --loop have no effect"), "{notes}");
+    let instead = ["--list", "--list-templates", "--print-reel", "--inspect a", "--bench", "--man"];
+    for (place, flag) in instead.iter().chain(&["--completions bash"]).enumerate() {
+        for other in instead[..place].iter().chain(&["-o a.png", "--watch", "--scale 2"]) {
+            sandbox.fails(&format!("{flag} {other}"), 2, &["has no effect with"]);
+        }
+    }
+    for (arguments, phrase) in [
+        ("--loop --force", "--force and --loop have no effect without --output"),
+        ("--fullscreen -o a.gif", "--fullscreen has no effect"),
+        ("--draft -o a.gif", "--draft has no effect"),
+        ("--duration 2 -o a.png", "dir/%04d.png saves every frame"),
+        ("--scale 2 -o a.wav", "--scale has no effect on a WAV"),
+        ("--terminal --crt", "--crt has no effect in a terminal"),
+        ("--list a.png", "a file has no effect with --list"),
+    ] {
+        sandbox.fails(arguments, 2, &[phrase]);
+    }
+    assert_eq!(sandbox.files("."), [""; 0]);
+    sandbox.run("-e stars -o a.png", 0);
     sandbox.run("-e stars --crt -o crt.png", 0);
     assert_ne!(Image::open(&sandbox.path("crt.png")), Image::open(&sandbox.path("a.png")));
     let (_, notes) = sandbox.run("-e stars,stars --seconds 0.2 --once --duration 9 -o a.gif", 0);
@@ -159,4 +174,18 @@ mod failures {
             expect_error(output, phrase);
         }
     }
+}
+
+#[test]
+fn a_strobe_is_dimmed_unless_it_is_allowed() {
+    let sandbox = Sandbox::new();
+    let strobe =
+        "-e fill --set 'exposure=2 * (fract(5 * t) < 0.5)' --scale 1 --fps 20 --duration 2";
+    let brightest = |flags: &str| {
+        sandbox.run(&format!("{strobe} {flags} -o %d.png"), 0);
+        [0, 36].map(|frame| Image::open(&sandbox.path(&format!("{frame}.png"))).rgb[0])
+    };
+    assert_eq!(brightest("--allow-flashing"), [255, 255]);
+    // A tenth of white's luminance is a level of 89.
+    assert!(matches!(brightest(""), [255, 70..89]), "{:?}", brightest(""));
 }

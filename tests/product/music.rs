@@ -13,7 +13,7 @@ pub fn left_channel(bytes: &[u8]) -> Vec<i16> {
 
 pub fn exported(sandbox: &Sandbox, arguments: &str) -> Vec<i16> {
     sandbox.run(&format!("{arguments} -o out.wav"), 0);
-    left_channel(&std::fs::read(sandbox.path("out.wav")).unwrap()[44..])
+    left_channel(&sandbox.sound("out.wav"))
 }
 
 /// The seconds at which sound follows a silence.
@@ -53,8 +53,8 @@ fn bars_follow_whatever_music_plays_and_a_printed_reel_plays_the_same() {
     ] {
         let sound = exported(&sandbox, arguments);
         assert_eq!(sound.len(), (seconds * RATE as f64).round() as usize, "{arguments}");
-        sandbox.write("far/off.toml", sandbox.run(&format!("{arguments} --print-reel"), 0).0);
-        assert!(exported(&sandbox, "far/off.toml") == sound, "{arguments}");
+        sandbox.write("printed.toml", sandbox.run(&format!("{arguments} --print-reel"), 0).0);
+        assert!(exported(&sandbox, "printed.toml") == sound, "{arguments}");
     }
     let laps = onsets(&exported(&sandbox, "show/a.toml --duration 12"));
     assert_eq!(

@@ -1,6 +1,88 @@
 //! An export harms no file that the user has, and one bad file doesn't end a show.
 
 use crate::support::Sandbox;
+use crate::video::output_of;
+
+/// Exports twice, and then puts others' files of the same format in the way.
+fn only_our_own_is_replaced(flags: &str, name: &str, theirs: impl Fn(&Sandbox) -> Vec<u8>) {
+    let sandbox = Sandbox::new();
+    let export = format!("-e stars --music afterglow {flags}");
+    sandbox.write(name, "");
+    sandbox.run(&export, 0);
+    sandbox.run(&export, 0);
+    for content in [theirs(&sandbox), b"Made with mode13h".into()] {
+        sandbox.write(name, &content);
+        sandbox.fails(&export, 2, &[name, "--force"]);
+        assert!(std::fs::read(sandbox.path(name)).unwrap() == content, "{name}");
+        sandbox.run(&format!("{export} --force"), 0);
+        sandbox.run(&export, 0);
+    }
+    let mut permissions = sandbox.path(name).metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path(name), permissions).unwrap();
+    sandbox.fails(&export, 1, &[name, "read-only"]);
+    sandbox.fails(&format!("{export} --force"), 1, &[name, "read-only"]);
+}
+
+fn photo() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
+    encoder.add_text_chunk("Comment".into(), "mode13h".into()).unwrap();
+    encoder.write_header().unwrap().write_image_data(&[200]).unwrap();
+    bytes
+}
+
+#[test]
+fn only_force_replaces_a_file_that_is_not_ours() {
+    only_our_own_is_replaced("-o a.png", "a.png", |_| photo());
+    only_our_own_is_replaced("--crt -o a.png", "a.png", |_| photo());
+    only_our_own_is_replaced("--duration 1 --fps 3 -o f/%d.png", "f/2.png", |_| photo());
+    only_our_own_is_replaced("--duration 0.1 -o a.wav", "a.wav", |_| {
+        crate::tunes::recording(8000, [0; 99].into_iter())
+    });
+    only_our_own_is_replaced("--duration 0.1 -o a.gif", "a.gif", |_| {
+        let mut encoder = gif::Encoder::new(Vec::new(), 1, 1, &[0; 6]).unwrap();
+        encoder.write_frame(&gif::Frame::from_indexed_pixels(1, 1, [0], None)).unwrap();
+        encoder.into_inner().unwrap()
+    });
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn an_export_that_another_program_has_edited_is_no_longer_ours() {
+    for name in ["a.mp4", "a.webm", "a.wav", "a.gif"] {
+        let scale = if name == "a.wav" { "" } else { "--scale 1" };
+        only_our_own_is_replaced(&format!("{scale} --duration 0.2 -o {name}"), name, |sandbox| {
+            output_of("ffmpeg", &format!("-i {name} edited-{name}"), sandbox);
+            std::fs::read(sandbox.path(&format!("edited-{name}"))).unwrap()
+        });
+    }
+}
+
+#[test]
+fn a_glob_after_the_output_flag_costs_no_photo() {
+    let sandbox = Sandbox::new();
+    let names = ["holiday/1.png", "holiday/2.png", "holiday/3.png"];
+    names.iter().for_each(|name| sandbox.write(name, photo()));
+    sandbox.fails(&format!("-o {}", names.join(" ")), 2, &["holiday/1.png", "--force"]);
+    sandbox.fails("holiday --force -o holiday/1.png", 2, &["is an input too"]);
+    sandbox.fails("-e stars --duration 1 --fps 9 -o holiday/%d.png", 2, &["--force"]);
+    assert_eq!(sandbox.files("holiday").len(), 3);
+    assert!(names.iter().all(|name| std::fs::read(sandbox.path(name)).unwrap() == photo()));
+}
+
+#[test]
+fn a_slide_show_leaves_out_its_own_export() {
+    for output in ["holiday/show.gif", "./holiday/%02d.png"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("holiday/a.png", photo());
+        sandbox.run("-e stars -o holiday/b.png", 0);
+        let export = || sandbox.run(&format!("holiday --seconds 1 --fps 1 -o {output}"), 0).1;
+        let first = export();
+        assert!(first.contains("2 frames"), "{first}");
+        assert_eq!(export(), first);
+    }
+}
 
 #[test]
 fn a_file_that_is_named_is_spared_though_it_never_plays() {
@@ -33,7 +115,8 @@ fn a_replaced_file_keeps_its_permissions_and_its_links() {
         let real = sandbox.path("real/file");
         std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
         symlink("real/file", sandbox.path(name)).unwrap();
-        sandbox.run(&format!("-e stars --duration 0.04 -o {output}"), 0);
+        let length = if output == "a.png" { "" } else { "--duration 0.04" };
+        sandbox.run(&format!("-e stars {length} --force -o {output}"), 0);
         assert!(sandbox.path(name).is_symlink());
         let replaced = real.metadata().unwrap();
         assert!(replaced.len() > 1000, "{name}");

@@ -59,15 +59,49 @@ fn the_command_line_beats_the_file() {
 }
 
 #[test]
-fn a_printed_reel_plays_the_same_from_anywhere() {
+fn a_printed_reel_plays_the_same_at_any_view() {
+    let sandbox = Sandbox::new();
+    let logo = "-e logo+scroller --title HI --set logo.y=25% --set 'logo.x=0: 10%, 2: 90%'";
+    for show in [logo, "--template visualizer --title HI", "--template birthday --title HI"] {
+        let (printed, _) = sandbox.run(&format!("{show} --print-reel"), 0);
+        sandbox.write("printed.toml", printed);
+        for view in ["16:9", "9:16"] {
+            let [original, printed] = [show, "printed.toml"]
+                .map(|show| sandbox.frame(&format!("{show} --view {view} --start 1.5")));
+            assert_eq!(original, printed, "{show} at {view}");
+        }
+    }
+}
+
+#[test]
+fn a_printed_reel_names_no_folder_that_was_not_typed() {
+    let sandbox = Sandbox::new();
+    sandbox.run("-e stars -o art/%d.png --duration 0.01", 0);
+    sandbox.run("--duration 0.2 -o art/tune.wav", 0);
+    sandbox.write("art/ice", "ff0000\n00ff00");
+    let reel = "music = 'tune.wav'\n[[part]]\neffect = 'still+logo'\nstill.picture = '0.png'";
+    sandbox.write("art/r.toml", reel);
+    let whole_path = sandbox.path("art/r.toml").canonicalize().unwrap();
+    let flags = "-e still --picture art/0.png --music art/tune.wav";
+    for show in [flags, "art/r.toml", "art", &format!("'{}'", whole_path.display())] {
+        let printed = sandbox.run(&format!("{show} --print-reel"), 0).0.replace(['\\', '\''], "/");
+        for name in ["art/0.png", "art/tune.wav"] {
+            let is_relative = |quote| printed.contains(&format!("= {quote}{name}{quote}"));
+            assert!(is_relative('"') || is_relative('/'), "{show}:\n{printed}");
+        }
+    }
+}
+
+#[test]
+fn a_printed_reel_plays_the_same() {
     let sandbox = with_twins();
     for show in
         ["show/reel.toml --title X", "-e scrollers --shuffle --seconds 0.9 --exclude scroller", ""]
     {
-        sandbox.write("elsewhere/printed.toml", sandbox.run(&format!("{show} --print-reel"), 0).0);
+        sandbox.write("printed.toml", sandbox.run(&format!("{show} --print-reel"), 0).0);
         for start in [0.5, 2.1, 2.6] {
-            let [original, printed] = [show, "elsewhere/printed.toml"]
-                .map(|s| sandbox.frame(&format!("{s} --start {start}")));
+            let [original, printed] =
+                [show, "printed.toml"].map(|s| sandbox.frame(&format!("{s} --start {start}")));
             assert_eq!(original, printed, "{show} at {start}");
         }
     }

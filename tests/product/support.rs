@@ -69,6 +69,12 @@ impl Sandbox {
         }
     }
 
+    /// The bytes of an exported WAV's samples.
+    pub fn sound(&self, name: &str) -> Vec<u8> {
+        let wav = std::fs::read(self.path(name)).unwrap();
+        wav[44..][..u32::from_le_bytes(wav[40..44].try_into().unwrap()) as usize].into()
+    }
+
     /// The raw 320x200 frame that `arguments` show.
     #[track_caller]
     pub fn frame(&self, arguments: &str) -> Image {

@@ -18,6 +18,20 @@ use wasm_bindgen::prelude::*;
 static CATALOGUE: Catalogue = effects::CATALOGUE;
 
 #[wasm_bindgen]
+extern "C" {
+    /// Calls `work` from JavaScript, which can catch the trap that a panic ends in.
+    #[wasm_bindgen(catch, js_namespace = ["Function", "prototype", "call"], js_name = call)]
+    fn call_catching(work: &mut dyn FnMut()) -> Result<(), JsValue>;
+}
+
+/// A trap unwinds nothing, so what the reader had allocated is lost. The engine itself is whole,
+/// since a reader that is guarded touches no state but its own.
+#[wasm_bindgen(start)]
+fn start() {
+    mode13h::formats::set_panic_guard(|work| _ = call_catching(work));
+}
+
+#[wasm_bindgen]
 pub fn catalogue() -> Result<String, String> {
     Ok(browser::catalogue(&CATALOGUE).map_err(fault)?.to_string())
 }

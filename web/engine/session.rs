@@ -1,7 +1,5 @@
 //! A session, in the terms that JavaScript has.
 
-use std::path::PathBuf;
-
 use glam::{uvec2, vec2};
 use mode13h::browser::{self, Framing, Painter};
 use mode13h::{Event, Press, Session, Show};
@@ -17,18 +15,22 @@ pub struct WebFiles(pub(crate) Show);
 impl WebFiles {
     #[wasm_bindgen(constructor)]
     pub fn new(files: Vec<WebFile>) -> Self {
-        Self(Show::new(&CATALOGUE).with_files(files.into_iter().map(|file| (file.0, file.1))))
+        Self(Show::new(&CATALOGUE).with_files(files.into_iter().map(|it| (it.name.into(), it.bytes))))
     }
 }
 
-#[wasm_bindgen]
-pub struct WebFile(pub(crate) PathBuf, pub(crate) Vec<u8>);
+#[wasm_bindgen(getter_with_clone)]
+#[derive(Clone)]
+pub struct WebFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
 
 #[wasm_bindgen]
 impl WebFile {
     #[wasm_bindgen(constructor)]
     pub fn new(name: String, bytes: Vec<u8>) -> Self {
-        Self(name.into(), bytes)
+        Self { name, bytes }
     }
 }
 

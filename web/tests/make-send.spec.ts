@@ -12,6 +12,7 @@ import {
   openTemplate,
   photo,
   saved,
+  unfold,
   way,
   written,
 } from "./make-support";
@@ -27,6 +28,11 @@ function tinyReel(): [reel: string, ...files: string[]] {
   return [written("tiny.toml", reel), ...files];
 }
 
+function cargoOf(path: string) {
+  const cargo = /<script id="cargo"[^>]*>([^<]*)/.exec(readFileSync(path, "utf8"))?.[1] ?? "";
+  return unzipSync(Buffer.from(cargo, "base64"));
+}
+
 test("the web page plays from the disk, with its files and its sound", async ({
   page,
   context,
@@ -34,8 +40,7 @@ test("the web page plays from the disk, with its files and its sound", async ({
   const files = tinyReel();
   await openFiles(page, ...files);
   const path = await saved(await way(page, "A web page"));
-  const cargo = /<script id="cargo"[^>]*>([^<]*)/.exec(readFileSync(path, "utf8"))?.[1] ?? "";
-  const licences = unzipSync(Buffer.from(cargo, "base64"))["licences.txt"] ?? [];
+  const licences = cargoOf(path)["licences.txt"] ?? [];
   expect(Buffer.from(licences).toString()).toContain("preact");
   await context.setOffline(true);
   await page.addInitScript(() => {
@@ -51,6 +56,46 @@ test("the web page plays from the disk, with its files and its sound", async ({
   await expectFrame(page, 0.5, [files[0]]);
   await page.getByRole("button", { name: "Tap to play" }).click();
   await expect(page.locator("#heard")).toBeAttached();
+});
+
+test("the web page has no metadata, file names or comments", async ({ page }) => {
+  const [secret, jpeg] = ["Baker-Street", readFileSync(photo("plain.jpg"))];
+  const comment = Buffer.from([0xff, 0xfe, 0, secret.length + 2, ...Buffer.from(secret)]);
+  const song = test.info().outputPath("song.m4a");
+  const tags = ["-metadata", `comment=${secret}`, "-metadata", `artist=${secret}`];
+  execFileSync("ffmpeg", ["-v", "error", "-f", "lavfi", "-i", "sine=d=2", ...tags, song]);
+  const reel = `# ${secret}\nmusic = "song.m4a"\n[[part]]\neffect = "still"\npicture = "${secret}.jpg"`;
+  const files = [
+    written("mine.toml", reel),
+    written(`${secret}.jpg`, Buffer.concat([jpeg.subarray(0, 2), comment, jpeg.subarray(2)])),
+    song,
+  ] as const;
+  await openFiles(page, ...files);
+  const path = await saved(await way(page, "A web page"));
+  const inside = Object.entries(cargoOf(path));
+  expect(inside.filter(([name]) => name.startsWith("files/"))).toHaveLength(2);
+  for (const [name, bytes] of inside) {
+    expect(name.includes(secret) || Buffer.from(bytes).includes(secret), name).toBe(false);
+  }
+  await page.goto(pathToFileURL(path).href);
+  await expectFrame(page, 0.5, [files[0]]);
+});
+
+test("a copy to keep leaves out a replaced photo, even while the reel has a fault", async ({
+  page,
+}) => {
+  const reel = 'picture = "old.png"\n[[part]]\neffect = "still"\npicture = "new.png"';
+  await openFiles(page, written("mine.toml", reel), photo("old.png"), photo("new.png"));
+  const photos = async () => {
+    const zip = readFileSync(await saved(await way(page, "A copy to keep")));
+    await page.keyboard.press("Escape");
+    return Object.keys(unzipSync(zip)).filter((name) => name.endsWith(".png"));
+  };
+  expect(await photos()).toEqual(["new.png"]);
+  await unfold(page, "The reel's text");
+  await page.locator(".cm-content").fill('[[part]\neffect = "still"\npicture = "new.png"');
+  await expect(page.getByRole("alert")).toBeVisible();
+  expect(await photos()).toEqual(["new.png"]);
 });
 
 test("a GIF is the desktop's, byte for byte", async ({ page }) => {

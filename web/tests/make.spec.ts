@@ -1,6 +1,8 @@
 // Making an intro: fields, controls, text and files, and keeping them.
 
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import {
   button,
@@ -204,6 +206,24 @@ test("work is kept when the engine dies", async ({ page }) => {
   await expectKept(page);
   await button(page, "Start again").click();
   await expectFrame(page, 5, ["--template=birthday", "--title=Fatal, and after"]);
+});
+
+test("a file that makes its reader panic costs only that file", async ({ page }) => {
+  const mask = `<svg xmlns="http://www.w3.org/2000/svg" width="2" height="1">
+    <mask id="m" x="0" width="1e-38"><rect width="2" height="1"/></mask>
+    <rect x="1" width="1" height="1" mask="url(#m)"/></svg>`;
+  // A value of this Vorbis stream's floor is zero, which the decoder divides by in its 11th packet.
+  const song = written("song.ogg", readFileSync(join(import.meta.dirname, "bad-floor.ogg")));
+  const reel = (picture: string) =>
+    `music = "song.ogg"\n[[part]]\neffect = "still+scope"\npicture = "${picture}"`;
+  const mine = written("mine.toml", reel("us.png"));
+  await openFiles(page, mine, song, photo("us.png"), written("mask.svg", mask));
+  await expectFrame(page, 0.2, [mine]);
+  await unfold(page, "The reel's text");
+  await editorOf(page).fill(reel("mask.svg"));
+  await expect(page.getByRole("alert")).toContainText("mask.svg: it is damaged");
+  await editorOf(page).fill(reel("us.png"));
+  await expectFrame(page, 0.4, [mine]);
 });
 
 test("typing and sliding never stop the sound", async ({ page }) => {

@@ -10,7 +10,8 @@ use crate::output::program;
 use crate::player::{Recipe, RecipeBasis};
 
 /// These say how a show is watched, and so suit any show.
-const OF_THE_DISPLAY: [&str; 11] = [
+const OF_THE_DISPLAY: [&str; 12] = [
+    "allow-flashing",
     "crt",
     "fps",
     "fullscreen",
@@ -44,6 +45,11 @@ impl Invocation {
             }
         }
         Self(typed)
+    }
+
+    /// The long name of each flag, and an empty one for each file.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_deref().unwrap_or_default())
     }
 
     /// This command as a recipe changes it, in a line that can be pasted.

@@ -15,6 +15,7 @@ mod obj;
 mod plg;
 mod shape;
 mod stl;
+mod strip;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -26,6 +27,7 @@ mod words;
 use anyhow::{Context, Result, ensure};
 use format::ModelFormat;
 use shape::Shape;
+pub(crate) use strip::stripped;
 
 use super::File;
 use crate::scene::Mesh;

@@ -96,7 +96,7 @@ fn every_companion_is_noted_whether_or_not_it_is_read() {
     let file = square(format!("{MTL}map_Bump -bm 2 bumps.png\nnewmtl spare\nmap_Kd spare.png"));
     load_model(&file).unwrap();
     let names = ["a.mtl", "a.obj", "bumps.png", "my skin.png", "spare.png"];
-    assert_eq!(file.source().named(), names.map(|name| PathBuf::from("in").join(name)));
+    assert_eq!(file.source().named(), names.map(|name| PathBuf::from("in").join(name)).into());
     assert_eq!(file.source().take_warnings(), [""; 0]);
 }
 

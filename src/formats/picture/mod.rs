@@ -23,6 +23,7 @@ mod profile;
 mod quantize;
 mod resample;
 mod retouch;
+mod strip;
 mod svg;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -38,3 +39,4 @@ pub use load::load_picture;
 pub(crate) use load::{PictureSettings, describe, load_picture_with};
 pub(crate) use quantize::quantize;
 pub use retouch::Cutout;
+pub(crate) use strip::stripped;

@@ -10,6 +10,7 @@ mod mp4;
 mod packets;
 mod resampler;
 mod riff;
+mod strip;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -40,6 +41,7 @@ impl Recording {
         tags.read_id3(file.bytes());
         let bytes = nanomp3::strip_tags(file.bytes());
         let packets = without_panic(|| match riff::Dialect::of(bytes) {
+            _ if format == TuneFormat::Stripped => strip::read(file.bytes(), &mut tags),
             Some((dialect, chunks)) => wav::read(dialect, chunks, &mut tags),
             None if format == TuneFormat::Mp3 && free_format::is_one(bytes) => {
                 free_format::read(bytes)
@@ -55,6 +57,11 @@ impl Recording {
             file.warn("it is damaged or cut short; playing what there is");
         }
         Ok(Self { packets: packets.into(), tags })
+    }
+
+    /// A file of its sound, with these tags in place of its own.
+    pub fn stripped(&self, tags: &Tags) -> Result<Vec<u8>> {
+        strip::write(&self.packets, tags)
     }
 
     pub fn length(&self) -> Time {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 
 use super::Recorder;
-use super::whole_file::{Draft, cant_write};
+use super::whole_file::{Draft, Target, cant_write};
 use crate::output::gif::SHORTEST_DELAY;
 use crate::output::{Canvas, Delays, GifStream};
 use crate::vga::Screen;
@@ -24,13 +24,13 @@ impl Gif {
     pub const MOST_FPS: u32 = 100 / SHORTEST_DELAY as u32;
 
     /// A file for this many frames, which together last `seconds`.
-    pub fn start(path: &Path, canvas: Canvas, frames: u64, seconds: f64) -> Result<Self> {
+    pub fn start(target: &Target, canvas: Canvas, frames: u64, seconds: f64) -> Result<Self> {
         Ok(Self {
-            path: path.into(),
+            path: target.path.clone(),
             canvas,
             delays: Delays::new(frames, seconds),
             stream: None,
-            draft: Draft::of(path).with_context(|| cant_write(path))?,
+            draft: Draft::of(target).with_context(|| cant_write(&target.path))?,
         })
     }
 

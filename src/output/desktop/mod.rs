@@ -3,6 +3,7 @@
 pub mod cleanup;
 mod display;
 mod gif_file;
+mod mark;
 mod png;
 pub mod program;
 mod progress;
@@ -23,6 +24,7 @@ pub use speaker::Speaker;
 pub use terminal::Terminal;
 pub use video::{Container, Encoding, Quality, Video};
 pub use wav::Wav;
+pub use whole_file::{Overwrite, Target};
 pub use window::Window;
 
 pub use self::png::{Numbering, Png, PngSequence, save_screenshot};

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::whole_file::{Draft, DraftFolder, cant_write, folder_of};
+use super::mark::PNG_KEYWORD;
+use super::whole_file::{Draft, DraftFolder, Overwrite, Target, cant_write, folder_of};
 use super::{Recorder, program, stderr};
 use crate::output::indexed::{Enlarger, rgb_table};
-use crate::output::{Canvas, Surround, TrueColor};
+use crate::output::{Canvas, SOFTWARE, Surround, TrueColor};
 use crate::vga::Screen;
 
 /// Makes the bytes of PNG files. They are indexed, unless the CRT look or a glow needs more colours.
@@ -28,13 +29,13 @@ impl Png {
         }
     }
 
-    pub fn save(&mut self, screen: &Screen, path: &Path) -> Result<()> {
+    pub fn save(&mut self, screen: &Screen, target: &Target) -> Result<()> {
         let mut save = || {
-            let draft = Draft::of(path)?;
+            let draft = Draft::of(target)?;
             draft.file().write_all(&self.encode(screen)?)?;
             anyhow::Ok(draft.publish()?)
         };
-        save().map(drop).with_context(|| cant_write(path))
+        save().map(drop).with_context(|| cant_write(&target.path))
     }
 
     fn encode(&mut self, screen: &Screen) -> Result<Vec<u8>> {
@@ -44,6 +45,7 @@ impl Png {
         };
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
+        encoder.add_text_chunk(PNG_KEYWORD.into(), SOFTWARE.into())?;
         let pixels = match self {
             Self::Indexed(enlarger) => {
                 let (screen, bars) = enlarger.with_bars(screen);
@@ -76,7 +78,8 @@ pub fn save_screenshot(screen: &Screen, canvas: Canvas) -> Result<PathBuf> {
     let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
     // An empty file claims the name, in case another run is after it too.
     File::create_new(&path).context("can't save a screenshot here")?;
-    let saved = Png::new(canvas, false).save(screen, &path);
+    let target = Target { path: path.clone(), overwrite: Overwrite::Ours };
+    let saved = Png::new(canvas, false).save(screen, &target);
     saved.inspect_err(|_| drop(std::fs::remove_file(&path)))?;
     Ok(path)
 }
@@ -138,8 +141,8 @@ pub struct PngSequence {
 }
 
 impl PngSequence {
-    pub fn start(numbering: Numbering, png: Png) -> Result<Self> {
-        let drafts = DraftFolder::of(&numbering.folder);
+    pub fn start(numbering: Numbering, overwrite: Overwrite, png: Png) -> Result<Self> {
+        let drafts = DraftFolder::of(Target { path: numbering.folder.clone(), overwrite });
         let drafts = drafts.with_context(|| cant_write(&numbering.path(0)))?;
         Ok(Self { numbering, png, drafts, frames: 0, bytes: 0 })
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::whole_file::{Draft, cant_write};
+use super::mark::wav_info;
+use super::whole_file::{Draft, Target, cant_write};
 use crate::music::{RATE, Sample};
 
 /// A WAV counts its bytes in 32 bits, which would run out soon after.
@@ -19,10 +20,11 @@ pub struct Wav {
 
 impl Wav {
     /// Exactly so many samples must follow.
-    pub fn start(path: &Path, samples: u64) -> Result<Self> {
+    pub fn start(target: &Target, samples: u64) -> Result<Self> {
+        let path = &target.path;
         let too_long = "the sound is over the limit of six hours";
         ensure!(samples <= MOST_SAMPLES, "{}: {too_long}", cant_write(path));
-        let draft = Draft::of(path).with_context(|| cant_write(path))?;
+        let draft = Draft::of(target).with_context(|| cant_write(path))?;
         let wav = Self { path: path.into(), draft };
         wav.write_bytes(&header(samples as u32 * SAMPLE_BYTES))?;
         Ok(wav)
@@ -40,6 +42,7 @@ impl Wav {
 
     /// Gives its size in bytes.
     pub fn finish(self) -> Result<u64> {
+        self.write_bytes(&wav_info())?;
         self.draft.publish().with_context(|| cant_write(&self.path))
     }
 
@@ -63,5 +66,5 @@ fn header(data_bytes: u32) -> Vec<u8> {
     let wave =
         [b"WAVE".into(), chunk(b"fmt ", format.len() as u32), format, chunk(b"data", data_bytes)]
             .concat();
-    [chunk(b"RIFF", wave.len() as u32 + data_bytes), wave].concat()
+    [chunk(b"RIFF", (wave.len() + wav_info().len()) as u32 + data_bytes), wave].concat()
 }

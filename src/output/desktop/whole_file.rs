@@ -1,4 +1,4 @@
-//! Files that appear only once they are whole.
+//! Files that appear only once they are whole, and never in place of a file that isn't ours.
 
 use std::fs::File;
 use std::io::{Error, ErrorKind, Result};
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{Builder, NamedTempFile};
 
 use super::cleanup::{Cleanup, uninterrupted};
+use super::mark;
 
 const HIDDEN: &str = ".draft-";
 /// An ffmpeg from a Snap is kept from hidden files that lie directly in the home folder.
@@ -14,26 +15,61 @@ const AT_HOME: &str = "draft-";
 /// A longer chain of symbolic links is taken for a loop.
 const MOST_LINKS: usize = 40;
 
+/// Which files an export may replace. A read-only one is never among them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overwrite {
+    /// Empty ones, and earlier exports.
+    Ours,
+    Any,
+}
+
+/// Where an export is to go.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub path: PathBuf,
+    pub overwrite: Overwrite,
+}
+
+impl Target {
+    /// The file that writing would reach through any links, if it is new or may be replaced.
+    pub fn resolve(&self) -> Result<PathBuf> {
+        let step = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+        let chain = std::iter::successors(Some(self.path.clone()), step);
+        let path = chain.take(MOST_LINKS).last().unwrap_or_default();
+        let Ok(found) = path.symlink_metadata() else { return Ok(path) };
+        let refusal = if found.is_dir() {
+            "a folder has that name"
+        } else if !found.is_file() {
+            "it isn't an ordinary file"
+        } else if found.permissions().readonly() {
+            // A rename would get past the file's mode, so it is checked here.
+            "it is read-only"
+        } else if self.overwrite == Overwrite::Ours && found.len() > 0 && !mark::is_ours(&path) {
+            let refusal = "there is a file of that name, which mode13h didn't write; choose \
+                           another name, or add --force to replace it";
+            return Err(Error::new(ErrorKind::AlreadyExists, refusal));
+        } else {
+            return Ok(path);
+        };
+        Err(Error::other(refusal))
+    }
+}
+
 /// A file that is to be renamed when it is done. Until then, any end of the run deletes it.
 pub struct Draft {
     file: File,
     path: PathBuf,
-    target: PathBuf,
+    target: Target,
     _deletion: Cleanup,
 }
 
 impl Draft {
     /// It lies beside `target`, since only a rename within one disk is a single step.
-    pub fn of(target: &Path) -> Result<Self> {
-        let target = &behind_links(target)?;
+    pub fn of(target: &Target) -> Result<Self> {
+        let target = Target { path: target.resolve()?, ..*target };
         let held = uninterrupted();
-        let (file, path) = create_beside(target).map_err(plainly)?.into_parts();
-        Ok(Self {
-            file,
-            path: path.to_path_buf(),
-            target: target.into(),
-            _deletion: held.later(|| drop(path)),
-        })
+        let (file, path) = create_beside(&target.path).map_err(plainly)?.into_parts();
+        Ok(Self { file, path: path.to_path_buf(), target, _deletion: held.later(|| drop(path)) })
     }
 
     pub fn file(&self) -> &File {
@@ -49,7 +85,8 @@ impl Draft {
     pub fn publish(self) -> Result<u64> {
         // Some disks admit to being full only now.
         self.file.sync_all()?;
-        replace(&self.path, &self.target)?;
+        // Someone may have saved a file under that name meanwhile.
+        replace(&self.path, &self.target.resolve()?)?;
         Ok(self.file.metadata()?.len())
     }
 }
@@ -57,31 +94,33 @@ impl Draft {
 /// Like a [`Draft`], for many files that are to appear together in a folder that may not exist yet.
 pub struct DraftFolder {
     path: PathBuf,
-    target: PathBuf,
+    target: Target,
     _deletion: Cleanup,
 }
 
 impl DraftFolder {
-    pub fn of(target: &Path) -> Result<Self> {
-        let existing = target.ancestors().find(|folder| folder.exists());
+    pub fn of(target: Target) -> Result<Self> {
+        let existing = target.path.ancestors().find(|folder| folder.exists());
         let held = uninterrupted();
         let made = Builder::new().prefix(HIDDEN).tempdir_in(existing.unwrap_or(Path::new(".")));
         let folder = made.map_err(plainly)?;
         let path = folder.path().into();
-        Ok(Self { path, target: target.into(), _deletion: held.later(|| drop(folder)) })
+        Ok(Self { path, target, _deletion: held.later(|| drop(folder)) })
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        behind_links(&self.target.join(name))?;
+        self.resolve(name)?;
         let _held = uninterrupted();
         std::fs::write(self.path.join(name), bytes)
     }
 
-    pub fn publish(&self, mut names: impl Iterator<Item = String>) -> Result<()> {
+    /// If any of the files may not be replaced, none is.
+    pub fn publish(&self, names: impl Iterator<Item = String>) -> Result<()> {
+        let moves = names.map(|name| Ok((self.path.join(&name), self.resolve(&name)?)));
+        let moves: Vec<_> = moves.collect::<Result<_>>()?;
         let _held = uninterrupted();
-        std::fs::create_dir_all(&self.target)?;
-        names.try_for_each(|name| {
-            let (draft, target) = (self.path.join(&name), behind_links(&self.target.join(&name))?);
+        std::fs::create_dir_all(&self.target.path)?;
+        moves.into_iter().try_for_each(|(draft, target)| {
             match replace(&draft, &target) {
                 // A link may lead to another disk.
                 Err(error) if error.kind() == ErrorKind::CrossesDevices => {
@@ -92,6 +131,10 @@ impl DraftFolder {
                 result => result,
             }
         })
+    }
+
+    fn resolve(&self, name: &str) -> Result<PathBuf> {
+        Target { path: self.target.path.join(name), ..self.target }.resolve()
     }
 }
 
@@ -121,19 +164,6 @@ pub fn folder_of(path: &Path) -> &Path {
 /// The context of every error on the way to a file.
 pub fn cant_write(path: &Path) -> String {
     format!("can't write {}", path.display())
-}
-
-/// The file that writing to `path` would reach, which need not exist yet. A folder or a device is
-/// refused now, and not after all the work.
-fn behind_links(path: &Path) -> Result<PathBuf> {
-    let steps = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
-    let target = std::iter::successors(Some(path.to_owned()), steps).take(MOST_LINKS).last();
-    let target = target.unwrap_or_default();
-    match target.symlink_metadata() {
-        Ok(found) if found.is_dir() => Err(Error::other("a folder has that name")),
-        Ok(found) if !found.is_file() => Err(Error::other("it isn't an ordinary file")),
-        _ => Ok(target),
-    }
 }
 
 /// Renames a draft. It takes over the owner and the permissions of the file that it replaces.

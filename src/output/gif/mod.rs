@@ -13,10 +13,10 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
 use frame::Packer;
-use gif::{Encoder, Frame, Repeat};
+use gif::{Encoder, Extension, Frame, Repeat};
 
-use super::Canvas;
 use super::indexed::Enlarger;
+use super::{Canvas, SOFTWARE};
 use crate::vga::Screen;
 
 /// Delays are in hundredths of a second. Viewers show a frame with a shorter delay for much longer.
@@ -45,6 +45,7 @@ impl<W: Write> GifStream<W> {
         let (packer, first) = Packer::beginning_with(&screen, bars, enlarger);
         let mut encoder = Encoder::new(sink, first.width, first.height, &packer.shared_colors())?;
         encoder.set_repeat(Repeat::Infinite)?;
+        encoder.write_raw_extension(Extension::Comment.into(), &[SOFTWARE.as_bytes()])?;
         encoder.write_lzw_pre_encoded_frame(&Frame { delay: delays.next(), ..first })?;
         let threads = thread::available_parallelism().map_or(0, usize::from).min(MOST_THREADS);
         let (packer, batch) = (Arc::new(packer), vec![screen]);

@@ -46,8 +46,8 @@ impl Taping {
     /// A frame that fills `size`, as bytes of blue, green, red and nothing.
     pub fn picture(&mut self, frame: u64, size: UVec2) -> Result<&[u8]> {
         let canvas = Canvas { picture: size, ..self.sizing().fit(size) };
-        self.session.seek(self.export.time_of(frame));
-        let screen = &self.session.render()?.screen;
+        let (time, elapsed) = (self.export.time_of(frame), self.export.frame_length());
+        let screen = &self.session.render_next(time, elapsed)?.screen;
         let video = self.video.get_or_insert_with(|| TrueColor::new(canvas, false));
         Ok(bytemuck::cast_slice(video.show(screen)))
     }
@@ -56,8 +56,8 @@ impl Taping {
     pub fn add_to_gif(&mut self, frame: u64, scale: u32) -> Result<()> {
         let canvas = self.sizing().canvas(scale);
         let delays = Delays::new(self.frames(), self.export.duration);
-        self.session.seek(self.export.time_of(frame));
-        let screen = &self.session.render()?.screen;
+        let (time, elapsed) = (self.export.time_of(frame), self.export.frame_length());
+        let screen = &self.session.render_next(time, elapsed)?.screen;
         match &mut self.gif {
             Some(gif) => gif.add(screen)?,
             None => self.gif = Some(GifStream::begin(Vec::new(), canvas, delays, screen)?),

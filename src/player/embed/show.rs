@@ -88,6 +88,7 @@ impl Show {
             seed: 0,
             start: Time::ZERO,
             is_live: true,
+            allows_flashing: false,
         })
     }
 

@@ -30,6 +30,11 @@ impl Export {
         Time::from_seconds(self.speed * frames as f64 / f64::from(self.fps))
     }
 
+    /// How long a frame is seen for.
+    pub fn frame_length(&self) -> Time {
+        Time::from_seconds(1.0 / f64::from(self.fps))
+    }
+
     /// The sound that goes with its frames.
     pub fn excerpt(&self) -> Excerpt {
         let (length, slack) = (self.span(self.frames()), self.span(1));

@@ -1,14 +1,12 @@
 //! The export loops: frames at exact times, as fast as they can be made, and their sound.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::excerpt::Excerpt;
 use super::frames::Export;
 use super::seam::Seam;
 use crate::music::{RATE, Soundtrack};
-use crate::output::{Recorder, Wav, stderr};
+use crate::output::{Recorder, Target, Wav, stderr};
 use crate::player::SessionCore;
 
 impl Export {
@@ -16,8 +14,7 @@ impl Export {
     pub fn run(&self, mut session: SessionCore, mut recorder: Box<dyn Recorder>) -> Result<u64> {
         let mut seam = self.looped.then(|| Seam::new(*self, &session));
         for frame in 0..self.frames() {
-            session.seek(self.time_of(frame));
-            let sheet = session.render()?;
+            let sheet = session.render_next(self.time_of(frame), self.frame_length())?;
             let sheet = match &mut seam {
                 Some(seam) => seam.hide(frame, sheet)?,
                 None => sheet,
@@ -30,8 +27,8 @@ impl Export {
 }
 
 impl Excerpt {
-    pub fn record(&self, soundtrack: &Soundtrack, path: &Path) -> Result<Wav> {
-        let wav = Wav::start(path, self.length.samples(RATE))?;
+    pub fn record(&self, soundtrack: &Soundtrack, target: &Target) -> Result<Wav> {
+        let wav = Wav::start(target, self.length.samples(RATE))?;
         self.play(soundtrack, |block| wav.write(block))?;
         Ok(wav)
     }

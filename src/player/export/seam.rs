@@ -57,8 +57,7 @@ impl Seam {
             return Ok(sheet);
         };
         let is_transparent = self.twin.reel().is_transparent();
-        self.twin.seek(time);
-        let twin = self.twin.render()?;
+        let twin = self.twin.render_next(time, export.frame_length())?;
         let [old, new] = if frame < opening { [twin, sheet] } else { [sheet, twin] };
         // The frames on either side of the seam are pure, unless the dissolve straddles it.
         let progress = (step + u64::from(closing > 0)) as f32 / (closing + opening) as f32;

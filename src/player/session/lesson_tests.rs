@@ -57,6 +57,7 @@ fn session(reel: &str) -> Result<SessionCore> {
         seed: 0,
         start: Time::ZERO,
         is_live: true,
+        allows_flashing: false,
     })
 }
 
@@ -91,7 +92,7 @@ fn only_an_effects_own_name_reaches_a_hidden_option() {
 #[test]
 fn a_printed_lesson_plays_the_same_and_no_bare_key_moves_its_caption() {
     let mut lesson = session(&CATALOGUE.lessons(None).unwrap()).unwrap();
-    let printed = lesson.reel().to_toml(Rules::default()).unwrap();
+    let printed = lesson.reel().to_toml(Rules::default(), &|name| name).unwrap();
     let mut copy = session(&format!("x = 170\nsize = 2\n{printed}")).unwrap();
     for level in [1, 2] {
         assert_eq!([&mut lesson, &mut copy].map(|show| after(show, 3.0)[0]), [level; 2]);

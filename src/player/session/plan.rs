@@ -19,10 +19,12 @@ pub struct Plan {
     /// Whether someone is watching. Then a key leads on from a lone part through the catalogue, and
     /// a file that turns out to be unreadable costs only its part.
     pub is_live: bool,
+    /// Whether the flash limiter is off.
+    pub allows_flashing: bool,
 }
 
 impl Plan {
-    pub(super) fn reel(&self) -> Result<Reel> {
+    pub fn reel(&self) -> Result<Reel> {
         let Self { catalogue, assets, script, overrides, .. } = self;
         let mut reel = Reel::new(script, overrides, catalogue, assets)?;
         if self.is_live {

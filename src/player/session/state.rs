@@ -10,6 +10,7 @@ use super::plan::Plan;
 use super::recipe::Recipe;
 use super::tinkering::Changes;
 use crate::math::Time;
+use crate::player::flash::FlashLimiter;
 use crate::reel::{Cue, Playhead, Reel, Rehearsal, Sheet, Stage, Transition, Way};
 
 /// After a reload, simulations replay this much, not the hours that a part may have run.
@@ -21,6 +22,7 @@ pub struct SessionCore {
     pub(super) plan: Plan,
     pub(super) playhead: Playhead,
     pub(super) stage: Stage,
+    pub(super) limiter: Box<FlashLimiter>,
     pub(super) panels: Panels,
     pub(super) preferences: Preferences,
     pub(super) is_paused: bool,
@@ -67,6 +69,7 @@ impl SessionCore {
         Self {
             playhead,
             stage: Stage::new(plan.seed, plan.is_live),
+            limiter: Box::default(),
             panels: Panels::default(),
             preferences: Preferences::default(),
             is_paused: false,
@@ -107,6 +110,7 @@ impl SessionCore {
         (self.panels.pick, self.changes) = (None, Changes::None);
         self.rendered = Some(playhead.current());
         (self.plan, self.playhead, self.stage) = (plan, playhead, stage);
+        self.limit_flashes();
         Ok(())
     }
 
@@ -145,6 +149,7 @@ impl SessionCore {
     /// Tells it how much of the viewer's time has passed.
     pub fn advance(&mut self, elapsed: Time) {
         self.panels.age(elapsed);
+        self.limiter.advance(elapsed);
         if !self.is_paused {
             self.play(elapsed);
         }
@@ -156,8 +161,9 @@ impl SessionCore {
         self.end_lesson_if_over();
     }
 
-    /// Goes to a show time, forward or back.
+    /// Goes to a show time, forward or back. What was seen before has no say in the frame there.
     pub fn seek(&mut self, position: Time) {
+        *self.limiter = FlashLimiter::default();
         if self.panels.pick.take().is_some() {
             self.playhead.set_held(false);
         }
@@ -180,7 +186,22 @@ impl SessionCore {
         self.playhead.skip(Way::Next, Transition::Cut);
     }
 
-    /// Draws the picture at the playhead, with nothing written over it.
+    /// Draws the frame of an export that comes `elapsed` of the viewer's time after the last.
+    pub fn render_next(&mut self, position: Time, elapsed: Time) -> Result<&Sheet> {
+        self.playhead.seek(position);
+        self.render()?;
+        self.limiter.advance(elapsed);
+        self.limit_flashes();
+        Ok(self.picture())
+    }
+
+    fn limit_flashes(&mut self) {
+        if !self.plan.allows_flashing {
+            self.limiter.limit(&mut self.stage.frame_mut().screen, self.playhead.reel().view());
+        }
+    }
+
+    /// Draws the picture at the playhead, as it is before the flash limiter and any panels.
     pub fn render(&mut self) -> Result<&Sheet> {
         let sheet = self.stage.render(&self.playhead);
         self.rendered = sheet.is_ok().then(|| self.playhead.current());
@@ -197,6 +218,7 @@ impl SessionCore {
         while let Err(error) = self.render() {
             self.take_back(error)?;
         }
+        self.limit_flashes();
         if self.stage.is_broken(cue) {
             self.playhead.skip(Way::Next, Transition::Fade);
         }

@@ -87,6 +87,7 @@ fn plan(reel: &str) -> Result<Plan> {
         seed: 0,
         start: Time::ZERO,
         is_live: true,
+        allows_flashing: false,
     })
 }
 

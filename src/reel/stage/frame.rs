@@ -66,6 +66,10 @@ impl Stage {
         &self.frame
     }
 
+    pub fn frame_mut(&mut self) -> &mut Sheet {
+        &mut self.frame
+    }
+
     /// A layer of a part, by its height in the stack, if it is running.
     pub fn layer(&self, cue: Cue, height: usize) -> Option<&RunningLayer> {
         self.cast.get(cue, height)

@@ -23,7 +23,7 @@ fn decoded(bytes: &[u8]) -> Sound {
 
 pub fn ours(sandbox: &Sandbox, arguments: &str) -> Sound {
     sandbox.run(&format!("{arguments} -o out.wav"), 0);
-    decoded(&std::fs::read(sandbox.path("out.wav")).unwrap()[44..])
+    decoded(&sandbox.sound("out.wav"))
 }
 
 pub fn libopenmpts(file: &Path) -> Sound {

@@ -4,12 +4,15 @@ mod document;
 mod sheet;
 mod taping;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
+use mode13h::Parcel;
 use mode13h::browser::{self, Address, KeyLine, Worksheet};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use crate::session::WebFile;
+use crate::session::{WebFile, WebFiles};
 use crate::{CATALOGUE, fault};
 
 #[wasm_bindgen]
@@ -48,9 +51,24 @@ pub fn swap_parts(text: &str, one: usize, other: usize) -> Result<String, String
 }
 
 #[wasm_bindgen(js_name = filesUsed)]
-pub fn files_used(text: &str, files: Vec<WebFile>) -> Result<Vec<String>, String> {
-    let files = files.into_iter().map(|WebFile(name, bytes)| (name, bytes)).collect();
-    Worksheet::files_used(text, files, &CATALOGUE).map_err(fault)
+pub fn files_used(text: &str, files: &WebFiles) -> Result<Vec<String>, String> {
+    let used = files.0.clone().with_reel(text).and_then(|show| show.files_used()).map_err(fault)?;
+    Ok(used.iter().map(|path| path.to_string_lossy().into()).collect())
+}
+
+/// A reel and its files, with only what is seen and heard.
+#[wasm_bindgen(getter_with_clone)]
+pub struct WebParcel {
+    pub reel: String,
+    pub files: Vec<WebFile>,
+}
+
+#[wasm_bindgen]
+pub fn parcel(text: &str, files: &WebFiles) -> Result<WebParcel, String> {
+    let show = files.0.clone().with_reel(text);
+    let Parcel { reel, files } = show.and_then(|show| show.parcel()).map_err(fault)?;
+    let file = |(name, bytes): (PathBuf, _)| WebFile::new(name.to_string_lossy().into(), bytes);
+    Ok(WebParcel { reel, files: files.into_iter().map(file).collect() })
 }
 
 #[wasm_bindgen(js_name = sameName)]

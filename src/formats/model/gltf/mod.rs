@@ -12,7 +12,7 @@ mod primitive;
 mod tests;
 
 use anyhow::{Context, Result, ensure};
-pub use container::is_binary;
+pub use container::{is_binary, open};
 use document::Document;
 use json::{item, list};
 use material::Appearances;

@@ -3,6 +3,7 @@
 mod bulk;
 mod cost;
 mod links;
+mod strip;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use glam::{UVec2, Vec2, vec2};
 use image::RgbaImage;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Tree, roxmltree};
+pub use strip::stripped;
 
 use super::resample::{Crop, Region};
 use super::retouch::Retouch;

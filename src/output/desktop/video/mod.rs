@@ -4,7 +4,7 @@ mod encoder;
 mod ffmpeg;
 mod planes;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 pub use encoder::Encoding;
@@ -12,9 +12,9 @@ use ffmpeg::{Ffmpeg, file, words};
 use glam::UVec2;
 use planes::Planes;
 
-use super::whole_file::{Draft, cant_write};
+use super::whole_file::{Draft, Target, cant_write};
 use super::{Recorder, Wav};
-use crate::output::{Canvas, Surround, TrueColor};
+use crate::output::{Canvas, SOFTWARE, Surround, TrueColor};
 use crate::vga::Screen;
 
 /// Left alone, ffmpeg doesn't say what the numbers mean, and players have to guess. Older versions
@@ -60,13 +60,14 @@ pub struct Video {
 
 impl Video {
     pub fn start(
-        path: &Path,
+        target: &Target,
         canvas: Canvas,
         fps: u32,
         Encoding { quality, options }: Encoding,
         sound: Option<Wav>,
     ) -> Result<Self> {
-        let draft = Draft::of(path).with_context(|| cant_write(path))?;
+        let path = &target.path;
+        let draft = Draft::of(target).with_context(|| cant_write(path))?;
         let UVec2 { x, y } = canvas.size;
         let has_alpha = canvas.surround == Surround::Clear;
         let layout = if has_alpha { "yuva420p" } else { "yuv420p" };
@@ -75,6 +76,7 @@ impl Video {
         if let Some(sound) = &sound {
             inputs.extend(words("-f wav -i").chain([file(sound.draft_path())]));
         }
+        let options = format!("{options} -metadata encoding_tool={SOFTWARE}");
         let output = words(COLORS).chain(words(&options)).chain([file(draft.path())]);
         let ffmpeg =
             Ffmpeg::start(inputs.into_iter().chain(output)).with_context(|| cant_write(path))?;

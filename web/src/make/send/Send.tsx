@@ -16,7 +16,10 @@ export function Send({ studio, onClose }: { studio: Studio; onClose: () => void 
   const fault = studio.fault.value;
   const copy = (
     <Export studio={studio} title="A copy to keep" action="Pack it up" order={{ kind: "reel" }}>
-      <p>The reel and its files, to open here again or to play with mode13h on a desktop.</p>
+      <p>
+        The reel and its files, to open here again or to play with mode13h on a desktop. It has your
+        originals, and a photo may say where it was taken.
+      </p>
     </Export>
   );
   if (fault || !outline) {

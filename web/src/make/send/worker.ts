@@ -1,6 +1,6 @@
 // Makes one file, away from the page.
 
-import { filesUsed, WebFiles, WebTaping } from "../../../generated/engine";
+import { filesUsed, parcel, WebFiles, WebTaping } from "../../../generated/engine";
 import { forEngine, startEngine } from "../../engine/reel-session";
 import type { Files } from "../../engine/show";
 import { attempt, messageOf } from "../trouble";
@@ -28,8 +28,8 @@ async function make(job: Job): Promise<File> {
   const { name, text } = job;
   const file = (content: ArrayBuffer | Uint8Array | string, extension: string, type: string) =>
     new File([content as BlobPart], `${name}.${extension}`, { type });
-  const tape = (seconds: number, fps: number) =>
-    new WebTaping(text, new WebFiles(forEngine(job.files)), seconds, fps);
+  const given = new WebFiles(forEngine(job.files));
+  const tape = (seconds: number, fps: number) => new WebTaping(text, given, seconds, fps);
 
   switch (job.kind) {
     case "video": {
@@ -47,11 +47,13 @@ async function make(job: Job): Promise<File> {
       }
       return file(taping.endGif(), "gif", "image/gif");
     }
-    case "page":
-      return file(await onePage({ ...job, files: used(job) }), "html", "text/html");
+    case "page": {
+      const sent = parcel(text, given);
+      const files = Object.fromEntries(sent.files.map(({ name, bytes }) => [name, bytes]));
+      return file(await onePage({ ...job, text: sent.reel, files }), "html", "text/html");
+    }
     case "reel": {
-      // A text that is no reel at the moment may yet need any of them.
-      const files = attempt(() => used(job)) ?? job.files;
+      const files = used(job, given);
       if (Object.keys(files).length === 0) return file(text, "toml", "application/toml");
       return file(pack(name, text, files), "zip", "application/zip");
     }
@@ -59,7 +61,9 @@ async function make(job: Job): Promise<File> {
 }
 
 /** A photo that was tried and then replaced must not be sent along. */
-function used({ text, files }: Job): Files {
-  const names = filesUsed(text, forEngine(files));
-  return Object.fromEntries(Object.entries(files).filter(([name]) => names.includes(name)));
+function used({ text, files }: Job, given: WebFiles): Files {
+  const names = attempt(() => filesUsed(text, given));
+  // A text that doesn't play at the moment may yet need any file or folder that it names.
+  const isUsed = (name: string) => names?.includes(name) ?? text.includes(name.split("/")[0] ?? "");
+  return Object.fromEntries(Object.entries(files).filter(([name]) => isUsed(name)));
 }
