@@ -1,9 +1,9 @@
 //! Merging six full-screen layers in mid-transition, with every palette changing each frame.
 
-// The mixer is private to the library, so its source is compiled in here too.
-#[path = "../src/reel/stage/mixer.rs"]
+// The compositor is private to the library, so its source is compiled in here too.
+#[path = "../src/reel/stage/compositor.rs"]
 #[allow(dead_code)]
-mod mixer;
+mod compositor;
 #[path = "../src/reel/stage/sheet.rs"]
 #[allow(dead_code)]
 mod sheet;
@@ -17,10 +17,10 @@ mod vga {
     pub use crate::tint::Tint;
 }
 
-use mixer::Mixer;
+use compositor::Compositor;
 use mode13h::draw;
 use mode13h::vga::{Page, Palette, Screen, Shades};
-use sheet::Sheet;
+use sheet::LayerBuffer;
 
 #[divan::bench(sample_count = 2000)]
 fn six_layers_in_transition(bencher: divan::Bencher) {
@@ -28,15 +28,18 @@ fn six_layers_in_transition(bencher: divan::Bencher) {
         let page = Page::from_fn(|x, y| {
             if (x / 9 + y / 7 + layer).is_multiple_of(3) { 0 } else { (x ^ y) as u8 }
         });
-        Sheet { screen: Screen { page, palette: Palette::bios() }, ..Sheet::of_colors(256) }
+        LayerBuffer {
+            screen: Screen { page, palette: Palette::bios() },
+            ..LayerBuffer::of_colors(256)
+        }
     };
-    let mut sheets: [Sheet; 6] = std::array::from_fn(sheet);
+    let mut sheets: [LayerBuffer; 6] = std::array::from_fn(sheet);
     let mask = Page::from_fn(|x, y| (x * 37 + y * 101) as u8);
-    let (mut mixer, mut merged) = (Mixer::default(), Sheet::default());
+    let (mut compositor, mut merged) = (Compositor::default(), LayerBuffer::default());
     bencher.bench_local(|| {
         sheets.iter_mut().for_each(|sheet| sheet.screen.palette.rotate(Shades::new(0, 256), 1));
         let sheets = sheets.each_ref();
-        mixer.blend([&sheets[..3], &sheets[3..]], &mask, 128, divan::black_box(&mut merged));
+        compositor.blend([&sheets[..3], &sheets[3..]], &mask, 128, divan::black_box(&mut merged));
     });
 }
 

@@ -5,7 +5,7 @@
 
 use std::hint::black_box;
 
-use mode13h::draw::{self, Blit, Corner, DepthBuffer, Paint, Sprite, Texture};
+use mode13h::draw::{self, Blit, DepthBuffer, Paint, Sprite, Texture, Vertex};
 use mode13h::glam::{Affine2, IVec2, UVec2, Vec2, ivec2, uvec2};
 use mode13h::vga::{HEIGHT, Page, Screen, WIDTH};
 
@@ -104,8 +104,8 @@ fn shaded_triangles() -> [Workload; 4] {
     ]
 }
 
-fn corner(vertex: Vertex) -> Corner {
-    Corner::new(vertex.at.as_vec2()).uv(vertex.texel.as_vec2() / 128.0).shade(vertex.shade.into())
+fn corner(vertex: Vertex) -> Vertex {
+    Vertex::new(vertex.at.as_vec2()).uv(vertex.texel.as_vec2() / 128.0).shade(vertex.shade.into())
 }
 
 /// Balls in eight hues, some partly off the page: masked, and through a blend table.

@@ -12,7 +12,7 @@ use mode13h::vga::{PIXEL_ASPECT, Shades, WIDTH};
 
 use super::pattern::{self, Dab, Pattern};
 use super::sections::{Chapter, first_word};
-use crate::effects::shared::scenery::backdrop::glow;
+use crate::shared::scenery::backdrop::glow;
 
 pub const MANSION: &str = include_str!("mansion-art.txt");
 pub const HEIGHT: usize = 100;

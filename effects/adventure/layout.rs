@@ -13,7 +13,7 @@ use super::art;
 use super::console::{COLUMNS, Console, HEADING, HINT, PROSE, ROWS, TYPED};
 use super::view::Illustration;
 use super::world::{Ending, World};
-use crate::effects::shared::text::lettering::Lettering;
+use crate::shared::text::lettering::Lettering;
 
 const INKS: [Color; 4] = [HEADING, PROSE, TYPED, HINT];
 const INK: Shades = Shades::new(1, INKS.len());

@@ -17,8 +17,8 @@ use mode13h::math::phase;
 use mode13h::vga::{CENTER, Color, Page, Palette, Screen};
 use scroll::{Modem, Scroll};
 
-use crate::effects::shared::options::SPEED;
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont};
+use crate::shared::options::SPEED;
+use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont};
 
 /// A text screen has this many colours. Those of the second half are the first half, but bright.
 const COLORS: u8 = 16;

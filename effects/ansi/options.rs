@@ -7,7 +7,7 @@ use mode13h::effect::Setup;
 use mode13h::effect::option::{AnyOption, Count, Switch, TextArtOption};
 use mode13h::formats::{File, TextArt, load_text_art};
 
-use crate::effects::shared::options::SPEED;
+use crate::shared::options::SPEED;
 
 const ART: TextArtOption = TextArtOption::new("An ANSI, NFO or DIZ file to show in place of ours");
 pub const BAUD: Count =

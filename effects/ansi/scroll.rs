@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, vec2};
 use mode13h::formats::TextArt;
 use mode13h::math::{cos, spin};
 
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
+use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
 
 /// A byte goes down the line between a start bit and a stop bit.
 const BITS_PER_BYTE: f64 = 10.0;

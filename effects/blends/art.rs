@@ -5,7 +5,7 @@ use mode13h::draw::{Sprite, Table, Texture};
 use mode13h::math::{atan2, cos, smoothstep};
 use mode13h::vga::{Color, Shades};
 
-use crate::effects::shared::surface::textures::{COOL, WARM};
+use crate::shared::surface::textures::{COOL, WARM};
 
 /// Where a texel of a square picture is, from -1 to 1 each way.
 fn place(x: usize, y: usize, side: usize) -> Vec2 {

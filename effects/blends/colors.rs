@@ -5,9 +5,9 @@ use mode13h::effect::Setup;
 use mode13h::vga::{Color, Palette, Shades};
 
 use super::options::PALETTE;
-use crate::effects::shared::surface::skin::{palette_for, shades_of};
-use crate::effects::shared::surface::textures;
-use crate::effects::shared::text::subtitle::INK;
+use crate::shared::surface::skin::{palette_for, shades_of};
+use crate::shared::surface::textures;
+use crate::shared::text::subtitle::INK;
 
 pub struct Colors {
     /// These are the colours of the room's textures.

@@ -24,7 +24,7 @@ use options::Switches;
 use pane::Pane;
 use room::Room;
 
-use crate::effects::shared::text::subtitle::Subtitle;
+use crate::shared::text::subtitle::Subtitle;
 
 /// The glass's tint takes this share of what is seen through it. At 1 it would hide all colour.
 const OPACITY: f32 = 0.62;

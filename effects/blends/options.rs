@@ -6,8 +6,8 @@ use mode13h::effect::{Clock, Key, Setup};
 use mode13h::math::Step;
 
 use super::blend::{BLENDS, Blend};
-use crate::effects::shared::options::{PITCH, SPEED, YAW};
-use crate::effects::shared::text::subtitle::CAPTION;
+use crate::shared::options::{PITCH, SPEED, YAW};
+use crate::shared::text::subtitle::CAPTION;
 
 const BLEND: Choice<Option<Blend>> = Choice::new("blend", "auto", BLENDS, "How the pane is drawn");
 const MIPMAPS: Switch = Switch::new("mipmaps", true, "Smaller copies of textures for the distance");

@@ -13,9 +13,9 @@ use mode13h::vga::Page;
 use super::art;
 use super::colors::Colors;
 use super::mipmapped::Mipmapped;
-use crate::effects::shared::dials::Steering;
-use crate::effects::shared::options::SPEED;
-use crate::effects::shared::surface::textures;
+use crate::shared::dials::Steering;
+use crate::shared::options::SPEED;
+use crate::shared::surface::textures;
 
 /// The floor's height, the wall's distance and the fan's radius are in world units.
 const FLOOR: f32 = -3.2;

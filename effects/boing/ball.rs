@@ -9,10 +9,10 @@ use mode13h::math::{cos, phase, sin, spin};
 use mode13h::vga::CENTER;
 use smallvec::SmallVec;
 
-use crate::effects::shared::dials::{Mount, Steering};
-use crate::effects::shared::options::SPEED;
+use crate::shared::dials::{Mount, Steering};
+use crate::shared::options::SPEED;
 
-pub const MOST_BALLS: usize = 6;
+pub const MAX_BALLS: usize = 6;
 
 /// A ball's radius and its leap are measured in floor tiles.
 const RADIUS: f32 = 0.76;
@@ -42,7 +42,7 @@ pub struct Ball {
 /// The ring of balls in one frame.
 pub struct Ring {
     /// The farthest comes first.
-    pub balls: SmallVec<[Ball; MOST_BALLS]>,
+    pub balls: SmallVec<[Ball; MAX_BALLS]>,
     pub time: f64,
     /// The ring is this many pixels from its usual place.
     pub shift: Vec2,
@@ -82,7 +82,7 @@ impl Juggler {
                 turn: (phase(time * [1.0, -1.0][number % 2], PAIR_SECONDS) * 256.0) as u8,
             }
         };
-        let mut balls: SmallVec<[Ball; MOST_BALLS]> = (0..self.count).map(ball).collect();
+        let mut balls: SmallVec<[Ball; MAX_BALLS]> = (0..self.count).map(ball).collect();
         balls.sort_unstable_by(|a, b| b.ground.z.total_cmp(&a.ground.z));
         Ring { balls, time, shift: stance.center - CENTER, yaw, pitch }
     }

@@ -8,8 +8,8 @@ use mode13h::math::{lerp, phase, smoothstep};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen, Shades, WIDTH};
 
 use super::ball::Ball;
-use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
-use crate::effects::shared::scenery::floor::{FOCAL_LENGTH, PERSPECTIVE, check_floor};
+use crate::shared::scenery::backdrop::{Backdrop, glow};
+use crate::shared::scenery::floor::{FOCAL_LENGTH, PERSPECTIVE, check_floor};
 
 const SHADES: usize = 80;
 const HORIZON: f32 = 112.0;

@@ -2,10 +2,10 @@
 
 use mode13h::effect::option::{AnyOption, Count, PaletteOption};
 
-use super::ball::MOST_BALLS;
-use crate::effects::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
+use super::ball::MAX_BALLS;
+use crate::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
-pub const BALLS: Count = Count::new("balls", 3, 1..=MOST_BALLS, "How many balls there are");
+pub const BALLS: Count = Count::new("balls", 3, 1..=MAX_BALLS, "How many balls there are");
 pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The coloured checks");
 
 pub const ALL: &[&dyn AnyOption] =

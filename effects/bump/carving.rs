@@ -10,8 +10,8 @@ use mode13h::vga::{CENTER, HEIGHT, Shades, WIDTH};
 
 use super::options::PICTURE;
 use super::wall;
-use crate::effects::shared::options::{FONT, TITLE};
-use crate::effects::shared::text::silhouette;
+use crate::shared::options::{FONT, TITLE};
+use crate::shared::text::silhouette;
 
 /// A title takes this share of the view.
 const TITLE_ROOM: Vec2 = vec2(0.9, 0.56);

@@ -7,7 +7,7 @@ use mode13h::vga::{Color, Palette, Ramp, Shades};
 
 use super::carving::Spot;
 use super::options::PALETTE;
-use crate::effects::shared::options::{LIGHT, SCENERY};
+use crate::shared::options::{LIGHT, SCENERY};
 
 pub const METAL: Shades = Shades::new(1, 64);
 pub const STONE: Shades = METAL.then(96);

@@ -6,7 +6,7 @@ use mode13h::effect::{Clock, Dial, Setup};
 use mode13h::math::wave;
 
 use super::options::{LAMP_X, LAMP_Y, REACH, RELIEF, WANDER};
-use crate::effects::shared::options::SPEED;
+use crate::shared::options::SPEED;
 
 /// The lamp strays by this share of the view to each side.
 const STRAY: Vec2 = vec2(0.34, 0.24);

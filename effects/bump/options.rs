@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Number, PaletteOption, PictureOption};
 
-use crate::effects::shared::options::{FONT, LIGHT, SCENERY, SPEED, TITLE};
+use crate::shared::options::{FONT, LIGHT, SCENERY, SPEED, TITLE};
 
 pub const PICTURE: PictureOption = PictureOption::new("picture", "A logo in place of the title");
 pub const LAMP_X: Number =

@@ -1,7 +1,7 @@
 //! Takes polygons from the world to the page, with a level of fog at each corner.
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
-use mode13h::draw::{Corner, DepthBuffer, Paint, depth_triangle, triangle};
+use mode13h::draw::{DepthBuffer, Paint, Vertex, depth_triangle, triangle};
 use mode13h::scene::Camera;
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Page};
 use smallvec::SmallVec;
@@ -78,12 +78,12 @@ impl<'a> Brush<'a> {
     }
 
     /// Projects the part of a polygon that is beyond the near plane.
-    fn corners(&self, points: &[Vec3], uv: &[Vec2]) -> SmallVec<[Corner; 16]> {
+    fn corners(&self, points: &[Vec3], uv: &[Vec2]) -> SmallVec<[Vertex; 16]> {
         let mut corners = SmallVec::new();
         let mut keep = |seen: Vec3, uv: Vec2| {
             if let Some(projected) = self.lens.project(seen) {
                 let shade = (self.fog)(seen.z / self.visibility) * (FOG_LEVELS - 1) as f32;
-                corners.push(Corner::new(projected.at).depth(seen.z).uv(uv).shade(shade));
+                corners.push(Vertex::new(projected.at).depth(seen.z).uv(uv).shade(shade));
             }
         };
         let vertex = |number: usize| {

@@ -8,8 +8,8 @@ use mode13h::math::Noise;
 use mode13h::vga::Shades;
 
 use super::inks::{BLACK, BRICK, CREAM, LAMP, NAVY, SAND, SLATE, STEEL};
-use crate::effects::shared::options::{FONT, TITLE};
-use crate::effects::shared::text::silhouette;
+use crate::shared::options::{FONT, TITLE};
+use crate::shared::text::silhouette;
 
 /// A texture has this many windows each way, and a window this many texels.
 pub const WINDOWS: usize = 16;

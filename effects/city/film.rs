@@ -9,8 +9,8 @@ use super::options::SHOT;
 use super::route::Route;
 use super::ship::Ship;
 use super::shots::{Cue, SHOTS};
-use crate::effects::shared::measures::{BAR_BEATS, BEATS_IN_A_SECOND};
-use crate::effects::shared::options::{SIZE, SPEED};
+use crate::shared::measures::{BAR_BEATS, BEATS_IN_A_SECOND};
+use crate::shared::options::{SIZE, SPEED};
 
 /// A shot lasts two bars, in which the ship passes four blocks.
 const SHOT_BEATS: f64 = 2.0 * BAR_BEATS;

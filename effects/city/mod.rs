@@ -30,7 +30,7 @@ use mode13h::vga::{Color, Palette, Ramp, Screen};
 use sky::Sky;
 use town::Town;
 
-use crate::effects::shared::options::{ACCENT, LIGHT};
+use crate::shared::options::{ACCENT, LIGHT};
 
 /// With `fog` at 1, nothing shows beyond this depth. A block is 100 wide.
 const VISIBILITY: f32 = 760.0;

@@ -3,7 +3,7 @@
 use mode13h::effect::option::{AnyOption, Number, PaletteOption};
 
 use super::shots::SHOTS;
-use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE};
+use crate::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE};
 
 pub const SHOT: Number = Number::new(
     "shot",

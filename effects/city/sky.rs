@@ -11,7 +11,7 @@ use mode13h::vga::{Shades, WIDTH};
 use super::brush::Brush;
 use super::inks::{FOG_LEVELS, HORIZON, SKY};
 use super::masonry::SUN;
-use crate::effects::shared::measures::direction;
+use crate::shared::measures::direction;
 
 const CLOUDS: i32 = 44;
 /// The sun and the clouds are drawn this far from the camera, wherever that is.

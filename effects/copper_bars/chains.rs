@@ -9,8 +9,8 @@ use mode13h::math::{phase, smoothstep, spin};
 use super::Bar;
 use super::hall::METALS;
 use super::options::{COUNT, Direction};
-use crate::effects::shared::dials::Stance;
-use crate::effects::shared::sway::Sway;
+use crate::shared::dials::Stance;
+use crate::shared::sway::Sway;
 
 /// No bar has a smaller radius than this, so that each covers a row.
 pub const THINNEST: f32 = 0.6;

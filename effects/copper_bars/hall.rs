@@ -8,10 +8,10 @@ use mode13h::vga::{CENTER, Color, HEIGHT, Ramp, Screen, Shades};
 
 use super::lesson::Stage;
 use super::options::PALETTE;
-use crate::effects::shared::options::{ACCENT, LIGHT};
-use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
-use crate::effects::shared::scenery::floor::check_floor;
-use crate::effects::shared::sway::Sway;
+use crate::shared::options::{ACCENT, LIGHT};
+use crate::shared::scenery::backdrop::{Backdrop, glow};
+use crate::shared::scenery::floor::check_floor;
+use crate::shared::sway::Sway;
 
 pub const METALS: [Shades; 2] = [Shades::new(1, 32), Shades::new(33, 32)];
 const HALL: Shades = METALS[1].then(32);

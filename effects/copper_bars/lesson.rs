@@ -3,7 +3,7 @@
 use mode13h::vga::Page;
 
 use super::{BODY, Bar, THICKNESS};
-use crate::effects::shared::stages::stages;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = false;

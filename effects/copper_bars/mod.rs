@@ -18,8 +18,8 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{cos, sin, smoothstep};
 use mode13h::vga::{HEIGHT, Page, Screen, Shades};
 
-use crate::effects::shared::dials::Mount;
-use crate::effects::shared::options::SPEED;
+use crate::shared::dials::Mount;
+use crate::shared::options::SPEED;
 
 /// A rod has this much light at its edges, and its roundness adds up to this much more.
 const EDGE: f32 = 0.08;

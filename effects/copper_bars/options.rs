@@ -4,7 +4,7 @@ use anyhow::Result;
 use mode13h::effect::Setup;
 use mode13h::effect::option::{AnyOption, Choice, Count, PaletteOption};
 
-use crate::effects::shared::options::{ACCENT, LIGHT, SCENERY, SIZE, SPEED, X, Y};
+use crate::shared::options::{ACCENT, LIGHT, SCENERY, SIZE, SPEED, X, Y};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {

@@ -12,7 +12,7 @@ use super::hall::METALS;
 use super::lesson::Stage;
 use super::metal;
 use super::options::Direction;
-use crate::effects::shared::dials::Stance;
+use crate::shared::dials::Stance;
 
 /// A slice's width in pixels, at size 1 and at most.
 const SLICE: f32 = 15.0;

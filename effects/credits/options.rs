@@ -3,7 +3,7 @@
 use mode13h::effect::option::{AnyOption, Count};
 
 use super::roll::{LINES, PALETTE};
-use crate::effects::shared::options::{ACCENT, FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
+use crate::shared::options::{ACCENT, FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
 
 pub const PASSES: Count = Count::new(
     "passes",

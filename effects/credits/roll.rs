@@ -7,9 +7,9 @@ use mode13h::effect::Setup;
 use mode13h::effect::option::{PaletteOption, Text};
 use mode13h::vga::{CENTER, HEIGHT, Page, Palette, Shades};
 
-use crate::effects::shared::options::{ACCENT, FONT, TITLE};
-use crate::effects::shared::text::block::wrap;
-use crate::effects::shared::text::lettering::Lettering;
+use crate::shared::options::{ACCENT, FONT, TITLE};
+use crate::shared::text::block::wrap;
+use crate::shared::text::lettering::Lettering;
 
 pub const LINES: Text = Text::new(
     "lines",
@@ -181,7 +181,7 @@ mod tests {
     use mode13h::vga::{Color, WIDTH};
 
     use super::*;
-    use crate::effects::CATALOGUE;
+    use crate::CATALOGUE;
 
     /// Stacked, so that the scenery is left out, on a layer that is off the screen.
     fn page(lines: &str, more: &str, seconds: f64) -> Vec<Color> {

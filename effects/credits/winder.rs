@@ -6,7 +6,7 @@ use mode13h::vga::CENTER;
 
 use super::options::PASSES;
 use super::roll::Roll;
-use crate::effects::shared::dials::{Mount, Stance, Throttle};
+use crate::shared::dials::{Mount, Stance, Throttle};
 
 /// The lines rise this many rows a second at speed 1, which is even at both 60 and 30 frames.
 const PACE: f64 = 30.0;

@@ -9,9 +9,9 @@ use mode13h::vga::{CENTER, PIXEL_ASPECT, Page};
 
 use super::forms::project;
 use super::inks::{BLACK, TITLE};
-use crate::effects::shared::options;
-use crate::effects::shared::text::block::Block;
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
+use crate::shared::options;
+use crate::shared::text::block::Block;
+use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
 
 /// A brick is drawn as this many slices, from the back to the front.
 const SLICES: usize = 8;

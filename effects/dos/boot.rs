@@ -37,7 +37,7 @@ const REPLIED: f32 = 3.4;
 pub const SWITCH: f32 = 4.8;
 
 /// An option's text is cut off after this many rows.
-const MOST_ROWS: usize = 12;
+const MAX_ROWS: usize = 12;
 const COUNT_LABEL: &str = "Memory test: ";
 const COUNT_DIGITS: usize = 6;
 const EMBLEM: [&str; 3] = ["▄█▄█▄█▄█▄█▄", "█▓▒ ROM ▒▓█", "▀█▀█▀█▀█▀█▀"];
@@ -175,7 +175,7 @@ impl Boot {
     /// Keys fall unevenly, as they do under fingers.
     fn print_command(&mut self, prompt: &str, command: &str, noise: Noise) {
         let (top, asked) = (self.rows() + 1, prompt.chars().count());
-        let line = prompt.chars().chain(command.chars()).take(MOST_ROWS * self.columns);
+        let line = prompt.chars().chain(command.chars()).take(MAX_ROWS * self.columns);
         let keys = line.clone().count().saturating_sub(asked);
         for (place, character) in line.enumerate() {
             let (ink, due) = place.checked_sub(asked).map_or((Ink::PLAIN, PROMPTED), |key| {
@@ -195,5 +195,5 @@ fn wrapped(text: &str, columns: usize) -> Vec<String> {
         let rows = signs.len().div_ceil(columns).max(1);
         (0..rows).map(move |row| signs.iter().skip(row * columns).take(columns).collect())
     });
-    rows.take(MOST_ROWS).collect()
+    rows.take(MAX_ROWS).collect()
 }

@@ -24,8 +24,8 @@ use monitor::{LOOSENED, Monitor};
 use sheet::Sheet;
 use tile::{Patch, Tile};
 
-use crate::effects::shared::options::SPEED;
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CellFont};
+use crate::shared::options::SPEED;
+use crate::shared::text::cell_font::{CELL_HEIGHT, CellFont};
 
 /// Where a point of the screen is in space, when it has `flown` some share of the way from one form
 /// to the next. A form is any function from the screen to space, and the first starts out flat.

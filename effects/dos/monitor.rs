@@ -10,9 +10,9 @@ use mode13h::vga::{CENTER, HEIGHT, Page, Ramp, Screen, WIDTH};
 use super::boot::SWITCH;
 use super::inks;
 use super::options::{PALETTE, TITLE_PALETTE};
-use crate::effects::shared::scenery::backdrop::{Backdrop, distance};
-use crate::effects::shared::scenery::sky::Sky;
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
+use crate::shared::scenery::backdrop::{Backdrop, distance};
+use crate::shared::scenery::sky::Sky;
+use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
 
 /// The monitor takes this many seconds to find the new mode's sync.
 const RESYNC: f32 = 0.5;

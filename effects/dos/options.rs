@@ -3,7 +3,7 @@
 use mode13h::effect::option::{AnyOption, PaletteOption};
 
 use super::boot::{BIOS, COMMAND, MEMORY, PROMPT, REPLY, STARTUP};
-use crate::effects::shared::options::{SPEED, TITLE};
+use crate::shared::options::{SPEED, TITLE};
 
 pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The loose cells' colours");
 pub const TITLE_PALETTE: PaletteOption =

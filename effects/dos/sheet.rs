@@ -10,7 +10,7 @@ use super::boot::Cell;
 use super::forms::{FORMS, LOOSENING_SECONDS, Pose};
 use super::inks::PAPER;
 use super::tile::{Patch, Tile};
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont};
+use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont};
 
 /// Each form has this many seconds, and flies apart in the last few of them.
 const FORM_SECONDS: f64 = 6.0;

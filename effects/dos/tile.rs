@@ -4,7 +4,7 @@ use glam::{Mat2, Vec2, Vec3, vec2};
 use mode13h::vga::{HEIGHT, Page, WIDTH};
 
 use super::forms::project;
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, Shape};
+use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, Shape};
 
 /// A parallelogram in space, given by its centre and two of its sides.
 #[derive(Clone, Copy)]

@@ -9,8 +9,8 @@ use mode13h::vga::{PIXEL_ASPECT, Ramp, Screen, Shades};
 use super::DotRing;
 use super::outlines::{OUTLINES, Spoke};
 use super::walls::Walls;
-use crate::effects::shared::glow;
-use crate::effects::shared::measures::direction;
+use crate::shared::glow;
+use crate::shared::measures::direction;
 
 const PLAIN: Shades = Shades::new(1, 32);
 pub const HOOPS: Shades = PLAIN.then(32);

@@ -17,8 +17,8 @@ use mode13h::math::{phase, wave};
 use mode13h::vga::{PIXEL_ASPECT, Screen};
 use walls::Walls;
 
-use crate::effects::shared::dials::{Mount, Stance, Steering};
-use crate::effects::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
+use crate::shared::dials::{Mount, Stance, Steering};
+use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 const RINGS: usize = 48;
 /// So many rings pass in a second.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use mode13h::math::cos;
 
-use crate::effects::shared::measures::direction;
+use crate::shared::measures::direction;
 
 /// A ring with so many lobes, which are so deep.
 #[derive(Clone, Copy)]

@@ -20,7 +20,7 @@ pub const EFFECT: Definition =
 /// Each step from one of the palette's colours to the next gets this many shades.
 const SHADES_A_STEP: usize = 64;
 /// That leaves room for what stands in front.
-const MOST_SHADES: usize = 128;
+const MAX_SHADES: usize = 128;
 
 struct Fill {
     page: Page,
@@ -33,7 +33,7 @@ impl Effect for Fill {
         let ramp = setup.get(&PALETTE)?;
         let steps = ramp.stops().len().saturating_sub(1);
         // Index 0 is left out, since it would be see-through in a stack.
-        let shades = Shades::new(1, (steps * SHADES_A_STEP).min(MOST_SHADES));
+        let shades = Shades::new(1, (steps * SHADES_A_STEP).min(MAX_SHADES));
         let rows = setup.view().y;
         let top = (CENTER.y - rows / 2.0).floor();
         let page = Page::from_fn(|_, y| shades.at((y as f32 - top) / (rows - 1.0)));

@@ -8,8 +8,8 @@ use mode13h::vga::{Page, WIDTH};
 use super::nest::{HOLD, MIDDLE, Nests};
 use super::scenery::{INK, Poster};
 use super::{CORNERS, crossings, fill_row, morph};
-use crate::effects::shared::measures::direction;
-use crate::effects::shared::stages::stages;
+use crate::shared::measures::direction;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = false;

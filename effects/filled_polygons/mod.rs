@@ -19,8 +19,8 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::vga::{Page, Screen};
 use scenery::{Paper, Poster};
 
-use crate::effects::shared::dials::Mount;
-use crate::effects::shared::options::{SCENERY, SIZE, SPEED, X, Y};
+use crate::shared::dials::Mount;
+use crate::shared::options::{SCENERY, SIZE, SPEED, X, Y};
 
 /// Where the edges cross row `y`, from left to right:
 ///

@@ -10,7 +10,7 @@ use mode13h::vga::Page;
 use super::scenery::{INK, Poster, SHADOW};
 use super::shapes;
 use super::{Corners, morph};
-use crate::effects::shared::measures::direction;
+use crate::shared::measures::direction;
 
 /// Seconds that a shape lasts, and that the change to the next takes.
 pub const HOLD: f64 = 2.0;

@@ -11,9 +11,9 @@ use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
 use super::PALETTE;
 use super::lesson::Stage;
-use crate::effects::shared::dials::Stance;
-use crate::effects::shared::measures::direction;
-use crate::effects::shared::options::SCENERY;
+use crate::shared::dials::Stance;
+use crate::shared::measures::direction;
+use crate::shared::options::SCENERY;
 
 pub const INK: Shades = Shades::new(1, 15);
 const PAPER: Shades = INK.then(32);

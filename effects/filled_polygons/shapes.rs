@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::{CORNERS, Corners};
-use crate::effects::shared::measures::direction;
+use crate::shared::measures::direction;
 
 /// Each shape is a pattern of radii, and how many times that goes round.
 const SHAPES: [(&[f32], usize); 7] = [

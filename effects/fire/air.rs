@@ -10,7 +10,7 @@ use super::lesson::{STAGE, Stage};
 use super::options::{FLAMES, WIND};
 use super::tuned::weight;
 use super::{COOLING, MAP_ROWS, SIDES, cooling};
-use crate::effects::shared::sway::Sway;
+use crate::shared::sway::Sway;
 
 type MapRow = [u16; WIDTH];
 

@@ -1,6 +1,6 @@
 //! The steps of `--explain`.
 
-use crate::effects::shared::stages::stages;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = true;

@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Number, PaletteOption, Switch};
 
-use crate::effects::shared::options::{FONT, TITLE};
+use crate::shared::options::{FONT, TITLE};
 
 pub const FLAMES: Number =
     Number::new("height", 1.0, 0.2..=3.0, "How high the flames reach").movable();

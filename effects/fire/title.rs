@@ -9,8 +9,8 @@ use mode13h::vga::{CENTER, Page};
 
 use super::HEAT;
 use super::options::LETTERING;
-use crate::effects::shared::options::{FONT, TITLE};
-use crate::effects::shared::text::silhouette;
+use crate::shared::options::{FONT, TITLE};
+use crate::shared::text::silhouette;
 
 const TITLE_CENTER: Vec2 = vec2(160.0, 84.0);
 const TITLE_ROOM: Vec2 = vec2(288.0, 84.0);

@@ -19,8 +19,8 @@ use mode13h::math::{Noise, exp};
 use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen};
 use shell::{INKS, Shell};
 
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::options::ACCENT;
+use crate::shared::dials::{Mount, Stance};
+use crate::shared::options::ACCENT;
 
 /// The air takes a spark's speed away at this rate in a beat. More makes a burst snap open.
 const DRAG: f32 = 1.7;

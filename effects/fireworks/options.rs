@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Count, PaletteOption};
 
-use crate::effects::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
+use crate::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
 
 pub const SPARKS: Count = Count::new("sparks", 170, 10..=1000, "How many sparks a shell has");
 pub const SHELLS: Count = Count::new("shells", 1, 1..=4, "How many burst in a beat");

@@ -8,9 +8,9 @@ use mode13h::scene::Mesh;
 
 use super::gem::gem;
 use super::options::WOBBLE;
-use crate::effects::shared::dials::Steering;
-use crate::effects::shared::options::SPEED;
-use crate::effects::shared::solids::studio::FLOOR;
+use crate::shared::dials::Steering;
+use crate::shared::options::SPEED;
+use crate::shared::solids::studio::FLOOR;
 
 /// It lands once in this many beats.
 const BOUNCE: f64 = 4.0;

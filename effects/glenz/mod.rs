@@ -17,9 +17,9 @@ use mode13h::scene::{Material, Pipeline};
 use mode13h::vga::{Palette, Screen, Shades};
 use tones::{CORE, GLASS_TONES, TONES, Tones};
 
-use crate::effects::shared::dials::Mount;
-use crate::effects::shared::options::SCENERY;
-use crate::effects::shared::solids::studio::Studio;
+use crate::shared::dials::Mount;
+use crate::shared::options::SCENERY;
+use crate::shared::solids::studio::Studio;
 
 /// A run has this many slots. Each tone has a run to itself, and one behind each tone of glass.
 const STEPS: usize = 16;

@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Number, PaletteOption};
 
-use crate::effects::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
+use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 pub const WOBBLE: Number = Number::new("wobble", 1.0, 0.0..=2.0, "How soft it is").movable();
 pub const PALETTE: PaletteOption =

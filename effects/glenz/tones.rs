@@ -8,7 +8,7 @@ use mode13h::scene::Light;
 use mode13h::vga::{Color, Ramp};
 
 use super::options::PALETTE;
-use crate::effects::shared::options::ACCENT;
+use crate::shared::options::ACCENT;
 
 /// The tones are numbered from 0. Those of the glass come first.
 pub const GLASS_TONES: usize = 2;

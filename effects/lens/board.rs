@@ -12,10 +12,10 @@ use mode13h::vga::{CENTER, Color, HEIGHT, Page, Shades, WIDTH};
 use rand::RngExt;
 
 use super::options::PALETTE;
-use crate::effects::shared::options::{ACCENT, FONT, TITLE};
-use crate::effects::shared::scenery::backdrop::glow;
-use crate::effects::shared::surface::relit::{FIRST, Relit, run_of};
-use crate::effects::shared::text::silhouette;
+use crate::shared::options::{ACCENT, FONT, TITLE};
+use crate::shared::scenery::backdrop::glow;
+use crate::shared::surface::relit::{FIRST, Relit, run_of};
+use crate::shared::text::silhouette;
 
 const RESIN: Shades = Shades::new(FIRST, 32);
 const METAL: Shades = RESIN.then(16);

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use mode13h::math::{phase, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT};
 
-use crate::effects::shared::measures::BAR_BEATS;
+use crate::shared::measures::BAR_BEATS;
 
 /// The lenses have these radii, in pixels.
 pub const RADII: [f32; 4] = [56.0, 31.0, 22.0, 16.0];

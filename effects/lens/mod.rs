@@ -20,9 +20,9 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::vga::{HEIGHT, Page, Screen, WIDTH};
 use table::Lens;
 
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::options::{LARGEST_SIZE, SPEED};
-use crate::effects::shared::surface::relit::Relit;
+use crate::shared::dials::{Mount, Stance};
+use crate::shared::options::{LARGEST_SIZE, SPEED};
+use crate::shared::surface::relit::Relit;
 
 /// The glass is this many times as deep as a half ball. Deeper glass magnifies more.
 const DEPTH: f32 = 1.5;

@@ -3,7 +3,7 @@
 use mode13h::effect::option::{AnyOption, Count, Number, PaletteOption, PictureOption};
 
 use super::bounce::RADII;
-use crate::effects::shared::options::{ACCENT, FONT, SIZE, SPEED, TITLE, X, Y};
+use crate::shared::options::{ACCENT, FONT, SIZE, SPEED, TITLE, X, Y};
 
 pub const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the glass");
 pub const LENSES: Count = Count::new("lenses", 3, 1..=RADII.len(), "How many lenses there are");

@@ -1,7 +1,7 @@
 //! What the logo shows, whether it began as a title or as a picture.
 
 use mode13h::draw::Sprite;
-use mode13h::formats::Artwork;
+use mode13h::formats::FittedPicture;
 use mode13h::vga::{Color, Palette, Shades};
 
 pub struct Emblem {
@@ -10,7 +10,7 @@ pub struct Emblem {
     pub palette: Palette,
     pub slots: Shades,
     /// A picture knows its own timing, and how its colours cycle.
-    pub picture: Option<Artwork>,
+    pub picture: Option<FittedPicture>,
 }
 
 impl Emblem {

@@ -30,7 +30,7 @@ use mode13h::math::{phase, wave};
 use mode13h::vga::Screen;
 use rig::{Rig, Showing};
 
-use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::shared::scenery::backdrop::Backdrop;
 
 /// A row sways there and back in this many seconds.
 const SWAY_SECONDS: f64 = 1.5;

@@ -3,7 +3,7 @@
 use mode13h::effect::option::{ANGLE, AnyOption, Number, Switch};
 
 use super::{picture, title};
-use crate::effects::shared::options::{ACCENT, BOX_HEIGHT, FONT, SCENERY, SIZE, TITLE, X, Y};
+use crate::shared::options::{ACCENT, BOX_HEIGHT, FONT, SCENERY, SIZE, TITLE, X, Y};
 
 pub const WOBBLE: Number =
     Number::new("wobble", 0.0, 0.0..=40.0, "How far its rows sway, in pixels");

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 
-use crate::effects::shared::text::silhouette::doubled;
+use crate::shared::text::silhouette::doubled;
 
 /// How much of a pixel the ink covers once enlarged by `scale`. A blur that spreads `softness` of
 /// the font's pixels irons out the last of the stairs, and the outline is where it is half way.

@@ -5,11 +5,11 @@ use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::effect::Setup;
 use mode13h::effect::option::{Choice, PictureOption, SIZE, Switch};
-use mode13h::formats::{Artwork, Cutout, Fit, Picture};
+use mode13h::formats::{Cutout, Fit, FittedPicture, Picture};
 use mode13h::vga::{Color, Palette, Shades};
 
 use super::emblem::Emblem;
-use crate::effects::shared::scenery::contrast::is_lost_on_black;
+use crate::shared::scenery::contrast::is_lost_on_black;
 
 pub const PICTURE: PictureOption = PictureOption::new("picture", "A logo in place of the title");
 pub const CUTOUT: Switch =
@@ -72,7 +72,7 @@ pub fn emblem(setup: &Setup, rows: f32, size: f32, colors: usize) -> Result<Opti
 }
 
 /// The picture keeps its own size if that fits, and is then scaled by `size`.
-fn fitted(whole: &Picture, room: Vec2, size: f32, shades: Shades) -> Artwork {
+fn fitted(whole: &Picture, room: Vec2, size: f32, shades: Shades) -> FittedPicture {
     let picture = whole.trimmed_for(room);
     let is_trimmed = picture.size() != whole.size() || picture.is_scalable();
     let room = if is_trimmed { room * TRIMMED_SHARE } else { room };

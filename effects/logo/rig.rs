@@ -12,7 +12,7 @@ use super::cast::Cast;
 use super::options::{BOUNCE, GLINT, WOBBLE};
 use super::sizes::Sizes;
 use super::turned;
-use crate::effects::shared::dials::{Mount, Stance};
+use crate::shared::dials::{Mount, Stance};
 
 /// A logo that bounces lands once in this many beats.
 const HOP_BEATS: f64 = 2.0;

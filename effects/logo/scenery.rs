@@ -7,9 +7,9 @@ use mode13h::effect::Setup;
 use mode13h::math::{phase, wave};
 use mode13h::vga::{CENTER, Screen, Shades};
 
-use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
-use crate::effects::shared::scenery::floor::check_floor;
-use crate::effects::shared::scenery::sky::Sky;
+use crate::shared::scenery::backdrop::{Backdrop, glow};
+use crate::shared::scenery::floor::check_floor;
+use crate::shared::scenery::sky::Sky;
 
 pub const COLORS: usize = 64;
 /// The scenery makes do with this many colours behind a picture that has many.

@@ -10,7 +10,7 @@ use mode13h::vga::{CENTER, HEIGHT};
 
 use super::cast::Cast;
 use super::{picture, scenery, title};
-use crate::effects::shared::options::{BOX_HEIGHT, LARGEST_SIZE};
+use crate::shared::options::{BOX_HEIGHT, LARGEST_SIZE};
 
 /// However near the top or the bottom it is, a logo may take this many rows of the whole screen.
 const FEWEST_ROWS: f32 = 48.0;

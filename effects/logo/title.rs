@@ -9,9 +9,9 @@ use mode13h::vga::{CENTER, Palette, Shades};
 
 use super::chrome::{self, GROUND, SKY};
 use super::emblem::Emblem;
-use crate::effects::shared::options::{ACCENT, FONT, TITLE};
-use crate::effects::shared::text::block::Block;
-use crate::effects::shared::text::silhouette::doubled;
+use crate::shared::options::{ACCENT, FONT, TITLE};
+use crate::shared::text::block::Block;
+use crate::shared::text::silhouette::doubled;
 
 pub const PALETTE: PaletteOption =
     PaletteOption::new("palette", "chrome", "The metal's upper half");

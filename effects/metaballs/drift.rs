@@ -6,8 +6,8 @@ use mode13h::effect::{Clock, Dial, Setup};
 use mode13h::math::{lerp, smoothstep, wave};
 
 use super::options::BALLS;
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::options::SPEED;
+use crate::shared::dials::{Mount, Stance};
+use crate::shared::options::SPEED;
 
 /// The balls' radii and their reach from the centre are in pixels.
 const LARGEST: f32 = 33.0;

@@ -18,7 +18,7 @@ use lamp::Lamp;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::vga::{PIXEL_ASPECT, Screen};
 
-use crate::effects::shared::surface::relief::Relief;
+use crate::shared::surface::relief::Relief;
 
 /// A ball pulls this hard at its centre, and so by 1 at its radius. More makes the drops fatter.
 const PEAK: f32 = 4.0;

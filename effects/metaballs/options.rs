@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Count, PaletteOption};
 
-use crate::effects::shared::options::{SCENERY, SIZE, SPEED, X, Y};
+use crate::shared::options::{SCENERY, SIZE, SPEED, X, Y};
 
 pub const BALLS: Count = Count::new("balls", 12, 1..=24, "How many balls there are");
 pub const PALETTE: PaletteOption =

@@ -7,8 +7,8 @@ use mode13h::vga::{Palette, Ramp, Shades};
 
 use super::PALETTE;
 use super::lesson::Stage;
-use crate::effects::shared::options::{ACCENT, LIGHT};
-use crate::effects::shared::surface::relief::Relief;
+use crate::shared::options::{ACCENT, LIGHT};
+use crate::shared::surface::relief::Relief;
 
 const WIDE: Shades = Shades::new(1, 48);
 pub const NARROW: Shades = WIDE.then(32);

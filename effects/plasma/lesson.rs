@@ -4,7 +4,7 @@ use mode13h::math::sin;
 use mode13h::vga::PIXEL_ASPECT;
 
 use super::motion::Pose;
-use crate::effects::shared::stages::stages;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = false;

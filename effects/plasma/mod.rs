@@ -17,8 +17,8 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::sin;
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Screen};
 
-use crate::effects::shared::options::{ACCENT, LIGHT, SIZE, SPEED};
-use crate::effects::shared::surface::relief::Relief;
+use crate::shared::options::{ACCENT, LIGHT, SIZE, SPEED};
+use crate::shared::surface::relief::Relief;
 
 /// A unit of the plasma is this many pixels. More makes everything larger.
 const SCALE: f32 = 62.0;

@@ -7,8 +7,8 @@ use mode13h::math::{phase, spin};
 
 use super::SCALE;
 use super::lesson::Stage;
-use crate::effects::shared::options::{SIZE, SPEED};
-use crate::effects::shared::sway::Sway;
+use crate::shared::options::{SIZE, SPEED};
+use crate::shared::sway::Sway;
 
 /// Each of the five sines slides by its wavelength in this many seconds, forward or back.
 const DRIFTS: [f64; 5] = [9.1, -11.3, 6.7, -7.9, 13.0];

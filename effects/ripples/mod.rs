@@ -21,7 +21,7 @@ use mode13h::vga::Screen;
 use rain::Rain;
 use water::{Height, Water};
 
-use crate::effects::shared::surface::relit::Relit;
+use crate::shared::surface::relit::Relit;
 
 // All the arithmetic is in whole numbers, where `>> n` divides by 2ⁿ. None of it overflows, but
 // saying that it may wrap lets even a debug build work on several cells at once.

@@ -11,8 +11,8 @@ use mode13h::math::{Noise, atan2, phase, smoothstep, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Page, Ramp, Shades};
 
 use super::options::{PALETTE, PICTURE};
-use crate::effects::shared::options::ACCENT;
-use crate::effects::shared::surface::relit::{FIRST, Relit, run_of};
+use crate::shared::options::ACCENT;
+use crate::shared::surface::relit::{FIRST, Relit, run_of};
 
 const SEA: Shades = Shades::new(FIRST, 36);
 const SUN: Shades = SEA.then(28);

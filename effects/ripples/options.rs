@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Number, PaletteOption, PictureOption};
 
-use crate::effects::shared::options::ACCENT;
+use crate::shared::options::ACCENT;
 
 pub const PICTURE: PictureOption = PictureOption::new("picture", "What lies under the water");
 pub const RAIN: Number =

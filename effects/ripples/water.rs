@@ -4,7 +4,7 @@ use std::num::Wrapping;
 
 use mode13h::vga::{HEIGHT, Page, WIDTH};
 
-use crate::effects::shared::surface::relit::Relit;
+use crate::shared::surface::relit::Relit;
 
 pub type Height = Wrapping<i32>;
 type Row = [Height; WIDTH + 2];

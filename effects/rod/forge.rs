@@ -8,7 +8,7 @@ use mode13h::math::{Noise, smoothstep};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Screen, Shades, WIDTH};
 
 use super::torch::Flame;
-use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
+use crate::shared::scenery::backdrop::{Backdrop, glow};
 
 /// These are in pixel widths.
 const PLATE: Vec2 = vec2(96.0, 60.0);

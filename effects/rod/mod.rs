@@ -20,10 +20,10 @@ use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
 use torch::Torch;
 
-use crate::effects::shared::dials::{Mount, Steering};
-use crate::effects::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
-use crate::effects::shared::solids::chrome;
-use crate::effects::shared::surface::skin::Skin;
+use crate::shared::dials::{Mount, Steering};
+use crate::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
+use crate::shared::solids::chrome;
+use crate::shared::surface::skin::Skin;
 
 /// It grows for this much of a cycle, rests, and from this far through is reeled back in.
 const GROWN: f32 = 0.72;

@@ -10,7 +10,7 @@ use mode13h::math::{Noise, cos, phase, sin};
 use mode13h::scene::{Camera, Material, Mesh, View, shapes};
 use mode13h::vga::{Ramp, Screen, Shades};
 
-use crate::effects::shared::glow;
+use crate::shared::glow;
 
 pub const HEAT: Shades = Shades::new(1, 32);
 

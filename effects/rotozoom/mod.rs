@@ -24,9 +24,9 @@ use mode13h::math::{cos, ln, sin};
 use mode13h::vga::{Color, PIXEL_ASPECT, Page, Screen};
 use wallpaper::Wallpaper;
 
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE, X, Y};
-use crate::effects::shared::surface::inlay::{PALETTE, PICTURE};
+use crate::shared::dials::{Mount, Stance};
+use crate::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE, X, Y};
+use crate::shared::surface::inlay::{PALETTE, PICTURE};
 
 /// The screen's way over the picture, in texels.
 #[derive(Clone, Copy)]

@@ -10,10 +10,10 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, atan2, cos, lerp, smoothstep};
 use mode13h::vga::Shades;
 
-use crate::effects::shared::measures::direction;
-use crate::effects::shared::options::{FONT, TITLE};
-use crate::effects::shared::surface::inlay::{self, GROUND, TRIM};
-use crate::effects::shared::text::silhouette;
+use crate::shared::measures::direction;
+use crate::shared::options::{FONT, TITLE};
+use crate::shared::surface::inlay::{self, GROUND, TRIM};
+use crate::shared::text::silhouette;
 
 /// The picture's side, in texels. All places are in texels from its middle, with y down.
 pub const SIDE: usize = 256;

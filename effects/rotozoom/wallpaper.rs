@@ -7,12 +7,12 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::Texture;
 use mode13h::effect::Setup;
-use mode13h::formats::{Artwork, Fit};
+use mode13h::formats::{Fit, FittedPicture};
 use mode13h::vga::{Color, PIXEL_ASPECT, Palette, Shades};
 
 use super::owl;
-use crate::effects::shared::scenery::contrast::is_lost_on_black;
-use crate::effects::shared::surface::inlay::{self, PALETTE, PICTURE};
+use crate::shared::scenery::contrast::is_lost_on_black;
+use crate::shared::surface::inlay::{self, PALETTE, PICTURE};
 
 /// Half of the palette is left for what is stacked on top.
 const SLOTS: Shades = Shades::new(1, 127);
@@ -23,7 +23,7 @@ pub struct Wallpaper {
     pub texel_shape: Vec2,
     colors: Vec<Color>,
     /// The user's picture is kept because its colours may cycle.
-    art: Option<Artwork>,
+    art: Option<FittedPicture>,
 }
 
 impl Wallpaper {

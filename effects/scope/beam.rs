@@ -3,8 +3,8 @@
 use mode13h::math::lerp;
 use mode13h::vga::{Page, Shades, WIDTH};
 
-use crate::effects::shared::dials::Stance;
-use crate::effects::shared::text::subtitle::INK;
+use crate::shared::dials::Stance;
+use crate::shared::text::subtitle::INK;
 
 pub const BEAM: Shades = INK.then(28);
 

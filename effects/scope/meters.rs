@@ -8,7 +8,7 @@ use mode13h::vga::{Page, Shades};
 
 use super::sea::HORIZON;
 use super::signal::{Feed, TICK};
-use crate::effects::shared::dials::Stance;
+use crate::shared::dials::Stance;
 
 /// The meters stand this many pixels below the centre.
 const GROUND: f32 = 82.0;

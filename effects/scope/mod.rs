@@ -24,8 +24,8 @@ use mode13h::vga::{Screen, WIDTH};
 use panel::Panel;
 use signal::{Feed, TICK};
 
-use crate::effects::shared::dials::Mount;
-use crate::effects::shared::text::subtitle::Subtitle;
+use crate::shared::dials::Mount;
+use crate::shared::text::subtitle::Subtitle;
 
 /// This many samples go across the screen.
 const SWEEP: usize = WIDTH;

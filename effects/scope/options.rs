@@ -2,8 +2,8 @@
 
 use mode13h::effect::option::{AnyOption, Number, PaletteOption};
 
-use crate::effects::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
-use crate::effects::shared::text::subtitle::CAPTION;
+use crate::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
+use crate::shared::text::subtitle::CAPTION;
 
 pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The waveform's colours");
 pub const METERS: Number =

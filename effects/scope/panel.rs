@@ -10,9 +10,9 @@ use super::meters::Meters;
 use super::options::{METERS, PALETTE};
 use super::sea;
 use super::signal::Feed;
-use crate::effects::shared::dials::Stance;
-use crate::effects::shared::options::ACCENT;
-use crate::effects::shared::scenery::backdrop::Backdrop;
+use crate::shared::dials::Stance;
+use crate::shared::options::ACCENT;
+use crate::shared::scenery::backdrop::Backdrop;
 
 const LAMPS: Shades = BEAM.then(32);
 const SEA: Shades = LAMPS.then(64);

@@ -6,8 +6,8 @@ use mode13h::effect::Setup;
 use mode13h::math::smoothstep;
 use mode13h::vga::Shades;
 
-use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::sky::Sky;
+use crate::shared::scenery::backdrop::Backdrop;
+use crate::shared::scenery::sky::Sky;
 
 /// The horizon is this many pixels below the centre.
 pub const HORIZON: f32 = 8.0;

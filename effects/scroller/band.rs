@@ -12,10 +12,10 @@ use super::fit::Fit;
 use super::options::{PALETTE, PASSES, TEXT, WAVE};
 use super::scenery::{BACKDROP, Locale};
 use super::tape::Tape;
-use crate::effects::shared::dials::{Mount, Stance, Throttle};
-use crate::effects::shared::options::FONT;
-use crate::effects::shared::text::lettering::Lettering;
-use crate::effects::shared::text::wording::{FIGURES, Wording};
+use crate::shared::dials::{Mount, Stance, Throttle};
+use crate::shared::options::FONT;
+use crate::shared::text::lettering::Lettering;
+use crate::shared::text::wording::{FIGURES, Wording};
 
 pub const FACE: Shades = Shades::new(1, 23);
 

@@ -4,7 +4,7 @@ use mode13h::effect::option::{AnyOption, Choice, Count, Number, PaletteOption, T
 
 use super::reflection::Reflect;
 use super::scenery::BACKDROP;
-use crate::effects::shared::options::{FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
+use crate::shared::options::{FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
 
 pub const TEXT: Text = Text::new(
     "text",

@@ -10,9 +10,9 @@ use mode13h::math::{Noise, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 
 use super::{Columns, ribbons};
-use crate::effects::shared::scenery::backdrop::{Backdrop, glow};
-use crate::effects::shared::scenery::floor::check_floor;
-use crate::effects::shared::scenery::sky::Sky;
+use crate::shared::scenery::backdrop::{Backdrop, glow};
+use crate::shared::scenery::floor::check_floor;
+use crate::shared::scenery::sky::Sky;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Locale {

@@ -4,7 +4,7 @@
 
 use mode13h::vga::{CENTER, WIDTH};
 
-use crate::effects::shared::text::pacing::Pacing;
+use crate::shared::text::pacing::Pacing;
 
 /// Pixels of blank tape before the text comes round again.
 const GAP: f64 = 150.0;

@@ -7,8 +7,8 @@ use mode13h::math::TICKS_PER_SECOND;
 
 use super::figures;
 use super::options::{BOBS, GIRTH};
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::options::SPEED;
+use crate::shared::dials::{Mount, Stance};
+use crate::shared::options::SPEED;
 
 /// A tick lasts this many seconds.
 pub const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;

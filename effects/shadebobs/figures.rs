@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use mode13h::math::{Step, ease, spin};
 use mode13h::vga::{Color, Ramp};
 
-use crate::effects::shared::measures::direction;
+use crate::shared::measures::direction;
 
 /// A figure reaches this many pixels from its middle.
 const REACH: Vec2 = vec2(148.0, 91.0);

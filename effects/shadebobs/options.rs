@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Count, Number, PaletteOption};
 
-use crate::effects::shared::options::{ACCENT, LIGHT, SIZE, SPEED, X, Y};
+use crate::shared::options::{ACCENT, LIGHT, SIZE, SPEED, X, Y};
 
 pub const BOBS: Count = Count::new("bobs", 6, 1..=12, "How many bobs there are");
 pub const GIRTH: Number =

@@ -6,7 +6,7 @@ use mode13h::vga::{Color, Ramp, Screen, Shades, WIDTH};
 
 use super::figures;
 use super::options::PALETTE;
-use crate::effects::shared::options::{ACCENT, LIGHT};
+use crate::shared::options::{ACCENT, LIGHT};
 
 pub const SHADES: Shades = Shades::new(1, 127);
 /// The slope of the levels counts this much toward a shade. At 0 the trails would look flat.

@@ -1,13 +1,13 @@
 //! The lesson: one ring, filled in ever better ways.
 
 use glam::{Vec2, vec2};
-use mode13h::draw::{self, Corner, Table};
+use mode13h::draw::{self, Table, Vertex};
 use mode13h::effect::LessonStep;
 use mode13h::effect::option::Switch;
 use mode13h::vga::Page;
 
-use crate::effects::shared::surface::skin::Skin;
-use crate::effects::shared::text::subtitle::INK;
+use crate::shared::surface::skin::Skin;
+use crate::shared::text::subtitle::INK;
 
 pub const STEPS: &[LessonStep] = &[
     LessonStep::new(
@@ -51,7 +51,7 @@ const TOP_LEFT: Vec2 = vec2(14.0, 34.0);
 const SIZE: Vec2 = vec2(108.0, 90.0);
 
 pub fn show_texture(page: &mut Page, skin: &Skin) {
-    let corner = |uv| Corner::new(TOP_LEFT + uv * SIZE).uv(uv).shade(Table::NEUTRAL.into());
+    let corner = |uv| Vertex::new(TOP_LEFT + uv * SIZE).uv(uv).shade(Table::NEUTRAL.into());
     for side in [Vec2::X, Vec2::Y] {
         draw::triangle(page, &[Vec2::ZERO, side, Vec2::ONE].map(corner), &skin.textured());
     }

@@ -24,8 +24,8 @@ use tour::Tour;
 use turntable::Turntable;
 use wardrobe::Wardrobe;
 
-use crate::effects::shared::solids::studio::Studio;
-use crate::effects::shared::text::subtitle::{INK, Subtitle};
+use crate::shared::solids::studio::Studio;
+use crate::shared::text::subtitle::{INK, Subtitle};
 
 /// What fills a triangle. Both paints pass through the table of light on their way to the page.
 fn material<'a>(mode: Mode, color: Paint<'a>, texture: Paint<'a>) -> Material<'a> {

@@ -5,8 +5,8 @@ use mode13h::effect::option::{
 };
 use mode13h::vga::Color;
 
-use crate::effects::shared::options::{PITCH, SIZE, SPEED, X, Y, YAW};
-use crate::effects::shared::text::subtitle::CAPTION;
+use crate::shared::options::{PITCH, SIZE, SPEED, X, Y, YAW};
+use crate::shared::text::subtitle::CAPTION;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {

@@ -11,9 +11,9 @@ use mode13h::scene::{Camera, Mesh, shapes};
 
 use super::options::MOONS;
 use super::tour::Exhibit;
-use crate::effects::shared::dials::{Mount, Steering};
-use crate::effects::shared::options::SPEED;
-use crate::effects::shared::solids::studio::{Shot, Studio};
+use crate::shared::dials::{Mount, Steering};
+use crate::shared::options::SPEED;
+use crate::shared::solids::studio::{Shot, Studio};
 
 /// How far it may be moved, in world units. Dragged to the near limit, it swallows the camera.
 const LOWEST: Vec3 = vec3(-4.0, -1.0, -3.3);

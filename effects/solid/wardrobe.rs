@@ -9,13 +9,13 @@ use mode13h::vga::{Color, Ramp, Shades};
 
 use super::options::{AMBER, COLOR, Mode, PALETTE, PICTURE, TEXTURE, USUAL_PALETTE};
 use super::tour::Exhibit;
-use crate::effects::shared::solids::chrome;
-use crate::effects::shared::surface::skin::Skin;
-use crate::effects::shared::surface::textures;
+use crate::shared::solids::chrome;
+use crate::shared::surface::skin::Skin;
+use crate::shared::surface::textures;
 
 /// A picture becomes a texture at least this many texels across, and on a model at most this many.
 const LEAST_SIDE: usize = 256;
-const MOST_SIDE: usize = 1024;
+const MAX_SIDE: usize = 1024;
 /// Black faces would take no light, so a model's own colours are mixed with this much white.
 const LIFT: f32 = 0.12;
 /// Chrome mirrors a sky of these colours.
@@ -114,7 +114,7 @@ fn skin_of(picture: &Picture, model: Option<&Mesh>, ground: Color, slots: Shades
         let art = picture.in_square(LEAST_SIDE, Shades::new(1, slots.count() / 2));
         return Skin::new(art.sprite().clone(), &[&[ground], art.colors()].concat(), slots);
     };
-    let side = (picture.size().max_element() as usize).clamp(LEAST_SIDE, MOST_SIDE);
+    let side = (picture.size().max_element() as usize).clamp(LEAST_SIDE, MAX_SIDE);
     let art = picture.in_square(side, Shades::new(0, 256));
     let texels = [&[ground][..art.first().into()], art.colors()].concat();
     let shown = texels.iter().zip(model.indices_shown(art.sprite()));

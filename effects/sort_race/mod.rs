@@ -21,7 +21,7 @@ use ring::BarRing;
 use sorts::Move;
 use stadium::{PALETTE, Stadium};
 
-use crate::effects::shared::options::{ACCENT, SCENERY, SPEED};
+use crate::shared::options::{ACCENT, SCENERY, SPEED};
 
 /// An exchange takes this many seconds to watch. Longer puts more bars in the air at once.
 const FLIGHT: f32 = 0.5;

@@ -13,8 +13,8 @@ use mode13h::vga::Page;
 use super::heat::{BARS, RUNNERS};
 use super::podium::{MEDAL, STEEL};
 use super::ring::{BarRing, spot};
-use crate::effects::shared::options::ACCENT;
-use crate::effects::shared::text::lettering::Lettering;
+use crate::shared::options::ACCENT;
+use crate::shared::text::lettering::Lettering;
 
 pub const PODIUMS: [Vec2; 3] = [vec2(54.0, 133.0), vec2(160.0, 133.0), vec2(266.0, 133.0)];
 pub const TITLE: &str = "SORT RACE";

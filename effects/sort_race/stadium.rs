@@ -11,10 +11,10 @@ use super::heat::{HEAT, Heat, Moment, RUNNERS, WAIT};
 use super::podium::{MEDAL, PAINT, SKY, STEEL, draw_bars, draw_podium, paint};
 use super::ring::BarRing;
 use super::signs::{PODIUMS, Signs, TITLE};
-use crate::effects::shared::measures::direction;
-use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::floor::check_floor;
-use crate::effects::shared::scenery::sky::Sky;
+use crate::shared::measures::direction;
+use crate::shared::scenery::backdrop::Backdrop;
+use crate::shared::scenery::floor::check_floor;
+use crate::shared::scenery::sky::Sky;
 
 pub const PALETTE: PaletteOption =
     PaletteOption::new("palette", "sunset", "From short bars to tall");

@@ -6,7 +6,7 @@ use mode13h::math::wave;
 use mode13h::vga::{Color, Palette, Ramp, Shades, WIDTH};
 
 const SENTENCE: &str = "Quick wizards vex the jumpy fog on black glass";
-const MOST_GLYPHS: usize = 1024;
+const MAX_GLYPHS: usize = 1024;
 /// The sheet has a margin of this many pixels.
 const MARGIN: i32 = 10;
 /// This many rows are left above a glyph, between lines and within its cell.
@@ -30,7 +30,7 @@ impl Sheet {
         let mut placed = set_sentence(font);
         let top = placed.last().map_or(0, |last| last.1.y) + font.height() as i32 + MARGIN;
         let characters: Vec<_> =
-            font.characters().skip_while(|&c| c == ' ').take(MOST_GLYPHS).collect();
+            font.characters().skip_while(|&c| c == ' ').take(MAX_GLYPHS).collect();
         let widest = characters.iter().map(|&c| font.glyph(c).advance()).max().unwrap_or(0);
         let cell = ivec2(widest, font.height() as i32) + PADDING;
         let columns = ((WIDTH as i32 - 2 * MARGIN) / cell.x).max(1);

@@ -3,7 +3,7 @@
 use mode13h::draw::Sprite;
 use mode13h::vga::{Color, Palette, Ramp, Shades};
 
-use crate::effects::shared::text::silhouette::doubled;
+use crate::shared::text::silhouette::doubled;
 
 /// The characters of the art, in palette order: the mask, the hull, then [`TRIM`].
 const LEGEND: &str = ".q123456WrRcCY";

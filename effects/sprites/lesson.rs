@@ -7,7 +7,7 @@ use mode13h::vga::{CENTER, Page};
 
 use super::blit;
 use super::patrol::{Patrol, WING_BEAT, course};
-use crate::effects::shared::stages::stages;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = true;

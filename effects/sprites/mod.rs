@@ -19,7 +19,7 @@ use mode13h::draw::Sprite;
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::vga::{Page, Screen};
 
-use crate::effects::shared::options::SPEED;
+use crate::shared::options::SPEED;
 
 /// This index is a hole in a sprite, through which the page shows.
 const CLEAR: u8 = 0;

@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Count, PaletteOption, PictureOption};
 
-use crate::effects::shared::options::{SCENERY, SIZE, SPEED, X, Y};
+use crate::shared::options::{SCENERY, SIZE, SPEED, X, Y};
 
 pub const FLOCK: Count = Count::new("flock", 14, 0..=500, "How many birds follow the ship");
 pub const PALETTE: PaletteOption = PaletteOption::new("palette", "chrome", "The hull's colours");

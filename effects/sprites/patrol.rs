@@ -9,8 +9,8 @@ use mode13h::vga::{Page, Palette, Ramp};
 
 use super::art;
 use super::options::{FLOCK, PALETTE};
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::sway::Sway;
+use crate::shared::dials::{Mount, Stance};
+use crate::shared::sway::Sway;
 
 /// A flight there and back takes this many seconds.
 const PATROL: f64 = 9.0;

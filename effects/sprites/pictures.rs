@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::effect::Setup;
-use mode13h::formats::{Artwork, Fit};
+use mode13h::formats::{Fit, FittedPicture};
 use mode13h::vga::{CENTER, Screen, Shades};
 
 use super::options::{PICTURE, SPRITE};
@@ -17,8 +17,8 @@ const SHIP_COLORS: usize = 64;
 const ALL_THAT_ARE_LEFT: usize = 256;
 
 pub struct Pictures {
-    ship: Option<Artwork>,
-    background: Option<Artwork>,
+    ship: Option<FittedPicture>,
+    background: Option<FittedPicture>,
     /// The effect's own art has these slots.
     taken: Shades,
 }
@@ -31,14 +31,14 @@ impl Pictures {
         let ship = (setup.get(&SPRITE)?).map(|ship| {
             ship.trimmed_for(SHIP_ROOM).animated_in_box(SHIP_ROOM, Fit::Shrink, shades)
         });
-        let first_left = ship.as_ref().map_or(taken.end(), Artwork::end) as u8;
+        let first_left = ship.as_ref().map_or(taken.end(), FittedPicture::end) as u8;
         let rest = Shades::new(first_left, ALL_THAT_ARE_LEFT);
         let background = picture.map(|own| own.animated_in_box(2.0 * CENTER, Fit::Cover, rest));
         Ok(Self { ship, background, taken })
     }
 
     pub fn color_count(&self) -> usize {
-        self.background.as_ref().or(self.ship.as_ref()).map_or(self.taken.end(), Artwork::end)
+        self.background.as_ref().or(self.ship.as_ref()).map_or(self.taken.end(), FittedPicture::end)
     }
 
     pub fn ship(&self, seconds: f64) -> Option<&Sprite> {

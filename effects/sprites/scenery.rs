@@ -10,8 +10,8 @@ use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, Shades};
 use super::lesson::Stage;
 use super::options::PICTURE;
 use super::{PARALLAX, RIDGE_WIDTH, art, ridge_edges};
-use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::sky::{Sky, crags};
+use crate::shared::scenery::backdrop::Backdrop;
+use crate::shared::scenery::sky::{Sky, crags};
 
 pub const SLOTS: Shades = art::SLOTS.then(96);
 /// The planet's top left is here when the camera is at 0. It is so far off that it hardly moves.

@@ -7,9 +7,9 @@ use mode13h::math::{phase, smoothstep, spin};
 
 use super::options::{ROLL, WARP};
 use super::view::View;
-use crate::effects::shared::dials::{Mount, Steering};
-use crate::effects::shared::options::SPEED;
-use crate::effects::shared::sway::Sway;
+use crate::shared::dials::{Mount, Steering};
+use crate::shared::options::SPEED;
+use crate::shared::sway::Sway;
 
 /// The camera flies this many world units a second, and a surge adds this many times as much.
 const CRUISE: f32 = 170.0;

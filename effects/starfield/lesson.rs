@@ -6,7 +6,7 @@ use mode13h::vga::{CENTER, PIXEL_ASPECT, Page};
 
 use super::sky::{STARLIGHT, streak};
 use super::{DEPTH, FOCAL_LENGTH, HALF_WIDTH, NEAREST, Star, light, place_in_box, project};
-use crate::effects::shared::stages::stages;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = false;

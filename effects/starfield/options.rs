@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Count, Number, PaletteOption};
 
-use crate::effects::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
+use crate::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 pub const STARS: Count = Count::new("stars", 1100, 1..=50_000, "How many stars there are");
 pub const WARP: Number =

@@ -12,7 +12,7 @@ use mode13h::vga::{Color, Page, Ramp, Screen, Shades};
 use super::lesson::Stage;
 use super::nebula;
 use super::options::PALETTE;
-use crate::effects::shared::options::SCENERY;
+use crate::shared::options::SCENERY;
 
 pub const STARLIGHT: Shades = Shades::new(1, 16);
 const NEBULA: Shades = STARLIGHT.then(40);

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, vec3};
 use mode13h::scene::Camera;
 
 use super::{DEPTH, FOCAL_LENGTH, HALF_WIDTH};
-use crate::effects::shared::dials::Stance;
+use crate::shared::dials::Stance;
 
 /// A [`Camera`] has this focal length until it is zoomed.
 const PLAIN_LENS: f32 = 256.0;

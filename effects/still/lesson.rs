@@ -6,8 +6,8 @@ use mode13h::vga::{Color, Page, Palette, Shades};
 
 use super::cycles::{DUSK, FALLS, FIREFLIES, LAKE, STARS};
 use super::{cycle, slot};
-use crate::effects::shared::scenery::backdrop::distance;
-use crate::effects::shared::stages::stages;
+use crate::shared::scenery::backdrop::distance;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = true;

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use mode13h::effect::Setup;
 use mode13h::effect::option::{Choice, PictureOption, Switch};
-use mode13h::formats::{Artwork, Fit};
+use mode13h::formats::{Fit, FittedPicture};
 use mode13h::vga::{CENTER, Color, Screen, Shades};
 
-use crate::effects::shared::scenery::contrast::is_lost_on_black;
+use crate::shared::scenery::contrast::is_lost_on_black;
 
 pub const PICTURE: PictureOption =
     PictureOption::new("picture", "What to show in place of the valley");
@@ -23,7 +23,7 @@ pub const BLEND: Switch =
 const PAPER: Color = Color::new(56, 55, 52);
 
 pub struct OwnPicture {
-    art: Artwork,
+    art: FittedPicture,
     blend: bool,
     ground: Color,
 }
@@ -45,7 +45,8 @@ impl OwnPicture {
     pub fn draw(&self, screen: &mut Screen, seconds: f64) {
         self.art.draw_at(&mut screen.page, CENTER, seconds);
         screen.palette[0] = self.ground;
-        let set = if self.blend { Artwork::set_colors } else { Artwork::set_stepped_colors };
+        let set =
+            if self.blend { FittedPicture::set_colors } else { FittedPicture::set_stepped_colors };
         set(&self.art, &mut screen.palette, seconds);
     }
 }

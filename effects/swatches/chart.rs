@@ -13,8 +13,8 @@ const AREA: Vec2 = vec2(288.0, 144.0);
 /// This many pixels are left between swatches.
 const GAP: f32 = 2.0;
 /// The swatches have the fewest of these columns that is no fewer than their rows.
-const COLUMNS: [usize; 3] = [4, 8, MOST_COLUMNS];
-const MOST_COLUMNS: usize = 16;
+const COLUMNS: [usize; 3] = [4, 8, MAX_COLUMNS];
+const MAX_COLUMNS: usize = 16;
 const TEXT_ROW: f32 = 9.0;
 const GRADIENT_ROW: f32 = 170.0;
 const GRADIENT_HEIGHT: f32 = 10.0;
@@ -23,7 +23,7 @@ const SECONDS_PER_SWATCH: f64 = 0.8;
 
 /// Those of a palette's colours that the chart has room for.
 pub fn swatches(ramp: &Ramp) -> &[Color] {
-    &ramp.stops()[..ramp.stops().len().min(MOST_COLUMNS * MOST_COLUMNS)]
+    &ramp.stops()[..ramp.stops().len().min(MAX_COLUMNS * MAX_COLUMNS)]
 }
 
 pub struct Chart {
@@ -39,7 +39,7 @@ pub struct Chart {
 impl Chart {
     pub fn new(swatches: &[Color], font: Arc<Font>, ink: (u8, u8)) -> Self {
         let count = swatches.len();
-        let columns = COLUMNS.into_iter().find(|&n| count <= n * n).unwrap_or(MOST_COLUMNS);
+        let columns = COLUMNS.into_iter().find(|&n| count <= n * n).unwrap_or(MAX_COLUMNS);
         let cell = (AREA / vec2(columns as f32, count.div_ceil(columns) as f32)).floor();
         let label = |(place, color): (usize, &Color)| {
             let [red, green, blue] = color.to_rgb();

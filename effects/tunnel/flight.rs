@@ -8,9 +8,9 @@ use mode13h::vga::PIXEL_ASPECT;
 
 use super::lesson::Stage;
 use super::{FOCAL_LENGTH, MARGIN};
-use crate::effects::shared::dials::Steering;
-use crate::effects::shared::options::SPEED;
-use crate::effects::shared::sway::Sway;
+use crate::shared::dials::Steering;
+use crate::shared::options::SPEED;
+use crate::shared::sway::Sway;
 
 /// We fly past a tile in this many seconds, and run ahead of that pace and behind it by these.
 const SECONDS_PER_TILE: f64 = 0.9;

@@ -8,7 +8,7 @@ use mode13h::vga::{Color, Palette, Shades};
 
 use super::lesson::Stage;
 use super::{CLEAR, DARK, clearness};
-use crate::effects::shared::options::LIGHT;
+use crate::shared::options::LIGHT;
 
 /// The level of light at each depth, with this many entries to a radius.
 pub type Levels = [u8; 256];

@@ -2,8 +2,8 @@
 
 use mode13h::effect::option::{AnyOption, Count};
 
-use crate::effects::shared::options::{ACCENT, LIGHT, PITCH, SPEED, YAW};
-use crate::effects::shared::surface::inlay::{PALETTE, PICTURE};
+use crate::shared::options::{ACCENT, LIGHT, PITCH, SPEED, YAW};
+use crate::shared::surface::inlay::{PALETTE, PICTURE};
 
 pub const TILES: Count = Count::new("tiles", 6, 1..=12, "How many tiles go round the wall");
 

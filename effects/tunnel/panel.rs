@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::math::{Noise, smoothstep, wave};
 
-use crate::effects::shared::surface::inlay::{self, Spot};
+use crate::shared::surface::inlay::{self, Spot};
 
 /// A rib with lamps on it, and plates to either side of a glowing pipe.
 pub fn panel(noise: Noise, side: usize) -> Sprite {

@@ -7,8 +7,8 @@ use super::SIDE;
 use super::lesson::{self, Stage};
 use super::light::{ENTRIES_PER_RADIUS, Levels};
 use super::panel::panel;
-use crate::effects::shared::surface::inlay;
-use crate::effects::shared::surface::skin::Skin;
+use crate::shared::surface::inlay;
+use crate::shared::surface::skin::Skin;
 
 /// There is the tile, and three copies that are each twice as blurred.
 const BLURS: usize = 4;

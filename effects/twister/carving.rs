@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::math::{smoothstep, wave};
 
-use crate::effects::shared::surface::inlay::{self, Spot};
+use crate::shared::surface::inlay::{self, Spot};
 
 /// One side of the carving is this many texels. There are two, side by side.
 pub const FACE: Vec2 = vec2(64.0, 256.0);

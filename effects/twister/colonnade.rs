@@ -8,10 +8,10 @@ use mode13h::math::lerp;
 use mode13h::vga::{CENTER, Palette, Shades};
 
 use super::lesson::{STAGE, Stage};
-use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::floor::check_floor;
-use crate::effects::shared::scenery::sky::Sky;
-use crate::effects::shared::surface::skin::Skin;
+use crate::shared::scenery::backdrop::Backdrop;
+use crate::shared::scenery::floor::check_floor;
+use crate::shared::scenery::sky::Sky;
+use crate::shared::surface::skin::Skin;
 
 const COLORS: usize = 56;
 const HORIZON: f32 = 146.0;

@@ -14,11 +14,11 @@ use super::lesson::{self, STAGE, Stage};
 use super::options::TWIST;
 use super::paint::paint;
 use super::{RADIUS, sides, winding};
-use crate::effects::shared::dials::Steering;
-use crate::effects::shared::options::{FONT, SIZE, SPEED, TITLE, X};
-use crate::effects::shared::surface::inlay::{self, PICTURE};
-use crate::effects::shared::surface::skin::Skin;
-use crate::effects::shared::text::silhouette;
+use crate::shared::dials::Steering;
+use crate::shared::options::{FONT, SIZE, SPEED, TITLE, X};
+use crate::shared::surface::inlay::{self, PICTURE};
+use crate::shared::surface::skin::Skin;
+use crate::shared::text::silhouette;
 
 /// The title must fit in this many texels, and a user's picture gets this many a side.
 const TITLE_ROOM: Vec2 = vec2(160.0, 34.0);

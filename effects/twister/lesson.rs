@@ -7,8 +7,8 @@ use mode13h::vga::{CENTER, PIXEL_ASPECT, Page};
 
 use super::paint::paint_plainly;
 use super::{RADIUS, Side, sides};
-use crate::effects::shared::stages::stages;
-use crate::effects::shared::surface::inlay::{GROUND, TRIM};
+use crate::shared::stages::stages;
+use crate::shared::surface::inlay::{GROUND, TRIM};
 
 stages! {
     captions_on_top = false;

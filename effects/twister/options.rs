@@ -2,8 +2,8 @@
 
 use mode13h::effect::option::{AnyOption, Number};
 
-use crate::effects::shared::options::{ACCENT, FONT, PITCH, SCENERY, SIZE, SPEED, TITLE, X, YAW};
-use crate::effects::shared::surface::inlay::{PALETTE, PICTURE};
+use crate::shared::options::{ACCENT, FONT, PITCH, SCENERY, SIZE, SPEED, TITLE, X, YAW};
+use crate::shared::surface::inlay::{PALETTE, PICTURE};
 
 pub const TWIST: Number = Number::new("twist", 1.0, 0.0..=3.0, "How tightly it winds").movable();
 

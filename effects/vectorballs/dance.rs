@@ -10,9 +10,9 @@ use mode13h::math::{Step, ease};
 use super::formations::{BALL_RADIUS, BALLS, Bead, formations, model_formation};
 use super::lesson::Stage;
 use super::options::MODEL;
-use crate::effects::shared::dials::Steering;
-use crate::effects::shared::options::SPEED;
-use crate::effects::shared::sway::Sway;
+use crate::shared::dials::Steering;
+use crate::shared::options::SPEED;
+use crate::shared::sway::Sway;
 
 /// Seconds that a formation lasts, and that the change to the next takes.
 const HOLD: f64 = 4.0;

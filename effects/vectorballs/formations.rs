@@ -6,12 +6,12 @@ use glam::{Vec3, vec3};
 use mode13h::math::{cos, sin};
 use mode13h::scene::Mesh;
 
-use crate::effects::shared::measures::GOLDEN_ANGLE;
-use crate::effects::shared::solids::sketch;
+use crate::shared::measures::GOLDEN_ANGLE;
+use crate::shared::solids::sketch;
 
 pub const BALLS: usize = 72;
 /// A model is cut down to this many.
-const MOST_BALLS: usize = 360;
+const MAX_BALLS: usize = 360;
 /// A formation has a radius of about 1, and each of its balls has this.
 pub const BALL_RADIUS: f32 = 0.145;
 
@@ -69,7 +69,7 @@ pub fn formations() -> Vec<Vec<Bead>> {
 /// Bands of the accent colour help the eye to follow the shape.
 pub fn model_formation(mesh: &Mesh) -> Vec<Bead> {
     let ball = |place: Vec3| Bead { place, is_accent: (0.15..0.45).contains(&place.y.abs()) };
-    sketch::points(mesh, MOST_BALLS).into_iter().map(ball).collect()
+    sketch::points(mesh, MAX_BALLS).into_iter().map(ball).collect()
 }
 
 fn drawn_formation(rows: &[&str]) -> Vec<Bead> {

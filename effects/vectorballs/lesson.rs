@@ -6,7 +6,7 @@ use mode13h::vga::Page;
 
 use super::sprite::BALL;
 use super::{Ball, DIMNESS};
-use crate::effects::shared::stages::stages;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = true;

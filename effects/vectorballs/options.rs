@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, ModelOption, PaletteOption};
 
-use crate::effects::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
+use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 pub const MODEL: ModelOption = ModelOption::new("A shape whose points replace the formations");
 pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The balls' colours");

@@ -11,12 +11,12 @@ use super::DIMNESS;
 use super::lesson::Stage;
 use super::options::PALETTE;
 use super::sprite::BALL;
-use crate::effects::shared::dials::{Mount, Stance};
-use crate::effects::shared::options::{ACCENT, SPEED};
-use crate::effects::shared::scenery::backdrop::Backdrop;
-use crate::effects::shared::scenery::floor::check_floor;
-use crate::effects::shared::scenery::sky::Sky;
-use crate::effects::shared::sway::Sway;
+use crate::shared::dials::{Mount, Stance};
+use crate::shared::options::{ACCENT, SPEED};
+use crate::shared::scenery::backdrop::Backdrop;
+use crate::shared::scenery::floor::check_floor;
+use crate::shared::scenery::sky::Sky;
+use crate::shared::sway::Sway;
 
 const HUES: usize = 2;
 const ALL_BALLS: Shades = Shades::new(1, BALL.count() * HUES * DIMNESS.len());

@@ -5,7 +5,7 @@ use mode13h::draw::Sprite;
 use mode13h::math::smoothstep;
 use mode13h::vga::{PIXEL_ASPECT, Shades};
 
-use crate::effects::shared::options::LARGEST_SIZE;
+use crate::shared::options::LARGEST_SIZE;
 
 /// The palette has this run for each of two hues at each level of dimness.
 pub const BALL: Shades = Shades::new(1, 14);

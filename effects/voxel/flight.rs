@@ -9,8 +9,8 @@ use mode13h::vga::{CENTER, PIXEL_ASPECT};
 use super::FOCAL_LENGTH;
 use super::land::{SIDE, river};
 use super::options::{BANK, CLIMB};
-use crate::effects::shared::dials::Steering;
-use crate::effects::shared::options::SPEED;
+use crate::shared::dials::Steering;
+use crate::shared::options::SPEED;
 
 /// The camera flies this many cells a second.
 const CRUISE: f64 = 40.0;

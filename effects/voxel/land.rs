@@ -6,7 +6,7 @@ use glam::{Vec3, vec2, vec3};
 use mode13h::math::{Noise, lerp, smoothstep, wave};
 
 use super::shades::AIR;
-use crate::effects::shared::scenery::sky::crags;
+use crate::shared::scenery::sky::crags;
 
 /// The map repeats after this many cells each way.
 pub const SIDE: usize = 512;

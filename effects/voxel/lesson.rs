@@ -8,7 +8,7 @@ use super::land::{HIGHEST, Land, SIDE};
 use super::shades::AIR;
 use super::sky::Panorama;
 use super::{Eye, FARTHEST, FOCAL_LENGTH, rows_ahead, walk};
-use crate::effects::shared::stages::stages;
+use crate::shared::stages::stages;
 
 stages! {
     captions_on_top = true;

@@ -2,7 +2,7 @@
 
 use mode13h::effect::option::{AnyOption, Number, PaletteOption};
 
-use crate::effects::shared::options::{ACCENT, PITCH, SPEED, YAW};
+use crate::shared::options::{ACCENT, PITCH, SPEED, YAW};
 
 pub const CLIMB: Number =
     Number::new("climb", 1.0, 0.0..=1.5, "How high it soars, every 16 seconds").movable();

@@ -5,7 +5,7 @@ use mode13h::effect::Setup;
 use mode13h::vga::{Palette, Ramp, Shades};
 
 use super::options::PALETTE;
-use crate::effects::shared::options::ACCENT;
+use crate::shared::options::ACCENT;
 
 /// Land, fog and sky share one ramp.
 pub const AIR: Shades = Shades::new(1, 128);

@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use mode13h::math::{Noise, lerp, smoothstep};
 
 use super::shades::AIR;
-use crate::effects::shared::scenery::backdrop::{distance, glow};
+use crate::shared::scenery::backdrop::{distance, glow};
 
 /// The sky has this many columns to each side of straight ahead.
 const REACH: i32 = 416;

@@ -22,9 +22,9 @@ use mode13h::vga::{PIXEL_ASPECT, Screen};
 use planet::Planet;
 use wires::Wires;
 
-use crate::effects::shared::dials::{Mount, Stance, Steering};
-use crate::effects::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
-use crate::effects::shared::solids::sketch;
+use crate::shared::dials::{Mount, Stance, Steering};
+use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
+use crate::shared::solids::sketch;
 
 /// At a distance of 1, a unit is this many pixels. Fewer make a wider lens.
 const FOCAL_LENGTH: f32 = 256.0;
@@ -75,9 +75,9 @@ pub const EFFECT: Definition = Definition::new::<WireframeCube>(
 const LAST_ECHO_DELAY: f64 = 1.1;
 const LAST_ECHO_SIZE: f32 = 0.16;
 /// More lines than this would be a blot, so a model is cut down to them.
-const MOST_EDGES: usize = 1100;
+const MAX_EDGES: usize = 1100;
 /// All echoes together have this many lines at most.
-const MOST_ECHO_EDGES: usize = 360;
+const MAX_ECHO_EDGES: usize = 360;
 
 struct WireframeCube {
     edges: Vec<[Vec3; 2]>,
@@ -94,10 +94,10 @@ struct WireframeCube {
 impl Effect for WireframeCube {
     fn new(setup: &Setup) -> Result<Self> {
         let edges =
-            setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| sketch::lines(&mesh, MOST_EDGES));
+            setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| sketch::lines(&mesh, MAX_EDGES));
         let study = CubeStudy::new(setup)?;
         Ok(Self {
-            trails: setup.get(&TRAILS)?.min(MOST_ECHO_EDGES / edges.len().max(1)),
+            trails: setup.get(&TRAILS)?.min(MAX_ECHO_EDGES / edges.len().max(1)),
             wires: Wires::new(setup, edges.len())?,
             corners: wires::glinting(&edges),
             edges,

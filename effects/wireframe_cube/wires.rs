@@ -8,14 +8,14 @@ use mode13h::vga::{Page, Palette, Ramp, Shades};
 
 use super::PALETTE;
 use super::lesson::STROKES;
-use crate::effects::shared::glow;
-use crate::effects::shared::options::ACCENT;
+use crate::shared::glow;
+use crate::shared::options::ACCENT;
 
 const WIRE: Shades = Shades::new(1, 32);
 pub const ECHOES: Shades = WIRE.then(32);
 
 /// A shape with no more edges than this has thick ones, and glints on its corners.
-const MOST_BOLD_EDGES: usize = 60;
+const MAX_BOLD_EDGES: usize = 60;
 /// These are shares of the shape's radius.
 const BEAM: f32 = 0.034;
 const GLINT: f32 = 0.15;
@@ -50,7 +50,7 @@ impl Wires {
             strokes: setup.get(&STROKES)?,
             wire: setup.get(&PALETTE)?,
             echoes: setup.get(&ACCENT)?,
-            is_bold: edges <= MOST_BOLD_EDGES,
+            is_bold: edges <= MAX_BOLD_EDGES,
         })
     }
 
@@ -115,7 +115,7 @@ impl WirePen {
 /// The corners that get glints, each once. A dense shape has none.
 pub fn glinting(edges: &[[Vec3; 2]]) -> Vec<Vec3> {
     let mut corners = Vec::new();
-    for &end in edges.as_flattened().iter().filter(|_| edges.len() <= MOST_BOLD_EDGES) {
+    for &end in edges.as_flattened().iter().filter(|_| edges.len() <= MAX_BOLD_EDGES) {
         if !corners.contains(&end) {
             corners.push(end);
         }

@@ -8,9 +8,9 @@ use mode13h::vga::{CENTER, Color, Page, Ramp, Shades};
 
 use super::layout::{Layout, Line};
 use super::options::{ALIGN, BOX_WIDTH, FONT, PALETTE, TEXT};
-use crate::effects::shared::options::{BOX_HEIGHT, X, Y};
-use crate::effects::shared::text::lettering::Lettering;
-use crate::effects::shared::text::wording::{FIGURES, Wording};
+use crate::shared::options::{BOX_HEIGHT, X, Y};
+use crate::shared::text::lettering::Lettering;
+use crate::shared::text::wording::{FIGURES, Wording};
 
 pub const FACE: Shades = Shades::new(1, 16);
 /// At a size of 1, letters are at most this many rows high.

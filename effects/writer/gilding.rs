@@ -6,7 +6,7 @@ use mode13h::vga::{HEIGHT, Page, Shades, WIDTH};
 
 use super::desk::FACE;
 use super::reveal::Showing;
-use crate::effects::shared::text::lettering::Lettering;
+use crate::shared::text::lettering::Lettering;
 
 /// Letters are a pixel thick for each so many rows of their height.
 const ROWS_PER_PIXEL: f32 = 14.0;

@@ -3,8 +3,8 @@
 use glam::Vec2;
 use mode13h::draw::Font;
 
-use crate::effects::shared::text::pacing::Pacing;
-use crate::effects::shared::text::wording::Wording;
+use crate::shared::text::pacing::Pacing;
+use crate::shared::text::wording::Wording;
 
 /// Letters are drawn at one of these multiples of their font's size.
 const ZOOMS: [f32; 12] = [6.0, 5.0, 4.0, 3.0, 2.5, 2.0, 1.5, 1.25, 1.0, 0.8, 0.65, 0.5];

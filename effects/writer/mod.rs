@@ -22,7 +22,7 @@ use mode13h::vga::{Page, Screen};
 use panel::Panel;
 use reveal::{Reveal, Showing};
 
-use crate::effects::shared::dials::{Mount, Stance};
+use crate::shared::dials::{Mount, Stance};
 
 /// Which page is on at some time, and where it has got to. Each has `span` seconds.
 fn page_at(seconds: f64, span: f64, desk: &Desk, reveal: Reveal) -> (usize, Showing) {

@@ -3,7 +3,7 @@
 use mode13h::effect::option::{AnyOption, Choice, FontOption, Number, PaletteOption, Text};
 
 use super::reveal::Reveal;
-use crate::effects::shared::options::{BOX_HEIGHT, SCENERY, SIZE, TITLE, X, Y};
+use crate::shared::options::{BOX_HEIGHT, SCENERY, SIZE, TITLE, X, Y};
 
 pub const TEXT: Text = Text::new(
     "text",

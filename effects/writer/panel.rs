@@ -10,8 +10,8 @@ use mode13h::vga::{HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 use super::desk::{FACE, inks};
 use super::options::PALETTE;
 use super::reveal::{Reveal, Showing};
-use crate::effects::shared::options::SCENERY;
-use crate::effects::shared::scenery::backdrop::glow;
+use crate::shared::options::SCENERY;
+use crate::shared::scenery::backdrop::glow;
 
 const FRAME: Shades = FACE.then(16);
 pub const CLOTH: Shades = FRAME.then(64);

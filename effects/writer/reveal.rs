@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use mode13h::math::{Noise, ease, overshoot};
 
-use crate::effects::shared::measures::direction;
+use crate::shared::measures::direction;
 
 /// Typing goes at this many letters a second, unless the page's time is too short for that.
 const TYPING_PACE: f32 = 26.0;

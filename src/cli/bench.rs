@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use mode13h_core::math::Time;
+use mode13h_engine::effect::Catalogue;
+use mode13h_engine::player::SessionCore;
+use mode13h_formats::Source;
 
 use super::flags::Flags;
 use super::load;
 use super::report::print;
-use crate::effect::Catalogue;
-use crate::formats::Source;
-use crate::math::Time;
-use crate::player::SessionCore;
 
 /// Each frame counts at its quickest, which leaves out the time that other programs took.
 const PASSES: usize = 2;

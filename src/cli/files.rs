@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use mode13h_engine::effect::{Assets, Catalogue, RawValue};
+use mode13h_engine::reel::{Length, MAX_PARTS, PartScript, Script, Setting, Slide, Timing};
+use mode13h_formats::FileKind;
+use mode13h_formats::error::UsageError;
 
 use super::{Flags, save};
-use crate::effect::{Assets, Catalogue, Given};
-use crate::fault::Mistake;
-use crate::formats::FileKind;
-use crate::reel::{Length, MOST_PARTS, PartScript, Script, Setting, Slide, Timing};
 
 pub fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
     match flags.files.as_slice() {
@@ -62,8 +62,8 @@ fn slide_show(
     let (files, mut tunes) = (in_natural_order(paths, &save::earlier_exports(flags))?, Vec::new());
     files.iter().for_each(|path| assets.source().depend_on(path));
     for path in files {
-        if script.parts.len() == MOST_PARTS {
-            script.warnings.push(format!("showing only the first {MOST_PARTS} files"));
+        if script.parts.len() == MAX_PARTS {
+            script.warnings.push(format!("showing only the first {MAX_PARTS} files"));
             break;
         }
         let kind = FileKind::at(&path, assets.source()).map(|kind| as_meant(kind, flags));
@@ -72,7 +72,7 @@ fn slide_show(
                 "{} is a reel, and a reel plays alone; --music changes its tune",
                 path.display()
             );
-            return Err(Mistake::error(message));
+            return Err(UsageError::error(message));
         }
         if matches!(kind, Ok(FileKind::Music)) {
             tunes.push(path);
@@ -88,7 +88,7 @@ fn slide_show(
         }
     }
     let mut plays = |path: &PathBuf| {
-        let tune = name_of(path).and_then(|name| assets.tune(&Given::on_command_line(&name)));
+        let tune = name_of(path).and_then(|name| assets.tune(&RawValue::on_command_line(&name)));
         tune.inspect_err(|error| script.warnings.push(Slide::skipped(error))).is_ok()
     };
     let tunes: Vec<_> = tunes.into_iter().skip_while(|path| !plays(path)).collect();
@@ -99,7 +99,7 @@ fn slide_show(
         if script.parts.is_empty() {
             return Ok(Script { warnings: script.warnings, ..tune(first, catalogue)? });
         }
-        script.music.tune = Some(Given::on_command_line(&name_of(first)?));
+        script.music.tune = Some(RawValue::on_command_line(&name_of(first)?));
     }
     let why = script.warnings.first().map_or("the folder has no files", String::as_str);
     ensure!(!script.parts.is_empty(), "nothing to show in {}\n{why}", paths[0].display());
@@ -128,7 +128,7 @@ fn in_natural_order(paths: &[PathBuf], left_out: &BTreeSet<PathBuf>) -> Result<V
 
 /// A show that lasts as long as the tune.
 fn tune(path: &Path, catalogue: &Catalogue) -> Result<Script> {
-    let name = Given::on_command_line(&name_of(path)?);
+    let name = RawValue::on_command_line(&name_of(path)?);
     let mut script = Script::of_effects(catalogue.viewer(FileKind::Music).unwrap_or("all"));
     if catalogue.viewer(FileKind::Music).is_some() {
         script.timing.length = Some(Length::Music);
@@ -149,7 +149,7 @@ fn part(path: &Path, kind: FileKind, catalogue: &Catalogue) -> Result<PartScript
         bail!("{}: no effect here shows a {}", path.display(), kind.name());
     };
     Ok(PartScript {
-        effect: Given::on_command_line(effect),
+        effect: RawValue::on_command_line(effect),
         settings: vec![Setting::on_command_line(kind.name(), &name_of(path)?)],
         timing: Timing::default(),
         slide: None,

@@ -4,18 +4,18 @@ use std::path::PathBuf;
 
 use clap::{Parser, value_parser};
 use glam::UVec2;
-
-use super::text_file::TextFile;
-use crate::effect::Given;
-use crate::math::Time;
-use crate::output::{Canvas, Sizing, Surround};
-use crate::player::LATEST_START;
-use crate::reel::{
+use mode13h_core::math::Time;
+use mode13h_core::vga::Viewport;
+use mode13h_engine::effect::RawValue;
+use mode13h_engine::output::{Canvas, Sizing, Surround};
+use mode13h_engine::player::LATEST_START;
+use mode13h_engine::reel::{
     Length, Music, Overrides, Rules, Setting, Shorthand, Timing, Transition, first_beat, tempo,
     view,
 };
-use crate::typed::{self, names, number};
-use crate::vga::Viewport;
+use mode13h_formats::parse::{self, names, number};
+
+use super::text_file::TextFile;
 
 const WHAT: &str = "What plays";
 const OPTIONS: &str = "Effect options";
@@ -219,7 +219,7 @@ impl Flags {
         ];
         let shorthands = shorthands
             .into_iter()
-            .filter_map(|(flag, value)| Some((flag, Given::on_command_line(value.as_ref()?))));
+            .filter_map(|(flag, value)| Some((flag, RawValue::on_command_line(value.as_ref()?))));
         Overrides {
             shorthands: shorthands.collect(),
             settings: self.set.clone(),
@@ -232,7 +232,7 @@ impl Flags {
                 ..Timing::default()
             },
             music: Music {
-                tune: self.music.as_deref().map(Given::on_command_line),
+                tune: self.music.as_deref().map(RawValue::on_command_line),
                 bpm: self.bpm,
                 first_beat: self.first_beat,
             },
@@ -286,7 +286,7 @@ fn scale(text: &str) -> Result<u32, String> {
 
 fn size(text: &str) -> Result<UVec2, String> {
     let UVec2 { x, y } = Canvas::LIMIT;
-    let size = typed::size::parse(text, Canvas::LIMIT);
+    let size = parse::size::parse(text, Canvas::LIMIT);
     size.ok_or_else(|| format!("expected a size like 1280x720, up to the limit of {x}x{y}"))
 }
 
@@ -294,7 +294,7 @@ fn surround(text: &str) -> Result<Surround, &'static str> {
     if text.trim().eq_ignore_ascii_case("glow") {
         return Ok(Surround::Glow);
     }
-    typed::color::parse(text)
+    parse::color::parse(text)
         .map(Surround::Flat)
         .ok_or("expected `glow`, or six digits like FF8000")
 }

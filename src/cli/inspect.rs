@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::Result;
+use mode13h_audio::{BEATS_PER_BAR, DEFAULT_BPM, Tune};
+use mode13h_engine::effect::option::cell_size;
+use mode13h_engine::effect::{Assets, Catalogue};
+use mode13h_engine::reel::{Overrides, Reel, Script};
+use mode13h_formats::text_art::{Sauce, load_text_art};
+use mode13h_formats::{File, FileKind, FontSettings, describe_model, font, palette, picture};
 
 use super::{Flags, files};
-use crate::effect::option::cell_size;
-use crate::effect::{Assets, Catalogue};
-use crate::formats::text_art::{Sauce, load_text_art};
-use crate::formats::{File, FileKind, FontSettings, describe_model, font, palette, picture};
-use crate::music::{BEATS_PER_BAR, DEFAULT_BPM, Tune};
 use crate::output::stderr;
-use crate::reel::{Overrides, Reel, Script};
 
 /// The format, and then what is particular to the kind.
 type Facts = (&'static str, Vec<(&'static str, String)>);

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap_complete::Shell;
+use mode13h_formats::error::UsageError;
 
 use super::command::Invocation;
 use super::flags::Flags;
 use super::save::Destination;
-use crate::fault::Mistake;
 
 /// These say what the show is. The empty name is the files'.
 const SHOW: &[&str] = &[
@@ -81,7 +81,7 @@ impl<'a> Job<'a> {
             return Ok(job);
         }
         let verb = if ignored.len() == 1 { "has" } else { "have" };
-        Err(Mistake::error(format!("{} {verb} no effect {place}", ignored.join(" and "))))
+        Err(UsageError::error(format!("{} {verb} no effect {place}", ignored.join(" and "))))
     }
 
     /// How a message speaks of it, and the flags that it obeys.

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use mode13h_engine::effect::option::{Kind, OptionInfo, of_every_layer};
+use mode13h_engine::effect::{Assets, Catalogue, Definition};
+use mode13h_engine::reel::Layer;
 
 use super::Flags;
-use crate::effect::option::{Kind, OptionInfo, of_every_layer};
-use crate::effect::{Assets, Catalogue, Definition};
-use crate::reel::Layer;
 
 pub fn listing(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<String> {
     let mut text = String::new();

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Error, Result};
+use mode13h_core::math::Time;
+use mode13h_engine::effect::{Assets, Catalogue, RawValue};
+use mode13h_engine::player::Plan;
+use mode13h_engine::reel::{Script, Shorthand};
+use mode13h_formats::error::UsageError;
+use mode13h_formats::{File, Source};
 
 use super::files;
 use super::flags::Flags;
-use crate::effect::{Assets, Catalogue, Given};
-use crate::fault::Mistake;
-use crate::formats::{File, Source};
-use crate::math::Time;
-use crate::player::Plan;
-use crate::reel::{Script, Shorthand};
 
 /// What the flags ask for, as a show that no one is watching yet.
 pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan> {
@@ -19,7 +19,9 @@ pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan
     let script = script(flags, catalogue, &assets)?;
     let mut overrides = flags.overrides();
     if let Some(file) = &flags.text_file {
-        overrides.shorthands.push((Shorthand::Text, Given::on_command_line(&file.read(&assets)?)));
+        overrides
+            .shorthands
+            .push((Shorthand::Text, RawValue::on_command_line(&file.read(&assets)?)));
     }
     Ok(Plan {
         catalogue: *catalogue,
@@ -66,5 +68,5 @@ fn unwanted(file: &Path, flag: &str) -> Error {
         (false, Some(_)) => format!("to write that file, use --output {name}; or {BY_FLAG}"),
         (false, None) => "if it is one of several words, put quotes around them all".into(),
     };
-    Mistake::error(format!("{name} can't play beside {flag}\n{cure}"))
+    UsageError::error(format!("{name} can't play beside {flag}\n{cure}"))
 }

@@ -4,9 +4,9 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
+use mode13h_engine::effect::{Catalogue, Definition};
 
 use super::Flags;
-use crate::effect::{Catalogue, Definition};
 use crate::output::program;
 
 const KEYS: &str = "Keys: Space next, Left previous, P pause, F fullscreen, H help, Esc quit";

@@ -26,15 +26,15 @@ use clap::FromArgMatches;
 use command::Invocation;
 use flags::Flags;
 use job::Job;
+use mode13h_engine::effect::{Assets, Catalogue};
+use mode13h_engine::player::{Plan, SessionCore};
+use mode13h_engine::reel::{Overrides, Rules};
+use mode13h_formats::error::UsageError;
+use mode13h_formats::{Source, set_panic_guard};
 pub use renderer::Renderer;
 use report::print;
 
-use crate::effect::{Assets, Catalogue};
-use crate::fault::Mistake;
-use crate::formats::{Source, set_panic_guard};
 use crate::output::{Window, program, stderr};
-use crate::player::{Plan, SessionCore};
-use crate::reel::{Overrides, Rules};
 
 /// Runs a demo as the process's command line asks, and gives the code to exit with: 0 on success,
 /// 2 for wrong usage and 1 for anything else.
@@ -58,7 +58,7 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             stderr::say(format!("{error:#}"));
-            ExitCode::from(if error.is::<Mistake>() { 2 } else { 1 })
+            ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
         }
     }
 }

@@ -3,17 +3,19 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use mode13h_core::math::Time;
+use mode13h_engine::effect::Catalogue;
+use mode13h_engine::output::Sizing;
+use mode13h_engine::player::{Plan, Preferences, SessionCore};
+use mode13h_formats::Source;
 
 use super::command::Invocation;
 use super::flags::Flags;
 use super::load;
 use super::report::print;
-use crate::effect::Catalogue;
-use crate::formats::Source;
-use crate::math::Time;
 use crate::output::cleanup::{self, Interrupt};
-use crate::output::{Display, Sizing, Terminal, Window, program, stderr};
-use crate::player::{Live, Plan, Preferences, SessionCore, Watch};
+use crate::output::{Display, Terminal, Window, program, stderr};
+use crate::player::{Live, Watch};
 
 const WINDOW_FPS: u32 = 60;
 const TERMINAL_FPS: u32 = 30;

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 use clap::Parser;
+use mode13h_core::math::Time;
+use mode13h_core::vga::Screen;
+use mode13h_engine::effect::Catalogue;
+use mode13h_engine::player::SessionCore;
+use mode13h_formats::Source;
 
 use super::{Flags, load};
-use crate::effect::Catalogue;
-use crate::formats::Source;
-use crate::math::Time;
-use crate::player::SessionCore;
-use crate::vga::Screen;
 
 /// Renders any moment of a show, as it is drawn. With no frames before it, a moment is never dimmed
 /// for flashing; a [`Session`](crate::Session) is the way to play one.

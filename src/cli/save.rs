@@ -7,20 +7,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use indicatif::DecimalBytes;
+use mode13h_core::math::Time;
+use mode13h_engine::effect::{Assets, Catalogue};
+use mode13h_engine::output::{Sizing, Surround};
+use mode13h_engine::player::{Excerpt, Export, SessionCore};
+use mode13h_engine::reel::Reel;
+use mode13h_formats::Source;
+use mode13h_formats::error::UsageError;
 
 use super::flags::Flags;
 use super::load;
-use crate::effect::{Assets, Catalogue};
-use crate::fault::Mistake;
-use crate::formats::Source;
-use crate::math::Time;
 use crate::output::cleanup::{self, Interrupt};
 use crate::output::{
     Container, Encoding, Gif, Numbering, Overwrite, Png, PngSequence, Progress, Quality, Recorder,
-    Sizing, Surround, Target, Video, stderr,
+    Target, Video, stderr,
 };
-use crate::player::{Excerpt, Export, SessionCore};
-use crate::reel::Reel;
 
 const GIF_SCALE: u32 = 1;
 const PNG_SCALE: u32 = 2;
@@ -47,7 +48,7 @@ impl Destination {
             Some("mp4") => Ok(Self::Video(Container::Mp4)),
             Some("webm") => Ok(Self::Video(Container::WebM)),
             Some("wav") => Ok(Self::Sound),
-            _ => Err(Mistake::error(format!(
+            _ => Err(UsageError::error(format!(
                 "{}: the output must end in .gif, .mp4, .webm, .png or .wav",
                 path.display()
             ))),
@@ -124,7 +125,7 @@ fn check_fit(flags: &Flags, kind: &Destination) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    Err(Mistake::error(refusal))
+    Err(UsageError::error(refusal))
 }
 
 fn png(flags: &Flags, sizing: Sizing) -> Png {
@@ -138,14 +139,14 @@ fn still(flags: &Flags, mut session: SessionCore, target: &Target) -> Result<()>
 }
 
 fn gif(sizing: Sizing, export: &Export, target: &Target) -> Result<Gif> {
-    let too_fast = format!("a GIF can't pass --fps {}; .mp4 and .webm can", Gif::MOST_FPS);
-    ensure!(export.fps <= Gif::MOST_FPS, Mistake::error(too_fast));
+    let too_fast = format!("a GIF can't pass --fps {}; .mp4 and .webm can", Gif::MAX_FPS);
+    ensure!(export.fps <= Gif::MAX_FPS, UsageError::error(too_fast));
     Gif::start(target, sizing.canvas(GIF_SCALE), export.frames(), export.duration)
 }
 
 fn sound(flags: &Flags, reel: &Reel, export: &Export, target: &Target) -> Result<()> {
     let path = &target.path;
-    let silent = |why| Mistake::error(format!("{} would be silent: {why}", path.display()));
+    let silent = |why| UsageError::error(format!("{} would be silent: {why}", path.display()));
     ensure!(reel.soundtrack().tune().is_some(), silent("name a tune with --music"));
     ensure!(!flags.mute, silent("leave out --mute"));
     ensure!(flags.speed == 1.0, silent("music plays only at --speed 1"));
@@ -216,12 +217,12 @@ fn check_replaceable(outputs: Vec<PathBuf>, overwrite: Overwrite, assets: &Asset
         let is_input = path.canonicalize().is_ok_and(|output| inputs.contains(&output));
         ensure!(
             !is_input,
-            Mistake::error(format!("{name} is an input too; choose another output"))
+            UsageError::error(format!("{name} is an input too; choose another output"))
         );
         Target { path, overwrite }.resolve().map_err(|error| {
             let message = format!("can't write {name}: {error}");
             let is_usage = error.kind() == ErrorKind::AlreadyExists;
-            if is_usage { Mistake::error(message) } else { anyhow!(message) }
+            if is_usage { UsageError::error(message) } else { anyhow!(message) }
         })?;
     }
     Ok(())

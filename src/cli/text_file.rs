@@ -6,9 +6,8 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::effect::Assets;
-use crate::formats::{File, text, unread};
+use mode13h_engine::effect::Assets;
+use mode13h_formats::{File, text, unread};
 
 #[derive(Clone, Debug)]
 pub struct TextFile {
@@ -37,9 +36,9 @@ impl TextFile {
         unread::refuse(&file)?;
         file.parse(|bytes| {
             let too_long = "the text is over the limit of 1 MB";
-            ensure!(bytes.len() as u64 != MOST_READ, too_long);
+            ensure!(bytes.len() as u64 != MAX_READ, too_long);
             let text = text::decode(bytes)?;
-            ensure!(text.len() <= text::MOST_BYTES, too_long);
+            ensure!(text.len() <= text::MAX_BYTES, too_long);
             Ok(text.trim_end_matches('\n').to_owned())
         })
     }
@@ -47,12 +46,12 @@ impl TextFile {
     fn open(&self, assets: &Assets) -> Result<File> {
         if self.path == Path::new("-") {
             let mut bytes = Vec::new();
-            std::io::stdin().take(MOST_READ).read_to_end(&mut bytes).context("can't read stdin")?;
+            std::io::stdin().take(MAX_READ).read_to_end(&mut bytes).context("can't read stdin")?;
             return Ok(File::from_bytes("stdin", bytes));
         }
-        Ok(assets.source().open_start(&self.path, MOST_READ)?.0)
+        Ok(assets.source().open_start(&self.path, MAX_READ)?.0)
     }
 }
 
 /// More than the longest text takes in UTF-16 with DOS line ends.
-const MOST_READ: u64 = 5 * text::MOST_BYTES as u64;
+const MAX_READ: u64 = 5 * text::MAX_BYTES as u64;

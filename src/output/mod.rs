@@ -1,24 +1,30 @@
-//! Finished frames and sound out, and key events in.
+//! The outputs that need a disk or a device.
 
-mod canvas;
-mod crt;
-mod damage;
-#[cfg(not(target_family = "wasm"))]
-mod desktop;
-mod gif;
-mod indexed;
-mod scaler;
-mod surround;
-mod true_color;
+mod atomic_file;
+pub mod cleanup;
+mod display;
+mod gif_file;
+mod mark;
+mod png;
+pub mod program;
+mod progress;
+mod recorder;
+mod speaker;
+pub mod stderr;
+mod terminal;
+mod video;
+mod wav;
+mod window;
 
-pub use canvas::{Canvas, Sizing};
-#[cfg(not(target_family = "wasm"))]
-pub use desktop::*;
-pub use surround::Surround;
-pub use true_color::TrueColor;
+pub use atomic_file::{Overwrite, Target};
+pub use display::Display;
+pub use gif_file::Gif;
+pub use progress::Progress;
+pub use recorder::Recorder;
+pub use speaker::Speaker;
+pub use terminal::Terminal;
+pub use video::{Container, Encoding, Quality, Video};
+pub use wav::Wav;
+pub use window::Window;
 
-pub use self::gif::{Delays, GifStream};
-
-/// What every export gives as the program that wrote it. It has no version, so that the same frames
-/// make the same bytes in every release.
-const SOFTWARE: &str = "mode13h";
+pub use self::png::{Numbering, Png, PngSequence, save_screenshot};

@@ -1,16 +1,8 @@
-//! A [`SessionCore`] is a show with no loop of its own. The two loops here drive one: live on the
-//! desktop, and into files. Other programs, the web pages among them, drive one through `embed`.
+//! A show on the desktop: the loop, its pacing, and the watch on its files.
 
-#[cfg(target_family = "wasm")]
-pub mod browser;
-#[cfg(not(target_family = "wasm"))]
-mod desktop;
-pub mod embed;
-mod export;
-mod flash;
-mod session;
+mod live;
+mod pacer;
+mod watch;
 
-#[cfg(not(target_family = "wasm"))]
-pub use desktop::{Live, Watch};
-pub use export::{Excerpt, Export};
-pub use session::{LATEST_START, Plan, Preferences, Recipe, RecipeBasis, Request, SessionCore};
+pub use live::Live;
+pub use watch::Watch;

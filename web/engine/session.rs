@@ -97,8 +97,8 @@ impl WebSession {
     }
 
     /// Makes the next part now, so that it starts on time.
-    pub fn rehearse(&mut self) {
-        self.session.rehearse();
+    pub fn precalculate(&mut self) {
+        self.session.precalculate();
     }
 
     /// Tells the x-ray how long that took.

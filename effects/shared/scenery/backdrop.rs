@@ -6,7 +6,7 @@ use mode13h::effect::Setup;
 use mode13h::math::smoothstep;
 use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
-use crate::effects::shared::options::SCENERY;
+use crate::shared::options::SCENERY;
 
 pub struct Backdrop {
     pub page: Page,

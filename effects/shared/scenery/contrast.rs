@@ -1,7 +1,7 @@
 //! Tells whether a picture with holes can be seen against a dark scene.
 
 use mode13h::draw::Sprite;
-use mode13h::formats::Artwork;
+use mode13h::formats::FittedPicture;
 
 /// A colour with no channel above this DAC level is dark.
 const DARK: u8 = 16;
@@ -13,7 +13,7 @@ const FRAMES_SEEN: usize = 8;
 
 /// Whether it is dark ink on a clear ground, as a logo made for white paper is. A bright sprite
 /// with a black outline isn't, but a black name beside a bright badge is.
-pub fn is_lost_on_black(art: &Artwork) -> bool {
+pub fn is_lost_on_black(art: &FittedPicture) -> bool {
     let frames = art.frames().iter().step_by(art.frames().len().div_ceil(FRAMES_SEEN));
     let count = |test: &dyn Fn(u8) -> bool| -> usize {
         frames.clone().flat_map(Sprite::pixels).filter(|&&index| test(index)).count()

@@ -8,7 +8,7 @@ use mode13h::draw::Sprite;
 use mode13h::math::{Noise, lerp, sin, smoothstep};
 use mode13h::vga::{Palette, Ramp, Shades};
 
-use crate::effects::shared::surface::skin::Skin;
+use crate::shared::surface::skin::Skin;
 
 const SIDE: usize = 128;
 const SUN: Vec3 = vec3(-0.6, 0.64, -0.48);

@@ -10,7 +10,7 @@ use mode13h::math::{lerp, phase, smoothstep};
 use mode13h::scene::{Camera, Material, Mesh, View};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
-use crate::effects::shared::dials::Stance;
+use crate::shared::dials::Stance;
 
 /// The stage's height, in world units.
 pub const FLOOR: f32 = -1.08;
@@ -25,7 +25,7 @@ const SLANT: Vec2 = vec2(0.3, 0.12);
 /// A reflection fades away over this many rows.
 const GLOSS_ROWS: usize = 80;
 /// A mesh with more triangles than this isn't worth drawing twice.
-const MOST_SHADOW_TRIANGLES: usize = 150_000;
+const MAX_SHADOW_TRIANGLES: usize = 150_000;
 
 pub struct Studio {
     rest: Stance,
@@ -147,7 +147,7 @@ impl Shot<'_> {
     /// Darkens the stage under a mesh, by drawing the mesh squashed flat. Draw shadows first.
     pub fn shadow(&self, view: &mut View, mesh: &Mesh, place: Affine3A) {
         let Some(shadow) = self.shadow else { return };
-        if (1..=MOST_SHADOW_TRIANGLES).contains(&mesh.triangles().len()) {
+        if (1..=MAX_SHADOW_TRIANGLES).contains(&mesh.triangles().len()) {
             let fall = vec3(-SLANT.x, 1.0, -SLANT.y);
             let flatten = Mat3::from_cols(Vec3::X, Vec3::Y - fall, Vec3::Z);
             let flatten = Affine3A::from_mat3_translation(flatten, fall * FLOOR);

@@ -8,7 +8,7 @@ use mode13h::effect::option::{PaletteOption, PictureOption};
 use mode13h::vga::{Color, Palette, Shades};
 
 use super::skin::Skin;
-use crate::effects::shared::options::ACCENT;
+use crate::shared::options::ACCENT;
 
 pub const PICTURE: PictureOption = PictureOption::new("picture", "A picture in place of the tile");
 pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tile's main colours");

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 use mode13h::draw::{Font, Sprite};
 
 /// A longer title would be too small to read.
-const MOST_CHARACTERS: usize = 160;
+const MAX_CHARACTERS: usize = 160;
 /// A line of fewer rows than this is hard to read.
 const LEAST_ROWS: f32 = 7.0;
 
@@ -22,7 +22,7 @@ impl Block {
     /// Sets a title in the lines that let it be largest in `room`. One line is broken only if that
     /// makes it `worth_a_break` times as large, and several only if they would be too small to read.
     pub fn set(title: &str, font: &Font, room: Vec2, worth_a_break: f32) -> Self {
-        let title: String = title.trim().chars().take(MOST_CHARACTERS).collect();
+        let title: String = title.trim().chars().take(MAX_CHARACTERS).collect();
         let lines = break_lines(&title, font, room, worth_a_break);
         let leading = (font.height() + font.height() / 12) as i32;
         let mut dots = Vec::new();

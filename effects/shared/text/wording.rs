@@ -7,16 +7,16 @@
 use anyhow::Result;
 use mode13h::effect::Setup;
 
-use crate::effects::shared::options::TITLE;
+use crate::shared::options::TITLE;
 
 /// The first of the characters that stand for a countdown's figures.
 const FIRST_STAND_IN: u32 = 0xF_0000;
-const MOST_FIGURES: usize = 60_000;
+const MAX_FIGURES: usize = 60_000;
 /// No code is longer than this many bytes, and none stands for more characters than that.
 const LONGEST_CODE: usize = 24;
 const LONGEST_WORDS: usize = 200;
 /// Once a text has grown to this length, codes add nothing to it.
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 /// A countdown may show any of these.
 pub const FIGURES: &str = "0123456789:";
 
@@ -73,12 +73,12 @@ impl Wording {
             let (code, after) = code(rest).unwrap_or(("", rest));
             if let Some((_, words)) = words.iter().find(|(name, _)| name.eq_ignore_ascii_case(code))
             {
-                let most = if self.text.len() < MOST_BYTES { LONGEST_WORDS } else { 0 };
+                let most = if self.text.len() < MAX_BYTES { LONGEST_WORDS } else { 0 };
                 let words: String = words.chars().take(most).collect();
                 self.text += &words.replace('{', "{{");
                 rest = after;
             } else if let Some(figures) =
-                countdown(code).filter(|_| self.figures.len() < MOST_FIGURES)
+                countdown(code).filter(|_| self.figures.len() < MAX_FIGURES)
             {
                 for figure in figures {
                     self.text.extend(char::from_u32(FIRST_STAND_IN + self.figures.len() as u32));

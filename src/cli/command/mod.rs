@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory};
+use mode13h_engine::player::{Recipe, RecipeBasis};
 
 use super::flags::Flags;
 use crate::output::program;
-use crate::player::{Recipe, RecipeBasis};
 
 /// These say how a show is watched, and so suit any show.
 const OF_THE_DISPLAY: [&str; 12] = [

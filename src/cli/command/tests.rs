@@ -2,16 +2,18 @@
 
 use anyhow::Result;
 use clap::FromArgMatches;
+use mode13h_core::math::Time;
+use mode13h_core::vga::{Ramp, Screen, Shades};
+use mode13h_engine::effect::option::{Choice, Count, Number, PaletteOption, Switch, Text};
+use mode13h_engine::effect::{
+    Catalogue, Clock, Definition, Dial, Effect, Input, LessonStep, Setup,
+};
+use mode13h_engine::player::{Plan, SessionCore};
+use mode13h_engine::viewer::{Event, Press};
+use mode13h_formats::Source;
 
 use super::*;
 use crate::cli::{Renderer, load};
-use crate::effect::option::{Choice, Count, Number, PaletteOption, Switch, Text};
-use crate::effect::{Catalogue, Clock, Definition, Dial, Effect, Input, LessonStep, Setup};
-use crate::formats::Source;
-use crate::math::Time;
-use crate::player::{Plan, SessionCore};
-use crate::vga::{Ramp, Screen, Shades};
-use crate::viewer::{Event, Press};
 
 const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "").movable();
 const DOTS: Count = Count::new("dots", 3, 1..=9, "");

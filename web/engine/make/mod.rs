@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use mode13h::Parcel;
-use mode13h::browser::{self, Address, KeyLine, Worksheet};
+use mode13h::browser::{self, Address, KeyLine, EditorModel};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
@@ -17,7 +17,7 @@ use crate::{CATALOGUE, fault};
 
 #[wasm_bindgen]
 pub fn worksheet(text: &str) -> Result<String, String> {
-    let worksheet = Worksheet::new(text, &CATALOGUE).map_err(fault)?;
+    let worksheet = EditorModel::new(text, &CATALOGUE).map_err(fault)?;
     Ok(sheet::describe(&worksheet, text).to_string())
 }
 
@@ -94,5 +94,5 @@ fn write(text: &str, lines: impl IntoIterator<Item = KeyLine>) -> Result<String>
 }
 
 fn repaired(text: String) -> Result<String> {
-    document::drop_empty_tables(&write(&text, Worksheet::new(&text, &CATALOGUE)?.repairs)?)
+    document::drop_empty_tables(&write(&text, EditorModel::new(&text, &CATALOGUE)?.repairs)?)
 }

@@ -1,14 +1,14 @@
 //! A worksheet as JSON, in the shapes of `web/src/make/reel/sheet.ts`.
 
 use mode13h::browser::{
-    Address, FormField, KeyLine, Worksheet, WrittenLayer, WrittenOption, WrittenPart,
+    Address, FormField, KeyLine, EditorModel, WrittenLayer, WrittenOption, WrittenPart,
 };
 use serde_json::{Value, json};
 
 use super::document;
 
-pub fn describe(worksheet: &Worksheet, text: &str) -> Value {
-    let Worksheet { parts, fields, unlisted, lines, .. } = worksheet;
+pub fn describe(worksheet: &EditorModel, text: &str) -> Value {
+    let EditorModel { parts, fields, unlisted, lines, .. } = worksheet;
     json!({
         "parts": list(parts, part),
         "fields": list(fields, |it| field(it, text)),

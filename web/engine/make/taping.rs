@@ -1,21 +1,21 @@
 //! An export, in the terms that JavaScript has.
 
 use glam::uvec2;
-use mode13h::browser::Taping;
+use mode13h::browser::Exporter;
 use wasm_bindgen::prelude::*;
 
 use crate::fault;
 use crate::session::WebFiles;
 
 #[wasm_bindgen]
-pub struct WebTaping(Taping);
+pub struct WebExporter(Exporter);
 
 #[wasm_bindgen]
-impl WebTaping {
+impl WebExporter {
     #[wasm_bindgen(constructor)]
     pub fn new(reel: &str, files: &WebFiles, seconds: f64, fps: u32) -> Result<Self, String> {
         let show = files.0.clone().with_reel(reel);
-        show.and_then(|show| Taping::new(&show, seconds, fps)).map(Self).map_err(fault)
+        show.and_then(|show| Exporter::new(&show, seconds, fps)).map(Self).map_err(fault)
     }
 
     pub fn frames(&self) -> u32 {

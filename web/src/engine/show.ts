@@ -3,7 +3,7 @@
 import constants from "../../generated/constants.json";
 
 export const SAMPLE_RATE = constants.sampleRate;
-export const MOST_REEL_BYTES = constants.mostReelBytes;
+export const MAX_REEL_BYTES = constants.mostReelBytes;
 /** In seconds, as for `--start`. */
 export const LATEST_START = constants.latestStart;
 

@@ -6,9 +6,9 @@ import type { Player } from "../player/player";
 import { usePlayerState } from "../player/use-player";
 
 /** With more bars than this, only every second, fourth or eighth is marked. */
-const MOST_MARKS = 16;
+const MAX_MARKS = 16;
 /** On a phone, only so many numbers of three digits or more fit. */
-const MOST_LONG_MARKS = 6;
+const MAX_LONG_MARKS = 6;
 
 export function Timeline({ player }: { player: Player }) {
   const outline = usePlayerState(player, (state) => state.outline);
@@ -19,7 +19,7 @@ export function Timeline({ player }: { player: Player }) {
   const { seconds, bars, parts } = outline;
   const now = held ?? (tenths / 10) % seconds;
   const at = (time: number) => `${(100 * time) / seconds}%`;
-  const marks = bars.length < 100 ? MOST_MARKS : MOST_LONG_MARKS;
+  const marks = bars.length < 100 ? MAX_MARKS : MAX_LONG_MARKS;
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(bars.length / marks)));
   const bar = bars.findLastIndex((start) => start <= now + 0.1);
   const stepByBar = (event: KeyboardEvent) => {

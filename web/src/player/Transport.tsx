@@ -32,7 +32,7 @@ const GRAIN = 0.1;
 const LONG = { show: 120, grain: 0.5 };
 /** Arrow keys move it by so many seconds. */
 const STRIDE = 5;
-const MOST_MARKS = 100;
+const MAX_MARKS = 100;
 
 function SeekBar({ player, outline }: { player: Player; outline?: Outline }) {
   const length = outline?.seconds ?? 1;
@@ -43,7 +43,7 @@ function SeekBar({ player, outline }: { player: Player; outline?: Outline }) {
   const playing = usePlayerState(player, inLap);
   const [held, setHeld] = useState<number>();
   const position = held ?? playing;
-  const marks = outline && outline.parts.length <= MOST_MARKS ? outline.parts.slice(1) : [];
+  const marks = outline && outline.parts.length <= MAX_MARKS ? outline.parts.slice(1) : [];
 
   const seek = (seconds: number) => player.seek(Math.max(0, Math.min(seconds, length - GRAIN)));
   const stride = (event: KeyboardEvent) => {

@@ -5,7 +5,7 @@ import type { Player } from "./player";
 
 /** A pixel of mode 13h is this much taller than it is wide. */
 export const PIXEL_ASPECT = 1.2;
-const MOST_ENLARGED = 6;
+const MAX_ENLARGED = 6;
 
 export function imageOf(pixels: Uint8Array, width: number): ImageData {
   return new ImageData(new Uint8ClampedArray(pixels.buffer as ArrayBuffer), width);
@@ -29,7 +29,7 @@ export function keepPainted(
   const paint = (frame: Frame) => {
     const image = imageOf(frame.pixels, frame.width);
     const aspect = image.width / image.height / (frame.isTube ? 1 : PIXEL_ASPECT);
-    const multiple = (wanted: number) => Math.min(Math.max(Math.round(wanted), 1), MOST_ENLARGED);
+    const multiple = (wanted: number) => Math.min(Math.max(Math.round(wanted), 1), MAX_ENLARGED);
     const across = frame.isTube ? 1 : multiple(width / image.width);
     const down = frame.isTube ? 1 : multiple(width / aspect / image.height);
     const context = sized(canvas, image.width * across, image.height * down);

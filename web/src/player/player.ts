@@ -8,7 +8,7 @@ import { type Drawn, Loop } from "./loop";
 import { Speaker } from "./speaker";
 
 /** A display of up to 100 Hz gets a frame at each refresh, and one of 120 Hz at every other. */
-const MOST_FPS = 110;
+const MAX_FPS = 110;
 
 export type PlayerOptions = { silent?: boolean; mostFps?: number };
 export type Opening = { start?: number; paused?: boolean };
@@ -62,7 +62,7 @@ export class Player {
   constructor(engine = Engine.shared(), options: PlayerOptions = {}) {
     this.#session = engine.newSession();
     this.#options = options;
-    this.#loop = new Loop(this.#session, options.mostFps ?? MOST_FPS);
+    this.#loop = new Loop(this.#session, options.mostFps ?? MAX_FPS);
     this.#loop.drawn.listen((drawn) => this.#takeNews(drawn));
     this.#loop.shown.listen((shown) => this.#show(shown));
     engine.death.then((death) => this.#die(death));

@@ -1,7 +1,7 @@
 // Links, as docs/browser.md gives them. One comes from a stranger, and must open in every release.
 
 import { deflateSync, Inflate } from "fflate";
-import { LATEST_START, MOST_REEL_BYTES, type Show } from "../engine/show";
+import { LATEST_START, MAX_REEL_BYTES, type Show } from "../engine/show";
 
 export type Link = { show: Show; start?: number; paused?: boolean };
 
@@ -95,9 +95,9 @@ function unpack(packed: string): string {
   let [text, length] = ["", 0];
   const inflate = new Inflate((bytes, isLast) => {
     length += bytes.length;
-    if (length > MOST_REEL_BYTES) {
+    if (length > MAX_REEL_BYTES) {
       throw new LinkError(
-        `It unpacks to over the limit of ${MOST_REEL_BYTES >> 20} MB for a reel.`,
+        `It unpacks to over the limit of ${MAX_REEL_BYTES >> 20} MB for a reel.`,
       );
     }
     text += decoder.decode(bytes, { stream: !isLast });

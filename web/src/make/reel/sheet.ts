@@ -24,14 +24,14 @@ export type Field = {
 export type Sheet = { parts: Part[]; fields: Field[]; unlisted: Field[]; lines: Line[] };
 
 /** A reel is read on the page's own thread at every keystroke. */
-const MOST_CHARACTERS = 100_000;
+const MAX_CHARACTERS = 100_000;
 
 /** The page edits reels with an engine of its own, which outlives any that plays them. */
 export const editorReady = compiled().then((module) => init({ module_or_path: module }));
 
 export function checkLength(characters: number): void {
-  if (characters <= MOST_CHARACTERS) return;
-  const limit = MOST_CHARACTERS.toLocaleString("en-GB");
+  if (characters <= MAX_CHARACTERS) return;
+  const limit = MAX_CHARACTERS.toLocaleString("en-GB");
   throw new Error(`This reel is too long for the controls, whose limit is ${limit} characters.`);
 }
 

@@ -4,7 +4,7 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 import type { Files } from "../../engine/show";
 
 /** The desktop's limit for one file. A page has little more room than that for all of them. */
-export const MOST_BYTES = 256 * 2 ** 20;
+export const MAX_BYTES = 256 * 2 ** 20;
 
 export function pack(name: string, text: string, files: Files): Uint8Array {
   // Photos and songs are packed already.
@@ -20,14 +20,14 @@ export function unpack(name: string, bytes: Uint8Array): Files {
   let total = 0;
   const isWanted = (entry: { name: string; size: number; originalSize: number }) => {
     total += Math.max(entry.size, entry.originalSize);
-    if (total > MOST_BYTES) throw new RangeError(`${name}: it unpacks past the limit of 256 MB`);
+    if (total > MAX_BYTES) throw new RangeError(`${name}: it unpacks past the limit of 256 MB`);
     return !/(^|\/)(\.|__MACOSX\/|$)/.test(entry.name);
   };
   let entries: [string, Uint8Array][];
   try {
     entries = Object.entries(unzipSync(bytes, { filter: isWanted }));
   } catch (error) {
-    throw total > MOST_BYTES ? error : new Error(`${name}: it is damaged, or isn't a ZIP`);
+    throw total > MAX_BYTES ? error : new Error(`${name}: it is damaged, or isn't a ZIP`);
   }
   const reel = entries.find(([path]) => /\.toml$/i.test(path))?.[0];
   if (!reel) throw new Error(`${name}: it has no reel in it; unpack it first`);

@@ -2,7 +2,7 @@
 
 import { kindOfFile } from "../../../generated/engine";
 import { attempt } from "../trouble";
-import { MOST_BYTES } from "./archive";
+import { MAX_BYTES } from "./archive";
 import { convert, type NamedBytes } from "./convert";
 import { safe } from "./names";
 
@@ -13,7 +13,7 @@ export type Kind = { option: string; viewer: string | null };
 const SNIFFED = 100_003;
 
 export async function read(file: File): Promise<NamedBytes> {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name}: it is over the limit of 256 MB`);
+  if (file.size > MAX_BYTES) throw new Error(`${file.name}: it is over the limit of 256 MB`);
   return { name: safe(file.name), bytes: new Uint8Array(await file.arrayBuffer()) };
 }
 

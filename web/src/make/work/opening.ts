@@ -1,7 +1,7 @@
 // New pieces of work, from files that are chosen or dropped.
 
 import { textOfFile } from "../../../generated/engine";
-import { MOST_REEL_BYTES } from "../../engine/show";
+import { MAX_REEL_BYTES } from "../../engine/show";
 import { reelOf, write } from "../reel/edits";
 import { isArchive, unpack } from "./archive";
 import { identify, read, sniff } from "./identify";
@@ -21,8 +21,8 @@ export async function openReel(dropped: File[]): Promise<Piece | undefined> {
   const isIt = (name: string) =>
     isArchive(chosen.name) ? /\.toml$/i.test(name) : name === safe(chosen.name);
   const [name, bytes] = all.find(([name]) => isIt(name)) ?? ["", new Uint8Array()];
-  if (bytes.length > MOST_REEL_BYTES) {
-    throw new Error(`${name}: it is over the limit of ${MOST_REEL_BYTES >> 20} MB for a reel`);
+  if (bytes.length > MAX_REEL_BYTES) {
+    throw new Error(`${name}: it is over the limit of ${MAX_REEL_BYTES >> 20} MB for a reel`);
   }
   const files = Object.fromEntries(all.filter(([other]) => other !== name));
   const text = textOfFile(name, bytes);

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 
-const MOST_STEPS = 500;
+const MAX_STEPS = 500;
 /** After this many milliseconds of rest, even the same control begins a new step. */
 const REST = 1500;
 
@@ -15,7 +15,7 @@ export class UndoHistory<State> {
   record(before: State, gesture?: string) {
     const time = performance.now();
     const goesOn = gesture && gesture === this.latest?.gesture && time - this.latest.time < REST;
-    if (!goesOn) this.past.value = [...this.past.value.slice(1 - MOST_STEPS), before];
+    if (!goesOn) this.past.value = [...this.past.value.slice(1 - MAX_STEPS), before];
     this.future.value = [];
     this.latest = { gesture, time };
   }

@@ -1,0 +1,117 @@
+//! Cuts a recording into overlapping slices, and each slice into its pitches.
+
+use std::array;
+use std::f32::consts::PI;
+
+use symphonia::core::dsp::complex::Complex;
+use symphonia::core::dsp::fft::Fft;
+
+use crate::recording::Recording;
+
+/// Samples are averaged down to about this rate, which still has the cymbals.
+const HEARD_RATE: f64 = 22_050.0;
+const SLICE_SECONDS: f64 = 0.02;
+/// Each sample is in this many slices.
+const OVERLAP: usize = 4;
+/// A slice is compared with the one that came this many before it.
+const COMPARED: usize = 2;
+/// An onset is strongest this many slices after its sound began.
+pub const LATENESS: f64 = 2.2;
+
+/// The ranges of pitch that each get an equal say, so that a hi-hat counts as a bass drum does.
+const RANGE_EDGES_HERTZ: [f64; RANGES + 1] = [40.0, 170.0, 430.0, 1400.0, 4100.0, 11_000.0];
+pub const RANGES: usize = 5;
+
+#[derive(Clone, Copy, Default)]
+pub struct Slice {
+    /// How loud each range of pitch is.
+    pub sizes: [f32; RANGES],
+    /// How much louder they have become, all together.
+    pub punch: f32,
+    /// The sum of the square roots of all pitches. Roots let quiet notes count beside loud ones.
+    pub roots: f32,
+    /// How much those roots have grown, in each range.
+    pub growth: [f32; RANGES],
+}
+
+pub struct Ear {
+    /// How many of the recording's samples make one that is heard.
+    averaged: usize,
+    /// Fades each slice in and out.
+    window: Vec<f32>,
+    fft: Fft,
+    /// Where each range of pitch begins in the spectrum, and where the last one ends.
+    edges: [usize; RANGES + 1],
+}
+
+impl Ear {
+    pub fn new(rate: u32) -> Self {
+        let averaged = (f64::from(rate) / HEARD_RATE).round().max(1.0);
+        let rate = f64::from(rate) / averaged;
+        let size = ((rate * SLICE_SECONDS) as usize).next_power_of_two().max(64);
+        let hann = |at: usize| 0.5 - 0.5 * libm::cosf(2.0 * PI * at as f32 / size as f32);
+        let bin = |hertz: f64| ((hertz / rate * size as f64).round() as usize).min(size / 2);
+        Self {
+            averaged: averaged as usize,
+            window: (0..size).map(hann).collect(),
+            fft: Fft::new(size),
+            edges: RANGE_EDGES_HERTZ.map(bin),
+        }
+    }
+
+    /// How many of the recording's samples lie between one slice and the next.
+    pub fn hop(&self) -> usize {
+        self.window.len() / OVERLAP * self.averaged
+    }
+
+    /// Slice number `n` ends where `n` hops of the recording do.
+    pub fn hear(&mut self, recording: &Recording, first: u64, count: usize) -> Vec<Slice> {
+        let size = self.window.len();
+        let heard = self.samples(recording, first, count);
+        let mut spectrum = vec![Complex::default(); size];
+        // These are the spectra of the last few slices, and the oldest is overwritten.
+        let mut earlier: [Vec<f32>; COMPARED] = array::from_fn(|_| vec![0.0; size / 2]);
+        let mut slices: Vec<Slice> = Vec::new();
+        for (at, samples) in heard.windows(size).step_by(size / OVERLAP).enumerate() {
+            for ((bin, sample), fade) in spectrum.iter_mut().zip(samples).zip(&self.window) {
+                *bin = Complex::new(sample * fade, 0.0);
+            }
+            self.fft.fft_inplace(&mut spectrum);
+            let before = at.checked_sub(COMPARED).map_or_else(Slice::default, |at| slices[at]);
+            let mut slice = Slice::default();
+            for range in 0..RANGES {
+                let bins = self.edges[range]..self.edges[range + 1];
+                let mut energy = 0.0;
+                for (bin, old) in
+                    spectrum[bins.clone()].iter().zip(&mut earlier[at % COMPARED][bins])
+                {
+                    let root = bin.norm_sqr().sqrt().sqrt();
+                    energy += bin.norm_sqr();
+                    slice.roots += root;
+                    slice.growth[range] += (root - std::mem::replace(old, root)).max(0.0);
+                }
+                slice.sizes[range] = f32::sqrt(energy);
+                slice.punch += (slice.sizes[range] - before.sizes[range]).max(0.0);
+            }
+            slices.push(slice);
+        }
+        slices.into_iter().skip(COMPARED).take(count).collect()
+    }
+
+    /// The sound of so many slices, and of those before that the first are compared with.
+    fn samples(&self, recording: &Recording, first: u64, count: usize) -> Vec<f32> {
+        let (lead, hop) = ((OVERLAP + COMPARED) as u64, self.hop());
+        let mut samples = vec![0.0; lead.saturating_sub(first) as usize * hop];
+        let wanted = (lead as usize + count) * hop;
+        let mut unpacker = recording.unpack(first.saturating_sub(lead) * hop as u64);
+        while samples.len() < wanted {
+            match unpacker.more() {
+                [] => break,
+                pairs => samples.extend(pairs.iter().map(|[left, right]| left + right)),
+            }
+        }
+        // A file of floats may hold anything at all.
+        let sane = |sum: f32| if sum.abs() < 1e6 { sum } else { 0.0 };
+        samples.chunks_exact(self.averaged).map(|group| sane(group.iter().sum())).collect()
+    }
+}

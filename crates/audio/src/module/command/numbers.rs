@@ -1,0 +1,110 @@
+//! The commands of MOD, 0 to F, and those that XM adds to them.
+
+use super::direction::{COARSE, Command, LastValues, RowSlide, Wobble};
+use crate::module::song::{Cell, ModuleFormat, Pan, Song};
+
+/// Below this, Fxx is a speed.
+const LOWEST_TEMPO: u8 = 32;
+// The memories of commands that have no letter or digit to themselves.
+const FINE_UP: char = '+';
+const FINE_DOWN: char = '-';
+const FINER_UP: char = '>';
+const FINER_DOWN: char = '<';
+const FINE_LOUDER: char = '(';
+const FINE_QUIETER: char = ')';
+const STUTTER_CHANGE: char = '*';
+
+/// The command's digit or letter, as a tracker shows it.
+pub fn name(cell: &Cell) -> char {
+    char::from_digit(cell.effect.into(), 36).unwrap_or(' ').to_ascii_uppercase()
+}
+
+pub fn commands(song: &Song, cell: &Cell, memory: &mut LastValues) -> [Command; 3] {
+    let column = cell.volume.map_or(Command::Nothing, |value| volume_column(value, memory));
+    let carried_on = match name(cell) {
+        '5' => glide(0, memory),
+        '6' => Command::wobble(Wobble::Vibrato, 0),
+        _ => Command::Nothing,
+    };
+    [column, carried_on, effect(song, cell, memory)]
+}
+
+fn effect(song: &Song, cell: &Cell, memory: &mut LastValues) -> Command {
+    let (name, value, is_xm) = (name(cell), cell.value, song.format == ModuleFormat::Xm);
+    let (high, low) = (value >> 4, value & 15);
+    let mut recall = |name, value| if is_xm { memory.recall(name, value) } else { value };
+    match (name, high) {
+        ('0', _) if value > 0 => Command::Arpeggio(high, low),
+        ('1', _) => Command::PitchSlide(RowSlide::steady(recall(name, value)).times(COARSE)),
+        ('2', _) => Command::PitchSlide(RowSlide::steady(recall(name, value)).times(-COARSE)),
+        ('3', _) => glide(value, memory),
+        ('4', _) => Command::wobble(Wobble::Vibrato, value),
+        ('5' | '6' | 'A', _) => Command::VolumeSlide(slide(recall('A', value))),
+        ('7', _) => Command::wobble(Wobble::Tremolo, value),
+        ('8', _) => Command::Pan(Pan::At(value.into())),
+        ('9', _) => Command::Offset { frames: u32::from(memory.recall(name, value)) << 8 },
+        ('B', _) => Command::Jump { order: value },
+        ('C', _) => Command::Volume(value),
+        ('D', _) => Command::decimal_break(value),
+        ('E', 0x1) => Command::PitchSlide(RowSlide::fine(recall(FINE_UP, low)).times(COARSE)),
+        ('E', 0x2) => Command::PitchSlide(RowSlide::fine(recall(FINE_DOWN, low)).times(-COARSE)),
+        ('E', 0x3) => Command::Glissando(low > 0),
+        ('E', 0x4) => Command::Wave(Wobble::Vibrato, low),
+        ('E', 0x5) => Command::Finetune((low << 4 ^ if is_xm { 0x80 } else { 0 }).cast_signed()),
+        ('E', 0x6) => Command::Loop { times: low },
+        ('E', 0x7) => Command::Wave(Wobble::Tremolo, low),
+        ('E', 0x8) => Command::coarse_pan(low),
+        ('E', 0x9) => Command::Restart { every: low },
+        ('E', 0xA) => Command::VolumeSlide(RowSlide::fine(recall(FINE_LOUDER, low))),
+        ('E', 0xB) => Command::VolumeSlide(RowSlide::fine(recall(FINE_QUIETER, low)).times(-1)),
+        ('E', 0xC) => Command::Cut { tick: low },
+        ('E', 0xD) => Command::Delay { tick: low },
+        ('E', 0xE) => Command::RepeatRow(low),
+        ('F', _) if value < LOWEST_TEMPO || song.rules.lacks_tempos => Command::Speed(value),
+        ('F', _) => Command::Tempo(value),
+        ('G', _) => Command::GlobalVolume(value.min(64) * 2),
+        ('H', _) => Command::GlobalVolumeSlide(slide(recall(name, value)).times(2)),
+        ('K', _) => Command::Release { tick: value },
+        ('L', _) => Command::EnvelopePosition(value),
+        ('P', _) => Command::PanSlide(slide(recall(name, value))),
+        ('R', _) => {
+            Command::Stutter { every: recall(name, low), change: recall(STUTTER_CHANGE, high) }
+        }
+        ('T', _) => {
+            let value = recall(name, value);
+            Command::Tremor { on: (value >> 4) + 1, off: (value & 15) + 1 }
+        }
+        ('X', 0x1) => Command::PitchSlide(RowSlide::fine(recall(FINER_UP, low))),
+        ('X', 0x2) => Command::PitchSlide(RowSlide::fine(recall(FINER_DOWN, low)).times(-1)),
+        ('Y', _) => Command::wobble(Wobble::Panbrello, value),
+        _ => Command::Nothing,
+    }
+}
+
+fn volume_column(value: u8, memory: &mut LastValues) -> Command {
+    let low = value & 15;
+    match value >> 4 {
+        0x1..=0x4 => Command::Volume(value - 0x10),
+        0x5 if low == 0 => Command::Volume(64),
+        0x6 => Command::VolumeSlide(RowSlide::steady(low).times(-1)),
+        0x7 => Command::VolumeSlide(RowSlide::steady(low)),
+        0x8 => Command::VolumeSlide(RowSlide::fine(low).times(-1)),
+        0x9 => Command::VolumeSlide(RowSlide::fine(low)),
+        0xA => Command::VibratoSpeed(low),
+        0xB => Command::wobble(Wobble::Vibrato, low),
+        0xC => Command::Pan(Pan::At(i32::from(low) << 4)),
+        0xD => Command::PanSlide(RowSlide::steady(low).times(-1)),
+        0xE => Command::PanSlide(RowSlide::steady(low)),
+        0xF => glide(low << 4, memory),
+        _ => Command::Nothing,
+    }
+}
+
+fn glide(value: u8, memory: &mut LastValues) -> Command {
+    Command::Glide(COARSE * i16::from(memory.recall('3', value)))
+}
+
+/// Up by the high digit, or failing that, down by the low.
+fn slide(value: u8) -> RowSlide {
+    if value > 15 { RowSlide::steady(value >> 4) } else { RowSlide::steady(value).times(-1) }
+}

@@ -1,0 +1,186 @@
+//! MOD: ProTracker's format, its forerunner with 15 samples, and its heirs with more channels.
+
+use anyhow::{Result, ensure};
+
+use super::pcm::{self, Coding, Layout};
+use super::reader::{ByteReader, Bytes};
+use crate::module::song::*;
+
+const TITLE: usize = 20;
+const SAMPLE_HEADER: usize = 30;
+const ORDERS: usize = 128;
+const MARK: usize = 1080;
+const ROWS: usize = 64;
+const CELL: usize = 4;
+const MIDDLE_C_PERIOD: f64 = 428.0;
+/// A PAL Amiga's clock, over that period.
+const HERTZ: f64 = 3_546_895.0 / MIDDLE_C_PERIOD;
+const AMIGA_NOTES: std::ops::Range<u8> = MIDDLE_C - 12..MIDDLE_C + 24;
+const PAN: u8 = 0x8;
+const SPEED: u8 = 0xF;
+
+pub fn read(reader: &mut ByteReader) -> Result<Song> {
+    let (file, mark) = (reader.file, reader.file.part(MARK, 4).0);
+    let marked_channels = channels(mark);
+    let (channels, samples) = marked_channels.map_or((4, 15), |channels| (channels, 31));
+    let headers: Vec<_> = (0..samples).map(|n| file.from(TITLE + n * SAMPLE_HEADER)).collect();
+    let list = TITLE + samples * SAMPLE_HEADER;
+    let (length, mut orders) =
+        (usize::from(file.byte(list)), file.part(list + 2, ORDERS).0.to_vec());
+    let is_plausible = (1..=ORDERS).contains(&length)
+        && orders.iter().all(|&pattern| pattern < 64)
+        && headers.iter().all(|header| i32::from(header.byte(25)) <= FULL_VOLUME);
+    ensure!(marked_channels.is_some() || is_plausible, "it is damaged or cut short");
+    // StarTrekker keeps eight channels as two patterns of four.
+    let stored_channels = if mark == b"FLT8" { 4 } else { channels };
+    orders.iter_mut().for_each(|order| *order /= (channels / stored_channels) as u8);
+
+    let mut at = list + 2 + ORDERS + if marked_channels.is_some() { mark.len() } else { 0 };
+    let (played, size) = (&orders[..length.min(orders.len())], ROWS * channels * CELL);
+    let sample_bytes: usize = headers.iter().map(|header| header.amiga_word(22) * 2).sum();
+    let [needed, listed] = [played, &orders].map(|orders| {
+        orders.iter().filter(|&&order| order < 128).max().map_or(0, |&last| usize::from(last) + 1)
+    });
+    // Patterns that are listed past the song's end are stored too, unless the list is only litter.
+    let is_litter = at + needed * size + sample_bytes == file.0.len();
+    let mut song = Song {
+        title: file.text(0, TITLE),
+        speed: USUAL_SPEED,
+        tempo: USUAL_TEMPO,
+        global_volume: FULL_GLOBAL_VOLUME,
+        gain: (256 / channels).clamp(32, 128) as f32 / 128.0,
+        channels: (0..channels).map(|n| ChannelSetup::at([64, 192, 192, 64][n % 4])).collect(),
+        orders: played.iter().map(|&pattern| OrderEntry::Pattern(pattern.into())).collect(),
+        instruments: (0..samples).map(Instrument::plain).collect(),
+        ..Song::default()
+    };
+    for _ in 0..if is_litter { needed } else { listed } {
+        let (data, mut row) = (reader.part(at, size), 0);
+        song.patterns.push(reader.pattern(ROWS, |cells| {
+            cells.extend((0..channels).map(|channel| {
+                let (half, column) = (channel / stored_channels, channel % stored_channels);
+                cell(data.from(((half * ROWS + row) * stored_channels + column) * CELL), channel)
+            }));
+            row += 1;
+        })?);
+        at += size;
+    }
+    for &header in &headers {
+        song.samples.push(sample(reader, header, &mut at, marked_channels.is_none())?);
+    }
+
+    let cells = || song.patterns.iter().flatten().flatten();
+    let is_amigan =
+        |cell: &Cell| !matches!(cell.note, Some(Note::On(n)) if !AMIGA_NOTES.contains(&n));
+    // ProTracker writes a loop of one word where there is none.
+    let has_its_loops = headers.iter().all(|h| h.amiga_word(22) == 0 || h.amiga_word(28) > 0);
+    let protracker = matches!(mark, b"M.K." | b"M!K!") && has_its_loops && cells().all(is_amigan);
+    let may_lack_tempos = (mark == b"M.K." || marked_channels.is_none())
+        && cells().all(|cell| cell.effect != SPEED || cell.value < 100);
+    song.rules = Quirks { protracker, amiga_limits: protracker, may_lack_tempos, ..song.rules };
+    restate_panning(&mut song);
+    if protracker {
+        song.samples.iter_mut().for_each(play_whole_before_looping);
+    }
+    Ok(song)
+}
+
+fn channels(mark: &[u8]) -> Option<usize> {
+    let count = match *mark {
+        [count @ b'1'..=b'9', b'C', b'H', b'N'] | [b'T', b'D', b'Z', count @ b'1'..=b'9'] => {
+            count - b'0'
+        }
+        [b'F', b'L', b'T', count @ (b'4' | b'8')]
+        | [b'C', b'D', count @ (b'6' | b'8'), b'1']
+        | [b'F', b'A', b'0', count @ b'4'..=b'8'] => count - b'0',
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9', b'C', b'H' | b'N'] => {
+            (tens - b'0') * 10 + (ones - b'0')
+        }
+        [b'O', b'K' | b'C', b'T', b'A'] => 8,
+        _ if matches!(mark, b"M.K." | b"M!K!" | b"M&K!" | b"N.T." | b"NSMS" | b"LARD") => 4,
+        _ => return None,
+    };
+    Some(count.into())
+}
+
+fn cell(bytes: Bytes, channel: usize) -> Cell {
+    let period = bytes.amiga_word(0) & 0xFFF;
+    let note = || f64::from(MIDDLE_C) + 12.0 * libm::log2(MIDDLE_C_PERIOD / period as f64);
+    Cell {
+        channel: channel as u8,
+        note: (1..0xFFF).contains(&period).then(|| Note::On(note().round().min(119.0) as u8)),
+        instrument: bytes.byte(0) & 0x10 | bytes.byte(2) >> 4,
+        volume: None,
+        effect: bytes.byte(2) & 15,
+        value: bytes.byte(3),
+    }
+}
+
+fn sample(
+    reader: &mut ByteReader,
+    header: Bytes,
+    at: &mut usize,
+    is_early: bool,
+) -> Result<Waveform> {
+    const PACKED: &[u8] = b"ADPCM";
+    let [frames, mut start, looped] = [22, 26, 28].map(|at| header.amiga_word(at) * 2);
+    let is_packed = frames > 0 && reader.file.has(*at, PACKED);
+    *at += if is_packed { PACKED.len() } else { 0 };
+    let coding = if is_packed { Coding::Adpcm } else { Coding::Signed };
+    let layout = Layout { coding, frames, is_sixteen_bit: false, is_stereo: false };
+    let mut sample = Waveform {
+        sides: pcm::read(reader, at, layout)?,
+        hertz: HERTZ,
+        finetune: (header.byte(24) << 4).cast_signed().into(),
+        volume: FULL_VOLUME.min(header.byte(25).into()),
+        ..Waveform::default()
+    };
+    // Soundtracker counts a loop's start in bytes, and so do some files converted from it.
+    if is_early || (start + looped > frames && start / 2 + looped <= frames) {
+        start /= 2;
+    }
+    // Some trackers write a loop of a few bytes at the start where they mean none.
+    if looped > 2 && (start + looped > 8 || frames <= 8) {
+        sample.repeat = sample.fit(start, start + looped, false);
+    }
+    // Soundtracker plays nothing of a looped sample but its loop.
+    if let (true, Some(repeat)) = (is_early, sample.repeat) {
+        sample.sides[0].drain(..repeat.start as usize);
+        sample.repeat = sample.fit(0, looped, false);
+    }
+    Ok(sample)
+}
+
+/// ProTracker does so where a loop begins at the sample's start.
+fn play_whole_before_looping(sample: &mut Waveform) {
+    let frames = sample.frames();
+    if let Some(repeat) = sample.repeat.filter(|it| it.start == 0 && it.end < frames as u64) {
+        sample.sides[0].extend_from_within(..repeat.end as usize);
+        sample.repeat = sample.fit(frames, sample.frames(), false);
+    }
+}
+
+/// The Amiga can't pan, so demos used small values of 8xx as signals. Some PC trackers count it
+/// only up to 0x80, with 0xA4 for surround.
+fn restate_panning(song: &mut Song) {
+    const SIGNALS: u8 = 0x30;
+    const HALF: u8 = 0x80;
+    const SURROUND: u8 = 0xA4;
+    const EXTENDED: u8 = 0xE;
+    let is_coarse_pan = |cell: &Cell| cell.effect == EXTENDED && cell.value >> 4 == PAN;
+    let cells = || song.patterns.iter().flatten().flatten();
+    let values = || cells().filter(|cell| cell.effect == PAN).map(|cell| cell.value);
+    let coarse = cells().filter(|cell| is_coarse_pan(cell)).map(|cell| cell.value << 4);
+    let furthest = values().chain(coarse).max().unwrap_or(0);
+    let is_halved = furthest >= SIGNALS
+        && values().any(|value| value < HALF)
+        && values().all(|value| value < HALF + 0x10 || value == SURROUND);
+    let are_signals = song.rules.protracker && furthest < SIGNALS;
+    for cell in song.patterns.iter_mut().flatten().flatten() {
+        if are_signals && (cell.effect == PAN || is_coarse_pan(cell)) {
+            (cell.effect, cell.value) = (0, 0);
+        } else if is_halved && cell.effect == PAN {
+            cell.value = if cell.value == SURROUND { HALF } else { cell.value.saturating_mul(2) };
+        }
+    }
+}

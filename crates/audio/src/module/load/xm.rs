@@ -1,0 +1,184 @@
+//! XM: FastTracker 2's format.
+
+use anyhow::{Result, ensure};
+
+use super::pcm::{self, Coding, Layout};
+use super::reader::{ByteReader, Bytes};
+use crate::module::song::*;
+
+const MAX_CHANNELS: usize = 128;
+const MAX_ROWS: usize = 1024;
+/// Instruments and patterns are numbered with a byte.
+const MAX_NUMBERED: usize = 256;
+const MAX_SAMPLES_EACH: usize = 32;
+const SAMPLE_HEADER: usize = 40;
+/// The file's notes begin this far up, and there are so many.
+const LOWEST_NOTE: u8 = 12;
+const KEYS: u8 = 96;
+const USUAL_ROWS: usize = 64;
+
+pub fn read(reader: &mut ByteReader) -> Result<Song> {
+    const VERSION_1_04: usize = 0x104;
+    let header = reader.part(0, 80);
+    let is_marked = header.part(0, 15).0.eq_ignore_ascii_case(b"Extended Module");
+    ensure!(is_marked, "it is damaged or cut short");
+    let [orders, channels, patterns, instruments] = [64, 68, 70, 72].map(|at| header.word(at));
+    ensure!((1..=MAX_CHANNELS).contains(&channels), "it must have from 1 to 128 channels");
+    ensure!(patterns.max(instruments) <= MAX_NUMBERED, "it is damaged");
+    let tracker = header.text(38, 20);
+    let mut song = Song {
+        format: ModuleFormat::Xm,
+        title: header.text(17, 20),
+        rules: Quirks {
+            linear_slides: header.word(74) & 1 != 0,
+            equal_power: tracker == "FastTracker v2.00" || tracker.starts_with("MilkyTracker"),
+            ..Quirks::default()
+        },
+        speed: if header.word(76) == 0 { USUAL_SPEED } else { header.word(76).min(255) as u8 },
+        tempo: if header.word(78) == 0 {
+            USUAL_TEMPO
+        } else {
+            header.word(78).clamp(32, 1000) as f64
+        },
+        global_volume: FULL_GLOBAL_VOLUME,
+        gain: 48.0 / 128.0,
+        channels: vec![ChannelSetup::at(CENTRE); channels],
+        orders: reader
+            .part(80, orders)
+            .0
+            .iter()
+            .map(|&it| OrderEntry::Pattern(it.into()))
+            .collect(),
+        ..Song::default()
+    };
+    // The first versions keep all the samples' sound at the end, and the patterns just before it.
+    let (is_early, mut at) = (header.word(58) < VERSION_1_04, 60 + header.long(60));
+    let (patterns_before, mut waiting) = (if is_early { 0 } else { patterns }, Vec::new());
+    for _ in 0..patterns_before {
+        song.patterns.push(pattern(reader, &mut at, channels)?);
+    }
+    for _ in 0..instruments {
+        song.instruments.push(instrument(reader, &mut at, song.samples.len(), &mut waiting));
+        for (header, vibrato) in waiting.drain(..if is_early { 0 } else { waiting.len() }) {
+            song.samples.push(Waveform { vibrato, ..sample(reader, &mut at, header)? });
+        }
+    }
+    for _ in patterns_before..patterns {
+        song.patterns.push(pattern(reader, &mut at, channels)?);
+    }
+    for (header, vibrato) in waiting {
+        song.samples.push(Waveform { vibrato, ..sample(reader, &mut at, header)? });
+    }
+    Ok(song)
+}
+
+fn pattern(reader: &mut ByteReader, at: &mut usize, channels: usize) -> Result<Pattern> {
+    let header = reader.part(*at, 9);
+    // Version 1.02 has only a byte for the rows.
+    let (rows, size) = match header.long(0) {
+        8 => (usize::from(header.byte(5)) + 1, header.word(6)),
+        _ => (header.word(5), header.word(7)),
+    };
+    let rows = if rows == 0 { USUAL_ROWS } else { rows.min(MAX_ROWS) };
+    let start = at.saturating_add(header.long(0));
+    let mut packed = reader.part(start, size);
+    *at = start.saturating_add(size);
+    reader.pattern(rows, |cells| cells.extend((0..channels).map(|n| cell(&mut packed, n as u8))))
+}
+
+/// A cell has five columns, or else begins with a byte that has a bit for each one that follows.
+fn cell(packed: &mut Bytes, channel: u8) -> Cell {
+    const IS_PACKED: u8 = 0x80;
+    let present = if packed.byte(0) & IS_PACKED == 0 { 0xFF } else { packed.pop() };
+    let [note, instrument, volume, effect, value] =
+        [1, 2, 4, 8, 16].map(|bit| if present & bit == 0 { 0 } else { packed.pop() });
+    let note = match note {
+        1..=KEYS => Some(Note::On(LOWEST_NOTE + note - 1)),
+        _ => (note == KEYS + 1).then_some(Note::Stop(Ending::Release)),
+    };
+    Cell { channel, note, instrument, volume: (volume >= 0x10).then_some(volume), effect, value }
+}
+
+/// Adds its samples' headers to those that are `waiting` for their sound.
+fn instrument<'a>(
+    reader: &mut ByteReader<'a>,
+    at: &mut usize,
+    samples_read: usize,
+    waiting: &mut Vec<(Bytes<'a>, AutoVibrato)>,
+) -> Instrument {
+    const USUAL_SIZE: usize = 263;
+    let size = Some(reader.file.long(*at)).filter(|&size| size > 0).unwrap_or(USUAL_SIZE);
+    let header = reader.part(*at, size);
+    *at = at.saturating_add(size);
+    let (first, samples) = (samples_read + waiting.len(), header.word(27).min(MAX_SAMPLES_EACH));
+    let waves = [Wave::Sine, Wave::Square, Wave::RampDown, Wave::RampUp];
+    let vibrato = AutoVibrato {
+        wave: waves[usize::from(header.byte(235) % 4)],
+        speed: header.byte(238),
+        depth: header.byte(237).into(),
+        growth: 1.0 / f32::from(header.byte(236).max(1)),
+    };
+    for _ in 0..samples {
+        waiting.push((reader.part(*at, SAMPLE_HEADER), vibrato));
+        *at = at.saturating_add(SAMPLE_HEADER);
+    }
+    let key = |note: u8| {
+        let sample = usize::from(header.byte(33 + usize::from(note.checked_sub(LOWEST_NOTE)?)));
+        (sample < samples).then_some(KeyMapping { note, sample: first + sample })
+    };
+    Instrument {
+        keys: (0..LOWEST_NOTE + KEYS).map(key).collect(),
+        envelopes: [envelope(header, 0, 0), envelope(header, 1, -32), Envelope::default()],
+        fade: header.word(239) as f32 / 32_768.0,
+        ..Instrument::default()
+    }
+}
+
+/// Each field of the volume's envelope is followed by the same field of the panning's.
+fn envelope(header: Bytes, which: usize, lowest: i32) -> Envelope {
+    let count = usize::from(header.byte(225 + which)).min(12);
+    let point = |bytes: Bytes| Point {
+        tick: bytes.word(0) as u32,
+        value: lowest + FULL_VOLUME.min(bytes.word(2) as i32),
+    };
+    let points: Vec<_> = (0..count).map(|n| point(header.from(129 + 48 * which + 4 * n))).collect();
+    let tick = |field: usize| Some(points.get(usize::from(header.byte(field + 3 * which)))?.tick);
+    let span = |first, last| Some(TickRange { first: tick(first)?, last: tick(last)? });
+    let has = |flag: u8| header.byte(233 + which) & flag != 0;
+    Envelope {
+        is_on: has(1),
+        carries: false,
+        sustain: span(227, 227).filter(|_| has(2)),
+        repeat: span(228, 229).filter(|span| has(4) && span.first <= span.last),
+        points,
+    }
+}
+
+fn sample(reader: &mut ByteReader, at: &mut usize, header: Bytes) -> Result<Waveform> {
+    const ADPCM: u8 = 0xAD;
+    let has = |flags: u8| header.byte(14) & flags != 0;
+    let (is_sixteen_bit, is_stereo) = (has(16), has(32));
+    let frame_size = 1 << (u8::from(is_sixteen_bit) + u8::from(is_stereo));
+    let [frames, start, looped] = [0, 4, 8].map(|at| header.long(at) / frame_size);
+    let is_packed = header.byte(17) == ADPCM && frame_size == 1;
+    let coding = if is_packed { Coding::Adpcm } else { Coding::Delta };
+    let mut sample = Waveform {
+        hertz: USUAL_HERTZ,
+        transpose: header.signed(16),
+        finetune: header.signed(13),
+        volume: FULL_VOLUME.min(header.byte(12).into()),
+        pan: Some(header.byte(15).into()),
+        ..Waveform::default()
+    };
+    let end = at.saturating_add(header.long(0));
+    if reader.file.from(*at).has(4, b"OggS") {
+        reader.lacking.insert("Ogg Vorbis samples");
+    } else {
+        sample.sides = pcm::read(reader, at, Layout { coding, frames, is_sixteen_bit, is_stereo })?;
+    }
+    if !is_packed {
+        *at = end;
+    }
+    sample.repeat = sample.fit(start, start + looped, has(2)).filter(|_| has(3));
+    Ok(sample)
+}

@@ -1,0 +1,129 @@
+//! What a channel remembers from tick to tick, and what it shares with the others.
+
+use std::collections::BTreeSet;
+
+use super::filter::OPEN;
+use super::oscillator::{Chance, Oscillator};
+use super::rarity::Rarity;
+use super::voice::Voice;
+use crate::module::song::{ChannelSetup, Ending, Pan, Song};
+
+/// Impulse Tracker has 256 voices, of which 64 are its channels'.
+const MAX_LEFT_BEHIND: usize = 192;
+
+#[derive(Clone)]
+pub struct Channel {
+    pub index: usize,
+    pub voice: Option<Voice>,
+    /// The latest that were named, which may not be the voice's.
+    pub instrument: Option<usize>,
+    pub note: Option<u8>,
+    pub period: f64,
+    pub glide_goal: Option<f64>,
+    pub has_glissando: bool,
+    pub finetune: i32,
+    pub volume: i32,
+    pub channel_volume: i32,
+    pub pan: Pan,
+    /// An IT's instruments and samples pan their own notes, and leave the channel as it was.
+    pub note_pan: Option<Pan>,
+    /// What chance added to this note.
+    pub volume_swing: f32,
+    pub pan_swing: f32,
+    pub cutoff: u8,
+    pub resonance: u8,
+    /// They are in the order of `Wobble`.
+    pub oscillators: [Oscillator; 3],
+    pub panbrello: f32,
+    pub tremor_ticks: u8,
+    /// Which half of its cycle a tremor is in, and whether it is silencing the channel.
+    pub is_tremor_on: bool,
+    pub is_tremor_silent: bool,
+    pub stutter_ticks: u8,
+}
+
+impl Channel {
+    pub fn new(index: usize, setup: ChannelSetup) -> Self {
+        Self {
+            index,
+            voice: None,
+            instrument: None,
+            note: None,
+            period: 0.0,
+            glide_goal: None,
+            has_glissando: false,
+            finetune: 0,
+            volume: 0,
+            channel_volume: setup.volume,
+            pan: setup.pan,
+            note_pan: None,
+            volume_swing: 0.0,
+            pan_swing: 0.0,
+            cutoff: OPEN,
+            resonance: 0,
+            oscillators: Default::default(),
+            panbrello: 0.0,
+            tremor_ticks: 0,
+            is_tremor_on: false,
+            is_tremor_silent: false,
+            stutter_ticks: 0,
+        }
+    }
+
+    pub fn is_sounding(&self) -> bool {
+        self.voice.as_ref().is_some_and(Voice::is_sounding)
+    }
+
+    pub fn is_heard(&self) -> bool {
+        self.is_sounding() && self.voice.as_ref().is_some_and(|voice| voice.tone.to != [0.0; 2])
+    }
+
+    pub fn present_pan(&self) -> Pan {
+        self.note_pan.unwrap_or(self.pan)
+    }
+
+    /// Makes the next change of volume sudden.
+    pub fn jolt(&mut self) {
+        if let Some(voice) = &mut self.voice {
+            voice.is_jolted = true;
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Globals {
+    pub global_volume: i32,
+    pub chance: Chance,
+    /// Notes that sound on after their channel has begun another.
+    pub left_behind: Vec<Voice>,
+    /// The notes that began on this tick.
+    pub struck: Vec<Strike>,
+    /// How many voices it had to look through to make way for them.
+    pub searched: usize,
+    /// Those that the song has had so far.
+    pub rarities: BTreeSet<Rarity>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Strike {
+    pub channel: usize,
+    pub instrument: usize,
+}
+
+impl Globals {
+    /// Where there are too many, the quietest goes.
+    pub fn leave_behind(&mut self, song: &Song, mut voice: Voice, ending: Ending) {
+        self.searched += self.left_behind.len();
+        if voice.is_over || (voice.controls.level == 0.0 && voice.tone.to == [0.0; 2]) {
+            return;
+        }
+        voice.end(song, ending);
+        self.left_behind.push(voice);
+        if self.left_behind.len() > MAX_LEFT_BEHIND {
+            let loudness = |voice: &Voice| voice.tone.to[0].abs() + voice.tone.to[1].abs();
+            let voices = self.left_behind.iter().map(loudness).enumerate();
+            let quietest = voices.min_by(|(_, a), (_, b)| a.total_cmp(b));
+            self.left_behind.swap_remove(quietest.map_or(0, |(index, _)| index));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The slow waves of vibrato, tremolo and panbrello.
+
+use std::sync::LazyLock;
+
+use crate::module::song::Wave;
+
+static SINES: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|phase| libm::sinf(phase as f32 * std::f32::consts::TAU / 256.0))
+});
+
+/// The same run of numbers each time that a song is played.
+#[derive(Clone, Default)]
+pub struct Chance(u32);
+
+impl Chance {
+    /// A random number from -1 to 1.
+    pub fn draw(&mut self) -> f32 {
+        self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        self.0.cast_signed() as f32 / i32::MAX as f32
+    }
+}
+
+/// From -1 to 1. A cycle has 256 phases.
+pub fn height(wave: Wave, phase: u8, chance: &mut Chance) -> f32 {
+    match wave {
+        Wave::Sine => SINES[usize::from(phase)],
+        Wave::RampDown => 1.0 - f32::from(phase) / 128.0,
+        Wave::RampUp => f32::from(phase) / 128.0 - 1.0,
+        Wave::Square if phase < 128 => 1.0,
+        Wave::Square => -1.0,
+        Wave::Random => chance.draw(),
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Oscillator {
+    pub wave: Wave,
+    /// Whether a new note leaves its phase alone.
+    pub runs_on: bool,
+    pub phase: u8,
+    pub speed: u8,
+    pub depth: u8,
+}
+
+impl Oscillator {
+    /// Up to its depth either way. Impulse Tracker's square never goes below the middle, and the
+    /// other trackers' ramp starts there.
+    pub fn swing(&self, is_it: bool, chance: &mut Chance) -> f32 {
+        let height = match self.wave {
+            Wave::Square if is_it => height(self.wave, self.phase, chance).max(0.0),
+            Wave::RampDown if !is_it => height(self.wave, self.phase.wrapping_add(128), chance),
+            wave => height(wave, self.phase, chance),
+        };
+        height * f32::from(self.depth)
+    }
+
+    pub fn turn(&mut self, phases_a_step: u8) {
+        self.phase = self.phase.wrapping_add(self.speed * phases_a_step);
+    }
+}

@@ -1,0 +1,222 @@
+//! Walks through a song's orders, rows and ticks, and keeps its time. It makes no sound.
+
+use mode13h_core::math::Time;
+
+use super::command::{self, Command, Direction, LastValues};
+use super::song::{ModuleFormat, OrderEntry, Song, TempoUnit};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Spot {
+    pub order: usize,
+    pub row: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Tick {
+    pub start: Time,
+    pub length: Time,
+    /// Counted from 0 each time that the row is played.
+    pub index: u32,
+    /// Whether the row is being played again, without its notes.
+    pub is_repeat: bool,
+    /// Whether fine slides happen now, and not steady ones.
+    pub is_first: bool,
+    /// Ticks in a row.
+    pub speed: u32,
+}
+
+impl Tick {
+    pub fn begins_row(self) -> bool {
+        self.index == 0 && !self.is_repeat
+    }
+
+    pub fn end(self) -> Time {
+        self.start + self.length
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct PatternLoop {
+    row: usize,
+    left: u8,
+}
+
+/// What a row's commands say of where to go next.
+#[derive(Default)]
+struct Turns {
+    order: Option<usize>,
+    row: Option<usize>,
+    loop_row: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Sequencer {
+    pub spot: Spot,
+    /// The present row, with one for each channel.
+    pub directions: Vec<Direction>,
+    next: Spot,
+    tick: Tick,
+    ticks_left: u32,
+    extra_ticks: u32,
+    speed: u8,
+    tempo: f64,
+    /// The tempo of the next tick, and how that changes.
+    coming_tempo: f64,
+    tempo_slide: f64,
+    memories: Vec<LastValues>,
+    loops: Vec<PatternLoop>,
+    /// FastTracker 2 begins the next pattern at the row that it last looped to.
+    next_first_row: usize,
+}
+
+impl Sequencer {
+    pub fn new(song: &Song) -> Self {
+        let channels = song.channels.len();
+        Self {
+            spot: Spot::default(),
+            directions: vec![Direction::default(); channels],
+            next: Spot::default(),
+            tick: Tick::default(),
+            ticks_left: 0,
+            extra_ticks: 0,
+            speed: song.speed,
+            tempo: song.tempo,
+            coming_tempo: song.tempo,
+            tempo_slide: 0.0,
+            memories: vec![LastValues::default(); channels],
+            loops: vec![PatternLoop::default(); channels],
+            next_first_row: 0,
+        }
+    }
+
+    /// The next tick, unless the list of orders has run out. A song that jumps back never does.
+    pub fn advance(&mut self, song: &Song) -> Option<Tick> {
+        self.tempo = self.coming_tempo;
+        let (mut index, mut is_repeat) = (self.tick.index + 1, self.tick.is_repeat);
+        if self.ticks_left == 0 {
+            self.begin_row(song)?;
+            (index, is_repeat) = (0, false);
+        } else if index == u32::from(self.speed) + self.extra_ticks {
+            (index, is_repeat) = (0, true);
+        } else if self.tempo_slide != 0.0 {
+            self.tempo = (self.tempo + self.tempo_slide).clamp(32.0, 255.0);
+            self.coming_tempo = self.tempo;
+        }
+        self.ticks_left -= 1;
+        let speed = u32::from(self.speed);
+        let seconds = match song.tempo_unit {
+            // At the usual tempo of 125, a tracker ticks with a PAL screen: 50 times a second.
+            TempoUnit::Classic => 2.5 / self.tempo,
+            TempoUnit::TicksASecond => 1.0 / self.tempo,
+            TempoUnit::BeatsAMinute { rows_per_beat } => {
+                60.0 / (self.tempo * f64::from(speed * u32::from(rows_per_beat)))
+            }
+        };
+        let repeats_in_full =
+            song.rules.protracker || matches!(song.format, ModuleFormat::S3m | ModuleFormat::It);
+        let is_first = index == 0 && (!is_repeat || repeats_in_full);
+        let (start, length) = (self.tick.end(), Time::from_seconds(seconds));
+        self.tick = Tick { start, length, index, is_repeat, is_first, speed };
+        Some(self.tick)
+    }
+
+    /// How many more times each channel's pattern loop is to be played.
+    pub fn loops_left(&self) -> impl Iterator<Item = u8> {
+        self.loops.iter().map(|pattern_loop| pattern_loop.left)
+    }
+
+    fn begin_row(&mut self, song: &Song) -> Option<()> {
+        let rows = loop {
+            match *song.orders.get(self.next.order)? {
+                OrderEntry::Pattern(pattern) => break &song.patterns[pattern],
+                OrderEntry::Skip => self.next.order += 1,
+                OrderEntry::End => return None,
+            }
+        };
+        if song.format == ModuleFormat::S3m && self.next.order != self.spot.order {
+            self.loops[0].row = 0;
+        }
+        self.spot =
+            Spot { row: if self.next.row < rows.len() { self.next.row } else { 0 }, ..self.next };
+        self.directions.fill(Direction::default());
+        (self.extra_ticks, self.tempo_slide) = (0, 0.0);
+        let (mut turns, mut repeats) = (Turns::default(), None);
+        for cell in &rows[self.spot.row] {
+            let channel = usize::from(cell.channel);
+            self.directions[channel] = command::direction(song, cell, &mut self.memories[channel]);
+            let [.., effect] = self.directions[channel].commands;
+            self.obey(song, effect, channel, &mut turns);
+            if let Command::RepeatRow(times) = effect {
+                let last_counts = matches!(song.format, ModuleFormat::Mod | ModuleFormat::Xm);
+                repeats = repeats.filter(|_| !last_counts).or(Some(u32::from(times)));
+            }
+        }
+        // ProTracker's timer only takes a new tempo once the tick that is under way has run out.
+        if !song.rules.protracker || self.speed == 1 {
+            self.tempo = self.coming_tempo;
+        }
+        let repeats = repeats.unwrap_or(0);
+        self.ticks_left = (u32::from(self.speed) + self.extra_ticks) * (1 + repeats);
+        // It also skips the row that a repeated row breaks to.
+        if let Some(row) = turns.row.as_mut().filter(|_| song.rules.protracker && repeats > 0) {
+            *row += 1;
+        }
+        self.next = self.turn(song, &turns, rows.len());
+        Some(())
+    }
+
+    fn obey(&mut self, song: &Song, command: Command, channel: usize, turns: &mut Turns) {
+        let has_numbers = matches!(song.format, ModuleFormat::Mod | ModuleFormat::Xm);
+        match command {
+            Command::Speed(speed @ 1..) => self.speed = speed,
+            Command::Tempo(tempo) => self.coming_tempo = tempo.into(),
+            Command::TempoSlide(step) => self.tempo_slide += f64::from(step),
+            Command::ExtraTicks(ticks) => self.extra_ticks += u32::from(ticks),
+            Command::Break { row } => turns.row = Some(row.into()),
+            Command::Jump { order } => {
+                turns.order = Some(order.into());
+                turns.row = turns.row.filter(|_| !has_numbers);
+            }
+            Command::Loop { times } => {
+                // Scream Tracker has one loop for all its channels.
+                let it =
+                    &mut self.loops[if song.format == ModuleFormat::S3m { 0 } else { channel }];
+                if times == 0 {
+                    it.row = self.spot.row;
+                    return;
+                }
+                it.left = it.left.checked_sub(1).unwrap_or(times);
+                if it.left > 0 {
+                    turns.loop_row = Some(it.row);
+                    self.next_first_row = if song.format == ModuleFormat::Xm { it.row } else { 0 };
+                } else if !has_numbers {
+                    it.row = self.spot.row + 1;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn turn(&mut self, song: &Song, turns: &Turns, rows: usize) -> Spot {
+        let Spot { order, row } = self.spot;
+        let leaves = match (turns.loop_row, song.format) {
+            (None, _) | (_, ModuleFormat::Xm) => turns.order.or(turns.row).is_some(),
+            (_, ModuleFormat::It) => turns.order.is_some(),
+            _ => false,
+        };
+        let row = turns.loop_row.unwrap_or(row + 1);
+        if leaves {
+            let next =
+                Spot { order: turns.order.unwrap_or(order + 1), row: turns.row.unwrap_or(0) };
+            if song.format == ModuleFormat::S3m && next.order != order {
+                self.loops[0].left = 0;
+            }
+            self.next_first_row = 0;
+            next
+        } else if row < rows {
+            Spot { order, row }
+        } else {
+            Spot { order: order + 1, row: std::mem::take(&mut self.next_first_row) }
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! A show's music, laid along show time.
+
+use std::fmt;
+use std::sync::Arc;
+
+use mode13h_core::math::Time;
+
+use super::module::Score;
+use super::steady_beat::{BEATS_PER_BAR, DEFAULT_BPM, ROUNDING, SteadyBeat};
+use super::tune::Tune;
+
+/// A lap that ends this near to the tune's end ends with it.
+const NEAR_ENOUGH: Time = Time::from_seconds(0.03);
+/// A tune that a lap cuts short fades out over this long, or over a quarter of its pass.
+const LONGEST_FADE: Time = Time::from_seconds(2.0);
+
+/// A tune that repeats for ever, or just a steady beat.
+#[derive(Clone, Default)]
+pub struct Soundtrack {
+    tune: Option<Arc<Tune>>,
+    /// The tempo, unless the tune has a score.
+    bpm: Option<f64>,
+    first_beat: Time,
+    /// How often it starts again, wherever it has got to.
+    lap: Option<Time>,
+}
+
+/// One playing of the tune from its beginning, in show time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pass {
+    pub start: Time,
+    pub end: Time,
+    /// Whether the lap is over before the tune is.
+    pub is_cut: bool,
+}
+
+impl Pass {
+    /// How long it takes to fade out at its end.
+    pub fn fade(self) -> Time {
+        let quarter = Time::from_seconds((self.end - self.start).seconds() / 4.0);
+        if self.is_cut { LONGEST_FADE.min(quarter) } else { Time::ZERO }
+    }
+}
+
+impl Soundtrack {
+    pub fn new(tune: Option<Arc<Tune>>, bpm: Option<f64>) -> Self {
+        Self { tune, bpm, first_beat: Time::ZERO, lap: None }
+    }
+
+    /// A module ignores this, since it has its own beat.
+    #[must_use]
+    pub fn with_first_beat(self, first_beat: Time) -> Self {
+        Self { first_beat, ..self }
+    }
+
+    #[must_use]
+    pub fn restarting_every(self, lap: Time) -> Self {
+        Self { lap: Some(lap), ..self }
+    }
+
+    pub fn tune(&self) -> Option<&Arc<Tune>> {
+        self.tune.as_ref()
+    }
+
+    /// Whether the other has the very same tune, laid out in the same way. Its beat may differ.
+    pub(super) fn sounds_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| (it.tune().map(Arc::as_ptr), it.lap));
+        ours == theirs
+    }
+
+    /// The tempo that was given or found, which a printed reel has to state.
+    pub fn bpm(&self) -> Option<f64> {
+        self.bpm
+    }
+
+    /// The first beat that was given or found, if a printed reel has to state it.
+    pub fn first_beat(&self) -> Option<Time> {
+        Some(self.first_beat).filter(|&time| time > Time::ZERO)
+    }
+
+    /// The count goes on from lap to lap, and each lap begins on a bar. It is never negative.
+    pub fn beat_at(&self, time: Time) -> f64 {
+        let Some(lap) = self.lap else { return self.beat_in_lap(time) };
+        let (laps, time) = time.div_rem(lap);
+        laps as f64 * self.beats_in(lap) + self.beat_in_lap(time)
+    }
+
+    /// When the count reaches a beat. One that the count skips comes at the moment of the skip.
+    pub fn time_of_beat(&self, beat: f64) -> Time {
+        let beat = beat.max(0.0);
+        let Some(lap) = self.lap.filter(|&lap| self.beats_in(lap) > 0.0) else {
+            return self.time_in_lap(beat);
+        };
+        let beats = self.beats_in(lap);
+        let laps = ((beat + ROUNDING) / beats).floor();
+        lap * laps as u64 + self.time_in_lap((beat - laps * beats).max(0.0)).min(lap)
+    }
+
+    /// How long so many bars last from `start`, in the first lap.
+    pub fn length_of(&self, bars: f64, start: Time) -> Time {
+        let beats = bars * BEATS_PER_BAR;
+        if self.score().is_none() && self.first_beat == Time::ZERO {
+            // An even count makes parts of equal bars exactly as long as each other.
+            return self.time_in_lap(beats);
+        }
+        self.time_in_lap(self.beat_in_lap(start) + beats) - start
+    }
+
+    /// The pass that a moment lies in. Without a tune there are none.
+    pub fn pass_at(&self, time: Time) -> Option<Pass> {
+        let length = self.tune_length()?;
+        let in_lap = self.lap.map_or(time, |lap| time.div_rem(lap).1);
+        let start = time - in_lap.div_rem(length).1;
+        let (end, lap_end) = (start + length, self.lap.map(|lap| time - in_lap + lap));
+        Some(match lap_end {
+            Some(lap_end) if lap_end < end => {
+                Pass { start, end: lap_end, is_cut: end - lap_end > NEAR_ENOUGH }
+            }
+            _ => Pass { start, end, is_cut: false },
+        })
+    }
+
+    /// The tune, and how far it has got.
+    pub fn playing_at(&self, time: Time) -> Option<(&Tune, Time)> {
+        Some((self.tune.as_deref()?, time - self.pass_at(time)?.start))
+    }
+
+    /// A lap counts as a whole number of bars.
+    fn beats_in(&self, lap: Time) -> f64 {
+        (self.beat_in_lap(lap) / BEATS_PER_BAR - ROUNDING).ceil() * BEATS_PER_BAR
+    }
+
+    fn beat_in_lap(&self, time: Time) -> f64 {
+        match self.score() {
+            Some(score) => score.beat_at(time),
+            None => self.steady_beat().beat_at(time, self.tune_length()),
+        }
+    }
+
+    fn time_in_lap(&self, beat: f64) -> Time {
+        match self.score() {
+            Some(score) => score.time_of(beat),
+            None => self.steady_beat().time_of(beat, self.tune_length()),
+        }
+    }
+
+    fn score(&self) -> Option<&Score> {
+        self.tune.as_deref()?.score()
+    }
+
+    fn tune_length(&self) -> Option<Time> {
+        self.tune.as_deref().map(Tune::length)
+    }
+
+    fn steady_beat(&self) -> SteadyBeat {
+        SteadyBeat { bpm: self.bpm.unwrap_or(DEFAULT_BPM), first_beat: self.first_beat }
+    }
+}
+
+impl fmt::Debug for Soundtrack {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let title = self.tune.as_deref().map(Tune::title);
+        let beat = self.steady_beat();
+        formatter.debug_tuple("Soundtrack").field(&title).field(&beat).field(&self.lap).finish()
+    }
+}

@@ -1,0 +1,71 @@
+//! The sound of a soundtrack, from any moment on.
+
+use mode13h_core::math::Time;
+
+use super::declick::Declick;
+use super::sample::{RATE, SILENCE, Sample, mix};
+use super::sound::Rendition;
+use super::soundtrack::{Pass, Soundtrack};
+
+pub struct Stream {
+    soundtrack: Soundtrack,
+    /// The next sample, counted from the start of the show.
+    position: u64,
+    playing: Option<(Pass, Rendition)>,
+    declick: Declick,
+}
+
+impl Stream {
+    pub fn new(soundtrack: &Soundtrack, position: u64) -> Self {
+        let soundtrack = soundtrack.clone();
+        Self { soundtrack, position, playing: None, declick: Declick::default() }
+    }
+
+    /// Whether a stream of this soundtrack would sound the same.
+    pub fn plays(&self, soundtrack: &Soundtrack) -> bool {
+        self.soundtrack.sounds_like(soundtrack)
+    }
+
+    /// Its beginning is to be heard after this sample, not after silence.
+    pub fn follow_on_from(&mut self, last: Sample) {
+        self.declick = Declick::after(last);
+    }
+
+    pub fn fill(&mut self, mut samples: &mut [Sample]) {
+        while !samples.is_empty() {
+            let filled = self.fill_from_one_pass(samples);
+            self.position += filled as u64;
+            samples = &mut samples[filled..];
+        }
+    }
+
+    fn fill_from_one_pass(&mut self, samples: &mut [Sample]) -> usize {
+        let now = Time::from_samples(self.position, RATE);
+        let (Some(tune), Some(pass)) = (self.soundtrack.tune(), self.soundtrack.pass_at(now))
+        else {
+            samples.fill(SILENCE);
+            return samples.len();
+        };
+        let (_, rendition) = match &mut self.playing {
+            Some(playing) if playing.0 == pass => playing,
+            playing => {
+                if self.position > 0 {
+                    self.declick.jump();
+                }
+                let rendition = tune.sound().play(RATE, now - pass.start);
+                playing.insert((pass, rendition))
+            }
+        };
+        let left = (pass.end.samples(RATE) - self.position).max(1);
+        let count = left.min(samples.len() as u64) as usize;
+        rendition.fill(&mut samples[..count]);
+        let fade = pass.fade().samples(RATE);
+        for (sample, left) in samples.iter_mut().zip((1..=left).rev()) {
+            if left < fade {
+                *sample = mix(SILENCE, *sample, left as f32 / fade as f32);
+            }
+            *sample = self.declick.pass(*sample);
+        }
+        count
+    }
+}

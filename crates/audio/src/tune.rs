@@ -1,0 +1,125 @@
+//! A piece of music, of either kind.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, ensure};
+use mode13h_core::math::Time;
+use mode13h_formats::{self, File, TuneFormat};
+
+use super::analysis::Analysis;
+use super::beat;
+use super::module::{Module, Score};
+use super::recording::{Recording, Tags};
+use super::sound::Sound;
+use super::steady_beat::SteadyBeat;
+
+/// Anything shorter would be restarted more than it is played.
+const SHORTEST: Time = Time::from_seconds(0.05);
+
+pub struct Tune {
+    path: PathBuf,
+    format: TuneFormat,
+    sound: Arc<Sound>,
+    analysis: OnceLock<Analysis>,
+    found_beat: OnceLock<Option<SteadyBeat>>,
+}
+
+impl Tune {
+    pub fn read(file: &File) -> Result<Self> {
+        let format = TuneFormat::of(file)?;
+        file.parse(|_| {
+            let sound = if format.is_module() {
+                Module::read(file, format).map(Box::new).map(Sound::Module)
+            } else {
+                Recording::read(file, format).map(Sound::Recording)
+            };
+            let sound = sound.with_context(|| format!("can't play this {}", format.name()))?;
+            ensure!(sound.length() >= SHORTEST, "it is shorter than a twentieth of a second");
+            let (path, sound) = (file.path().into(), sound.into());
+            Ok(Self { path, format, sound, analysis: OnceLock::new(), found_beat: OnceLock::new() })
+        })
+    }
+
+    pub fn format(&self) -> TuneFormat {
+        self.format
+    }
+
+    /// What it calls itself, or else the file's name.
+    pub fn title(&self) -> String {
+        let own = match &*self.sound {
+            Sound::Module(module) => Some(module.title()).filter(|title| !title.is_empty()),
+            Sound::Recording(recording) => recording.tags.title.as_deref(),
+        };
+        let file_name = || self.path.file_stem().unwrap_or_default().to_string_lossy().into();
+        own.map_or_else(file_name, String::from)
+    }
+
+    /// Who made it, if a recording's tags say so.
+    pub fn artist(&self) -> Option<&str> {
+        self.recording()?.tags.artist.as_deref()
+    }
+
+    /// The picture in a recording's tags, under a name that tells where it came from.
+    pub fn cover(&self) -> Option<File> {
+        let bytes = self.recording()?.tags.cover.as_deref()?;
+        Some(File::from_bytes(format!("{} (its cover)", self.path.display()), bytes.to_vec()))
+    }
+
+    /// A recording as a file for sending, with its title and no other tags than those asked for.
+    pub fn stripped(&self, with_cover: bool, with_artist: bool) -> Result<Option<Vec<u8>>> {
+        let Some(recording) = self.recording() else { return Ok(None) };
+        let cover = self.cover().filter(|_| with_cover).map(|cover| formats::stripped(&cover));
+        let tags = Tags {
+            title: Some(self.title()),
+            artist: self.artist().filter(|_| with_artist).map(String::from),
+            cover: cover.transpose()?.map(Vec::into_boxed_slice),
+            ..Tags::default()
+        };
+        recording.stripped(&tags).map(Some)
+    }
+
+    pub fn length(&self) -> Time {
+        self.sound.length()
+    }
+
+    pub fn channels(&self) -> usize {
+        match &*self.sound {
+            Sound::Module(module) => module.score.channels(),
+            Sound::Recording(recording) => recording.channels(),
+        }
+    }
+
+    /// Whether the file has songs after the one that plays.
+    pub fn has_other_songs(&self) -> bool {
+        matches!(&*self.sound, Sound::Module(module) if module.has_other_songs)
+    }
+
+    /// Only a module has one.
+    pub fn score(&self) -> Option<&Score> {
+        match &*self.sound {
+            Sound::Module(module) => Some(&module.score),
+            Sound::Recording(_) => None,
+        }
+    }
+
+    /// A recording's beat, if it has a clear one. The first call listens for it.
+    pub fn found_beat(&self) -> Option<SteadyBeat> {
+        *self.found_beat.get_or_init(|| beat::find(self.recording()?))
+    }
+
+    pub fn analysis(&self) -> &Analysis {
+        self.analysis.get_or_init(|| Analysis::new(self.sound.clone()))
+    }
+
+    fn recording(&self) -> Option<&Recording> {
+        match &*self.sound {
+            Sound::Module(_) => None,
+            Sound::Recording(recording) => Some(recording),
+        }
+    }
+
+    pub(super) fn sound(&self) -> &Sound {
+        &self.sound
+    }
+}

@@ -1,0 +1,119 @@
+//! What a triangle is filled with.
+
+use glam::Vec2;
+
+use crate::draw::{Table, Texture};
+
+/// How a triangle is filled: `Paint::texture(&bricks).lit(&shades).masked()`.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Paint<'a> {
+    pub(super) source: Pigment<'a>,
+    pub(super) repeats: Vec2,
+    pub(super) second: Option<(&'a Texture, &'a Table)>,
+    pub(super) light: Option<&'a Table>,
+    pub(super) blend: Compositing<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Pigment<'a> {
+    Color(u8),
+    Gradient(u8),
+    Texture(&'a Texture),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Compositing<'a> {
+    Opaque,
+    Masked,
+    Table(&'a Table),
+}
+
+impl<'a> Paint<'a> {
+    const fn new(source: Pigment<'a>) -> Self {
+        Self { source, repeats: Vec2::ONE, second: None, light: None, blend: Compositing::Opaque }
+    }
+
+    /// Paints one index all over.
+    pub const fn color(index: u8) -> Self {
+        Self::new(Pigment::Color(index))
+    }
+
+    /// Paints Gouraud shading: `first`, plus a [shade](super::Vertex::shade) that runs evenly
+    /// between the corners.
+    pub const fn gradient(first: u8) -> Self {
+        Self::new(Pigment::Gradient(first))
+    }
+
+    /// A texture, in perspective where the corners' [depths](super::Vertex::depth) differ.
+    pub const fn texture(texture: &'a Texture) -> Self {
+        Self::new(Pigment::Texture(texture))
+    }
+
+    /// Fits the texture in so many times, across and down.
+    pub const fn repeated(self, repeats: Vec2) -> Self {
+        Self { repeats, ..self }
+    }
+
+    /// Lays a second texture, not repeated, over the first: each texel becomes
+    /// `table.get(second's texel, texel)`. With a shade table, `second` is a light map.
+    pub const fn under(self, second: &'a Texture, table: &'a Table) -> Self {
+        Self { second: Some((second, table)), ..self }
+    }
+
+    /// Lights it: each texel becomes `table.get(shade, texel)`.
+    pub const fn lit(self, table: &'a Table) -> Self {
+        Self { light: Some(table), ..self }
+    }
+
+    /// Leaves the page, and the depth buffer, as they are wherever the texel is 0. It takes the
+    /// place of any blend.
+    pub const fn masked(self) -> Self {
+        Self { blend: Compositing::Masked, ..self }
+    }
+
+    /// Mixes it with the page: each pixel becomes `table.get(texel, pixel)`. A blend table makes it
+    /// translucent, and a shade table a light map. It hides nothing, so draw it last. It takes
+    /// the place of a mask; the table can leave texel 0 out.
+    pub const fn blended(self, table: &'a Table) -> Self {
+        Self { blend: Compositing::Table(table), ..self }
+    }
+
+    /// Takes the colour or the texture of `other`, and keeps its own light and blending.
+    pub fn showing(self, other: Self) -> Self {
+        Self { source: other.source, ..self }
+    }
+
+    /// A plain colour, moved up by `steps` indices.
+    pub fn offset(self, steps: u8) -> Self {
+        match self.source {
+            Pigment::Color(index) => {
+                Self { source: Pigment::Color(index.wrapping_add(steps)), ..self }
+            }
+            Pigment::Gradient(_) | Pigment::Texture(_) => self,
+        }
+    }
+
+    /// The one index that stands for it at a shade, as on a line or a dot.
+    #[inline]
+    pub fn index(&self, shade: f32) -> u8 {
+        let level = (shade + 0.5) as u8;
+        let texel = match self.source {
+            Pigment::Color(index) => index,
+            Pigment::Gradient(first) => first.wrapping_add(level),
+            Pigment::Texture(texture) => texture.texels()[0],
+        };
+        self.light.map_or(texel, |table| table.get(level, texel))
+    }
+
+    pub(crate) fn blend_table(&self) -> Option<&'a Table> {
+        match self.blend {
+            Compositing::Table(table) => Some(table),
+            Compositing::Opaque | Compositing::Masked => None,
+        }
+    }
+
+    pub(super) fn is_textured(&self) -> bool {
+        matches!(self.source, Pigment::Texture(_)) || self.second.is_some()
+    }
+}

@@ -1,0 +1,98 @@
+//! Which pixels a triangle covers.
+//!
+//! Corners snap to 1/256 of a pixel. Double precision then says exactly which side of an edge a
+//! pixel is on, so triangles that share an edge share no pixel and leave none out.
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+use glam::{DVec2, Vec2};
+
+use crate::draw::run::{Runs, columns, rows_from};
+use crate::draw::vector::LANES;
+use crate::vga::HEIGHT;
+
+/// More than rounding can move an edge, and less than a true edge can miss a pixel centre by: an
+/// edge right on a centre always counts as left of it.
+const SLACK: f64 = 1.0 / (1u64 << 32) as f64;
+/// Floats near this one are 1/256 apart, so adding it rounds to that.
+const SNAP: f32 = 49_152.0;
+
+/// A point as the rasteriser sees it.
+#[inline]
+pub(crate) fn snapped(point: Vec2) -> Vec2 {
+    (point + SNAP) - SNAP
+}
+
+/// The first pixel centre at or after `edge`, held to `0..=limit`.
+#[inline]
+pub fn first_pixel(edge: f32, limit: usize) -> i32 {
+    let held = if edge > 0.0 { edge } else { 0.0 };
+    let held = if held < limit as f32 { held } else { limit as f32 };
+    (((held + SNAP).to_bits() - SNAP.to_bits() + 255) >> 8) as i32
+}
+
+/// The rows of a triangle that are still to be drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    y: i32,
+    end: i32,
+    edges: [Edge; 3],
+}
+
+impl Outline {
+    /// There is no outline if it crosses no row of the page. The corners are already [snapped].
+    #[inline(always)]
+    pub fn new([a, b, c]: [Vec2; 3]) -> Option<Self> {
+        let [a_row, b_row, c_row] =
+            [first_pixel(a.y, HEIGHT), first_pixel(b.y, HEIGHT), first_pixel(c.y, HEIGHT)];
+        let (y, end) = (a_row.min(b_row).min(c_row), a_row.max(b_row).max(c_row));
+        let [a, b, c] = [a.as_dvec2(), b.as_dvec2(), c.as_dvec2()];
+        let edges = [Edge::new(a, b), Edge::new(b, c), Edge::new(c, a)];
+        (y < end && (a + b + c).element_sum().is_finite()).then_some(Self { y, end, edges })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.y >= self.end
+    }
+
+    /// The next sixteen rows, or those that are left.
+    #[inline(always)]
+    pub fn next_runs<S: Simd>(&mut self, simd: S) -> Option<Runs<S>> {
+        if self.is_done() {
+            return None;
+        }
+        let (top, [first, second]) = (self.y, rows_from(simd, self.y));
+        self.y += LANES as i32;
+        let (first, second) = (self.crossings(first), self.crossings(second));
+        let (one, other) = (columns([first.0, second.0]), columns([first.1, second.1]));
+        Some(Runs::clipped(top, self.end - top, one.min(other), one.max(other)))
+    }
+
+    /// A row crosses the two edges that have one end below it. Asking that of every row is quicker
+    /// than sorting the corners, whose order can't be predicted.
+    #[inline(always)]
+    fn crossings<S: Simd>(&self, rows: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
+        let [ab, bc, ca] = self.edges;
+        let [a, b, c] = [rows.simd_lt(ab.from.y), rows.simd_lt(bc.from.y), rows.simd_lt(ca.from.y)];
+        ((a ^ b).select(ab.at(rows), bc.at(rows)), (c ^ a).select(ca.at(rows), bc.at(rows)))
+    }
+}
+
+/// An edge that crosses no row has a slope that is nonsense, and is never used.
+#[derive(Clone, Copy)]
+struct Edge {
+    from: DVec2,
+    slope: f64,
+}
+
+impl Edge {
+    #[inline(always)]
+    fn new(from: DVec2, to: DVec2) -> Self {
+        Self { from: from - DVec2::X * SLACK, slope: (to.x - from.x) / (to.y - from.y) }
+    }
+
+    #[inline(always)]
+    fn at<S: Simd>(self, rows: f64x8<S>) -> f64x8<S> {
+        (rows - self.from.y) * self.slope + self.from.x
+    }
+}

@@ -1,0 +1,162 @@
+//! Points and faces in, a mesh out.
+
+use std::num::NonZeroU8;
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::covering::{self, RgbTexture, TextureId};
+use super::faces::{Face, MeshBuilder};
+use super::topology::{Side, Topology};
+use super::triangulate::Cutter;
+use super::{Facet, Mesh, Stroke};
+use crate::draw::Reduction;
+use crate::vga::Color;
+
+/// What a face with no colour gets when others have one.
+const PLAIN: Color = Color::new(42, 42, 42);
+
+impl MeshBuilder {
+    /// Adds a point, and returns its number. They count from 0.
+    pub fn point(&mut self, at: Vec3) -> u32 {
+        self.points.push(at);
+        self.points.len() as u32 - 1
+    }
+
+    /// Sets the colour of the faces that follow.
+    pub fn color(&mut self, color: Color) {
+        self.color = Some(color);
+    }
+
+    /// Adds a face with any number of corners, convex or not, that shows a whole texture. Two
+    /// corners make a line, and one a dot. A face that names a point not yet added is left out.
+    pub fn face(&mut self, corners: &[u32]) {
+        self.textured_face(corners, &[]);
+    }
+
+    /// Adds a [face](Self::face) with texture coordinates, one pair for each corner.
+    pub fn textured_face(&mut self, corners: &[u32], uv: &[Vec2]) {
+        if corners.is_empty() || corners.iter().any(|&point| point as usize >= self.points.len()) {
+            return;
+        }
+        let (start, is_textured) = (self.corners.len(), uv.len() == corners.len());
+        self.corners.extend_from_slice(corners);
+        if is_textured {
+            self.uv.resize(start, Vec2::ZERO);
+            self.uv.extend_from_slice(uv);
+        }
+        let corners = start as u32..self.corners.len() as u32;
+        let texture = self.texture.filter(|_| is_textured);
+        let middle = || uv.iter().sum::<Vec2>() / uv.len() as f32;
+        let color = texture.and_then(|id| self.coverings[id.place()].at(middle())).or(self.color);
+        self.faces.push(Face { corners, color, texture, is_textured, is_decal: self.is_decal });
+    }
+
+    /// Adds a texture for faces to use, unless there are 255 already.
+    pub fn covering(&mut self, make: impl FnOnce() -> RgbTexture) -> Option<TextureId> {
+        let number = NonZeroU8::new(u8::try_from(self.coverings.len() + 1).ok()?)?;
+        self.coverings.push(make());
+        Some(TextureId(number))
+    }
+
+    /// Sets the colour and the texture of the faces that follow.
+    pub fn finish(&mut self, color: Option<Color>, texture: Option<TextureId>) {
+        (self.color, self.texture) = (color, texture);
+    }
+
+    /// Sets whether the faces that follow are painted onto others.
+    pub fn decals(&mut self, is_decal: bool) {
+        self.is_decal = is_decal;
+    }
+
+    /// The mesh, with its points as they were given. If there are only points, each is a dot.
+    pub fn build(mut self) -> Mesh {
+        self.dot_bare_points();
+        let Topology { sides, edges } = Topology::of(&self);
+        let (colors, face_colors) = self.reduce_colors();
+        let mut mesh = Mesh { edges, colors, ..Mesh::default() };
+        let triangles = self.faces.iter().map(|face| face.range().len().saturating_sub(2)).sum();
+        mesh.triangles.reserve(triangles);
+        mesh.facets.reserve(triangles);
+        let mut cutter = Cutter::default();
+        for (number, (face, side)) in self.faces.iter().zip(sides).enumerate() {
+            let color = face_colors.get(number).copied().unwrap_or(0);
+            if matches!(side, Side::Inward | Side::BothReversed) {
+                self.corners[face.range()].reverse();
+                if face.is_textured {
+                    self.uv[face.range()].reverse();
+                }
+            }
+            let corners = &self.corners[face.range()];
+            if let &[from, to] | &[from @ to] = corners {
+                mesh.strokes.push(Stroke { ends: [from, to], color });
+                continue;
+            }
+            cutter.cut(corners.iter().map(|&point| self.points[point as usize]));
+            let uv = if face.is_textured { &self.uv[face.range()] } else { cutter.uv() };
+            for (place, triangle) in cutter.triangles().iter().enumerate() {
+                mesh.triangles.push(triangle.map(|corner| corners[corner]));
+                mesh.facets.push(Facet {
+                    normal: Vec3::ZERO,
+                    smooth: [0; 3],
+                    uv: triangle.map(|corner| uv[corner]),
+                    is_edge: [0, 1, 2]
+                        .map(|i| (triangle[i] + 1) % uv.len() == triangle[(i + 1) % 3]),
+                    color,
+                    texture: face.texture,
+                    starts_face: place == 0,
+                    is_two_sided: matches!(side, Side::Both | Side::BothReversed),
+                    is_decal: face.is_decal,
+                });
+            }
+        }
+        mesh.is_closed = !mesh.facets.is_empty() && !mesh.facets.iter().any(|f| f.is_two_sided);
+        self.add_textures(&mut mesh);
+        mesh.points = std::mem::take(&mut self).points;
+        mesh.find_face_normals();
+        mesh.group_corners();
+        mesh.find_smooth_normals();
+        mesh
+    }
+
+    /// [Builds](Self::build) a mesh that is centred on the origin and has a radius of 1. Points
+    /// that coincide become one, which closes seams, and those that no face uses are dropped.
+    pub fn build_fitted(mut self) -> Mesh {
+        self.dot_bare_points();
+        self.drop_unused_points();
+        let points = || self.points.iter().map(|point| point.as_dvec3());
+        let low = points().fold(DVec3::INFINITY, DVec3::min);
+        let center = low.midpoint(points().fold(DVec3::NEG_INFINITY, DVec3::max));
+        let radius = points().map(|at| at.distance(center)).fold(f64::MIN_POSITIVE, f64::max);
+        for point in &mut self.points {
+            *point = ((point.as_dvec3() - center) / radius).as_vec3();
+        }
+        self.weld();
+        self.drop_unused_points();
+        self.build()
+    }
+
+    fn dot_bare_points(&mut self) {
+        if self.faces.is_empty() {
+            (0..self.points.len() as u32).for_each(|point| self.face(&[point]));
+        }
+    }
+
+    /// The texels are a hole, then the faces' own colours, and then those of the textures.
+    fn add_textures(&self, mesh: &mut Mesh) {
+        let textured = mesh.facets.iter().filter_map(|facet| Some((facet.texture?, facet.uv)));
+        if !self.coverings.is_empty() && textured.clone().next().is_some() {
+            mesh.texels = [&[Color::BLACK], &mesh.colors[..]].concat();
+            mesh.textures = covering::reduce(&self.coverings, textured, &mut mesh.texels);
+        }
+    }
+
+    fn reduce_colors(&self) -> (Vec<Color>, Vec<u8>) {
+        let mut reduction = Reduction::default();
+        if self.faces.iter().any(|face| face.color.is_some() || face.texture.is_some()) {
+            let colors: Vec<_> =
+                self.faces.iter().map(|face| face.color.unwrap_or(PLAIN)).collect();
+            reduction.fit(&colors, Mesh::MAX_COLORS);
+        }
+        (reduction.colors().to_vec(), reduction.slots().to_vec())
+    }
+}

@@ -1,0 +1,121 @@
+//! Shapes made of points, lines and faces.
+
+mod builder;
+mod covering;
+mod faces;
+mod smoothing;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod topology;
+mod triangulate;
+mod welding;
+
+use covering::{OwnTexture, Sampler};
+pub use covering::{RgbTexture, TextureId};
+pub use faces::MeshBuilder;
+use glam::{Vec2, Vec3};
+
+use crate::draw::Sprite;
+use crate::vga::Color;
+
+/// A shape in its own coordinates, ready to draw. A [`MeshBuilder`] makes one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub(super) points: Vec<Vec3>,
+    /// Corners go clockwise from outside. They are kept apart from `facets`, since most triangles
+    /// are rejected on their corners alone.
+    pub(super) triangles: Vec<[u32; 3]>,
+    pub(super) facets: Vec<Facet>,
+    /// There is one for each set of corners that meet smoothly at a point.
+    pub(super) normals: Vec<Vec3>,
+    /// These lines and dots belong to no face. A dot has the same point at both ends.
+    pub(super) strokes: Vec<Stroke>,
+    edges: Vec<[u32; 2]>,
+    colors: Vec<Color>,
+    pub(super) textures: Vec<OwnTexture>,
+    texels: Vec<Color>,
+    is_closed: bool,
+}
+
+/// All about a triangle but where it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Facet {
+    /// This is the normal of the whole face.
+    pub normal: Vec3,
+    /// Each corner has a place in [`Mesh::normals`].
+    pub smooth: [u32; 3],
+    pub uv: [Vec2; 3],
+    /// Whether the side from each corner to the next is an edge of the face, and not a diagonal.
+    pub is_edge: [bool; 3],
+    pub color: u8,
+    pub texture: Option<TextureId>,
+    pub starts_face: bool,
+    pub is_two_sided: bool,
+    /// A decal is painted onto another face, in the same plane.
+    pub is_decal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stroke {
+    pub ends: [u32; 2],
+    pub color: u8,
+}
+
+impl Mesh {
+    /// The most [colours](Self::colors) that a mesh has.
+    pub const MAX_COLORS: usize = 32;
+
+    /// The mesh's points.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// The faces, cut into triangles. Their corners are places in [`points`](Self::points), and go
+    /// clockwise from outside.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The lines and the edges of the faces, each once, as places in [`points`](Self::points).
+    pub fn edges(&self) -> &[[u32; 2]] {
+        &self.edges
+    }
+
+    /// The colours of its faces; none if they weren't given any. A face that has a texture of its
+    /// own has the colour in the middle of that.
+    pub fn colors(&self) -> &[Color] {
+        &self.colors
+    }
+
+    /// The colour of each index that [`Material::own_textures`](super::Material::own_textures)
+    /// draws with. The list is empty if the mesh came with no texture. Index 0 is never drawn.
+    pub fn texels(&self) -> &[Color] {
+        &self.texels
+    }
+
+    /// Says of each index whether the faces would show it, with `picture` as their texture. Many
+    /// models use only a few patches of theirs. An index that shows very little may be missed.
+    pub fn indices_shown(&self, picture: &Sprite) -> [bool; 256] {
+        let (sampler, mut is_shown) = (Sampler::new(self.facets.len()), [false; 256]);
+        let places = self.facets.iter().flat_map(|facet| sampler.pixels(facet.uv, picture.size()));
+        for &index in places.filter_map(|place| picture.pixels().get(place)) {
+            is_shown[usize::from(index)] = true;
+        }
+        is_shown
+    }
+
+    /// Whether it has faces, and they enclose a volume with no gap.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    /// Moves each point to `place(its number)`, and lights it anew. This allocates nothing.
+    pub fn reshape(&mut self, mut place: impl FnMut(usize) -> Vec3) {
+        for (number, point) in self.points.iter_mut().enumerate() {
+            *point = place(number);
+        }
+        self.find_face_normals();
+        self.find_smooth_normals();
+    }
+}

@@ -1,0 +1,187 @@
+//! One mesh's triangles: facing, light, texture coordinates and the near plane.
+
+use glam::{Affine3A, DVec3, Mat3, U16Vec2, Vec2, Vec3, vec2};
+use smallvec::SmallVec;
+
+use super::screen_point::ScreenPoint;
+use crate::draw::{DepthBuffer, Paint, Table, Vertex, depth_triangle};
+use crate::scene::material::{Coloring, Style};
+use crate::scene::mesh::Facet;
+use crate::scene::{Camera, Light, Material, Mesh};
+use crate::vga::Page;
+
+/// Brings what is painted onto a face in front of it.
+pub(super) const DECAL_LIFT: f32 = 1.002;
+/// With more triangles than this, a wireframe is a solid blur whether or not all are drawn.
+const MAX_WIRE_TRIANGLES: usize = 20_000;
+
+pub(super) struct Object<'a> {
+    pub page: &'a mut Page,
+    pub depth: &'a mut DepthBuffer,
+    pub mesh: &'a Mesh,
+    pub material: &'a Material<'a>,
+    pub camera: Camera,
+    pub place: Affine3A,
+    light: Light,
+    to_eye: Affine3A,
+    /// This takes normals to the world. They need their own matrix where `place` stretches.
+    normals: Mat3,
+    is_mirrored: bool,
+}
+
+impl<'a> Object<'a> {
+    pub fn new(
+        page: &'a mut Page,
+        depth: &'a mut DepthBuffer,
+        mesh: &'a Mesh,
+        material: &'a Material,
+        camera: Camera,
+        light: Light,
+        place: Affine3A,
+    ) -> Self {
+        let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| place.transform_vector3(axis));
+        let is_mirrored = x.dot(y.cross(z)) < 0.0;
+        let normals = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let normals = if is_mirrored { -normals } else { normals };
+        let to_eye = camera.view() * place;
+        Self { page, depth, mesh, material, camera, place, light, to_eye, normals, is_mirrored }
+    }
+
+    /// A triangle that covers no pixel still has edges to draw.
+    #[inline]
+    pub fn keeps_slivers(&self) -> bool {
+        self.material.style == Style::Wireframe && self.mesh.triangles.len() <= MAX_WIRE_TRIANGLES
+    }
+
+    pub fn paint(&self, color: u8) -> Paint<'a> {
+        let paint = self.material.paint;
+        match self.material.coloring {
+            Coloring::Paint => paint,
+            Coloring::FaceColors => paint.offset(color),
+            Coloring::OwnTextures => paint.showing(Paint::color(1 + color)),
+        }
+    }
+
+    #[inline]
+    fn facet_paint(&self, facet: &Facet) -> Paint<'a> {
+        let is_own = self.material.coloring == Coloring::OwnTextures;
+        let Some(id) = facet.texture.filter(|_| is_own) else { return self.paint(facet.color) };
+        let own = &self.mesh.textures[id.place()];
+        let paint = self.material.paint.showing(Paint::texture(&own.texture));
+        if own.has_holes && paint.blend_table().is_none() { paint.masked() } else { paint }
+    }
+
+    pub fn triangle(&mut self, number: usize, points: [&ScreenPoint; 3]) {
+        let facet = &self.mesh.facets[number];
+        let is_cut = points.iter().any(|point| point.is_behind());
+        let is_clockwise = if is_cut {
+            let [a, b, c] = self.seen(number);
+            a.dot((b - a).cross(c - a)) < 0.0
+        } else {
+            let [a, b, c] = [0, 1, 2].map(|i| points[i].at.as_dvec2());
+            (b - a).perp_dot(c - a) > 0.0
+        };
+        let is_front = is_clockwise != self.is_mirrored;
+        // Asking the mesh first saves fetching the facet from memory.
+        let is_one_sided = || self.mesh.is_closed() || !facet.is_two_sided;
+        if is_front == self.material.shows_back && (is_front || is_one_sided()) {
+            return;
+        }
+        if !is_cut && self.material.style != Style::Wireframe && slips_between_pixels(points) {
+            return;
+        }
+
+        // A face seen from behind is lit as the side that shows.
+        let side = if is_front { 1.0 } else { -1.0 };
+        let normal = |normal: Vec3| {
+            let turned = self.normals * normal;
+            turned * (side / turned.length().max(f32::MIN_POSITIVE))
+        };
+        let smooth = |corner: usize| normal(self.mesh.normals[facet.smooth[corner] as usize]);
+        let (mut shades, mut uv) = ([f32::from(Table::NEUTRAL); 3], facet.uv);
+        match self.material.style {
+            Style::Wireframe => {
+                // The shade is halfway to neutral, or thin lines would be lost in the dark.
+                return self
+                    .outline(number, shades[0].midpoint(self.light.level(normal(facet.normal))));
+            }
+            Style::Unlit => {}
+            Style::Flat => shades = [self.light.level(normal(facet.normal)); 3],
+            Style::Smooth => {
+                for (corner, shade) in shades.iter_mut().enumerate() {
+                    *shade = self.light.level(smooth(corner));
+                }
+            }
+            Style::Chrome => {
+                let (seen, view) = (self.seen(number), self.camera.view());
+                uv = [0, 1, 2].map(|i| reflection(seen[i], view.transform_vector3(smooth(i))));
+            }
+        }
+
+        let lift = if facet.is_decal { DECAL_LIFT } else { 1.0 };
+        let corner = |i: usize| {
+            let (at, nearness) = (points[i].at, points[i].nearness * lift);
+            Vertex { at, uv: uv[i], shade: shades[i], nearness }
+        };
+        let corners = [corner(0), corner(1), corner(2)];
+        if is_cut {
+            self.cut(facet, self.seen(number), corners, lift);
+        } else {
+            depth_triangle(self.page, self.depth, &corners, &self.facet_paint(facet));
+        }
+    }
+
+    /// A triangle's corners in the camera's coordinates.
+    fn seen(&self, number: usize) -> [Vec3; 3] {
+        let corners = self.mesh.triangles[number];
+        corners.map(|point| self.to_eye.transform_point3(self.mesh.points[point as usize]))
+    }
+
+    /// Draws the part of a triangle that is beyond the near plane: three corners, or four.
+    #[cold]
+    fn cut(&mut self, facet: &Facet, seen: [Vec3; 3], corners: [Vertex; 3], lift: f32) {
+        let is_behind = |corner: usize| seen[corner].z < Camera::NEAR;
+        let mut kept = SmallVec::<[Vertex; 4]>::new();
+        for (this, next) in [(0, 1), (1, 2), (2, 0)] {
+            if !is_behind(this) {
+                kept.push(corners[this]);
+            }
+            if is_behind(this) != is_behind(next) {
+                // The cut is measured from the far end, so that both triangles on an edge agree.
+                let (far, near) = if is_behind(next) { (this, next) } else { (next, this) };
+                let t = (Camera::NEAR - seen[far].z) / (seen[near].z - seen[far].z);
+                let crossing = seen[far].lerp(seen[near], t).with_z(Camera::NEAR);
+                let (far, near) = (corners[far], corners[near]);
+                kept.push(Vertex {
+                    at: self.camera.through_lens(crossing).at,
+                    uv: far.uv.lerp(near.uv, t),
+                    shade: far.shade + (near.shade - far.shade) * t,
+                    nearness: lift / Camera::NEAR,
+                });
+            }
+        }
+        let paint = self.facet_paint(facet);
+        for last in 2..kept.len() {
+            depth_triangle(self.page, self.depth, &[kept[0], kept[last - 1], kept[last]], &paint);
+        }
+    }
+}
+
+/// Whether a triangle has one pixel centre within its bounds, and misses it.
+#[inline]
+fn slips_between_pixels([a, b, c]: [&ScreenPoint; 3]) -> bool {
+    let [a_cell, b_cell, c_cell] = [a.cell, b.cell, c.cell].map(U16Vec2::from);
+    let first = a_cell.min(b_cell).min(c_cell);
+    let [a, b, c] = [a.at, b.at, c.at].map(|corner| corner.as_dvec2() - first.as_dvec2());
+    let sides = DVec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
+    let is_outside = sides.cmplt(DVec3::ZERO).any() & sides.cmpgt(DVec3::ZERO).any();
+    is_outside & (a_cell.max(b_cell).max(c_cell) - first == U16Vec2::ONE)
+}
+
+/// Where on a picture of a mirrored ball to find what a surface at `seen` reflects.
+fn reflection(seen: Vec3, normal: Vec3) -> Vec2 {
+    // Bulging a face a little toward its edges lets a flat one show more than one patch of sky.
+    let bulge = seen.normalize_or_zero().with_z(0.0) * 1.5 * normal.z.abs();
+    let on_ball = (normal + bulge).normalize_or_zero();
+    vec2(on_ball.x, -on_ball.y) * 0.49 + 0.5
+}

@@ -1,0 +1,255 @@
+//! Finds the files that options name, and loads each once.
+
+use std::any::{Any, TypeId};
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result};
+use mode13h_audio::Tune;
+use mode13h_core::draw::Font;
+use mode13h_core::scene::{Mesh, shapes};
+use mode13h_core::vga::Ramp;
+use mode13h_formats::builtin::{self, Embedded};
+use mode13h_formats::error::UsageError;
+use mode13h_formats::parse::names;
+use mode13h_formats::{
+    self, File, FileKind, FontSettings, Picture, PictureSettings, Source, TextArt, load_model,
+    load_palette, load_text_art,
+};
+
+use super::given::{Origin, RawValue};
+
+/// How many loaded files of each kind are kept, so that a long show's memory stays level.
+const KEPT: usize = 16;
+
+/// Stand-ins for the built-in models, which are made by code.
+static SHAPES: [Embedded; shapes::ALL.len()] = {
+    let mut files: [Embedded; _] = [("", &[]); _];
+    let mut shape = 0;
+    while shape < files.len() {
+        files[shape].0 = shapes::ALL[shape].0;
+        shape += 1;
+    }
+    files
+};
+
+/// The built-in files and the user's. Clones share what has been loaded.
+#[derive(Clone)]
+pub struct Assets {
+    embedded: &'static [Embedded],
+    source: Source,
+    store: Arc<Mutex<Store>>,
+}
+
+#[derive(Default)]
+struct Store {
+    /// The picture that is embedded in the tune.
+    cover: Option<File>,
+    /// The most recently used comes last.
+    loaded: VecDeque<(CacheKey, Arc<dyn Any + Send + Sync>)>,
+}
+
+type CacheKey = (TypeId, Location, String);
+
+/// What a value turned out to name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Location {
+    BuiltIn(&'static Embedded),
+    Disk(PathBuf),
+    /// The tune's cover.
+    Cover,
+}
+
+impl Assets {
+    pub fn new(embedded: &'static [Embedded], source: Source) -> Self {
+        Self { embedded, source, store: Arc::default() }
+    }
+
+    /// The same files for another show, which can have a cover of its own.
+    pub(crate) fn afresh(&self) -> Self {
+        Self::new(self.embedded, self.source.clone())
+    }
+
+    pub fn palette(&self, name: &RawValue) -> Result<Ramp> {
+        self.load("palettes", name, "", load_palette).map(Arc::unwrap_or_clone)
+    }
+
+    pub fn font(&self, name: &RawValue) -> Result<Arc<Font>> {
+        self.font_with(name, &FontSettings::default())
+    }
+
+    pub(crate) fn font_with(&self, name: &RawValue, settings: &FontSettings) -> Result<Arc<Font>> {
+        let loader = |file: &File| Ok(formats::font::read(file, settings)?.font);
+        self.load("fonts", name, &format!("{settings:?}"), loader)
+    }
+
+    pub fn picture(&self, name: &RawValue, settings: &PictureSettings) -> Result<Arc<Picture>> {
+        let loader = |file: &File| formats::picture::load_picture_with(file, settings);
+        self.load("pictures", name, &format!("{settings:?}"), loader)
+    }
+
+    pub fn model(&self, name: &RawValue) -> Result<Arc<Mesh>> {
+        self.load("models", name, "", |file| {
+            match shapes::ALL.iter().find(|shape| names::same(shape.0, &name.text)) {
+                Some((_, shape)) => Ok(shape()),
+                None => load_model(file),
+            }
+        })
+    }
+
+    pub fn text_art(&self, name: &RawValue) -> Result<Arc<TextArt>> {
+        self.load("text-art", name, "", load_text_art)
+    }
+
+    pub fn tune(&self, name: &RawValue) -> Result<Arc<Tune>> {
+        self.load("music", name, "", Tune::read)
+    }
+
+    /// Sets the picture that `cover` names.
+    pub(crate) fn set_cover(&self, cover: Option<File>) {
+        self.store().cover = cover;
+    }
+
+    /// Whether a name asks for the cover of a tune that has none. A reel may well be played to such
+    /// a tune, so only someone who asked on the command line is told.
+    pub(crate) fn lacks_cover(&self, name: &RawValue) -> bool {
+        let is_cover = matches!(self.locate("pictures", name), Ok(Location::Cover));
+        let is_lacking = is_cover && self.store().cover.is_none();
+        if is_lacking && name.origin == Origin::CommandLine {
+            self.source.warn("there is no cover in the music, so no picture is shown".into());
+        }
+        is_lacking
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The built-in files in `folder`, by the names that options know them by.
+    pub fn built_in(
+        &self,
+        folder: &str,
+    ) -> impl Iterator<Item = (&'static str, &'static Embedded)> {
+        let shapes = SHAPES.iter().filter(move |_| folder == "models").map(|file| (file.0, file));
+        let files = self.embedded.iter().chain(builtin::FILES).filter_map(move |file| {
+            let name = file.0.strip_prefix(folder)?.strip_prefix('/')?;
+            Some((name.split('.').next()?, file))
+        });
+        shapes.chain(files)
+    }
+
+    /// A built-in's name wins over a file of that name, which `./` reaches.
+    pub fn locate(&self, folder: &str, name: &RawValue) -> Result<Location> {
+        let mut built_in = self.built_in(folder);
+        if let Some((_, file)) = built_in.find(|(known, _)| names::same(known, &name.text)) {
+            return Ok(Location::BuiltIn(file));
+        }
+        if name.text.contains(char::is_control) && !self.source.has(&name.path()) {
+            return Err(UsageError::error(format!(
+                "no file is called `{}`, where a backslash between double quotes has made a tab or \
+                 a line break\nwrite paths with / or in single quotes: 'art\\logo.png'",
+                name.text.escape_debug()
+            )));
+        }
+        if folder == "pictures"
+            && names::same(&name.text, "cover")
+            && !self.source.has(&name.path())
+        {
+            return Ok(Location::Cover);
+        }
+        let is_path = name.text.contains(['.', '/', '\\']) || self.built_in(folder).count() == 0;
+        if is_path || (!name.text.is_empty() && self.source.has(&name.path())) {
+            return Ok(Location::Disk(name.path()));
+        }
+        let known: Vec<_> = self.built_in(folder).map(|(known, _)| known).collect();
+        let hint = names::hint(&name.text, known.iter().copied());
+        let (name, known) = (&name.text, known.join(", "));
+        Err(UsageError::error(format!(
+            "no file or built-in is called `{name}`{hint}\nbuilt in: {known}"
+        )))
+    }
+
+    /// What a reel in the current folder would call the same thing. A path is absolute only if it was
+    /// written so, or if its reel lies elsewhere and was named so.
+    pub(crate) fn name_from_here(&self, folder: &str, name: &RawValue) -> Result<String> {
+        let Location::Disk(path) = self.locate(folder, name)? else {
+            return Ok(name.text.to_string());
+        };
+        let here = self.source.full_name(Path::new(".")).ok();
+        let here = here.filter(|_| Path::new(&*name.text).is_relative());
+        let path = here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(&path);
+        let path = path.to_string_lossy();
+        // A bare word could be taken for a built-in's name.
+        let is_plain = path.is_empty() || path.contains(['.', '/', '\\']);
+        Ok(if is_plain { path.into() } else { format!("./{path}") })
+    }
+
+    /// Notes the file that a value names, so that it is watched and spared even if it never plays.
+    pub fn depend_on(&self, folder: &str, name: &RawValue) {
+        if let Ok(Location::Disk(path)) = self.locate(folder, name) {
+            self.source.depend_on(&path);
+        }
+    }
+
+    /// The files that these name in their turn, such as a model's textures.
+    pub fn companions_of(&self, files: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+        let mut companions = BTreeSet::new();
+        for path in files.iter().filter(|path| self.source.length(path) > Some(0)) {
+            let source = self.source.with_new_log();
+            // A file that can't be read names nothing, and is reported if it is ever played.
+            let _ = source.open_start(path, 0).and_then(|(named, _)| {
+                if matches!(&*named.extension(), "svg" | "svgz" | "wal") {
+                    formats::load_picture(&source.open(path)?)?;
+                } else if FileKind::at(path, &source)? == FileKind::Model {
+                    load_model(&source.open(path)?)?;
+                }
+                Ok(())
+            });
+            companions.extend(source.named().into_iter().filter(|it| it != path && source.has(it)));
+        }
+        companions
+    }
+
+    /// `variant` stands for whatever else changes the loader's result.
+    fn load<T: Any + Send + Sync>(
+        &self,
+        folder: &str,
+        name: &RawValue,
+        variant: &str,
+        loader: impl FnOnce(&File) -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let key = (TypeId::of::<T>(), self.locate(folder, name)?, variant.to_owned());
+        let kept = self.store().take(&key).and_then(|asset| asset.downcast().ok());
+        let asset = match (kept, &key.1) {
+            (Some(asset), _) => asset,
+            (None, Location::BuiltIn((path, bytes))) => {
+                loader(&self.source.adopt(File::from_bytes(path, *bytes)))?.into()
+            }
+            (None, Location::Cover) => {
+                let cover = self.store().cover.clone().context("the tune has no cover")?;
+                loader(&self.source.adopt(cover))?.into()
+            }
+            (None, Location::Disk(path)) => loader(&self.source.open(path)?)?.into(),
+        };
+        let mut store = self.store();
+        let mut alike =
+            (0..store.loaded.len()).rev().filter(|&place| store.loaded[place].0.0 == key.0);
+        if let Some(oldest) = alike.nth(KEPT - 1) {
+            store.loaded.remove(oldest);
+        }
+        store.loaded.push_back((key, asset.clone()));
+        Ok(asset)
+    }
+
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Store {
+    fn take(&mut self, key: &CacheKey) -> Option<Arc<dyn Any + Send + Sync>> {
+        let place = self.loaded.iter().position(|(kept, _)| kept == key)?;
+        self.loaded.remove(place).map(|(_, asset)| asset)
+    }
+}

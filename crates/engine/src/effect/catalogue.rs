@@ -1,0 +1,219 @@
+//! Everything that a demo consists of.
+
+use anyhow::{Context, Result, ensure};
+use mode13h_formats::FileKind;
+use mode13h_formats::builtin::Embedded;
+use mode13h_formats::error::UsageError;
+use mode13h_formats::parse::names;
+
+use super::lesson::STEP_CAPTION;
+use super::{Definition, Template};
+
+/// A demo's effects, its default reel and its built-in files.
+#[derive(Clone, Copy)]
+pub struct Catalogue {
+    name: Option<&'static str>,
+    examples: &'static str,
+    guesses: &'static [(&'static str, &'static str)],
+    effects: &'static [Definition],
+    primer: &'static [Definition],
+    course: &'static [&'static str],
+    aliases: &'static [(&'static str, &'static [&'static str])],
+    reel: Option<&'static str>,
+    templates: &'static [Template],
+    files: &'static [Embedded],
+    viewers: &'static [(FileKind, &'static str)],
+    pairings: &'static [(&'static str, &'static str, &'static str)],
+}
+
+impl Catalogue {
+    /// A demo that plays these effects in turn.
+    pub const fn new(effects: &'static [Definition]) -> Self {
+        Self {
+            name: None,
+            examples: "",
+            guesses: &[],
+            effects,
+            primer: &[],
+            course: &[],
+            aliases: &[],
+            reel: None,
+            templates: &[],
+            files: &[],
+            viewers: &[],
+            pairings: &[],
+        }
+    }
+
+    /// Sets what the demo calls itself in its window, its messages and its help. Without this, that
+    /// is the name of the program's file.
+    #[must_use]
+    pub const fn with_name(self, name: &'static str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// Sets the example commands that `--help` ends with, one to a line. `-h` has only those before
+    /// the first blank line.
+    #[must_use]
+    pub const fn with_examples(self, examples: &'static str) -> Self {
+        Self { examples, ..self }
+    }
+
+    /// Adds natural guesses at an option's name that are nothing like it in spelling. With
+    /// `("image", "picture")`, someone who sets `image` is asked whether they meant `picture`.
+    #[must_use]
+    pub const fn with_guesses(self, guesses: &'static [(&'static str, &'static str)]) -> Self {
+        Self { guesses, ..self }
+    }
+
+    /// Adds other names, each for one effect or for several in turn.
+    #[must_use]
+    pub const fn with_aliases(
+        self,
+        aliases: &'static [(&'static str, &'static [&'static str])],
+    ) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// Sets what plays when nothing is asked for: the text of a reel file.
+    #[must_use]
+    pub const fn with_reel(self, reel: &'static str) -> Self {
+        Self { reel: Some(reel), ..self }
+    }
+
+    /// Sets the reels that `--template` offers.
+    #[must_use]
+    pub const fn with_templates(self, templates: &'static [Template]) -> Self {
+        Self { templates, ..self }
+    }
+
+    /// Builds in files for options to name. The folder says which options:
+    /// `("palettes/rust.gpl", bytes)` makes `--palette rust` work, and
+    /// `("music/theme.xm", bytes)` does the same for `--music theme`.
+    #[must_use]
+    pub const fn with_files(self, files: &'static [(&'static str, &'static [u8])]) -> Self {
+        Self { files, ..self }
+    }
+
+    /// Names the effect that shows each kind of file given on the command line. The file becomes
+    /// its option `picture`, `model`, `palette` or `font`; a tune becomes the music.
+    #[must_use]
+    pub const fn with_viewers(self, viewers: &'static [(FileKind, &'static str)]) -> Self {
+        Self { viewers, ..self }
+    }
+
+    /// Keeps stacked effects out of each other's way. `("logo.y", "60", "scroller")` makes 60 that
+    /// option's default in any part that also has a scroller. Aliases work for either effect.
+    /// An `x` or a `y` is for the whole screen, and moves in with a smaller view.
+    #[must_use]
+    pub const fn with_pairings(
+        self,
+        pairings: &'static [(&'static str, &'static str, &'static str)],
+    ) -> Self {
+        Self { pairings, ..self }
+    }
+
+    /// Opens the course with effects that are there only for their lessons. They can be asked for
+    /// by name, but no list has them and `all` leaves them out.
+    #[must_use]
+    pub const fn with_primer(self, primer: &'static [Definition]) -> Self {
+        Self { primer, ..self }
+    }
+
+    /// Names the effects whose lessons come first after the primer, in order.
+    #[must_use]
+    pub const fn with_course(self, course: &'static [&'static str]) -> Self {
+        Self { course, ..self }
+    }
+
+    /// The effects that have lessons, in the order in which `--explain` plays them.
+    #[doc(hidden)]
+    pub fn course(&self) -> Vec<&'static Definition> {
+        let mut effects: Vec<_> = self.effects.iter().collect();
+        let place = |name| self.course.iter().position(|listed| names::same(listed, name));
+        effects.sort_by_key(|effect| place(effect.name()).unwrap_or(usize::MAX));
+        self.primer.iter().chain(effects).filter(|effect| !effect.steps().is_empty()).collect()
+    }
+
+    /// Its effects, in order.
+    pub const fn effects(&self) -> &'static [Definition] {
+        self.effects
+    }
+
+    /// Its templates, in order.
+    pub const fn templates(&self) -> &'static [Template] {
+        self.templates
+    }
+
+    pub fn template(&self, name: &str) -> Result<Template> {
+        ensure!(!self.templates.is_empty(), UsageError::error("this demo has no templates"));
+        let named: Vec<_> =
+            self.templates.iter().map(|template| (template.name(), *template)).collect();
+        names::choose(name, &named).context("--template")
+    }
+
+    pub fn name(&self) -> Option<&'static str> {
+        self.name
+    }
+
+    pub fn examples(&self) -> &'static str {
+        self.examples
+    }
+
+    pub(crate) fn guesses(&self) -> &'static [(&'static str, &'static str)] {
+        self.guesses
+    }
+
+    /// An effect's name, for showing how one is asked for.
+    pub(crate) fn any_effect(&self) -> &'static str {
+        self.effects.first().map_or("NAME", Definition::name)
+    }
+
+    pub fn reel(&self) -> Option<&'static str> {
+        self.reel
+    }
+
+    pub fn viewer(&self, kind: FileKind) -> Option<&'static str> {
+        self.viewers.iter().find_map(|&(shown, effect)| (shown == kind).then_some(effect))
+    }
+
+    /// The options, as `EFFECT.KEY`, that have other defaults beside this effect; and those defaults.
+    pub(crate) fn defaults_beside(
+        &self,
+        effect: &Definition,
+    ) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let is_it =
+            move |name| self.lookup(name).into_iter().flatten().any(|e| e.name() == effect.name());
+        self.pairings
+            .iter()
+            .filter_map(move |&(key, value, beside)| is_it(beside).then_some((key, value)))
+    }
+
+    pub fn files(&self) -> &'static [Embedded] {
+        self.files
+    }
+
+    /// The effects that a name, an alias or `all` stands for.
+    pub fn lookup(&self, name: &str) -> Option<Vec<&'static Definition>> {
+        let named = |name: &str| self.effects.iter().find(|e| names::same(e.name(), name));
+        let alias = || {
+            let (_, members) = self.aliases.iter().find(|(alias, _)| names::same(alias, name))?;
+            Some(members.iter().filter_map(|member| named(member)).collect())
+        };
+        let all = || names::same("all", name).then(|| self.effects.iter().collect());
+        let unlisted = || {
+            let mut unlisted = self.primer.iter().chain([&STEP_CAPTION]);
+            unlisted.find(|effect| names::same(effect.name(), name)).map(|effect| vec![effect])
+        };
+        named(name).map(|effect| vec![effect]).or_else(alias).or_else(all).or_else(unlisted)
+    }
+
+    /// Like [`lookup`](Self::lookup), with an error that suggests a name.
+    pub fn find(&self, name: &str) -> Result<Vec<&'static Definition>> {
+        self.lookup(name).ok_or_else(|| {
+            let known = self.effects.iter().map(Definition::name);
+            let hint = names::hint(name, known.chain(self.aliases.iter().map(|&(alias, _)| alias)));
+            UsageError::error(format!("no effect is called `{name}`{hint}\n--list shows them all"))
+        })
+    }
+}

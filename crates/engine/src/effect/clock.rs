@@ -1,0 +1,127 @@
+//! The time, as an effect sees it.
+
+use std::sync::Arc;
+
+use mode13h_audio::{Soundtrack, Tune};
+use mode13h_core::math::{self, Time};
+use mode13h_script::Moment;
+
+use super::tracks::Tracks;
+
+/// The instant that is being ticked or drawn.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    /// The show time at which the layer began.
+    began: Time,
+    /// How long the layer is meant to stay.
+    stay: Time,
+    /// How long the layer has been on.
+    time: Time,
+    soundtrack: Soundtrack,
+    tracks: Arc<Tracks>,
+}
+
+impl Clock {
+    /// The clock of a layer that begins at this moment's beginning.
+    pub fn new(moment: &Moment, tracks: Tracks) -> Self {
+        let Moment { began, stay, soundtrack, .. } = *moment;
+        Self {
+            began,
+            stay,
+            time: Time::ZERO,
+            soundtrack: soundtrack.clone(),
+            tracks: tracks.into(),
+        }
+    }
+
+    pub fn set(&mut self, time: Time) {
+        self.time = time;
+    }
+
+    pub(crate) fn moment(&self) -> Moment<'_> {
+        let Self { began, stay, .. } = *self;
+        Moment { soundtrack: &self.soundtrack, began, stay, now: self.show_time() }
+    }
+
+    pub(crate) fn tracks(&self) -> &Tracks {
+        &self.tracks
+    }
+
+    pub(crate) fn tracks_mut(&mut self) -> &mut Tracks {
+        Arc::make_mut(&mut self.tracks)
+    }
+
+    fn show_time(&self) -> Time {
+        self.began + self.time
+    }
+
+    /// Seconds since this layer began. Keep it `f64` until it has been through
+    /// [`wave`](mode13h_core::math::wave) or the like: a show may run for weeks.
+    pub fn seconds(&self) -> f64 {
+        self.time.seconds()
+    }
+
+    /// Ticks since this layer began; 1 during the first [`tick`](super::Effect::tick).
+    pub fn ticks(&self) -> u64 {
+        self.time.ticks()
+    }
+
+    /// Seconds since the last tick. Moving a simulation on by this much as it is drawn keeps it
+    /// smooth at frame rates other than 70.
+    pub fn since_tick(&self) -> f32 {
+        (self.time - Time::from_ticks(self.ticks())).seconds() as f32
+    }
+
+    /// Beats since the music began, with their fraction; four make a bar. Without music there are
+    /// two a second.
+    pub fn beat(&self) -> f64 {
+        self.soundtrack.beat_at(self.show_time())
+    }
+
+    /// Jumps to 1 once in so many `beats`, and dies away to 0 before the next.
+    pub fn pulse(&self, beats: f64) -> f32 {
+        math::pulse(self.beat(), beats)
+    }
+
+    /// How many channels the music has notes on. Only a tracker module has any.
+    pub fn channels(&self) -> usize {
+        self.soundtrack.tune().and_then(|tune| tune.score()).map_or(0, |score| score.channels())
+    }
+
+    /// Seconds since a note began on a channel, counted from 0; nothing if none has yet. In a tick,
+    /// less than a seventieth means that it was just struck.
+    pub fn since_note(&self, channel: usize) -> Option<f32> {
+        let (tune, now) = self.playing(Time::ZERO)?;
+        Some((now - tune.score()?.last_strike(channel, now)?).seconds() as f32)
+    }
+
+    /// The tune, and how far it had got so long ago.
+    pub(super) fn playing(&self, ago: Time) -> Option<(&Tune, Time)> {
+        self.soundtrack.playing_at(self.show_time() - ago).filter(|_| ago <= self.show_time())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mode13h_audio::testing;
+    use mode13h_formats::File;
+
+    use super::*;
+
+    #[test]
+    fn notes_go_by_the_shows_time_and_not_the_parts() {
+        // Row 8 is at 0.96 s.
+        let tune = Tune::read(&File::from_bytes("a.mod", testing::module(1, &[8], &[]))).unwrap();
+        let soundtrack = Soundtrack::new(Some(tune.into()), None);
+        let clock = |seconds| {
+            let began = Time::from_seconds(seconds);
+            let moment = Moment { soundtrack: &soundtrack, began, stay: began, now: began };
+            Clock::new(&moment, Tracks::default())
+        };
+        assert_eq!((clock(0.0).channels(), clock(0.9).since_note(0)), (4, None));
+        assert_eq!(
+            [0, 1, 99].map(|channel| clock(1.46).since_note(channel)),
+            [Some(0.5), None, None]
+        );
+    }
+}

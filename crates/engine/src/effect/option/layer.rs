@@ -1,0 +1,111 @@
+//! The options that every layer has. The reel applies them to an effect's finished picture.
+
+use anyhow::Result;
+use mode13h_script::When;
+
+use super::sealed::Declared;
+use super::{AnyOption, Choice, Kind, Number, OptionInfo, OptionType, Switch};
+use crate::effect::Values;
+
+/// Where an effect's centre is across the screen.
+pub const X: Number =
+    Number::new("x", 160.0, -320.0..=640.0, "Its centre, in pixels from the left");
+/// Where an effect's centre is down the screen.
+pub const Y: Number = Number::new("y", 100.0, -200.0..=400.0, "Its centre, in pixels from the top");
+/// How large an effect is.
+pub const SIZE: Number = Number::new("size", 1.0, 0.1..=4.0, "How large it is");
+/// How far an effect is turned about its centre. One that lists this option turns itself.
+pub const ANGLE: Number = Number::degrees("angle", 0.0, "Degrees that it is turned, clockwise");
+
+pub const OPACITY: Number =
+    Number::new("opacity", 1.0, 0.0..=1.0, "How much of it shows, by a dither").movable();
+pub const EXPOSURE: Number =
+    Number::new("exposure", 1.0, 0.0..=2.0, "0 is black, 1 is normal and 2 is white").movable();
+pub const FROM: TimeOption = TimeOption {
+    name: "from",
+    default: "0",
+    help: "When in the part it comes, and its clock starts",
+};
+pub const UNTIL: TimeOption =
+    TimeOption { name: "until", default: "", help: "When in the part it has gone" };
+pub const ENTER: Choice<Passage> = Choice::new("enter", "cut", Passage::NAMES, "How it comes");
+pub const LEAVE: Choice<Passage> = Choice::new("leave", "cut", Passage::NAMES, "How it goes");
+pub const ENTER_SECONDS: Number =
+    Number::new("enter-seconds", 1.0, 0.0..=3600.0, "How long it takes to come");
+pub const LEAVE_SECONDS: Number =
+    Number::new("leave-seconds", 1.0, 0.0..=3600.0, "How long it takes to go");
+pub const CARRY: Switch =
+    Switch::new("carry", false, "Whether it goes on from the layer of its name in the part before");
+
+/// They may always move: the reel moves the picture of an effect that reads them once.
+pub const PLACEMENT: [&dyn AnyOption; 3] = [&X, &Y, &SIZE];
+
+/// An effect may have an option of its own by one of these names, which then takes its place.
+pub const DIRECTION: [&dyn AnyOption; 10] = [
+    &OPACITY,
+    &EXPOSURE,
+    &ANGLE,
+    &FROM,
+    &UNTIL,
+    &ENTER,
+    &LEAVE,
+    &ENTER_SECONDS,
+    &LEAVE_SECONDS,
+    &CARRY,
+];
+
+/// The options that every layer takes besides its effect's own, such as `opacity` and `from`.
+pub fn of_every_layer() -> Vec<OptionInfo> {
+    DIRECTION.iter().flat_map(|option| option.infos()).collect()
+}
+
+/// A way on to the screen, or off it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Passage {
+    #[default]
+    Cut,
+    Fade,
+    Zoom,
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+impl Passage {
+    const NAMES: &[(&str, Self)] = &[
+        ("cut", Self::Cut),
+        ("fade", Self::Fade),
+        ("zoom", Self::Zoom),
+        ("left", Self::Left),
+        ("right", Self::Right),
+        ("top", Self::Top),
+        ("bottom", Self::Bottom),
+    ];
+}
+
+/// An option that is a time within the part, or is left empty.
+pub struct TimeOption {
+    name: &'static str,
+    default: &'static str,
+    help: &'static str,
+}
+
+impl Declared for TimeOption {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn infos(&self) -> Vec<OptionInfo> {
+        let default = self.default.into();
+        vec![OptionInfo { name: self.name, help: self.help, default, kind: Kind::Time }]
+    }
+}
+
+impl OptionType for TimeOption {
+    type Value = Option<When>;
+
+    fn read(&self, values: &Values) -> Result<Option<When>> {
+        values.read_if_given(self.name, |given| given.text.parse())
+    }
+}

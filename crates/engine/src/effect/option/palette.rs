@@ -1,0 +1,153 @@
+//! Options that are colours.
+
+use anyhow::{Result, ensure};
+use mode13h_core::vga::{Color, Ramp};
+use mode13h_formats::error::UsageError;
+use mode13h_formats::parse::color;
+
+use super::sealed::Declared;
+use super::{Choice, Kind, OptionInfo, OptionType};
+use crate::effect::{Assets, RawValue, Values};
+
+/// The option that `--palette` sets, and that [`ORDER`] comes with.
+const MAIN: &str = "palette";
+const ORDER: Choice<Sorting> = Choice::new(
+    "palette-order",
+    "file",
+    &[("file", Sorting::File), ("dark-first", Sorting::DarkFirst), ("reversed", Sorting::Reversed)],
+    ORDER_HELP,
+);
+const ORDER_HELP: &str = "The order of the palette's colours";
+
+#[derive(Clone, Copy)]
+enum Sorting {
+    File,
+    DarkFirst,
+    Reversed,
+}
+
+/// An option that names a built-in palette or a palette file, or lists colours, as in
+/// `#003366,#ff6600`. It arrives as a gradient. The option `palette-order` comes with the one
+/// called `palette`, unless the effect has its own option of that name.
+#[derive(Clone, Copy, Debug)]
+pub struct PaletteOption {
+    name: &'static str,
+    default: &'static str,
+    help: &'static str,
+}
+
+impl PaletteOption {
+    /// Declares the option. The one called `palette` is what `--palette` sets.
+    pub const fn new(name: &'static str, default: &'static str, help: &'static str) -> Self {
+        Self { name, default, help }
+    }
+
+    /// The same option with another default.
+    #[must_use]
+    pub const fn with_default(self, default: &'static str) -> Self {
+        Self { default, ..self }
+    }
+}
+
+impl Declared for PaletteOption {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn infos(&self) -> Vec<OptionInfo> {
+        let kind = Kind::File("palettes");
+        let default = self.default.into();
+        let palette = OptionInfo { name: self.name, help: self.help, default, kind };
+        [vec![palette], if self.name == MAIN { ORDER.infos() } else { Vec::new() }].concat()
+    }
+}
+
+impl OptionType for PaletteOption {
+    type Value = Ramp;
+
+    fn read(&self, values: &Values) -> Result<Ramp> {
+        let ramp = values.read(self.name, |given| ramp(values.assets(), given))?;
+        let is_ordered = self.name == MAIN && values.options().iter().any(is_order);
+        let mut stops = ramp.stops().to_vec();
+        match if is_ordered { ORDER.read(values)? } else { Sorting::File } {
+            Sorting::File => {}
+            Sorting::DarkFirst => stops.sort_by(|a, b| a.brightness().total_cmp(&b.brightness())),
+            Sorting::Reversed => stops.reverse(),
+        }
+        Ok(Ramp::new(stops))
+    }
+}
+
+/// Whether this is the `palette-order` that comes with a palette, and not an effect's own.
+pub(crate) fn is_order(option: &OptionInfo) -> bool {
+    option.name == ORDER.name() && option.help == ORDER_HELP
+}
+
+/// Loads the palette that a value names. Only a value that names none is read as colours.
+pub(super) fn ramp(assets: &Assets, given: &RawValue) -> Result<Ramp> {
+    let text = given.text.trim();
+    let is_hex = |text: &str| text.len() >= 5 && text.chars().all(|c| c.is_ascii_hexdigit());
+    let is_colors = text.starts_with('#') || text.contains(',') || is_hex(text);
+    if !is_colors || assets.locate("palettes", given).is_ok() {
+        return assets.palette(given);
+    }
+    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|w| !w.is_empty());
+    let stops: Vec<Color> = words.map(listed_color).collect::<Result<_>>()?;
+    ensure!(!stops.is_empty(), UsageError::error(format!("`{text}` has no colours")));
+    Ok(Ramp::new(stops))
+}
+
+/// Reads `#RRGGBB`, whose `#` may be left out, or the web's `#RGB`.
+fn listed_color(word: &str) -> Result<Color> {
+    let digits = word.strip_prefix('#').unwrap_or(word).chars();
+    let digits: Option<Vec<u8>> = digits.map(|digit| Some(digit.to_digit(16)? as u8)).collect();
+    let hint = match digits.as_deref() {
+        Some(digits @ &[_, _, _, _, _, _]) => {
+            return Ok(Color::from_rgb([0, 2, 4].map(|at| digits[at] << 4 | digits[at + 1])));
+        }
+        Some(&[red, green, blue]) if word.starts_with('#') => {
+            return Ok(Color::from_rgb([red, green, blue].map(|digit| digit << 4 | digit)));
+        }
+        Some(digits) => format!("; it needs six digits, and has {}", digits.len()),
+        None => String::new(),
+    };
+    Err(UsageError::error(format!("`{word}` isn't a colour like #FF8000{hint}")))
+}
+
+/// An option that is one colour, written `RRGGBB` with or without a `#` or `0x`.
+#[derive(Clone, Copy, Debug)]
+pub struct ColorOption {
+    name: &'static str,
+    default: Color,
+    help: &'static str,
+}
+
+impl ColorOption {
+    /// Declares the option.
+    pub const fn new(name: &'static str, default: Color, help: &'static str) -> Self {
+        Self { name, default, help }
+    }
+}
+
+impl Declared for ColorOption {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn infos(&self) -> Vec<OptionInfo> {
+        let default = self.default.to_rgb().map(|channel| format!("{channel:02X}")).concat();
+        vec![OptionInfo { name: self.name, help: self.help, default, kind: Kind::Color }]
+    }
+}
+
+impl OptionType for ColorOption {
+    type Value = Color;
+
+    fn read(&self, values: &Values) -> Result<Color> {
+        values.read(self.name, |given| {
+            let refusal =
+                || UsageError::error(format!("`{}` isn't a colour like FF8000", given.text));
+            color::parse(&given.text).map(Color::from_rgb).ok_or_else(refusal)
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! The files that go with a show when it is kept or sent.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use mode13h_formats;
+
+use super::Show;
+use crate::effect::{Assets, Location, RawValue};
+use crate::player::Plan;
+use crate::reel::{Reel, Rules};
+
+/// A show for sending to someone else, which holds only what is seen and heard.
+pub struct Parcel {
+    /// The text of its reel, with no comments and no settings that others override.
+    pub reel: String,
+    /// The files that it names, without their metadata, and with numbers in place of their names.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Show {
+    /// Those of its files that it plays, with their companions, such as a model's textures.
+    pub fn files_used(&self) -> Result<BTreeSet<PathBuf>> {
+        let (reel, assets) = self.checked()?;
+        let named = named_files(&reel, &assets);
+        Ok(&named | &assets.companions_of(&named))
+    }
+
+    /// Makes it fit to send. It plays the same, except that a very large picture is shrunk first.
+    pub fn parcel(&self) -> Result<Parcel> {
+        let (reel, assets) = self.checked()?;
+        let named = named_files(&reel, &assets);
+        let companions = assets.companions_of(&named);
+        // A companion keeps its name, since another file calls it by that.
+        let mut numbers = (1..).map(|number: u32| number.to_string());
+        let mut anonymous = |path: &Path| {
+            let with = |number: String| {
+                path.with_file_name(number)
+                    .with_extension(path.extension().unwrap_or("dat".as_ref()))
+            };
+            numbers.by_ref().map(with).find(|name| !companions.contains(name)).unwrap_or_default()
+        };
+        let mut names: BTreeMap<_, _> = named.iter().map(|it| (&**it, anonymous(it))).collect();
+        names.extend(companions.iter().map(|path| (&**path, path.clone())));
+
+        let tune = reel.tune_name().map(RawValue::on_command_line);
+        let mut files = Vec::new();
+        for (&path, name) in &names {
+            let bytes = match tune.as_ref().filter(|tune| tune.path() == path) {
+                Some(tune) => {
+                    let has_cover = reel.locations(&assets).any(|it| it == Location::Cover);
+                    assets.tune(tune)?.stripped(has_cover, reel.mentions("{artist}"))?
+                }
+                None => None,
+            };
+            let strip = || formats::stripped(&assets.source().open(path)?);
+            files.push((name.clone(), bytes.map_or_else(strip, Ok)?));
+        }
+        let rename = |name: String| {
+            names.get(Path::new(&name)).map_or(name, |new| new.to_string_lossy().into())
+        };
+        Ok(Parcel { reel: reel.to_toml(Rules::default(), &rename)?, files })
+    }
+
+    fn checked(&self) -> Result<(Reel, Assets)> {
+        let plan = Plan { is_live: false, ..self.plan()? };
+        Ok((plan.reel()?, plan.assets))
+    }
+}
+
+fn named_files(reel: &Reel, assets: &Assets) -> BTreeSet<PathBuf> {
+    let path = |location| if let Location::Disk(path) = location { Some(path) } else { None };
+    reel.locations(assets).filter_map(path).filter(|path| assets.source().has(path)).collect()
+}

@@ -1,0 +1,152 @@
+//! A flash limiter: it dims a picture that would flash more than three times a second (WCAG 2.3.1).
+//!
+//! It works on finished frames, so it holds whatever causes the flashing: a fast drum, a strobing
+//! GIF, stripes that scroll by, or `--speed`. It follows the mean luminance of each small area of
+//! the view. An area that has flashed too often may not rise again, and the palette is faded just
+//! enough to stop it. Only rises are held back, since no fade can make up for a fall.
+
+use mode13h_core::math::{Time, pow};
+use mode13h_core::vga::{Color, Palette, Screen, Tint, Viewport};
+
+/// The view is cut into this many cells a side. An area is two by two of them, which is about the
+/// smallest that the guideline counts. Areas overlap, so a flash can't hide across an edge.
+const CELLS: usize = 12;
+const AREAS: usize = (CELLS - 1) * (CELLS - 1);
+/// The guideline counts a swing of a tenth of full luminance. This leaves a margin.
+const SWING: f32 = 0.09;
+/// An area may not rise once it has made so many turns in so long. Six turns are three flashes, and
+/// five that come this quickly are on their way to more.
+const BUDGETS: [(usize, Time); 2] =
+    [(MAX_TURNS, Time::from_seconds(1.02)), (5, Time::from_seconds(0.65))];
+const MAX_TURNS: usize = 6;
+/// Gain comes back by so much a second: hardly at all while the source flashes, so that it doesn't
+/// pump, and quickly afterwards.
+const SLOW_RELEASE: f32 = 0.01;
+const RELEASE: f32 = 0.4;
+/// The gain moves in the DAC's steps.
+const STEP: f32 = 1.0 / 63.0;
+/// Luminances are summed as whole numbers, in which this is white.
+const WHITE: f32 = 65_535.0;
+
+type Luminances = [f32; AREAS];
+
+/// Keeps a run of frames within the guideline. Frames that are within it already pass unchanged.
+pub struct FlashLimiter {
+    /// The areas as they were drawn, and as they were shown.
+    source: [Turns; AREAS],
+    shown: [Turns; AREAS],
+    gain: f32,
+    now: Time,
+    /// The linear light of each of the DAC's levels.
+    linear: [f32; 64],
+}
+
+impl Default for FlashLimiter {
+    fn default() -> Self {
+        Self {
+            source: [Turns::NONE; AREAS],
+            shown: [Turns::NONE; AREAS],
+            gain: 1.0,
+            now: Time::ZERO,
+            linear: std::array::from_fn(|level| pow(level as f32 / 63.0, 2.2)),
+        }
+    }
+}
+
+impl FlashLimiter {
+    /// Tells it how much of the viewer's time has passed.
+    pub fn advance(&mut self, elapsed: Time) {
+        self.now += elapsed;
+        let is_flashing = self.source.iter().any(|area| area.is_spent(self.now));
+        let release = if is_flashing { SLOW_RELEASE } else { RELEASE };
+        self.gain = (self.gain + release * elapsed.seconds() as f32).min(1.0);
+    }
+
+    /// Dims the next frame as much as it needs.
+    pub fn limit(&mut self, screen: &mut Screen, view: Viewport) {
+        let (drawn, now) = (screen.palette.clone(), self.now);
+        let mut luminances = self.measure(screen, view);
+        self.source.iter_mut().zip(luminances).for_each(|(area, it)| area.follow(it, now));
+        loop {
+            if self.gain < 1.0 {
+                screen.palette = dimmed(&drawn, self.gain);
+                luminances = self.measure(screen, view);
+            }
+            // Black can't rise, so this ends.
+            let mut areas = self.shown.iter().zip(luminances);
+            if !areas.any(|(area, it)| area.would_rise(it) && area.is_spent(now)) {
+                break;
+            }
+            self.gain = (self.gain - STEP).max(0.0);
+        }
+        self.shown.iter_mut().zip(luminances).for_each(|(area, it)| area.follow(it, now));
+    }
+
+    fn measure(&self, screen: &Screen, view: Viewport) -> Luminances {
+        let table = screen.palette.colors().map(|color| {
+            let [red, green, blue] = color.to_rgb().map(|it| self.linear[usize::from(it >> 2)]);
+            ((0.2126 * red + 0.7152 * green + 0.0722 * blue) * WHITE) as u32
+        });
+        let edges = |axis: usize| -> [usize; CELLS + 1] {
+            let (start, length) = (view.corner()[axis] as usize, view.size()[axis] as usize);
+            std::array::from_fn(|cell| start + cell * length / CELLS)
+        };
+        let (xs, ys) = (edges(0), edges(1));
+        let mut cells = [[0_u32; CELLS]; CELLS];
+        for (sums, rows) in cells.iter_mut().zip(ys.windows(2)) {
+            for row in &screen.page.rows()[rows[0]..rows[1]] {
+                for (sum, columns) in sums.iter_mut().zip(xs.windows(2)) {
+                    let pixels = row[columns[0]..columns[1]].iter();
+                    *sum += pixels.map(|&index| table[usize::from(index)]).sum::<u32>();
+                }
+            }
+        }
+        std::array::from_fn(|area| {
+            let (x, y) = (area % (CELLS - 1), area / (CELLS - 1));
+            let sum = cells[y][x] + cells[y][x + 1] + cells[y + 1][x] + cells[y + 1][x + 1];
+            let pixels = (xs[x + 2] - xs[x]) * (ys[y + 2] - ys[y]);
+            sum as f32 / WHITE / pixels.max(1) as f32
+        })
+    }
+}
+
+fn dimmed(palette: &Palette, gain: f32) -> Palette {
+    let mut palette = palette.clone();
+    Tint { color: Color::BLACK, amount: 1.0 - gain }.apply(&mut palette, 0..=u8::MAX);
+    palette
+}
+
+/// Counts an area's turns. A turn is a swing away from the last extreme, opposite to the one before.
+#[derive(Clone, Copy)]
+struct Turns {
+    /// The extremes since the last turn.
+    low: f32,
+    high: f32,
+    last_rose: Option<bool>,
+    /// When the latest came, the newest first.
+    times: [Option<Time>; MAX_TURNS],
+}
+
+impl Turns {
+    const NONE: Self = Self { low: 1.0, high: 0.0, last_rose: None, times: [None; MAX_TURNS] };
+
+    fn would_rise(&self, luminance: f32) -> bool {
+        self.last_rose != Some(true) && luminance - self.low >= SWING
+    }
+
+    fn is_spent(&self, now: Time) -> bool {
+        BUDGETS.iter().any(|&(turns, window)| {
+            self.times[turns - 1].is_some_and(|first| now - first <= window)
+        })
+    }
+
+    fn follow(&mut self, luminance: f32, now: Time) {
+        let rises = self.would_rise(luminance);
+        if rises || (self.last_rose != Some(false) && self.high - luminance >= SWING) {
+            (self.low, self.high, self.last_rose) = (luminance, luminance, Some(rises));
+            self.times.rotate_right(1);
+            self.times[0] = Some(now);
+        }
+        (self.low, self.high) = (self.low.min(luminance), self.high.max(luminance));
+    }
+}

@@ -1,0 +1,187 @@
+//! Reads the parts' options before anything plays, so that a bad one is found at once.
+//!
+//! The work is bounded: a value that many parts share is read once, and only the first few
+//! pictures and models are decoded. The rest are only opened, to see that they are what they should
+//! be, and are decoded when their part comes up.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Error, Result, bail};
+use mode13h_audio::Soundtrack;
+use mode13h_formats::FileKind;
+use mode13h_formats::error::{Fault, UsageError};
+use mode13h_script::needs_notes;
+
+use super::{Layer, Part, Slide};
+use crate::effect::option::layer::{FROM, UNTIL};
+use crate::effect::option::{AnyOption, Kind};
+use crate::effect::{Location, RawValue};
+
+/// This many bytes of pictures and models are decoded before the show starts.
+const DECODED_AT_ONCE: u64 = 2 << 20;
+/// A file counts as at least this long, since a short one can unpack to a large picture.
+const LEAST_COST: u64 = 128 << 10;
+/// Shorter files cost nothing to try, and are the likeliest to be broken.
+const TINY: u64 = 1024;
+const MAX_CHARACTERS_NAMED: usize = 20;
+
+/// Tells a text from others without reading it. Parts that share a setting share its memory.
+type TextAddress = *const u8;
+
+/// The options that have passed, each with its effect and the values that it was read from.
+type Passed = HashSet<(&'static str, &'static str, Vec<TextAddress>)>;
+
+#[derive(Default)]
+struct Checker {
+    passed: Passed,
+    decoded: BTreeSet<PathBuf>,
+    bytes_decoded: u64,
+    /// Whether a file of the current part was left for later.
+    has_put_off: bool,
+}
+
+/// Checks the parts, and drops the slides that fail.
+pub fn checked(parts: Vec<Part>, warnings: &mut Vec<String>) -> Result<Vec<Part>> {
+    let mut checker = Checker::default();
+    let mut kept: Vec<Part> = Vec::new();
+    for part in &parts {
+        // The show must have something to begin with.
+        let is_urgent = kept.is_empty();
+        checker.has_put_off = false;
+        match part.layers.iter().try_for_each(|layer| checker.check(layer, is_urgent, &parts)) {
+            Ok(()) => kept.push(Part { has_unread_files: checker.has_put_off, ..part.clone() }),
+            Err(error) if part.slide.is_some() && !error.is::<UsageError>() => {
+                warnings.push(Slide::skipped(&error));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    if let ([], Some(why)) = (kept.as_slice(), warnings.last()) {
+        bail!("none of the files can be shown\n{why}");
+    }
+    warnings.extend(missing_characters(&kept));
+    Ok(kept)
+}
+
+impl Checker {
+    fn check(&mut self, layer: &Layer, is_urgent: bool, show: &[Part]) -> Result<()> {
+        for option in layer.changed_options() {
+            let identity = (layer.definition.name(), option.name(), addresses(layer, option));
+            if self.passed.contains(&identity) {
+                continue;
+            }
+            if self.can_wait(layer, option) && !is_urgent {
+                self.has_put_off = true;
+                continue;
+            }
+            option.check(&layer.values).map_err(|error| explained(error, layer, option, show))?;
+            self.passed.insert(identity);
+        }
+        check_stay(layer)
+    }
+
+    /// Whether the option names a large file of the right kind, and enough have been decoded.
+    fn can_wait(&mut self, layer: &Layer, option: &dyn AnyOption) -> bool {
+        let (folder, kind) = match option.infos().first().map(|info| info.kind().clone()) {
+            Some(Kind::File(folder @ "pictures")) => (folder, FileKind::Picture),
+            Some(Kind::File(folder @ "models")) => (folder, FileKind::Model),
+            _ => return false,
+        };
+        let assets = layer.values.assets();
+        let named = layer.values.given(option.name()).map(|name| assets.locate(folder, name));
+        let Some(Ok(Location::Disk(path))) = named else { return false };
+        let Some(length) = assets.source().length(&path).filter(|&length| length >= TINY) else {
+            return false;
+        };
+        let cost = length.max(LEAST_COST);
+        if self.decoded.contains(&path) || self.bytes_decoded + cost <= DECODED_AT_ONCE {
+            self.bytes_decoded += if self.decoded.insert(path) { cost } else { 0 };
+            return false;
+        }
+        FileKind::at(&path, assets.source()).is_ok_and(|found| found == kind)
+    }
+}
+
+fn check_stay(layer: &Layer) -> Result<()> {
+    let [from, until] = [layer.direction(&FROM)?, layer.direction(&UNTIL)?].map(Option::flatten);
+    let order = from.zip(until).and_then(|(from, until)| from.compare(until));
+    match layer.values.given("until").filter(|_| order == Some(Ordering::Greater)) {
+        Some(until) => Err(until.origin.blame(UsageError::error(format!(
+            "until: `{}` would go before it comes; `from` and `until` both count from the start of the part",
+            layer.scope()
+        )))),
+        None => Ok(()),
+    }
+}
+
+/// The values of an option and of those that come with it. A default has no address.
+fn addresses(layer: &Layer, option: &dyn AnyOption) -> Vec<TextAddress> {
+    let address = |name| layer.values.given(name).map_or(std::ptr::null(), |g| g.text.as_ptr());
+    option.infos().iter().map(|info| address(info.name())).collect()
+}
+
+/// Adds the cure, if the value is right for another effect that has an option of the same name.
+fn explained(error: Error, layer: &Layer, option: &dyn AnyOption, show: &[Part]) -> Error {
+    let name = option.name();
+    let Some(given @ RawValue { text, .. }) = layer.values.given(name) else { return error };
+    let accepts_it = |other: &&Layer| {
+        other.definition.name() != layer.definition.name()
+            && other.values.given(name).is_some_and(|theirs| Arc::ptr_eq(&theirs.text, text))
+            && other.changed_options().any(|o| o.name() == name && o.check(&other.values).is_ok())
+    };
+    let is_file = matches!(option.infos().first().map(|info| info.kind()), Some(Kind::File(_)));
+    let mut layers = show.iter().flat_map(|part| &part.layers).filter(|_| !is_file);
+    let Some(other) = layers.find(accepts_it) else { return error };
+    let cause = error.downcast_ref::<Fault>().map_or(format!("{error:#}"), |f| f.message.clone());
+    let (effect, other) = (layer.definition.name(), other.scope());
+    given.origin.blame(UsageError::error(format!(
+        "{effect}.{cause}\n`{name}` means something else to `{other}`; for that effect alone, \
+         set `{other}.{name}`"
+    )))
+}
+
+/// A warning about the first value that waits for notes from a recording, which has none.
+pub fn missing_notes(parts: &[Part], soundtrack: &Soundtrack) -> Option<String> {
+    soundtrack.tune().filter(|tune| tune.score().is_none())?;
+    let mut read: HashSet<TextAddress> = HashSet::new();
+    parts.iter().flat_map(|part| &part.layers).find_map(|layer| {
+        let (name, _) = layer.values.changed().find(|(name, given)| {
+            matches!(layer.values.kind(name), Some(Kind::Dial(..) | Kind::Formula))
+                && read.insert(given.text.as_ptr())
+                && needs_notes(&given.text)
+        })?;
+        Some(format!(
+            "{}.{name}: `instrument` and `channel` are always 0 in a recording; try `bass` or \
+             `pulse(1)`",
+            layer.scope()
+        ))
+    })
+}
+
+fn missing_characters(parts: &[Part]) -> Option<String> {
+    let mut alphabets: HashMap<_, BTreeSet<char>> = HashMap::new();
+    let mut missing = BTreeSet::new();
+    for layer in parts.iter().flat_map(|part| &part.layers) {
+        let options = || layer.definition.declared();
+        let Some(font) = options().find_map(|option| option.font(&layer.values)) else { continue };
+        for option in options() {
+            let identity = (layer.definition.name(), option.name(), addresses(layer, option));
+            let alphabet = alphabets.entry(identity).or_insert_with(|| {
+                option.words(&layer.values).unwrap_or_default().chars().collect()
+            });
+            missing.extend(alphabet.iter().filter(|&&character| font.lacks(character)));
+        }
+    }
+    let named: Vec<_> = missing.iter().take(MAX_CHARACTERS_NAMED).map(char::to_string).collect();
+    let more = if missing.len() > MAX_CHARACTERS_NAMED { " and more" } else { "" };
+    (!named.is_empty()).then(|| {
+        format!(
+            "the font lacks {}{more}; showing plain letters or boxes instead, unless --font names \
+             one that has them",
+            named.join(" ")
+        )
+    })
+}

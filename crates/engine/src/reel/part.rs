@@ -1,0 +1,212 @@
+//! Parts and their layers.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use mode13h_core::math::Time;
+use mode13h_formats::error::UsageError;
+use mode13h_formats::parse::names;
+
+use super::script::{Length, REEL_KEYS, Setting};
+use super::slide::{CAPTION, Slide};
+use super::transition::Transition;
+use crate::effect::option::{AnyOption, Kind, OptionInfo, OptionType};
+use crate::effect::{Assets, Catalogue, Definition, ON_TOP, RawValue, Values};
+
+pub const MAX_LAYERS: usize = 8;
+pub const MAX_PARTS: usize = 1000;
+
+/// A stack of effects that is on for a while.
+#[derive(Clone)]
+pub struct Part {
+    /// The bottom one first.
+    pub layers: Vec<Layer>,
+    pub length: Time,
+    /// Its length as it was given.
+    pub given_length: Option<Length>,
+    pub transition: Transition,
+    pub transition_length: Time,
+    pub slide: Option<Slide>,
+    /// What its own lines of the script say.
+    pub settings: Arc<[Setting]>,
+    /// Whether some of its files are first decoded when it comes up.
+    pub has_unread_files: bool,
+}
+
+/// One effect with its options.
+#[derive(Clone)]
+pub struct Layer {
+    pub definition: &'static Definition,
+    pub label: Option<String>,
+    pub values: Values,
+    /// Whether it is a slide's name, which no one asked for and no setting reaches.
+    pub is_caption: bool,
+    /// How it goes on from the part before, if it is carried.
+    pub link: Option<Carried>,
+    /// Whether the next part carries it on.
+    pub is_handed_on: bool,
+}
+
+#[derive(Clone)]
+pub struct Carried {
+    /// Its height in the part before.
+    pub from: usize,
+    /// The options that this part sets anew.
+    pub anew: Vec<&'static str>,
+}
+
+/// The edge of the screen that some words lie along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Border {
+    Top,
+    Bottom,
+}
+
+impl Part {
+    /// Its effects, as in `starfield+logo`.
+    pub fn name(&self) -> String {
+        self.definitions().map(Definition::name).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = &'static Definition> {
+        self.named_layers().map(|layer| layer.definition).filter(|it| !it.is_step_caption())
+    }
+
+    /// The layers that were asked for.
+    pub fn named_layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| !layer.is_caption)
+    }
+
+    /// If it is a step of a lesson: the height of its caption's layer, and where that lies.
+    pub fn step_caption(&self) -> Option<(usize, Border)> {
+        let [_, .., top] = &self.layers[..] else { return None };
+        let is_on_top = top.definition.is_step_caption().then(|| ON_TOP.read(&top.values))?.ok()?;
+        Some((self.layers.len() - 1, if is_on_top { Border::Top } else { Border::Bottom }))
+    }
+
+    /// How many layers under the one at this height go by the same name.
+    pub fn twins_below(&self, height: usize) -> usize {
+        let name = self.layers[height].scope();
+        self.layers[..height].iter().filter(|below| below.scope() == name).count()
+    }
+
+    /// Whether it must come right after the part before.
+    pub fn carries_on(&self) -> bool {
+        self.layers.iter().any(|layer| layer.link.is_some())
+    }
+
+    /// Makes it a slide, with a layer for its caption.
+    pub fn make_slide(&mut self, slide: &Slide, assets: &Assets) {
+        if let Some(settings) = slide.caption_settings() {
+            let mut caption = Layer { is_caption: true, ..Layer::new(&CAPTION, None, assets) };
+            settings
+                .into_iter()
+                .for_each(|(key, value)| caption.set(key, &RawValue::on_command_line(value)));
+            self.layers.push(caption);
+        }
+        self.slide = Some(slide.clone());
+    }
+}
+
+impl Layer {
+    pub fn new(definition: &'static Definition, label: Option<&str>, assets: &Assets) -> Self {
+        let values = Values::defaults(definition.all_options(), assets.clone());
+        let label = label.map(String::from);
+        Self { definition, label, values, is_caption: false, link: None, is_handed_on: false }
+    }
+
+    /// The stacks in a list like `fire,starfield+scroller:top`.
+    pub fn stacks(list: &str, catalogue: &Catalogue, assets: &Assets) -> Result<Vec<Vec<Self>>> {
+        let mut stacks = Vec::new();
+        for stack in list.split([',', '\n']).filter(|stack| !stack.trim().is_empty()) {
+            let count = stack.split('+').count();
+            ensure!(
+                count <= MAX_LAYERS,
+                UsageError::error(format!("the limit is {MAX_LAYERS} layers"))
+            );
+            let mut layers = Vec::new();
+            for layer in stack.split('+') {
+                let (name, label) = match layer.split_once(':') {
+                    Some((name, label)) => (name.trim(), Some(label.trim())),
+                    None => (layer.trim(), None),
+                };
+                let effects = catalogue.find(name)?;
+                let several = format!("`{name}` is several effects, so it can't be stacked");
+                ensure!(count == 1 || effects.len() == 1, UsageError::error(several));
+                layers.extend(effects.into_iter().map(|effect| Self::new(effect, label, assets)));
+            }
+            match count {
+                1 => stacks.extend(layers.into_iter().map(|layer| vec![layer])),
+                _ => stacks.push(layers),
+            }
+            check_part_count(stacks.len())?;
+        }
+        stacks.iter().try_for_each(|layers| check_labels(layers))?;
+        ensure!(!stacks.is_empty(), UsageError::error("no effect is named; --list shows them all"));
+        Ok(stacks)
+    }
+
+    /// What settings call it: its label, or else its effect.
+    pub fn scope(&self) -> &str {
+        self.label.as_deref().unwrap_or(self.definition.name())
+    }
+
+    /// What a setting has to call it, to reach this option.
+    pub fn scope_of(&self, option: &str) -> &str {
+        if self.definition.hides(option) { self.definition.name() } else { self.scope() }
+    }
+
+    /// The options that were given a value, or that come with one that was.
+    pub fn changed_options(&self) -> impl Iterator<Item = &'static dyn AnyOption> {
+        let is_changed = |info: &OptionInfo| self.values.given(info.name()).is_some();
+        self.definition.declared().filter(move |option| option.infos().iter().any(is_changed))
+    }
+
+    /// Whether this part gives the option its value, and not a part that it is carried from.
+    pub fn sets(&self, name: &str) -> bool {
+        self.link.as_ref().is_none_or(|link| link.anew.contains(&name))
+    }
+
+    /// An option that every layer has; nothing if the effect has one of its own by that name.
+    pub fn direction<O: OptionType>(&self, option: &O) -> Result<Option<O::Value>> {
+        let is_ours = self.definition.leaves_to_direction(option.name());
+        is_ours.then(|| option.read(&self.values)).transpose()
+    }
+
+    /// Whether it has been told to do something that can uncover what lies beneath it.
+    pub fn may_leave_gaps(&self) -> bool {
+        let is_given = |name| self.values.given(name).is_some() && !self.definition.handles(name);
+        ["opacity", "angle", "from", "until", "enter", "leave"].into_iter().any(is_given)
+    }
+
+    /// Gives an option a value, if the layer has one of that name.
+    pub fn set(&mut self, key: &str, value: &RawValue) {
+        let Some(name) = self.values.names().find(|name| names::same(name, key)) else { return };
+        if let Some(Kind::File(folder)) = self.values.kind(name) {
+            self.values.assets().depend_on(folder, value);
+        }
+        self.values.set(name, value.clone());
+    }
+}
+
+pub(super) fn check_part_count(count: usize) -> Result<()> {
+    ensure!(count <= MAX_PARTS, UsageError::error(format!("the limit is {MAX_PARTS} parts")));
+    Ok(())
+}
+
+fn check_labels(layers: &[Layer]) -> Result<()> {
+    let labels: Vec<_> = layers.iter().filter_map(|layer| layer.label.as_deref()).collect();
+    for (place, label) in labels.iter().enumerate() {
+        let is_word =
+            !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        ensure!(is_word, UsageError::error(format!("the label `{label}` isn't one word")));
+        let effects = layers.iter().map(|layer| layer.definition.name());
+        let mut taken = labels[..place].iter().copied().chain(effects).chain(REEL_KEYS);
+        let is_taken = taken.any(|name| names::same(name, label));
+        ensure!(
+            !is_taken,
+            UsageError::error(format!("the label `{label}` is taken; choose another"))
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! Writes a reel as a file that plays the same, or one of its parts as flags.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use anyhow::Result;
+use mode13h_formats::parse::names;
+use toml_edit::{Key, Value};
+
+use super::file::VERSION;
+use super::music::FIRST_BEAT;
+use super::order::Order;
+use super::{Layer, Length, Part, Reel, Rules, Shorthand};
+use crate::effect::RawValue;
+use crate::effect::option::Kind;
+
+/// A flag's long name, and its value if it takes one.
+pub type Flag = (&'static str, Option<String>);
+
+type Rename<'a> = &'a dyn Fn(String) -> String;
+
+impl Reel {
+    /// The first lap, with every setting spelt out under its layer. `rename` has the last word on
+    /// what each file is called.
+    pub fn to_toml(&self, rules: Rules, rename: Rename) -> Result<String> {
+        let mut text = format!("version = {VERSION}\n");
+        if let Some(name) = &self.tune_name {
+            writeln!(text, "music = {}", Value::from(rename(name.clone())))?;
+        }
+        if let Some(bpm) = self.soundtrack.bpm() {
+            writeln!(text, "bpm = {bpm}")?;
+        }
+        let mut layers = self.parts().iter().flat_map(|part| &part.layers);
+        let is_free = !layers.any(|layer| layer.definition.handles(FIRST_BEAT));
+        if let Some(time) = self.soundtrack.first_beat().filter(|_| is_free) {
+            writeln!(text, "first-beat = {}", time.seconds())?;
+        }
+        if !self.view.is_whole() {
+            writeln!(text, "view = \"{}\"", self.view)?;
+        }
+        for (flag, keys) in self.takes.routes() {
+            // A part that was left out may have taken its layers with it.
+            let is_reached = |key: &&str| flag == Shorthand::Music || self.has_layer_for(key);
+            writeln!(
+                text,
+                "takes.{} = {}",
+                flag.name(),
+                Value::from_iter(keys.into_iter().filter(is_reached))
+            )?;
+        }
+        let mut order = Order::new(self.parts().iter().map(Part::carries_on), rules.shuffle);
+        for slot in 0..self.asked_for {
+            write_part(&mut text, &self.parts[order.part(slot as u64)], rename)?;
+        }
+        Ok(text)
+    }
+
+    /// The flags that play a part of the tour alone.
+    pub fn to_flags(&self, part: &Part) -> Vec<Flag> {
+        let values = [
+            ("effect", Some(part.name())),
+            ("music", self.tune_name.clone()),
+            ("bpm", self.soundtrack.bpm().map(|bpm| bpm.to_string())),
+            (FIRST_BEAT, self.soundtrack.first_beat().map(|time| time.seconds().to_string())),
+            ("seconds", part.given_length.map(|_| part.length.seconds().to_string())),
+            ("view", (!self.view.is_whole()).then(|| self.view.to_string())),
+        ];
+        let mut flags: Vec<Flag> = values.into_iter().filter(|flag| flag.1.is_some()).collect();
+        flags.extend(self.is_transparent.then_some(("transparent", None)));
+        for layer in part.named_layers() {
+            flags.extend(layer.values.changed().map(|(name, given)| {
+                ("set", Some(format!("{}.{name}={}", layer.scope_of(name), given.text)))
+            }));
+        }
+        flags
+    }
+
+    /// Whether a setting of `KEY` or `SCOPE.KEY` would reach anything.
+    pub fn has_layer_for(&self, key: &str) -> bool {
+        let mut layers = self.parts().iter().flat_map(Part::named_layers);
+        let is_called = |layer: &Layer, scope| {
+            [layer.scope(), layer.definition.name()].iter().any(|name| names::same(name, scope))
+        };
+        let (scope, key) =
+            key.split_once('.').map_or((None, key), |(scope, key)| (Some(scope), key));
+        layers.any(|layer| {
+            scope.is_none_or(|scope| is_called(layer, scope))
+                && layer.values.names().any(|name| names::same(name, key))
+        })
+    }
+}
+
+fn write_part(text: &mut String, part: &Part, rename: Rename) -> Result<()> {
+    let layers = part.named_layers().map(|layer| match &layer.label {
+        Some(label) => format!("{}:{label}", layer.definition.name()),
+        None => layer.definition.name().into(),
+    });
+    writeln!(text, "\n[[part]]\neffect = {}", Value::from(layers.collect::<Vec<_>>().join("+")))?;
+    match part.given_length {
+        Some(Length::Bars(bars)) => writeln!(text, "bars = {bars}")?,
+        Some(Length::Music) => writeln!(text, "seconds = \"music\"")?,
+        Some(Length::Fixed(_)) | None => writeln!(text, "seconds = {}", part.length.seconds())?,
+    }
+    writeln!(text, "transition = \"{}\"", part.transition.name())?;
+    if part.transition_length != part.transition.length_in(part.length) {
+        writeln!(text, "transition-seconds = {}", part.transition_length.seconds())?;
+    }
+    let mut written = BTreeSet::new();
+    for (place, layer) in part.named_layers().enumerate() {
+        // Twins without labels have the same settings.
+        if part.twins_below(place) == 0 {
+            // In another order, a `carry` that had nothing to carry might find something.
+            let is_idle =
+                |name| name == "carry" && layer.link.is_none() && !layer.definition.handles(name);
+            for (name, given) in
+                layer.values.changed().filter(|&(name, _)| layer.sets(name) && !is_idle(name))
+            {
+                let (scope, value) =
+                    (Key::new(layer.scope_of(name)), value(layer, name, given, rename));
+                let line = format!("{scope}.{name} = {value}\n");
+                // Twins with labels still share their hidden options.
+                if written.insert(line.clone()) {
+                    text.push_str(&line);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn value(layer: &Layer, name: &str, given: &RawValue, rename: Rename) -> Value {
+    let as_text = || Value::from(&*given.text);
+    match layer.values.kind(name) {
+        Some(Kind::Number(..) | Kind::Count(..) | Kind::Dial(..) | Kind::Time) => {
+            given.text.trim().parse().unwrap_or_else(|_| as_text())
+        }
+        Some(Kind::File(folder)) => layer
+            .values
+            .assets()
+            .name_from_here(folder, given)
+            .map_or(as_text(), |it| rename(it).into()),
+        _ => as_text(),
+    }
+}

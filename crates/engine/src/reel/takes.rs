@@ -1,0 +1,89 @@
+//! Where flags such as `--title` and `--picture` lead. A reel's `takes` may send them elsewhere.
+
+use anyhow::{Result, anyhow};
+use mode13h_formats::parse::names;
+
+use super::script::Setting;
+use crate::effect::RawValue;
+
+/// A flag that is short for setting an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shorthand {
+    Title,
+    Text,
+    Font,
+    Palette,
+    Picture,
+    Logo,
+    Model,
+    /// It always sets the tune. A reel lists it only to say that it makes use of one.
+    Music,
+}
+
+impl Shorthand {
+    pub const NAMES: [(&str, Self); 8] = [
+        ("title", Self::Title),
+        ("text", Self::Text),
+        ("font", Self::Font),
+        ("palette", Self::Palette),
+        ("picture", Self::Picture),
+        ("logo", Self::Logo),
+        ("model", Self::Model),
+        ("music", Self::Music),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
+    pub fn names_a_file(self) -> bool {
+        !matches!(self, Self::Title | Self::Text)
+    }
+
+    /// The key that it sets unless a reel says otherwise.
+    fn usual_key(self) -> &'static str {
+        if self == Self::Logo { "logo.picture" } else { self.name() }
+    }
+}
+
+/// The flags that a reel routes, each with its keys, one to a line.
+#[derive(Clone, Debug, Default)]
+pub struct Takes(Vec<(Shorthand, RawValue)>);
+
+impl Takes {
+    /// Reads the settings that were written under `takes`.
+    pub fn new(settings: &[Setting]) -> Result<Self> {
+        let route = |Setting { key, value, .. }: &Setting| {
+            let flag = names::choose(key, &Shorthand::NAMES);
+            Ok((
+                flag.map_err(|error| value.origin.blame(anyhow!("takes: {error}")))?,
+                value.clone(),
+            ))
+        };
+        settings.iter().map(route).collect::<Result<_>>().map(Self)
+    }
+
+    /// Each flag, with the keys that it reaches.
+    pub fn routes(&self) -> impl Iterator<Item = (Shorthand, Vec<&str>)> {
+        self.0.iter().map(|(flag, keys)| (*flag, listed(keys).collect()))
+    }
+
+    /// A setting for every key that is named, to see that each reaches an option.
+    pub fn targets(&self) -> Vec<Setting> {
+        let routes = self.0.iter().filter(|(flag, _)| *flag != Shorthand::Music);
+        routes
+            .flat_map(|(_, keys)| listed(keys).map(|key| Setting::new(key, keys.clone())))
+            .collect()
+    }
+
+    /// The settings that a flag stands for.
+    pub fn settings(&self, flag: Shorthand, value: &RawValue) -> Vec<Setting> {
+        let keys = self.routes().find(|(routed, _)| *routed == flag);
+        let keys = keys.map_or(vec![flag.usual_key()], |(_, keys)| keys);
+        keys.into_iter().map(|key| Setting::new(key, value.clone())).collect()
+    }
+}
+
+fn listed(keys: &RawValue) -> impl Iterator<Item = &str> {
+    keys.text.split(['\n', ',']).map(str::trim).filter(|key| !key.is_empty())
+}

@@ -1,0 +1,96 @@
+//! TrueType and OpenType fonts, drawn once into pixels.
+
+use std::collections::BTreeMap;
+
+use ab_glyph::{
+    Font as _, FontRef, GlyphId, OutlineCurve, PxScale, ScaleFont, VariableFont, point,
+};
+use anyhow::{Context, Result, anyhow, ensure};
+use glam::{UVec2, ivec2};
+use mode13h_core::draw::{Font, Glyph, Sprite};
+use mode13h_core::vga::PIXEL_ASPECT;
+
+use super::coverage::Coverage;
+use super::{FontFile, FontSettings, LARGEST, check_size};
+
+/// An em of this many pixels is about the size of the built-in display font.
+const EM: u32 = 24;
+/// A variable font that is lighter than regular by default is drawn semibold.
+const REGULAR: f32 = 400.0;
+const SEMIBOLD: f32 = 600.0;
+const MAX_PIXELS: usize = 64_000_000;
+/// Each character up to the last emoji is asked for, since a damaged table can list billions.
+const LAST: char = '\u{1FAFF}';
+
+/// A dump's first glyph can start as a TrueType file does, so this wants a table's name too.
+pub fn is_one(bytes: &[u8]) -> bool {
+    let is_name = |name: &[u8]| name.iter().all(|byte| (b' '..=b'z').contains(byte));
+    let is_single = [&b"\0\x01\0\0"[..], b"OTTO", b"true"].iter().any(|s| bytes.starts_with(s));
+    bytes.starts_with(b"ttcf") || (is_single && bytes.get(12..16).is_some_and(is_name))
+}
+
+pub fn parse(bytes: &[u8], settings: &FontSettings) -> Result<FontFile> {
+    let mut face =
+        FontRef::try_from_slice(bytes).map_err(|_| anyhow!("it is damaged or cut short"))?;
+    embolden(&mut face);
+    let em = settings.cell.unwrap_or(UVec2::splat(EM)).as_vec2();
+    let units = face.units_per_em().context("it has no size")?;
+    let ems_high = face.height_unscaled() / units;
+    // Widening a pixel font for our tall pixels would make its strokes uneven.
+    let widening = if is_made_of_pixels(&face, em.x / units) { 1.0 } else { PIXEL_ASPECT };
+    let scale = PxScale { x: em.x * ems_high * widening, y: em.y * ems_high };
+    let (sized, height) = (face.as_scaled(scale), scale.y.round() as usize);
+    check_size(em.x as usize, height)?;
+
+    let draw = |id: GlyphId| {
+        let advance = (sized.h_advance(id).round() as i32).clamp(0, 2 * LARGEST as i32);
+        let placed = id.with_scale_and_position(scale, point(0.0, sized.ascent().round()));
+        let Some(outline) = face.outline_glyph(placed) else {
+            return Some(Glyph::new(Sprite::default(), ivec2(0, 0), advance));
+        };
+        let bounds = outline.px_bounds();
+        let (width, height) = (bounds.width() as usize, bounds.height() as usize);
+        check_size(width, height).ok()?;
+        let mut coverage = Coverage::new(width, height);
+        outline.draw(|x, y, share| coverage.set(x as usize, y as usize, share));
+        let offset = ivec2(bounds.min.x as i32, bounds.min.y as i32);
+        Some(Glyph::new(coverage.ink(), offset, advance))
+    };
+    let (mut glyphs, mut pixels) = (BTreeMap::new(), 0);
+    for character in (' '..=LAST).filter(|character| !character.is_control()) {
+        let Some(glyph) = Some(face.glyph_id(character)).filter(|id| id.0 != 0).and_then(draw)
+        else {
+            continue;
+        };
+        pixels += glyph.sprite().pixels().len();
+        ensure!(pixels <= MAX_PIXELS, "its glyphs are over the limit of 64 million pixels");
+        glyphs.insert(character, glyph);
+    }
+    ensure!(pixels > 0, "it has no outlines for any Unicode character");
+    let font = Font::new(height, glyphs, Vec::new());
+    Ok(FontFile { format: "TrueType", width: font.width("H"), glyphs: face.glyph_count(), font })
+}
+
+/// Many variable fonts start at their thinnest, which is far less than a pixel wide here.
+fn embolden(face: &mut FontRef) {
+    let weight = face.variations().into_iter().find(|axis| &axis.tag == b"wght");
+    if let Some(weight) = weight.filter(|weight| weight.default_value < REGULAR) {
+        face.set_variation(&weight.tag, weight.max_value.min(SEMIBOLD));
+    }
+}
+
+/// Whether the capitals have only straight sides, and their corners are whole pixels apart.
+fn is_made_of_pixels(face: &FontRef, pixels_per_unit: f32) -> bool {
+    const SLACK: f32 = 0.1;
+    let is_whole = |units: f32| {
+        let pixels = units * pixels_per_unit;
+        (pixels - pixels.round()).abs() < SLACK
+    };
+    let is_on_grid = |side: OutlineCurve| match side {
+        OutlineCurve::Line(from, to) => is_whole(from.x) && (from.x == to.x || from.y == to.y),
+        OutlineCurve::Quad(..) | OutlineCurve::Cubic(..) => false,
+    };
+    let capitals = ('A'..='Z').map(|letter| face.glyph_id(letter)).filter(|id| id.0 != 0);
+    let mut sides = capitals.filter_map(|id| face.outline(id)).flat_map(|it| it.curves).peekable();
+    sides.peek().is_some() && sides.all(is_on_grid)
+}

@@ -1,0 +1,153 @@
+//! Demoscene fonts: a picture with a glyph in each cell of a grid.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use anyhow::{Context, Result, ensure};
+use glam::{UVec2, ivec2};
+use image::RgbaImage;
+use mode13h_core::draw::{Font, Glyph, Sprite};
+use mode13h_core::vga::Color;
+
+use super::charset::{self, Charset};
+use super::{FontFile, FontSettings, check_size, grid};
+use crate::picture::{Decoded, quantize};
+
+const MAX_PIXELS: usize = 16_000_000;
+/// How far a JPEG's paper strays from its colour, in eight-bit levels.
+const JPEG_NOISE: u8 = 40;
+
+pub fn cut(decoded: Decoded, settings: &FontSettings) -> Result<FontFile> {
+    ensure!(decoded.pixels().len() <= MAX_PIXELS, "a font sheet is at most 16 million pixels");
+    let mut image = decoded.image;
+    sharpen_print(&mut image);
+    let ruled = clear_paper(&mut image, if decoded.format == "JPEG" { JPEG_NOISE } else { 0 });
+    let (sheet, colors) = quantize(&image, &[], 1, 255);
+    ensure!(!colors.is_empty(), "it is blank");
+
+    let at = |x: usize, y: usize| sheet.pixels()[y * sheet.width() + x];
+    let guess = || grid::guess(image.dimensions().into(), |x, y| at(x, y) != 0);
+    let cell = settings.cell.or(ruled).or_else(guess).context(
+        "can't tell the size of this font's cells; add, for example, --set font-cell=32x32",
+    )?;
+    let (width, height) = (cell.x as usize, cell.y as usize);
+    check_size(width, height)?;
+    // A sheet with grid lines may lack the last one.
+    let (columns, rows) = ((sheet.width() + 1) / width, (sheet.height() + 1) / height);
+    let (sheet_width, sheet_height) = image.dimensions();
+    let count = columns * rows;
+    ensure!(count > 0, "a cell of {width}x{height} doesn't fit in {sheet_width}x{sheet_height}");
+    let cell = |place: usize| {
+        let (left, top) = (place % columns * width, place / columns * height);
+        Sprite::from_fn(width, height, |x, y| sheet.get((left + x) as i32, (top + y) as i32))
+    };
+    let ink = |place| cell(place).pixels().iter().filter(|&&index| index != 0).count();
+    let characters = charset::given(settings)
+        .unwrap_or_else(|| usual_order(&(0..count.min(256)).map(ink).collect::<Vec<_>>()));
+    let mut glyphs = charset::glyphs(characters.into_iter().zip((0..count).map(cell)));
+    close_up(&mut glyphs, width);
+    // One colour is plain ink, which effects colour as they like.
+    let colors = if colors.len() > 1 { [&[Color::BLACK], &colors[..]].concat() } else { vec![] };
+    Ok(FontFile { format: "sheet", width, glyphs: count, font: Font::new(height, glyphs, colors) })
+}
+
+/// Black print on white has grey edges, which would show as a pale fringe on a dark screen.
+fn sharpen_print(image: &mut RgbaImage) {
+    const PAPER: RangeInclusive<u8> = 240..=255;
+    const INK: RangeInclusive<u8> = 0..=40;
+    const HALF_TONE: RangeInclusive<u8> = 110..=150;
+    let is_grey = |[r, g, b, alpha]: [u8; 4]| alpha == 255 && r.abs_diff(g).max(g.abs_diff(b)) < 16;
+    let share = |range: RangeInclusive<u8>| {
+        image.pixels().filter(|pixel| range.contains(&pixel[1])).count() * 100
+            / image.pixels().len().max(1)
+    };
+    let is_print = image.pixels().all(|pixel| is_grey(pixel.0))
+        && share(PAPER) > 60
+        && share(INK) > share(HALF_TONE);
+    if is_print {
+        for pixel in image.pixels_mut() {
+            let level = if pixel[1] < 144 { 0 } else { 255 };
+            pixel.0 = [level, level, level, 255];
+        }
+    }
+}
+
+/// Letters that are lost in their cells were never meant to be spaced by them.
+fn close_up(glyphs: &mut BTreeMap<char, Glyph>, cell_width: usize) {
+    let inked = |glyph: &Glyph| {
+        let sprite = glyph.sprite();
+        let is_inked = |&x: &i32| (0..sprite.height() as i32).any(|y| sprite.get(x, y) != 0);
+        let mut columns = (0..sprite.width() as i32).filter(is_inked);
+        columns.next().map(|first| first..columns.next_back().unwrap_or(first) + 1)
+    };
+    let mut widths: Vec<_> = glyphs.values().filter_map(inked).map(|ink| ink.len()).collect();
+    widths.sort_unstable();
+    let Some(&usual) = widths.get(widths.len() / 2).filter(|&&usual| usual * 5 < cell_width * 3)
+    else {
+        return;
+    };
+    glyphs.entry(' ').or_default();
+    for glyph in glyphs.values_mut() {
+        let ink = inked(glyph).unwrap_or(0..usual as i32 / 2);
+        let advance = ink.len() + (usual / 5).max(1);
+        *glyph = Glyph::new(glyph.sprite().clone(), ivec2(-ink.start, 0), advance as i32);
+    }
+}
+
+/// Makes the background transparent, and any grid lines too. Gives the pitch of those lines.
+fn clear_paper(image: &mut RgbaImage, noise: u8) -> Option<UVec2> {
+    let (width, height) = image.dimensions();
+    let pixel = |x, y| Some(image[(x, y)].0).filter(|pixel| pixel[3] >= 128).unwrap_or_default();
+    let plain_rows: BTreeMap<_, _> = (0..height)
+        .filter(|&y| (0..width).all(|x| pixel(x, y) == pixel(0, y)))
+        .map(|y| (y, pixel(0, y)))
+        .collect();
+    let plain_columns: BTreeMap<_, _> = (0..width)
+        .filter(|&x| (0..height).all(|y| pixel(x, y) == pixel(x, 0)))
+        .map(|x| (x, pixel(x, 0)))
+        .collect();
+    let mut areas = BTreeMap::new();
+    for (x, y, _) in image.enumerate_pixels() {
+        *areas.entry(pixel(x, y)).or_insert(0) += 1;
+    }
+    // Bold ink can cover more than the paper does, but never a whole line of the sheet.
+    let is_likely = |color: &[u8; 4], area: u32| {
+        let mut plain = plain_rows.values().chain(plain_columns.values());
+        area >= width * height / 6 && (color[3] == 0 || plain.any(|plain| plain == color))
+    };
+    let paper = areas.iter().max_by_key(|&(color, &area)| (is_likely(color, area), area));
+    let paper = paper.map_or([0; 4], |(&color, _)| color);
+    let is_ruled = |color: &[u8; 4]| plain_rows.values().any(|ruled| ruled == color);
+    let has_grid = plain_columns.values().any(|color| *color != paper && is_ruled(color));
+    for (x, y, pixel) in image.enumerate_pixels_mut() {
+        let is_paper = pixel.0.iter().zip(paper).all(|(a, b)| a.abs_diff(b) <= noise);
+        if is_paper || (has_grid && (plain_rows.contains_key(&y) || plain_columns.contains_key(&x)))
+        {
+            pixel[3] = 0;
+        }
+    }
+    let pitch = |lines: &BTreeMap<u32, [u8; 4]>| {
+        let mut starts = lines.keys().filter(|&line| !lines.contains_key(&line.wrapping_sub(1)));
+        let (first, second) = (starts.next()?, starts.next()?);
+        // A frame around the sheet is no grid.
+        starts.next().map(|_| second - first)
+    };
+    Some(UVec2::new(pitch(&plain_columns)?, pitch(&plain_rows)?)).filter(|_| has_grid)
+}
+
+/// Tells the usual orders apart by the amount of ink in each cell.
+fn usual_order(ink: &[usize]) -> Charset {
+    let ink_at = |place: usize| ink.get(place).copied().unwrap_or(0);
+    let all_inked = |from: usize| (from..from + 26).all(|place| ink_at(place) > 0);
+    if ink_at(32) == 0 && all_inked(65) && ink.len() >= 128 && ink_at(33) < ink_at(66) * 3 / 4 {
+        charset::standard()
+    } else if ink_at(0) == 0 && (all_inked(33) || !all_inked(1)) {
+        (' '..='~').collect()
+    } else if all_inked(32) && ink_at(0) < ink_at(32) * 3 / 4 {
+        ('!'..='~').collect()
+    } else {
+        let blanks = |from: usize| ink.iter().skip(from).take_while(|&&ink| ink == 0).map(|_| ' ');
+        let letters: Charset = blanks(0).chain('A'..='Z').collect();
+        letters.iter().copied().chain(blanks(letters.len())).chain('0'..='9').collect()
+    }
+}

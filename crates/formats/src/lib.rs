@@ -1,0 +1,37 @@
+//! Loaders: bytes in, and a picture, mesh, font, palette or text art out.
+//!
+//! Effects don't call these. They declare an [option](mode13h_engine::effect::option), and are handed the
+//! result. Every error names the file.
+
+pub mod binary;
+pub mod builtin;
+mod data_url;
+mod file;
+pub mod font;
+pub mod guard;
+mod kind;
+mod model;
+pub mod palette;
+pub mod picture;
+mod source;
+#[cfg(test)]
+mod testing;
+pub mod text;
+pub mod text_art;
+mod tune_format;
+pub mod unread;
+
+pub use file::File;
+pub use font::FontSettings;
+pub use font::load_font;
+pub use guard::{PanicGuard, set_panic_guard};
+pub use kind::FileKind;
+pub use kind::stripped;
+pub use model::describe_model;
+pub use model::load_model;
+pub use palette::load_palette;
+pub use picture::PictureSettings;
+pub use picture::{Cutout, Fit, FittedPicture, Picture, load_picture};
+pub use source::Source;
+pub use text_art::{TextArt, TextCell, load_text_art};
+pub use tune_format::TuneFormat;

@@ -1,0 +1,71 @@
+//! glTF 2: JSON that describes a tree of nodes with meshes, and buffers that hold their numbers.
+//! GLB is the same in one binary file. The scene is shown as it stands at rest.
+
+mod accessor;
+mod container;
+mod document;
+mod json;
+mod material;
+mod nodes;
+mod primitive;
+#[cfg(test)]
+mod tests;
+
+use anyhow::{Context, Result, ensure};
+pub use container::{is_binary, open};
+use document::Document;
+use json::{item, list};
+use material::Appearances;
+use nodes::Tree;
+use primitive::Primitive;
+
+use super::shape::{Shape, check_counts};
+use crate::File;
+
+/// A scene may place this many primitives, however small they are.
+const MAX_PLACED: usize = 1_000_000;
+
+pub fn parse(file: &File) -> Result<Shape> {
+    let (root, own_buffer) = container::open(file)?;
+    file.parse(|_| assemble(file, &Document::new(file, &root, own_buffer)?))
+}
+
+fn assemble(file: &File, document: &Document) -> Result<Shape> {
+    let tree = Tree::of(document.root)?;
+    // A small file can place one mesh very many times, so all is counted before any is built.
+    let mut placed = 0;
+    for instance in &tree.instances {
+        placed += list(item(document.root, "meshes", instance.mesh)?, "primitives").len();
+        ensure!(placed <= MAX_PLACED, "it places more primitives than the limit of 1 million");
+    }
+    let (mut vertices, mut faces) = (0_usize, 0_usize);
+    for_each_primitive(document, &tree, |_, primitive| {
+        vertices = vertices.saturating_add(primitive.vertices());
+        faces = faces.saturating_add(primitive.faces());
+        check_counts(vertices, faces)
+    })?;
+
+    let (mut shape, mut appearances) = (Shape::default(), Appearances::new(file, document));
+    let skins = tree.skins(document)?;
+    for_each_primitive(document, &tree, |instance, primitive| {
+        let look = appearances.of(primitive.material, &mut shape.builder)?;
+        let joints = instance.skin.and_then(|skin| skins.get(skin)).map(Vec::as_slice);
+        primitive.add_to(&mut shape, &look, instance.transform, joints)
+    })?;
+    Ok(shape)
+}
+
+fn for_each_primitive(
+    document: &Document,
+    tree: &Tree,
+    mut visit: impl FnMut(&nodes::Instance, Primitive) -> Result<()>,
+) -> Result<()> {
+    for instance in &tree.instances {
+        for json in list(item(document.root, "meshes", instance.mesh)?, "primitives") {
+            let primitive = Primitive::read(document, json);
+            let visited = primitive.and_then(|it| it.map_or(Ok(()), |it| visit(instance, it)));
+            visited.with_context(|| format!("mesh {}", instance.mesh))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! One list of vertices with one material, joined into triangles, lines or dots.
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::{DAffine3, DVec2, DVec3};
+use serde_json::Value;
+use smallvec::{SmallVec, smallvec};
+
+use super::accessor::Accessor;
+use super::document::Document;
+use super::json::optional_count;
+use super::material::{Appearance, srgb};
+use crate::model::finish::color_of;
+use crate::model::shape::Shape;
+
+#[derive(Clone, Copy)]
+enum Joining {
+    Points,
+    Lines,
+    LineLoop,
+    LineStrip,
+    Triangles,
+    TriangleStrip,
+    TriangleFan,
+}
+
+impl Joining {
+    fn of(primitive: &Value) -> Result<Self> {
+        Ok(match optional_count(primitive, "mode")? {
+            Some(0) => Self::Points,
+            Some(1) => Self::Lines,
+            Some(2) => Self::LineLoop,
+            Some(3) => Self::LineStrip,
+            Some(4) | None => Self::Triangles,
+            Some(5) => Self::TriangleStrip,
+            Some(6) => Self::TriangleFan,
+            Some(other) => bail!("{other} is no `mode`"),
+        })
+    }
+
+    /// How many triangles, lines or dots a list of so many corners makes.
+    fn pieces(self, corners: usize) -> usize {
+        match self {
+            Self::Points | Self::LineLoop => corners,
+            Self::Lines => corners / 2,
+            Self::LineStrip => corners.saturating_sub(1),
+            Self::Triangles => corners / 3,
+            Self::TriangleStrip | Self::TriangleFan => corners.saturating_sub(2),
+        }
+    }
+
+    /// The places of one piece's corners in such a list.
+    fn piece(self, n: usize, corners: usize) -> SmallVec<[usize; 3]> {
+        match self {
+            Self::Points => smallvec![n],
+            Self::Lines => smallvec![2 * n, 2 * n + 1],
+            Self::LineLoop | Self::LineStrip => smallvec![n, (n + 1) % corners],
+            Self::Triangles => smallvec![3 * n, 3 * n + 1, 3 * n + 2],
+            Self::TriangleStrip => smallvec![n, n + 1, n + 2],
+            Self::TriangleFan => smallvec![0, n + 1, n + 2],
+        }
+    }
+}
+
+pub struct Primitive<'a> {
+    document: &'a Document<'a>,
+    attributes: &'a Value,
+    positions: Accessor<'a, 3>,
+    indices: Option<Accessor<'a, 1>>,
+    joining: Joining,
+    pub material: Option<usize>,
+}
+
+impl<'a> Primitive<'a> {
+    /// The standard says to pass over a primitive that has no positions.
+    pub fn read(document: &'a Document, json: &'a Value) -> Result<Option<Self>> {
+        let attributes = &json["attributes"];
+        let Some(positions) = Accessor::named(document, attributes, "POSITION")? else {
+            return Ok(None);
+        };
+        let indices = Accessor::named(document, json, "indices")?;
+        let (joining, material) = (Joining::of(json)?, optional_count(json, "material")?);
+        Ok(Some(Self { document, attributes, positions, indices, joining, material }))
+    }
+
+    pub fn vertices(&self) -> usize {
+        self.positions.count
+    }
+
+    /// Lines and dots count as faces here.
+    pub fn faces(&self) -> usize {
+        self.joining.pieces(self.corners())
+    }
+
+    /// A mesh that has a skin is placed by its `joints`, and any other by `transform`.
+    pub fn add_to(
+        &self,
+        shape: &mut Shape,
+        look: &Appearance,
+        transform: DAffine3,
+        joints: Option<&[DAffine3]>,
+    ) -> Result<()> {
+        let first = shape.vertices();
+        let colors = self.attribute::<3>("COLOR_0")?;
+        let bones = self.attribute("JOINTS_0")?.zip(self.attribute("WEIGHTS_0")?).zip(joints);
+        for vertex in 0..self.vertices() {
+            let at = DVec3::from(self.positions.get(vertex)?);
+            let posed = match &bones {
+                Some(((which, weights), joints)) => {
+                    posed(at, joints, which.get(vertex)?, weights.get(vertex)?)?
+                }
+                None => transform.transform_point3(at),
+            };
+            let color = colors.as_ref().map(|colors| colors.get(vertex)).transpose()?;
+            let color = color.map(|linear| color_of(srgb(DVec3::from(linear) * look.factor)));
+            // The file's z points at the viewer.
+            shape.vertex(posed.with_z(-posed.z), color)?;
+        }
+
+        shape.finish(look.finish);
+        let uv = self.attribute::<2>(&format!("TEXCOORD_{}", look.coordinates))?;
+        for piece in 0..self.faces() {
+            let (mut corners, mut places) = (SmallVec::<[_; 3]>::new(), SmallVec::<[_; 3]>::new());
+            for corner in self.joining.piece(piece, self.corners()) {
+                let vertex = self.vertex_at(corner)?;
+                corners.push((first + vertex) as u32);
+                if let Some(uv) = &uv {
+                    places.push(DVec2::from(uv.get(vertex)?).as_vec2());
+                }
+            }
+            let add = if corners.len() == 3 { Shape::face } else { Shape::uncounted_face };
+            add(shape, &corners, &places)?;
+        }
+        Ok(())
+    }
+
+    fn corners(&self) -> usize {
+        self.indices.as_ref().map_or(self.vertices(), |indices| indices.count)
+    }
+
+    fn vertex_at(&self, corner: usize) -> Result<usize> {
+        let Some(indices) = &self.indices else { return Ok(corner) };
+        let (vertex, count) = (indices.get(corner)?[0] as usize, self.vertices());
+        ensure!(vertex < count, "there is no vertex {vertex}; there are {count}, numbered from 0");
+        Ok(vertex)
+    }
+
+    fn attribute<const N: usize>(&self, name: &str) -> Result<Option<Accessor<'a, N>>> {
+        Accessor::named(self.document, self.attributes, name)
+    }
+}
+
+/// A vertex goes to the weighted mean of where its joints would take it.
+fn posed(at: DVec3, joints: &[DAffine3], which: [f64; 4], weights: [f64; 4]) -> Result<DVec3> {
+    let (mut sum, mut total) = (DVec3::ZERO, 0.0);
+    for (joint, weight) in which.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
+        let joint =
+            joints.get(joint as usize).with_context(|| format!("there is no joint {joint}"))?;
+        (sum, total) = (sum + joint.transform_point3(at) * weight, total + weight);
+    }
+    Ok(if total > 0.0 { sum / total } else { at })
+}

@@ -1,0 +1,133 @@
+//! What the model formats that are text share: lines of words among comments.
+
+use std::borrow::Cow;
+use std::str::SplitAsciiWhitespace;
+
+use anyhow::{Context, Error, Result};
+
+use super::words::{BadWord, words};
+use crate::File;
+use crate::error::Place;
+
+/// These records hold a name, in which `#`, `;` and `{` are letters like any other.
+const NAMING: [&str; 8] = ["o", "g", "usemtl", "mtllib", "newmtl", "map_kd", "solid", "endsolid"];
+
+/// A file's text. `text::decode_loosely` would make copies, which a model of 100 MB can't afford.
+pub fn text_of(file: &File) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(file.bytes()).0
+}
+
+/// The lines that hold something, without their comments: `#` or `;` to the end of the line, and
+/// `{` to `}` over any number of lines.
+pub struct Lines<'a> {
+    text: &'a str,
+    rest: &'a str,
+    /// The number of the line that `rest` starts in.
+    upcoming: usize,
+    latest: Latest<'a>,
+}
+
+/// The line that was read last.
+struct Latest<'a> {
+    number: usize,
+    /// How many bytes of the text come before it.
+    start: usize,
+    content: &'a str,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        // DOS text ends at a Ctrl-Z.
+        let text = text.split('\x1A').next().unwrap_or_default();
+        Self { text, rest: text, upcoming: 1, latest: Latest { number: 1, start: 0, content: "" } }
+    }
+
+    /// Runs a parser over a file's text. Its error becomes a fault in the last line that it read.
+    pub fn parse<T>(
+        file: &File,
+        text: &'a str,
+        parser: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut lines = Self::new(text);
+        parser(&mut lines).map_err(|error| lines.place_of(&error, file).blame(error))
+    }
+
+    /// The words of the next line, which must be there.
+    pub fn expect(&mut self, what: &str) -> Result<SplitAsciiWhitespace<'a>> {
+        self.next().map(words).with_context(|| format!("the file ends early; expected {what}"))
+    }
+
+    /// The place of the word that an error names, or else of the line's first word.
+    fn place_of(&self, error: &Error, file: &File) -> Place {
+        let Latest { number, start, content } = self.latest;
+        let within = error.downcast_ref().and_then(|bad: &BadWord| bad.offset_in(content));
+        let before = self.text[..start + within.unwrap_or(0)].chars().rev();
+        let column = 1 + before.take_while(|character| !matches!(character, '\n' | '\r')).count();
+        Place { file: file.path().into(), line: number, column }
+    }
+
+    /// Takes text up to the first byte that `stops`.
+    fn take_until(&mut self, stops: impl Fn(u8) -> bool) -> &'a str {
+        let end = self.rest.bytes().position(stops).unwrap_or(self.rest.len());
+        let taken;
+        (taken, self.rest) = self.rest.split_at(end);
+        taken
+    }
+
+    /// Takes a line, from its first word up to its comment.
+    fn take_content(&mut self) -> &'a str {
+        let (line, start) = (self.rest, self.offset());
+        if line.starts_with(char::is_alphabetic) {
+            // A line may start with a name, as a PLG object's does.
+            let first = self.take_until(|byte| byte.is_ascii_whitespace());
+            if NAMING.iter().any(|record| record.eq_ignore_ascii_case(first)) {
+                self.take_until(ends_line);
+                return without_comment(&line[..self.offset() - start]);
+            }
+        }
+        self.take_until(|byte| ends_line(byte) || b"#;{".contains(&byte));
+        &line[..self.offset() - start]
+    }
+
+    fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let mut is_in_braces = false;
+        loop {
+            match self.rest.as_bytes() {
+                [] => return None,
+                [b'\r', b'\n', ..] | [b' ' | b'\t' | b'\x0C', ..] => self.rest = &self.rest[1..],
+                [b'\r' | b'\n', ..] => {
+                    (self.rest, self.upcoming) = (&self.rest[1..], self.upcoming + 1)
+                }
+                [b'}', ..] if is_in_braces => (self.rest, is_in_braces) = (&self.rest[1..], false),
+                _ if is_in_braces => _ = self.take_until(|byte| ends_line(byte) || byte == b'}'),
+                [b'{', ..] => is_in_braces = true,
+                [b'#' | b';', ..] => _ = self.take_until(ends_line),
+                _ => {
+                    let (start, content) = (self.offset(), self.take_content().trim_ascii_end());
+                    self.latest = Latest { number: self.upcoming, start, content };
+                    return Some(content);
+                }
+            }
+        }
+    }
+}
+
+fn ends_line(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// After a name, only a `#` that stands alone starts a comment: `Material #25` is a name.
+fn without_comment(line: &str) -> &str {
+    let is_mark = |bytes: &[u8]| {
+        bytes[0].is_ascii_whitespace() && bytes[1] == b'#' && bytes[2].is_ascii_whitespace()
+    };
+    &line[..line.as_bytes().windows(3).position(is_mark).unwrap_or(line.len())]
+}

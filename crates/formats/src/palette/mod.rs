@@ -1,0 +1,100 @@
+//! Palette files. `.pal` stands for at least four formats, so only the content is believed.
+
+mod ase;
+mod gimp;
+mod hex;
+mod jasc;
+mod lines;
+mod picture;
+mod raw;
+mod riff;
+#[cfg(test)]
+pub mod tests;
+mod triplets;
+
+use anyhow::{Result, ensure};
+use lines::Listing;
+use mode13h_core::vga::{Color, Ramp};
+
+use super::picture::{decode, has_extension, has_signature as is_picture};
+use super::{File, text, unread};
+
+type Rgb = [u8; 3];
+
+/// A palette as its file has it, in eight bits.
+#[derive(Debug, PartialEq)]
+pub struct PaletteFile {
+    pub format: &'static str,
+    /// There is at least one.
+    pub colors: Vec<Rgb>,
+}
+
+/// Reads a palette's colours, in the file's order: raw, ACT, ASE, RIFF, JASC, GIMP, Fractint or hex,
+/// or those of a picture.
+pub fn load_palette(file: &File) -> Result<Ramp> {
+    Ok(Ramp::new(read(file)?.colors.into_iter().map(Color::from_rgb).collect::<Vec<_>>()))
+}
+
+pub fn read(file: &File) -> Result<PaletteFile> {
+    unread::refuse(file)?;
+    let bytes = file.bytes();
+    let (format, colors) = if is_picture(bytes) || (has_extension(file) && !has_signature(bytes)) {
+        let decoded = decode(file, None)?;
+        (decoded.format, picture::colors(file, &decoded))
+    } else {
+        parse(file)?
+    };
+    file.parse(|_| {
+        ensure!(!colors.is_empty(), "it has no colours");
+        Ok(PaletteFile { format, colors })
+    })
+}
+
+fn parse(file: &File) -> Result<(&'static str, Vec<Rgb>)> {
+    let bytes = file.bytes();
+    let text = &text::decode_loosely(bytes);
+    let listing = Listing { file, text };
+    Ok(if riff::is_one(bytes) {
+        ("RIFF", file.parse(riff::parse)?)
+    } else if ase::is_one(bytes) {
+        ("ASE", file.parse(ase::parse)?)
+    } else if gimp::is_one(text) {
+        ("GIMP", gimp::parse(listing)?)
+    } else if jasc::is_one(text) {
+        ("JASC", jasc::parse(listing)?)
+    } else if is_dump(bytes, text) {
+        file.parse(raw::parse)?
+    } else if hex::is_one(text) && !triplets::is_one(text) {
+        ("hex", hex::parse(listing)?)
+    } else {
+        ("Fractint", raw::widened(triplets::parse(listing)?))
+    })
+}
+
+/// Whether the start of a file has a palette's signature.
+pub(crate) fn has_signature(bytes: &[u8]) -> bool {
+    let text = text::decode_loosely(&bytes[..bytes.len().min(4096)]);
+    riff::is_one(bytes) || ase::is_one(bytes) || gimp::is_one(&text) || jasc::is_one(&text)
+}
+
+/// Whether a file of this length, that starts so, is a full dump or a list of colours.
+pub(crate) fn looks_like_one(start: &[u8], length: usize) -> bool {
+    let text = text::decode_loosely(start);
+    is_list(&text) || (raw::is_full(length) && length <= start.len() && is_binary(&text))
+}
+
+/// Every third text has the length of a short dump, so that length counts only for bytes that
+/// aren't text.
+fn is_dump(bytes: &[u8], text: &str) -> bool {
+    let is_no_text = || str::from_utf8(bytes).ok().is_none_or(is_binary);
+    let fits = raw::is_full(bytes.len()) || (raw::is_short(bytes.len()) && is_no_text());
+    is_binary(text) || (fits && !is_list(text))
+}
+
+fn is_binary(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace())
+}
+
+fn is_list(text: &str) -> bool {
+    hex::is_one(text) || triplets::is_one(text)
+}

@@ -1,0 +1,108 @@
+//! From true colour to a few palette slots.
+
+use std::collections::BTreeSet;
+
+use glam::IVec3;
+use image::RgbaImage;
+use mode13h_core::draw::{Matcher, Reduction, Sprite};
+use mode13h_core::vga::{Color, Shades};
+use quantette::PaletteSize;
+use quantette::deps::palette::Srgb;
+use quantette::wu::{BinnerU8x3, WuU8x3};
+
+use super::artwork::FittedPicture;
+use super::census::{few_colors, has_holes, visible};
+
+/// The most error, in eight-bit levels, that a pixel passes on. More would smear across edges.
+const MAX_ERROR: i32 = 24;
+
+/// Like [`quantize`], into a run of slots that may begin with the mask's.
+pub fn quantize_within(image: &RgbaImage, keep: &[Color], shades: Shades) -> FittedPicture {
+    let needs_all =
+        || !has_holes(image) && few_colors(image).is_some_and(|all| all.len() == shades.count());
+    let shades = usable(shades, needs_all);
+    let (sprite, colors) = quantize(image, keep, shades.first(), shades.count());
+    FittedPicture::still(sprite, shades.first(), colors)
+}
+
+/// Leaves out slot 0, which is the mask's, unless the picture needs every slot and no mask.
+pub fn usable(shades: Shades, needs_all: impl FnOnce() -> bool) -> Shades {
+    if shades.first() == 0 && shades.count() > 1 && !needs_all() {
+        Shades::new(1, shades.count() - 1)
+    } else {
+        shades
+    }
+}
+
+/// Gives the image as indices counted from `first`, with 0 for a hole, and at most `slots` colours.
+/// The colours in `keep` stay exact if there is room.
+pub fn quantize(
+    image: &RgbaImage,
+    keep: &[Color],
+    first: u8,
+    slots: usize,
+) -> (Sprite, Vec<Color>) {
+    let (colors, are_flat) = match few_colors(image) {
+        Some(all) if all.len() <= slots => (all, true),
+        Some(all) if all.len() <= slots + slots / 8 => (merged(&all, slots), true),
+        _ if keep.is_empty() || keep.len() > slots => (choose(image, &[], slots), false),
+        _ => ([keep, &choose(image, keep, slots - keep.len())].concat(), true),
+    };
+    (dither(image, &colors, first, are_flat), colors)
+}
+
+/// Joining the closest few does less harm than choosing them all afresh.
+fn merged(colors: &[Color], slots: usize) -> Vec<Color> {
+    let mut reduction = Reduction::default();
+    reduction.fit(colors, slots);
+    reduction.colors().to_vec()
+}
+
+/// Chooses colours by Wu's method, for the pixels that `taken` doesn't cover.
+fn choose(image: &RgbaImage, taken: &[Color], slots: usize) -> Vec<Color> {
+    let taken = BTreeSet::from_iter(taken);
+    let wanted = |pixel: &&[u8; 4]| visible(pixel).is_some_and(|color| !taken.contains(&color));
+    let pixels = image.as_chunks().0.iter().filter(wanted);
+    let pixels: Vec<Srgb<u8>> = pixels.map(|&[r, g, b, _]| Srgb::new(r, g, b)).collect();
+    let histogram = WuU8x3::run_slice(&pixels, BinnerU8x3::<32, 64, 32>::new());
+    let (Ok(histogram), Some(slots)) = (histogram, PaletteSize::try_from_usize(slots)) else {
+        return Vec::new();
+    };
+    histogram.palette(slots).iter().map(|&color| Color::from_rgb(color.into())).collect()
+}
+
+/// Diffuses errors as Floyd and Steinberg did. If colours `are_flat`, a pixel that has its exact
+/// colour is left alone, so that a drawing's plain areas get no speckles.
+fn dither(image: &RgbaImage, colors: &[Color], first: u8, are_flat: bool) -> Sprite {
+    let width = image.width() as usize;
+    let levels = |rgb: [u8; 3]| IVec3::from(rgb.map(i32::from));
+    let mut matcher = Matcher::new(colors, Shades::new(0, colors.len()));
+    let mut errors = [(); 2].map(|()| vec![IVec3::ZERO; width + 2]);
+    let mut indices = Vec::with_capacity(image.len() / 4);
+    for row in image.as_chunks().0.chunks(width) {
+        let [here, below] = &mut errors;
+        for (x, pixel) in row.iter().enumerate() {
+            let Some(color) = visible(pixel) else {
+                indices.push(0);
+                continue;
+            };
+            if are_flat && colors[usize::from(matcher.nearest(color))] == color {
+                indices.push(first + matcher.nearest(color));
+                continue;
+            }
+            let wanted = levels([pixel[0], pixel[1], pixel[2]]) + here[x + 1] / 16;
+            let wanted = wanted.clamp(IVec3::ZERO, IVec3::splat(255));
+            let place = matcher.nearest(Color::from_rgb(wanted.as_u8vec3().into()));
+            indices.push(first + place);
+            let error = wanted - levels(colors[usize::from(place)].to_rgb());
+            let error = error.clamp(IVec3::splat(-MAX_ERROR), IVec3::splat(MAX_ERROR));
+            here[x + 2] += error * 7;
+            below[x] += error * 3;
+            below[x + 1] += error * 5;
+            below[x + 2] += error;
+        }
+        here.fill(IVec3::ZERO);
+        errors.swap(0, 1);
+    }
+    Sprite::from_pixels(width, indices)
+}

@@ -1,0 +1,87 @@
+//! Writes a picture again with nothing but its pixels, for sending. A photo's metadata can say where
+//! it was taken, and its full size shows more than our screen does.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use image::{ImageFormat, RgbaImage};
+
+use super::frames::{Frame, Frames};
+use super::resample::shrunk;
+use super::{common, decode, svg};
+use crate::File;
+
+/// A larger picture is shrunk to no more than this, which is still far more than a zoom can show.
+const MAX_PIXELS: u64 = 1600 * 1200;
+
+/// The same picture as a PNG, a GIF or an SVG. A format of the DOS era has no place for a camera's
+/// metadata, and is left as it is.
+pub fn stripped(file: &File) -> Result<Vec<u8>> {
+    let bytes = file.bytes();
+    let format = common::format(bytes);
+    if format.is_none() {
+        let is_svg = svg::is_one(file.unpacked()?.bytes());
+        return if is_svg { svg::stripped(file) } else { Ok(bytes.into()) };
+    }
+    let first = decode(file, None)?;
+    file.parse(|_| match Frames::of(bytes) {
+        Some(_) if format == Some(ImageFormat::Gif) => gif_frames_alone(bytes),
+        Some(frames) => {
+            let plays = frames.plays.unwrap_or(0);
+            let small = |frame: Frame| Frame { image: within_limit(frame.image), ..frame };
+            let frames: Vec<_> = frames.map_while(Result::ok).map(small).collect();
+            png_of(&frames, plays, &first.palette)
+        }
+        None => {
+            let only = Frame { image: within_limit(first.image), delay: Default::default() };
+            png_of(&[only], 0, &first.palette)
+        }
+    })
+}
+
+fn within_limit(image: RgbaImage) -> RgbaImage {
+    let pixels = u64::from(image.width()) * u64::from(image.height());
+    match (1..).find(|&factor: &u32| pixels / u64::from(factor * factor) <= MAX_PIXELS) {
+        Some(factor @ 2..) => shrunk(&image, factor),
+        _ => image,
+    }
+}
+
+/// The palette goes along, since a picture may be given for its colours and their order.
+fn png_of(frames: &[Frame], plays: u32, palette: &[[u8; 3]]) -> Result<Vec<u8>> {
+    let (width, height) = frames.first().map_or((0, 0), |first| first.image.dimensions());
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    if !palette.is_empty() {
+        encoder.set_palette(palette.as_flattened());
+    }
+    let is_animated = frames.len() > 1;
+    if is_animated {
+        encoder.set_animated(frames.len() as u32, plays)?;
+    }
+    let mut writer = encoder.write_header()?;
+    for Frame { image, delay } in frames {
+        if is_animated {
+            writer.set_frame_delay(delay.as_millis().try_into().unwrap_or(u16::MAX), 1000)?;
+        }
+        writer.write_image_data(image)?;
+    }
+    writer.finish()?;
+    Ok(bytes)
+}
+
+/// As a PNG an animated GIF would be several times the size, so its frames are copied unopened.
+fn gif_frames_alone(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    let mut decoder = options.read_info(bytes)?;
+    let colors = decoder.global_palette().unwrap_or_default();
+    let mut encoder = gif::Encoder::new(Vec::new(), decoder.width(), decoder.height(), colors)?;
+    encoder.set_repeat(decoder.repeat())?;
+    while let Ok(Some(frame)) = decoder.read_next_frame() {
+        let buffer = Cow::Borrowed(&*frame.buffer);
+        encoder.write_lzw_pre_encoded_frame(&gif::Frame { buffer, ..frame.clone() })?;
+    }
+    Ok(encoder.into_inner()?)
+}

@@ -1,0 +1,133 @@
+use image::codecs::gif::GifEncoder;
+use image::{Delay, Frame};
+
+use super::*;
+
+const CLEAR: [u8; 4] = [0; 4];
+
+/// Each frame lasts a tenth of a second.
+fn gif(frames: impl IntoIterator<Item = RgbaImage>) -> File {
+    let (mut bytes, delay) = (Vec::new(), Delay::from_numer_denom_ms(100, 1));
+    let frames = frames.into_iter().map(|image| Frame::from_parts(image, 0, 0, delay));
+    GifEncoder::new(&mut bytes).encode_frames(frames).unwrap();
+    File::from_bytes("a.gif", bytes)
+}
+
+fn dot(pixel: [u8; 4]) -> RgbaImage {
+    RgbaImage::from_pixel(1, 1, Rgba(pixel))
+}
+
+fn blinking_gif() -> File {
+    gif([CLEAR, [255, 0, 0, 255], [0, 0, 255, 255]].map(dot))
+}
+
+/// It is red for a quarter of a second and then blue for as long, once.
+fn apng() -> File {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_animated(2, 1).unwrap();
+    encoder.set_frame_delay(1, 4).unwrap();
+    let mut writer = encoder.write_header().unwrap();
+    writer.write_image_data(&[255, 0, 0]).unwrap();
+    writer.write_image_data(&[0, 0, 255]).unwrap();
+    writer.finish().unwrap();
+    File::from_bytes("a.png", bytes)
+}
+
+/// It is green and then red, for a fifth of a second each, for ever.
+fn webp() -> File {
+    let chunk = |name: &[u8], data: &[u8]| {
+        [name, &(data.len() as u32).to_le_bytes(), data, &[0][..data.len() % 2]].concat()
+    };
+    let frame = |pixel| {
+        let header = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 200, 0, 0, 2];
+        chunk(b"ANMF", &[&header, &encoded("a.webp", &dot(pixel)).bytes()[12..]].concat())
+    };
+    let header = chunk(b"VP8X", &[2, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let frames = [frame([0, 255, 0, 255]), frame([255, 0, 0, 255])].concat();
+    let body = [b"WEBP".to_vec(), header, chunk(b"ANIM", &[0; 6]), frames].concat();
+    File::from_bytes("a.webp", chunk(b"RIFF", &body))
+}
+
+fn played<const N: usize>(file: &File, times: [f64; N]) -> [Option<Color>; N] {
+    let art = load_picture(file).unwrap().animated_in_box(vec2(8.0, 8.0), Fit::Cover, STACKED);
+    times.map(|time| {
+        let index = art.frames()[art.frame_at(time)].pixels()[0];
+        index.checked_sub(art.first()).map(|place| art.colors()[usize::from(place)])
+    })
+}
+
+#[test]
+fn each_format_plays_on_its_own_timing() {
+    let times = [0.05, 0.15, 0.26, 0.35, 0.55];
+    assert_eq!(played(&blinking_gif(), times), [None, Some(RED), Some(BLUE), None, Some(BLUE)]);
+    assert_eq!(played(&apng(), times), [RED, RED, BLUE, BLUE, BLUE].map(Some));
+    assert_eq!(played(&webp(), times), [GREEN, GREEN, RED, RED, GREEN].map(Some));
+    assert_eq!(pixels(&apng(), 0.3), [Some(RED)], "a texture is the first frame");
+}
+
+#[test]
+fn an_animation_that_is_cut_short_plays_what_it_has_and_says_so() {
+    let whole = blinking_gif();
+    let cut = File::from_bytes("a.gif", whole.bytes()[..whole.bytes().len() - 5].to_vec());
+    assert_eq!(played(&cut, [0.15, 0.25]), [Some(RED), None]);
+    assert!(cut.source().take_warnings()[0].starts_with("a.gif: it stops at frame 3"));
+}
+
+#[test]
+fn a_long_animation_is_cut_and_a_large_one_is_thinned() {
+    let long = gif((0..2001).map(|count| dot([count as u8, 0, 0, 255])));
+    let picture = load_picture(&long).unwrap();
+    assert!(long.source().take_warnings()[0].contains("only its first 2000 frames"));
+    let art = picture.animated_in_box(vec2(320.0, 200.0), Fit::Cover, ALL);
+    assert_eq!(art.frames().len(), 500);
+    assert_eq!([0.0, 100.0, 199.9, 200.0].map(|time| art.frame_at(time)), [0, 250, 499, 0]);
+}
+
+#[test]
+fn what_stays_still_is_dithered_alike_in_every_frame() {
+    let frame = |corner| {
+        let grey = |x, y| if (x, y) == (0, 0) { corner } else { (x * 4) as u8 };
+        RgbaImage::from_fn(64, 32, |x, y| Rgba([grey(x, y), grey(x, y), grey(x, y), 255]))
+    };
+    let picture = load_picture(&gif([frame(0), frame(200)])).unwrap();
+    let art = picture.animated_in_box(vec2(64.0, 32.0), Fit::None, Shades::new(1, 8));
+    let [first, second] = art.frames() else { panic!() };
+    assert_ne!(first.pixels()[0], second.pixels()[0]);
+    assert_eq!(first.pixels()[1..], second.pixels()[1..]);
+}
+
+#[test]
+fn a_shrunken_frame_has_the_mean_of_what_shows() {
+    let row = [[240, 0, 0, 255], [0, 0, 240, 255], CLEAR];
+    let frame = RgbaImage::from_fn(3, 1, |x, _| Rgba(row[x as usize]));
+    let picture = load_picture(&gif([frame.clone(), frame])).unwrap();
+    let art = picture.animated_in_box(vec2(2.0, 1.0), Fit::Stretch, STACKED);
+    assert_eq!(shown_at(&art, 0.0), [Some(Color::from_rgb([160, 0, 80])), None]);
+}
+
+#[test]
+fn the_margins_of_an_animation_are_those_of_all_its_frames() {
+    let frame = |at| RgbaImage::from_fn(40, 40, |x, y| Rgba([255 * u8::from((x, y) == at); 4]));
+    let picture = load_picture(&gif([frame((5, 20)), frame((9, 22))])).unwrap();
+    let art = picture.trimmed_for(vec2(9.0, 9.0)).animated_in_box(vec2(9.0, 9.0), Fit::Shrink, ALL);
+    let inked =
+        |frame: &mode13h_core::draw::Sprite| frame.pixels().iter().position(|&index| index != 0);
+    assert_eq!(art.sprite().size(), vec2(5.0, 3.0));
+    assert_eq!(art.frames().iter().map(inked).collect::<Vec<_>>(), [Some(0), Some(14)]);
+}
+
+proptest! {
+    #![proptest_config(many_cases())]
+
+    #[test]
+    fn damage_gives_an_animation_or_an_error(file in damaged(vec![blinking_gif(), apng(), webp()])) {
+        // A damaged size can be large and still within the limit, which is only slow.
+        let size = image::ImageReader::new(Cursor::new(file.bytes())).with_guessed_format();
+        let size = size.unwrap().into_dimensions().unwrap_or_default();
+        prop_assume!(size.0.max(size.1) < 300);
+        let art = load_picture(&file).map(|p| p.animated_in_box(vec2(3.0, 2.0), Fit::Cover, ALL));
+        assert_loads_or_names(&file, art);
+    }
+}

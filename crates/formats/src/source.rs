@@ -1,0 +1,168 @@
+//! Where files come from, and what was learnt in reading them.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::io::{self, Read};
+use std::panic::RefUnwindSafe;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+
+const MAX_BYTES: u64 = 256 << 20;
+
+/// Somewhere that keeps files by name: the disk, or memory.
+trait Storage: Send + Sync + RefUnwindSafe {
+    /// A file's bytes, and its length if that is known; a pipe states 0.
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, u64)>;
+
+    /// The length of a file, if there is one of this name. It isn't opened, so a pipe loses nothing.
+    fn length(&self, path: &Path) -> Option<u64>;
+
+    /// A name that finds the file from any folder.
+    fn full_name(&self, path: &Path) -> io::Result<PathBuf>;
+}
+
+struct Disk;
+
+impl Storage for Disk {
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, u64)> {
+        let file = std::fs::File::open(path)?;
+        let length = file.metadata()?.len();
+        Ok((Box::new(file), length))
+    }
+
+    fn length(&self, path: &Path) -> Option<u64> {
+        path.metadata().ok().filter(|found| !found.is_dir()).map(|found| found.len())
+    }
+
+    fn full_name(&self, path: &Path) -> io::Result<PathBuf> {
+        std::path::absolute(path)
+    }
+}
+
+/// Files in memory, each found by its whole path.
+impl Storage for Vec<(PathBuf, Vec<u8>)> {
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, u64)> {
+        let (_, bytes) =
+            self.iter().find(|(name, _)| name == path).ok_or(io::ErrorKind::NotFound)?;
+        Ok((Box::new(bytes.as_slice()), bytes.len() as u64))
+    }
+
+    fn length(&self, path: &Path) -> Option<u64> {
+        self.open(path).ok().map(|(_, length)| length)
+    }
+
+    fn full_name(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(path.to_owned())
+    }
+}
+
+/// The one way to a show's files. It remembers which were asked for, so that they can be watched
+/// and spared, and it collects the loaders' warnings. Clones share both.
+#[derive(Clone)]
+pub struct Source {
+    storage: Arc<dyn Storage>,
+    log: Arc<Mutex<Log>>,
+}
+
+#[derive(Default)]
+struct Log {
+    named: BTreeSet<PathBuf>,
+    /// A file may be loaded many times, and is warned of once.
+    said: BTreeSet<String>,
+    unsaid: Vec<String>,
+}
+
+impl Source {
+    pub fn disk() -> Self {
+        Self { storage: Arc::new(Disk), log: Arc::default() }
+    }
+
+    pub fn memory(files: Vec<(PathBuf, Vec<u8>)>) -> Self {
+        Self { storage: Arc::new(files), log: Arc::default() }
+    }
+
+    /// The same files, with none named yet and nothing said.
+    pub fn with_new_log(&self) -> Self {
+        Self { storage: self.storage.clone(), log: Arc::default() }
+    }
+
+    pub(super) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.depend_on(path);
+        let read = || {
+            let (content, stated_length) = self.storage.open(path)?;
+            read_to_limit(content, stated_length)
+        };
+        read().with_context(|| format!("can't read {}", path.display()))
+    }
+
+    pub(super) fn read_start(&self, path: &Path, most: u64) -> Result<(Vec<u8>, u64)> {
+        self.depend_on(path);
+        let read = || {
+            let (content, length) = self.storage.open(path)?;
+            let mut bytes = Vec::new();
+            content.take(most).read_to_end(&mut bytes)?;
+            io::Result::Ok((bytes, length))
+        };
+        read().with_context(|| format!("can't read {}", path.display()))
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.length(path).is_some()
+    }
+
+    /// How many bytes a file has, if it is there. A pipe has 0.
+    pub fn length(&self, path: &Path) -> Option<u64> {
+        self.storage.length(path)
+    }
+
+    /// A name that finds the file from any folder.
+    pub fn full_name(&self, path: &Path) -> Result<PathBuf> {
+        Ok(self.storage.full_name(path)?)
+    }
+
+    /// Notes a file that the show names, though it may never be read.
+    pub fn depend_on(&self, path: &Path) {
+        self.log().named.insert(path.to_owned());
+    }
+
+    /// Every file that was asked for, whether or not it could be read.
+    pub fn named(&self) -> BTreeSet<PathBuf> {
+        self.log().named.clone()
+    }
+
+    /// Notes what the user should hear of, though the show can go on.
+    pub fn warn(&self, warning: String) {
+        let mut log = self.log();
+        if log.said.insert(warning.clone()) {
+            log.unsaid.push(warning);
+        }
+    }
+
+    /// The warnings that have come since this was last asked.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.log().unsaid)
+    }
+
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Source").finish_non_exhaustive()
+    }
+}
+
+/// `stated_size` allows a quick refusal, but a pipe or a device states none.
+pub(super) fn read_to_limit(source: impl Read, stated_size: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if stated_size <= MAX_BYTES {
+        bytes.reserve(stated_size as usize);
+        source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    ensure!(stated_size.max(bytes.len() as u64) <= MAX_BYTES, "it is over the limit of 256 MB");
+    Ok(bytes)
+}

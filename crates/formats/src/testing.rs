@@ -1,0 +1,56 @@
+//! The ways that files get saved and damaged, for the loaders' tests.
+
+use anyhow::Result;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::File;
+
+/// A text as different editors and systems would save it. `comment` is the format's own sign.
+pub fn as_people_save_it(text: &str, comment: &str) -> Vec<Vec<u8>> {
+    let utf16 = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        format!("\u{FEFF}{text}"),
+        format!("\n{}", text.replace('\n', " \n\n  ")),
+        text.replace('\n', &format!("\n{comment} 1 2 3, said the café\n")),
+        text.replace(' ', "\t"),
+        text.trim_end().to_owned(),
+        format!("{text}\x1A\0\0"),
+        text.to_lowercase(),
+    ];
+    texts.into_iter().map(String::into_bytes).chain([utf16]).collect()
+}
+
+/// One of `fixtures` with a few bytes overwritten, mostly in its header, and perhaps cut short.
+pub fn damaged(fixtures: Vec<File>) -> impl Strategy<Value = File> {
+    let byte = prop_oneof![any::<u8>(), select(&b"\x00\x01\x7F\x80\xFF-9 \n"[..])];
+    let changes = prop::collection::vec((any::<Index>(), any::<bool>(), byte), 0..6);
+    (select(fixtures), changes, any::<Option<Index>>()).prop_map(|(file, changes, cut)| {
+        let mut bytes = file.bytes().to_vec();
+        let length = bytes.len();
+        for (place, in_header, byte) in changes {
+            bytes[place.index(if in_header { length.min(64) } else { length })] = byte;
+        }
+        bytes.truncate(cut.map_or(length, |cut| cut.index(length)));
+        File::from_bytes(file.path(), bytes)
+    })
+}
+
+pub fn many_cases() -> ProptestConfig {
+    ProptestConfig { cases: 2000, ..mode13h_core::draw::testing::seeded() }
+}
+
+#[track_caller]
+pub fn assert_loads_or_names<T>(file: &File, result: Result<T>) {
+    if let Err(error) = result {
+        let message = format!("{error:#}");
+        assert!(message.starts_with(&*file.path().to_string_lossy()), "{message}");
+    }
+}
+
+#[track_caller]
+pub fn refusal<T>(result: Result<T>) -> String {
+    format!("{:#}", result.err().expect("it should be refused"))
+}

@@ -1,0 +1,42 @@
+//! What all text files share: their encoding, their line ends and their numbered errors.
+
+use anyhow::{Result, ensure};
+
+/// The longest text that an effect takes.
+pub const MAX_BYTES: usize = 1 << 20;
+
+/// Decodes UTF-8, or whatever a byte order mark says, with every line ending in `\n`.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!malformed, "it isn't UTF-8 text; save it as UTF-8");
+    Ok(with_plain_line_ends(&text))
+}
+
+/// Like [`decode`], for formats of ASCII numbers whose names and comments may be in any encoding.
+pub fn decode_loosely(bytes: &[u8]) -> String {
+    with_plain_line_ends(&encoding_rs::UTF_8.decode(bytes).0)
+}
+
+/// DOS text ends at a Ctrl-Z.
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.split('\x1A').next().unwrap_or_default().replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Each line that isn't blank, trimmed, with its number.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_reads_the_same_however_it_was_saved() {
+        let utf16: Vec<u8> = "\u{FEFF}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["é\nb".as_bytes(), "\u{FEFF}é\rb\x1Ajunk".as_bytes(), &utf16] {
+            assert_eq!(decode(bytes).unwrap(), "é\nb");
+        }
+        assert!(decode(b"caf\xE9").unwrap_err().to_string().contains("UTF-8"));
+    }
+}

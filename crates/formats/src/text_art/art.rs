@@ -1,0 +1,90 @@
+//! Text art, kept as the history of each cell, so that any moment can be looked up.
+
+/// One character on a text screen. Its colours are among the first 16 of
+/// [`Palette::bios`](mode13h_core::vga::Palette::bios).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextCell {
+    /// What it shows.
+    pub character: char,
+    /// The colour of the character.
+    pub ink: u8,
+    /// The colour behind it.
+    pub paper: u8,
+    /// Whether the character comes and goes. With iCE colours the paper is bright instead.
+    pub blinks: bool,
+}
+
+impl TextCell {
+    pub(super) const BLANK: Self = Self { character: ' ', ink: 7, paper: 0, blinks: false };
+}
+
+/// A cell is written when so many bytes have arrived.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Imprint {
+    pub place: u32,
+    pub arrived: u32,
+    pub cell: TextCell,
+}
+
+/// From this many bytes on, the art has so many rows. It has none when the screen is cleared.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Growth {
+    pub arrived: u32,
+    pub rows: usize,
+    /// The screen was last cleared when this many bytes had arrived.
+    pub cleared: u32,
+}
+
+/// ANSI art or plain text, as it looks when any number of its bytes have arrived.
+#[derive(Clone, Debug)]
+pub struct TextArt {
+    pub(super) columns: usize,
+    pub(super) bytes: usize,
+    /// These are in order of place, and then of arrival.
+    pub(super) strokes: Vec<Imprint>,
+    pub(super) growth: Vec<Growth>,
+}
+
+impl TextArt {
+    /// Its width in cells.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// Its height in cells, when it is at its tallest.
+    pub fn rows(&self) -> usize {
+        self.growth.iter().map(|growth| growth.rows).max().unwrap_or(0)
+    }
+
+    /// How many bytes a modem would have to send.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Its height in cells when so many bytes have `arrived`.
+    pub fn rows_after(&self, arrived: usize) -> usize {
+        self.growth_after(arrived).map_or(0, |growth| growth.rows)
+    }
+
+    /// What a cell shows when so many bytes have `arrived`. Outside the art it is blank.
+    pub fn cell(&self, column: usize, row: usize, arrived: usize) -> TextCell {
+        let growth = self.growth_after(arrived);
+        let Some(growth) = growth.filter(|growth| column < self.columns && row < growth.rows)
+        else {
+            return TextCell::BLANK;
+        };
+        let place = (row * self.columns + column) as u32;
+        let until = self
+            .strokes
+            .partition_point(|stroke| (stroke.place, stroke.arrived as usize) <= (place, arrived));
+        let last = self.strokes[..until].last();
+        last.filter(|stroke| stroke.place == place && stroke.arrived > growth.cleared)
+            .map_or(TextCell::BLANK, |stroke| stroke.cell)
+    }
+
+    fn growth_after(&self, arrived: usize) -> Option<&Growth> {
+        let until = self.growth.partition_point(|growth| growth.arrived as usize <= arrived);
+        self.growth[..until].last()
+    }
+}

@@ -1,0 +1,189 @@
+//! The part of a DOS terminal that artists used: colours, cursor moves and erasing.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+
+use super::art::{Growth, Imprint, TextArt, TextCell};
+
+const MAX_ROWS: usize = 10_000;
+const MAX_STROKES: usize = 2_000_000;
+const TAB: usize = 8;
+const BRIGHT: u8 = 8;
+/// ANSI counts red, green, blue from the lowest bit, and the PC from the highest.
+const PC_COLORS: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
+
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    column: usize,
+    row: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Pen {
+    ink: u8,
+    paper: u8,
+    is_bold: bool,
+    blinks: bool,
+    is_reversed: bool,
+}
+
+impl Pen {
+    const PLAIN: Self =
+        Self { ink: 7, paper: 0, is_bold: false, blinks: false, is_reversed: false };
+
+    fn set(&mut self, mut codes: impl Iterator<Item = usize>) {
+        while let Some(code) = codes.next() {
+            match code {
+                0 => *self = Self::PLAIN,
+                1 | 22 => self.is_bold = code == 1,
+                5 | 6 | 25 => self.blinks = code != 25,
+                7 | 27 => self.is_reversed = code == 7,
+                30..=37 => self.ink = PC_COLORS[code - 30],
+                39 => self.ink = Self::PLAIN.ink,
+                40..=47 => self.paper = PC_COLORS[code - 40],
+                49 => self.paper = Self::PLAIN.paper,
+                90..=97 => self.ink = PC_COLORS[code - 90] | BRIGHT,
+                100..=107 => self.paper = PC_COLORS[code - 100] | BRIGHT,
+                // The numbers of a colour that a PC lacks must not be taken for codes.
+                38 | 48 => {
+                    let numbers = if codes.next() == Some(2) { 3 } else { 1 };
+                    codes.nth(numbers - 1);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+pub struct Console {
+    art: TextArt,
+    now: Growth,
+    cursor: Cursor,
+    saved: Cursor,
+    pen: Pen,
+    has_ice_colors: bool,
+    /// Plain text was read in viewers, where a full line and its line end make one row, not two.
+    is_plain: bool,
+}
+
+impl Console {
+    pub fn new(columns: usize, has_ice_colors: bool, is_plain: bool) -> Self {
+        Self {
+            art: TextArt { columns, bytes: 0, strokes: Vec::new(), growth: Vec::new() },
+            now: Growth { arrived: 0, rows: 0, cleared: 0 },
+            cursor: Cursor::default(),
+            saved: Cursor::default(),
+            pen: Pen::PLAIN,
+            has_ice_colors,
+            is_plain,
+        }
+    }
+
+    pub fn print(mut self, text: &str) -> Result<TextArt> {
+        let mut sequence: Option<String> = None;
+        for character in text.chars() {
+            self.now.arrived += 1;
+            match (sequence.take(), character) {
+                (_, '\x1B') => sequence = Some(String::new()),
+                (Some(begun), '[') if begun.is_empty() => sequence = Some("[".into()),
+                (Some(mut begun), ' '..='?') if !begun.is_empty() => {
+                    begun.push(character);
+                    sequence = Some(begun);
+                }
+                (Some(begun), '@'..='~') if !begun.is_empty() => {
+                    self.obey(&begun[1..], character)?
+                }
+                _ => self.type_out(character)?,
+            }
+        }
+        self.art.bytes = self.now.arrived as usize;
+        self.art.strokes.sort_by_key(|stroke| stroke.place);
+        Ok(self.art)
+    }
+
+    fn type_out(&mut self, character: char) -> Result<()> {
+        let columns = self.art.columns;
+        match character {
+            '\r' => self.cursor.column = 0,
+            '\n' => self.new_line(),
+            '\t' => self.cursor.column = ((self.cursor.column / TAB + 1) * TAB).min(columns),
+            _ => {
+                if self.cursor.column >= columns {
+                    self.new_line();
+                }
+                let column = self.cursor.column;
+                self.write(
+                    column..column + 1,
+                    if character.is_control() { ' ' } else { character },
+                )?;
+                self.cursor.column += 1;
+                if self.cursor.column == columns && !self.is_plain {
+                    self.new_line();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn new_line(&mut self) {
+        self.cursor = Cursor { column: 0, row: self.cursor.row + 1 };
+    }
+
+    fn obey(&mut self, numbers: &str, command: char) -> Result<()> {
+        let read = |digits: &str| {
+            let digits = digits.chars().filter_map(|digit| digit.to_digit(10));
+            digits.fold(0, |number, digit| (number * 10 + digit as usize).min(MAX_ROWS + 1))
+        };
+        let nth = |place: usize| numbers.split(';').nth(place).map_or(0, read);
+        let (Cursor { column, row }, columns) = (self.cursor, self.art.columns);
+        let steps = nth(0).max(1);
+        match command {
+            'A' => self.cursor.row = row.saturating_sub(steps),
+            'B' => self.cursor.row = row.saturating_add(steps).min(MAX_ROWS),
+            'C' => self.cursor.column = (column + steps).min(columns),
+            'D' => self.cursor.column = column.saturating_sub(steps),
+            'G' => self.cursor.column = steps.min(columns) - 1,
+            'H' | 'f' => {
+                self.cursor = Cursor { column: nth(1).clamp(1, columns) - 1, row: steps - 1 }
+            }
+            'J' if nth(0) == 2 => {
+                self.cursor = Cursor::default();
+                self.now = Growth { rows: 0, cleared: self.now.arrived, ..self.now };
+                self.art.growth.push(self.now);
+            }
+            'K' => {
+                let (from, to) = (column.min(columns), (column + 1).min(columns));
+                self.write([from..columns, 0..to, 0..columns][nth(0).min(2)].clone(), ' ')?;
+            }
+            'h' | 'l' if numbers == "?33" => self.has_ice_colors = command == 'h',
+            'm' => self.pen.set(numbers.split(';').map(read)),
+            's' => self.saved = self.cursor,
+            'u' => self.cursor = self.saved,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, columns: Range<usize>, character: char) -> Result<()> {
+        let (pen, row) = (self.pen, self.cursor.row);
+        ensure!(row < MAX_ROWS, "it is over the limit of 10,000 rows");
+        ensure!(self.art.strokes.len() < MAX_STROKES, "it writes over 2 million cells");
+        let (ink, paper) =
+            if pen.is_reversed { (pen.paper, pen.ink) } else { (pen.ink, pen.paper) };
+        let cell = TextCell {
+            character,
+            ink: ink | (BRIGHT * u8::from(pen.is_bold)),
+            paper: paper | (BRIGHT * u8::from(pen.blinks && self.has_ice_colors)),
+            blinks: pen.blinks && !self.has_ice_colors,
+        };
+        let (start, arrived) = (row * self.art.columns, self.now.arrived);
+        let stroke = |column| Imprint { place: (start + column) as u32, arrived, cell };
+        self.art.strokes.extend(columns.map(stroke));
+        if row >= self.now.rows {
+            self.now.rows = row + 1;
+            self.art.growth.push(self.now);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,220 @@
+//! Formats that people have and that we don't read. Each is refused by name, with a way forward.
+
+use anyhow::{Result, bail};
+
+use super::File;
+
+const TO_PICTURE: &str = "convert it to PNG or JPEG";
+const TO_DRAWING: &str = "export it as SVG or PNG";
+const TO_EXPORT: &str = "export it as PNG or GIF";
+const TO_ANIMATION: &str = "convert it to an animated GIF or WebP, or its sound to MP3";
+const TO_MODEL: &str = "export it as glTF, OBJ or STL";
+const TO_FONT: &str = "convert it to TrueType or OpenType";
+const TO_BITMAP_FONT: &str = "convert it to BDF or PSF";
+const TO_RECORDING: &str = "convert it to Ogg Vorbis, MP3, FLAC or WAV";
+const TO_MODULE: &str = "convert it to IT, XM or WAV with a tracker such as OpenMPT";
+const TO_PALETTE: &str = "export it as ASE, ACT or a GIMP palette";
+
+/// How a format is known.
+#[derive(Clone, Copy)]
+enum Sign {
+    /// It begins with one of these.
+    Starts(&'static [&'static [u8]]),
+    /// It has these bytes at this offset.
+    At(usize, &'static [u8]),
+    /// It is an ISO media file that lists one of these brands.
+    Brands(&'static [&'static [u8; 4]]),
+    /// It has one of these extensions. This is for formats with no signature of their own.
+    Named(&'static [&'static str]),
+    /// The function says so.
+    Test(fn(&File) -> bool),
+}
+
+use Sign::{At, Brands, Named, Starts, Test};
+
+/// Each row has a sign, what such files are called, and the advice. The first match counts.
+const FORMATS: &[(Sign, &str, &str)] = &[
+    (Brands(&[b"avif", b"avis"]), "AVIF pictures", TO_PICTURE),
+    (Brands(&[b"heic", b"heix", b"hevc", b"mif1", b"msf1"]), "HEIC pictures", TO_PICTURE),
+    (Starts(&[b"\0\0\0\x0CJXL "]), "JPEG XL pictures", TO_PICTURE),
+    (Test(is_bare_jpeg_xl), "JPEG XL pictures", TO_PICTURE),
+    (Starts(&[b"\0\0\0\x0CjP  ", b"\xFF\x4F\xFF\x51"]), "JPEG 2000 pictures", TO_PICTURE),
+    (Named(&["arw", "cr2", "cr3", "dng", "nef", "orf", "raf", "rw2"]), "camera raws", TO_PICTURE),
+    (Starts(&[b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"]), "TIFF pictures", TO_PICTURE),
+    (Starts(&[b"qoif"]), "QOI pictures", TO_PICTURE),
+    (Starts(&[b"DDS |"]), "DDS textures", TO_PICTURE),
+    (Starts(&[b"v/1\x01"]), "OpenEXR pictures", TO_PICTURE),
+    (Starts(&[b"#?RADIANCE"]), "Radiance HDR pictures", TO_PICTURE),
+    (Test(is_netpbm), "Netpbm pictures", TO_PICTURE),
+    (Test(is_icon), "ICO and ICNS icons", TO_PICTURE),
+    (Starts(&[b"8BPS"]), "Photoshop PSD files", TO_EXPORT),
+    (Starts(&[b"gimp xcf"]), "GIMP XCF files", TO_EXPORT),
+    (Named(&["kra", "ora"]), "Krita and OpenRaster files", TO_EXPORT),
+    (Test(is_aseprite), "Aseprite files", TO_EXPORT),
+    (Starts(&[b"%PDF-"]), "PDF files", TO_DRAWING),
+    (Starts(&[b"%!PS", b"\xC5\xD0\xD3\xC6"]), "PostScript and EPS files", TO_DRAWING),
+    (Test(is_mp4_video), "MP4 and QuickTime videos", TO_ANIMATION),
+    (Starts(&[b"\x1A\x45\xDF\xA3"]), "WebM and Matroska videos", TO_ANIMATION),
+    (At(8, b"AVI LIST"), "AVI videos", TO_ANIMATION),
+    (Starts(&[b"FLV\x01"]), "Flash videos", TO_ANIMATION),
+    (Named(&["wmv"]), "Windows Media videos", TO_ANIMATION),
+    (Starts(&[b"\x30\x26\xB2\x75\x8E\x66"]), "WMA and Windows Media files", TO_RECORDING),
+    (At(28, b"\x80theora"), "Theora videos", TO_ANIMATION),
+    (Named(&["mpg", "mpeg", "mts", "m2ts", "vob"]), "MPEG videos", TO_ANIMATION),
+    (Named(&["fli", "flc"]), "FLI and FLC animations", TO_ANIMATION),
+    (Starts(&[b"ply\n", b"ply\r"]), "PLY models", TO_MODEL),
+    (Test(is_3ds), "3DS models", TO_MODEL),
+    (Starts(&[b"Kaydara FBX", b"; FBX "]), "FBX models", TO_MODEL),
+    (Named(&["blend", "blend1"]), "Blender files", TO_MODEL),
+    (Named(&["dae"]), "COLLADA models", TO_MODEL),
+    (Named(&["usd", "usda", "usdc", "usdz"]), "USD models", TO_MODEL),
+    (Named(&["3mf"]), "3MF models", TO_MODEL),
+    (Starts(&[b"ISO-10303-21"]), "STEP models", TO_MODEL),
+    (Starts(&[b"#VRML "]), "VRML models", TO_MODEL),
+    (Starts(&[b"VOX \x96\0", b"VOX \xC8\0"]), "MagicaVoxel models", TO_MODEL),
+    (Starts(&[b"wOFF"]), "WOFF fonts", TO_FONT),
+    (Starts(&[b"wOF2"]), "WOFF2 fonts", TO_FONT),
+    (Named(&["pfb"]), "Type 1 fonts", TO_FONT),
+    (Named(&["otb"]), "OTB fonts", TO_BITMAP_FONT),
+    (Starts(&[b"\x01fcp"]), "PCF fonts", TO_BITMAP_FONT),
+    (Test(is_windows_font), "Windows FON fonts", TO_BITMAP_FONT),
+    (At(28, b"OpusHead"), "Opus recordings", TO_RECORDING),
+    (Starts(&[b"MThd\0\0\0\x06"]), "MIDI files", TO_RECORDING),
+    (At(8, b"RMIDdata"), "MIDI files", TO_RECORDING),
+    (At(28, b"Speex   "), "Speex recordings", TO_RECORDING),
+    (Named(&["ape"]), "Monkey's Audio recordings", TO_RECORDING),
+    (Named(&["wv"]), "WavPack recordings", TO_RECORDING),
+    (Named(&["mpc"]), "Musepack recordings", TO_RECORDING),
+    (Named(&["ac3", "eac3"]), "AC-3 recordings", TO_RECORDING),
+    (Starts(&[b"caff\0\x01"]), "CAF recordings", TO_RECORDING),
+    (Starts(&[b"#!AMR"]), "AMR recordings", TO_RECORDING),
+    (Starts(&[b".snd\0\0"]), "Sun AU recordings", TO_RECORDING),
+    (Starts(&[b"Creative Voice File\x1A"]), "VOC recordings", TO_RECORDING),
+    (Named(&["sid", "nsf", "spc", "vgm", "vgz"]), "SID, NSF, SPC and VGM tunes", TO_RECORDING),
+    (
+        Named(&["669", "med", "mo3", "mtm", "okt", "stm"]),
+        "669, MED, MO3, MTM, OKT and STM modules",
+        TO_MODULE,
+    ),
+    (Named(&["aco"]), "Photoshop ACO swatches", TO_PALETTE),
+    (Named(&["kpl", "swatches"]), "Krita and Procreate palettes", TO_PALETTE),
+    (Named(&["doc", "docx", "odt", "rtf"]), "word processors' files", "save it as plain text"),
+    (Starts(&[b"PK\x03\x04", b"7z\xBC\xAF", b"Rar!\x1A"]), "archives", "unpack it first"),
+];
+
+/// Fails if the file, of which the start is enough, is in one of these formats.
+pub fn refuse(file: &File) -> Result<()> {
+    file.parse(|_| match FORMATS.iter().find(|(sign, ..)| sign.marks(file)) {
+        Some((_, name, advice)) => bail!("{name} can't be read; {advice}"),
+        None => Ok(()),
+    })
+}
+
+/// Whether it is an ISO media file, such as an MP4, and not one of the pictures that are built alike.
+pub fn is_film(file: &File) -> bool {
+    let is_picture =
+        |(sign, _, advice): &(Sign, &str, &str)| *advice == TO_PICTURE && sign.marks(file);
+    !brands(file.bytes()).is_empty() && !FORMATS.iter().any(is_picture)
+}
+
+impl Sign {
+    fn marks(self, file: &File) -> bool {
+        let bytes = file.bytes();
+        match self {
+            Starts(marks) => marks.iter().any(|mark| bytes.starts_with(mark)),
+            At(offset, mark) => bytes.get(offset..).is_some_and(|rest| rest.starts_with(mark)),
+            Brands(wanted) => brands(bytes).iter().any(|brand| wanted.contains(&brand)),
+            Named(extensions) => extensions.contains(&file.extension().as_str()),
+            Test(test) => test(file),
+        }
+    }
+}
+
+/// An ISO media file opens with an `ftyp` box, which lists the standards that it keeps to.
+fn brands(bytes: &[u8]) -> &[[u8; 4]] {
+    match bytes {
+        [0, 0, 0, length, b'f', b't', b'y', b'p', ..] => {
+            bytes.get(8..usize::from(*length)).unwrap_or_default().as_chunks().0
+        }
+        _ => &[],
+    }
+}
+
+/// Sound alone comes in the same container, and says so by its brand or its name.
+fn is_mp4_video(file: &File) -> bool {
+    let is_sound = Brands(&[b"M4A ", b"M4B "]).marks(file) || Named(&["m4a", "m4b"]).marks(file);
+    let is_container = !brands(file.bytes()).is_empty() || Named(&["mov"]).marks(file);
+    is_container && !is_sound
+}
+
+// The signatures below are so short that a raw palette or font could have one by chance, so each
+// needs a second sign.
+
+fn is_bare_jpeg_xl(file: &File) -> bool {
+    Starts(&[b"\xFF\x0A"]).marks(file) && Named(&["jxl"]).marks(file)
+}
+
+fn is_netpbm(file: &File) -> bool {
+    Starts(&[b"P"]).marks(file) && Named(&["pbm", "pgm", "ppm", "pnm", "pam"]).marks(file)
+}
+
+fn is_icon(file: &File) -> bool {
+    Starts(&[b"\0\0\x01\0", b"icns"]).marks(file) && Named(&["ico", "icns"]).marks(file)
+}
+
+fn is_aseprite(file: &File) -> bool {
+    At(4, b"\xE0\xA5").marks(file) && Named(&["ase", "aseprite"]).marks(file)
+}
+
+fn is_3ds(file: &File) -> bool {
+    Starts(&[b"MM"]).marks(file) && Named(&["3ds"]).marks(file)
+}
+
+fn is_windows_font(file: &File) -> bool {
+    Starts(&[b"MZ"]).marks(file) && Named(&["fon"]).marks(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::refusal;
+
+    fn verdict(name: &str, start: &[u8]) -> Result<()> {
+        refuse(&File::from_bytes(name, start.to_vec()))
+    }
+
+    #[test]
+    fn a_refusal_names_the_file_the_format_and_the_cure() {
+        assert_eq!(
+            refusal(verdict("a.jpg", b"\0\0\0\x14ftypheic\0\0\0\0mif1")),
+            "a.jpg: HEIC pictures can't be read; convert it to PNG or JPEG"
+        );
+        let cases: [(&str, &[u8], &str); 7] = [
+            ("a", b"\0\0\0\x18ftypmif1\0\0\0\0mif1avif", "AVIF"),
+            ("a.mp4", b"\0\0\0\x10ftypisom\0\0\0\0", "MP4"),
+            ("A.JXL", b"\xFF\x0A", "JPEG XL"),
+            ("a.dng", b"II*\0", "camera"),
+            ("a.ase", b"\xD2\0\0\0\xE0\xA5", "Aseprite"),
+            ("a.obj", b"ply\r\nformat ascii", "PLY"),
+            ("a.blend", b"\x1F\x8B\x08", "Blender"),
+        ];
+        for (name, start, format) in cases {
+            assert!(refusal(verdict(name, start)).contains(format), "{name}");
+        }
+    }
+
+    #[test]
+    fn files_that_we_read_pass_though_they_look_like_others() {
+        let cases: [(&str, &[u8]); 6] = [
+            ("a.m4a", b"\0\0\0\x10ftypisom\0\0\0\0"),
+            ("song", b"\0\0\0\x10ftypM4A \0\0\0\0"),
+            ("a.ase", b"ASEF\0\x01\0\0"),
+            ("a.pal", b"\xFF\x0A\0\0\xE0\xA5"),
+            ("a.pbm", b"FORM\0\0\0\0PBM "),
+            ("a.heic", b"\xFF\xD8\xFF\xE0"),
+        ];
+        for (name, start) in cases {
+            assert!(verdict(name, start).is_ok(), "{name}");
+        }
+    }
+}

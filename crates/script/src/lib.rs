@@ -1,0 +1,32 @@
+//! The language of values that move: keys, formulas and the music's signals.
+//!
+//! ```text
+//! 0: -60, 1.5: 64 bounce
+//! (0: 0, 4 bars: 360 smooth) + 10 * sin(t) * bass
+//! ```
+//!
+//! A [`Motion`] is one number for each [`Moment`], and a [`Field`] is one for each pixel too. Both
+//! are pure functions of the time and the tune.
+
+mod arithmetic;
+mod easing;
+mod expression;
+mod field;
+mod functions;
+mod keys;
+mod moment;
+mod parser;
+mod percent;
+mod scanner;
+#[cfg(test)]
+mod tests;
+mod when;
+
+pub use easing::Easing;
+pub use expression::Motion;
+pub use field::Field;
+pub use moment::Moment;
+pub use parser::needs_notes;
+pub use percent::replace_percentages;
+pub use scanner::ParseError;
+pub use when::When;

@@ -1,0 +1,63 @@
+//! The instant at which a value is worked out, and the signals that it can follow.
+
+use mode13h_audio::{Band, Soundtrack};
+use mode13h_core::math::{self, Time};
+
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub soundtrack: &'a Soundtrack,
+    /// The show time from which keys and `t` count.
+    pub began: Time,
+    /// How long after that `end` is.
+    pub stay: Time,
+    /// The show time.
+    pub now: Time,
+}
+
+/// Something that the clock or the music says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Signal {
+    Seconds,
+    Beat,
+    Loudness(Band),
+    Pulse,
+    Channel,
+    Instrument,
+}
+
+impl Signal {
+    pub const NAMES: [(&str, Self); 9] = [
+        ("t", Self::Seconds),
+        ("beat", Self::Beat),
+        ("level", Self::Loudness(Band::Level)),
+        ("bass", Self::Loudness(Band::Bass)),
+        ("mid", Self::Loudness(Band::Mid)),
+        ("treble", Self::Loudness(Band::Treble)),
+        ("pulse", Self::Pulse),
+        ("channel", Self::Channel),
+        ("instrument", Self::Instrument),
+    ];
+
+    pub fn takes_a_number(self) -> bool {
+        matches!(self, Self::Pulse | Self::Channel | Self::Instrument)
+    }
+}
+
+impl Moment<'_> {
+    pub fn seconds(&self) -> f64 {
+        (self.now - self.began).seconds()
+    }
+
+    /// `number` matters only to a signal that takes one.
+    pub fn read(&self, signal: Signal, number: f64) -> f64 {
+        let Self { soundtrack, now, .. } = *self;
+        match signal {
+            Signal::Seconds => self.seconds(),
+            Signal::Beat => soundtrack.beat_at(now),
+            Signal::Loudness(band) => soundtrack.loudness(band, now).into(),
+            Signal::Pulse => math::pulse(soundtrack.beat_at(now), number).into(),
+            Signal::Channel => soundtrack.channel_struck(number as usize, now).into(),
+            Signal::Instrument => soundtrack.instrument_struck(number as usize, now).into(),
+        }
+    }
+}

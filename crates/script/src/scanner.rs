@@ -1,0 +1,129 @@
+//! Takes numbers, words and signs from the front of a text, and points at what is wrong.
+
+use std::fmt;
+
+use anyhow::{Error, Result, ensure};
+use mode13h_formats::error::UsageError;
+use mode13h_formats::parse::number;
+
+/// The longest text, in characters.
+pub const LONGEST: usize = 4000;
+/// How many characters are quoted on either side of a slip.
+const QUOTED: usize = 30;
+
+/// A mistake in a moving value, and its place in the string.
+#[derive(Debug)]
+pub struct ParseError {
+    /// How many characters come before it.
+    pub offset: usize,
+    /// Its line in the string, and its place in that line. Both count from 0.
+    pub line: usize,
+    pub column: usize,
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "at character {}", self.offset + 1)
+    }
+}
+
+/// A place in a text. It never rests on white space.
+#[derive(Clone, Copy)]
+pub struct Scanner<'a> {
+    text: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Result<Self> {
+        let too_long =
+            || UsageError::error(format!("it is over the limit of {LONGEST} characters"));
+        ensure!(text.chars().nth(LONGEST).is_none(), too_long());
+        Ok(Self { text, rest: text.trim_start() })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// Whether nothing but white space comes between the last line break and here.
+    pub fn starts_a_line(&self) -> bool {
+        let before = self.before();
+        before[before.trim_end().len()..].contains('\n')
+    }
+
+    pub fn is_at(&self, sign: &str) -> bool {
+        self.rest.starts_with(sign)
+    }
+
+    /// Whether a `%` touches the number before it and nothing after, and so isn't a remainder.
+    pub fn is_at_percent_sign(&self) -> bool {
+        let is_operand = |character: char| character.is_alphanumeric() || "(.".contains(character);
+        let touches = !self.before().ends_with(char::is_whitespace);
+        touches && self.rest.strip_prefix('%').is_some_and(|after| !after.starts_with(is_operand))
+    }
+
+    pub fn is_at_word(&self) -> bool {
+        self.rest.starts_with(char::is_alphabetic)
+    }
+
+    pub fn eat(&mut self, sign: &str) -> bool {
+        self.is_at(sign) && !self.take(sign.len()).is_empty()
+    }
+
+    pub fn eat_word(&mut self, expected: &str) -> bool {
+        let mut ahead = *self;
+        let is_next = ahead.word().is_some_and(|word| word.eq_ignore_ascii_case(expected));
+        *self = if is_next { ahead } else { *self };
+        is_next
+    }
+
+    pub fn word(&mut self) -> Option<&'a str> {
+        let after = self.rest.trim_start_matches(char::is_alphanumeric);
+        self.is_at_word().then(|| self.take(self.rest.len() - after.len()))
+    }
+
+    /// A number without a sign, such as `12`, `.5` or `1e-3`.
+    pub fn number(&mut self) -> Option<f64> {
+        let is_digit = |character: char| character.is_ascii_digit();
+        let after =
+            self.rest.trim_start_matches(|character| is_digit(character) || character == '.');
+        let exponent =
+            after.strip_prefix(['e', 'E']).map(|e| e.strip_prefix(['+', '-']).unwrap_or(e));
+        let after = match exponent {
+            Some(digits) if digits.starts_with(is_digit) => digits.trim_start_matches(is_digit),
+            _ => after,
+        };
+        let length = self.rest.len() - after.len();
+        self.rest[..length].parse().ok().inspect(|_| _ = self.take(length))
+    }
+
+    /// An error that quotes the text, with a mark under this place.
+    pub fn slip(&self, problem: impl fmt::Display) -> Error {
+        let flat = |character: char| if character.is_whitespace() { ' ' } else { character };
+        let offset = self.before().chars().count();
+        let hidden = offset.saturating_sub(QUOTED);
+        let near: String = self.text.chars().map(flat).take(offset + QUOTED).skip(hidden).collect();
+        let mark = " ".repeat(offset - hidden);
+        let beside: String =
+            self.text.chars().take(offset + 2).skip(offset.saturating_sub(2)).collect();
+        let cure = if number::has_comma(&beside) { number::COMMA_CURE } else { "" };
+        let line = self.before().matches('\n').count();
+        let column = self.before().chars().rev().take_while(|&character| character != '\n').count();
+        UsageError::error(format!("{problem}\n  {near}\n  {mark}^{cure}")).context(ParseError {
+            offset,
+            line,
+            column,
+        })
+    }
+
+    fn before(&self) -> &'a str {
+        &self.text[..self.text.len() - self.rest.len()]
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest.trim_start();
+        taken
+    }
+}

@@ -1,0 +1,67 @@
+//! A GIF on the disk, which appears only when it is whole.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use mode13h_core::vga::Screen;
+use mode13h_engine::output::gif::SHORTEST_DELAY;
+use mode13h_engine::output::{Canvas, Delays, GifStream};
+
+use super::Recorder;
+use super::atomic_file::{AtomicFile, Target, cant_write};
+
+pub struct Gif {
+    path: PathBuf,
+    canvas: Canvas,
+    delays: Delays,
+    stream: Option<GifStream<BufWriter<File>>>,
+    draft: AtomicFile,
+}
+
+impl Gif {
+    pub const MAX_FPS: u32 = 100 / SHORTEST_DELAY as u32;
+
+    /// A file for this many frames, which together last `seconds`.
+    pub fn start(target: &Target, canvas: Canvas, frames: u64, seconds: f64) -> Result<Self> {
+        Ok(Self {
+            path: target.path.clone(),
+            canvas,
+            delays: Delays::new(frames, seconds),
+            stream: None,
+            draft: AtomicFile::of(target).with_context(|| cant_write(&target.path))?,
+        })
+    }
+
+    fn add(&mut self, screen: &Screen) -> Result<()> {
+        if let Some(stream) = &mut self.stream {
+            return stream.add(screen);
+        }
+        let file = BufWriter::with_capacity(1 << 16, self.draft.file().try_clone()?);
+        self.stream = Some(GifStream::begin(file, self.canvas, self.delays, screen)?);
+        Ok(())
+    }
+
+    fn end(self) -> Result<u64> {
+        let file = self.stream.context("there are no frames")?.end()?;
+        file.into_inner().map_err(|error| error.into_error())?;
+        Ok(self.draft.publish()?)
+    }
+}
+
+impl Recorder for Gif {
+    fn record(&mut self, screen: &Screen) -> Result<()> {
+        self.add(screen).map_err(|error| blame(&self.path, &error))
+    }
+
+    fn finish(self: Box<Self>) -> Result<u64> {
+        let path = self.path.clone();
+        self.end().map_err(|error| blame(&path, &error))
+    }
+}
+
+/// The encoder's errors repeat their causes' words, so only the last is kept.
+fn blame(path: &Path, error: &anyhow::Error) -> anyhow::Error {
+    anyhow!("{}: {}", cant_write(path), error.root_cause())
+}

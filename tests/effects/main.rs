@@ -1,0 +1,31 @@
+//! Tests of the whole catalogue. A new effect is tested by being listed.
+
+use mode13h::Renderer;
+use mode13h::vga::Screen;
+
+use mode13h::effects::CATALOGUE;
+
+mod animation;
+mod flashes;
+mod gallery;
+mod lessons;
+mod motion;
+mod parcel;
+mod pinned;
+mod reference;
+mod rules;
+mod session;
+
+fn renderer(effect: &str, more: &[&str]) -> Renderer {
+    let arguments = ["--effect", effect].into_iter().chain(more.iter().copied());
+    Renderer::new(&CATALOGUE, arguments)
+        .unwrap_or_else(|error| panic!("{effect} {more:?}: {error:#}"))
+}
+
+fn frame(renderer: &mut Renderer, seconds: f64) -> Screen {
+    renderer.frame_at(seconds).unwrap().clone()
+}
+
+fn changed_pixels(a: &Screen, b: &Screen) -> usize {
+    a.colors().zip(b.colors()).filter(|(a, b)| a != b).count()
+}
