@@ -1,26 +1,7 @@
 //! Merging six full-screen layers in mid-transition, with every palette changing each frame.
 
-// The compositor is private to the library, so its source is compiled in here too.
-#[path = "../src/reel/stage/compositor.rs"]
-#[allow(dead_code)]
-mod compositor;
-#[path = "../src/reel/stage/sheet.rs"]
-#[allow(dead_code)]
-mod sheet;
-#[path = "../src/vga/tint.rs"]
-#[allow(dead_code)]
-mod tint;
-
-mod vga {
-    pub use mode13h::vga::*;
-
-    pub use crate::tint::Tint;
-}
-
-use compositor::Compositor;
-use mode13h::draw;
 use mode13h::vga::{Page, Palette, Screen, Shades};
-use sheet::LayerBuffer;
+use mode13h_engine::reel::{Compositor, LayerBuffer};
 
 #[divan::bench(sample_count = 2000)]
 fn six_layers_in_transition(bencher: divan::Bencher) {

@@ -1,13 +1,9 @@
 //! What moving values and formulas cost, each beside the same show without them.
 
-#[path = "../effects/mod.rs"]
-#[allow(unused_imports, dead_code)]
-mod effects;
-
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use mode13h::Renderer;
+use mode13h::{Renderer, effects};
 
 const FPS: f64 = 60.0;
 /// Each frame counts at its quickest, which leaves out the time that other programs took.

@@ -9,8 +9,6 @@ use mode13h::formats::FileKind;
 
 mod primer;
 mod shared;
-#[cfg(test)]
-mod tests;
 
 mod adventure;
 mod ansi;
@@ -59,6 +57,7 @@ macro_rules! with_sources {
     };
 }
 
+/// Our effects, the show, the templates and the lessons.
 pub const CATALOGUE: Catalogue = Catalogue::new(&with_sources![
     // Space steps through them in this order.
     fire::EFFECT,

@@ -4,36 +4,22 @@
 //! gives it a window, a command line and exports. A [`Renderer`] gives its frames without a window,
 //! and a [`Session`] plays it inside another program. Only the last of these builds for WebAssembly.
 //!
-//! Whatever these docs show keeps working in later releases. What is hidden from them is there for
-//! the project's own tests and pages, and may change.
-
-// Much of what the desktop calls has no caller there.
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+//! With `default-features = false` it has only the machine, the player, and the light file formats.
+//! The features are `effects`, `speaker`, `svg`, `gltf`, `outline-fonts` and `recordings`.
 
 #[cfg(not(target_family = "wasm"))]
 mod cli;
-pub mod draw;
-pub mod effect;
-mod fault;
-pub mod formats;
-pub mod math;
-mod motion;
-mod music;
+#[cfg(not(target_family = "wasm"))]
 mod output;
+#[cfg(not(target_family = "wasm"))]
 mod player;
-mod reel;
-pub mod scene;
-mod typed;
-pub mod vga;
-mod viewer;
 
 #[cfg(not(target_family = "wasm"))]
 pub use cli::{Renderer, run};
-pub use fault::{Fault, Place};
-pub use player::Request;
-#[cfg(target_family = "wasm")]
-#[doc(hidden)]
-pub use player::browser;
-pub use player::embed::{Parcel, Session, Show};
-pub use viewer::{Event, Press};
-pub use {anyhow, glam, rand};
+#[cfg(feature = "effects")]
+pub use mode13h_effects as effects;
+pub use mode13h_engine::player::Request;
+pub use mode13h_engine::player::embed::{Parcel, Session, Show};
+pub use mode13h_engine::viewer::{Event, Press};
+pub use mode13h_engine::{anyhow, draw, effect, formats, glam, math, rand, scene, vga};
+pub use mode13h_formats::error::{Fault, Place};

@@ -12,34 +12,10 @@
 mod inputs;
 mod workloads;
 
-// The scaler is private to the library, so its source is compiled in here too.
-#[path = "../../src/output/canvas.rs"]
-#[allow(dead_code, unused_imports)]
-mod canvas;
-#[path = "../../src/output/damage.rs"]
-#[allow(dead_code, unused_imports)]
-mod damage;
-#[path = "../../src/output/scaler/mod.rs"]
-#[allow(dead_code, unused_imports)]
-mod scaler;
-#[path = "../../src/output/surround.rs"]
-#[allow(dead_code)]
-mod surround;
-#[path = "../../src/vga/viewport.rs"]
-#[allow(dead_code)]
-mod viewport;
-
-mod vga {
-    pub use mode13h::vga::*;
-
-    pub use crate::viewport::Viewport;
-}
-
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 #[allow(unused_imports)]
-use canvas::{Canvas, Sizing};
 use workloads::{Target, Workload};
 
 const TURN: Duration = Duration::from_millis(5);

@@ -5,14 +5,13 @@
 
 use std::hint::black_box;
 
-use mode13h::draw::{self, Blit, DepthBuffer, Paint, Sprite, Texture, Vertex};
+use mode13h::draw::{self, Blit, DepthBuffer, Paint, Sprite, Texture};
 use mode13h::glam::{Affine2, IVec2, UVec2, Vec2, ivec2, uvec2};
 use mode13h::vga::{HEIGHT, Page, Screen, WIDTH};
 
-use crate::canvas::Canvas;
-use crate::damage::Damage;
 use crate::inputs::{self, Dice, Vertex, pattern};
-use crate::scaler::{AlignedPixels, Scaler};
+use mode13h_engine::output::scaler::{AlignedPixels, Scaler};
+use mode13h_engine::output::{Canvas, Damage, Sizing};
 
 #[derive(Default)]
 pub struct Target {
@@ -104,8 +103,10 @@ fn shaded_triangles() -> [Workload; 4] {
     ]
 }
 
-fn corner(vertex: Vertex) -> Vertex {
-    Vertex::new(vertex.at.as_vec2()).uv(vertex.texel.as_vec2() / 128.0).shade(vertex.shade.into())
+fn corner(vertex: Vertex) -> draw::Vertex {
+    draw::Vertex::new(vertex.at.as_vec2())
+        .uv(vertex.texel.as_vec2() / 128.0)
+        .shade(vertex.shade.into())
 }
 
 /// Balls in eight hues, some partly off the page: masked, and through a blend table.
@@ -156,7 +157,7 @@ fn rotozoom() -> Workload {
 /// two of the page's is blended. Those are taken from the page before hashing.
 fn present(name: &'static str, size: UVec2, expected: u32) -> Workload {
     let screen = Screen { page: Page::from_fn(pattern), palette: inputs::palette() };
-    let mut scaler = Scaler::new(Canvas { picture: size, ..crate::Sizing::default().fit(size) });
+    let mut scaler = Scaler::new(Canvas { picture: size, ..Sizing::default().fit(size) });
     let [width, height] = size.as_usizevec2().to_array();
     let mut pixels = AlignedPixels::default();
     scaler.scale(&screen, &Damage::WHOLE, pixels.first(width * height));

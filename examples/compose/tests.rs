@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use xmrs::prelude::Module;
-use xmrsplayer::prelude::XmrsPlayer;
+use mode13h::effects::CATALOGUE;
+use mode13h::{Renderer, Session, Show};
 
 use super::{MODULE, SCORE, compose};
 
@@ -13,13 +13,16 @@ const BAR: usize = RATE * 192 / 100;
 
 /// The left and right channels, from -1 to 1, once through.
 fn played(score: &str) -> [Vec<f64>; 2] {
-    let module = Module::load_xm(&compose(score).unwrap()).unwrap();
-    let mut player = XmrsPlayer::new(&module, RATE as u32, 0);
-    let length = (player.duration_seconds() * RATE as f64).round() as usize;
-    let samples = std::iter::from_fn(|| player.sample(true)).take(length);
-    let (left, right) = samples
-        .map(|(left, right)| (f64::from(left) / 32768.0, f64::from(right) / 32768.0))
-        .unzip();
+    let folder = tempfile::tempdir().unwrap();
+    let (path, module) = (folder.path().join("a.xm"), compose(score).unwrap());
+    std::fs::write(&path, &module).unwrap();
+    let seconds = Renderer::new(&CATALOGUE, [&path]).unwrap().lap_seconds();
+    let show = Show::new(&CATALOGUE).with_files([("a.xm".into(), module)]);
+    let show = show.with_flag("effect", "fill").unwrap().with_flag("music", "a.xm").unwrap();
+    let mut samples = vec![[0; 2]; (seconds * RATE as f64).round() as usize];
+    Session::new(&show).unwrap().fill_sound(0, &mut samples);
+    let (left, right) =
+        samples.iter().map(|it| it.map(|level| f64::from(level) / 32768.0).into()).unzip();
     [left, right]
 }
 

@@ -22,6 +22,7 @@ use crate::output::{
     Container, Encoding, Gif, Numbering, Overwrite, Png, PngSequence, Progress, Quality, Recorder,
     Target, Video, stderr,
 };
+use crate::player;
 
 const GIF_SCALE: u32 = 1;
 const PNG_SCALE: u32 = 2;
@@ -103,7 +104,8 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path, kind: Destination)
         Destination::Video(container) => Box::new(video(flags, reel, &export, container, target)?),
     };
     let frames = export.frames();
-    let bytes = export.run(session, Box::new(Progress::new(recorder, frames)?))?;
+    let bytes =
+        player::export::frames(export, session, Box::new(Progress::new(recorder, frames)?))?;
     let plural = if frames == 1 { "" } else { "s" };
     stderr::say(format!(
         "wrote {}: {frames} frame{plural}, {}",
@@ -152,7 +154,7 @@ fn sound(flags: &Flags, reel: &Reel, export: &Export, target: &Target) -> Result
     ensure!(flags.speed == 1.0, silent("music plays only at --speed 1"));
     // With no frames to keep to, it can be as long as was asked.
     let excerpt = Excerpt { length: Time::from_seconds(export.duration), ..export.excerpt() };
-    let bytes = excerpt.record(reel.soundtrack(), target)?.finish()?;
+    let bytes = player::export::sound(&excerpt, reel.soundtrack(), target)?.finish()?;
     let (name, seconds) = (path.display(), export.duration);
     stderr::say(format!("wrote {name}: {seconds:.1} seconds, {}", DecimalBytes(bytes)));
     Ok(())
@@ -185,8 +187,9 @@ fn video(
     let quality = if flags.draft { Quality::Draft } else { Quality::Full { crt: flags.crt } };
     // A long soundtrack takes a while to render, so any trouble with ffmpeg is found first.
     let encoding = Encoding::choose(container, quality, size, export.fps, has_sound)?;
-    let sound =
-        has_sound.then(|| export.excerpt().record(reel.soundtrack(), target)).transpose()?;
+    let sound = has_sound
+        .then(|| player::export::sound(&export.excerpt(), reel.soundtrack(), target))
+        .transpose()?;
     Video::start(target, canvas, export.fps, encoding, sound)
 }
 

@@ -2,34 +2,31 @@
 
 use anyhow::Result;
 use mode13h_audio::{RATE, Soundtrack};
-use mode13h_engine::player::SessionCore;
+use mode13h_engine::player::{Excerpt, Export, Seam, SessionCore};
 
-use super::excerpt::Excerpt;
-use super::frames::Export;
-use super::seam::Seam;
 use crate::output::{Recorder, Target, Wav, stderr};
 
-impl Export {
-    /// Gives the size of the result in bytes.
-    pub fn run(&self, mut session: SessionCore, mut recorder: Box<dyn Recorder>) -> Result<u64> {
-        let mut seam = self.looped.then(|| Seam::new(*self, &session));
-        for frame in 0..self.frames() {
-            let sheet = session.render_next(self.time_of(frame), self.frame_length())?;
-            let sheet = match &mut seam {
-                Some(seam) => seam.hide(frame, sheet)?,
-                None => sheet,
-            };
-            recorder.record(&sheet.screen)?;
-            session.take_warnings().iter().for_each(stderr::say);
-        }
-        recorder.finish()
+/// Gives the size of the result in bytes.
+pub fn frames(
+    export: Export,
+    mut session: SessionCore,
+    mut recorder: Box<dyn Recorder>,
+) -> Result<u64> {
+    let mut seam = export.looped.then(|| Seam::new(export, &session));
+    for frame in 0..export.frames() {
+        let buffer = session.render_next(export.time_of(frame), export.frame_length())?;
+        let buffer = match &mut seam {
+            Some(seam) => seam.hide(frame, buffer)?,
+            None => buffer,
+        };
+        recorder.record(&buffer.screen)?;
+        session.take_warnings().iter().for_each(stderr::say);
     }
+    recorder.finish()
 }
 
-impl Excerpt {
-    pub fn record(&self, soundtrack: &Soundtrack, target: &Target) -> Result<Wav> {
-        let wav = Wav::start(target, self.length.samples(RATE))?;
-        self.play(soundtrack, |block| wav.write(block))?;
-        Ok(wav)
-    }
+pub fn sound(excerpt: &Excerpt, soundtrack: &Soundtrack, target: &Target) -> Result<Wav> {
+    let wav = Wav::start(target, excerpt.length.samples(RATE))?;
+    excerpt.play(soundtrack, |block| wav.write(block))?;
+    Ok(wav)
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mode13h_engine::output::Sizing;
-use mode13h_engine::player::session::{Recipe, Request, SessionCore};
+use mode13h_engine::player::{Recipe, Request, SessionCore};
 
 use super::pacer::Pacer;
 use super::watch::Watch;
@@ -101,7 +101,6 @@ impl Player<'_, '_> {
     /// Does what only a desktop can, and tells the viewer if that fails.
     fn grant(&mut self, request: Request) {
         let granted = match request {
-            Request::Quit => Ok(()),
             Request::Fullscreen => self.display.toggle_fullscreen(),
             Request::Crt => self.display.toggle_crt(),
             Request::Screenshot => {
@@ -110,6 +109,7 @@ impl Player<'_, '_> {
                 save_screenshot(&self.session.picture().screen, canvas)
                     .map(|path| self.session.notify(format!("Saved {}", path.display())))
             }
+            _ => Ok(()),
         };
         if let Err(error) = granted {
             self.session.notify(format!("{error:#}"));

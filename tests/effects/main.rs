@@ -1,11 +1,15 @@
 //! Tests of the whole catalogue. A new effect is tested by being listed.
 
+// Helpers outside `#[test]` functions are test code too.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
 use mode13h::Renderer;
 use mode13h::vga::Screen;
 
 use mode13h::effects::CATALOGUE;
 
 mod animation;
+mod credits;
 mod flashes;
 mod gallery;
 mod lessons;

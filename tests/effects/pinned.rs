@@ -4,7 +4,7 @@
 
 use mode13h::Renderer;
 
-use crate::effects::CATALOGUE;
+use crate::CATALOGUE;
 
 const TRANSITIONS: [&str; 6] = ["cut", "fade", "flash", "dissolve", "wipe", "iris"];
 

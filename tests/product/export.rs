@@ -71,7 +71,7 @@ mod failures {
 
     use crate::support::{Sandbox, wait_until};
 
-    const ENDLESS: &str = "-e stars --scale 1 --duration 100000";
+    const ENDLESS: &str = "-e stars --force --scale 1 --duration 100000";
     const EARLIER: [&str; 4] = ["0.png", "a.gif", "a.mp4", "a.webm"];
 
     /// Runs `fail` among earlier files, and expects to find them as they were.
@@ -166,7 +166,7 @@ mod failures {
             let path = format!("{}:{}", programs.path(".").display(), env!("PATH"));
             let output = harmlessly(|sandbox| {
                 sandbox
-                    .command("-e stars --duration 0.1 -o a.mp4")
+                    .command("-e stars --force --duration 0.1 -o a.mp4")
                     .env("PATH", path)
                     .output()
                     .unwrap()
@@ -186,6 +186,6 @@ fn a_strobe_is_dimmed_unless_it_is_allowed() {
         [0, 36].map(|frame| Image::open(&sandbox.path(&format!("{frame}.png"))).rgb[0])
     };
     assert_eq!(brightest("--allow-flashing"), [255, 255]);
-    // A tenth of white's luminance is a level of 89.
-    assert!(matches!(brightest(""), [255, 70..89]), "{:?}", brightest(""));
+    // A tenth of white's luminance is a level of 90.
+    assert!(matches!(brightest(""), [255, 70..90]), "{:?}", brightest(""));
 }

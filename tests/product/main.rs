@@ -28,16 +28,15 @@ mod samples_files;
 mod samples_music;
 #[cfg(all(target_os = "linux", feature = "speaker"))]
 mod speaker;
-mod structure;
 mod support;
 #[cfg(unix)]
 mod terminal;
 mod text_art;
-#[path = "../../src/music/testing.rs"]
-mod tunes;
 mod typing;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]
 mod x11;
+
+use mode13h_testing::tunes;

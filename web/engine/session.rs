@@ -15,7 +15,10 @@ pub struct WebFiles(pub(crate) Show);
 impl WebFiles {
     #[wasm_bindgen(constructor)]
     pub fn new(files: Vec<WebFile>) -> Self {
-        Self(Show::new(&CATALOGUE).with_files(files.into_iter().map(|it| (it.name.into(), it.bytes))))
+        Self(
+            Show::new(&CATALOGUE)
+                .with_files(files.into_iter().map(|it| (it.name.into(), it.bytes))),
+        )
     }
 }
 

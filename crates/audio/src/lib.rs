@@ -15,8 +15,6 @@ mod soundtrack;
 mod steady_beat;
 mod stream;
 #[cfg(test)]
-pub mod testing;
-#[cfg(test)]
 mod tests;
 mod tune;
 

@@ -1,3 +1,5 @@
+use mode13h_testing::tunes;
+
 use std::sync::Arc;
 
 use mode13h_core::math::Time;
@@ -40,7 +42,7 @@ fn onsets(samples: &[Sample]) -> Vec<u64> {
 #[test]
 fn beats_notes_and_sound_agree_through_a_change_of_tempo_and_a_repeat() {
     // Sixteen rows of 120 ms, then 48 of 100 ms.
-    let soundtrack = playing("a.mod", testing::module(1, &[0, 8, 20], &[(16, SPEED, 150)]));
+    let soundtrack = playing("a.mod", tunes::module(1, &[0, 8, 20], &[(16, SPEED, 150)]));
     let tune = soundtrack.tune().unwrap();
     assert_eq!((tune.length(), tune.channels()), (at(6.72), 4));
     for (seconds, beat) in [(0.0, 0.0), (0.54, 1.125), (2.32, 5.0), (6.72 + 0.96, 18.0)] {
@@ -55,7 +57,7 @@ fn beats_notes_and_sound_agree_through_a_change_of_tempo_and_a_repeat() {
 
 #[test]
 fn a_seek_gives_the_sound_that_playing_would() {
-    let soundtrack = playing("a.mod", testing::module(3, &[0, 8, 20], &[(16, SPEED, 133)]));
+    let soundtrack = playing("a.mod", tunes::module(3, &[0, 8, 20], &[(16, SPEED, 133)]));
     let played = sound(&soundtrack, 0.0, 20.0);
     for from in [0.5, 9.25, 14.0] {
         let expected = onsets(&played[at(from).samples(RATE) as usize..][..RATE as usize * 6]);
@@ -67,7 +69,7 @@ fn a_seek_gives_the_sound_that_playing_would() {
 #[test]
 fn a_lap_fades_out_a_longer_tune_and_starts_it_again_on_a_bar() {
     let ramp = (0..RATE * 20).map(|at| 8000 + (at / 100) as i16);
-    let soundtrack = playing("a.wav", testing::recording(RATE, ramp)).restarting_every(at(9.0));
+    let soundtrack = playing("a.wav", tunes::recording(RATE, ramp)).restarting_every(at(9.0));
     let samples = sound(&soundtrack, 0.0, 11.0);
     let level = |seconds: f64| samples[at(seconds).samples(RATE) as usize][0];
     assert_eq!([1.0, 7.0, 8.0, 10.0].map(level), [8441, 11_087, 11_528 / 2, 8441]);
@@ -79,7 +81,7 @@ fn a_lap_fades_out_a_longer_tune_and_starts_it_again_on_a_bar() {
 fn a_recording_keeps_its_length_and_timing_at_any_rate() {
     for rate in [8000, 44_100, 48_000, 96_000] {
         let blips = (0..rate * 3).map(|at| if at % rate > rate * 9 / 10 { 9000 } else { 0 });
-        let soundtrack = playing("any name", testing::recording(rate, blips));
+        let soundtrack = playing("any name", tunes::recording(rate, blips));
         assert_eq!(soundtrack.tune().unwrap().length(), at(3.0));
         assert_eq!(onsets(&sound(&soundtrack, 1.5, 3.0)), [400, 1400, 2400], "{rate}");
     }
@@ -87,8 +89,8 @@ fn a_recording_keeps_its_length_and_timing_at_any_rate() {
 
 #[test]
 fn time_of_beat_undoes_beat_at_over_repeats_and_laps() {
-    let module = playing("a.mod", testing::module(1, &[0], &[(16, SPEED, 150)]));
-    let recording = playing("a.wav", testing::recording(8000, (0..40_000).map(|_| 0)));
+    let module = playing("a.mod", tunes::module(1, &[0], &[(16, SPEED, 150)]));
+    let recording = playing("a.wav", tunes::recording(8000, (0..40_000).map(|_| 0)));
     let late = recording.clone().with_first_beat(at(0.3));
     for soundtrack in [Soundtrack::new(None, Some(97.0)), module, recording, late] {
         for soundtrack in [soundtrack.clone(), soundtrack.restarting_every(at(12.9))] {
@@ -111,7 +113,7 @@ fn time_of_beat_undoes_beat_at_over_repeats_and_laps() {
 #[test]
 fn the_count_waits_for_the_first_beat_each_time_that_the_tune_plays() {
     // Five seconds have 9.5 beats after the first, which count as three bars.
-    let alone = playing("a.wav", testing::recording(8000, (0..40_000).map(|_| 0)));
+    let alone = playing("a.wav", tunes::recording(8000, (0..40_000).map(|_| 0)));
     let late = alone.clone().with_first_beat(at(0.25));
     let beats = [0.0, 0.2, 0.75, 4.75, 5.1, 5.75].map(|seconds| late.beat_at(at(seconds)));
     assert_eq!(beats, [0.0, 0.0, 1.0, 9.0, 12.0, 13.0]);
@@ -121,7 +123,7 @@ fn the_count_waits_for_the_first_beat_each_time_that_the_tune_plays() {
 
 #[test]
 fn a_strike_is_one_and_dies_away() {
-    let module = playing("a.mod", testing::module(1, &[8], &[]));
+    let module = playing("a.mod", tunes::module(1, &[8], &[]));
     for struck in [Soundtrack::channel_struck, Soundtrack::instrument_struck] {
         let [before, on, soon, later] = [0.95, 0.96, 1.06, 1.5].map(|s| struck(&module, 1, at(s)));
         assert_eq!([before, on, later], [0.0, 1.0, 0.0]);
@@ -136,8 +138,8 @@ fn a_strike_is_one_and_dies_away() {
 fn a_damaged_tune_plays_or_is_refused_by_name() {
     let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
     let files = [
-        ("a.mod", testing::module(2, &[0, 8], &[(9, 0xD, 0)])),
-        ("a.wav", testing::recording(8000, 0..1000)),
+        ("a.mod", tunes::module(2, &[0, 8], &[(9, 0xD, 0)])),
+        ("a.wav", tunes::recording(8000, 0..1000)),
     ];
     for (name, whole) in files.iter().cycle().take(200) {
         let mut bytes = whole.clone();

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 use mode13h_core::math::Time;
-use mode13h_formats::{self, File, TuneFormat};
+use mode13h_formats::{File, TuneFormat};
 
 use super::analysis::Analysis;
 use super::beat;
@@ -69,7 +69,8 @@ impl Tune {
     /// A recording as a file for sending, with its title and no other tags than those asked for.
     pub fn stripped(&self, with_cover: bool, with_artist: bool) -> Result<Option<Vec<u8>>> {
         let Some(recording) = self.recording() else { return Ok(None) };
-        let cover = self.cover().filter(|_| with_cover).map(|cover| formats::stripped(&cover));
+        let cover =
+            self.cover().filter(|_| with_cover).map(|cover| mode13h_formats::stripped(&cover));
         let tags = Tags {
             title: Some(self.title()),
             artist: self.artist().filter(|_| with_artist).map(String::from),

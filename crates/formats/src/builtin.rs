@@ -3,30 +3,7 @@
 /// A file in the program: its path, whose folder says what kind it is, and its bytes.
 pub type Embedded = (&'static str, &'static [u8]);
 
-macro_rules! embed {
-    ($($path:literal),* $(,)?) => {
-        &[$(($path, include_bytes!(concat!("../../", $path)))),*]
-    };
+/// All of them.
+pub fn files() -> impl Iterator<Item = &'static Embedded> {
+    mode13h_fonts::FILES.iter().chain(mode13h_palettes::FILES)
 }
-
-pub static FILES: &[Embedded] = embed![
-    "fonts/display.txt",
-    "fonts/round.txt",
-    "fonts/serif.txt",
-    "fonts/small.txt",
-    "palettes/amber.gpl",
-    "palettes/chrome.gpl",
-    "palettes/copper.gpl",
-    "palettes/dawn.gpl",
-    "palettes/emerald.gpl",
-    "palettes/fire.gpl",
-    "palettes/gold.gpl",
-    "palettes/grey.gpl",
-    "palettes/ice.gpl",
-    "palettes/neon.gpl",
-    "palettes/night.gpl",
-    "palettes/ocean.gpl",
-    "palettes/ruby.gpl",
-    "palettes/sunset.gpl",
-    "palettes/violet.gpl",
-];

@@ -9,7 +9,6 @@ use super::{File, Source, TuneFormat, font, model, palette, picture, text, text_
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FileKind {
     /// The option `picture` takes it.
     Picture,

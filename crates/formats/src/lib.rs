@@ -1,17 +1,19 @@
 //! Loaders: bytes in, and a picture, mesh, font, palette or text art out.
 //!
-//! Effects don't call these. They declare an [option](mode13h_engine::effect::option), and are handed the
+//! Effects don't call these. They declare an option, and are handed the
 //! result. Every error names the file.
 
 pub mod binary;
 pub mod builtin;
 mod data_url;
+pub mod error;
 mod file;
 pub mod font;
 pub mod guard;
 mod kind;
 mod model;
 pub mod palette;
+pub mod parse;
 pub mod picture;
 mod source;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The ways that files get saved and damaged, for the loaders' tests.
 
 use anyhow::Result;
+use mode13h_core::vga::Page;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -39,7 +40,7 @@ pub fn damaged(fixtures: Vec<File>) -> impl Strategy<Value = File> {
 }
 
 pub fn many_cases() -> ProptestConfig {
-    ProptestConfig { cases: 2000, ..mode13h_core::draw::testing::seeded() }
+    ProptestConfig { cases: 2000, ..mode13h_testing::seeded() }
 }
 
 #[track_caller]
@@ -53,4 +54,15 @@ pub fn assert_loads_or_names<T>(file: &File, result: Result<T>) {
 #[track_caller]
 pub fn refusal<T>(result: Result<T>) -> String {
     format!("{:#}", result.err().expect("it should be refused"))
+}
+
+#[track_caller]
+pub fn assert_draws(art: &str, draw: impl FnOnce(&mut Page)) {
+    mode13h_testing::assert_art(art, drawn(draw).rows());
+}
+
+pub fn drawn(draw: impl FnOnce(&mut Page)) -> Page {
+    let mut page = Page::default();
+    draw(&mut page);
+    page
 }

@@ -1,6 +1,6 @@
 use mode13h_audio::Soundtrack;
-use mode13h_core::draw::testing::seeded;
 use mode13h_core::math::Time;
+use mode13h_testing::seeded;
 use proptest::prelude::*;
 
 use super::field::NumberRow;

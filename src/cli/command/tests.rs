@@ -11,6 +11,7 @@ use mode13h_engine::effect::{
 use mode13h_engine::player::{Plan, SessionCore};
 use mode13h_engine::viewer::{Event, Press};
 use mode13h_formats::Source;
+use rand::RngExt;
 
 use super::*;
 use crate::cli::{Renderer, load};
@@ -34,7 +35,10 @@ struct Ledger {
 impl Effect for Ledger {
     fn new(setup: &Setup) -> Result<Self> {
         let options = (setup.get(&DOTS)?, setup.get(&BOLD)?, setup.get(&SHAPE)?, setup.get(&RAW)?);
-        let facts = format!("{:?}", (options, setup.get(&TITLE)?, setup.seed, setup.view()));
+        let facts = format!(
+            "{:?}",
+            (options, setup.get(&TITLE)?, u64::from(setup.random().random::<u8>()), setup.view())
+        );
         Ok(Self { facts, speed: setup.dial(&SPEED)?, sum: 0.0, ramp: setup.get(&PALETTE)? })
     }
 

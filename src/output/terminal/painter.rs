@@ -48,9 +48,9 @@ impl CellPainter {
 #[cfg(test)]
 mod tests {
     use glam::uvec2;
-    use mode13h_core::draw::testing::seeded;
     use mode13h_core::vga::Color;
     use mode13h_engine::output::Sizing;
+    use mode13h_testing::seeded;
     use proptest::prelude::*;
 
     use super::super::ink::Depth;

@@ -1,8 +1,7 @@
 //! Tracker music, heard as it is exported.
 
 mod cases;
-#[path = "../../../src/music/module/making.rs"]
-mod making;
+use mode13h_testing::making;
 pub mod reference;
 
 use self::cases::CASES;

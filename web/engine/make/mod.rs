@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use mode13h::Parcel;
-use mode13h::browser::{self, Address, KeyLine, EditorModel};
+use mode13h::browser::{self, Address, EditorModel, KeyLine};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 

@@ -1,7 +1,7 @@
 //! A worksheet as JSON, in the shapes of `web/src/make/reel/sheet.ts`.
 
 use mode13h::browser::{
-    Address, FormField, KeyLine, EditorModel, WrittenLayer, WrittenOption, WrittenPart,
+    Address, EditorModel, FormField, KeyLine, WrittenLayer, WrittenOption, WrittenPart,
 };
 use serde_json::{Value, json};
 

@@ -5,7 +5,9 @@ use mode13h_core::math::Time;
 use mode13h_formats::File;
 
 use super::Band;
-use crate::{RATE, Soundtrack, Tune, testing};
+use mode13h_testing::tunes;
+
+use crate::{RATE, Soundtrack, Tune};
 
 const BANDS: [Band; 4] = [Band::Level, Band::Bass, Band::Mid, Band::Treble];
 
@@ -20,7 +22,7 @@ fn at(seconds: f64) -> Time {
 /// A recording of a function of time, which goes from -1 to 1.
 fn playing(seconds: u32, sound: impl Fn(f64) -> f64) -> Soundtrack {
     let sample = |at| (sound(f64::from(at) / f64::from(RATE)) * 32_767.0) as i16;
-    let bytes = testing::recording(RATE, (0..seconds * RATE).map(sample));
+    let bytes = tunes::recording(RATE, (0..seconds * RATE).map(sample));
     Soundtrack::new(tune("a.wav", bytes).ok(), None)
 }
 
@@ -37,7 +39,7 @@ fn drum_and_chord(time: f64) -> f64 {
 
 #[test]
 fn the_analysis_shows_the_channel_or_the_octave_that_sounds() {
-    let module = tune("a.mod", testing::module(1, &[8], &[])).unwrap();
+    let module = tune("a.mod", tunes::module(1, &[8], &[])).unwrap();
     let peaks = |seconds| [0, 1].map(|voice| module.analysis().peak(voice, at(seconds)) > 0.1);
     assert_eq!([0.98, 0.9, 1.1].map(peaks), [[true, false], [false; 2], [false; 2]]);
     let mut wave = [0.0; 224];
@@ -45,7 +47,7 @@ fn the_analysis_shows_the_channel_or_the_octave_that_sounds() {
     assert_eq!(wave.iter().position(|sample| sample.abs() > 0.01), Some(112));
 
     let tone = (0..RATE).map(|at| (libm::sin(f64::from(at) * 0.04) * 16_384.0) as i16);
-    let recording = tune("a.wav", testing::recording(RATE, tone)).unwrap();
+    let recording = tune("a.wav", tunes::recording(RATE, tone)).unwrap();
     let peaks: Vec<_> = (0..8).map(|voice| recording.analysis().peak(voice, at(0.5))).collect();
     assert!((peaks[3] - 0.5).abs() < 0.02 && peaks[2] < 0.15 && peaks[4] < 0.15, "{peaks:?}");
 }
@@ -99,8 +101,8 @@ fn long_tunes() -> [(&'static str, Vec<u8>); 2] {
     let sample = |at| (drum_and_chord(f64::from(at) / 8000.0 % 6.1) * 32_767.0) as i16;
     let rows: Vec<_> = (0..64).step_by(3).collect();
     [
-        ("a.mod", testing::module(17, &rows, &[])),
-        ("a.wav", testing::recording(8000, (0..130 * 8000).map(sample))),
+        ("a.mod", tunes::module(17, &rows, &[])),
+        ("a.wav", tunes::recording(8000, (0..130 * 8000).map(sample))),
     ]
 }
 

@@ -5,11 +5,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::steady_beat::SteadyBeat;
-use crate::{Tune, testing};
+use mode13h_testing::tunes;
+
+use crate::Tune;
 
 fn found(rate: u32, seconds: u32, mut sound: impl FnMut(f64) -> f64) -> Option<SteadyBeat> {
     let sample = |at| (sound(f64::from(at) / f64::from(rate)) * 30_000.0) as i16;
-    let bytes = testing::recording(rate, (0..seconds * rate).map(sample));
+    let bytes = tunes::recording(rate, (0..seconds * rate).map(sample));
     Tune::read(&File::from_bytes("a.wav", bytes)).unwrap().found_beat()
 }
 

@@ -6,8 +6,6 @@
 
 mod command;
 mod load;
-#[cfg(test)]
-mod making;
 mod play;
 mod route;
 mod score;

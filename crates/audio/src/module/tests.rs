@@ -1,9 +1,10 @@
+use mode13h_testing::making;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::sample::{RATE, SILENCE, Sample};
-use crate::testing;
+use mode13h_testing::tunes;
 
 /// The MOD command that sets ticks a row, or from 32 up, the tempo.
 const SPEED: u8 = 0xF;
@@ -16,7 +17,7 @@ fn score_of(bytes: &[u8]) -> Score {
 fn openmpts_ways_of_counting_the_tempo_are_followed() {
     for (mode, seconds, seconds_a_bar) in [(0, 7.68, 1.92), (1, 3.072, 1.536), (2, 3.84, 1.92)] {
         let fields = [&b"STPM.BPR\x04\0\x08\0\0\0..MT\x01\0"[..], &[mode]].concat();
-        let score = score_of(&[testing::module(1, &[0], &[]), fields].concat());
+        let score = score_of(&[tunes::module(1, &[0], &[]), fields].concat());
         let lengths = [score.length(), score.time_of(4.0)];
         for (length, wanted) in lengths.into_iter().zip([seconds, seconds_a_bar]) {
             assert!((length.seconds() / wanted - 1.0).abs() < 0.002, "mode {mode}: {length:?}");
@@ -29,7 +30,7 @@ fn a_beat_stays_danceable_however_fine_the_rows_are() {
     for (ticks, seconds_a_bar) in
         [(1, 2.56), (3, 1.92), (5, 1.6), (6, 1.92), (12, 3.84), (24, 3.84)]
     {
-        let score = score_of(&testing::module(1, &[0], &[(0, SPEED, ticks)]));
+        let score = score_of(&tunes::module(1, &[0], &[(0, SPEED, ticks)]));
         assert_eq!(score.time_of(4.0), Time::from_seconds(seconds_a_bar), "speed {ticks}");
     }
 }
@@ -85,7 +86,7 @@ fn the_filter_closes_and_rings() {
 
 #[test]
 fn modplugs_packed_samples_sound_as_plain_ones() {
-    let plain = testing::module(1, &[0], &[]);
+    let plain = tunes::module(1, &[0], &[]);
     // The square wave steps up by 100 at first, and then by 56 and -56, wrapping round.
     let steps = [0, 100, 56, 200, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
     let mut nibbles = [3, 0, 0, 0, 2, 0, 0, 0].repeat(20);
@@ -110,7 +111,7 @@ fn a_song_ends_only_where_it_would_repeat_itself() {
 
 #[test]
 fn a_soundtracker_module_that_is_cut_short_plays_with_a_warning() {
-    let whole = testing::module(1, &[0], &[]);
+    let whole = tunes::module(1, &[0], &[]);
     let fifteen = [&whole[..470], &whole[950..1080], &whole[1084..whole.len() - 100]].concat();
     let (module, warnings) = read("mod", fifteen).unwrap();
     assert_eq!(module.score.length(), Time::from_seconds(7.68));
@@ -189,7 +190,7 @@ fn a_note_with_no_instrument_strikes_its_channels_last_one() {
 
 #[test]
 fn our_tune_keeps_its_time() {
-    let bytes = include_bytes!("../../../effects/music/afterglow.xm");
+    let bytes = include_bytes!("../../../../effects/music/afterglow.xm");
     let (module, warnings) = read("xm", bytes.to_vec()).unwrap();
     assert_eq!((module.score.length(), warnings), (Time::from_seconds(184.32), Vec::new()));
     for row in 0..96 * 16 {

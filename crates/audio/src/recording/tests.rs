@@ -4,7 +4,9 @@ use mode13h_core::math::Time;
 use mode13h_formats::{File, TuneFormat};
 
 use super::Recording;
-use crate::{RATE, SILENCE, Sample, testing};
+use mode13h_testing::tunes;
+
+use crate::{RATE, SILENCE, Sample};
 
 const AMPLITUDE: f64 = 30_000.0;
 
@@ -23,8 +25,7 @@ fn tone(hertz: f64, rate: u32, at: u32) -> f64 {
 }
 
 fn recorded_tone(hertz: f64, rate: u32) -> Recording {
-    read(testing::recording(rate, (0..rate).map(|at| tone(hertz, rate, at).round() as i16)))
-        .unwrap()
+    read(tunes::recording(rate, (0..rate).map(|at| tone(hertz, rate, at).round() as i16))).unwrap()
 }
 
 /// How far below a tone all else lies, in decibels, if that tone were taken away `times` over.
@@ -68,7 +69,7 @@ fn a_wav_plays_whatever_its_header_says_of_sizes() {
     const RIFF_SIZE: usize = 4;
     const DATA_SIZE: usize = 40;
     const BITS: usize = 34;
-    let whole = testing::recording(RATE, (0..5000).map(|at| at * 4));
+    let whole = tunes::recording(RATE, (0..5000).map(|at| at * 4));
     let right = played(&read(whole.clone()).unwrap(), 0, 5000);
     assert_eq!(right[4999], [19_996; 2]);
     let changes: [(usize, &[u8]); 6] = [
@@ -88,7 +89,7 @@ fn a_wav_plays_whatever_its_header_says_of_sizes() {
 
 #[test]
 fn a_wav_may_have_its_high_bytes_first() {
-    let little = testing::recording(RATE, (0..5000).map(|at| at * 4));
+    let little = tunes::recording(RATE, (0..5000).map(|at| at * 4));
     let mut big = little.clone();
     big[3] = b'X';
     [4, 16, 24, 28, 40].into_iter().for_each(|at| big[at..at + 4].reverse());

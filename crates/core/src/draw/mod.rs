@@ -14,7 +14,7 @@ mod span;
 mod sprite;
 mod table;
 #[cfg(test)]
-pub mod testing;
+pub(crate) mod testing;
 mod text;
 mod texture;
 mod triangle;
@@ -33,4 +33,4 @@ pub use table::Table;
 pub use text::{outlined_text, text};
 pub use texture::{Texture, textured_page, textured_span};
 pub use triangle::{Paint, Vertex, depth_triangle, triangle};
-pub use triangle::{first_pixel, snapped};
+pub(crate) use triangle::{first_pixel, snapped};

@@ -14,7 +14,7 @@ use mode13h_formats::builtin::{self, Embedded};
 use mode13h_formats::error::UsageError;
 use mode13h_formats::parse::names;
 use mode13h_formats::{
-    self, File, FileKind, FontSettings, Picture, PictureSettings, Source, TextArt, load_model,
+    File, FileKind, FontSettings, Picture, PictureSettings, Source, TextArt, load_model,
     load_palette, load_text_art,
 };
 
@@ -80,12 +80,12 @@ impl Assets {
     }
 
     pub(crate) fn font_with(&self, name: &RawValue, settings: &FontSettings) -> Result<Arc<Font>> {
-        let loader = |file: &File| Ok(formats::font::read(file, settings)?.font);
+        let loader = |file: &File| Ok(mode13h_formats::font::read(file, settings)?.font);
         self.load("fonts", name, &format!("{settings:?}"), loader)
     }
 
     pub fn picture(&self, name: &RawValue, settings: &PictureSettings) -> Result<Arc<Picture>> {
-        let loader = |file: &File| formats::picture::load_picture_with(file, settings);
+        let loader = |file: &File| mode13h_formats::picture::load_picture_with(file, settings);
         self.load("pictures", name, &format!("{settings:?}"), loader)
     }
 
@@ -132,7 +132,7 @@ impl Assets {
         folder: &str,
     ) -> impl Iterator<Item = (&'static str, &'static Embedded)> {
         let shapes = SHAPES.iter().filter(move |_| folder == "models").map(|file| (file.0, file));
-        let files = self.embedded.iter().chain(builtin::FILES).filter_map(move |file| {
+        let files = self.embedded.iter().chain(builtin::files()).filter_map(move |file| {
             let name = file.0.strip_prefix(folder)?.strip_prefix('/')?;
             Some((name.split('.').next()?, file))
         });
@@ -200,7 +200,7 @@ impl Assets {
             // A file that can't be read names nothing, and is reported if it is ever played.
             let _ = source.open_start(path, 0).and_then(|(named, _)| {
                 if matches!(&*named.extension(), "svg" | "svgz" | "wal") {
-                    formats::load_picture(&source.open(path)?)?;
+                    mode13h_formats::load_picture(&source.open(path)?)?;
                 } else if FileKind::at(path, &source)? == FileKind::Model {
                     load_model(&source.open(path)?)?;
                 }

@@ -103,15 +103,15 @@ impl Clock {
 
 #[cfg(test)]
 mod tests {
-    use mode13h_audio::testing;
     use mode13h_formats::File;
+    use mode13h_testing::tunes;
 
     use super::*;
 
     #[test]
     fn notes_go_by_the_shows_time_and_not_the_parts() {
         // Row 8 is at 0.96 s.
-        let tune = Tune::read(&File::from_bytes("a.mod", testing::module(1, &[8], &[]))).unwrap();
+        let tune = Tune::read(&File::from_bytes("a.mod", tunes::module(1, &[8], &[]))).unwrap();
         let soundtrack = Soundtrack::new(Some(tune.into()), None);
         let clock = |seconds| {
             let began = Time::from_seconds(seconds);

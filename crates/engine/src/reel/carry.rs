@@ -43,7 +43,7 @@ fn inherit(layer: &mut Layer, earlier: &Layer, from: usize, settings: &[Setting]
     let mut anew = Vec::new();
     for (name, value) in own.all() {
         let is_direction = layer.definition.leaves_to_direction(name);
-        let can_change = is_direction || own.travels().any(|(movable, _)| movable == name);
+        let can_change = is_direction || own.dials().any(|(movable, _)| movable == name);
         let setting = settings.iter().find(|it| Arc::ptr_eq(&it.value.text, &value.text));
         if (is_direction && OF_ONE_PART.contains(&name)) || (can_change && setting.is_some()) {
             layer.values.set(name, value.clone());

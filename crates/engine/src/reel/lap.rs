@@ -95,7 +95,6 @@ impl Reel {
         })
     }
 
-    #[cfg(target_family = "wasm")]
     pub fn takes(&self) -> &Takes {
         &self.takes
     }

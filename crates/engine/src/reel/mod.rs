@@ -5,7 +5,6 @@
 
 mod carry;
 mod check;
-#[cfg(target_family = "wasm")]
 pub mod editor;
 mod file;
 mod framing;
@@ -25,7 +24,6 @@ mod stage;
 mod takes;
 mod transition;
 
-#[cfg(target_family = "wasm")]
 pub use file::MAX_REEL_BYTES;
 pub use framing::view;
 pub use lap::{Cue, Reel, Turn};

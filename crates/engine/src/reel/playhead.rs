@@ -86,7 +86,6 @@ impl Playhead {
     }
 
     /// How long it is until that part starts, unless only a key will bring it.
-    #[cfg(any(test, target_family = "wasm"))]
     pub fn time_left(&self) -> Option<Time> {
         (!self.holds()).then(|| self.part().length - self.current.time)
     }

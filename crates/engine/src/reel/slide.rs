@@ -19,7 +19,7 @@ pub struct Slide {
 impl Slide {
     /// The warning about a file that is left out.
     pub fn skipped(error: &Error) -> String {
-        format!("skipped: {}", fault::without_names(error))
+        format!("skipped: {}", error::without_names(error))
     }
 
     /// The settings of the [`CAPTION`] layer, if it has one.

@@ -42,7 +42,6 @@ impl Transition {
         NAMES[self as usize].0
     }
 
-    #[cfg(target_family = "wasm")]
     pub fn names() -> impl Iterator<Item = &'static str> {
         NAMES.iter().map(|&(name, _)| name)
     }

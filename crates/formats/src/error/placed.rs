@@ -8,7 +8,6 @@ use anyhow::Error;
 
 /// A place in a text file. Lines and columns count from 1, and a column is a character.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Place {
     /// The file's name.
     pub file: Arc<Path>,

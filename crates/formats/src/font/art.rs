@@ -110,8 +110,8 @@ fn character(word: &str) -> Result<char> {
 
 #[cfg(test)]
 mod tests {
+    use crate::testing::assert_draws;
     use glam::Vec2;
-    use mode13h_core::draw::testing::assert_draws;
     use mode13h_core::draw::text;
 
     use super::*;
@@ -151,7 +151,7 @@ mod tests {
         let cyrillic = ['Ѐ'..='џ', 'Ґ'..='ґ'];
         let letters = latin.into_iter().chain(greek).chain(cyrillic).flatten();
         let wanted: Vec<_> = letters.chain("‘’‚“”„‹›–—…†•€™№←↑→↓♥★♪☺".chars()).collect();
-        let fonts: Vec<_> = builtin::FILES.iter().filter(|f| f.0.starts_with("fonts/")).collect();
+        let fonts: Vec<_> = builtin::files().filter(|f| f.0.starts_with("fonts/")).collect();
         assert_eq!(fonts.len(), 4);
         for &(name, bytes) in fonts {
             let font = load_font(&File::from_bytes(name, bytes)).unwrap();

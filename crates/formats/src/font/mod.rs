@@ -36,7 +36,7 @@ pub struct FontSettings {
 
 /// A font, and what its file says of it.
 #[derive(Debug, PartialEq)]
-pub(crate) struct FontFile {
+pub struct FontFile {
     pub format: &'static str,
     pub width: usize,
     /// How many the file holds, blank ones too.

@@ -1,8 +1,8 @@
 //! Outline fonts, from TrueType files that are made here.
 
+use crate::testing::assert_draws;
 use glam::{Vec2, uvec2};
 use mode13h_core::draw::Font;
-use mode13h_core::draw::testing::assert_draws;
 
 use super::{FontSettings, load_font, read};
 use crate::File;

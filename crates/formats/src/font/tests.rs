@@ -1,10 +1,10 @@
 use std::io::Write;
 
+use crate::testing::assert_draws;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use glam::{Vec2, uvec2};
 use image::{Rgba, RgbaImage};
-use mode13h_core::draw::testing::assert_draws;
 use proptest::prelude::*;
 
 use super::outline_tests::{truetype, variable};
@@ -99,7 +99,7 @@ fn text_fonts_read_the_same_however_they_were_saved() {
 /// The display font's own glyphs on a magenta sheet, in two colours.
 fn sheet(characters: &str, cell: UVec2, size: UVec2, is_ruled: bool) -> (File, Font) {
     let name = if cell.y < 24 { "fonts/small.txt" } else { "fonts/display.txt" };
-    let bytes = crate::builtin::FILES.iter().find(|file| file.0 == name).unwrap().1;
+    let bytes = crate::builtin::files().find(|file| file.0 == name).unwrap().1;
     let font = load_font(&File::from_bytes(name, bytes)).unwrap();
     let image = RgbaImage::from_fn(size.x, size.y, |x, y| {
         let (place, at) = (uvec2(x, y) / cell, (uvec2(x, y) % cell).as_ivec2());
@@ -189,7 +189,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(mode13h_core::draw::testing::seeded())]
+    #![proptest_config(mode13h_testing::seeded())]
 
     #[test]
     fn any_picture_gives_a_sheet_or_an_error(width in 1..200u32, height in 1..40u32, step in 1..40u32) {

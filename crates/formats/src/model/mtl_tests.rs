@@ -115,7 +115,7 @@ fn textures_past_the_limit_give_way_to_colours() {
 }
 
 proptest! {
-    #![proptest_config(mode13h_core::draw::testing::seeded())]
+    #![proptest_config(mode13h_testing::seeded())]
 
     #[test]
     fn a_damaged_library_never_stops_a_model(

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use crate::testing::drawn;
 use glam::{Affine3A, Vec3};
 use image::{Rgba, RgbaImage};
-use mode13h_core::draw::testing::drawn;
 use mode13h_core::draw::{Paint, Table};
 use mode13h_core::scene::{Camera, Light, Material, Mesh, Pipeline};
 use mode13h_core::vga::Color;

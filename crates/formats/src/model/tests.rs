@@ -1,6 +1,6 @@
+use crate::testing::drawn;
 use glam::{Affine3A, Vec3};
 use mode13h_core::draw::Paint;
-use mode13h_core::draw::testing::drawn;
 use mode13h_core::scene::{Camera, Light, Material, Pipeline};
 use mode13h_core::vga::{Color, Page};
 use proptest::prelude::*;

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_int, c_long, c_ulong};
 use std::ptr::null_mut;
 
-use mode13h_engine::output::desktop::window::icon;
+use crate::output::window::icon;
 use x11_dl::xlib::{self, Atom};
 
 use super::NativeWindow;

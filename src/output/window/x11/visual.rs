@@ -3,8 +3,8 @@
 use std::ffi::c_int;
 use std::ptr::null;
 
+use crate::output::window::system::NO_DISPLAY;
 use anyhow::{Result, ensure};
-use mode13h_engine::output::desktop::window::system::NO_DISPLAY;
 use x11_dl::xlib::{self, Xlib};
 
 /// A connection of our own. minifb crashes on a display that it can't use, so this looks first.

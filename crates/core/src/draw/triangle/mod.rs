@@ -25,7 +25,7 @@ use mapping::Mapping;
 pub use paint::Paint;
 use paint::{Compositing, Pigment};
 use raster::Outline;
-pub use raster::{first_pixel, snapped};
+pub(crate) use raster::{first_pixel, snapped};
 use shader::{FittedPigment, Shader};
 
 use super::DepthBuffer;

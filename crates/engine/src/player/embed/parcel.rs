@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use mode13h_formats;
 
 use super::Show;
 use crate::effect::{Assets, Location, RawValue};
@@ -54,7 +53,7 @@ impl Show {
                 }
                 None => None,
             };
-            let strip = || formats::stripped(&assets.source().open(path)?);
+            let strip = || mode13h_formats::stripped(&assets.source().open(path)?);
             files.push((name.clone(), bytes.map_or_else(strip, Ok)?));
         }
         let rename = |name: String| {

@@ -2,9 +2,8 @@
 
 mod excerpt;
 mod frames;
-#[cfg(not(target_family = "wasm"))]
-mod run;
 mod seam;
 
 pub use excerpt::Excerpt;
 pub use frames::Export;
+pub use seam::Seam;

@@ -126,12 +126,10 @@ impl SessionCore {
         self.is_paused
     }
 
-    #[cfg(target_family = "wasm")]
     pub fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
     }
 
-    #[cfg(target_family = "wasm")]
     pub fn is_muted(&self) -> bool {
         self.preferences.is_muted
     }
@@ -242,7 +240,6 @@ impl SessionCore {
     }
 
     /// How long there is left to do that work in, if there is any and the show moves on by itself.
-    #[cfg(any(test, target_family = "wasm"))]
     pub fn time_to_precalculate(&self) -> Option<Time> {
         self.playhead.time_left().filter(|_| self.stage.can_precalculate(&self.playhead))
     }

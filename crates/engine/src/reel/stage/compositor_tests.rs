@@ -6,7 +6,7 @@ use super::{Compositor, LayerBuffer};
 /// A built-in ramp over `colors` slots, shown in every row that is a multiple of `spacing`.
 fn sheet(ramp: &str, colors: usize, spacing: usize) -> LayerBuffer {
     let &(name, bytes) =
-        builtin::FILES.iter().find(|file| file.0 == format!("palettes/{ramp}.gpl")).unwrap();
+        builtin::files().find(|file| file.0 == format!("palettes/{ramp}.gpl")).unwrap();
     let mut sheet = LayerBuffer { colors, ..LayerBuffer::default() };
     sheet
         .screen

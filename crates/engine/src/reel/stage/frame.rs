@@ -98,7 +98,6 @@ impl Stage {
         std::mem::take(&mut self.warnings)
     }
 
-    #[cfg(any(test, target_family = "wasm"))]
     pub fn can_precalculate(&self, playhead: &Playhead) -> bool {
         self.pool.can_precalculate(playhead)
     }
