@@ -49,6 +49,40 @@ fn what_is_not_given_is_found_and_a_printed_reel_plays_the_same() {
     assert!((fact(&report, "first-beat: ") - 0.9).abs() < 0.015, "{report}");
 }
 
+/// The knocks are found at 100, so only a tag makes them 200.
+#[test]
+#[ignore = "needs ffmpeg"]
+fn the_tempo_tag_of_each_container_is_read() {
+    let sandbox = with_knocks();
+    let bpm_of = |name: &str| fact(&sandbox.run(&format!("--inspect {name}"), 0).0, "bpm: ");
+    for (tag, name) in [
+        ("TBPM=200", "a.mp3"),
+        ("TBPM=199.98 -id3v2_version 3", "fraction.mp3"),
+        ("bpm=200", "free-form.mp3"),
+        ("TBPM=200 -write_id3v2 1", "a.aac"),
+        ("TBPM=200 -write_id3v2 1", "a.aiff"),
+        ("BPM=200", "a.ogg"),
+        ("tempo=200,0", "tempo.ogg"),
+        ("BPM=200.00", "a.flac"),
+        ("tmpo=200", "a.m4a"),
+    ] {
+        output_of("ffmpeg", &format!("-i knocks.wav -metadata {tag} {name}"), &sandbox);
+        assert_eq!(bpm_of(name).round(), 200.0, "{name}");
+    }
+    let wav = std::fs::read(sandbox.path("knocks.wav")).unwrap();
+    let acid = |flags: u8| [&[flags][..], &[0; 19], &200_f32.to_le_bytes()].concat();
+    for (name, content, bpm) in [
+        ("id3 ", b"ID3\x03\0\0\0\0\0\x0ETBPM\0\0\0\x04\0\0\x00200".to_vec(), 200.0),
+        ("LIST", b"INFOIBPM\x04\0\0\x00200\0".to_vec(), 200.0),
+        ("acid", acid(0), 200.0),
+        ("acid", acid(1), 100.0),
+    ] {
+        let size = (content.len() as u32).to_le_bytes();
+        sandbox.write("a.wav", [&wav, name.as_bytes(), &size, &content].concat());
+        assert_eq!(bpm_of("a.wav").round(), bpm, "{name}");
+    }
+}
+
 #[test]
 fn a_recording_without_a_beat_says_so_unless_the_tempo_is_given() {
     let sandbox = with_knocks();

@@ -116,6 +116,45 @@ fn tags_and_covers_are_read() {
     }
 }
 
+/// Two seconds of white noise at 32 kbit/s, with a header that names only ordinary AAC.
+const HE_AAC: &[u8] = include_bytes!("recordings/he-aac-noise.m4a");
+
+#[test]
+fn he_aac_plays_with_a_warning_however_it_is_signalled() {
+    let sandbox = Sandbox::new();
+    // The size of the `AudioSpecificConfig` can be spelt in more bytes or fewer, so nothing moves.
+    let implicit = b"\x80\x80\x80\x02\x13\x90";
+    let (explicit, compatible) = (b"\x80\x04\x2B\x92\x08\x00", b"\x05\x13\x90\x56\xE5\xA0");
+    let at = HE_AAC.windows(implicit.len()).position(|bytes| bytes == implicit).unwrap();
+    let sounds = [implicit, explicit, compatible].map(|config| {
+        sandbox.write("a.m4a", [&HE_AAC[..at], config, &HE_AAC[at + config.len()..]].concat());
+        let (_, said) = sandbox.run("--inspect a.m4a", 0);
+        assert!(said.contains("a.m4a: it is HE-AAC"), "{config:?}: {said}");
+        exported(&sandbox, "a.m4a --bpm 120")
+    });
+    assert!(sounds[0].iter().any(|&sample| sample > 1000));
+    assert!(sounds[1] == sounds[0] && sounds[2] == sounds[0]);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn he_aac_is_told_from_ordinary_aac_in_adts_too() {
+    let sandbox = Sandbox::new();
+    let warnings = |name: &str| sandbox.run(&format!("--inspect {name}"), 0).1;
+    sandbox.write("he.m4a", HE_AAC);
+    output_of("ffmpeg", "-i he.m4a -c copy he.aac", &sandbox);
+    assert!(warnings("he.aac").contains("HE-AAC"));
+    for (options, name) in [
+        ("-ar 22050 -b:a 32k", "a.m4a"),
+        ("-ar 22050 -b:a 32k", "a.aac"),
+        ("-ar 24000 -ac 1 -af volume=0", "silent.aac"),
+        ("-b:a 256k", "rich.m4a"),
+    ] {
+        encode(&sandbox, options, name);
+        assert_eq!(warnings(name), "", "{name}");
+    }
+}
+
 #[test]
 fn other_formats_of_music_are_refused_by_name() {
     let sandbox = Sandbox::new();

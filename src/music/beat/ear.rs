@@ -2,6 +2,7 @@
 
 use std::array;
 use std::f32::consts::PI;
+use std::ops::Range;
 
 use symphonia::core::dsp::complex::Complex;
 use symphonia::core::dsp::fft::Fft;
@@ -21,13 +22,16 @@ pub const LATENESS: f64 = 2.2;
 /// The ranges of pitch that each get an equal say, so that a hi-hat counts as a bass drum does.
 const RANGE_EDGES_HERTZ: [f64; RANGES + 1] = [40.0, 170.0, 430.0, 1400.0, 4100.0, 11_000.0];
 pub const RANGES: usize = 5;
+/// The ranges where a kick is loudest, and a snare's shell and wires.
+pub const KICK: Range<usize> = 0..1;
+pub const SNARE: Range<usize> = 1..4;
 
 #[derive(Clone, Copy, Default)]
 pub struct Slice {
     /// How loud each range of pitch is.
     pub sizes: [f32; RANGES],
-    /// How much louder they have become, all together.
-    pub punch: f32,
+    /// How much louder each has become.
+    pub rises: [f32; RANGES],
     /// The sum of the square roots of all pitches. Roots let quiet notes count beside loud ones.
     pub roots: f32,
     /// How much those roots have grown, in each range.
@@ -91,7 +95,7 @@ impl Ear {
                     slice.growth[range] += (root - std::mem::replace(old, root)).max(0.0);
                 }
                 slice.sizes[range] = f32::sqrt(energy);
-                slice.punch += (slice.sizes[range] - before.sizes[range]).max(0.0);
+                slice.rises[range] = (slice.sizes[range] - before.sizes[range]).max(0.0);
             }
             slices.push(slice);
         }

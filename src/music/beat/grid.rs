@@ -6,7 +6,7 @@
 use std::array;
 
 use super::ear::LATENESS;
-use super::onsets::{Extract, Onsets};
+use super::onsets::{Excerpt, Onsets};
 
 /// A wheel has this many places round it.
 const PLACES: usize = 96;
@@ -18,6 +18,10 @@ const PIECES: usize = 24;
 const OPENING_FAVOUR: f32 = 1.6;
 /// A beat that is this many seconds from the first sound is on it.
 const NEAR_SECONDS: f64 = 0.04;
+/// A drum's heap spreads this many places to each side.
+const HEAP_REACH: usize = 3;
+/// The kick has a turn of its own if it leads there by this share of all that both turns hold.
+const KICK_LEAD: f32 = 0.2;
 
 type Wheel = [f32; PLACES];
 
@@ -57,13 +61,11 @@ pub fn exact_bpm(onsets: &Onsets, bpm: f64) -> f64 {
     })
 }
 
-/// When the first beat comes that isn't in the silence at the start, in seconds.
+/// When the first beat comes, in seconds: after any silence, and on the kick's turn if it has one.
 pub fn first_beat(onsets: &Onsets, bpm: f64) -> f64 {
     let (beat_seconds, beats_per_slice) = (60.0 / bpm, bpm / 60.0 / onsets.per_second);
-    let heaps = |values: fn(&Extract) -> &[f32]| -> Wheel {
-        let wind = |it: &Extract| wound(it.start, values(it), beats_per_slice);
-        let wheels: Vec<_> = onsets.excerpts.iter().map(wind).collect();
-        let sum: Wheel = array::from_fn(|place| wheels.iter().map(|wheel| wheel[place]).sum());
+    let heaps = |values| -> Wheel {
+        let sum = all_wound(onsets, values, beats_per_slice);
         let tallest = sum.into_iter().fold(f32::MIN_POSITIVE, f32::max);
         sum.map(|height| height / tallest)
     };
@@ -77,7 +79,29 @@ pub fn first_beat(onsets: &Onsets, bpm: f64) -> f64 {
         (any[place] + punch[place]) * favour
     };
     let tallest = (0..PLACES).max_by(|&a, &b| height(a).total_cmp(&height(b))).unwrap_or(0);
-    earliest + wait(tallest) - LATENESS / onsets.per_second
+    let first = earliest + wait(tallest);
+    let upbeat = if kick_is_on_next_beat(onsets, bpm, first) { beat_seconds } else { 0.0 };
+    first + upbeat - LATENESS / onsets.per_second
+}
+
+/// On a wheel that turns once in two beats, the kick's turn and the snare's lie opposite.
+fn kick_is_on_next_beat(onsets: &Onsets, bpm: f64, seconds: f64) -> bool {
+    let turns_per_second = bpm / 120.0;
+    let heights = |values| {
+        let wheel = all_wound(onsets, values, turns_per_second / onsets.per_second);
+        [0.0, 0.5].map(|turn| {
+            let from = place_of(seconds * turns_per_second + turn) + PLACES - HEAP_REACH;
+            (from..=from + 2 * HEAP_REACH).map(|place| wheel[place % PLACES]).sum::<f32>()
+        })
+    };
+    let ([kick, next_kick], [all, next_all]) = (heights(|it| &it.kick), heights(|it| &it.punch));
+    next_kick - kick > KICK_LEAD * (all + next_all).abs()
+}
+
+fn all_wound(onsets: &Onsets, values: fn(&Excerpt) -> &[f32], turns_per_slice: f64) -> Wheel {
+    let wind = |it: &Excerpt| wound(it.start, values(it), turns_per_slice);
+    let wheels: Vec<_> = onsets.excerpts.iter().map(wind).collect();
+    array::from_fn(|place| wheels.iter().map(|wheel| wheel[place]).sum())
 }
 
 /// Each value is spread over its place and the two beside it.

@@ -1,5 +1,6 @@
 //! Finds a recording's tempo and its first beat.
 
+mod autocorrelation;
 mod ear;
 mod grid;
 mod onsets;
@@ -28,7 +29,7 @@ const EARLIEST_SECONDS: f64 = 0.001;
 /// Both numbers are round enough to be printed and read back unchanged.
 pub fn find(recording: &Recording) -> Option<SteadyBeat> {
     let onsets = Onsets::of(recording);
-    let guess = tempo::guess(&onsets)?;
+    let guess = tempo::guess(&onsets, recording.tags.bpm)?;
     let beats = onsets.slices() as f64 / onsets.per_second * guess.bpm / 60.0;
     let is_clear = onsets.liveliness >= LEAST_LIVELINESS
         && guess.regularity >= LEAST_REGULARITY

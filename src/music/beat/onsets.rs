@@ -3,8 +3,9 @@
 //! An onset is whatever has grown louder since a moment before.
 
 use std::array;
+use std::ops::Range;
 
-use super::ear::{Ear, RANGES, Slice};
+use super::ear::{Ear, KICK, RANGES, SNARE, Slice};
 use crate::music::recording::Recording;
 
 /// Only this much is heard, so a long recording takes no longer than a short one.
@@ -22,19 +23,22 @@ const AUDIBLE: f32 = 0.02;
 pub struct Onsets {
     /// How many slices make a second. Everything below is counted in slices.
     pub per_second: f64,
-    pub excerpts: Vec<Extract>,
+    pub excerpts: Vec<Excerpt>,
     /// Where any silence at the start ends.
     pub first_sound: usize,
     /// How far the onsets stand out from the sound itself. A steady tone has next to nothing.
     pub liveliness: f32,
 }
 
-pub struct Extract {
+pub struct Excerpt {
     pub start: f64,
     /// The onsets of everything, quiet or loud. These show the tempo best.
     pub any: Vec<f32>,
     /// Onsets by their sheer size, which tells the drums on the beat from the hi-hats between.
     pub punch: Vec<f32>,
+    /// The part of that which is at a kick's pitch, and at a snare's.
+    pub kick: Vec<f32>,
+    pub snare: Vec<f32>,
 }
 
 impl Onsets {
@@ -65,8 +69,10 @@ impl Onsets {
         let excerpt = |(place, &start): (usize, &u64)| {
             let share = |at: usize, range: usize| ranges[range][place][at] / spreads[range];
             let any = (0..slices[place].len()).map(|at| (0..RANGES).map(|r| share(at, r)).sum());
-            let punch = above_average(&slices[place], |slice| slice.punch);
-            Extract { start: start as f64, any: any.collect(), punch }
+            let [punch, kick, snare] = [0..RANGES, KICK, SNARE].map(|ranges: Range<usize>| {
+                above_average(&slices[place], |slice| slice.rises[ranges.clone()].iter().sum())
+            });
+            Excerpt { start: start as f64, any: any.collect(), punch, kick, snare }
         };
 
         let size = |slice: &Slice| slice.sizes.iter().sum::<f32>();
@@ -84,10 +90,12 @@ impl Onsets {
 
 fn above_average(slices: &[Slice], value: impl Fn(&Slice) -> f32) -> Vec<f32> {
     let values: Vec<f32> = slices.iter().map(value).collect();
+    // Prefix sums give any stretch's average in one step.
+    let mut sums = vec![0.0];
+    values.iter().for_each(|&value| sums.push(sums[sums.len() - 1] + f64::from(value)));
     let above = |at: usize| {
-        let near =
-            &values[at.saturating_sub(SURROUNDINGS)..values.len().min(at + SURROUNDINGS + 1)];
-        values[at] - near.iter().sum::<f32>() / near.len() as f32
+        let (from, to) = (at.saturating_sub(SURROUNDINGS), values.len().min(at + SURROUNDINGS + 1));
+        values[at] - ((sums[to] - sums[from]) / (to - from) as f64) as f32
     };
     (0..values.len()).map(above).collect()
 }

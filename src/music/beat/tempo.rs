@@ -1,20 +1,30 @@
-//! Guesses a tempo from how long it takes the onsets to repeat themselves.
+//! Tempo estimation, in two steps.
+//!
+//! A comb filter on the onsets' autocorrelation finds the pulse, but half and twice that pulse fit
+//! about as well. The octave comes from a tag that the sound agrees with, or else from the drums.
 
+use std::iter::{successors, zip};
 use std::ops::RangeInclusive;
 
-use super::onsets::Onsets;
-use crate::math::lerp;
+use super::autocorrelation::Autocorrelation;
+use super::onsets::{Excerpt, Onsets};
 use crate::music::steady_beat::DEFAULT_BPM;
 
-/// Slower or faster music is counted at twice or half its tempo.
-const BPM: RangeInclusive<f64> = 76.0..=182.0;
+/// Without a tag, slower or faster music is counted at twice or half its tempo.
+const BPM: RangeInclusive<f64> = 68.0..=190.0;
+/// Nobody taps outside these, whatever a tag says.
+const TAGGED_BPM: RangeInclusive<f64> = 40.0..=250.0;
+/// A tag may be this far out, as a share: it is a whole number, and bands drift.
+const TAG_TOLERANCE: f64 = 0.03;
 /// Each tempo that is tried is this many times the last.
 const STEP: f64 = 1.0005;
 /// Music repeats after each of these numbers of beats. Two thirds of its tempo fits only some.
-const REPEATS: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
-/// Of tempos that fit equally, people tap the one nearest to the usual. This is how many octaves
-/// away one has to be to lose two fifths of its appeal.
-const OCTAVES_OF_APPEAL: f64 = 1.0;
+const TEETH: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+/// These hold however a beat is divided, as in a shuffle.
+const WHOLE_BEATS: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
+/// Onsets are smoothed over this many slices, and the drums, which swell more slowly, over these.
+const ONSET_WIDTH: usize = 3;
+const DRUM_WIDTH: usize = 5;
 
 pub struct Guess {
     pub bpm: f64,
@@ -22,37 +32,62 @@ pub struct Guess {
     pub regularity: f64,
 }
 
-pub fn guess(onsets: &Onsets) -> Option<Guess> {
-    let lag_of = |beats: f64, bpm: f64| beats * 60.0 / bpm * onsets.per_second;
-    let likeness = self_likeness(onsets, lag_of(REPEATS[REPEATS.len() - 1], *BPM.start()));
-    let between = |lag: f64| {
-        let [before, after] = [0, 1].map(|step| likeness[lag as usize + step]);
-        f64::from(lerp(before, after, lag.fract() as f32))
-    };
-    let tempos = std::iter::successors(Some(*BPM.start()), |bpm| Some(bpm * STEP));
-    let guesses = tempos.take_while(|bpm| BPM.contains(bpm)).map(|bpm| {
-        let sum: f64 = REPEATS.iter().map(|&beats| between(lag_of(beats, bpm))).sum();
-        Guess { bpm, regularity: sum / REPEATS.len() as f64 }
-    });
-    let appeal = |guess: &Guess| {
-        let octaves = libm::log2(guess.bpm / DEFAULT_BPM) / OCTAVES_OF_APPEAL;
-        guess.regularity * libm::exp(-0.5 * octaves * octaves)
-    };
-    guesses.max_by(|a, b| appeal(a).total_cmp(&appeal(b)))
+pub fn guess(onsets: &Onsets, tag: Option<f64>) -> Option<Guess> {
+    let mut any = Autocorrelation::new(onsets, ONSET_WIDTH, |it| it.any.clone());
+    // Of pulses that fit equally, people tap the one nearest to the usual: a log-normal prior.
+    let prior = |bpm| libm::exp(-0.5 * squared_octaves_from_usual(bpm));
+    let pulse = best(tempos(BPM), |bpm| any.comb(&TEETH, bpm) * prior(bpm))?;
+    let tagged = tag.and_then(|tag| confirmed(tag, pulse, &mut any));
+    let bpm = tagged.or_else(|| octave_by_drums(onsets, pulse, &mut any))?;
+    Some(Guess { bpm, regularity: any.comb(&WHOLE_BEATS, bpm) })
 }
 
-/// How like themselves the onsets are after each lag, up to just past the `longest`.
-fn self_likeness(onsets: &Onsets, longest: f64) -> Vec<f32> {
-    // Smoothing forgives a drummer who is a little early or late.
-    let smooth = |any: &[f32]| any.windows(3).map(|near| near.iter().sum()).collect();
-    let excerpts: Vec<Vec<f32>> = onsets.excerpts.iter().map(|it| smooth(&it.any)).collect();
-    let all: usize = excerpts.iter().map(Vec::len).sum();
-    let mean_product = |lag: usize| {
-        let pairs = excerpts.iter().map(|any| any.iter().zip(&any[lag.min(any.len())..]));
-        let count: usize = pairs.clone().map(|pairs| pairs.len()).sum();
-        // A lag that few pairs span could look strong by chance, so it isn't given their full mean.
-        pairs.flatten().map(|(a, b)| a * b).sum::<f32>() / count.max(all / 2).max(1) as f32
-    };
-    let full = mean_product(0).max(f32::MIN_POSITIVE);
-    (0..longest as usize + 2).map(|lag| mean_product(lag) / full).collect()
+/// The sound's own tempo near a tag, if that is an octave of the pulse or repeats at least as well.
+fn confirmed(tag: f64, pulse: f64, any: &mut Autocorrelation) -> Option<f64> {
+    if !TAGGED_BPM.contains(&tag) {
+        return None;
+    }
+    let near = tag * (1.0 - TAG_TOLERANCE)..=tag * (1.0 + TAG_TOLERANCE);
+    octaves(pulse).find(|bpm| near.contains(bpm)).or_else(|| {
+        let bpm = best(tempos(near), |bpm| any.comb(&WHOLE_BEATS, bpm))?;
+        (any.comb(&WHOLE_BEATS, bpm) >= any.comb(&WHOLE_BEATS, pulse)).then_some(bpm)
+    })
+}
+
+/// The backbeat: at the tempo that people tap, a drum falls on each beat, and kick and snare take
+/// turns. The weights are those of a logistic regression on songs of known tempo, rounded.
+fn octave_by_drums(onsets: &Onsets, pulse: f64, any: &mut Autocorrelation) -> Option<f64> {
+    let kick_less_snare = |it: &Excerpt| zip(&it.kick, &it.snare).map(|(a, b)| a - b).collect();
+    let mut same_drum = Autocorrelation::new(onsets, DRUM_WIDTH, kick_less_snare);
+    let mut any_drum = Autocorrelation::new(onsets, DRUM_WIDTH, |it| it.punch.clone());
+    best(octaves(pulse).filter(|bpm| BPM.contains(bpm)), |bpm| {
+        // At twice the tempo, every other beat has no drum.
+        8.5 * any_drum.after(1.0, bpm)
+            // At half the tempo, each beat has the same drum,
+            - 4.5 * same_drum.after(1.0, bpm)
+            // or with a kick on every true beat, so has each half of it,
+            - 5.5 * same_drum.after(0.5, bpm).max(0.0)
+            // and its sixteenth notes are as strong as its eighths.
+            + 2.5 * (any.after(0.5, bpm) - any.after(0.25, bpm))
+            - 4.5 * squared_octaves_from_usual(bpm)
+    })
+}
+
+fn squared_octaves_from_usual(bpm: f64) -> f64 {
+    let octaves = libm::log2(bpm / DEFAULT_BPM);
+    octaves * octaves
+}
+
+fn octaves(bpm: f64) -> impl Iterator<Item = f64> {
+    [0.25, 0.5, 1.0, 2.0].into_iter().map(move |times| times * bpm)
+}
+
+fn tempos(range: RangeInclusive<f64>) -> impl Iterator<Item = f64> {
+    successors(Some(*range.start()), |bpm| Some(bpm * STEP))
+        .take_while(move |it| range.contains(it))
+}
+
+fn best(tempos: impl Iterator<Item = f64>, mut score: impl FnMut(f64) -> f64) -> Option<f64> {
+    let scored = tempos.map(|bpm| (bpm, score(bpm)));
+    scored.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(bpm, _)| bpm)
 }

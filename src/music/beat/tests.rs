@@ -7,10 +7,76 @@ use crate::formats::File;
 use crate::music::steady_beat::SteadyBeat;
 use crate::music::{Tune, testing};
 
-fn found(rate: u32, seconds: u32, mut sound: impl FnMut(f64) -> f64) -> Option<SteadyBeat> {
+const ROCK: &str = "kh h sh h kh h sh h";
+
+fn wav(rate: u32, seconds: u32, mut sound: impl FnMut(f64) -> f64) -> Vec<u8> {
     let sample = |at| (sound(f64::from(at) / f64::from(rate)) * 30_000.0) as i16;
-    let bytes = testing::recording(rate, (0..seconds * rate).map(sample));
-    Tune::read(&File::from_bytes("a.wav", bytes)).unwrap().found_beat()
+    testing::recording(rate, (0..seconds * rate).map(sample))
+}
+
+fn beat_of(wav: Vec<u8>) -> Option<SteadyBeat> {
+    Tune::read(&File::from_bytes("a.wav", wav)).unwrap().found_beat()
+}
+
+fn found(rate: u32, seconds: u32, sound: impl FnMut(f64) -> f64) -> Option<SteadyBeat> {
+    beat_of(wav(rate, seconds, sound))
+}
+
+/// Plays a `bar` of four beats over and over. Its steps name a kick, a snare and a hi-hat.
+fn groove(bar: &str, bpm: f64) -> Vec<u8> {
+    let steps: Vec<&str> = bar.split(' ').collect();
+    let step_seconds = 240.0 / bpm / steps.len() as f64;
+    let (mut random, mut noise) = (Xoshiro256PlusPlus::seed_from_u64(1), 0.0);
+    wav(22_050, 14, |time| {
+        let before = std::mem::replace(&mut noise, random.random_range(-1.0..1.0));
+        let age = time % step_seconds;
+        let drum = |name| match name {
+            'k' => 0.6 * libm::sin(TAU * 60.0 * age) * (1.0 - age * 8.0).max(0.0),
+            's' => 0.25 * (noise + libm::sin(TAU * 200.0 * age)) * libm::exp(-25.0 * age),
+            'h' => 0.1 * (noise - before) * libm::exp(-60.0 * age),
+            _ => 0.0,
+        };
+        steps[(time / step_seconds) as usize % steps.len()].chars().map(drum).sum()
+    })
+}
+
+#[test]
+fn the_tempo_is_the_one_that_is_tapped_from_70_to_185() {
+    let (syncopated, disco) = ("kh h sh h kh kh sh h", "k h ks h k h ks h");
+    for bar in [ROCK, syncopated, disco, "k s k s", "k k k k"] {
+        for bpm in [70.0, 75.0, 85.0, 92.0, 120.0, 140.0, 150.0, 160.0, 170.0, 185.0] {
+            let beat = beat_of(groove(bar, bpm)).unwrap();
+            assert!((beat.bpm - bpm).abs() < 0.2, "{bar} at {bpm}: {beat:?}");
+            assert!(beat.first_beat.seconds() < 0.02, "{bar} at {bpm}: {beat:?}");
+        }
+    }
+}
+
+#[test]
+fn the_first_beat_waits_for_the_kick() {
+    for bpm in [75.0, 120.0, 170.0] {
+        for (bar, beats) in [("sh h kh h sh h kh h", 1.0), ("h kh h sh h kh h sh", 0.5)] {
+            let beat = beat_of(groove(bar, bpm)).unwrap();
+            let error = beat.first_beat.seconds() - beats * 60.0 / bpm;
+            assert!(error.abs() < 0.02, "{bar} at {bpm}: {beat:?}");
+        }
+    }
+}
+
+#[test]
+fn a_tag_counts_only_if_the_sound_agrees() {
+    let tagged = |wav: Vec<u8>, tag: f32| {
+        beat_of([&wav[..], b"acid\x18\0\0\0", &[0; 20], &tag.to_le_bytes()].concat())
+    };
+    let trusted = [(170.0, 85.0, 85.0), (170.0, 168.0, 170.0), (210.0, 210.0, 210.0)];
+    let ignored = [120.0, 113.0, 128.0, 227.0, 340.0, 0.0, f32::NAN].map(|it| (170.0, it, 170.0));
+    for (bpm, tag, right) in trusted.into_iter().chain([(60.0, 60.0, 60.0)]).chain(ignored) {
+        let beat = tagged(groove(ROCK, bpm), tag).unwrap();
+        assert!((beat.bpm - right).abs() < 0.2, "{bpm} tagged {tag}: {beat:?}");
+    }
+    let shuffle = tagged(groove("kh h h sh h h kh h h sh h h", 98.0), 98.0).unwrap();
+    assert!((shuffle.bpm - 98.0).abs() < 0.2, "{shuffle:?}");
+    assert_eq!(tagged(wav(8000, 10, |_| 0.0), 100.0), None);
 }
 
 /// A bass drum on each beat, and a hi-hat between them.

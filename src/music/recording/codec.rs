@@ -21,7 +21,7 @@ pub fn decoder(codec: &AudioCodecParameters) -> Result<Box<dyn AudioDecoder>> {
     let made = symphonia::default::get_codecs().make_audio_decoder(codec, &options);
     made.map_err(|error| match error {
         Error::Unsupported(_) if codec.codec == CODEC_ID_AAC => {
-            unreadable("HE-AAC or surround AAC")
+            unreadable("surround AAC, or a rare kind of AAC,")
         }
         Error::Unsupported(_) => unreadable("its encoding"),
         _ => anyhow!("it is damaged"),

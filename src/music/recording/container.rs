@@ -11,7 +11,7 @@ use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 
 use super::packets::Packets;
 use super::tags::{Tags, stream};
-use super::{codec, mp4};
+use super::{codec, he_aac, mp4};
 
 pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
     let bare_flac;
@@ -27,9 +27,10 @@ pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
         }
     };
     let with_sound = |track: &Track| Some((track.clone(), sound_of(track)?.clone()));
-    let (track, stated) =
+    let (track, mut stated) =
         reader.tracks().iter().find_map(with_sound).context("it holds no sound")?;
     ensure!(stated.codec != CODEC_ID_OPUS, codec::unreadable("Opus"));
+    he_aac::keep_core(&mut stated);
     // The decoder knows the rate and the channels better than the container does.
     let mut packets = Packets::new(codec::decoder(&stated)?.codec_params().clone())?;
     let mut revisions = Vec::new();

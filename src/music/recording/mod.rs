@@ -6,6 +6,7 @@
 mod codec;
 mod container;
 mod free_format;
+mod he_aac;
 mod mp4;
 mod packets;
 mod resampler;
@@ -53,6 +54,9 @@ impl Recording {
         ensure!(codec::can_begin(&packets), "it is damaged");
         if !packets.is_whole {
             file.warn("it is damaged or cut short; playing what there is");
+        }
+        if he_aac::has_sbr(&packets) {
+            file.warn("it is HE-AAC, which plays without its treble; convert it to FLAC or MP3");
         }
         Ok(Self { packets: packets.into(), tags })
     }

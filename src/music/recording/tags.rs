@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use symphonia::core::io::{BufReader, MediaSourceStream};
 use symphonia::core::meta::{
-    MetadataOptions, MetadataReader, MetadataRevision, StandardTag, StandardVisualKey,
+    MetadataOptions, MetadataReader, MetadataRevision, RawTag, StandardTag, StandardVisualKey,
 };
 use symphonia::default::meta::Id3v1Reader;
 use symphonia::default::meta::embedded::riff::read_riff_id3_chunk;
@@ -15,12 +15,16 @@ use crate::formats::guard::without_panic;
 const ID3V1_BYTES: usize = 128;
 /// A longer title or name is cut to this many characters.
 const LONGEST: usize = 200;
+/// What ID3, Vorbis comments and MP4 call the tempo.
+const BPM_KEYS: [&str; 4] = ["TBPM", "BPM", "TEMPO", "tmpo"];
 
 /// Where a file says a thing twice, the first counts.
 #[derive(Default)]
 pub struct Tags {
     pub title: Option<String>,
     pub artist: Option<String>,
+    /// Beats a minute. It may well be wrong.
+    pub bpm: Option<f64>,
     /// The bytes of a picture file.
     pub cover: Option<Box<[u8]>>,
 }
@@ -46,6 +50,7 @@ impl Tags {
                 match &tag.std {
                     Some(StandardTag::TrackTitle(text)) => self.add_title(text),
                     Some(StandardTag::Artist(text)) => self.add_artist(text),
+                    _ if is_bpm(&tag.raw) => self.add_bpm(&tag.raw.value.to_string()),
                     _ => {}
                 }
             }
@@ -63,6 +68,20 @@ impl Tags {
     pub(super) fn add_artist(&mut self, text: &str) {
         self.artist = self.artist.take().or_else(|| one_line(text));
     }
+
+    /// The whole part is near enough, and "127.98", "127,98" and "127 BPM" all begin with it.
+    pub(super) fn add_bpm(&mut self, text: &str) {
+        let whole = text.trim_start().split(|c: char| !c.is_ascii_digit()).next();
+        self.bpm = self.bpm.or_else(|| whole?.parse().ok().filter(|&bpm| bpm > 0.0));
+    }
+}
+
+/// Symphonia's own `StandardTag::Bpm` misses a tempo that has a fraction, and one in a free-form
+/// tag, whose name is ID3's description or the end of MP4's key.
+fn is_bpm(tag: &RawTag) -> bool {
+    let descriptions = tag.sub_fields.iter().flatten().map(|field| field.value.to_string());
+    let mut names = descriptions.chain(tag.key.rsplit(':').next().map(String::from));
+    names.any(|name| BPM_KEYS.iter().any(|key| key.eq_ignore_ascii_case(&name)))
 }
 
 /// Bytes as symphonia likes to be given them.

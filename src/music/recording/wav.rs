@@ -37,6 +37,7 @@ pub fn read(dialect: Dialect, body: &[u8], tags: &mut Tags) -> Result<Packets> {
             b"fmt " => format = format.or(Some(chunk.content)),
             b"data" => data = data.or(Some(chunk)),
             b"id3 " | b"ID3 " => tags.read_id3(chunk.content),
+            b"acid" => read_acid(dialect, chunk.content, tags),
             b"LIST" => read_info(dialect, chunk.content, tags),
             _ => {}
         }
@@ -116,11 +117,23 @@ fn speakers(channels: u64, mask: u64) -> Channels {
     places.map_or(Channels::Discrete(channels as u16), Channels::Positioned)
 }
 
+/// ACID's chunk begins with flags and ends with the tempo, which means nothing in a one-shot.
+fn read_acid(dialect: Dialect, chunk: &[u8], tags: &mut Tags) {
+    const ONE_SHOT: u32 = 1;
+    let field = |at: usize| chunk.get(at..at + 4).map(|bytes| dialect.number(bytes) as u32);
+    if let (Some(flags), Some(tempo)) = (field(0), field(20))
+        && flags & ONE_SHOT == 0
+    {
+        tags.add_bpm(&f32::from_bits(tempo).to_string());
+    }
+}
+
 fn read_info(dialect: Dialect, list: &[u8], tags: &mut Tags) {
     for chunk in dialect.chunks(list.strip_prefix(b"INFO").unwrap_or_default()) {
         match chunk.name {
             b"INAM" => tags.add_title(&String::from_utf8_lossy(chunk.content)),
             b"IART" => tags.add_artist(&String::from_utf8_lossy(chunk.content)),
+            b"IBPM" => tags.add_bpm(&String::from_utf8_lossy(chunk.content)),
             _ => {}
         }
     }
