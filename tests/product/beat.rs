@@ -142,6 +142,7 @@ fn the_beat_of_a_rendered_module_is_on_its_drums_to_the_end() {
         let (found, right) = (fact(&report, "bpm: "), f64::from(bpm));
         let is_near = |times: &f64| (found / right / times - 1.0).abs() < 0.01;
         let times = [0.5, 1.0, 2.0].into_iter().find(is_near).expect(&report);
+        assert!(times == 1.0 || !(90..=175).contains(&bpm), "{bpm}: {report}");
         let last = (fact(&report, "seconds: ") * found / 60.0).floor();
         for beat in [0.0, last] {
             let time = fact(&report, "first-beat: ") + beat * 60.0 / found;

@@ -17,10 +17,10 @@ use crate::math::Time;
 /// Onsets that stand out less than this are only the ripple of a steady sound.
 const LEAST_LIVELINESS: f32 = 0.03;
 /// A beat is clear if it is this regular.
-const LEAST_REGULARITY: f64 = 0.12;
+const LEAST_REGULARITY: f64 = 0.1;
 /// A few beats can be regular by chance, so the regularity times the root of their count has to
 /// reach this too.
-const LEAST_EVIDENCE: f64 = 1.2;
+const LEAST_EVIDENCE: f64 = 1.0;
 /// A tempo is rounded as far as it can be without moving the last beat by this many seconds.
 const DRIFT_SECONDS: f64 = 0.006;
 /// A first beat of zero is a tempo alone, which wouldn't meet the tune again when it repeats.
