@@ -103,6 +103,24 @@ fn an_svg_and_a_webp_are_shown_and_described() {
 }
 
 #[test]
+fn hairlines_can_be_seen_alone_and_as_a_logo() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.svg",
+        r#"<svg viewBox="0 0 4000 3000"><path fill="none" stroke="red"
+        d="M200 200H3800V2800H200ZM200 1500H3800M2000 200V2800"/></svg>"#,
+    );
+    for show in ["a.svg", "-e logo --logo a.svg"] {
+        let frame = sandbox.frame(show);
+        let across = (0..320).filter(|&x| at(&frame, x, 80) == RED).count();
+        let down = (0..200).filter(|&y| at(&frame, 120, y) == RED).count();
+        assert_eq!([across, down], [3, 3], "{show}");
+    }
+    let frame = sandbox.frame("a.svg");
+    assert!((16..304).all(|x| at(&frame, x, 100) == RED), "the line has no gaps");
+}
+
+#[test]
 fn a_format_that_is_not_read_is_named_wherever_a_file_goes() {
     let sandbox = Sandbox::new();
     // It has the length of a raw palette, and of a raw font.

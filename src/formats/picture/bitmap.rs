@@ -6,6 +6,7 @@ use image::RgbaImage;
 use super::artwork::Artwork;
 use super::census::few_colors;
 use super::decoded::Decoded;
+use super::dropout::keep_hairlines;
 use super::painting::Painting;
 use super::quantize::quantize_within;
 use super::resample::{Crop, middle, shrunk, size_of};
@@ -78,7 +79,11 @@ impl Pixels {
         } else if is_pixel_art && self.middle.is_none() && seen.cmple(view.size).all() {
             view.nearest(&self.whole)
         } else {
-            view.smooth(&self.whole)
+            let mut image = view.smooth(&self.whole);
+            if seen.cmpgt(view.size).any() {
+                keep_hairlines(&mut image);
+            }
+            image
         }
     }
 

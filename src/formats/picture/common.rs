@@ -7,8 +7,10 @@ use image::codecs::bmp::BmpDecoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
+use super::container::{is_cut_short, png_chunk};
 use super::decoded::{Decoded, check_size};
 use super::profile::Conversion;
+use crate::formats::File;
 
 /// The format that the signature names.
 pub fn format(bytes: &[u8]) -> Option<ImageFormat> {
@@ -21,8 +23,8 @@ pub fn format(bytes: &[u8]) -> Option<ImageFormat> {
     }
 }
 
-/// Of an animation, this gives the first frame.
-pub fn parse(bytes: &[u8], format: ImageFormat) -> Result<Decoded> {
+/// Of an animation, this gives the first frame. Warnings go to `file`, which is or holds the bytes.
+pub fn parse(bytes: &[u8], format: ImageFormat, file: &File) -> Result<Decoded> {
     let name = match format {
         ImageFormat::Bmp => "BMP",
         ImageFormat::Gif => "GIF",
@@ -31,13 +33,21 @@ pub fn parse(bytes: &[u8], format: ImageFormat) -> Result<Decoded> {
         ImageFormat::WebP => "WebP",
         _ => "TGA",
     };
-    let damaged = |error: ImageError| anyhow!("it isn't a sound {name} file: {error}");
+    let is_cut = is_cut_short(bytes, format);
+    let damaged = |error| match error {
+        ImageError::IoError(_) => anyhow!("it is cut short"),
+        _ if is_cut => anyhow!("it is cut short"),
+        _ => anyhow!("it isn't a sound {name} file: {error}"),
+    };
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     check_size(width as usize, height as usize)?;
-    let corrections = Corrections::of(&mut decoder);
+    let corrections = Corrections::of(bytes, &mut decoder);
     let mut image = corrections.apply(DynamicImage::from_decoder(decoder).map_err(damaged)?);
+    if is_cut {
+        file.warn(format!("the {name} is cut short, and is shown as far as it goes"));
+    }
     // Old programs wrote 32 bits a pixel and left the spare eight at zero.
     let is_old = matches!(format, ImageFormat::Bmp | ImageFormat::Tga);
     if is_old && image.pixels().all(|pixel| pixel[3] == 0) {
@@ -57,10 +67,15 @@ pub struct Corrections {
 }
 
 impl Corrections {
-    pub fn of(decoder: &mut impl ImageDecoder) -> Self {
+    pub fn of(bytes: &[u8], decoder: &mut impl ImageDecoder) -> Self {
         let icc = decoder.icc_profile().ok().flatten();
+        let exif = decoder.exif_metadata().ok().flatten().unwrap_or_default();
+        // `image` doesn't look past a PNG's pixels, which is where ImageMagick puts its EXIF.
+        let exif = png_chunk(bytes, b"eXIf").unwrap_or(&exif);
+        // Some writers copy a JPEG's EXIF into other formats with its label still on.
+        let exif = exif.strip_prefix(b"Exif\0\0").unwrap_or(exif);
         Self {
-            orientation: decoder.orientation().unwrap_or(Orientation::NoTransforms),
+            orientation: Orientation::from_exif_chunk(exif).unwrap_or(Orientation::NoTransforms),
             conversion: icc.and_then(|icc| Conversion::from_icc(&icc)),
         }
     }

@@ -9,6 +9,7 @@ use super::artwork::Artwork;
 use super::bitmap::Pixels;
 use super::census::Census;
 use super::decoded::OPAQUE_ENOUGH;
+use super::dropout::keep_hairlines;
 use super::frames::Frames;
 use super::quantize::quantize_within;
 use super::resample::{Crop, Region, size_of};
@@ -94,7 +95,9 @@ impl Film {
             }
             let seen = view.source_size(size_of(&image));
             let fitted = if seen.cmpgt(view.size).any() {
-                view.averaged(&image)
+                let mut small = view.averaged(&image);
+                keep_hairlines(&mut small);
+                small
             } else {
                 Pixels::new(image).resampled(view, self.is_pixel_art())
             };

@@ -24,7 +24,7 @@ pub fn parse(file: &File, palette: Option<&Ramp>) -> Result<Parsed> {
     let palette = palette.map(|ramp| ramp.stops().iter().copied().map(Color::to_rgb).collect());
     let decoded = match Format::by_content(file.bytes()).or_else(|| Format::by_name(file)) {
         Some(Format::Svg) => return Drawing::read(file).map(Parsed::Drawing),
-        Some(Format::Common(format)) => file.parse(|bytes| common::parse(bytes, format)),
+        Some(Format::Common(format)) => file.parse(|bytes| common::parse(bytes, format, file)),
         Some(Format::Ilbm) => file.parse(ilbm::parse),
         Some(Format::Img) => file.parse(|bytes| img::parse(bytes, palette)),
         Some(Format::Pcx) => file.parse(pcx::parse),

@@ -11,6 +11,7 @@ use image::metadata::LoopCount;
 use image::{AnimationDecoder, ImageDecoder, ImageFormat, Limits, RgbaImage};
 
 use super::common::{self, Corrections};
+use super::container::gif_frames;
 
 /// One frame, already laid over those before it.
 pub struct Frame {
@@ -29,22 +30,24 @@ impl<'a> Frames<'a> {
     /// There are none if the file's header rules out an animation. The caller has checked its size.
     pub fn of(bytes: &'a [u8]) -> Option<Self> {
         match common::format(bytes)? {
-            ImageFormat::Gif if has_second_frame(bytes) => {
+            ImageFormat::Gif if matches!(gif_frames(bytes, 2), Ok(2)) => {
                 let mut decoder = GifDecoder::new(Cursor::new(bytes)).ok()?;
                 // A frame may claim to be larger than the picture.
                 decoder.set_limits(Limits::default()).ok()?;
-                let frames = Self::new(Corrections::of(&mut decoder), decoder);
+                let frames = Self::new(Corrections::of(bytes, &mut decoder), decoder);
                 // A GIF counts its repeats, and the others count their plays.
                 Some(Self { plays: frames.plays.map(|repeats| repeats + 1), ..frames })
             }
             ImageFormat::Png => {
                 let mut decoder = PngDecoder::new(Cursor::new(bytes)).ok()?;
                 decoder.is_apng().ok()?.then_some(())?;
-                Some(Self::new(Corrections::of(&mut decoder), decoder.apng().ok()?))
+                Some(Self::new(Corrections::of(bytes, &mut decoder), decoder.apng().ok()?))
             }
             ImageFormat::WebP => {
                 let mut decoder = WebPDecoder::new(Cursor::new(bytes)).ok()?;
-                decoder.has_animation().then(|| Self::new(Corrections::of(&mut decoder), decoder))
+                decoder
+                    .has_animation()
+                    .then(|| Self::new(Corrections::of(bytes, &mut decoder), decoder))
             }
             _ => None,
         }
@@ -68,13 +71,4 @@ impl Iterator for Frames<'_> {
             image: self.corrections.apply(frame.into_buffer().into()),
         }))
     }
-}
-
-/// A GIF's header doesn't say whether it moves, so this looks ahead without unpacking pixels.
-fn has_second_frame(bytes: &[u8]) -> bool {
-    let mut options = gif::DecodeOptions::new();
-    options.skip_frame_decoding(true);
-    options
-        .read_info(bytes)
-        .is_ok_and(|mut decoder| (0..2).all(|_| matches!(decoder.next_frame_info(), Ok(Some(_)))))
 }

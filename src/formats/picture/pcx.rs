@@ -71,7 +71,7 @@ fn palette(mut reader: Reader<Cursor<&[u8]>>) -> Result<Vec<[u8; 3]>> {
     match reader.get_palette(palette.as_flattened_mut()) {
         Ok(_) => Ok(palette),
         Err(_) if header.version == Version::V3 => Ok(defaults()),
-        Err(_) => bail!("the palette at its end is missing"),
+        Err(_) => bail!("it is cut short: the palette at its end is missing"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Looks over an SVG's elements before `usvg` is given them. It copies out every clone and marker
+//! Looks over a plain SVG's elements before `usvg` is given them. It copies out every clone and marker
 //! and measures every curve, and so could stall before there is a drawing to judge the cost of.
 
 use std::collections::HashMap;
@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 use resvg::usvg::roxmltree::{Document, Node, NodeId};
 
-/// Groups, masks and clones are drawn by recursion, so their depth is what the stack can hold.
-pub const DEEPEST: u32 = 128;
-const MOST_BYTES: u64 = 64 << 20;
+pub const MAX_BYTES: u64 = 64 << 20;
+pub const TOO_LARGE: &str = "with its clones it is over the limit of 64 MB";
+pub const TOO_DEEP: &str = "it is nested too deeply";
 /// An element counts as this many bytes, besides the text of its path.
 const ELEMENT_BYTES: u64 = 64;
 /// A corner of a path takes at least about this many bytes.
@@ -27,13 +27,16 @@ struct Bulk {
 struct Weigher<'a> {
     by_id: HashMap<&'a str, Node<'a, 'a>>,
     weighed: HashMap<NodeId, Bulk>,
+    max_depth: u32,
 }
 
-pub fn check(document: &Document) -> Result<()> {
+/// Gives its size in bytes once all is copied out, unless it is past a limit.
+pub fn check(document: &Document, max_depth: u32) -> Result<u64> {
     let elements = || document.descendants().filter(Node::is_element);
     elements().try_for_each(check_numbers)?;
     let by_id = elements().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-    Weigher { by_id, weighed: HashMap::new() }.weigh(document.root_element(), 0).map(drop)
+    let mut weigher = Weigher { by_id, weighed: HashMap::new(), max_depth };
+    Ok(weigher.weigh(document.root_element(), 0)?.bytes)
 }
 
 fn check_numbers(element: Node) -> Result<()> {
@@ -48,8 +51,7 @@ fn check_numbers(element: Node) -> Result<()> {
 
 impl<'a> Weigher<'a> {
     fn weigh(&mut self, element: Node<'a, 'a>, depth: u32) -> Result<Bulk> {
-        const TOO_DEEP: &str = "it is nested too deeply";
-        ensure!(depth <= DEEPEST, TOO_DEEP);
+        ensure!(depth <= self.max_depth, TOO_DEEP);
         if let Some(&bulk) = self.weighed.get(&element.id()) {
             return Ok(bulk);
         }
@@ -61,8 +63,8 @@ impl<'a> Weigher<'a> {
         for (part, copies) in children.map(|child| (child, 1)).chain(self.referred_to(element)) {
             let Bulk { bytes, levels } = self.weigh(part, depth + 1)?;
             bulk = Bulk { bytes: bulk.bytes + bytes * copies, levels: bulk.levels.max(levels + 1) };
-            ensure!(bulk.levels <= DEEPEST, TOO_DEEP);
-            ensure!(bulk.bytes <= MOST_BYTES, "with its clones it is over the limit of 64 MB");
+            ensure!(bulk.levels <= self.max_depth, TOO_DEEP);
+            ensure!(bulk.bytes <= MAX_BYTES, TOO_LARGE);
         }
         self.weighed.insert(element.id(), bulk);
         Ok(bulk)
@@ -70,20 +72,15 @@ impl<'a> Weigher<'a> {
 
     /// The elements that its attributes name, each with how often it is drawn.
     fn referred_to(&self, element: Node<'a, 'a>) -> Vec<(Node<'a, 'a>, u64)> {
-        let settings = element.attributes().flat_map(|attribute| match attribute.name() {
-            "style" => attribute.value().split(';').filter_map(|it| it.split_once(':')).collect(),
-            name => vec![(name, attribute.value())],
-        });
-        let found = settings.filter_map(|(name, value)| {
+        let found = element.attributes().filter_map(|attribute| {
+            let (name, value) = (attribute.name(), attribute.value());
             let link = match name {
                 "href" if !element.has_tag_name("a") => value,
                 _ => value.split_once("url(")?.1.split(')').next()?,
             };
-            let target = self.by_id.get(link.trim_matches([' ', '"', '\'']).strip_prefix('#')?)?;
-            let copies = match name.trim() {
-                "marker" | "marker-mid" => {
-                    element.descendants().map(path_bytes).sum::<u64>() / CORNER_BYTES
-                }
+            let target = self.by_id.get(link.strip_prefix('#')?)?;
+            let copies = match name {
+                "marker-mid" => element.descendants().map(path_bytes).sum::<u64>() / CORNER_BYTES,
                 _ => 1,
             };
             Some((*target, copies))

@@ -4,7 +4,7 @@
 use anyhow::{Result, ensure};
 use resvg::tiny_skia::{self, PathSegment, Point};
 use resvg::usvg::filtra_types::Primitive;
-use resvg::usvg::{ClipPath, Group, Mask, Node, Paint, Path, Rect, Transform, Tree};
+use resvg::usvg::{ClipPath, Group, ImageKind, Mask, Node, Paint, Path, Rect, Transform, Tree};
 
 const MOST_SHAPES: f32 = 100_000.0;
 /// `resvg` draws a pattern's whole tile, however little of it shows. This is the longest side of
@@ -115,6 +115,11 @@ impl Cost {
                     self.shapes += 1.0;
                     let area = self.place(image.bounding_box(), transform, room);
                     self.spend(coats::PICTURE, area, room);
+                    if let ImageKind::SVG(inner) = image.kind() {
+                        // It is drawn on a layer as large as what lies beneath.
+                        self.spend(coats::FLAT, room * room, room);
+                        self.add_group(inner.root(), transform, room);
+                    }
                 }
                 Node::Text(_) => {}
             }

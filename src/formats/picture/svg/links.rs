@@ -1,59 +1,89 @@
-//! The pictures in an SVG. One that is linked comes from the drawing's own source of files, and
-//! only by a relative path, so nothing is ever fetched.
+//! The links in an SVG, and the pictures that they lead to. One that isn't embedded comes from the
+//! drawing's own source of files, and only by a relative path, so nothing is ever fetched.
 
 use std::path::{Component, Path};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context, Result, bail, ensure};
-use image::ImageFormat;
+use anyhow::{Context, Result, ensure};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use resvg::usvg::{ImageHrefResolver, ImageKind, Resolvers};
 
 use crate::formats::File;
 use crate::formats::picture::common;
 use crate::formats::picture::decoded::MOST_PIXELS;
 
-pub fn resolvers(drawing: &File) -> Resolvers<'_> {
-    let pixels = Arc::new(AtomicU64::new(0));
-    let same_pixels = pixels.clone();
-    let image_href = ImageHrefResolver {
-        resolve_data: Box::new(move |_, bytes, _, _| {
-            let warn = |error| drawing.warn(format!("a picture in it is left out: {error:#}"));
-            checked(bytes, &pixels).map_err(warn).ok()
-        }),
-        resolve_string: Box::new(move |link, _, _| {
-            let warn = |error| drawing.warn(format!("`{link:.200}` is left out: {error:#}"));
-            linked(drawing, link).and_then(|bytes| checked(bytes, &same_pixels)).map_err(warn).ok()
-        }),
-    };
-    Resolvers { image_href }
+/// One spelling for an id and for the fragments that name it, with nothing in it to trip a parser.
+pub fn plain_id(id: &str) -> String {
+    percent_encode(&percent_decode_str(id).collect::<Vec<_>>(), NON_ALPHANUMERIC).to_string()
 }
 
-fn linked(drawing: &File, link: &str) -> Result<Arc<Vec<u8>>> {
-    let name = link.replace("%20", " ");
-    let is_rooted = |part| matches!(part, Component::Prefix(_) | Component::RootDir);
-    ensure!(
-        !name.contains(':') && !Path::new(&name).components().any(is_rooted),
-        "only relative links are followed; embed the picture, or put it beside the SVG"
-    );
-    Ok(drawing.source().open(&drawing.path().with_file_name(name))?.bytes().to_vec().into())
+/// What a drawing shares with the drawings that it holds as pictures.
+#[derive(Clone, Copy)]
+pub struct Links<'a> {
+    pub file: &'a File,
+    /// The pixels of all their pictures so far. A byte of a drawing counts as one.
+    pub pixels: &'a AtomicU64,
+    /// Whether this drawing is a picture in another.
+    pub is_inner: bool,
 }
 
-/// `resvg` decodes with no limit and keeps quiet about damage, so each picture is tried here first.
-/// `pixels` counts those of all the drawing's pictures so far.
-fn checked(bytes: Arc<Vec<u8>>, pixels: &AtomicU64) -> Result<ImageKind> {
-    const OVER_THE_LIMIT: &str = "its pictures are over the limit of 64 million pixels in all";
-    const UNKNOWN: &str = "it isn't a PNG, JPEG, GIF or WebP";
-    let format = common::format(&bytes).context(UNKNOWN)?;
-    let kind = match format {
-        ImageFormat::Png => ImageKind::PNG,
-        ImageFormat::Jpeg => ImageKind::JPEG,
-        ImageFormat::Gif => ImageKind::GIF,
-        ImageFormat::WebP => ImageKind::WEBP,
-        _ => bail!(UNKNOWN),
-    };
-    ensure!(pixels.load(Ordering::Relaxed) < MOST_PIXELS, OVER_THE_LIMIT);
-    let count = common::parse(&bytes, format)?.pixels().len() as u64;
-    ensure!(pixels.fetch_add(count, Ordering::Relaxed) + count <= MOST_PIXELS, OVER_THE_LIMIT);
-    Ok(kind(bytes))
+impl<'a> Links<'a> {
+    pub fn resolvers(self) -> Resolvers<'a> {
+        let image_href = ImageHrefResolver {
+            resolve_data: Box::new(move |_, bytes, _, _| {
+                let warn =
+                    |error| self.file.warn(format!("a picture in it is left out: {error:#}"));
+                self.picture(&bytes, self.file).map_err(warn).ok()
+            }),
+            resolve_string: Box::new(move |link, _, _| {
+                let warn = |error| self.file.warn(format!("`{link:.200}` is left out: {error:#}"));
+                self.open(link)
+                    .and_then(|file| self.picture(file.bytes(), &file))
+                    .map_err(warn)
+                    .ok()
+            }),
+        };
+        Resolvers { image_href }
+    }
+
+    pub fn count(self, pixels: u64) -> Result<()> {
+        ensure!(
+            self.pixels.fetch_add(pixels, Ordering::Relaxed) + pixels <= MOST_PIXELS,
+            "its pictures are over the limit of 64 million pixels in all"
+        );
+        Ok(())
+    }
+
+    fn open(self, link: &str) -> Result<File> {
+        let path = link.split(['?', '#']).next().unwrap_or_default();
+        let name = percent_decode_str(path).decode_utf8_lossy();
+        let is_rooted = |part| matches!(part, Component::Prefix(_) | Component::RootDir);
+        ensure!(
+            !name.contains(':') && !Path::new(&*name).components().any(is_rooted),
+            "only relative links are followed; embed the picture, or put it beside the SVG"
+        );
+        self.file.source().open(&self.file.path().with_file_name(&*name))
+    }
+
+    /// `resvg` decodes with no limit, keeps quiet about damage, and ignores orientations and colour
+    /// profiles. So each picture is decoded here, and handed on as a plain PNG.
+    fn picture(self, bytes: &[u8], file: &File) -> Result<ImageKind> {
+        self.count(0)?;
+        if super::is_one(bytes) {
+            ensure!(!self.is_inner, "it is an SVG in an SVG in an SVG");
+            self.count(bytes.len() as u64)?;
+            let text = super::decode(bytes)?;
+            let links = Links { file, is_inner: true, ..self };
+            return super::convert(&super::parse_xml(file, &text)?, links).map(ImageKind::SVG);
+        }
+        let format =
+            common::format(bytes).context("it isn't a BMP, GIF, JPEG, PNG, SVG or WebP")?;
+        let decoded = common::parse(bytes, format, file)?;
+        self.count(decoded.pixels().len() as u64)?;
+        let mut png = Vec::new();
+        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up);
+        decoded.image.write_with_encoder(encoder)?;
+        Ok(ImageKind::PNG(png.into()))
+    }
 }

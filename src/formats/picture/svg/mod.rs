@@ -2,24 +2,34 @@
 
 mod bulk;
 mod cost;
+mod css;
 mod links;
+mod plain;
+mod stroke;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use cost::Cost;
 use glam::{UVec2, Vec2, vec2};
 use image::RgbaImage;
+use links::Links;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Tree, roxmltree};
 
+use super::dropout::keep_hairlines;
 use super::resample::{Crop, Region};
 use super::retouch::Retouch;
 use crate::fault::Place;
 use crate::formats::guard::without_panic;
 use crate::formats::{File, text};
 
-const MOST_BYTES: usize = 32 << 20;
+const MAX_BYTES: usize = 32 << 20;
+/// Groups, masks and clones are drawn by recursion, so their depth is what the stack can hold.
+const MAX_DEPTH: u32 = 128;
+/// The same for a drawing that is a picture in another, whose depth adds to its own.
+const MAX_INNER_DEPTH: u32 = 32;
 /// A drawing is measured by drawing it with this many pixels on its longer side.
 const SURVEY_SIDE: f32 = 512.0;
 
@@ -43,22 +53,11 @@ pub fn is_one(bytes: &[u8]) -> bool {
 impl Drawing {
     pub fn read(file: &File) -> Result<Self> {
         let file = &*file.unpacked()?;
-        let text = file.parse(|bytes| {
-            ensure!(bytes.len() <= MOST_BYTES, "it is over the limit of 32 MB for an SVG");
-            Ok(text::decode_loosely(bytes))
-        })?;
+        let text = file.parse(decode)?;
         let document = parse_xml(file, &text)?;
         file.parse(|_| {
-            ensure!(document.root_element().has_tag_name("svg"), "it isn't an SVG drawing");
-            bulk::check(&document)?;
-            let options = usvg::Options { max_depth: bulk::DEEPEST, ..Default::default() };
-            let convert = || Tree::from_xmltree(&document, &options, &links::resolvers(file));
-            let tree = match without_panic(convert)? {
-                Ok(tree) => tree,
-                Err(usvg::Error::InvalidSize) => bail!("its width or height isn't above zero"),
-                Err(error) => bail!("it is nested too deeply or has too many parts: {error}"),
-            };
-            report_what_is_left_out(file, &document, &tree)?;
+            let links = Links { file, pixels: &AtomicU64::new(0), is_inner: false };
+            let tree = convert(&document, links)?;
             let (cost, size) = (Cost::of(&tree)?, vec2(tree.size().width(), tree.size().height()));
             let retouch = Retouch::default();
             Ok(Self { tree: tree.into(), cost, corner: Vec2::ZERO, size, retouch })
@@ -112,9 +111,34 @@ impl Drawing {
             Some(coarse) => Crop { share: Vec2::ONE, ..view }.smooth(&coarse),
             None => RgbaImage::new(view.size.x, view.size.y),
         };
+        keep_hairlines(&mut image);
         self.retouch.apply(&mut image);
         image
     }
+}
+
+fn decode(bytes: &[u8]) -> Result<String> {
+    ensure!(bytes.len() <= MAX_BYTES, "it is over the limit of 32 MB for an SVG");
+    Ok(text::decode_loosely(bytes))
+}
+
+fn convert(document: &roxmltree::Document, links: Links) -> Result<Tree> {
+    ensure!(document.root_element().has_tag_name("svg"), "it isn't an SVG drawing");
+    let max_depth = if links.is_inner { MAX_INNER_DEPTH } else { MAX_DEPTH };
+    let plain = plain::write(document, max_depth, links.file)?;
+    let plain = roxmltree::Document::parse(&plain)?;
+    let bytes = bulk::check(&plain, max_depth)?;
+    if links.is_inner {
+        links.count(bytes)?;
+    }
+    let options = usvg::Options { max_depth, ..Default::default() };
+    let tree = match without_panic(|| Tree::from_xmltree(&plain, &options, &links.resolvers()))? {
+        Ok(tree) => tree,
+        Err(usvg::Error::InvalidSize) => bail!("its width or height isn't above zero"),
+        Err(error) => bail!("it is nested too deeply or has too many parts: {error}"),
+    };
+    report_what_is_left_out(links.file, document, &tree)?;
+    Ok(tree)
 }
 
 /// XML forbids blank lines before its declaration, but they do no harm, so they are passed over.
@@ -148,7 +172,15 @@ fn report_what_is_left_out(file: &File, document: &roxmltree::Document, tree: &T
         file.warn(format!("its text is left out; {CURE}"));
     }
     if has(&["animate", "animateMotion", "animateTransform", "set"]) {
-        file.warn("its animation is left out; export a GIF or WebP to have it play");
+        file.warn(css::ANIMATION_IS_LEFT_OUT);
+    }
+    // Illustrator keeps its own data in one that requires an extension, which nothing else draws.
+    let is_html = |node: roxmltree::Node| {
+        node.has_tag_name("foreignObject")
+            && node.attribute("requiredExtensions").is_none_or(|it| it.contains("xhtml"))
+    };
+    if document.descendants().any(is_html) {
+        file.warn("its `foreignObject` is left out, since that holds HTML; export a PNG");
     }
     Ok(())
 }

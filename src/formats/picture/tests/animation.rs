@@ -72,7 +72,38 @@ fn an_animation_that_is_cut_short_plays_what_it_has_and_says_so() {
     let whole = blinking_gif();
     let cut = File::from_bytes("a.gif", whole.bytes()[..whole.bytes().len() - 5].to_vec());
     assert_eq!(played(&cut, [0.15, 0.25]), [Some(RED), None]);
-    assert!(cut.source().take_warnings()[0].starts_with("a.gif: it stops at frame 3"));
+    assert!(cut.source().take_warnings()[1].starts_with("a.gif: it stops at frame 3"));
+}
+
+#[test]
+fn a_file_that_is_cut_anywhere_says_so_or_has_lost_nothing() {
+    let image = RgbaImage::from_fn(20, 20, |x, y| Rgba([x as u8 * 12, (y / 4 * 60) as u8, 0, 255]));
+    let mut files =
+        vec![blinking_gif(), apng(), webp(), pbm(), ham(), pcx(), pcx_with_opacity(), img()];
+    files.extend(["a.png", "a.bmp", "a.gif", "a.tga", "a.webp"].map(|name| encoded(name, &image)));
+    // Its EXIF holds the marker that ends a JPEG, as a thumbnail does.
+    let mut jpeg = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut jpeg);
+    encoder.set_exif_metadata(vec![0xFF, 0xDA, 0xFF, 0xD9]).unwrap();
+    encoder.write_image(&image.as_raw()[..400], 20, 20, image::ExtendedColorType::L8).unwrap();
+    files.push(File::from_bytes("a.jpg", jpeg));
+    let frames = |file: &File| {
+        let art = load_picture(file)?.animated_in_box(vec2(20.0, 20.0), Fit::None, STACKED);
+        anyhow::Ok((art.frames().to_vec(), art.colors().to_vec()))
+    };
+    for whole in files {
+        let expected = frames(&whole).unwrap();
+        assert_eq!(whole.source().take_warnings(), [""; 0]);
+        for length in 16..whole.bytes().len() {
+            let cut = File::from_bytes(whole.path(), whole.bytes()[..length].to_vec());
+            let said = match frames(&cut) {
+                Ok(shown) if shown == expected => continue,
+                Ok(_) => cut.source().take_warnings().concat(),
+                Err(error) => format!("{error:#}"),
+            };
+            assert!(said.contains("cut short"), "{length} bytes of {:?}: {said}", cut.path());
+        }
+    }
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! What a file's header says, or leaves unsaid, about its colours and its shape.
 
+use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
+use image::codecs::webp::WebPEncoder;
 use moxcms::ColorProfile;
 
 use super::*;
+use crate::formats::Source;
 
 fn changed(file: &File, at: usize, bytes: &[u8]) -> File {
     let mut all = file.bytes().to_vec();
@@ -67,4 +70,37 @@ fn a_colour_profile_is_followed_and_srgb_stays_exact() {
     // These are LittleCMS's figures.
     let p3 = first_pixel(ColorProfile::new_display_p3());
     assert!(p3.iter().zip([244, 41, 31, 200]).all(|(a, b)| a.abs_diff(b) <= 2), "{p3:?}");
+}
+
+#[test]
+fn a_photo_is_turned_as_its_exif_says_in_every_format_and_in_an_svg() {
+    const TURN_RIGHT: &[u8] = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    fn write(mut encoder: impl ImageEncoder, exif: &[u8]) {
+        let white_left: Vec<u8> = (0..128).map(|at| if at % 16 < 8 { 255 } else { 0 }).collect();
+        encoder.set_exif_metadata(exif.to_vec()).unwrap();
+        encoder.write_image(&white_left, 16, 8, image::ExtendedColorType::L8).unwrap();
+    }
+    let labelled = [b"Exif\0\0", TURN_RIGHT].concat();
+    let mut files = [const { Vec::new() }; 6];
+    write(JpegEncoder::new(&mut files[0]), TURN_RIGHT);
+    write(WebPEncoder::new_lossless(&mut files[1]), TURN_RIGHT);
+    write(WebPEncoder::new_lossless(&mut files[2]), &labelled);
+    write(PngEncoder::new(&mut files[3]), TURN_RIGHT);
+    write(PngEncoder::new(&mut files[4]), &labelled);
+    // The last has its EXIF moved from after the header to just before the end.
+    files[5] = files[3].clone();
+    let end = files[5].len() - 12;
+    files[5][33..end].rotate_left(12 + TURN_RIGHT.len());
+    let upright = [[Some(Color::WHITE); 64], [Some(Color::BLACK); 64]].concat();
+    for (number, bytes) in files.into_iter().enumerate() {
+        let svg = "<svg width='8' height='16'><image href='photo'/></svg>";
+        let source = Source::memory(vec![("photo".into(), bytes), ("a.svg".into(), svg.into())]);
+        for name in ["photo", "a.svg"] {
+            assert_eq!(
+                pixels(&source.open(name.as_ref()).unwrap(), 0.0),
+                upright,
+                "{number} {name}"
+            );
+        }
+    }
 }

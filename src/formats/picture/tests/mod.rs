@@ -1,11 +1,11 @@
 mod animation;
+mod css;
 mod headers;
 mod svg;
 
 use std::io::Cursor;
 
 use glam::vec2;
-use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, ImageFormat, Rgba, RgbaImage};
 use proptest::prelude::*;
 
@@ -196,15 +196,14 @@ fn a_huge_picture_keeps_its_middle_and_averages_its_detail() {
 }
 
 #[test]
-fn a_photo_is_turned_as_its_exif_says() {
-    let turn_right = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-    let mut bytes = Vec::new();
-    let mut encoder = JpegEncoder::new(&mut bytes);
-    encoder.set_exif_metadata(turn_right.to_vec()).unwrap();
-    let white_left: Vec<u8> = (0..128).map(|at| if at % 16 < 8 { 255 } else { 0 }).collect();
-    encoder.write_image(&white_left, 16, 8, image::ExtendedColorType::L8).unwrap();
-    let shown = pixels(&File::from_bytes("photo.jpg", bytes), 0.0);
-    assert_eq!(shown, [[Some(Color::WHITE); 64], [Some(Color::BLACK); 64]].concat());
+fn a_thin_line_on_a_clear_ground_survives_shrinking_and_a_veil_stays_clear() {
+    let picture = drawn(400, 400, |x, y| match (x, y) {
+        (105, _) => [255, 0, 0, 255],
+        (200..300, 100..300) => [0, 0, 255, 100],
+        _ => [0; 4],
+    });
+    let shown = shown_at(&picture.in_box(vec2(40.0, 40.0), Fit::Stretch, STACKED), 0.0);
+    assert_eq!(shown, (0..1600).map(|at| (at % 40 == 10).then_some(RED)).collect::<Vec<_>>());
 }
 
 #[test]

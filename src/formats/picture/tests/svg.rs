@@ -39,12 +39,14 @@ fn it_reads_the_same_however_it_was_saved() {
 #[test]
 fn links_come_from_the_files_own_source_and_the_rest_is_warned_of() {
     let image = |x, link| format!(r#"<image x="{x}" width="1" height="1" href="{link}"/>"#);
-    let content = [image(0, "a%20dot.png"), image(1, "https://example.invalid/a.png")].concat();
+    let content =
+        [image(0, "a%20d%C3%B6t%20%281%29.png?v=2"), image(1, "https://example.invalid/a.png")]
+            .concat();
     let content = content + &image(1, "/dot.png") + &image(1, "gone.png") + "<text>Hi</text>";
     let dot = encoded("a.png", &RgbaImage::from_pixel(4, 4, Rgba([0, 255, 0, 255])));
     let source = Source::memory(vec![
         ("art/a.svg".into(), text(&content).into_bytes()),
-        ("art/a dot.png".into(), dot.bytes().to_vec()),
+        ("art/a döt (1).png".into(), dot.bytes().to_vec()),
         ("/dot.png".into(), dot.bytes().to_vec()),
     ]);
     assert_eq!(pixels(&source.open("art/a.svg".as_ref()).unwrap(), 0.0), [Some(GREEN), None]);
@@ -53,6 +55,25 @@ fn links_come_from_the_files_own_source_and_the_rest_is_warned_of() {
     let expected = ["example.invalid", "`/dot.png`", "gone.png", "text to paths"];
     assert_eq!(warnings.len(), expected.len());
     assert!(warnings.iter().zip(expected).all(|(said, word)| said.contains(word)), "{warnings:?}");
+}
+
+#[test]
+fn a_non_scaling_stroke_has_its_width_at_the_stated_size() {
+    let text = r#"<svg width="1in" height="1in" viewBox="0 0 4 4"><g stroke="red" stroke-width="6">
+        <path d="M1 0V2" transform="scale(2)" vector-effect="non-scaling-stroke"/></g></svg>"#;
+    let shown = pixels(&File::from_bytes("a.svg", text.as_bytes()), 0.0);
+    assert_eq!(shown.iter().flatten().count(), 6 * 96);
+}
+
+#[test]
+fn a_drawing_can_hold_another_but_not_itself() {
+    let inner =
+        "%3Csvg viewBox='0 0 1 1'%3E%3Crect width='1' height='1' fill='rgb(0 255 0)'/%3E%3C/svg%3E";
+    let image = |x, link: &str| format!(r#"<image x="{x}" width="1" height="1" href="{link}"/>"#);
+    let outer = text(&(image(0, &format!("data:image/svg+xml,{inner}")) + &image(5, "a.svg")));
+    let source = Source::memory(vec![("a.svg".into(), outer.into_bytes())]);
+    assert_eq!(pixels(&source.open("a.svg".as_ref()).unwrap(), 0.0), [Some(GREEN), None]);
+    assert!(source.take_warnings()[0].contains("an SVG in an SVG in an SVG"));
 }
 
 #[test]

@@ -1,0 +1,154 @@
+//! Writes a drawing out again as plain SVG: no style sheets, variables or foreign elements, and
+//! each property as an attribute.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use resvg::usvg::roxmltree::{Document, Node, NodeId};
+
+use super::bulk::{MAX_BYTES, TOO_DEEP, TOO_LARGE};
+use super::css::{self, Cascade, Scope, Style};
+use super::links::plain_id;
+use super::stroke::Pen;
+use crate::formats::File;
+
+const SVG: &str = "http://www.w3.org/2000/svg";
+const XLINK: &str = "http://www.w3.org/1999/xlink";
+/// `usvg` takes these only from a `style` attribute.
+const STYLE_ONLY: [&str; 3] = ["image-rendering", "isolation", "mix-blend-mode"];
+
+/// What an element has from its parent, or from the `use` element that calls for it.
+#[derive(Clone)]
+struct Inherited {
+    scope: Rc<Scope>,
+    pen: Pen,
+    depth: u32,
+}
+
+struct Writer<'a> {
+    cascade: Cascade<'a>,
+    max_depth: u32,
+    /// As in browsers, an id names the first element that has it.
+    by_id: HashMap<String, Node<'a, 'a>>,
+    /// Without variables, an element looks the same wherever it is used, and needs no instances.
+    has_variables: bool,
+    /// The copies to be made of elements, one for each scope of variables that they are used in.
+    instances: Vec<(Node<'a, 'a>, Inherited)>,
+    instance_numbers: HashMap<(NodeId, *const Scope), usize>,
+    text: String,
+}
+
+pub fn write(document: &Document, max_depth: u32, file: &File) -> Result<String> {
+    let rules = css::rules(document, file);
+    let named = document.descendants().filter_map(|it| Some((plain_id(it.attribute("id")?), it)));
+    let mut writer = Writer {
+        cascade: Cascade::new(document, &rules, file),
+        max_depth,
+        by_id: named.rev().collect(),
+        has_variables: document.input_text().contains("var("),
+        instances: Vec::new(),
+        instance_numbers: HashMap::new(),
+        text: String::new(),
+    };
+    let initial = Inherited { scope: Rc::default(), pen: Pen::INITIAL, depth: 0 };
+    writer.element(document.root_element(), &initial, Role::Original)?;
+    Ok(writer.text)
+}
+
+/// Ids must stay unique, so an instance has one of its own, and its parts have none.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Original,
+    Instance(usize),
+    Part,
+}
+
+impl<'a> Writer<'a> {
+    fn element(&mut self, element: Node<'a, 'a>, inherited: &Inherited, role: Role) -> Result<()> {
+        let (name, depth) = (element.tag_name().name(), inherited.depth);
+        ensure!(depth <= self.max_depth, TOO_DEEP);
+        let (mut style, scope) = self.cascade.style(element, &inherited.scope)?;
+        let own = Inherited { scope, pen: inherited.pen.apply(&mut style, name), depth: depth + 1 };
+        let id = style.remove("id").map(|id| plain_id(&id));
+        let id = match role {
+            Role::Original => id.filter(|id| self.by_id.get(id) == Some(&element)),
+            Role::Instance(number) => Some(format!("_{number}")),
+            Role::Part => None,
+        };
+        style.extend(id.map(|id| ("id".into(), id)));
+        let link = style.remove("href");
+        if let Some(link) = link.as_deref().or(element.attribute((XLINK, "href"))) {
+            style.insert("href".into(), self.link(element, link.trim(), &own));
+        }
+        self.start_tag(name, style, depth == 0);
+        ensure!(self.text.len() as u64 <= MAX_BYTES, TOO_LARGE);
+
+        let role = if role == Role::Original { role } else { Role::Part };
+        for child in element.children().filter(is_drawn) {
+            self.element(child, &own, role)?;
+        }
+        if depth == 0 {
+            self.write_instances()?;
+        }
+        self.text.extend(["</", name, ">"]);
+        Ok(())
+    }
+
+    fn link(&mut self, from: Node, link: &str, lent: &Inherited) -> String {
+        let Some(id) = link.strip_prefix('#').map(plain_id) else { return link.into() };
+        match self.by_id.get(&id).filter(|it| is_drawn(it)) {
+            Some(&original) if self.has_variables && from.has_tag_name("use") => {
+                let key = (original.id(), Rc::as_ptr(&lent.scope));
+                let number = *self.instance_numbers.entry(key).or_insert(self.instances.len());
+                if number == self.instances.len() {
+                    self.instances.push((original, lent.clone()));
+                }
+                format!("#_{number}")
+            }
+            _ => format!("#{id}"),
+        }
+    }
+
+    /// Writing one may call for more.
+    fn write_instances(&mut self) -> Result<()> {
+        self.text += "<defs>";
+        for number in 0.. {
+            let Some((original, lent)) = self.instances.get(number).cloned() else { break };
+            self.element(original, &lent, Role::Instance(number))?;
+        }
+        self.text += "</defs>";
+        Ok(())
+    }
+
+    fn start_tag(&mut self, name: &str, mut style: Style, is_root: bool) {
+        let inline =
+            STYLE_ONLY.iter().filter_map(|&it| Some(format!("{it}:{};", style.remove(it)?)));
+        let inline: String = inline.collect();
+        style.insert("style".into(), inline);
+        if is_root {
+            style.insert("xmlns".into(), SVG.into());
+        }
+        self.text.extend(["<", name]);
+        for (name, value) in style.iter().filter(|(_, value)| !value.is_empty()) {
+            let value = value.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
+            self.text.extend([" ", name, "=\"", &value, "\""]);
+        }
+        self.text += ">";
+    }
+}
+
+fn is_drawn(node: &Node) -> bool {
+    node.is_element()
+        && matches!(node.tag_name().namespace(), None | Some(SVG))
+        && !matches!(
+            node.tag_name().name(),
+            "style"
+                | "foreignObject"
+                | "metadata"
+                | "animate"
+                | "animateMotion"
+                | "animateTransform"
+                | "set"
+        )
+}
