@@ -4,8 +4,6 @@ use glam::{IVec2, Vec2, vec2};
 use mode13h::formats::TextArt;
 use mode13h::math::{cos, spin};
 
-use crate::effects::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
-
 /// A byte goes down the line between a start bit and a stop bit.
 const BITS_PER_BYTE: f64 = 10.0;
 /// The line has been open for this many seconds at the start, so that the first frame isn't empty.
@@ -37,6 +35,7 @@ impl Modem {
 /// The view goes down no faster than one can read or the art can arrive, and then up and down.
 pub struct Scroll {
     view: Vec2,
+    cell: Vec2,
     /// The art is this many pixels wider than the view.
     overhang: f32,
     /// The finished art is this many pixels taller.
@@ -46,19 +45,20 @@ pub struct Scroll {
 }
 
 impl Scroll {
-    pub fn new(art: &TextArt, modem: Modem, view: Vec2) -> Self {
-        let below = |bytes| f64::from((art.rows_after(bytes) * CELL_HEIGHT) as f32 - view.y);
+    pub fn new(art: &TextArt, cell: IVec2, modem: Modem, view: Vec2) -> Self {
+        let cell = cell.as_vec2();
+        let below = |bytes| f64::from(art.rows_after(bytes) as f32 * cell.y - view.y);
         let screenful = (0..art.bytes()).find(|&bytes| below(bytes) > 0.0).unwrap_or(0);
         let (travel, sets_off) = (below(art.bytes()).max(0.0), modem.seconds_for(screenful) + REST);
         let reaches_bottom = (sets_off + travel / PACE).max(modem.seconds_for(art.bytes()));
-        let overhang = (art.columns() * CELL_WIDTH) as f32 - view.x;
-        Self { view, overhang, travel, sets_off, reaches_bottom }
+        let overhang = art.columns() as f32 * cell.x - view.x;
+        Self { view, cell, overhang, travel, sets_off, reaches_bottom }
     }
 
     /// The pixel of the art that is at the view's top left, when so many `rows` have arrived.
     pub fn at(&self, seconds: f64, rows: usize) -> IVec2 {
         let down = if seconds < self.reaches_bottom {
-            let below = (rows * CELL_HEIGHT) as f32 - self.view.y;
+            let below = rows as f32 * self.cell.y - self.view.y;
             ((seconds - self.sets_off) * PACE).min(below.into()).max(0.0)
         } else {
             let leg = REST + self.travel / PACE;

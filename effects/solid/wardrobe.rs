@@ -10,7 +10,7 @@ use mode13h::vga::{Color, Ramp, Shades};
 use super::options::{AMBER, COLOR, Mode, PALETTE, PICTURE, TEXTURE, USUAL_PALETTE};
 use super::tour::Exhibit;
 use crate::effects::shared::solids::chrome;
-use crate::effects::shared::surface::skin::Skin;
+use crate::effects::shared::surface::skin::{Skin, glossy, matt};
 use crate::effects::shared::surface::textures;
 
 /// A picture becomes a texture at least this many texels across, and on a model at most this many.
@@ -58,7 +58,9 @@ impl Wardrobe {
         let own: Vec<_> =
             painted.iter().flat_map(|mesh| mesh.texels()).map(|&own| dye(own)).collect();
         let own_textures = (!own.is_empty()).then_some(skins.len());
-        skins.extend(own_textures.map(|_| Skin::showing(Sprite::default(), &own, &own, slots)));
+        skins.extend(
+            own_textures.map(|_| Skin::showing(Sprite::default(), &own, &own, slots, matt)),
+        );
         let mut wanted = setup.get(&TEXTURE)?.or(own_textures);
         if let Some(picture) = setup.get(&PICTURE)? {
             wanted = Some(skins.len());
@@ -66,7 +68,10 @@ impl Wardrobe {
         }
         Ok(Self {
             has_own_colors: plain.len() > 1,
-            plain: Skin::new(Sprite::default(), &plain, slots),
+            plain: match plain[..] {
+                [AMBER] => Skin::new(Sprite::default(), &plain, slots),
+                _ => Skin::showing(Sprite::default(), &plain, &plain, slots, glossy),
+            },
             chrome: chrome::skin(noise, &Ramp::new(SKY), &ramp, slots),
             textures: skins,
             own_textures,
@@ -96,10 +101,17 @@ impl Wardrobe {
             Mode::Wireframe | Mode::Solid | Mode::Shaded | Mode::Gouraud => &self.plain,
         };
         let is_colored = is_model && self.has_own_colors && mode != Mode::Solid;
-        let color = Paint::color(is_colored.into()).lit(&skin.shades);
-        let material = super::material(mode, color, skin.textured());
+        let is_lit = !matches!(mode, Mode::Solid | Mode::Textured);
+        let light = if is_lit { &skin.shades } else { skin.unlit() };
+        let paints = [Paint::color(is_colored.into()), Paint::texture(&skin.texture)];
+        let material = super::material(mode, paints[0].lit(light), paints[1].lit(light));
         let material = match mode {
-            Mode::Textured | Mode::ShadedTexture if is_own && is_model => material.own_textures(),
+            Mode::Textured | Mode::ShadedTexture if is_own && is_model => {
+                material.own_textures().emissive(skin.unlit())
+            }
+            Mode::Shaded | Mode::Gouraud if is_colored => {
+                material.face_colors().emissive(skin.unlit())
+            }
             _ if is_colored => material.face_colors(),
             _ => material,
         };
@@ -111,13 +123,14 @@ impl Wardrobe {
 /// exact. `ground` shows where the picture is transparent.
 fn skin_of(picture: &Picture, model: Option<&Mesh>, ground: Color, slots: Shades) -> Skin {
     let Some(model) = model else {
-        let art = picture.in_square(LEAST_SIDE, Shades::new(1, slots.count() / 2));
-        return Skin::new(art.sprite().clone(), &[&[ground], art.colors()].concat(), slots);
+        let art = picture.in_square(LEAST_SIDE, Shades::new(1, slots.count() / 2 - 1));
+        let texels = [&[ground], art.colors()].concat();
+        return Skin::showing(art.sprite().clone(), &texels, &texels, slots, glossy);
     };
     let side = (picture.size().max_element() as usize).clamp(LEAST_SIDE, MOST_SIDE);
     let art = picture.in_square(side, Shades::new(0, 256));
     let texels = [&[ground][..art.first().into()], art.colors()].concat();
     let shown = texels.iter().zip(model.indices_shown(art.sprite()));
     let shown: Vec<_> = shown.filter_map(|(&color, is_shown)| is_shown.then_some(color)).collect();
-    Skin::showing(art.sprite().clone(), &texels, &shown, slots)
+    Skin::showing(art.sprite().clone(), &texels, &shown, slots, matt)
 }

@@ -30,5 +30,5 @@ pub use palette::load_palette;
 pub(crate) use picture::PictureSettings;
 pub use picture::{Artwork, Cutout, Fit, Picture, load_picture};
 pub(crate) use source::Source;
-pub use text_art::{TextArt, TextCell, load_text_art};
+pub use text_art::{TextArt, TextCell, TextFont, load_text_art};
 pub(crate) use tune_format::TuneFormat;

@@ -1,6 +1,6 @@
 //! The ways to draw a mesh.
 
-use crate::draw::Paint;
+use crate::draw::{Paint, Table};
 
 /// A [`Paint`], and how a mesh's corners get their shade and texture coordinates for it.
 ///
@@ -13,6 +13,7 @@ pub struct Material<'a> {
     pub(super) style: Style,
     pub(super) shows_back: bool,
     pub(super) coloring: Coloring,
+    pub(super) emission: Option<&'a Table>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub(super) enum Coloring {
 
 impl<'a> Material<'a> {
     const fn new(paint: Paint<'a>, style: Style) -> Self {
-        Self { paint, style, shows_back: false, coloring: Coloring::Paint }
+        Self { paint, style, shows_back: false, coloring: Coloring::Paint, emission: None }
     }
 
     /// Draws only the edges of the faces, brighter where their face is lit.
@@ -78,5 +79,11 @@ impl<'a> Material<'a> {
     /// [lit](Paint::lit) by a table of those.
     pub const fn own_textures(self) -> Self {
         Self { coloring: Coloring::OwnTextures, ..self }
+    }
+
+    /// Lets those parts of a model that give off light show in the dark. They get the neutral
+    /// shade of `table`, in place of the paint's light.
+    pub const fn emissive(self, table: &'a Table) -> Self {
+        Self { emission: Some(table), ..self }
     }
 }

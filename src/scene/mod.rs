@@ -27,7 +27,7 @@ pub mod shapes;
 pub use camera::{Camera, Projected};
 pub use light::Light;
 pub use material::Material;
-pub(crate) use mesh::{Covering, TextureId};
+pub(crate) use mesh::{Coat, Covering, Surface, Texel, TextureId};
 pub use mesh::{Mesh, MeshBuilder};
 pub use render::{Pipeline, View};
 pub use rod::Rod;

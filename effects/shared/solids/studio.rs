@@ -153,6 +153,10 @@ impl Shot<'_> {
             let flatten = Affine3A::from_mat3_translation(flatten, fall * FLOOR);
             let darken = Material::unlit(Paint::color(0).blended(shadow));
             view.draw(mesh, self.lowering * flatten * place, &darken);
+            // A one-sided face casts a shadow whichever way it is turned.
+            if !mesh.is_closed() {
+                view.draw(mesh, self.lowering * flatten * place, &darken.back_faces());
+            }
         }
     }
 }

@@ -1,11 +1,19 @@
 //! A texture, a palette that holds its shades, and the shade table between them.
 
 use mode13h::draw::{Paint, Reduction, Sprite, Table, Texture};
+use mode13h::math::lerp;
 use mode13h::vga::{Color, Palette, Shades};
+
+/// The roll-off starts at this brightness. It reaches white at `WHITE_POINT` times the neutral
+/// light, which is the most that the usual lamp gives.
+const KNEE: f32 = 0.7;
+const WHITE_POINT: f32 = 1.45;
 
 pub struct Skin {
     pub texture: Texture,
     pub shades: Table,
+    /// Where the neutral shade dims a colour, this table leaves it as it is.
+    unlit: Option<Table>,
     palette: Palette,
     slots: Shades,
 }
@@ -16,31 +24,51 @@ impl Skin {
     pub fn new(picture: Sprite, texels: &[Color], slots: Shades) -> Self {
         let palette = palette_for(texels, shades_of(texels), slots);
         let shades = Table::shading(texels, &palette, slots);
-        Self { texture: Texture::new(picture).with_mipmaps(texels), shades, palette, slots }
+        let texture = Texture::new(picture).with_mipmaps(texels);
+        Self { texture, shades, unlit: None, palette, slots }
     }
 
-    /// Makes a matt skin whose slots all go to the texels that are `shown`. If those are few enough, each
-    /// is exact.
-    pub fn showing(picture: Sprite, texels: &[Color], shown: &[Color], slots: Shades) -> Self {
+    /// Makes a skin of colours that may be as bright as white, with [`glossy`] or [`matt`] for its
+    /// `shade`. Its slots all go to the texels that are `shown`. If those are few enough, each is exact.
+    pub fn showing(
+        picture: Sprite,
+        texels: &[Color],
+        shown: &[Color],
+        slots: Shades,
+        shade: fn(Color, u8) -> Color,
+    ) -> Self {
         let exact = if shown.len() <= slots.count() / 2 { shown } else { &[] };
-        let levels =
-            |&color| (0..=matt(Table::LEVELS)).map(move |level| Table::shade(color, level));
-        let palette = palette_for(exact, shown.iter().flat_map(levels), slots);
-        let glossy = Table::shading(texels, &palette, slots);
-        let shades = Table::from_fn(|level, texel| glossy.get(matt(level), texel));
-        Self { texture: Texture::new(picture).with_mipmaps(texels), shades, palette, slots }
+        let levels = |&color| (0..Table::LEVELS).map(move |level| shade(color, level));
+        let wanted = shown.iter().flat_map(levels).chain(shown.iter().copied());
+        let palette = palette_for(exact, wanted, slots);
+        let nearest = |color| palette.nearest(color, slots);
+        let lit: Vec<_> = texels.iter().flat_map(levels).map(nearest).collect();
+        let unlit: Vec<_> = texels.iter().copied().map(nearest).collect();
+        let slot = |list: &[u8], place: usize| list.get(place).copied().unwrap_or(slots.first());
+        let shades = Table::from_fn(|level, texel| {
+            let level = level.min(Table::LEVELS - 1);
+            slot(&lit, usize::from(texel) * usize::from(Table::LEVELS) + usize::from(level))
+        });
+        let unlit = Some(Table::from_fn(|_, texel| slot(&unlit, texel.into())));
+        Self { texture: Texture::new(picture).with_mipmaps(texels), shades, unlit, palette, slots }
     }
 
     /// Here `texels` are palette slots and hold their own shades, which `shades` picks from.
     pub fn with_shades(picture: Sprite, texels: &[Color], shades: Table) -> Self {
         let (mut palette, slots) = (Palette::default(), Shades::new(1, texels.len() - 1));
         palette.set(0, texels);
-        Self { texture: Texture::new(picture).with_masked_mipmaps(texels), shades, palette, slots }
+        let texture = Texture::new(picture).with_masked_mipmaps(texels);
+        Self { texture, shades, unlit: None, palette, slots }
     }
 
     /// One past its highest slot.
     pub fn end(&self) -> usize {
         self.slots.end()
+    }
+
+    /// A table whose neutral shade is each texel's own colour.
+    pub fn unlit(&self) -> &Table {
+        self.unlit.as_ref().unwrap_or(&self.shades)
     }
 
     pub fn textured(&self) -> Paint<'_> {
@@ -52,9 +80,23 @@ impl Skin {
     }
 }
 
-/// Light beyond neutral whitens a colour. This cuts that to a third, so that paint isn't washed out.
-fn matt(level: u8) -> u8 {
-    level.min(Table::NEUTRAL) + level.min(Table::LEVELS).saturating_sub(Table::NEUTRAL) / 3
+/// A colour at a level of light. Beyond neutral, it whitens.
+pub fn glossy(color: Color, level: u8) -> Color {
+    rolled_off(Table::shade(color, level), color, level)
+}
+
+/// This whitens a third as much as [`glossy`], so that paint isn't washed out.
+pub fn matt(color: Color, level: u8) -> Color {
+    let whitening = level.saturating_sub(Table::NEUTRAL) / 3;
+    rolled_off(Table::shade(color, level.min(Table::NEUTRAL) + whitening), color, level)
+}
+
+/// Highlight roll-off. White can't get whiter, so its lit side would be flat. Brightness past a knee
+/// is therefore squeezed, and the `shade` of a white `color` is white only when it faces the lamp.
+fn rolled_off(shade: Color, color: Color, level: u8) -> Color {
+    let exposure = color.brightness() * f32::from(level) / f32::from(Table::NEUTRAL);
+    let ceiling = lerp(KNEE, 1.0, (exposure - KNEE) / (WHITE_POINT - KNEE));
+    if shade.brightness() > ceiling { shade.scaled(ceiling / shade.brightness()) } else { shade }
 }
 
 /// Gives each colour at every level of light.

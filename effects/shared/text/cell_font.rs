@@ -15,7 +15,7 @@ pub const CELL_HEIGHT: usize = 8;
 /// A pixel is 0 for paper, 1 for half and half, and 2 for ink.
 pub type Shape = [[u8; CELL_WIDTH]; CELL_HEIGHT];
 
-/// All of code page 437, in strips: a line of characters, and their drawings side by side below.
+/// All of code page 437, and the blocks that terminals have added since.
 const SHEET: &str = include_str!("cell-font.txt");
 
 pub struct CellFont {
@@ -26,19 +26,8 @@ pub struct CellFont {
 
 impl CellFont {
     pub fn new(setup: &Setup) -> Result<Self> {
-        let lines: Vec<_> = SHEET.lines().filter(|line| !line.is_empty()).collect();
-        let mut shapes = BTreeMap::from([(' ', Shape::default())]);
-        for strip in lines.chunks_exact(1 + CELL_HEIGHT) {
-            for (place, character) in strip[0].chars().step_by(CELL_WIDTH + 1).enumerate() {
-                let left = place * (CELL_WIDTH + 1);
-                let ink = |x: usize, y: usize| match strip[1 + y].as_bytes().get(left + x) {
-                    Some(b'#') => 2,
-                    Some(b'+') => 1,
-                    _ => 0,
-                };
-                shapes.insert(character, shape_from(ink));
-            }
-        }
+        let mut shapes = shapes_in(SHEET, CELL_HEIGHT);
+        shapes.insert(' ', Shape::default());
         Ok(Self { shapes, spare: setup.font("small")? })
     }
 
@@ -51,6 +40,26 @@ impl CellFont {
             shape_from(|x, y| ink(2 * x, y) + ink(2 * x + 1, y))
         })
     }
+}
+
+/// Reads a sheet of strips: a line of characters, and their drawings side by side in the `height`
+/// lines below.
+pub fn shapes_in(sheet: &str, height: usize) -> BTreeMap<char, Shape> {
+    let lines: Vec<_> = sheet.lines().filter(|line| !line.is_empty()).collect();
+    let mut shapes = BTreeMap::new();
+    for strip in lines.chunks_exact(1 + height) {
+        for (place, character) in strip[0].chars().step_by(CELL_WIDTH + 1).enumerate() {
+            let left = place * (CELL_WIDTH + 1);
+            let sign = |x: usize, y: usize| strip.get(1 + y)?.as_bytes().get(left + x);
+            let ink = |x, y| match sign(x, y) {
+                Some(b'#') => 2,
+                Some(b'+') => 1,
+                _ => 0,
+            };
+            shapes.insert(character, shape_from(ink));
+        }
+    }
+    shapes
 }
 
 fn shape_from(ink: impl Fn(usize, usize) -> u8) -> Shape {

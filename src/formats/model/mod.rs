@@ -66,5 +66,6 @@ fn read(file: &File) -> Result<(ModelFormat, Shape)> {
         ModelFormat::Stl => stl::parse_text(file, &text()),
     }?;
     ensure!(shape.vertices() > 0, "{}: it has no vertices", file.path().display());
+    ensure!(!shape.is_invisible(), "{}: all of it is transparent", file.path().display());
     Ok((format, shape))
 }

@@ -1,4 +1,5 @@
-//! An OBJ's material libraries. Of each material, the diffuse colour and its texture are read.
+//! An OBJ's material libraries. Of each material, the diffuse colour, the emission and the opacity
+//! are read, and their maps.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -7,16 +8,20 @@ use anyhow::{Result, anyhow};
 use glam::{Affine2, BVec2, DVec3, Vec2, Vec3, vec2};
 
 use super::companions::Companions;
-use super::finish::{Finish, color_of};
+use super::finish::{Factors, Finish, linear};
 use super::lines::{self, Lines};
-use super::textures::{Textures, Treatment};
+use super::textures::{Recipe, Textures};
 use super::words::{coordinate, first_and_rest, words};
 use crate::formats::File;
-use crate::scene::MeshBuilder;
-use crate::vga::Color;
+use crate::scene::{MeshBuilder, Surface};
 
-/// These records name pictures too, besides those that start with `map_`.
+/// These records name the pictures that are read, in the order of a [`Recipe`].
+const MAPS: [&str; 3] = ["map_kd", "map_ke", "map_d"];
+/// These name pictures too, besides those that start with `map_`.
 const OTHER_MAPS: [&str; 5] = ["bump", "decal", "disp", "norm", "refl"];
+
+/// A material with no `Kd` has this grey.
+const UNCOLORED: Vec3 = Vec3::splat(0.4);
 
 pub struct Materials<'a> {
     companions: Companions<'a>,
@@ -27,12 +32,21 @@ pub struct Materials<'a> {
 
 #[derive(Default)]
 struct MtlMaterial {
-    color: Option<Color>,
-    /// This is the picture's path, or why it couldn't be found.
-    picture: Option<Result<PathBuf, String>>,
-    placement: Affine2,
+    /// Colours are in linear light.
+    diffuse: Option<Vec3>,
+    emission: Option<Vec3>,
+    /// This is `d`, or else what `Tr` leaves.
+    opacity: Option<f32>,
+    /// Each is a picture's path, or why it couldn't be found.
+    maps: [Option<Result<PathBuf, String>>; 3],
+    /// The first of the maps places them all.
+    placements: [Placement; 3],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Placement {
+    transform: Affine2,
     is_clamped: bool,
-    has_holes: bool,
 }
 
 impl<'a> Materials<'a> {
@@ -58,15 +72,34 @@ impl<'a> Materials<'a> {
     /// The look of a material. Its texture is loaded when it is first used.
     pub fn finish(&mut self, name: &str, builder: &mut MeshBuilder) -> Finish {
         let Some(material) = self.by_name.get(name) else { return Finish::default() };
-        let plain = Finish { color: material.color, ..Finish::default() };
-        let Some(picture) = &material.picture else { return plain };
-        // The picture isn't tinted by `Kd`, which programs set to grey or black when they have one.
-        let cutoff = if material.has_holes { 0.5 } else { 0.0 };
-        let open = || self.companions.open(picture.as_ref().map_err(|why| anyhow!("{why}"))?);
-        let treatment = Treatment { tint: Vec3::ONE, cutoff };
-        let texture = self.textures.add(builder, picture.clone(), treatment, open);
-        let (placement, is_clamped) = (material.placement, BVec2::splat(material.is_clamped));
-        Finish { texture, placement, is_clamped, ..plain }
+        let has_map = material.maps.each_ref().map(Option::is_some);
+        // Programs disagree on which way `d` and `Tr` run, so "invisible" is taken for "opaque".
+        let opacity = material.opacity.filter(|&opacity| opacity > 0.0).unwrap_or(1.0);
+        let mut factors = Factors {
+            base: material.diffuse.unwrap_or(UNCOLORED).extend(opacity),
+            emission: material.emission.filter(|_| !has_map[1]).unwrap_or_default(),
+            ..Factors::WHITE
+        };
+        let plain = factors.texel();
+        let has_color = material.diffuse.is_some() || factors.emission != Vec3::ZERO;
+        // A map takes the place of its colour, which programs set to grey or black beside one.
+        if has_map[0] {
+            factors.base = Vec3::ONE.extend(opacity);
+        }
+        if has_map[1] {
+            factors.emission = Vec3::ONE;
+        }
+        let recipe = Recipe { factors, maps: material.maps.clone(), is_mirrored: BVec2::FALSE };
+        let texture = self.textures.add(builder, recipe, |found| {
+            self.companions.open(found.as_ref().map_err(|why| anyhow!("{why}"))?)
+        });
+        let color = has_color.then_some(plain.color);
+        let placement = material.placements[has_map.iter().position(|&has| has).unwrap_or(0)];
+        Finish {
+            surface: Surface { color, coat: plain.coat, texture, ..Surface::default() },
+            placement: placement.transform,
+            is_clamped: BVec2::splat(placement.is_clamped),
+        }
     }
 
     fn read_library(&mut self, name: &str) -> Result<()> {
@@ -79,15 +112,18 @@ impl<'a> Materials<'a> {
                 let (keyword, rest) = first_and_rest(line);
                 match keyword.to_ascii_lowercase().as_str() {
                     "newmtl" => material = self.by_name.entry(rest.into()).or_default(),
-                    "kd" => material.color = diffuse(rest)?,
-                    "map_kd" => {
-                        let found = self.companions.find(&path, material.read_options(rest));
-                        material.picture = Some(found.map_err(|error| error.to_string()));
-                    }
+                    "kd" => material.diffuse = color(rest)?,
+                    "ke" => material.emission = color(rest).ok().flatten(),
+                    "d" => material.opacity = number(rest),
+                    "tr" => material.opacity = material.opacity.or(number(rest).map(|tr| 1.0 - tr)),
                     map if map.starts_with("map_") || OTHER_MAPS.contains(&map) => {
-                        material.has_holes |= map == "map_d";
-                        // It isn't read, so it needn't be there; but an export must spare it.
-                        _ = self.companions.find(&path, MtlMaterial::default().read_options(rest));
+                        let mut placement = Placement::default();
+                        // One that isn't read needn't be there; but an export must spare it.
+                        let found = self.companions.find(&path, placement.read_options(rest));
+                        if let Some(place) = MAPS.iter().position(|&known| known == map) {
+                            material.maps[place] = Some(found.map_err(|error| error.to_string()));
+                            material.placements[place] = placement;
+                        }
                     }
                     _ => {}
                 }
@@ -97,7 +133,7 @@ impl<'a> Materials<'a> {
     }
 }
 
-impl MtlMaterial {
+impl Placement {
     /// Takes in the options that come before a picture's name, and gives the name.
     fn read_options<'a>(&mut self, mut rest: &'a str) -> &'a str {
         let (mut scale, mut offset) = (Vec2::ONE, Vec2::ZERO);
@@ -120,18 +156,26 @@ impl MtlMaterial {
         }
         // The file's v runs up the picture, and ours runs down.
         let offset = offset.with_y(1.0 - offset.y - scale.y);
-        self.placement = Affine2::from_translation(offset) * Affine2::from_scale(scale);
+        self.transform = Affine2::from_translation(offset) * Affine2::from_scale(scale);
         rest.trim_matches('"')
     }
 }
 
+/// The last word of a line, which may follow an option such as `-halo`.
+fn number(rest: &str) -> Option<f32> {
+    words(rest).last()?.parse().ok()
+}
+
 /// One number is a grey. Colours that are given as spectra or in XYZ are passed over.
-fn diffuse(rest: &str) -> Result<Option<Color>> {
+fn color(rest: &str) -> Result<Option<Vec3>> {
     if rest.starts_with("spectral") || rest.starts_with("xyz") {
         return Ok(None);
     }
     let mut words = words(rest);
     let red = words.next();
     let [green, blue] = [words.next().or(red), words.next().or(red)];
-    Ok(Some(color_of(DVec3::new(coordinate(red)?, coordinate(green)?, coordinate(blue)?))))
+    let rgb = DVec3::new(coordinate(red)?, coordinate(green)?, coordinate(blue)?);
+    // A lamp's emission goes far past 1.
+    let excess = rgb.max_element().max(1.0);
+    Ok(Some(linear((rgb / excess * 255.0).round().as_u8vec3().into()) * excess as f32))
 }

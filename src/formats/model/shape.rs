@@ -29,6 +29,7 @@ pub struct Shape {
     vertices: usize,
     faces: usize,
     corners: usize,
+    invisible_corners: usize,
 }
 
 impl Shape {
@@ -40,13 +41,18 @@ impl Shape {
         self.faces
     }
 
+    /// Whether it has faces, and all of them are holes.
+    pub fn is_invisible(&self) -> bool {
+        self.corners > 0 && self.invisible_corners == self.corners
+    }
+
     pub fn into_mesh(self) -> Mesh {
         self.builder.build_fitted()
     }
 
     /// Sets the look of the faces that follow.
     pub fn finish(&mut self, finish: Finish) {
-        self.builder.finish(finish.color, finish.texture);
+        self.builder.surface(finish.surface);
         self.finish = finish;
     }
 
@@ -76,6 +82,10 @@ impl Shape {
     pub fn uncounted_face(&mut self, corners: &[u32], uv: &[Vec2]) -> Result<()> {
         self.corners += corners.len();
         within(self.corners, MOST_CORNERS, "corners")?;
+        if self.finish.surface.coat.opacity == 0 {
+            self.invisible_corners += corners.len();
+            return Ok(());
+        }
         let colors = corners.iter().filter_map(|&corner| self.colors.get(corner as usize).copied());
         let mean =
             colors.zip(1..).reduce(|(mean, _), (next, n)| (mean.mix(next, 1.0 / n as f32), n));

@@ -1,14 +1,15 @@
-//! Loads a model's textures, each once, and shrinks them to what our screen can show.
+//! Loads a model's pictures, each once, shrinks them to what our screen can show, and bakes those of
+//! each material into one texture.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use glam::{UVec2, Vec3};
-use image::{Rgba, RgbaImage, imageops};
+use glam::{BVec2, UVec2, Vec2, Vec3, Vec4, uvec2};
+use image::{RgbaImage, imageops};
 
+use super::finish::{Factors, linear};
 use crate::formats::{File, picture};
 use crate::scene::{Covering, MeshBuilder, TextureId};
-use crate::vga::Color;
 
 const MOST_TEXTURES: usize = 255;
 /// A model's pictures are decoded until they add up to this many pixels.
@@ -20,64 +21,65 @@ const FINE: u32 = 512 * 512;
 const COARSE: u32 = 128 * 128;
 const AMPLE: usize = 32 * FINE as usize;
 
-/// What a material does to its picture.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Treatment {
-    /// Each channel is multiplied by this.
-    pub tint: Vec3,
-    /// A pixel that is less opaque than this, from 0 to 1, is a hole.
-    pub cutoff: f32,
+/// What a texture is made of. `Name` tells one picture from another.
+#[derive(PartialEq)]
+pub struct Recipe<Name> {
+    pub factors: Factors,
+    /// These pictures multiply the base colour, the emission and the alpha.
+    pub maps: [Option<Name>; 3],
+    /// Along such an axis, the texture holds the pictures and then their mirror image.
+    pub is_mirrored: BVec2,
 }
 
-/// `Name` tells one picture from another.
 pub struct Textures<'a, Name> {
     model: &'a File,
     /// A picture that couldn't be loaded is remembered too, as `None`.
-    pictures: BTreeMap<Name, Option<Loaded>>,
+    pictures: BTreeMap<Name, Option<RgbaImage>>,
+    baked: Vec<(Recipe<Name>, TextureId)>,
     decoded: usize,
     kept: usize,
 }
 
-struct Loaded {
-    image: RgbaImage,
-    uses: Vec<(Treatment, TextureId)>,
-}
-
-impl<'a, Name: Ord> Textures<'a, Name> {
+impl<'a, Name: Ord + Clone> Textures<'a, Name> {
     pub fn of(model: &'a File) -> Self {
-        Self { model, pictures: BTreeMap::new(), decoded: 0, kept: 0 }
+        Self { model, pictures: BTreeMap::new(), baked: Vec::new(), decoded: 0, kept: 0 }
     }
 
     /// Gives the builder a texture, if it hasn't got it yet. Any trouble is only a warning.
     pub fn add(
         &mut self,
         builder: &mut MeshBuilder,
-        name: Name,
-        treatment: Treatment,
-        open: impl FnOnce() -> Result<File>,
+        recipe: Recipe<Name>,
+        open: impl Fn(&Name) -> Result<File>,
     ) -> Option<TextureId> {
+        if let Some(&(_, id)) = self.baked.iter().find(|(known, _)| *known == recipe) {
+            return Some(id);
+        }
         let model = self.model;
         let warn = |trouble: &str| model.warn(format!("{trouble}; some faces have no texture"));
         let too_many = || warn(&format!("it has more textures than the limit of {MOST_TEXTURES}"));
-        let mut fresh = None;
-        if !self.pictures.contains_key(&name) {
-            if self.pictures.len() == MOST_TEXTURES {
+        for name in recipe.maps.iter().flatten() {
+            if self.pictures.contains_key(name) {
+                continue;
+            } else if self.pictures.len() == MOST_TEXTURES {
                 too_many();
                 return None;
             }
-            let image = self.load(open).inspect_err(|error| warn(&format!("{error:#}")));
-            fresh = image.ok().map(|image| Loaded { image, uses: Vec::new() });
+            let image = self.load(|| open(name)).inspect_err(|error| warn(&format!("{error:#}")));
+            self.pictures.insert(name.clone(), image.ok());
         }
-        let Loaded { image, uses } = self.pictures.entry(name).or_insert(fresh).as_mut()?;
-        if let Some(&(_, id)) = uses.iter().find(|(known, _)| *known == treatment) {
-            return Some(id);
-        }
-        let id = builder.covering(|| treated(image, treatment));
-        uses.extend(id.map(|id| (treatment, id)));
-        if id.is_none() {
+        let images = recipe.maps.each_ref().map(|name| self.pictures.get(name.as_ref()?)?.as_ref());
+        let largest = images.into_iter().flatten().max_by_key(|image| image.len())?;
+        let size = UVec2::from(largest.dimensions());
+        let doubled = UVec2::select(recipe.is_mirrored, 2 * size, size);
+        let size = if self.kept < AMPLE { doubled } else { size };
+        let Some(id) = builder.covering(|| recipe.bake(images, size)) else {
             too_many();
-        }
-        id
+            return None;
+        };
+        self.kept += (size.element_product() as usize).saturating_sub(largest.pixels().len());
+        self.baked.push((recipe, id));
+        Some(id)
     }
 
     fn load(&mut self, open: impl FnOnce() -> Result<File>) -> Result<RgbaImage> {
@@ -107,10 +109,27 @@ fn shrunk(image: RgbaImage, most_pixels: u32) -> RgbaImage {
     }
 }
 
-fn treated(image: &RgbaImage, Treatment { tint, cutoff }: Treatment) -> Covering {
-    let color = |&Rgba([red, green, blue, alpha]): &Rgba<u8>| {
-        let tinted = (Vec3::from([red, green, blue].map(f32::from)) * tint).round();
-        (f32::from(alpha) >= cutoff * 255.0).then(|| Color::from_rgb(tinted.as_u8vec3().into()))
-    };
-    Covering { width: image.width() as usize, pixels: image.pixels().map(color).collect() }
+impl<Name> Recipe<Name> {
+    fn bake(&self, [base, emission, alpha]: [Option<&RgbaImage>; 3], size: UVec2) -> Covering {
+        // An alpha map that has no alpha of its own is a grey picture of it.
+        let is_opaque = |image: &RgbaImage| image.pixels().all(|pixel| pixel[3] == u8::MAX);
+        let is_grey = alpha != base && alpha.is_some_and(is_opaque);
+        let no_emission = if self.maps[1].is_some() { Vec3::ZERO } else { Vec3::ONE };
+        let texel = |place: u32| {
+            let uv = (uvec2(place % size.x, place / size.x).as_vec2() + 0.5) / size.as_vec2();
+            let uv = Vec2::select(self.is_mirrored, 1.0 - (2.0 * uv - 1.0).abs(), uv);
+            let sample = |image: &RgbaImage| {
+                let size = UVec2::from(image.dimensions());
+                image[(uv * size.as_vec2()).as_uvec2().min(size - 1).into()].0
+            };
+            let light = |image| {
+                let [rgb @ .., _] = sample(image);
+                linear(rgb)
+            };
+            let alpha = alpha.map_or(255, |image| sample(image)[if is_grey { 0 } else { 3 }]);
+            let base = Vec4::from((base.map_or(Vec3::ONE, light), f32::from(alpha) / 255.0));
+            self.factors.times(base, emission.map_or(no_emission, light)).texel()
+        };
+        Covering::new(size.x as usize, (0..size.element_product()).map(texel).collect())
+    }
 }

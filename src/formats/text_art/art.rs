@@ -1,6 +1,8 @@
 //! Text art, kept as the history of each cell, so that any moment can be looked up.
 
-/// One character on a text screen. Its colours are among the first 16 of
+use crate::vga::Color;
+
+/// One character on a text screen. Its `ink` and `paper` are among the first 16 of
 /// [`Palette::bios`](crate::vga::Palette::bios).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -13,10 +15,28 @@ pub struct TextCell {
     pub paper: u8,
     /// Whether the character comes and goes. With iCE colours the paper is bright instead.
     pub blinks: bool,
+    /// One of xterm's 256 colours or a true colour, which takes the place of `ink`.
+    pub true_ink: Option<Color>,
+    /// The same for `paper`.
+    pub true_paper: Option<Color>,
 }
 
 impl TextCell {
-    pub(super) const BLANK: Self = Self { character: ' ', ink: 7, paper: 0, blinks: false };
+    pub(super) const BLANK: Self =
+        Self { character: ' ', ink: 7, paper: 0, blinks: false, true_ink: None, true_paper: None };
+}
+
+/// The font that a piece of art was drawn in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextFont {
+    /// A PC's, with 25 rows to the screen.
+    #[default]
+    Vga,
+    /// A PC's of half the height, with 50 rows to the screen.
+    Vga50,
+    /// An Amiga's, whose slashes and dashes join up from cell to cell.
+    Amiga,
 }
 
 /// A cell is written when so many bytes have arrived.
@@ -41,6 +61,7 @@ pub(super) struct Growth {
 pub struct TextArt {
     pub(super) columns: usize,
     pub(super) bytes: usize,
+    pub(super) font: TextFont,
     /// These are in order of place, and then of arrival.
     pub(super) strokes: Vec<Imprint>,
     pub(super) growth: Vec<Growth>,
@@ -55,6 +76,16 @@ impl TextArt {
     /// Its height in cells, when it is at its tallest.
     pub fn rows(&self) -> usize {
         self.growth.iter().map(|growth| growth.rows).max().unwrap_or(0)
+    }
+
+    /// The font that its SAUCE record names.
+    pub fn font(&self) -> TextFont {
+        self.font
+    }
+
+    /// All that is ever written to a cell.
+    pub fn cells(&self) -> impl Iterator<Item = TextCell> + Clone {
+        self.strokes.iter().map(|stroke| stroke.cell)
     }
 
     /// How many bytes a modem would have to send.

@@ -1,11 +1,12 @@
 //! ANSI art, NFO and DIZ files: what a text screen shows as their bytes arrive.
 
 mod art;
+mod pen;
 mod sauce;
 mod terminal;
 
 use anyhow::{Result, ensure};
-pub use art::{TextArt, TextCell};
+pub use art::{TextArt, TextCell, TextFont};
 use encoding_rs::Encoding;
 pub(crate) use sauce::Sauce;
 use terminal::Console;
@@ -29,28 +30,48 @@ pub fn load_text_art(file: &File) -> Result<TextArt> {
         ensure!(bytes.len() <= MOST_BYTES, "it is over the limit of 1 MB for text art");
         let (body, sauce) = Sauce::split(bytes);
         let sauce = sauce.unwrap_or_default();
-        let text = decode(body);
+        let (font, signs) = sauce.font().unwrap_or_else(|| {
+            file.warn(format!("its font, {}, is shown as IBM VGA", sauce.font_name));
+            (TextFont::Vga, charset::standard())
+        });
+        let text = decode(body, &signs);
         let is_plain = !text.contains('\x1B');
         let text = if is_plain { text.trim_end() } else { &text };
-        // A DIZ is narrower than the screen, and seldom says by how much.
-        let longest = text.split(['\r', '\n']).map(|line| line.chars().count()).max();
-        let own_width = longest.filter(|_| is_plain && file.extension() == "diz");
-        let columns = sauce.columns.unwrap_or(own_width.unwrap_or(usize::MAX).min(USUAL_COLUMNS));
+        // What has xterm's colours and no record was made for a terminal of any width.
+        let has_xterm_colors =
+            ["38;5;", "48;5;", "38;2;", "48;2;"].iter().any(|it| text.contains(it));
+        let is_modern = has_xterm_colors && sauce.columns.is_none();
+        let longest = text.split(['\r', '\n']).map(width).max().unwrap_or(0);
+        let columns = sauce.columns.unwrap_or(match longest {
+            // A DIZ is narrower than the screen, and seldom says by how much.
+            ..USUAL_COLUMNS if is_plain && file.extension() == "diz" => longest,
+            USUAL_COLUMNS..=MOST_COLUMNS if is_modern => longest,
+            _ => USUAL_COLUMNS,
+        });
         ensure!(columns <= MOST_COLUMNS, "it has {columns} columns; the limit is {MOST_COLUMNS}");
-        let art = Console::new(columns.max(1), sauce.has_ice_colors, is_plain).print(text)?;
+        let console =
+            Console::new(columns.max(1), font, sauce.has_ice_colors, is_plain || is_modern);
+        let art = console.print(text)?;
         ensure!(art.rows() > 0, "it draws nothing");
         Ok(art)
     })
 }
 
-/// Code page 437 can be valid UTF-8 by chance, but then it doesn't spell lines or blocks.
-fn decode(bytes: &[u8]) -> String {
+/// How many characters a line has outside its escape sequences.
+fn width(line: &str) -> usize {
+    let mut parts = line.split("\x1B[");
+    let first = parts.next().map_or(0, |text| text.chars().count());
+    let printed = |part: &str| part.chars().skip_while(|&it| it < '@').skip(1).count();
+    first + parts.map(printed).sum::<usize>()
+}
+
+/// A code page can be valid UTF-8 by chance, but then it doesn't spell lines or blocks.
+fn decode(bytes: &[u8], signs: &[char]) -> String {
     let has_blocks = |text: &str| text.contains(|sign| ('─'..='■').contains(&sign));
     let text = if Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok_and(has_blocks)
     {
         encoding_rs::UTF_8.decode(bytes).0.into_owned()
     } else {
-        let signs = charset::standard();
         let sign = |&byte: &u8| match byte {
             b'\t' | b'\n' | b'\r' | 0x1A | 0x1B => char::from(byte),
             _ => signs.get(usize::from(byte)).copied().unwrap_or(' '),

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use oem_cp::code_table::DECODING_TABLE_CP437;
 
+use super::art::TextFont;
+use crate::formats::font::charset::{self, Charset};
+
 const LENGTH: usize = 128;
 const TITLE: Range<usize> = 7..42;
 const AUTHOR: Range<usize> = 42..62;
@@ -12,6 +15,7 @@ const DATA_TYPE: usize = 94;
 const WIDTH: usize = 96;
 const COMMENT_LINES: usize = 104;
 const FLAGS: usize = 105;
+const FONT: Range<usize> = 106..LENGTH;
 /// This data type is a stream of characters. The others give the width and flags other meanings.
 const CHARACTERS: u8 = 1;
 const COMMENT_MARK: &[u8] = b"COMNT";
@@ -24,6 +28,7 @@ pub struct Sauce {
     pub group: String,
     pub columns: Option<usize>,
     pub has_ice_colors: bool,
+    pub font_name: String,
 }
 
 impl Sauce {
@@ -47,7 +52,28 @@ impl Sauce {
             group: words(GROUP),
             columns: (is_text && columns > 0).then_some(columns),
             has_ice_colors: is_text && record[FLAGS] & 1 != 0,
+            font_name: if is_text { words(FONT) } else { String::new() },
         };
         (if comments.starts_with(COMMENT_MARK) { art } else { body }, Some(sauce))
+    }
+
+    /// The font and its characters, from a name such as `IBM VGA50 866` or `Amiga Topaz 2+`. Gives
+    /// `None` if SAUCE defines the name and we lack those characters.
+    pub fn font(&self) -> Option<(TextFont, Charset)> {
+        let latin_1 = || ('\0'..='\u{FF}').map(|it| if it == '\x7F' { '▒' } else { it }).collect();
+        match self.font_name.split(' ').collect::<Vec<_>>()[..] {
+            ["Amiga", ..] => Some((TextFont::Amiga, latin_1())),
+            ["IBM", card, ref page @ ..] => {
+                let is_low = matches!(card, "VGA50" | "EGA43");
+                let signs = match *page.first().unwrap_or(&"437") {
+                    "819" => latin_1(),
+                    page => charset::code_page(page.parse().ok()?)?,
+                };
+                Some((if is_low { TextFont::Vga50 } else { TextFont::Vga }, signs))
+            }
+            ["C64" | "Atari", ..] => None,
+            // Before the record named a font, these bytes were filler.
+            _ => Some((TextFont::Vga, charset::standard())),
+        }
     }
 }

@@ -4,56 +4,17 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use super::art::{Growth, Imprint, TextArt, TextCell};
+use super::art::{Growth, Imprint, TextArt, TextFont};
+use super::pen::Pen;
 
 const MOST_ROWS: usize = 10_000;
 const MOST_STROKES: usize = 2_000_000;
 const TAB: usize = 8;
-const BRIGHT: u8 = 8;
-/// ANSI counts red, green, blue from the lowest bit, and the PC from the highest.
-const PC_COLORS: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 
 #[derive(Clone, Copy, Default)]
 struct Cursor {
     column: usize,
     row: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Pen {
-    ink: u8,
-    paper: u8,
-    is_bold: bool,
-    blinks: bool,
-    is_reversed: bool,
-}
-
-impl Pen {
-    const PLAIN: Self =
-        Self { ink: 7, paper: 0, is_bold: false, blinks: false, is_reversed: false };
-
-    fn set(&mut self, mut codes: impl Iterator<Item = usize>) {
-        while let Some(code) = codes.next() {
-            match code {
-                0 => *self = Self::PLAIN,
-                1 | 22 => self.is_bold = code == 1,
-                5 | 6 | 25 => self.blinks = code != 25,
-                7 | 27 => self.is_reversed = code == 7,
-                30..=37 => self.ink = PC_COLORS[code - 30],
-                39 => self.ink = Self::PLAIN.ink,
-                40..=47 => self.paper = PC_COLORS[code - 40],
-                49 => self.paper = Self::PLAIN.paper,
-                90..=97 => self.ink = PC_COLORS[code - 90] | BRIGHT,
-                100..=107 => self.paper = PC_COLORS[code - 100] | BRIGHT,
-                // The numbers of a colour that a PC lacks must not be taken for codes.
-                38 | 48 => {
-                    let numbers = if codes.next() == Some(2) { 3 } else { 1 };
-                    codes.nth(numbers - 1);
-                }
-                _ => {}
-            }
-        }
-    }
 }
 
 pub struct Console {
@@ -63,20 +24,20 @@ pub struct Console {
     saved: Cursor,
     pen: Pen,
     has_ice_colors: bool,
-    /// Plain text was read in viewers, where a full line and its line end make one row, not two.
-    is_plain: bool,
+    /// Outside DOS, a full line and its line end make one row, not two.
+    wraps_late: bool,
 }
 
 impl Console {
-    pub fn new(columns: usize, has_ice_colors: bool, is_plain: bool) -> Self {
+    pub fn new(columns: usize, font: TextFont, has_ice_colors: bool, wraps_late: bool) -> Self {
         Self {
-            art: TextArt { columns, bytes: 0, strokes: Vec::new(), growth: Vec::new() },
+            art: TextArt { columns, bytes: 0, font, strokes: Vec::new(), growth: Vec::new() },
             now: Growth { arrived: 0, rows: 0, cleared: 0 },
             cursor: Cursor::default(),
             saved: Cursor::default(),
             pen: Pen::PLAIN,
             has_ice_colors,
-            is_plain,
+            wraps_late,
         }
     }
 
@@ -118,7 +79,7 @@ impl Console {
                     if character.is_control() { ' ' } else { character },
                 )?;
                 self.cursor.column += 1;
-                if self.cursor.column == columns && !self.is_plain {
+                if self.cursor.column == columns && !self.wraps_late {
                     self.new_line();
                 }
             }
@@ -157,7 +118,11 @@ impl Console {
                 self.write([from..columns, 0..to, 0..columns][nth(0).min(2)].clone(), ' ')?;
             }
             'h' | 'l' if numbers == "?33" => self.has_ice_colors = command == 'h',
-            'm' => self.pen.set(numbers.split(';').map(read)),
+            'm' => {
+                let parameter = |parameter: &str| parameter.split(':').map(read).collect();
+                self.pen.select(&numbers.split(';').map(parameter).collect::<Vec<_>>());
+            }
+            't' => self.pen.refine(&numbers.split(';').map(read).collect::<Vec<_>>()),
             's' => self.saved = self.cursor,
             'u' => self.cursor = self.saved,
             _ => {}
@@ -166,17 +131,9 @@ impl Console {
     }
 
     fn write(&mut self, columns: Range<usize>, character: char) -> Result<()> {
-        let (pen, row) = (self.pen, self.cursor.row);
+        let (cell, row) = (self.pen.cell(character, self.has_ice_colors), self.cursor.row);
         ensure!(row < MOST_ROWS, "it is over the limit of 10,000 rows");
         ensure!(self.art.strokes.len() < MOST_STROKES, "it writes over 2 million cells");
-        let (ink, paper) =
-            if pen.is_reversed { (pen.paper, pen.ink) } else { (pen.ink, pen.paper) };
-        let cell = TextCell {
-            character,
-            ink: ink | (BRIGHT * u8::from(pen.is_bold)),
-            paper: paper | (BRIGHT * u8::from(pen.blinks && self.has_ice_colors)),
-            blinks: pen.blinks && !self.has_ice_colors,
-        };
         let (start, arrived) = (row * self.art.columns, self.now.arrived);
         let stroke = |column| Imprint { place: (start + column) as u32, arrived, cell };
         self.art.strokes.extend(columns.map(stroke));

@@ -1,14 +1,14 @@
 //! Points and faces in, a mesh out.
 
+use std::cmp::Reverse;
 use std::num::NonZeroU8;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::covering::{self, Covering, TextureId};
 use super::faces::{Face, MeshBuilder};
 use super::topology::{Side, Topology};
 use super::triangulate::Cutter;
-use super::{Facet, Mesh, Stroke};
+use super::{Coat, Covering, Facet, Mesh, Pass, Stroke, Surface, TextureId};
 use crate::draw::Reduction;
 use crate::vga::Color;
 
@@ -24,7 +24,7 @@ impl MeshBuilder {
 
     /// Sets the colour of the faces that follow.
     pub fn color(&mut self, color: Color) {
-        self.color = Some(color);
+        self.surface.color = Some(color);
     }
 
     /// Adds a face with any number of corners, convex or not, that shows a whole texture. Two
@@ -45,10 +45,15 @@ impl MeshBuilder {
             self.uv.extend_from_slice(uv);
         }
         let corners = start as u32..self.corners.len() as u32;
-        let texture = self.texture.filter(|_| is_textured);
-        let middle = || uv.iter().sum::<Vec2>() / uv.len() as f32;
-        let color = texture.and_then(|id| self.coverings[id.place()].at(middle())).or(self.color);
-        self.faces.push(Face { corners, color, texture, is_textured, is_decal: self.is_decal });
+        let mut surface = self.surface;
+        surface.texture = surface.texture.filter(|_| is_textured);
+        if let Some(id) = surface.texture {
+            let middle = self.coverings[id.place()].at(uv.iter().sum::<Vec2>() / uv.len() as f32);
+            if !middle.is_hole() {
+                surface.color = Some(middle.tinted(surface.tint).color);
+            }
+        }
+        self.faces.push(Face { corners, surface, is_textured });
     }
 
     /// Adds a texture for faces to use, unless there are 255 already.
@@ -58,14 +63,14 @@ impl MeshBuilder {
         Some(TextureId(number))
     }
 
-    /// Sets the colour and the texture of the faces that follow.
-    pub(crate) fn finish(&mut self, color: Option<Color>, texture: Option<TextureId>) {
-        (self.color, self.texture) = (color, texture);
+    /// Sets the look of the faces that follow.
+    pub(crate) fn surface(&mut self, surface: Surface) {
+        self.surface = surface;
     }
 
     /// Sets whether the faces that follow are painted onto others.
     pub(crate) fn decals(&mut self, is_decal: bool) {
-        self.is_decal = is_decal;
+        self.surface.is_decal = is_decal;
     }
 
     /// The mesh, with its points as they were given. If there are only points, each is a dot.
@@ -77,10 +82,11 @@ impl MeshBuilder {
         let triangles = self.faces.iter().map(|face| face.range().len().saturating_sub(2)).sum();
         mesh.triangles.reserve(triangles);
         mesh.facets.reserve(triangles);
-        let mut cutter = Cutter::default();
+        let (mut cutter, mut tints, mut is_open) = (Cutter::default(), Vec::new(), false);
         for (number, (face, side)) in self.faces.iter().zip(sides).enumerate() {
             let color = face_colors.get(number).copied().unwrap_or(0);
-            if matches!(side, Side::Inward | Side::BothReversed) {
+            let Surface { coat, texture, tint, is_one_sided, is_decal, .. } = face.surface;
+            if !is_one_sided && matches!(side, Side::Inward | Side::BothReversed) {
                 self.corners[face.range()].reverse();
                 if face.is_textured {
                     self.uv[face.range()].reverse();
@@ -93,7 +99,10 @@ impl MeshBuilder {
             }
             cutter.cut(corners.iter().map(|&point| self.points[point as usize]));
             let uv = if face.is_textured { &self.uv[face.range()] } else { cutter.uv() };
+            let shows_inside = matches!(side, Side::Both | Side::BothReversed);
             for (place, triangle) in cutter.triangles().iter().enumerate() {
+                is_open |= shows_inside;
+                tints.extend(texture.map(|_| tint));
                 mesh.triangles.push(triangle.map(|corner| corners[corner]));
                 mesh.facets.push(Facet {
                     normal: Vec3::ZERO,
@@ -102,15 +111,23 @@ impl MeshBuilder {
                     is_edge: [0, 1, 2]
                         .map(|i| (triangle[i] + 1) % uv.len() == triangle[(i + 1) % 3]),
                     color,
-                    texture: face.texture,
+                    texture,
+                    tint: None,
+                    coat,
                     starts_face: place == 0,
-                    is_two_sided: matches!(side, Side::Both | Side::BothReversed),
-                    is_decal: face.is_decal,
+                    is_two_sided: shows_inside && !is_one_sided,
+                    is_decal,
                 });
             }
         }
-        mesh.is_closed = !mesh.facets.is_empty() && !mesh.facets.iter().any(|f| f.is_two_sided);
-        self.add_textures(&mut mesh);
+        mesh.is_closed = !mesh.facets.is_empty() && !is_open;
+        if !tints.is_empty() {
+            mesh.cover(&self.coverings, &tints);
+        }
+        let translucent = (0..).zip(&mesh.facets).filter(|(_, it)| it.coat.opacity < Coat::OPAQUE);
+        let pass = |(triangle, it): (u32, &Facet)| Pass { triangle, coat: it.coat, cutout: None };
+        mesh.passes.extend(translucent.map(pass));
+        mesh.passes.sort_by_key(|pass| Reverse(pass.coat));
         mesh.points = std::mem::take(&mut self).points;
         mesh.find_face_normals();
         mesh.group_corners();
@@ -141,20 +158,11 @@ impl MeshBuilder {
         }
     }
 
-    /// The texels are a hole, then the faces' own colours, and then those of the textures.
-    fn add_textures(&self, mesh: &mut Mesh) {
-        let textured = mesh.facets.iter().filter_map(|facet| Some((facet.texture?, facet.uv)));
-        if !self.coverings.is_empty() && textured.clone().next().is_some() {
-            mesh.texels = [&[Color::BLACK], &mesh.colors[..]].concat();
-            mesh.textures = covering::reduce(&self.coverings, textured, &mut mesh.texels);
-        }
-    }
-
     fn reduce_colors(&self) -> (Vec<Color>, Vec<u8>) {
         let mut reduction = Reduction::default();
-        if self.faces.iter().any(|face| face.color.is_some() || face.texture.is_some()) {
-            let colors: Vec<_> =
-                self.faces.iter().map(|face| face.color.unwrap_or(PLAIN)).collect();
+        let surfaces = || self.faces.iter().map(|face| face.surface);
+        if surfaces().any(|surface| surface.color.is_some() || surface.texture.is_some()) {
+            let colors: Vec<_> = surfaces().map(|surface| surface.color.unwrap_or(PLAIN)).collect();
             reduction.fit(&colors, Mesh::MOST_COLORS);
         }
         (reduction.colors().to_vec(), reduction.slots().to_vec())

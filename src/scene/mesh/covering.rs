@@ -3,36 +3,33 @@
 //! Many models use a few patches of a large atlas. So the list is chosen from what the faces show,
 //! and not from the whole picture.
 
-use std::num::NonZeroU8;
+use std::collections::BTreeMap;
 
 use glam::{Vec2, vec2};
+use smallvec::SmallVec;
 
-use crate::draw::{Reduction, Sprite, Texture};
+use super::surface::product;
+use super::{Coat, Mesh, Pass, Texel};
+use crate::draw::{Reduction, Sprite, Table, Texture};
 use crate::vga::{Color, Palette, Shades};
 
 /// All of a mesh's textures share this many colours.
 const MOST_TEXELS: usize = 128;
+/// The colours that they are multiplied by are reduced to this many.
+const MAX_TINTS: usize = 64;
+/// A cutout is as large as its texture, so a mesh has no more than this.
+const MAX_CUTOUTS: usize = 128;
 /// A mesh is searched at about this many points to find what it shows.
 const SAMPLES: usize = 2_000_000;
 /// The DAC can show this many colours.
 const ALL_COLORS: usize = 1 << 18;
 
-/// Which of a mesh's textures a face has. They count from 1, which lets an option fit in a byte.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TextureId(pub(super) NonZeroU8);
-
-impl TextureId {
-    pub(in crate::scene) fn place(self) -> usize {
-        usize::from(self.0.get() - 1)
-    }
-}
-
-/// A texture in true colour. It is never empty.
+/// A texture in true colour.
 #[derive(Clone, Debug)]
 pub struct Covering {
-    pub width: usize,
-    /// A hole has no colour.
-    pub pixels: Vec<Option<Color>>,
+    width: usize,
+    pixels: Vec<Texel>,
+    pub(super) is_opaque: bool,
 }
 
 /// A texture that is ready to draw.
@@ -40,10 +37,25 @@ pub struct Covering {
 pub struct OwnTexture {
     pub texture: Texture,
     pub has_holes: bool,
+    /// Each of these copies has only the texels of its coat or a greater one, and holes between.
+    pub cutouts: BTreeMap<Coat, Texture>,
+}
+
+/// Multiplies a texture by a colour, which is laid over it as a light map of one texel.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tints {
+    pub maps: Vec<Texture>,
+    pub table: Table,
 }
 
 impl Covering {
-    pub(super) fn at(&self, uv: Vec2) -> Option<Color> {
+    /// `pixels` are whole rows, and at least one.
+    pub fn new(width: usize, pixels: Vec<Texel>) -> Self {
+        let is_opaque = pixels.iter().all(|pixel| pixel.coat.opacity == Coat::OPAQUE);
+        Self { width, pixels, is_opaque }
+    }
+
+    pub(super) fn at(&self, uv: Vec2) -> Texel {
         self.pixels[pixel_at(uv, self.size())]
     }
 
@@ -52,39 +64,83 @@ impl Covering {
     }
 }
 
-/// Makes textures of `coverings`, and adds their colours to `texels`. `triangles` gives the texture
-/// and the coordinates of each triangle that has one.
-pub(super) fn reduce(
-    coverings: &[Covering],
-    triangles: impl Iterator<Item = (TextureId, [Vec2; 3])> + Clone,
-    texels: &mut Vec<Color>,
-) -> Vec<OwnTexture> {
-    let sampler = Sampler::new(triangles.clone().count());
-    let (mut shown, mut is_shown) = (Vec::new(), vec![false; ALL_COLORS]);
-    for (id, uv) in triangles {
-        let covering = &coverings[id.place()];
-        for color in sampler.pixels(uv, covering.size()).filter_map(|at| covering.pixels[at]) {
-            if !std::mem::replace(&mut is_shown[number_of(color)], true) {
-                shown.push(color);
-            }
-        }
-    }
-    let mut reduction = Reduction::default();
-    reduction.fit(&shown, MOST_TEXELS);
-    texels.extend(reduction.colors());
+impl Mesh {
+    /// Makes textures of `coverings`. `tints` has an entry for each facet that has a texture.
+    pub(super) fn cover(&mut self, coverings: &[Covering], tints: &[Option<Texel>]) {
+        let mut reduction = Reduction::default();
+        reduction.fit(&self.survey(coverings, tints), MOST_TEXELS);
+        // The texels are a hole, then the faces' own colours, and then those of the textures.
+        self.texels = [&[Color::BLACK], &self.colors[..], reduction.colors()].concat();
+        let texels = &self.texels;
+        let (mut palette, among) = (Palette::default(), Shades::new(1, texels.len() - 1));
+        palette.set(0, texels);
+        let mut nearest = vec![None; ALL_COLORS];
+        let mut index_of =
+            |color| *nearest[number_of(color)].get_or_insert_with(|| palette.nearest(color, among));
 
-    let (mut palette, among) = (Palette::default(), Shades::new(1, texels.len() - 1));
-    palette.set(0, texels);
-    let mut nearest = vec![None; ALL_COLORS];
-    let mut index_of =
-        |color| *nearest[number_of(color)].get_or_insert_with(|| palette.nearest(color, among));
-    let texture = |covering: &Covering| {
-        let indices = covering.pixels.iter().map(|pixel| pixel.map_or(0, &mut index_of));
-        let sprite = Sprite::from_pixels(covering.width, indices.collect());
-        let has_holes = covering.pixels.contains(&None);
-        OwnTexture { texture: Texture::new(sprite).with_masked_mipmaps(texels), has_holes }
-    };
-    coverings.iter().map(texture).collect()
+        let mut texture = |covering: &Covering, least: Coat| {
+            let index = |it: &Texel| if it.coat < least { 0 } else { index_of(it.color) };
+            let indices = covering.pixels.iter().map(index).collect();
+            Texture::new(Sprite::from_pixels(covering.width, indices)).with_masked_mipmaps(texels)
+        };
+        self.textures.extend(coverings.iter().map(|covering| OwnTexture {
+            texture: texture(covering, Coat { opacity: 1, is_fullbright: false }),
+            has_holes: covering.pixels.iter().any(|pixel| pixel.is_hole()),
+            cutouts: BTreeMap::new(),
+        }));
+        let mut made = 0;
+        self.passes.retain(|pass| {
+            let facet = &self.facets[pass.triangle as usize];
+            let Some((id, coat)) = facet.texture.zip(pass.cutout) else { return true };
+            let cutouts = &mut self.textures[id.place()].cutouts;
+            if made < MAX_CUTOUTS && !cutouts.contains_key(&coat) {
+                cutouts.insert(coat, texture(&coverings[id.place()], coat));
+                made += 1;
+            }
+            cutouts.contains_key(&coat)
+        });
+
+        let colors: Vec<_> = tints.iter().flatten().map(|tint| tint.color).collect();
+        reduction.fit(&colors, MAX_TINTS);
+        let mut slots = reduction.slots().iter().copied();
+        let textured = self.facets.iter_mut().filter(|facet| facet.texture.is_some());
+        textured.zip(tints).for_each(|(facet, tint)| facet.tint = tint.and_then(|_| slots.next()));
+        let map = |slot: usize| Texture::new(Sprite::from_pixels(1, vec![slot as u8]));
+        self.tints = (!colors.is_empty()).then(|| Tints {
+            maps: (0..reduction.colors().len()).map(map).collect(),
+            table: Table::from_fn(|tint, texel| match reduction.colors().get(usize::from(tint)) {
+                Some(&tint) if texel > 0 => index_of(product(palette[texel], tint)),
+                _ => 0,
+            }),
+        });
+    }
+
+    /// Gives the colours that the facets' textures show, with and without their tints. Each facet
+    /// gets the least coat that it shows, and a pass for every other.
+    fn survey(&mut self, coverings: &[Covering], tints: &[Option<Texel>]) -> Vec<Color> {
+        let sampler = Sampler::new(tints.len());
+        let (mut shown, mut is_shown) = (Vec::new(), vec![false; ALL_COLORS]);
+        let textured = (0..).zip(&mut self.facets).filter_map(|(n, it)| Some((n, it.texture?, it)));
+        for ((triangle, id, facet), &tint) in textured.zip(tints) {
+            let (covering, mut coats) = (&coverings[id.place()], SmallVec::<[Coat; 16]>::new());
+            let samples = sampler.pixels(facet.uv, covering.size()).map(|at| covering.pixels[at]);
+            for texel in samples.filter(|texel| !texel.is_hole()) {
+                for color in [texel.color, texel.tinted(tint).color] {
+                    if !std::mem::replace(&mut is_shown[number_of(color)], true) {
+                        shown.push(color);
+                    }
+                }
+                if let Err(place) = coats.binary_search(&texel.coat) {
+                    coats.insert(place, texel.coat);
+                }
+            }
+            facet.coat = coats.first().map_or(facet.coat, |least| least.tinted(tint));
+            let pass =
+                |&coat: &Coat| Pass { triangle, coat: coat.tinted(tint), cutout: Some(coat) };
+            self.passes.extend(coats.iter().skip(1).map(pass));
+        }
+        shown
+    }
 }
 
 /// Finds the pixels of a texture that triangles show, more sparsely the more triangles there are.

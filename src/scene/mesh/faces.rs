@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::covering::{Covering, TextureId};
-use crate::vga::Color;
+use super::{Coat, Covering, Surface};
 
 /// Collects the points and faces of a [`Mesh`](super::Mesh).
 ///
@@ -19,18 +18,14 @@ pub struct MeshBuilder {
     /// There is one for each corner, as far as the last textured face.
     pub(super) uv: Vec<Vec2>,
     pub(super) coverings: Vec<Covering>,
-    pub(super) color: Option<Color>,
-    pub(super) texture: Option<TextureId>,
-    pub(super) is_decal: bool,
+    pub(super) surface: Surface,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Face {
     pub corners: Range<u32>,
-    pub(super) color: Option<Color>,
-    pub(super) texture: Option<TextureId>,
+    pub surface: Surface,
     pub is_textured: bool,
-    pub is_decal: bool,
 }
 
 impl Face {
@@ -42,5 +37,11 @@ impl Face {
 impl MeshBuilder {
     pub(super) fn corners(&self, face: &Face) -> &[u32] {
         &self.corners[face.range()]
+    }
+
+    /// Whether all that is behind a face is hidden.
+    pub(super) fn is_opaque(&self, Face { surface, .. }: &Face) -> bool {
+        surface.coat.opacity == Coat::OPAQUE
+            && surface.texture.is_none_or(|id| self.coverings[id.place()].is_opaque)
     }
 }

@@ -4,6 +4,7 @@ mod builder;
 mod covering;
 mod faces;
 mod smoothing;
+mod surface;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -11,10 +12,11 @@ mod topology;
 mod triangulate;
 mod welding;
 
-pub(crate) use covering::{Covering, TextureId};
-use covering::{OwnTexture, Sampler};
+pub(crate) use covering::Covering;
+use covering::{OwnTexture, Sampler, Tints};
 pub use faces::MeshBuilder;
 use glam::{Vec2, Vec3};
+pub(crate) use surface::{Coat, Surface, Texel, TextureId};
 
 use crate::draw::Sprite;
 use crate::vga::Color;
@@ -34,7 +36,10 @@ pub struct Mesh {
     edges: Vec<[u32; 2]>,
     colors: Vec<Color>,
     pub(super) textures: Vec<OwnTexture>,
+    pub(super) tints: Option<Tints>,
     texels: Vec<Color>,
+    /// These are drawn after the opaque facets, from the most opaque to the least.
+    pub(super) passes: Vec<Pass>,
     is_closed: bool,
 }
 
@@ -50,10 +55,23 @@ pub(super) struct Facet {
     pub is_edge: [bool; 3],
     pub color: u8,
     pub texture: Option<TextureId>,
+    /// This is a place in [`Mesh::tints`].
+    pub tint: Option<u8>,
+    /// Where its texture has several, this is the least.
+    pub coat: Coat,
     pub starts_face: bool,
     pub is_two_sided: bool,
     /// A decal is painted onto another face, in the same plane.
     pub is_decal: bool,
+}
+
+/// One drawing of a triangle. It has one for each coat that its texture shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Pass {
+    pub triangle: u32,
+    pub coat: Coat,
+    /// Which of the texture's [cutouts](OwnTexture::cutouts) is drawn, if not all of it.
+    pub cutout: Option<Coat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +123,7 @@ impl Mesh {
         is_shown
     }
 
-    /// Whether it has faces, and they enclose a volume with no gap.
+    /// Whether it has faces, and they enclose a volume with no gap, and can't be seen through.
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }

@@ -34,10 +34,12 @@ impl Topology {
     pub fn of(shape: &MeshBuilder) -> Self {
         let is_surface = |face: usize| {
             let face = &shape.faces[face];
-            shape.corners(face).len() > 2 && !face.is_decal
+            shape.corners(face).len() > 2 && !face.surface.is_decal
         };
         let mut pieces = Pieces::new(shape.faces.len());
-        let mut is_open: Vec<bool> = (0..shape.faces.len()).map(|face| !is_surface(face)).collect();
+        // The inside of a solid shows through its glass and its holes.
+        let opens = |face: usize| !is_surface(face) || !shape.is_opaque(&shape.faces[face]);
+        let mut is_open: Vec<bool> = (0..shape.faces.len()).map(opens).collect();
         let mut edges = Vec::new();
         let mut users = Vec::new();
         for uses in sorted_uses(shape).chunk_by(|a, b| a.ends == b.ends) {

@@ -4,6 +4,7 @@
 //! is within its bounds, as with most of a dense mesh, or if it faces away. Only the rest are lit.
 
 mod object;
+mod screen_door;
 mod screen_point;
 mod strokes;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 
 use glam::Affine3A;
 use object::Object;
+use screen_door::ScreenDoor;
 use screen_point::ScreenPoint;
 
 use super::{Camera, Light, Material, Mesh};
@@ -22,6 +24,7 @@ use crate::vga::Page;
 pub struct Pipeline {
     depth: DepthBuffer,
     points: Vec<ScreenPoint>,
+    door: ScreenDoor,
 }
 
 impl Pipeline {
@@ -44,7 +47,7 @@ pub struct View<'a> {
 impl View<'_> {
     /// Draws a mesh. `place` takes it from its own coordinates to the world's.
     pub fn draw(&mut self, mesh: &Mesh, place: Affine3A, material: &Material) {
-        let Pipeline { depth, points } = self.pipeline;
+        let Pipeline { depth, points, door } = self.pipeline;
         let (camera, to_eye) = (self.camera, self.camera.view() * place);
         points.clear();
         points.extend(
@@ -57,10 +60,21 @@ impl View<'_> {
         for (number, corners) in mesh.triangles.iter().enumerate() {
             let [a, b, c] = corners.map(|point| &points[point as usize]);
             if keeps_slivers || may_cover_a_pixel([a, b, c]) {
-                object.triangle(number, [a, b, c]);
+                object.triangle(number, [a, b, c], None);
             }
         }
         object.strokes();
+        for passes in mesh.passes.chunk_by(|a, b| a.coat.opacity == b.coat.opacity) {
+            door.narrow_to(passes[0].coat.opacity, object.depth);
+            for pass in passes {
+                let number = pass.triangle as usize;
+                let corners = mesh.triangles[number].map(|point| &points[point as usize]);
+                if keeps_slivers || may_cover_a_pixel(corners) {
+                    object.triangle(number, corners, Some(pass));
+                }
+            }
+        }
+        door.open(object.depth);
     }
 }
 

@@ -6,12 +6,14 @@ use smallvec::SmallVec;
 use super::screen_point::ScreenPoint;
 use crate::draw::{Corner, DepthBuffer, Paint, Table, depth_triangle};
 use crate::scene::material::{Coloring, Style};
-use crate::scene::mesh::Facet;
+use crate::scene::mesh::{Coat, Facet, Pass};
 use crate::scene::{Camera, Light, Material, Mesh};
 use crate::vga::Page;
 
 /// Brings what is painted onto a face in front of it.
 pub(super) const DECAL_LIFT: f32 = 1.002;
+/// A cutout is brought forward by this for each coat that is less than its own.
+const CUTOUT_LIFT: f32 = 5e-5;
 /// With more triangles than this, a wireframe is a solid blur whether or not all are drawn.
 const MOST_WIRE_TRIANGLES: usize = 20_000;
 
@@ -63,15 +65,21 @@ impl<'a> Object<'a> {
     }
 
     #[inline]
-    fn facet_paint(&self, facet: &Facet) -> Paint<'a> {
+    fn facet_paint(&self, facet: &Facet, cutout: Option<Coat>) -> Paint<'a> {
         let is_own = self.material.coloring == Coloring::OwnTextures;
         let Some(id) = facet.texture.filter(|_| is_own) else { return self.paint(facet.color) };
         let own = &self.mesh.textures[id.place()];
-        let paint = self.material.paint.showing(Paint::texture(&own.texture));
-        if own.has_holes && paint.blend_table().is_none() { paint.masked() } else { paint }
+        let cutout = cutout.and_then(|coat| own.cutouts.get(&coat));
+        let mut paint = self.material.paint.showing(Paint::texture(cutout.unwrap_or(&own.texture)));
+        if let Some((tint, tints)) = facet.tint.zip(self.mesh.tints.as_ref()) {
+            paint = paint.under(&tints.maps[usize::from(tint)], &tints.table);
+        }
+        let has_holes = own.has_holes || cutout.is_some();
+        if has_holes && paint.blend_table().is_none() { paint.masked() } else { paint }
     }
 
-    pub fn triangle(&mut self, number: usize, points: [&ScreenPoint; 3]) {
+    /// Draws one `pass` of a triangle. With none, it is drawn if it is opaque.
+    pub fn triangle(&mut self, number: usize, points: [&ScreenPoint; 3], pass: Option<&Pass>) {
         let facet = &self.mesh.facets[number];
         let is_cut = points.iter().any(|point| point.is_behind());
         let is_clockwise = if is_cut {
@@ -88,6 +96,11 @@ impl<'a> Object<'a> {
             return;
         }
         if !is_cut && self.material.style != Style::Wireframe && slips_between_pixels(points) {
+            return;
+        }
+
+        let (coat, cutout) = pass.map_or((facet.coat, None), |pass| (pass.coat, pass.cutout));
+        if pass.is_none() && coat.opacity < Coat::OPAQUE {
             return;
         }
 
@@ -118,16 +131,26 @@ impl<'a> Object<'a> {
             }
         }
 
+        let mut paint = self.facet_paint(facet, cutout);
+        // Without its texture, a cutout would make the whole face glow.
+        if coat.is_fullbright
+            && (cutout.is_none() || self.material.coloring == Coloring::OwnTextures)
+            && let Some(table) = self.material.emission
+        {
+            (paint, shades) = (paint.lit(table), [f32::from(Table::NEUTRAL); 3]);
+        }
+        let lesser_coats = cutout.map_or(0, |coat| 2 * coat.opacity + u8::from(coat.is_fullbright));
         let lift = if facet.is_decal { DECAL_LIFT } else { 1.0 };
+        let lift = lift + CUTOUT_LIFT * f32::from(lesser_coats);
         let corner = |i: usize| {
             let (at, nearness) = (points[i].at, points[i].nearness * lift);
             Corner { at, uv: uv[i], shade: shades[i], nearness }
         };
         let corners = [corner(0), corner(1), corner(2)];
         if is_cut {
-            self.cut(facet, self.seen(number), corners, lift);
+            self.cut(&paint, self.seen(number), corners, lift);
         } else {
-            depth_triangle(self.page, self.depth, &corners, &self.facet_paint(facet));
+            depth_triangle(self.page, self.depth, &corners, &paint);
         }
     }
 
@@ -139,7 +162,7 @@ impl<'a> Object<'a> {
 
     /// Draws the part of a triangle that is beyond the near plane: three corners, or four.
     #[cold]
-    fn cut(&mut self, facet: &Facet, seen: [Vec3; 3], corners: [Corner; 3], lift: f32) {
+    fn cut(&mut self, paint: &Paint, seen: [Vec3; 3], corners: [Corner; 3], lift: f32) {
         let is_behind = |corner: usize| seen[corner].z < Camera::NEAR;
         let mut kept = SmallVec::<[Corner; 4]>::new();
         for (this, next) in [(0, 1), (1, 2), (2, 0)] {
@@ -160,9 +183,8 @@ impl<'a> Object<'a> {
                 });
             }
         }
-        let paint = self.facet_paint(facet);
         for last in 2..kept.len() {
-            depth_triangle(self.page, self.depth, &[kept[0], kept[last - 1], kept[last]], &paint);
+            depth_triangle(self.page, self.depth, &[kept[0], kept[last - 1], kept[last]], paint);
         }
     }
 }

@@ -113,6 +113,8 @@ pub struct Accessor<'a, const N: usize> {
     pub count: usize,
     component: Component,
     one: f64,
+    /// An element has this many numbers.
+    width: usize,
     /// With no buffer view, every element is zero.
     dense: Option<Elements<'a>>,
     sparse: Option<Sparse<'a>>,
@@ -143,23 +145,29 @@ impl<'a, const N: usize> Accessor<'a, N> {
             count: number,
             component,
             one,
+            width,
             dense: dense.transpose()?,
             sparse: sparse.transpose()?,
         })
     }
 
     pub fn get(&self, place: usize) -> Result<[f64; N]> {
+        self.padded(place, 0.0)
+    }
+
+    /// The first `M` numbers of an element, with `padding` for any that it lacks.
+    pub fn padded<const M: usize>(&self, place: usize, padding: f64) -> Result<[f64; M]> {
         ensure!(
             place < self.count,
             "an accessor has {} elements, and no number {place}",
             self.count
         );
         let sparse = self.sparse.as_ref().and_then(|sparse| sparse.get(place));
-        let Some(bytes) = sparse.or_else(|| Some(self.dense.as_ref()?.get(place))) else {
-            return Ok([0.0; N]);
-        };
-        Ok(std::array::from_fn(|at| {
-            self.component.read(&bytes[at * self.component.size()..]) / self.one
+        let bytes = sparse.or_else(|| Some(self.dense.as_ref()?.get(place)));
+        Ok(std::array::from_fn(|at| match bytes {
+            _ if at >= self.width => padding,
+            Some(bytes) => self.component.read(&bytes[at * self.component.size()..]) / self.one,
+            None => 0.0,
         }))
     }
 }

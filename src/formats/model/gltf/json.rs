@@ -29,6 +29,10 @@ pub fn optional_count(object: &Value, key: &str) -> Result<Option<usize>> {
     (!object[key].is_null()).then(|| count(object, key)).transpose()
 }
 
+pub fn number(object: &Value, key: &str, default: f32) -> f32 {
+    object[key].as_f64().map_or(default, |number| number as f32)
+}
+
 pub fn numbers<const N: usize>(object: &Value, key: &str, default: [f64; N]) -> Result<[f64; N]> {
     if object[key].is_null() {
         return Ok(default);

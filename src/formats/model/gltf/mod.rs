@@ -1,5 +1,8 @@
 //! glTF 2: JSON that describes a tree of nodes with meshes, and buffers that hold their numbers.
 //! GLB is the same in one binary file. The scene is shown as it stands at rest.
+//!
+//! The `gltf` crate doesn't serve: it panics on a wrong index or type, which aborts in a browser,
+//! and its checks refuse files with quantised meshes or WebP textures.
 
 mod accessor;
 mod container;

@@ -27,14 +27,17 @@ impl Tree {
         let nodes = list(root, "nodes");
         let mut tree = Self { instances: Vec::new(), transforms: vec![None; nodes.len()] };
         let mut waiting: Vec<_> =
-            tops(root)?.into_iter().rev().map(|top| (top, DAffine3::IDENTITY)).collect();
-        while let Some((number, parent)) = waiting.pop() {
+            tops(root)?.into_iter().rev().map(|top| (top, DAffine3::IDENTITY, true)).collect();
+        while let Some((number, parent, is_parent_shown)) = waiting.pop() {
             let node = item(root, "nodes", number)?;
             let transform =
                 parent * local_transform(node).with_context(|| format!("node {number}"))?;
             let is_new = tree.transforms[number].replace(transform).is_none();
             ensure!(is_new, "node {number} has two parents, or lies inside itself");
-            if let Some(mesh) = optional_count(node, "mesh")? {
+            // A hidden node hides its children, but may still be a joint of what is shown.
+            let is_shown =
+                is_parent_shown && node["extensions"]["KHR_node_visibility"]["visible"] != false;
+            if is_shown && let Some(mesh) = optional_count(node, "mesh")? {
                 tree.instances.push(Instance {
                     mesh,
                     skin: optional_count(node, "skin")?,
@@ -42,7 +45,7 @@ impl Tree {
                 });
             }
             for child in list(node, "children").iter().rev() {
-                waiting.push((as_count(child, "children")?, transform));
+                waiting.push((as_count(child, "children")?, transform, is_shown));
             }
         }
         // A file may be only a library of meshes.

@@ -1,15 +1,14 @@
 //! One list of vertices with one material, joined into triangles, lines or dots.
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3, DVec4};
 use serde_json::Value;
 use smallvec::{SmallVec, smallvec};
 
 use super::accessor::Accessor;
 use super::document::Document;
 use super::json::optional_count;
-use super::material::{Appearance, srgb};
-use crate::formats::model::finish::color_of;
+use super::material::Appearance;
 use crate::formats::model::shape::Shape;
 
 #[derive(Clone, Copy)]
@@ -48,14 +47,14 @@ impl Joining {
         }
     }
 
-    /// The places of one piece's corners in such a list.
+    /// The places of one piece's corners in such a list, anticlockwise from its front.
     fn piece(self, n: usize, corners: usize) -> SmallVec<[usize; 3]> {
         match self {
             Self::Points => smallvec![n],
             Self::Lines => smallvec![2 * n, 2 * n + 1],
             Self::LineLoop | Self::LineStrip => smallvec![n, (n + 1) % corners],
             Self::Triangles => smallvec![3 * n, 3 * n + 1, 3 * n + 2],
-            Self::TriangleStrip => smallvec![n, n + 1, n + 2],
+            Self::TriangleStrip => smallvec![n, n + 1 + n % 2, n + 2 - n % 2],
             Self::TriangleFan => smallvec![0, n + 1, n + 2],
         }
     }
@@ -100,7 +99,6 @@ impl<'a> Primitive<'a> {
         joints: Option<&[DAffine3]>,
     ) -> Result<()> {
         let first = shape.vertices();
-        let colors = self.attribute::<3>("COLOR_0")?;
         let bones = self.attribute("JOINTS_0")?.zip(self.attribute("WEIGHTS_0")?).zip(joints);
         for vertex in 0..self.vertices() {
             let at = DVec3::from(self.positions.get(vertex)?);
@@ -110,23 +108,32 @@ impl<'a> Primitive<'a> {
                 }
                 None => transform.transform_point3(at),
             };
-            let color = colors.as_ref().map(|colors| colors.get(vertex)).transpose()?;
-            let color = color.map(|linear| color_of(srgb(DVec3::from(linear) * look.factor)));
             // The file's z points at the viewer.
-            shape.vertex(posed.with_z(-posed.z), color)?;
+            shape.vertex(posed.with_z(-posed.z), None)?;
         }
 
-        shape.finish(look.finish);
+        let colors = self.attribute::<3>("COLOR_0")?;
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
         let uv = self.attribute::<2>(&format!("TEXCOORD_{}", look.coordinates))?;
         for piece in 0..self.faces() {
             let (mut corners, mut places) = (SmallVec::<[_; 3]>::new(), SmallVec::<[_; 3]>::new());
-            for corner in self.joining.piece(piece, self.corners()) {
+            let (mut piece, mut sum) = (self.joining.piece(piece, self.corners()), DVec4::ZERO);
+            // Our faces go clockwise, as do those of a mirrored node.
+            if !is_mirrored {
+                piece.reverse();
+            }
+            for corner in piece {
                 let vertex = self.vertex_at(corner)?;
                 corners.push((first + vertex) as u32);
                 if let Some(uv) = &uv {
                     places.push(DVec2::from(uv.get(vertex)?).as_vec2());
                 }
+                if let Some(colors) = &colors {
+                    sum += DVec4::from(colors.padded(vertex, 1.0)?);
+                }
             }
+            let mean = colors.as_ref().map(|_| (sum / corners.len() as f64).as_vec4());
+            shape.finish(look.finish(mean));
             let add = if corners.len() == 3 { Shape::face } else { Shape::uncounted_face };
             add(shape, &corners, &places)?;
         }

@@ -1,0 +1,81 @@
+//! The palette, and the slots in it of a cell's paper, its ink and their mean.
+
+use std::collections::BTreeSet;
+
+use mode13h::draw::Reduction;
+use mode13h::formats::{TextArt, TextCell};
+use mode13h::vga::{Color, Palette, Shades};
+
+use super::font::ArtFont;
+
+/// A text screen has this many colours.
+pub const COLORS: u8 = 16;
+/// Art in more colours leaves at least this many slots for their means.
+const MIN_MEANS: usize = 15;
+
+pub struct Inks {
+    pub colors: Vec<Color>,
+    bios: Palette,
+    /// For art in more colours, this has the slot of each that the DAC can show, once it is known.
+    nearest: Option<(Palette, Vec<Option<u8>>)>,
+}
+
+impl Inks {
+    /// `cells` are all that the `art` may show.
+    pub fn new(art: &TextArt, cells: impl Iterator<Item = TextCell>, font: &ArtFont) -> Self {
+        let bios = Palette::bios();
+        if art.cells().all(|cell| cell.true_ink.or(cell.true_paper).is_none()) {
+            // The mean of each pair of colours, in the order 0+0, 0+1, 1+1, 0+2, 1+2, 2+2...
+            let pairs = (0..COLORS).flat_map(|high| (0..=high).map(move |low| (low, high)));
+            let colors = pairs.map(|(low, high)| bios[low].mix(bios[high], 0.5)).collect();
+            return Self { colors, bios, nearest: None };
+        }
+        let (mut solids, mut means) = (BTreeSet::new(), BTreeSet::new());
+        for cell in cells {
+            let shape = font.shape(cell.character);
+            for (inked, color) in (0..).zip(true_colors(cell, &bios)) {
+                if shape[..font.cell.y as usize].as_flattened().contains(&inked) {
+                    if inked == 1 { &mut means } else { &mut solids }.insert(color);
+                }
+            }
+        }
+        // Black has slot 0, where the layers below show. Solid colours are served before means.
+        let (mut colors, mut reduction) = (vec![Color::BLACK], Reduction::default());
+        let reserved = means.len().min(MIN_MEANS);
+        for (wanted, end) in [(solids, 256 - reserved), (means, 256)] {
+            let wanted: Vec<_> = wanted.into_iter().filter(|it| !colors.contains(it)).collect();
+            reduction.fit(&wanted, end - colors.len());
+            colors.extend(reduction.colors());
+        }
+        let mut palette = Palette::default();
+        palette.set(0, &colors);
+        Self { colors, bios, nearest: Some((palette, vec![None; 1 << 18])) }
+    }
+
+    /// The slots of paper, of half and half, and of ink.
+    pub fn slots(&mut self, cell: TextCell) -> [u8; 3] {
+        let TextCell { ink, paper, .. } = cell;
+        let Some((palette, nearest)) = &mut self.nearest else {
+            return [mean(paper, paper), mean(paper, ink), mean(ink, ink)];
+        };
+        let among = Shades::new(0, self.colors.len());
+        true_colors(cell, &self.bios).map(|color| {
+            let [red, green, blue] = color.levels().map(usize::from);
+            *nearest[red << 12 | green << 6 | blue]
+                .get_or_insert_with(|| palette.nearest(color, among))
+        })
+    }
+}
+
+/// The slot of the mean of two of a PC's colours. Black on black is slot 0.
+fn mean(a: u8, b: u8) -> u8 {
+    let (low, high) = (a.min(b), a.max(b));
+    // slot = (1 + 2 + ... + high) + low, since that many pairs come first
+    high * (high + 1) / 2 + low
+}
+
+fn true_colors(cell: TextCell, bios: &Palette) -> [Color; 3] {
+    let paper = cell.true_paper.unwrap_or(bios[cell.paper]);
+    let ink = cell.true_ink.unwrap_or(bios[cell.ink]);
+    [paper, paper.mix(ink, 0.5), ink]
+}
