@@ -1,8 +1,11 @@
 //! Models in their own colours, and the companions that hold those.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use image::{Rgb, RgbImage};
+use mode13h::scene::shapes;
+use serde_json::{Value, json};
 
 use crate::support::{Image, Sandbox};
 
@@ -67,6 +70,82 @@ fn one_texel_of_a_chart_of_colours_is_exact() {
         sandbox.write("a.obj", format!("{SQUARE}vt {u} 0.5\nf 1/5 2/5 3/5 4/5"));
         let frame = sandbox.frame("a.obj --picture chart.png --set mode=textured");
         assert_eq!(pixel(&frame, 160), color(texel), "texel {texel}");
+    }
+}
+
+/// The frame of a glTF file of cubes, each with its size and material. One of negative size is
+/// inside out. Their vertices have this colour, and their texture is cyan.
+fn cubes(cubes: &[(f32, Value)], color: [f32; 3]) -> Image {
+    let (sandbox, cube) = (Sandbox::new(), shapes::cube());
+    let corners = || cube.triangles().as_flattened().iter().map(|&at| cube.points()[at as usize]);
+    let mut numbers = color.repeat(36);
+    numbers.extend(
+        cubes.iter().flat_map(|(size, _)| corners().flat_map(move |at| (at * size).to_array())),
+    );
+    sandbox.write("a.bin", numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>());
+    RgbImage::from_pixel(1, 1, Rgb([0, 255, 255])).save(sandbox.path("cyan.png")).unwrap();
+    let accessor = |n: usize| json!({"bufferView": 0, "byteOffset": 432 * n, "componentType": 5126, "type": "VEC3", "count": 36});
+    let primitive = |n: usize| json!({"attributes": {"POSITION": n + 1, "COLOR_0": 0, "TEXCOORD_0": 0}, "material": n});
+    let root = json!({
+        "asset": {"version": "2.0"},
+        "meshes": [{"primitives": (0..cubes.len()).map(primitive).collect::<Value>()}],
+        "materials": cubes.iter().map(|(_, material)| material.clone()).collect::<Value>(),
+        "textures": [{"source": 0}],
+        "images": [{"uri": "cyan.png"}],
+        "accessors": (0..=cubes.len()).map(accessor).collect::<Value>(),
+        "bufferViews": [{"buffer": 0, "byteLength": 4 * numbers.len()}],
+        "buffers": [{"uri": "a.bin"}]
+    });
+    sandbox.write("a.gltf", root.to_string());
+    sandbox.frame("a.gltf --start 2")
+}
+
+/// How many of the 16 pixels in the middle are red, and how many green.
+fn reds_and_greens(frame: &Image) -> [usize; 2] {
+    let middle = (0..16).map(|n| frame.rgb.as_chunks::<3>().0[(100 + n / 4) * 320 + 160 + n % 4]);
+    [0, 1].map(|hue| middle.clone().filter(|rgb| rgb[hue] > 240 && rgb[1 - hue] < 80).count())
+}
+
+#[test]
+fn a_cube_shows_through_an_outline_a_mask_and_glass() {
+    let material = |mode: &str, base: [f32; 4]| json!({"alphaMode": mode, "pbrMetallicRoughness": {"baseColorFactor": base}});
+    for (size, mode, alpha, seen) in [
+        (1.2, "OPAQUE", 0.1, [0, 16]),
+        (-1.2, "OPAQUE", 1.0, [16, 0]),
+        (1.2, "MASK", 0.25, [16, 0]),
+        (1.2, "BLEND", 0.1, [14, 2]),
+    ] {
+        let case = (size, material(mode, [0.0, 1.0, 0.0, alpha]));
+        let frame = cubes(&[case, (1.0, material("OPAQUE", [1.0, 0.0, 0.0, 1.0]))], [1.0; 3]);
+        assert_eq!(reds_and_greens(&frame), seen, "{mode} of size {size}");
+    }
+}
+
+#[test]
+fn emission_shows_and_vertex_colours_multiply_a_texture() {
+    let black = json!({"baseColorFactor": [0, 0, 0, 1]});
+    let lamp = json!({"emissiveFactor": [0, 1, 0], "pbrMetallicRoughness": black});
+    assert_eq!(reds_and_greens(&cubes(&[(1.0, lamp)], [1.0; 3])), [0, 16]);
+    let cyan = json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}});
+    assert_eq!(pixel(&cubes(&[(1.0, cyan)], [1.0, 1.0, 0.0]), 160), [0, 255, 0]);
+}
+
+#[test]
+fn the_lit_side_of_a_white_ball_is_shaded() {
+    let sandbox = Sandbox::new();
+    RgbImage::from_pixel(1, 1, Rgb([255; 3])).save(sandbox.path("white.png")).unwrap();
+    let ball = shapes::sphere();
+    let points = ball.points().iter().map(|at| format!("{} {} {}\n", at.x, at.y, at.z));
+    let faces = ball.triangles().iter().map(|[a, b, c]| format!("0x100F 3 {a} {b} {c}\n"));
+    let counts = format!("ball {} {}\n", points.len(), faces.len());
+    sandbox.write("a.plg", counts + &points.chain(faces).collect::<String>());
+    for white in ["", "--picture white.png", "--set color=FFFFFF --set mode=gouraud"] {
+        let frame = sandbox.frame(&format!("a.plg {white} {BARE}"));
+        let bright: Vec<_> = frame.rgb.iter().step_by(3).filter(|&&red| red > 200).collect();
+        let shades = BTreeSet::from_iter(&bright);
+        let count = |shade: &&&u8| bright.iter().filter(|it| it == shade).count();
+        let commonest = shades.iter().map(count).max().unwrap();
+        assert!(shades.len() >= 7 && 3 * commonest < bright.len(), "{white}: {shades:?}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! ANSI art, NFO and DIZ files, and the text screen of `dos`.
 
 use mode13h::formats::{File, TextArt, load_text_art};
+use mode13h::vga::Color;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -41,6 +42,79 @@ fn a_file_is_shown_in_the_colours_of_a_pc() {
     let frame = sandbox.frame("A.ANS");
     let colors = [0, 3, 4, 7, 8].map(|column| color(&frame, column, 0));
     assert_eq!(colors, [[170, 0, 0], [170, 0, 0], [0, 0, 170], [0, 0, 170], [0; 3]]);
+}
+
+#[test]
+fn colours_that_a_pc_lacks_are_shown() {
+    let (orange, azure, red) = ([255, 128, 0], [0, 128, 255], [170, 0, 0]);
+    // Each cell shows its ink if it is a block, and its paper if it is a space.
+    let cells = [
+        ("38;5;208m█", [255, 135, 0]),
+        ("38;5;33m█", [0, 135, 255]),
+        ("38;5;240m█", [88; 3]),
+        ("48;5;28m ", [0, 135, 0]),
+        ("38;5;9m█", [255, 85, 85]),
+        ("38;2;255;128;0;1m█", orange),
+        ("48;2;0;128;255m ", azure),
+        ("38:2::255:128:0m█", orange),
+        ("48:5:1m ", red),
+        ("38;2;255;128;0;7m ", orange),
+        ("38;5;33;31m█", red),
+        ("1;255;128;0t█", orange),
+        ("0;0;128;255t ", azure),
+        ("1;255;128;0t\x1B[1m█", [255; 3]),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ans", cells.map(|(codes, _)| format!("\x1B[m\x1B[{codes}")).concat());
+    let frame = sandbox.frame("a.ans --set baud=0");
+    for (column, (codes, wanted)) in cells.into_iter().enumerate() {
+        assert_eq!(color(&frame, column, 0), Color::from_rgb(wanted).to_rgb(), "{codes}");
+    }
+}
+
+#[test]
+fn art_in_more_colours_than_the_palette_stays_close() {
+    let wanted = |column: usize, row: usize| [3 * column as u8, 10 * row as u8, 90];
+    let cell = |n: usize| {
+        let [red, green, blue] = wanted(n % 80, n / 80);
+        format!("\x1B[48;2;{red};{green};{blue}m {}", if n % 80 == 79 { "\n" } else { "" })
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ans", (0..2000).map(cell).collect::<String>());
+    let frame = sandbox.frame("a.ans --set baud=0");
+    for (column, row) in (0..2000).map(|n| (n % 80, n / 80)) {
+        let mut channels = color(&frame, column, row).into_iter().zip(wanted(column, row));
+        assert!(channels.all(|(a, b)| a.abs_diff(b) <= 16), "column {column}, row {row}");
+    }
+    let wide = load("a.ans", format!("\x1B[38;5;9m{}\n", "█".repeat(120)).repeat(2).as_bytes());
+    assert_eq!(wide.map(|art| (art.columns(), art.rows())).unwrap(), (120, 2));
+}
+
+#[test]
+fn sauce_names_the_font() {
+    let in_font = |art: &[u8], font: &str| {
+        let mut bytes = with_sauce(art, 80, false);
+        let name = bytes.len() - 22;
+        bytes[name..][..font.len()].copy_from_slice(font.as_bytes());
+        bytes
+    };
+    for (font, text) in [("Amiga Topaz 2+", "¯´·°÷"), ("IBM VGA 866", "п┤╖░ў"), ("", "»┤╖░≈")]
+    {
+        let art = load("a.ans", &in_font(b"\xAF\xB4\xB7\xB0\xF7", font)).unwrap();
+        assert_eq!(lines(&art, usize::MAX), [text]);
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("a.ans", in_font(&[0xAF; 8], "Amiga mOsOul"));
+    assert_eq!(sandbox.frame("a.ans").rgb[..3 * 33], [[170; 3 * 32].as_slice(), &[0; 3]].concat());
+
+    let rows = [b"\x1B[31m\xDB\r\n".repeat(25), b"\x1B[34m\xDB\r\n".repeat(25)].concat();
+    sandbox.write("a.ans", in_font(&rows, "IBM VGA50"));
+    let frame = sandbox.frame("a.ans --set baud=0 --start 3");
+    let colors = [0, 99, 100, 199].map(|y| frame.rgb.as_chunks::<3>().0[320 * y]);
+    assert_eq!(colors, [[170, 0, 0], [170, 0, 0], [0, 0, 170], [0, 0, 170]]);
+
+    sandbox.write("a.ans", in_font(b"x", "Atari ATASCII"));
+    assert!(sandbox.run("a.ans -o a.png", 0).1.contains("Atari ATASCII, is shown as IBM VGA"));
 }
 
 #[test]
@@ -106,11 +180,12 @@ fn the_limits_are_told() {
 
 #[test]
 fn a_corrupt_file_never_panics() {
-    const LIKELY: &[u8] = b"\x1B\x1B[[;;0123456789ABCDGHJKmsu?h\t\r\n\xDB\0\xFF";
+    const LIKELY: &[u8] = b"\x1B\x1B[[;;:0123456789ABCDGHJKmstu?h\t\r\n\xDB\0\xFF";
     let mut random = Xoshiro256PlusPlus::seed_from_u64(13);
     let mut loaded = 0;
     for _ in 0..2000 {
-        let mut bytes = with_sauce(&BLOCKS.repeat(4), 8, true);
+        let mut bytes =
+            with_sauce(&[BLOCKS, b"\x1B[38;5;99;48;2;1;2;3m"].concat().repeat(3), 8, true);
         for _ in 0..random.random_range(1..60) {
             let place = random.random_range(0..bytes.len());
             bytes[place] = LIKELY[random.random_range(0..LIKELY.len())];

@@ -15,7 +15,7 @@ pub const CELL_HEIGHT: usize = 8;
 /// A pixel is 0 for paper, 1 for half and half, and 2 for ink.
 pub type Shape = [[u8; CELL_WIDTH]; CELL_HEIGHT];
 
-/// All of code page 437, and the blocks that terminals have added since.
+/// All of code page 437, and the lines and blocks that terminals have added since.
 const SHEET: &str = include_str!("cell-font.txt");
 
 pub struct CellFont {

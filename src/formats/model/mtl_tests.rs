@@ -52,6 +52,37 @@ fn a_texture_is_upright_and_follows_its_options() {
 }
 
 #[test]
+fn a_material_may_be_translucent_or_give_light() {
+    for (library, lit, glowing) in [
+        ("d 0.25", [4; 4], [0; 4]),
+        ("Tr 0.25", [12; 4], [0; 4]),
+        ("Tr 0.9\nd -halo 0.5\nTr 0.9", [8; 4], [0; 4]),
+        ("Tr 1", [16; 4], [0; 4]),
+        ("d 0", [16; 4], [0; 4]),
+        ("d 0.5\nmap_d my skin.png", [8, 8, 8, 0], [0; 4]),
+        ("Ke 0 0 0", [16; 4], [0; 4]),
+        ("Ke 17 12 4", [0; 4], [16; 4]),
+        ("Ke 0 0 0\nmap_Ke my skin.png", [0; 4], [16; 4]),
+    ] {
+        let mesh = load_model(&square(format!("newmtl skin\nKd 0.5\n{library}"))).unwrap();
+        assert_eq!(coverage_of(&mesh), [lit, glowing], "{library}");
+    }
+    assert_eq!(load_model(&square("newmtl skin\nKd 0\nKe 0 9 0")).unwrap().colors(), [GREEN]);
+}
+
+#[test]
+fn an_opacity_map_may_be_a_grey_picture() {
+    let obj = format!("mtllib a.mtl\n{SQUARE}usemtl skin\n{FACE}");
+    let file = with_companions(&[
+        ("a.obj", obj.as_bytes()),
+        ("a.mtl", b"newmtl skin\nmap_Kd a.png\nmap_d b.png"),
+        ("a.png", &quarters()),
+        ("b.png", &png([0, 128, 255, 255].map(|grey| [grey, grey, grey, 255]))),
+    ]);
+    assert_eq!(coverage_of(&load_model(&file).unwrap())[0], [0, 8, 16, 16]);
+}
+
+#[test]
 fn a_library_reads_the_same_however_it_was_saved() {
     let clean = load_model(&square(MTL)).unwrap();
     assert!(!clean.texels().is_empty());

@@ -60,7 +60,13 @@ impl Sauce {
     /// The font and its characters, from a name such as `IBM VGA50 866` or `Amiga Topaz 2+`. Gives
     /// `None` if SAUCE defines the name and we lack those characters.
     pub fn font(&self) -> Option<(TextFont, Charset)> {
-        let latin_1 = || ('\0'..='\u{FF}').map(|it| if it == '\x7F' { '▒' } else { it }).collect();
+        let sign = |code: char| match code {
+            '\x7F' => '▒',
+            // An Amiga shows a box for these, as we do for a character that we lack.
+            '\u{80}'..='\u{9F}' => char::REPLACEMENT_CHARACTER,
+            _ => code,
+        };
+        let latin_1 = || ('\0'..='\u{FF}').map(sign).collect();
         match self.font_name.split(' ').collect::<Vec<_>>()[..] {
             ["Amiga", ..] => Some((TextFont::Amiga, latin_1())),
             ["IBM", card, ref page @ ..] => {

@@ -43,7 +43,7 @@ fn assemble(file: &File, document: &Document) -> Result<Shape> {
     }
     let (mut vertices, mut faces) = (0_usize, 0_usize);
     for_each_primitive(document, &tree, |_, primitive| {
-        vertices = vertices.saturating_add(primitive.vertices());
+        vertices = vertices.saturating_add(primitive.positions_read());
         faces = faces.saturating_add(primitive.faces());
         check_counts(vertices, faces)
     })?;
@@ -64,8 +64,12 @@ fn for_each_primitive(
     mut visit: impl FnMut(&nodes::Instance, Primitive) -> Result<()>,
 ) -> Result<()> {
     for instance in &tree.instances {
-        for json in list(item(document.root, "meshes", instance.mesh)?, "primitives") {
-            let primitive = Primitive::read(document, json);
+        let mesh = item(document.root, "meshes", instance.mesh)?;
+        let node = instance.node.map(|node| &document.root["nodes"][node]);
+        let weights =
+            list(node.filter(|node| node["weights"].is_array()).unwrap_or(mesh), "weights");
+        for json in list(mesh, "primitives") {
+            let primitive = Primitive::read(document, json, weights);
             let visited = primitive.and_then(|it| it.map_or(Ok(()), |it| visit(instance, it)));
             visited.with_context(|| format!("mesh {}", instance.mesh))?;
         }

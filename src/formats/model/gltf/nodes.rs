@@ -11,6 +11,8 @@ use super::json::{as_count, item, list, numbers, optional_count};
 /// A mesh, at one of the places where the scene has it.
 pub struct Instance {
     pub mesh: usize,
+    /// Its node may have weights for the morph targets.
+    pub node: Option<usize>,
     pub skin: Option<usize>,
     pub transform: DAffine3,
 }
@@ -40,6 +42,7 @@ impl Tree {
             if is_shown && let Some(mesh) = optional_count(node, "mesh")? {
                 tree.instances.push(Instance {
                     mesh,
+                    node: Some(number),
                     skin: optional_count(node, "skin")?,
                     transform,
                 });
@@ -50,7 +53,8 @@ impl Tree {
         }
         // A file may be only a library of meshes.
         if nodes.is_empty() {
-            let unplaced = |mesh| Instance { mesh, skin: None, transform: DAffine3::IDENTITY };
+            let unplaced =
+                |mesh| Instance { mesh, node: None, skin: None, transform: DAffine3::IDENTITY };
             tree.instances.extend((0..list(root, "meshes").len()).map(unplaced));
         }
         Ok(tree)

@@ -7,9 +7,12 @@ use smallvec::{SmallVec, smallvec};
 
 use super::accessor::Accessor;
 use super::document::Document;
-use super::json::optional_count;
+use super::json::{list, optional_count};
 use super::material::Appearance;
 use crate::formats::model::shape::Shape;
+
+/// A primitive's further morph targets are passed over.
+const MAX_MORPHS: usize = 256;
 
 #[derive(Clone, Copy)]
 enum Joining {
@@ -64,6 +67,8 @@ pub struct Primitive<'a> {
     document: &'a Document<'a>,
     attributes: &'a Value,
     positions: Accessor<'a, 3>,
+    /// Each morph target moves the vertices by so much, times its weight.
+    morphs: Vec<(Accessor<'a, 3>, f64)>,
     indices: Option<Accessor<'a, 1>>,
     joining: Joining,
     pub material: Option<usize>,
@@ -71,17 +76,32 @@ pub struct Primitive<'a> {
 
 impl<'a> Primitive<'a> {
     /// The standard says to pass over a primitive that has no positions.
-    pub fn read(document: &'a Document, json: &'a Value) -> Result<Option<Self>> {
+    pub fn read(
+        document: &'a Document,
+        json: &'a Value,
+        weights: &[Value],
+    ) -> Result<Option<Self>> {
         let attributes = &json["attributes"];
         let Some(positions) = Accessor::named(document, attributes, "POSITION")? else {
             return Ok(None);
         };
+        let mut morphs = Vec::new();
+        for (target, weight) in list(json, "targets").iter().zip(weights).take(MAX_MORPHS) {
+            if let Some(weight) = weight.as_f64().filter(|&weight| weight != 0.0) {
+                morphs.extend(Accessor::named(document, target, "POSITION")?.zip(Some(weight)));
+            }
+        }
         let indices = Accessor::named(document, json, "indices")?;
         let (joining, material) = (Joining::of(json)?, optional_count(json, "material")?);
-        Ok(Some(Self { document, attributes, positions, indices, joining, material }))
+        Ok(Some(Self { document, attributes, positions, morphs, indices, joining, material }))
     }
 
-    pub fn vertices(&self) -> usize {
+    /// Its vertices, and as many again for each morph target that is in use.
+    pub fn positions_read(&self) -> usize {
+        self.vertices().max(1).saturating_mul(1 + self.morphs.len())
+    }
+
+    fn vertices(&self) -> usize {
         self.positions.count
     }
 
@@ -101,7 +121,10 @@ impl<'a> Primitive<'a> {
         let first = shape.vertices();
         let bones = self.attribute("JOINTS_0")?.zip(self.attribute("WEIGHTS_0")?).zip(joints);
         for vertex in 0..self.vertices() {
-            let at = DVec3::from(self.positions.get(vertex)?);
+            let mut at = DVec3::from(self.positions.get(vertex)?);
+            for (moves, weight) in &self.morphs {
+                at += DVec3::from(moves.get(vertex)?) * weight;
+            }
             let posed = match &bones {
                 Some(((which, weights), joints)) => {
                     posed(at, joints, which.get(vertex)?, weights.get(vertex)?)?

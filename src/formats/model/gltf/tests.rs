@@ -56,7 +56,15 @@ fn changed(changes: &[(&str, Value)]) -> Value {
 }
 
 fn text_file(text: &[u8]) -> File {
-    with_companions(&[("a.gltf", text), ("a.bin", &buffer()), ("my skin.png", &quarters())])
+    // This picture fades from opaque to nothing, and only its first pixel isn't black.
+    let fade = png([[0, 255, 0, 255], [0, 0, 0, 128], [0, 0, 0, 64], [0; 4]]);
+    let (buffer, skin) = (buffer(), quarters());
+    with_companions(&[
+        ("a.gltf", text),
+        ("a.bin", &buffer),
+        ("my skin.png", &skin),
+        ("fade.png", &fade),
+    ])
 }
 
 fn file(changes: &[(&str, Value)]) -> File {
@@ -176,7 +184,7 @@ fn colours_are_linear_and_tint_what_they_lie_on() {
     // The positions will do for colours: the first triangle's are black, red and yellow.
     let by_vertex = json!([{"attributes": {"POSITION": 0, "COLOR_0": 0}, "material": 0}]);
     let mean = load(&[(pbr, factor), ("/meshes/0/primitives", by_vertex)]).colors()[0];
-    assert!(mean.distance(Color::new(21, 21, 0)) <= Color::BLACK.distance(Color::new(1, 1, 0)));
+    assert_eq!(mean, Color::from_rgb([106, 156, 0]));
     let tinted = load(&[(&format!("{pbr}/baseColorFactor"), json!([0, 1, 1, 1]))]);
     assert_eq!(quarters_of(&tinted), [Color::BLACK, GREEN, BLUE, Color::new(0, 63, 63)]);
 }
@@ -195,6 +203,88 @@ fn a_texture_is_masked_moved_and_clamped_as_its_material_says() {
         let clamped = load(&[moved(json!({"offset": [1, 0]})), ("/samplers/0/wrapS", code)]);
         assert_eq!(quarters_of(&clamped), [GREEN, GREEN, Color::WHITE, Color::WHITE]);
     }
+}
+
+#[test]
+fn a_mirrored_texture_is_turned_over_in_its_next_tile() {
+    let moved = json!({"index": 0, "extensions": {"KHR_texture_transform": {"offset": [1, 0]}}});
+    let mesh = load(&[
+        ("/materials/0/pbrMetallicRoughness/baseColorTexture", moved),
+        ("/samplers/0/wrapS", json!(33_648)),
+    ]);
+    assert_eq!(quarters_of(&mesh), [GREEN, RED, Color::WHITE, BLUE]);
+}
+
+#[test]
+fn a_face_has_a_back_only_if_its_material_says_so() {
+    let lit = |changes: &[(&str, Value)]| coverage_of(&load(changes))[0];
+    let turned = ("/nodes/0/rotation", json!([0, 1, 0, 0]));
+    assert_eq!(lit(std::slice::from_ref(&turned)), [0; 4]);
+    assert_eq!(lit(&[turned, ("/materials/0/doubleSided", json!(true))]), [16; 4]);
+    assert_eq!(lit(&[("/nodes/0/scale", json!([-1, 1, 1]))]), [16; 4], "a mirror keeps the front");
+    let root =
+        changed(&[("/accessors/2/count", json!(4)), ("/meshes/0/primitives/0/mode", json!(5))]);
+    let buffer = [&buffer()[..56], &[1, 2, 0, 3, 0, 0, 0, 0]].concat();
+    let file = with_companions(&[("a.gltf", root.to_string().as_bytes()), ("a.bin", &buffer)]);
+    assert_eq!(coverage_of(&load_model(&file).unwrap())[0], [16; 4], "a strip alternates");
+}
+
+#[test]
+fn alpha_is_ignored_cut_off_or_blended() {
+    let lit = |mode: &str, alpha: f64| {
+        coverage_of(&load(&[
+            ("/images/0/uri", json!("fade.png")),
+            ("/materials/0/alphaMode", json!(mode)),
+            ("/materials/0/pbrMetallicRoughness/baseColorFactor", json!([1, 1, 1, alpha])),
+        ]))[0]
+    };
+    assert_eq!(lit("OPAQUE", 0.1), [16; 4]);
+    assert_eq!([lit("MASK", 1.0), lit("MASK", 0.6)], [[16, 16, 0, 0], [16, 0, 0, 0]]);
+    assert_eq!([lit("BLEND", 1.0), lit("BLEND", 0.5)], [[16, 8, 4, 0], [8, 4, 2, 0]]);
+    let glass = json!({"KHR_materials_transmission": {"transmissionFactor": 1}});
+    assert_eq!(coverage_of(&load(&[("/materials/0/extensions", glass)]))[0], [4; 4]);
+}
+
+#[test]
+fn emission_is_added_and_glows_where_it_is_strong() {
+    let mesh = load(&[
+        ("/images/-", json!({"uri": "fade.png"})),
+        ("/textures/-", json!({"source": 1})),
+        ("/materials/0/emissiveFactor", json!([1, 1, 1])),
+        ("/materials/0/emissiveTexture", json!({"index": 1})),
+    ]);
+    assert_eq!(quarters_of(&mesh), [Color::new(63, 63, 0), GREEN, BLUE, Color::WHITE]);
+    assert_eq!(coverage_of(&mesh), [[0, 16, 16, 16], [16, 0, 0, 0]]);
+    let glowing = |material: Value| coverage_of(&load(&[("/materials", json!([material]))]))[1][0];
+    let strong = json!({"KHR_materials_emissive_strength": {"emissiveStrength": 9}});
+    assert_eq!(glowing(json!({"emissiveFactor": [0.1, 0, 0]})), 0);
+    assert_eq!(glowing(json!({"emissiveFactor": [0.1, 0, 0], "extensions": strong})), 16);
+    assert_eq!(glowing(json!({"extensions": {"KHR_materials_unlit": {}}})), 16);
+}
+
+#[test]
+fn a_node_that_is_hidden_or_outside_the_scene_is_left_out() {
+    let visible = |is: bool| json!({"KHR_node_visibility": {"visible": is}});
+    let nodes = json!([
+        {"mesh": 0, "children": [1], "extensions": visible(true)},
+        {"mesh": 0, "children": [2], "extensions": visible(false), "translation": [2, 0, 0]},
+        {"mesh": 0, "extensions": visible(true), "translation": [2, 0, 0]},
+        {"mesh": 0, "translation": [9, 0, 0]}
+    ]);
+    assert_eq!(load(&[("/nodes", nodes)]), load(&[]));
+}
+
+#[test]
+fn morph_targets_have_the_weights_of_the_node_or_else_the_mesh() {
+    // The target is the positions again, so a weight of 1 doubles the first copy, and 2 trebles.
+    let nodes = json!([{"mesh": 0, "children": [1]}, {"mesh": 0, "weights": [2], "translation": [0, 0, 1]}]);
+    let mesh = load(&[
+        ("/nodes", nodes),
+        ("/meshes/0/weights", json!([1])),
+        ("/meshes/0/primitives/0/targets", json!([{"POSITION": 0}])),
+    ]);
+    let square = |side, z| [[0., 0., z], [side, 0., z], [side, side, z], [0., side, z]];
+    assert_points(&mesh, &[square(2., 0.), square(3., 1.)].concat());
 }
 
 #[test]
@@ -222,6 +312,11 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("/nodes/0/mesh", json!(7), "`meshes` has 1, and no number 7"),
         ("/nodes/0/scale", json!([1e300, 1, 1]), "infinitely far"),
         ("/scenes/0/nodes", json!([]), "it has no vertices"),
+        (
+            "/materials",
+            json!([{"alphaMode": "MASK", "alphaCutoff": 2}]),
+            "all of it is transparent",
+        ),
     ] {
         let error = refusal(load_model(&file(&[(pointer, value)])));
         assert!(error.starts_with("a.gltf: ") && error.contains(cause), "{error}");
@@ -278,7 +373,15 @@ proptest! {
             json!(1e300), json!("VEC4"), json!([0, 0]), json!({}),
         ]),
     ) {
-        let mut root = square();
+        let mut root = changed(&[
+            ("/materials/0/alphaMode", json!("BLEND")),
+            ("/materials/0/emissiveFactor", json!([1, 0, 0])),
+            ("/materials/0/emissiveTexture", json!({"index": 0})),
+            ("/materials/0/pbrMetallicRoughness/baseColorFactor", json!([1, 1, 1, 0.5])),
+            ("/meshes/0/primitives/0/attributes/COLOR_0", json!(0)),
+            ("/meshes/0/primitives/0/targets", json!([{"POSITION": 0}])),
+            ("/meshes/0/weights", json!([1])),
+        ]);
         let pointer = place.get(&pointers(&root, String::new())).clone();
         *root.pointer_mut(&pointer).unwrap() = value;
         let file = text_file(root.to_string().as_bytes());
