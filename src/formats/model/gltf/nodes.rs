@@ -11,6 +11,8 @@ use super::json::{as_count, item, list, numbers, optional_count};
 /// A mesh, at one of the places where the scene has it.
 pub struct Instance {
     pub mesh: usize,
+    /// Its node may have weights for the morph targets.
+    pub node: Option<usize>,
     pub skin: Option<usize>,
     pub transform: DAffine3,
 }
@@ -27,27 +29,32 @@ impl Tree {
         let nodes = list(root, "nodes");
         let mut tree = Self { instances: Vec::new(), transforms: vec![None; nodes.len()] };
         let mut waiting: Vec<_> =
-            tops(root)?.into_iter().rev().map(|top| (top, DAffine3::IDENTITY)).collect();
-        while let Some((number, parent)) = waiting.pop() {
+            tops(root)?.into_iter().rev().map(|top| (top, DAffine3::IDENTITY, true)).collect();
+        while let Some((number, parent, is_parent_shown)) = waiting.pop() {
             let node = item(root, "nodes", number)?;
             let transform =
                 parent * local_transform(node).with_context(|| format!("node {number}"))?;
             let is_new = tree.transforms[number].replace(transform).is_none();
             ensure!(is_new, "node {number} has two parents, or lies inside itself");
-            if let Some(mesh) = optional_count(node, "mesh")? {
+            // A hidden node hides its children, but may still be a joint of what is shown.
+            let is_shown =
+                is_parent_shown && node["extensions"]["KHR_node_visibility"]["visible"] != false;
+            if is_shown && let Some(mesh) = optional_count(node, "mesh")? {
                 tree.instances.push(Instance {
                     mesh,
+                    node: Some(number),
                     skin: optional_count(node, "skin")?,
                     transform,
                 });
             }
             for child in list(node, "children").iter().rev() {
-                waiting.push((as_count(child, "children")?, transform));
+                waiting.push((as_count(child, "children")?, transform, is_shown));
             }
         }
         // A file may be only a library of meshes.
         if nodes.is_empty() {
-            let unplaced = |mesh| Instance { mesh, skin: None, transform: DAffine3::IDENTITY };
+            let unplaced =
+                |mesh| Instance { mesh, node: None, skin: None, transform: DAffine3::IDENTITY };
             tree.instances.extend((0..list(root, "meshes").len()).map(unplaced));
         }
         Ok(tree)
