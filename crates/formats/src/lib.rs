@@ -33,5 +33,5 @@ pub use palette::load_palette;
 pub use picture::PictureSettings;
 pub use picture::{Cutout, Fit, FittedPicture, Picture, load_picture};
 pub use source::Source;
-pub use text_art::{TextArt, TextCell, load_text_art};
+pub use text_art::{TextArt, TextCell, TextFont, load_text_art};
 pub use tune_format::TuneFormat;

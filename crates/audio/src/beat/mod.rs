@@ -1,5 +1,6 @@
 //! Finds a recording's tempo and its first beat.
 
+mod autocorrelation;
 mod ear;
 mod grid;
 mod onsets;
@@ -16,10 +17,10 @@ use super::steady_beat::SteadyBeat;
 /// Onsets that stand out less than this are only the ripple of a steady sound.
 const LEAST_LIVELINESS: f32 = 0.03;
 /// A beat is clear if it is this regular.
-const LEAST_REGULARITY: f64 = 0.12;
+const LEAST_REGULARITY: f64 = 0.1;
 /// A few beats can be regular by chance, so the regularity times the root of their count has to
 /// reach this too.
-const LEAST_EVIDENCE: f64 = 1.2;
+const LEAST_EVIDENCE: f64 = 1.0;
 /// A tempo is rounded as far as it can be without moving the last beat by this many seconds.
 const DRIFT_SECONDS: f64 = 0.006;
 /// A first beat of zero is a tempo alone, which wouldn't meet the tune again when it repeats.
@@ -28,7 +29,7 @@ const EARLIEST_SECONDS: f64 = 0.001;
 /// Both numbers are round enough to be printed and read back unchanged.
 pub fn find(recording: &Recording) -> Option<SteadyBeat> {
     let onsets = Onsets::of(recording);
-    let guess = tempo::guess(&onsets)?;
+    let guess = tempo::guess(&onsets, recording.tags.bpm)?;
     let beats = onsets.slices() as f64 / onsets.per_second * guess.bpm / 60.0;
     let is_clear = onsets.liveliness >= LEAST_LIVELINESS
         && guess.regularity >= LEAST_REGULARITY
