@@ -27,7 +27,7 @@ pub mod shapes;
 pub use camera::{Camera, Projected};
 pub use light::Light;
 pub use material::Material;
+pub use mesh::{Coat, RgbTexture, Surface, Texel, TextureId};
 pub use mesh::{Mesh, MeshBuilder};
-pub use mesh::{RgbTexture, TextureId};
 pub use render::{Pipeline, View};
 pub use rod::Rod;
