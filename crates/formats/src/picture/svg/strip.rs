@@ -6,7 +6,7 @@ use std::fmt::Write;
 use anyhow::{Result, ensure};
 use resvg::usvg::roxmltree::{NS_XML_URI, Node};
 
-use super::{, parse_xml};
+use super::{MAX_DEPTH, parse_xml};
 use crate::{File, data_url, picture, text};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
@@ -28,7 +28,7 @@ fn write_element(copy: &mut String, element: Node, depth: u32) -> Result<()> {
     if UNSEEN.contains(&name) || namespace.is_some_and(|it| it != SVG) {
         return Ok(());
     }
-    ensure!(depth <= ::DEEPEST, "it is nested too deeply");
+    ensure!(depth <= MAX_DEPTH, "it is nested too deeply");
     write!(copy, "<{name}")?;
     if depth == 0 {
         write!(copy, r#" xmlns="{SVG}" xmlns:xlink="{XLINK}""#)?;
