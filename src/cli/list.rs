@@ -49,10 +49,10 @@ fn write_options(text: &mut String, effect: &Definition, assets: &Assets) -> Res
             folders.push(folder);
         }
     }
-    for folder in folders {
-        let names: Vec<_> = assets.built_in(folder).map(|(name, _)| name).collect();
+    for kind in folders {
+        let names: Vec<_> = assets.built_in(kind).map(|(name, _)| name).collect();
         if !names.is_empty() {
-            writeln!(text, "  Built-in {folder}: {}", names.join(", "))?;
+            writeln!(text, "  Built-in {}: {}", kind.folder(), names.join(", "))?;
         }
     }
     for (control, does) in effect.controls() {

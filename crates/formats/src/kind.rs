@@ -40,6 +40,19 @@ impl FileKind {
         }
     }
 
+    /// The folder that the built-in files of this kind are in.
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Picture => "pictures",
+            Self::Model => "models",
+            Self::Palette => "palettes",
+            Self::Font => "fonts",
+            Self::Reel => "reels",
+            Self::Music => "music",
+            Self::TextArt => "text-art",
+        }
+    }
+
     /// Reads only the file's start, so that a folder of photos is sorted out at once.
     pub fn at(path: &Path, source: &Source) -> Result<Self> {
         let (start, length) = source.open_start(path, 16 << 10)?;

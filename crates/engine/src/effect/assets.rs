@@ -72,7 +72,7 @@ impl Assets {
     }
 
     pub fn palette(&self, name: &RawValue) -> Result<Ramp> {
-        self.load("palettes", name, "", load_palette).map(Arc::unwrap_or_clone)
+        self.load(FileKind::Palette, name, "", load_palette).map(Arc::unwrap_or_clone)
     }
 
     pub fn font(&self, name: &RawValue) -> Result<Arc<Font>> {
@@ -81,16 +81,16 @@ impl Assets {
 
     pub(crate) fn font_with(&self, name: &RawValue, settings: &FontSettings) -> Result<Arc<Font>> {
         let loader = |file: &File| Ok(mode13h_formats::font::read(file, settings)?.font);
-        self.load("fonts", name, &format!("{settings:?}"), loader)
+        self.load(FileKind::Font, name, &format!("{settings:?}"), loader)
     }
 
     pub fn picture(&self, name: &RawValue, settings: &PictureSettings) -> Result<Arc<Picture>> {
         let loader = |file: &File| mode13h_formats::picture::load_picture_with(file, settings);
-        self.load("pictures", name, &format!("{settings:?}"), loader)
+        self.load(FileKind::Picture, name, &format!("{settings:?}"), loader)
     }
 
     pub fn model(&self, name: &RawValue) -> Result<Arc<Mesh>> {
-        self.load("models", name, "", |file| {
+        self.load(FileKind::Model, name, "", |file| {
             match shapes::ALL.iter().find(|shape| names::same(shape.0, &name.text)) {
                 Some((_, shape)) => Ok(shape()),
                 None => load_model(file),
@@ -99,11 +99,11 @@ impl Assets {
     }
 
     pub fn text_art(&self, name: &RawValue) -> Result<Arc<TextArt>> {
-        self.load("text-art", name, "", load_text_art)
+        self.load(FileKind::TextArt, name, "", load_text_art)
     }
 
     pub fn tune(&self, name: &RawValue) -> Result<Arc<Tune>> {
-        self.load("music", name, "", Tune::read)
+        self.load(FileKind::Music, name, "", Tune::read)
     }
 
     /// Sets the picture that `cover` names.
@@ -114,7 +114,7 @@ impl Assets {
     /// Whether a name asks for the cover of a tune that has none. A reel may well be played to such
     /// a tune, so only someone who asked on the command line is told.
     pub(crate) fn lacks_cover(&self, name: &RawValue) -> bool {
-        let is_cover = matches!(self.locate("pictures", name), Ok(Location::Cover));
+        let is_cover = matches!(self.locate(FileKind::Picture, name), Ok(Location::Cover));
         let is_lacking = is_cover && self.store().cover.is_none();
         if is_lacking && name.origin == Origin::CommandLine {
             self.source.warn("there is no cover in the music, so no picture is shown".into());
@@ -126,22 +126,23 @@ impl Assets {
         &self.source
     }
 
-    /// The built-in files in `folder`, by the names that options know them by.
+    /// The built-in files of a kind, by the names that options know them by.
     pub fn built_in(
         &self,
-        folder: &str,
+        kind: FileKind,
     ) -> impl Iterator<Item = (&'static str, &'static Embedded)> {
-        let shapes = SHAPES.iter().filter(move |_| folder == "models").map(|file| (file.0, file));
+        let shapes =
+            SHAPES.iter().filter(move |_| kind == FileKind::Model).map(|file| (file.0, file));
         let files = self.embedded.iter().chain(builtin::files()).filter_map(move |file| {
-            let name = file.0.strip_prefix(folder)?.strip_prefix('/')?;
+            let name = file.0.strip_prefix(kind.folder())?.strip_prefix('/')?;
             Some((name.split('.').next()?, file))
         });
         shapes.chain(files)
     }
 
     /// A built-in's name wins over a file of that name, which `./` reaches.
-    pub fn locate(&self, folder: &str, name: &RawValue) -> Result<Location> {
-        let mut built_in = self.built_in(folder);
+    pub fn locate(&self, kind: FileKind, name: &RawValue) -> Result<Location> {
+        let mut built_in = self.built_in(kind);
         if let Some((_, file)) = built_in.find(|(known, _)| names::same(known, &name.text)) {
             return Ok(Location::BuiltIn(file));
         }
@@ -152,17 +153,17 @@ impl Assets {
                 name.text.escape_debug()
             )));
         }
-        if folder == "pictures"
+        if kind == FileKind::Picture
             && names::same(&name.text, "cover")
             && !self.source.has(&name.path())
         {
             return Ok(Location::Cover);
         }
-        let is_path = name.text.contains(['.', '/', '\\']) || self.built_in(folder).count() == 0;
+        let is_path = name.text.contains(['.', '/', '\\']) || self.built_in(kind).count() == 0;
         if is_path || (!name.text.is_empty() && self.source.has(&name.path())) {
             return Ok(Location::Disk(name.path()));
         }
-        let known: Vec<_> = self.built_in(folder).map(|(known, _)| known).collect();
+        let known: Vec<_> = self.built_in(kind).map(|(known, _)| known).collect();
         let hint = names::hint(&name.text, known.iter().copied());
         let (name, known) = (&name.text, known.join(", "));
         Err(UsageError::error(format!(
@@ -172,8 +173,8 @@ impl Assets {
 
     /// What a reel in the current folder would call the same thing. A path is absolute only if it was
     /// written so, or if its reel lies elsewhere and was named so.
-    pub(crate) fn name_from_here(&self, folder: &str, name: &RawValue) -> Result<String> {
-        let Location::Disk(path) = self.locate(folder, name)? else {
+    pub(crate) fn name_from_here(&self, kind: FileKind, name: &RawValue) -> Result<String> {
+        let Location::Disk(path) = self.locate(kind, name)? else {
             return Ok(name.text.to_string());
         };
         let here = self.source.full_name(Path::new(".")).ok();
@@ -186,8 +187,8 @@ impl Assets {
     }
 
     /// Notes the file that a value names, so that it is watched and spared even if it never plays.
-    pub fn depend_on(&self, folder: &str, name: &RawValue) {
-        if let Ok(Location::Disk(path)) = self.locate(folder, name) {
+    pub fn depend_on(&self, kind: FileKind, name: &RawValue) {
+        if let Ok(Location::Disk(path)) = self.locate(kind, name) {
             self.source.depend_on(&path);
         }
     }
@@ -214,12 +215,12 @@ impl Assets {
     /// `variant` stands for whatever else changes the loader's result.
     fn load<T: Any + Send + Sync>(
         &self,
-        folder: &str,
+        kind: FileKind,
         name: &RawValue,
         variant: &str,
         loader: impl FnOnce(&File) -> Result<T>,
     ) -> Result<Arc<T>> {
-        let key = (TypeId::of::<T>(), self.locate(folder, name)?, variant.to_owned());
+        let key = (TypeId::of::<T>(), self.locate(kind, name)?, variant.to_owned());
         let kept = self.store().take(&key).and_then(|asset| asset.downcast().ok());
         let asset = match (kept, &key.1) {
             (Some(asset), _) => asset,

@@ -127,7 +127,6 @@ impl Catalogue {
     }
 
     /// The effects that have lessons, in the order in which `--explain` plays them.
-    #[doc(hidden)]
     pub fn course(&self) -> Vec<&'static Definition> {
         let mut effects: Vec<_> = self.effects.iter().collect();
         let place = |name| self.course.iter().position(|listed| names::same(listed, name));
@@ -213,7 +212,10 @@ impl Catalogue {
         self.lookup(name).ok_or_else(|| {
             let known = self.effects.iter().map(Definition::name);
             let hint = names::hint(name, known.chain(self.aliases.iter().map(|&(alias, _)| alias)));
-            UsageError::error(format!("no effect is called `{name}`{hint}\n--list shows them all"))
+            UsageError::with_tip(
+                format!("no effect is called `{name}`{hint}"),
+                "\n--list shows them all",
+            )
         })
     }
 }

@@ -5,9 +5,8 @@ use mode13h_formats::error::EffectName;
 use mode13h_formats::parse::names;
 
 use super::lesson::STEP_CAPTION;
-use super::option::layer::{DIRECTION, PLACEMENT};
-use super::option::sealed::Declared;
-use super::option::{ANGLE, AnyOption, OptionInfo, is_order};
+use super::option::layer::{LAYER_OPTIONS, PLACEMENT, is_layer_option, of_every_layer};
+use super::option::{AnyOption, OptionInfo};
 use super::{Effect, LessonStep, Setup};
 
 /// An effect's name, options and keys, and the way to make it.
@@ -46,15 +45,15 @@ impl Definition {
     ///
     /// Every effect has [`X`](super::option::X), [`Y`](super::option::Y) and
     /// [`SIZE`](super::option::SIZE). One that lists them places itself; otherwise its finished
-    /// picture is moved and stretched. That also happens when one of them moves, unless it is
-    /// listed as [movable](super::option::Number::movable).
+    /// picture is moved and stretched. The names of the options
+    /// [of every layer](super::option::of_every_layer) are taken.
     #[must_use]
     pub const fn with_options(self, options: &'static [&'static dyn AnyOption]) -> Self {
         Self { options, ..self }
     }
 
     /// Claims printable keys, in lower case, each with a few words for the help screen. The player
-    /// keeps Space, `.`, `?`, C, F, H, M, P, Q and S. A claim beats any job that a key gets later.
+    /// keeps Space, `.`, `?`, `[`, `]`, C, E, F, H, M, P, Q and S.
     #[must_use]
     pub const fn with_keys(self, keys: &'static [(char, &'static str)]) -> Self {
         Self { keys, ..self }
@@ -106,19 +105,17 @@ impl Definition {
     /// Every option that it takes, but for those [of every layer](super::option::of_every_layer).
     pub fn options(&self) -> Vec<OptionInfo> {
         let mut options = self.all_options();
-        options.retain(|option| !self.leaves_to_direction(option.name()));
+        options.retain(|option| !is_layer_option(option.name()));
         options.retain(|option| !self.hides(option.name()));
         options
     }
 
     /// Its lesson, which may be empty.
-    #[doc(hidden)]
     pub const fn steps(&self) -> &'static [LessonStep] {
         self.steps
     }
 
     /// The options that [exist for its steps](Self::with_step_options).
-    #[doc(hidden)]
     pub fn step_options(&self) -> Vec<OptionInfo> {
         let mut options = self.all_options();
         options.retain(|option| self.hides(option.name()));
@@ -126,7 +123,6 @@ impl Definition {
     }
 
     /// The text of its source file, if it was [given](Self::with_source) that.
-    #[doc(hidden)]
     pub const fn source(&self) -> &'static str {
         self.source
     }
@@ -150,24 +146,24 @@ impl Definition {
         self.infos().filter(|info| seen.insert(info.name())).collect()
     }
 
-    /// Effects were free to declare a `palette-order` before palettes brought one, so theirs wins.
     fn infos(&self) -> impl Iterator<Item = OptionInfo> {
-        let infos = self.declared().flat_map(|option| option.infos());
-        let is_placement = |info: &OptionInfo| PLACEMENT.iter().any(|o| o.name() == info.name());
-        let freed = move |info| if is_placement(&info) { info.moving(false) } else { info };
-        infos.filter(|info| !(is_order(info) && self.handles(info.name()))).map(freed)
+        self.declared().flat_map(|option| option.infos())
     }
 
-    /// A name that two different options go by, so that they would share one value.
+    /// A name that options of two types go by, so that they would share one value.
     fn clash(&self) -> Option<&'static str> {
-        let infos: Vec<_> = self.infos().collect();
-        let differs = |a: &OptionInfo, b: &OptionInfo| a.name() == b.name() && a.help() != b.help();
-        infos.iter().find(|a| infos.iter().any(|b| differs(a, b))).map(OptionInfo::name)
+        let infos: Vec<_> = self.infos().chain(of_every_layer()).collect();
+        let differs = |a: &OptionInfo, b: &OptionInfo| a.name() == b.name() && a.kind() != b.kind();
+        let shared = infos.iter().find(|a| infos.iter().any(|b| differs(a, b)));
+        // Of a layer's options, an effect can take over only its turning.
+        let taken =
+            LAYER_OPTIONS.iter().map(|it| it.name()).find(|&it| it != "angle" && self.handles(it));
+        taken.or(shared.map(OptionInfo::name))
     }
 
     /// Its own options, then those that it leaves to the reel.
     pub(crate) fn declared(&self) -> impl Iterator<Item = &'static dyn AnyOption> {
-        let left = PLACEMENT.into_iter().chain(DIRECTION).filter(|o| !self.handles(o.name()));
+        let left = PLACEMENT.into_iter().chain(LAYER_OPTIONS).filter(|o| !self.handles(o.name()));
         self.options.iter().chain(self.step_options).copied().chain(left)
     }
 
@@ -178,26 +174,15 @@ impl Definition {
 
     /// Whether the effect follows this option as it moves.
     pub(crate) fn follows(&self, name: &str) -> bool {
-        self.own_info(name).is_some_and(|info| info.can_move())
-    }
-
-    /// Whether this names an option that every layer has, with its usual meaning for this effect.
-    pub(crate) fn leaves_to_direction(&self, name: &str) -> bool {
-        let is_our_angle = |info: OptionInfo| ANGLE.infos().iter().any(|a| a.help() == info.help());
-        DIRECTION.iter().any(|option| names::same(option.name(), name))
-            && self.own_info(name).is_none_or(is_our_angle)
-    }
-
-    fn own_info(&self, name: &str) -> Option<OptionInfo> {
-        let mut own = self.options.iter().chain(self.step_options);
-        let option = own.find(|option| names::same(option.name(), name))?;
-        option.infos().into_iter().next()
+        let own = self.options.iter().chain(self.step_options).filter(|it| it.name() == name);
+        own.flat_map(|option| option.infos()).any(|info| info.can_move())
     }
 
     pub(crate) fn make(&self, setup: &Setup) -> Result<Box<dyn Effect>> {
         let made = match self.clash() {
             Some(name) => Err(anyhow!(
-                "two of its options are called `{name}`; fonts and pictures bring some with them"
+                "two of its options are called `{name}`; every layer has some, and fonts, palettes and \
+                 pictures bring others"
             )),
             None => (self.make)(setup),
         };
@@ -251,5 +236,8 @@ mod tests {
         let blank = Definition::new::<Blank>("blank", "");
         assert_eq!(blank.with_options(&[&FRONT, &BACK]).clash(), None);
         assert_eq!(blank.with_options(&[&FRONT, &BRIGHTNESS]).clash(), Some("brightness"));
+        const OPACITY: Number = Number::new("opacity", 1.0, 0.0..=1.0, "").movable();
+        assert_eq!(blank.with_options(&[&OPACITY]).clash(), Some("opacity"));
+        assert_eq!(blank.with_options(&[&super::super::option::ANGLE]).clash(), None);
     }
 }

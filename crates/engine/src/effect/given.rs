@@ -12,7 +12,9 @@ use mode13h_script::ParseError;
 pub enum Origin {
     /// An option's declaration.
     Default,
+    /// A flag, or the program on behalf of one.
     CommandLine,
+    /// A reel file.
     Reel(Place),
 }
 
@@ -38,13 +40,29 @@ impl Origin {
 /// A value as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RawValue {
+    /// What was typed.
     pub text: Arc<str>,
+    /// Where an error in it is reported.
     pub origin: Origin,
+    /// The setting that gave it to a layer. A default has none.
+    pub address: Option<Arc<Address>>,
+}
+
+/// Where a key is written, or would be.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    /// Which `[[part]]`, from 0, unless it holds for all of them.
+    pub part: Option<usize>,
+    /// The effect or label before the dot.
+    pub scope: Option<String>,
+    /// The key itself.
+    pub key: String,
 }
 
 impl RawValue {
+    /// A value that comes from no file.
     pub fn on_command_line(text: &str) -> Self {
-        Self { text: text.into(), origin: Origin::CommandLine }
+        Self { origin: Origin::CommandLine, ..text.into() }
     }
 
     /// The text as a path: in a reel file, one that is relative to that file.
@@ -58,6 +76,6 @@ impl RawValue {
 
 impl From<&str> for RawValue {
     fn from(text: &str) -> Self {
-        Self { text: text.into(), origin: Origin::Default }
+        Self { text: text.into(), origin: Origin::Default, address: None }
     }
 }

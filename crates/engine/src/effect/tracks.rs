@@ -9,7 +9,7 @@ use anyhow::Result;
 use mode13h_core::math::Time;
 use mode13h_script::{Moment, Motion};
 
-use super::option::DialRange;
+use super::DialRange;
 use super::values::Values;
 
 #[derive(Clone, Debug, Default)]

@@ -10,9 +10,9 @@ use mode13h_formats::error::OptionName;
 use mode13h_formats::parse::{names, number};
 use mode13h_script::replace_percentages;
 
-use super::Assets;
 use super::given::{Origin, RawValue};
-use super::option::{DialRange, Kind, OptionInfo};
+use super::option::{Kind, OptionInfo};
+use super::{Assets, DialRange};
 
 /// A value for every option of an effect.
 #[derive(Clone)]
@@ -38,16 +38,9 @@ impl Values {
     /// The options that can move, each with its range.
     pub(crate) fn dials(&self) -> impl Iterator<Item = (&'static str, DialRange)> {
         self.options.iter().filter_map(|option| match option.kind() {
-            Kind::Dial(travel, _) => Some((option.name(), *travel)),
+            Kind::Dial(travel) => Some((option.name(), *travel)),
             _ => None,
         })
-    }
-
-    /// A movable option's value for an effect that reads it once: its default if it does move.
-    pub(crate) fn at_rest(&self, name: &str) -> Result<f32> {
-        let travel = self.dials().find_map(|(its, travel)| (its == name).then_some(travel));
-        let travel = travel.with_context(|| format!("the option `{name}` can't move"))?;
-        self.read(name, |given| travel.at_rest(&given.text))
     }
 
     pub fn set(&mut self, name: &'static str, value: RawValue) {
@@ -56,6 +49,11 @@ impl Values {
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + Clone {
         self.values.keys().copied()
+    }
+
+    /// An option's value.
+    pub(crate) fn get(&self, name: &str) -> Option<&RawValue> {
+        self.values.get(name)
     }
 
     /// An option's value, unless that is its default.
@@ -110,7 +108,7 @@ impl Values {
             Some(percent) => place(percent).to_string(),
             None => replace_percentages(&value.text, place),
         };
-        RawValue { text: text.into(), origin: value.origin.clone() }
+        RawValue { text: text.into(), ..value.clone() }
     }
 }
 

@@ -15,10 +15,10 @@ use mode13h_formats::FileKind;
 use mode13h_formats::error::{Fault, UsageError};
 use mode13h_script::needs_notes;
 
-use super::{Layer, Part, Slide};
+use super::{Layer, Part, Slide, Warning};
 use crate::effect::option::layer::{FROM, UNTIL};
 use crate::effect::option::{AnyOption, Kind};
-use crate::effect::{Location, RawValue};
+use crate::effect::{Address, Location};
 
 /// This many bytes of pictures and models are decoded before the show starts.
 const DECODED_AT_ONCE: u64 = 2 << 20;
@@ -28,15 +28,13 @@ const LEAST_COST: u64 = 128 << 10;
 const TINY: u64 = 1024;
 const MAX_CHARACTERS_NAMED: usize = 20;
 
-/// Tells a text from others without reading it. Parts that share a setting share its memory.
-type TextAddress = *const u8;
-
-/// The options that have passed, each with its effect and the values that it was read from.
-type Passed = HashSet<(&'static str, &'static str, Vec<TextAddress>)>;
+/// An effect, one of its options, and the settings that gave that its value. Parts that share these
+/// share the value, so it need be read only once.
+type Identity = (&'static str, &'static str, Vec<Option<Arc<Address>>>);
 
 #[derive(Default)]
 struct Checker {
-    passed: Passed,
+    passed: HashSet<Identity>,
     decoded: BTreeSet<PathBuf>,
     bytes_decoded: u64,
     /// Whether a file of the current part was left for later.
@@ -44,7 +42,7 @@ struct Checker {
 }
 
 /// Checks the parts, and drops the slides that fail.
-pub fn checked(parts: Vec<Part>, warnings: &mut Vec<String>) -> Result<Vec<Part>> {
+pub fn checked(parts: Vec<Part>, warnings: &mut Vec<Warning>) -> Result<Vec<Part>> {
     let mut checker = Checker::default();
     let mut kept: Vec<Part> = Vec::new();
     for part in &parts {
@@ -54,7 +52,7 @@ pub fn checked(parts: Vec<Part>, warnings: &mut Vec<String>) -> Result<Vec<Part>
         match part.layers.iter().try_for_each(|layer| checker.check(layer, is_urgent, &parts)) {
             Ok(()) => kept.push(Part { has_unread_files: checker.has_put_off, ..part.clone() }),
             Err(error) if part.slide.is_some() && !error.is::<UsageError>() => {
-                warnings.push(Slide::skipped(&error));
+                warnings.push(Slide::skipped(&error).into());
             }
             Err(error) => return Err(error),
         }
@@ -69,7 +67,7 @@ pub fn checked(parts: Vec<Part>, warnings: &mut Vec<String>) -> Result<Vec<Part>
 impl Checker {
     fn check(&mut self, layer: &Layer, is_urgent: bool, show: &[Part]) -> Result<()> {
         for option in layer.changed_options() {
-            let identity = (layer.definition.name(), option.name(), addresses(layer, option));
+            let identity = identity(layer, option);
             if self.passed.contains(&identity) {
                 continue;
             }
@@ -85,13 +83,14 @@ impl Checker {
 
     /// Whether the option names a large file of the right kind, and enough have been decoded.
     fn can_wait(&mut self, layer: &Layer, option: &dyn AnyOption) -> bool {
-        let (folder, kind) = match option.infos().first().map(|info| info.kind().clone()) {
-            Some(Kind::File(folder @ "pictures")) => (folder, FileKind::Picture),
-            Some(Kind::File(folder @ "models")) => (folder, FileKind::Model),
-            _ => return false,
+        let infos = option.infos();
+        let Some(&Kind::File(kind @ (FileKind::Picture | FileKind::Model))) =
+            infos.first().map(|it| it.kind())
+        else {
+            return false;
         };
         let assets = layer.values.assets();
-        let named = layer.values.given(option.name()).map(|name| assets.locate(folder, name));
+        let named = layer.values.given(option.name()).map(|name| assets.locate(kind, name));
         let Some(Ok(Location::Disk(path))) = named else { return false };
         let Some(length) = assets.source().length(&path).filter(|&length| length >= TINY) else {
             return false;
@@ -106,7 +105,7 @@ impl Checker {
 }
 
 fn check_stay(layer: &Layer) -> Result<()> {
-    let [from, until] = [layer.direction(&FROM)?, layer.direction(&UNTIL)?].map(Option::flatten);
+    let [from, until] = [layer.get(&FROM)?, layer.get(&UNTIL)?];
     let order = from.zip(until).and_then(|(from, until)| from.compare(until));
     match layer.values.given("until").filter(|_| order == Some(Ordering::Greater)) {
         Some(until) => Err(until.origin.blame(UsageError::error(format!(
@@ -117,19 +116,19 @@ fn check_stay(layer: &Layer) -> Result<()> {
     }
 }
 
-/// The values of an option and of those that come with it. A default has no address.
-fn addresses(layer: &Layer, option: &dyn AnyOption) -> Vec<TextAddress> {
-    let address = |name| layer.values.given(name).map_or(std::ptr::null(), |g| g.text.as_ptr());
-    option.infos().iter().map(|info| address(info.name())).collect()
+fn identity(layer: &Layer, option: &dyn AnyOption) -> Identity {
+    let address = |name| layer.values.given(name)?.address.clone();
+    let addresses = option.infos().iter().map(|info| address(info.name())).collect();
+    (layer.definition.name(), option.name(), addresses)
 }
 
 /// Adds the cure, if the value is right for another effect that has an option of the same name.
 fn explained(error: Error, layer: &Layer, option: &dyn AnyOption, show: &[Part]) -> Error {
     let name = option.name();
-    let Some(given @ RawValue { text, .. }) = layer.values.given(name) else { return error };
+    let Some(given) = layer.values.given(name) else { return error };
     let accepts_it = |other: &&Layer| {
         other.definition.name() != layer.definition.name()
-            && other.values.given(name).is_some_and(|theirs| Arc::ptr_eq(&theirs.text, text))
+            && other.values.given(name).is_some_and(|theirs| theirs.address == given.address)
             && other.changed_options().any(|o| o.name() == name && o.check(&other.values).is_ok())
     };
     let is_file = matches!(option.infos().first().map(|info| info.kind()), Some(Kind::File(_)));
@@ -146,11 +145,11 @@ fn explained(error: Error, layer: &Layer, option: &dyn AnyOption, show: &[Part])
 /// A warning about the first value that waits for notes from a recording, which has none.
 pub fn missing_notes(parts: &[Part], soundtrack: &Soundtrack) -> Option<String> {
     soundtrack.tune().filter(|tune| tune.score().is_none())?;
-    let mut read: HashSet<TextAddress> = HashSet::new();
+    let mut read = HashSet::new();
     parts.iter().flat_map(|part| &part.layers).find_map(|layer| {
         let (name, _) = layer.values.changed().find(|(name, given)| {
             matches!(layer.values.kind(name), Some(Kind::Dial(..) | Kind::Formula))
-                && read.insert(given.text.as_ptr())
+                && read.insert(&given.address)
                 && needs_notes(&given.text)
         })?;
         Some(format!(
@@ -161,14 +160,14 @@ pub fn missing_notes(parts: &[Part], soundtrack: &Soundtrack) -> Option<String> 
     })
 }
 
-fn missing_characters(parts: &[Part]) -> Option<String> {
+fn missing_characters(parts: &[Part]) -> Option<Warning> {
     let mut alphabets: HashMap<_, BTreeSet<char>> = HashMap::new();
     let mut missing = BTreeSet::new();
     for layer in parts.iter().flat_map(|part| &part.layers) {
         let options = || layer.definition.declared();
         let Some(font) = options().find_map(|option| option.font(&layer.values)) else { continue };
         for option in options() {
-            let identity = (layer.definition.name(), option.name(), addresses(layer, option));
+            let identity = identity(layer, option);
             let alphabet = alphabets.entry(identity).or_insert_with(|| {
                 option.words(&layer.values).unwrap_or_default().chars().collect()
             });
@@ -177,11 +176,5 @@ fn missing_characters(parts: &[Part]) -> Option<String> {
     }
     let named: Vec<_> = missing.iter().take(MAX_CHARACTERS_NAMED).map(char::to_string).collect();
     let more = if missing.len() > MAX_CHARACTERS_NAMED { " and more" } else { "" };
-    (!named.is_empty()).then(|| {
-        format!(
-            "the font lacks {}{more}; showing plain letters or boxes instead, unless --font names \
-             one that has them",
-            named.join(" ")
-        )
-    })
+    (!named.is_empty()).then(|| Warning::MissingCharacters(named.join(" ") + more))
 }

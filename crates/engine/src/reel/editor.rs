@@ -2,37 +2,21 @@
 //!
 //! No file is opened and no value is read, so this is quick, and works while a value is wrong.
 
-use std::collections::HashMap;
-
 use anyhow::{Result, ensure};
-use mode13h_audio::Soundtrack;
-use mode13h_core::math::Time;
 use mode13h_formats::Source;
 use mode13h_formats::parse::names;
 
-use super::music::FIRST_BEAT;
-use super::part::check_part_count;
-use super::resolve::timed;
-use super::settings::{apply, check_keys, claimed};
+use super::resolve::{Resolution, link, reaches};
 use super::takes::Takes;
-use super::{Layer, Length, Part, PartScript, Script, Setting, Shorthand, carry};
+use super::{Layer, Length, Overrides, Part, PartScript, Script, Setting, Shorthand};
+pub use crate::effect::Address;
 use crate::effect::option::OptionInfo;
+use crate::effect::option::layer::is_layer_option;
 use crate::effect::{Assets, Catalogue, RawValue};
 
 /// The page waits while each layer is set out, and while each key is tried on those it may reach.
 const MAX_LAYERS: usize = 300;
 const MAX_TRIES: usize = 20_000;
-
-/// Where a key is written, or would be.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Address {
-    /// Which `[[part]]`, from 0, unless it is at the top.
-    pub part: Option<usize>,
-    /// The effect or label before the dot.
-    pub scope: Option<String>,
-    /// The key itself.
-    pub key: String,
-}
 
 /// A key, and what it says or should say.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,15 +87,10 @@ pub struct FormField {
     pub layers: Vec<(usize, usize)>,
 }
 
-/// A script with its settings handed to its layers.
-struct Survey<'a> {
+/// The questions that an editor asks of a resolved script.
+struct Inspector<'a> {
     catalogue: &'a Catalogue,
-    /// The parts of the show, and the `[[part]]` that each comes from.
     parts: Vec<Part>,
-    tables: Vec<usize>,
-    settings: Vec<(Address, &'a Setting)>,
-    /// A layer's value shares its memory with the setting that gave it, which this leads back to.
-    origins: HashMap<*const u8, Address>,
 }
 
 impl EditorModel {
@@ -119,14 +98,25 @@ impl EditorModel {
     pub fn new(text: &str, catalogue: &Catalogue) -> Result<Self> {
         let assets = Assets::new(catalogue.files(), Source::memory(Vec::new()));
         let script = Script::of_text(text, catalogue)?;
-        let routes: Vec<_> = script.settings.iter().filter(|it| is_route(it)).cloned().collect();
-        let takes = Takes::new(&routes)?;
-        check_size(&script, &takes, catalogue)?;
-        let survey = Survey::new(&script, catalogue, &assets)?;
+        check_size(&script, catalogue)?;
+        let Resolution { mut parts, takes, of_top, .. } =
+            Resolution::new(&script, &Overrides::default(), catalogue, &assets)?;
+        // A setting that a carried layer refuses has to stay in sight, so that it can be undone.
+        let mut linked = parts.clone();
+        if link(&mut linked).is_ok() {
+            parts = linked;
+        }
+        let inspector = Inspector { catalogue, parts };
+        let in_parts = script
+            .parts
+            .iter()
+            .enumerate()
+            .flat_map(|(table, part)| part.settings.iter().map(move |it| (Some(table), it)));
+        let at_the_top = |settings| <&Vec<Setting>>::into_iter(settings).map(|it| (None, it));
         let tune = script.music.tune.as_ref().map(|tune| tune.text.to_string());
         let tempo = script.music.bpm.map(|bpm| bpm.to_string());
         let mut lines = vec![at_top("music", tune), at_top("bpm", tempo)];
-        lines.extend(survey.settings.iter().map(|(address, it)| line(address, &it.value)));
+        lines.extend(at_the_top(&script.settings).chain(in_parts.clone()).map(line));
         let mut listed: Vec<_> = takes.routes().map(|(flag, _)| flag).collect();
         let mut unlisted = Shorthand::NAMES.map(|(_, flag)| flag).to_vec();
         unlisted.retain(|flag| !listed.contains(flag));
@@ -134,56 +124,16 @@ impl EditorModel {
             listed.append(&mut unlisted);
         }
         Ok(Self {
-            parts: (0..script.parts.len()).map(|table| survey.part(&script, table)).collect(),
-            fields: survey.fields(listed, &takes, &lines[0]),
-            unlisted: survey.fields(unlisted, &takes, &lines[0]),
-            repairs: survey.repairs(&takes),
+            parts: (0..script.parts.len()).map(|table| inspector.part(&script, table)).collect(),
+            fields: inspector.fields(listed, &takes, &lines[0]),
+            unlisted: inspector.fields(unlisted, &takes, &lines[0]),
+            repairs: inspector.repairs(at_the_top(&of_top).chain(in_parts), &takes),
             lines,
         })
     }
 }
 
-impl<'a> Survey<'a> {
-    fn new(script: &'a Script, catalogue: &'a Catalogue, assets: &Assets) -> Result<Self> {
-        let addressed = |part, setting: &'a Setting| {
-            (Address { part, scope: setting.scope.clone(), key: setting.key.clone() }, setting)
-        };
-        let mut settings: Vec<_> = script.settings.iter().map(|it| addressed(None, it)).collect();
-        let (mut parts, mut tables) = (Vec::new(), Vec::new());
-        for (table, PartScript { effect, settings: own, timing, .. }) in
-            script.parts.iter().enumerate()
-        {
-            settings.extend(own.iter().map(|it| addressed(Some(table), it)));
-            let stacks = Layer::stacks(&effect.text, catalogue, assets);
-            for mut layers in stacks.map_err(|error| effect.origin.blame(error))? {
-                let pairings: Vec<_> = layers
-                    .iter()
-                    .flat_map(|layer| catalogue.defaults_beside(layer.definition))
-                    .map(|(key, value)| Setting::new(key, value.into()))
-                    .collect();
-                let claimed = claimed(layers.iter());
-                for layer in &mut layers {
-                    for settings in [&pairings, &script.settings, own] {
-                        apply(settings, &claimed, layer, catalogue);
-                    }
-                }
-                let timing = timing.or(script.timing);
-                let part = timed(layers, timing, &Soundtrack::default(), Time::ZERO);
-                parts.push(Part { settings: own.as_slice().into(), ..part });
-                tables.push(table);
-                check_part_count(parts.len())?;
-            }
-        }
-        // A setting that a carried layer refuses has to stay in sight, so that it can be undone.
-        let mut linked = parts.clone();
-        if carry::link(&mut linked).is_ok() {
-            parts = linked;
-        }
-        let origins =
-            settings.iter().map(|(at, it)| (it.value.text.as_ptr(), at.clone())).collect();
-        Ok(Self { catalogue, parts, tables, settings, origins })
-    }
-
+impl Inspector<'_> {
     fn part(&self, script: &Script, table: usize) -> WrittenPart {
         let places = self.places_of(table);
         let first = &self.parts[places.start];
@@ -204,7 +154,7 @@ impl<'a> Survey<'a> {
 
     /// The parts of the show that a `[[part]]` stands for. There is at least one.
     fn places_of(&self, table: usize) -> std::ops::Range<usize> {
-        let first_of = |table| self.tables.partition_point(|&its| its < table);
+        let first_of = |table| self.parts.partition_point(|part| part.table < table);
         first_of(table)..first_of(table + 1)
     }
 
@@ -222,13 +172,13 @@ impl<'a> Survey<'a> {
     fn option(&self, place: usize, height: usize, option: &OptionInfo) -> WrittenOption {
         let (layer, name) = (&self.parts[place].layers[height], option.name());
         // What is read once belongs to the head of a chain.
-        let is_read_once = !option.can_move() && !layer.definition.leaves_to_direction(name);
+        let is_read_once = !option.can_move() && !is_layer_option(name);
         if let Some(link) = layer.link.as_ref().filter(|_| is_read_once) {
             return self.option(place - 1, link.from, option);
         }
-        let given = layer.values.all().find_map(|(its, given)| (its == name).then_some(given));
-        let source = given.and_then(|given| self.origins.get(&given.text.as_ptr())).cloned();
-        let part = Some(self.tables[place]);
+        let given = layer.values.get(name);
+        let source = given.and_then(|given| given.address.as_deref()).cloned();
+        let part = Some(self.parts[place].table);
         let is_its_own = |source: &Address| {
             let is_its_name = |scope: &str| match &layer.label {
                 Some(label) => names::same(label, scope),
@@ -290,7 +240,7 @@ impl<'a> Survey<'a> {
             for (height, layer) in part.layers.iter().enumerate() {
                 let mut options = layer.values.options().iter();
                 let option = options.find(|option| names::same(option.name(), &target.key));
-                if let Some(option) = option.filter(|_| self.reaches(target, [layer].into_iter())) {
+                if let Some(option) = option.filter(|_| reaches(target, layer, self.catalogue)) {
                     reached.push((place, height, option));
                 }
             }
@@ -298,23 +248,23 @@ impl<'a> Survey<'a> {
         reached
     }
 
-    fn reaches<'b>(&self, it: &Setting, layers: impl Iterator<Item = &'b Layer> + Clone) -> bool {
-        // A failure would search all the options of the others for a hint, which is slow.
-        let has_key = |layer: &&Layer| layer.values.names().any(|name| names::same(name, &it.key));
-        check_keys(std::slice::from_ref(it), layers.filter(has_key), self.catalogue).is_ok()
+    fn reaches<'b>(&self, it: &Setting, mut layers: impl Iterator<Item = &'b Layer>) -> bool {
+        layers.any(|layer| reaches(it, layer, self.catalogue))
     }
 
-    fn repairs(&self, takes: &Takes) -> Vec<KeyLine> {
+    fn repairs<'b>(
+        &self,
+        settings: impl Iterator<Item = (Option<usize>, &'b Setting)>,
+        takes: &Takes,
+    ) -> Vec<KeyLine> {
         let layers_of = |table: Option<usize>| {
             let places = table.map_or(0..self.parts.len(), |table| self.places_of(table));
             self.parts[places].iter().flat_map(|part| &part.layers)
         };
         let mut repairs = Vec::new();
-        for (address, setting) in &self.settings {
-            let is_general = is_route(setting)
-                || ["view", FIRST_BEAT].iter().any(|key| names::same(key, &setting.key));
-            if !is_general && !self.reaches(setting, layers_of(address.part)) {
-                repairs.push(KeyLine { address: address.clone(), value: None });
+        for (table, setting) in settings {
+            if !self.reaches(setting, layers_of(table)) {
+                repairs.push(KeyLine { value: None, ..line((table, setting)) });
             }
         }
         for (flag, keys) in takes.routes().filter(|(flag, _)| *flag != Shorthand::Music) {
@@ -332,7 +282,9 @@ impl<'a> Survey<'a> {
 }
 
 /// It only counts, so a reel of any size is refused at once.
-fn check_size(script: &Script, takes: &Takes, catalogue: &Catalogue) -> Result<()> {
+fn check_size(script: &Script, catalogue: &Catalogue) -> Result<()> {
+    let routes: Vec<_> = script.settings.iter().filter(|it| it.is_route()).cloned().collect();
+    let takes = Takes::new(&routes).unwrap_or_default();
     // A name or a value that is far longer than usual costs as much as several.
     let weight = |name: &str, value: &str| 1 + name.len() / 32 + value.len() / 1024;
     let keys = |settings: &[Setting]| -> usize {
@@ -355,14 +307,11 @@ fn check_size(script: &Script, takes: &Takes, catalogue: &Catalogue) -> Result<(
     Ok(())
 }
 
-fn is_route(setting: &Setting) -> bool {
-    setting.scope.as_deref().is_some_and(|scope| names::same(scope, "takes"))
-}
-
 fn at_top(key: &str, value: Option<String>) -> KeyLine {
     KeyLine { address: Address { part: None, scope: None, key: key.into() }, value }
 }
 
-fn line(address: &Address, given: &RawValue) -> KeyLine {
-    KeyLine { address: address.clone(), value: Some(given.text.to_string()) }
+fn line((part, Setting { scope, key, value }): (Option<usize>, &Setting)) -> KeyLine {
+    let address = Address { part, scope: scope.clone(), key: key.clone() };
+    KeyLine { address, value: Some(value.text.to_string()) }
 }

@@ -42,11 +42,6 @@ impl Script {
     pub fn of_text(text: &str, catalogue: &Catalogue) -> Result<Self> {
         Self::read(&File::from_bytes("reel", text.as_bytes().to_vec()), catalogue)
     }
-
-    /// The show that `--explain` asks for.
-    pub fn of_lessons(effects: Option<&str>, catalogue: &Catalogue) -> Result<Self> {
-        Self::read(&File::from_bytes("lesson", catalogue.lessons(effects)?.into_bytes()), catalogue)
-    }
 }
 
 struct Reader<'a> {
@@ -217,7 +212,11 @@ impl Entry<'_> {
     }
 
     fn given(&self) -> Result<RawValue> {
-        Ok(RawValue { text: self.read(|text| Ok(text.into()))?, origin: self.origin.clone() })
+        Ok(RawValue {
+            text: self.read(|text| Ok(text.into()))?,
+            origin: self.origin.clone(),
+            address: None,
+        })
     }
 
     fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {

@@ -1,6 +1,9 @@
 //! A checked show, and the way around it.
 
-use mode13h_audio::Soundtrack;
+use mode13h_formats::FileKind;
+use std::fmt;
+
+use mode13h_audio::{DEFAULT_BPM, Soundtrack};
 use mode13h_core::math::Time;
 use mode13h_core::vga::Viewport;
 use mode13h_script::Moment;
@@ -22,7 +25,41 @@ pub struct Reel {
     pub(super) view: Viewport,
     pub(super) is_transparent: bool,
     pub(super) takes: Takes,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
+}
+
+/// What the user should hear of, though the show can go on. It is displayed in a command line's words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Warning {
+    /// The font lacks the characters that are listed here.
+    MissingCharacters(String),
+    /// The recording of this name has no clear beat.
+    NoBeat(String),
+    /// Anything else, in words that suit any viewer.
+    Other(String),
+}
+
+impl From<String> for Warning {
+    fn from(message: String) -> Self {
+        Self::Other(message)
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::MissingCharacters(listed) => write!(
+                formatter,
+                "the font lacks {listed}; showing plain letters or boxes instead, unless --font \
+                 names one that has them"
+            ),
+            Self::NoBeat(tune) => write!(
+                formatter,
+                "{tune} has no clear beat; using {DEFAULT_BPM} a minute, unless --bpm gives the tempo"
+            ),
+            Self::Other(message) => formatter.write_str(message),
+        }
+    }
 }
 
 /// One playing of one part.
@@ -75,9 +112,9 @@ impl Reel {
 
     /// Where the tune is, and whatever each winning setting names.
     pub fn locations(&self, assets: &Assets) -> impl Iterator<Item = Location> {
-        let tune = self.tune_name().map(|name| assets.locate("music", &name.into()));
+        let tune = self.tune_name().map(|name| assets.locate(FileKind::Music, &name.into()));
         let named = self.settings().filter_map(|(kind, given)| match kind {
-            Kind::File(folder) if !given.text.is_empty() => Some(assets.locate(folder, given)),
+            &Kind::File(kind) if !given.text.is_empty() => Some(assets.locate(kind, given)),
             _ => None,
         });
         tune.into_iter().chain(named).flatten()
@@ -115,7 +152,7 @@ impl Reel {
     }
 
     /// What the user should hear of, though the show can go on.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 

@@ -3,36 +3,30 @@
 //! A [`Script`] is what a file or the command line says. [`Reel::new`] checks it and settles every
 //! option. A [`Playhead`] says which parts are on at a moment, and the [`Stage`] draws them.
 
-mod carry;
+mod build;
 mod check;
 pub mod editor;
 mod file;
-mod framing;
-mod general;
 mod lap;
 mod music;
 mod order;
-mod overrides;
 mod part;
 mod playhead;
 mod print;
 mod resolve;
 mod script;
-mod settings;
 mod slide;
 mod stage;
 mod takes;
 mod transition;
 
 pub use file::MAX_REEL_BYTES;
-pub use framing::view;
-pub use lap::{Cue, Reel, Turn};
+pub use lap::{Cue, Reel, Turn, Warning};
 pub use music::{Music, first_beat, tempo};
-pub use overrides::Overrides;
 pub use part::{Border, Layer, MAX_PARTS, Part};
 pub use playhead::{Playhead, Rules, Way};
 pub use print::Flag;
-pub use script::{Length, PartScript, Script, Setting, Timing};
+pub use script::{Length, Overrides, PartScript, Script, Setting, Timing, view};
 pub use slide::Slide;
 pub use stage::{Compositor, LayerBuffer, Precalc, RunningLayer, Stage};
 pub use takes::Shorthand;

@@ -1,10 +1,12 @@
 //! Which music a show has.
 
 use anyhow::Result;
-use mode13h_audio::{DEFAULT_BPM, Soundtrack};
+use mode13h_audio::Soundtrack;
 use mode13h_core::math::Time;
+use mode13h_formats::FileKind;
 use mode13h_formats::parse::{names, number};
 
+use super::Warning;
 use crate::effect::{Assets, RawValue};
 
 pub const FIRST_BEAT: &str = "first-beat";
@@ -33,21 +35,22 @@ impl Music {
     }
 
     /// Unless a tempo is given, a recording's beat is found by listening to it.
-    pub fn load(&self, assets: &Assets, warnings: &mut Vec<String>) -> Result<Soundtrack> {
+    pub fn load(&self, assets: &Assets, warnings: &mut Vec<Warning>) -> Result<Soundtrack> {
         let load = |name: &RawValue| assets.tune(name).map_err(|error| name.origin.blame(error));
         let tune = self.named().map(load).transpose()?;
         if tune.as_ref().is_some_and(|tune| tune.score().is_some()) {
             let given = [("bpm", self.bpm.is_some()), (FIRST_BEAT, self.first_beat.is_some())];
             for (key, _) in given.into_iter().filter(|&(_, is_given)| is_given) {
-                warnings.push(format!("{key} has no effect on a module, which has its own beat"));
+                warnings.push(
+                    format!("{key} has no effect on a module, which has its own beat").into(),
+                );
             }
             return Ok(Soundtrack::new(tune, None));
         }
         let to_hear = tune.as_ref().filter(|_| self.bpm.is_none());
         let found = to_hear.and_then(|tune| tune.found_beat());
         if let (Some(name), Some(_), None) = (self.named(), to_hear, found) {
-            let cure = format!("using {DEFAULT_BPM} a minute, unless --bpm gives the tempo");
-            warnings.push(format!("{} has no clear beat; {cure}", name.text));
+            warnings.push(Warning::NoBeat(name.text.to_string()));
         }
         let first_beat = self.first_beat.or(found.map(|beat| beat.first_beat));
         let soundtrack = Soundtrack::new(tune, self.bpm.or(found.map(|beat| beat.bpm)));
@@ -56,7 +59,7 @@ impl Music {
 
     /// What a reel in the current folder would call the tune.
     pub fn name_from_here(&self, assets: &Assets) -> Result<Option<String>> {
-        self.named().map(|name| assets.name_from_here("music", name)).transpose()
+        self.named().map(|name| assets.name_from_here(FileKind::Music, name)).transpose()
     }
 
     fn named(&self) -> Option<&RawValue> {

@@ -1,18 +1,18 @@
 //! Parts and their layers.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
+use mode13h_audio::Soundtrack;
 use mode13h_core::math::Time;
 use mode13h_formats::error::UsageError;
 use mode13h_formats::parse::names;
 
-use super::script::{Length, REEL_KEYS, Setting};
+use super::script::{Length, REEL_KEYS, Timing};
 use super::slide::{CAPTION, Slide};
 use super::transition::Transition;
 use crate::effect::option::{AnyOption, Kind, OptionInfo, OptionType};
 use crate::effect::{Assets, Catalogue, Definition, ON_TOP, RawValue, Values};
 
+const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
 pub const MAX_LAYERS: usize = 8;
 pub const MAX_PARTS: usize = 1000;
 
@@ -27,8 +27,8 @@ pub struct Part {
     pub transition: Transition,
     pub transition_length: Time,
     pub slide: Option<Slide>,
-    /// What its own lines of the script say.
-    pub settings: Arc<[Setting]>,
+    /// Which `[[part]]` of the script it comes from.
+    pub table: usize,
     /// Whether some of its files are first decoded when it comes up.
     pub has_unread_files: bool,
 }
@@ -63,6 +63,35 @@ pub enum Border {
 }
 
 impl Part {
+    /// `start` is when it begins, which decides how long its bars are.
+    pub(super) fn new(
+        layers: Vec<Layer>,
+        table: usize,
+        timing: Timing,
+        soundtrack: &Soundtrack,
+        start: Time,
+    ) -> Self {
+        let length = match timing.length {
+            Some(Length::Bars(bars)) => soundtrack.length_of(bars, start),
+            Some(Length::Fixed(length)) => length,
+            Some(Length::Music) => soundtrack.tune().map_or(DEFAULT_LENGTH, |tune| tune.length()),
+            None => DEFAULT_LENGTH,
+        };
+        let transition = timing.transition.unwrap_or(Transition::Fade);
+        let transition_length =
+            timing.transition_length.unwrap_or(transition.length_in(length)).min(length);
+        Self {
+            layers,
+            length,
+            given_length: timing.length,
+            transition,
+            transition_length,
+            slide: None,
+            table,
+            has_unread_files: false,
+        }
+    }
+
     /// Its effects, as in `starfield+logo`.
     pub fn name(&self) -> String {
         self.definitions().map(Definition::name).collect::<Vec<_>>().join("+")
@@ -142,7 +171,10 @@ impl Layer {
             check_part_count(stacks.len())?;
         }
         stacks.iter().try_for_each(|layers| check_labels(layers))?;
-        ensure!(!stacks.is_empty(), UsageError::error("no effect is named; --list shows them all"));
+        ensure!(
+            !stacks.is_empty(),
+            UsageError::with_tip("no effect is named", "; --list shows them all")
+        );
         Ok(stacks)
     }
 
@@ -167,10 +199,9 @@ impl Layer {
         self.link.as_ref().is_none_or(|link| link.anew.contains(&name))
     }
 
-    /// An option that every layer has; nothing if the effect has one of its own by that name.
-    pub fn direction<O: OptionType>(&self, option: &O) -> Result<Option<O::Value>> {
-        let is_ours = self.definition.leaves_to_direction(option.name());
-        is_ours.then(|| option.read(&self.values)).transpose()
+    /// The value of one of its options.
+    pub fn get<O: OptionType>(&self, option: &O) -> Result<O::Value> {
+        option.read(&self.values)
     }
 
     /// Whether it has been told to do something that can uncover what lies beneath it.
@@ -182,8 +213,8 @@ impl Layer {
     /// Gives an option a value, if the layer has one of that name.
     pub fn set(&mut self, key: &str, value: &RawValue) {
         let Some(name) = self.values.names().find(|name| names::same(name, key)) else { return };
-        if let Some(Kind::File(folder)) = self.values.kind(name) {
-            self.values.assets().depend_on(folder, value);
+        if let Some(&Kind::File(kind)) = self.values.kind(name) {
+            self.values.assets().depend_on(kind, value);
         }
         self.values.set(name, value.clone());
     }

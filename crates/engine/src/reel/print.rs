@@ -30,9 +30,7 @@ impl Reel {
         if let Some(bpm) = self.soundtrack.bpm() {
             writeln!(text, "bpm = {bpm}")?;
         }
-        let mut layers = self.parts().iter().flat_map(|part| &part.layers);
-        let is_free = !layers.any(|layer| layer.definition.handles(FIRST_BEAT));
-        if let Some(time) = self.soundtrack.first_beat().filter(|_| is_free) {
+        if let Some(time) = self.soundtrack.first_beat() {
             writeln!(text, "first-beat = {}", time.seconds())?;
         }
         if !self.view.is_whole() {
@@ -110,8 +108,7 @@ fn write_part(text: &mut String, part: &Part, rename: Rename) -> Result<()> {
         // Twins without labels have the same settings.
         if part.twins_below(place) == 0 {
             // In another order, a `carry` that had nothing to carry might find something.
-            let is_idle =
-                |name| name == "carry" && layer.link.is_none() && !layer.definition.handles(name);
+            let is_idle = |name| name == "carry" && layer.link.is_none();
             for (name, given) in
                 layer.values.changed().filter(|&(name, _)| layer.sets(name) && !is_idle(name))
             {
@@ -134,10 +131,10 @@ fn value(layer: &Layer, name: &str, given: &RawValue, rename: Rename) -> Value {
         Some(Kind::Number(..) | Kind::Count(..) | Kind::Dial(..) | Kind::Time) => {
             given.text.trim().parse().unwrap_or_else(|_| as_text())
         }
-        Some(Kind::File(folder)) => layer
+        Some(&Kind::File(kind)) => layer
             .values
             .assets()
-            .name_from_here(folder, given)
+            .name_from_here(kind, given)
             .map_or(as_text(), |it| rename(it).into()),
         _ => as_text(),
     }

@@ -1,177 +1,210 @@
-//! Turns a script into a reel: looks up every name, and settles which setting wins.
+//! The resolver: which setting wins for each option of each layer, and where it was written.
+//!
+//! It opens no file and reads no value, so an editor can use it while a value is wrong. The player,
+//! the x-ray, `--print-reel` and the maker all get their answers from here.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use glam::Vec2;
 use mode13h_audio::Soundtrack;
 use mode13h_core::math::Time;
+use mode13h_core::vga::{HEIGHT, Viewport, WIDTH};
 use mode13h_formats::error::UsageError;
+use mode13h_formats::parse::{names, number};
 
-use super::framing::brought_in;
-use super::general::General;
-use super::overrides::Overrides;
-use super::part::check_part_count;
-use super::script::PartScript;
-use super::settings::{apply, check_keys, claimed};
+use super::music::FIRST_BEAT;
+use super::part::{Carried, check_part_count};
 use super::takes::Takes;
-use super::{Layer, Length, Part, Reel, Script, Setting, Timing, Transition, carry, check};
-use crate::effect::{Assets, Catalogue, Definition};
+use super::{Layer, Overrides, Part, Script, Setting, script};
+use crate::effect::option::layer::{CARRY, UNTIL, is_layer_option};
+use crate::effect::{Address, Assets, Catalogue, Origin, RawValue, axis_of};
 
-const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
+/// These say what happens in one part, so a carried layer never inherits them.
+const OF_ONE_PART: [&str; 3] = ["from", "until", "carry"];
 
-impl Reel {
+/// A script and the flags, with each setting handed to the layers that it reaches.
+pub struct Resolution {
+    /// They aren't [linked](link) yet, and their bars are those of a steady beat.
+    pub parts: Vec<Part>,
+    pub view: Viewport,
+    pub takes: Takes,
+    /// What the top of the script says of the reel itself: its `view` and its `first-beat`.
+    pub of_reel: Vec<Setting>,
+    /// What the top of the script says of layers.
+    pub of_top: Vec<Setting>,
+    pub of_command_line: Vec<Setting>,
+}
+
+impl Resolution {
+    /// It fails only on an unknown effect or flag, or past a limit.
     pub fn new(
         script: &Script,
         overrides: &Overrides,
         catalogue: &Catalogue,
         assets: &Assets,
     ) -> Result<Self> {
-        let mut warnings = script.warnings.clone();
-        script.music.tune.iter().for_each(|name| assets.depend_on("music", name));
-        for (_, name) in overrides.shorthands.iter().filter(|(flag, _)| flag.names_a_file()) {
-            assets.source().depend_on(&name.path());
+        let mut parts = Vec::new();
+        for (table, written) in script.parts.iter().enumerate() {
+            let blame = |error| written.effect.origin.blame(error);
+            let timing = overrides.timing.or(written.timing).or(script.timing);
+            for layers in Layer::stacks(&written.effect.text, catalogue, assets).map_err(blame)? {
+                parts.push(Part::new(layers, table, timing, &Soundtrack::default(), Time::ZERO));
+            }
+            check_part_count(parts.len()).map_err(blame)?;
         }
-        let excluded = excluded(overrides, catalogue)?;
-        let is_wanted = |part: &Part| part.definitions().all(|e| !excluded.contains(e.name()));
-        let stacks = stacks_of(script, catalogue, assets)?;
-        let every_layer = stacks.iter().flatten().flatten();
-        let general =
-            General::new(script, overrides, every_layer.clone(), catalogue, &mut warnings)?;
-        let General { view, music, .. } = &general;
-        let (view, mut soundtrack) = (*view, music.load(assets, &mut warnings)?);
-        assets.set_cover(soundtrack.tune().and_then(|tune| tune.cover()));
-        let claimed_anywhere = claimed(every_layer);
 
-        let (mut parts, mut lap) = (Vec::new(), Time::ZERO);
-        for (PartScript { settings, timing, slide, .. }, stacks) in script.parts.iter().zip(stacks)
-        {
-            let claimed_here = claimed(stacks.iter().flatten());
-            let settings: Arc<[_]> = settings.as_slice().into();
-            for mut layers in stacks {
-                let pairings: Vec<_> = layers
-                    .iter()
-                    .flat_map(|layer| catalogue.defaults_beside(layer.definition))
-                    .map(|(key, value)| brought_in(&Setting::new(key, value.into()), view))
-                    .collect();
-                for layer in &mut layers {
+        // A stored reel may have a layer that is labelled `takes`.
+        let has_label =
+            parts.iter().flat_map(|it| &it.layers).any(|it| names::same(it.scope(), "takes"));
+        let (mut routes, mut of_reel, mut of_top) = (Vec::new(), Vec::new(), Vec::new());
+        for setting in &script.settings {
+            let list = if setting.is_route() && !has_label {
+                &mut routes
+            } else if setting.is("view") || setting.is(FIRST_BEAT) {
+                &mut of_reel
+            } else {
+                &mut of_top
+            };
+            list.push(setting.clone());
+        }
+        let written_view = of_reel.iter().rfind(|it| it.is("view"));
+        let written_view = written_view.and_then(|it| script::view(&it.value.text).ok());
+        let (view, takes) =
+            (overrides.view.or(written_view).unwrap_or_default(), Takes::new(&routes)?);
+        let of_command_line = overrides.all_settings(&takes);
+
+        let [top, flags, tinkered] =
+            [&of_top, &of_command_line, &overrides.tinkered].map(|it| addressed(it, None));
+        for parts in parts.chunk_by_mut(|a, b| a.table == b.table) {
+            let table = parts[0].table;
+            let own = addressed(&script.parts[table].settings, Some(table));
+            for Part { layers, .. } in parts {
+                let pairings = pairings(layers, catalogue, view);
+                for layer in layers {
                     layer.values.view = view;
-                    apply(&pairings, &[], layer, catalogue);
-                    apply(&general.of_script, &claimed_anywhere, layer, catalogue);
-                    apply(&settings, &claimed_here, layer, catalogue);
-                    apply(&general.of_command_line, &claimed_anywhere, layer, catalogue);
-                    apply(&overrides.tinkered, &[], layer, catalogue);
+                    // Each of these beats those before it.
+                    for settings in [&pairings, &top, &own, &flags, &tinkered] {
+                        apply(settings, layer, catalogue);
+                    }
                 }
-                let timing = overrides.timing.or(*timing).or(script.timing);
-                let mut part = Part {
-                    settings: Arc::clone(&settings),
-                    ..timed(layers, timing, &soundtrack, lap)
-                };
-                slide.iter().for_each(|slide| part.make_slide(slide, assets));
-                lap += if is_wanted(&part) { part.length } else { Time::ZERO };
-                parts.push(part);
             }
         }
-
-        parts.retain(is_wanted);
-        ensure!(!parts.is_empty(), UsageError::error("--exclude leaves nothing to play"));
-        carry::link(&mut parts)?;
-        let parts = check::checked(parts, &mut warnings)?;
-        warnings.extend(check::missing_notes(&parts, &soundtrack));
-        warnings.extend(assets.source().take_warnings());
-        // Parts that were cut to the music have to meet the same music in every lap.
-        if parts.len() > 1
-            && parts
-                .iter()
-                .any(|part| matches!(part.given_length, Some(Length::Bars(_) | Length::Music)))
-        {
-            soundtrack = soundtrack.restarting_every(lap);
-        }
-        let tune_name = music.name_from_here(assets)?;
-        Ok(Self {
-            asked_for: parts.len(),
-            parts,
-            soundtrack,
-            tune_name,
-            view,
-            is_transparent: overrides.is_transparent,
-            takes: general.takes,
-            warnings,
-        })
+        Ok(Self { parts, view, takes, of_reel, of_top, of_command_line })
     }
+}
 
-    /// Lets a key lead from a lone part on through the rest of the catalogue.
-    pub fn add_tour(&mut self, overrides: &Overrides, catalogue: &Catalogue, assets: &Assets) {
-        let [lone] = self.parts() else { return };
-        let mut effects: Vec<&Definition> = catalogue.effects().iter().collect();
-        if let Some(place) = effects.iter().position(|effect| effect.name() == lone.name()) {
-            effects.rotate_left(place);
-            effects.remove(0);
+/// The settings, each of whose values now says where it was written.
+pub fn addressed(settings: &[Setting], part: Option<usize>) -> Vec<Setting> {
+    let with_address = |Setting { scope, key, value }: &Setting| {
+        let address = Some(Arc::new(Address { part, scope: scope.clone(), key: key.clone() }));
+        Setting {
+            scope: scope.clone(),
+            key: key.clone(),
+            value: RawValue { address, ..value.clone() },
         }
-        let excluded = excluded(overrides, catalogue).unwrap_or_default();
-        let claimed = claimed(lone.layers.iter());
-        let settings = overrides.all_settings(&Takes::default());
-        for effect in effects.into_iter().filter(|effect| !excluded.contains(effect.name())) {
-            let mut plain = Layer::new(effect, None, assets);
-            plain.values.view = self.view;
-            let mut layer = plain.clone();
-            apply(&settings, &claimed, &mut layer, catalogue);
-            // The settings were meant for the first part, and may not suit this one.
-            if layer.changed_options().any(|option| option.check(&layer.values).is_err()) {
-                layer = plain;
+    };
+    settings.iter().map(with_address).collect()
+}
+
+/// The defaults that keep these layers out of each other's way. A place was chosen for the whole
+/// screen, and is brought to the same place in the view.
+fn pairings(layers: &[Layer], catalogue: &Catalogue, view: Viewport) -> Vec<Setting> {
+    let setting = |(key, text): (&str, &str)| {
+        let mut setting = Setting::new(key, text.into());
+        let pixels = number::parse::<f32>(text).filter(|_| !view.is_whole());
+        if let Some((axis, pixels)) = axis_of(&setting.key).zip(pixels) {
+            let share = pixels / [WIDTH, HEIGHT][axis] as f32;
+            setting.value.text = view.at(Vec2::splat(share))[axis].round().to_string().into();
+        }
+        setting
+    };
+    layers
+        .iter()
+        .flat_map(|layer| catalogue.defaults_beside(layer.definition))
+        .map(setting)
+        .collect()
+}
+
+/// How closely a setting picks out a layer. As in CSS, the more specific wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Specificity {
+    Everything,
+    Effect,
+    Label,
+}
+
+/// There is none if the setting's scope leaves the layer out.
+pub fn specificity(setting: &Setting, layer: &Layer, catalogue: &Catalogue) -> Option<Specificity> {
+    let Some(scope) = &setting.scope else { return Some(Specificity::Everything) };
+    if layer.label.as_ref().is_some_and(|label| names::same(label, scope)) {
+        return Some(Specificity::Label);
+    }
+    let effects = catalogue.lookup(scope)?;
+    effects.iter().any(|it| it.name() == layer.definition.name()).then_some(Specificity::Effect)
+}
+
+/// Whether a setting reaches an option of a layer. A lesson's option has to be asked for by its
+/// effect's own name, so that a key that was meant for another effect never lands on it.
+pub fn reaches(setting: &Setting, layer: &Layer, catalogue: &Catalogue) -> bool {
+    let effect = layer.definition;
+    let is_by_name = || setting.scope.as_ref().is_some_and(|it| names::same(it, effect.name()));
+    layer.values.names().any(|name| names::same(name, &setting.key))
+        && specificity(setting, layer, catalogue).is_some()
+        && (!effect.hides(&setting.key) || is_by_name())
+}
+
+/// Hands a layer the settings that reach it, the most specific last.
+pub fn apply(settings: &[Setting], layer: &mut Layer, catalogue: &Catalogue) {
+    let mut settings: Vec<_> = settings.iter().filter(|it| reaches(it, layer, catalogue)).collect();
+    settings.sort_by_cached_key(|setting| specificity(setting, layer, catalogue));
+    settings.iter().for_each(|setting| layer.set(&setting.key, &setting.value));
+}
+
+/// Joins each layer that says `carry` to the one that it goes on from.
+pub fn link(parts: &mut [Part]) -> Result<()> {
+    for next in 1..parts.len() {
+        let [before, part] = &mut parts[next - 1..=next] else { continue };
+        for height in 0..part.layers.len() {
+            if part.slide.is_some() || !part.layers[height].get(&CARRY)? {
+                continue;
             }
-            apply(&overrides.tinkered, &[], &mut layer, catalogue);
-            self.parts.push(timed(vec![layer], overrides.timing, &self.soundtrack, Time::ZERO));
+            let twins_below = part.twins_below(height);
+            let layer = &mut part.layers[height];
+            let is_namesake = |other: &Layer| {
+                other.scope() == layer.scope() && other.definition.name() == layer.definition.name()
+            };
+            let namesakes = before.layers.iter_mut().enumerate().filter(|(_, it)| is_namesake(it));
+            let Some((from, earlier)) = namesakes.into_iter().nth(twins_below) else { continue };
+            // A layer that has gone by the end of its part has nothing to hand on.
+            if earlier.get(&UNTIL)?.is_none() {
+                earlier.is_handed_on = true;
+                inherit(layer, earlier, from)?;
+            }
         }
     }
+    Ok(())
 }
 
-/// For each part of the script, the stacks that its `effect` stands for.
-fn stacks_of(
-    script: &Script,
-    catalogue: &Catalogue,
-    assets: &Assets,
-) -> Result<Vec<Vec<Vec<Layer>>>> {
-    let mut count = 0;
-    let look_up = |PartScript { effect, settings, .. }: &PartScript| {
-        let blame = |error| effect.origin.blame(error);
-        let stacks = Layer::stacks(&effect.text, catalogue, assets).map_err(blame)?;
-        count += stacks.len();
-        check_part_count(count).map_err(blame)?;
-        check_keys(settings, stacks.iter().flatten(), catalogue)?;
-        Ok(stacks)
-    };
-    script.parts.iter().map(look_up).collect()
-}
-
-pub(super) fn timed(
-    layers: Vec<Layer>,
-    timing: Timing,
-    soundtrack: &Soundtrack,
-    start: Time,
-) -> Part {
-    let length = match timing.length {
-        Some(Length::Bars(bars)) => soundtrack.length_of(bars, start),
-        Some(Length::Fixed(length)) => length,
-        Some(Length::Music) => soundtrack.tune().map_or(DEFAULT_LENGTH, |tune| tune.length()),
-        None => DEFAULT_LENGTH,
-    };
-    let transition = timing.transition.unwrap_or(Transition::Fade);
-    let transition_length =
-        timing.transition_length.unwrap_or(transition.length_in(length)).min(length);
-    Part {
-        layers,
-        length,
-        given_length: timing.length,
-        transition,
-        transition_length,
-        slide: None,
-        settings: Arc::default(),
-        has_unread_files: false,
+/// Gives a layer the values of the one before it, but for those that its own part may set anew.
+fn inherit(layer: &mut Layer, earlier: &Layer, from: usize) -> Result<()> {
+    let own = std::mem::replace(&mut layer.values, earlier.values.clone());
+    let mut anew = Vec::new();
+    for (name, value) in own.all() {
+        let can_change = is_layer_option(name) || own.dials().any(|(dial, _)| dial == name);
+        let in_part = value.address.as_ref().filter(|address| address.part.is_some());
+        let is_as_before = || earlier.values.get(name).is_some_and(|it| it.text == value.text);
+        if OF_ONE_PART.contains(&name) || (can_change && in_part.is_some()) {
+            layer.values.set(name, value.clone());
+            anew.extend((value.origin != Origin::Default).then_some(name));
+        } else if in_part.is_some_and(|address| address.scope.is_some()) && !is_as_before() {
+            return Err(value.origin.blame(UsageError::error(format!(
+                "{name}: it is read once, so a carried layer keeps what it had\n\
+                 set it in the part where `{}` starts, or leave out `carry`",
+                layer.scope()
+            ))));
+        }
     }
-}
-
-fn excluded(overrides: &Overrides, catalogue: &Catalogue) -> Result<BTreeSet<&'static str>> {
-    let found: Result<Vec<_>> = overrides.exclude.iter().map(|name| catalogue.find(name)).collect();
-    Ok(found?.into_iter().flatten().map(Definition::name).collect())
+    layer.link = Some(Carried { from, anew });
+    Ok(())
 }

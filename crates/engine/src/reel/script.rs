@@ -1,11 +1,15 @@
 //! A show as it was written, before any name in it has been looked up.
 
 use anyhow::Result;
+use glam::vec2;
 use mode13h_core::math::Time;
-use mode13h_formats::parse::number;
+use mode13h_core::vga::Viewport;
+use mode13h_formats::error::UsageError;
+use mode13h_formats::parse::{names, number};
 
+use super::takes::{Shorthand, Takes};
 use super::{Music, Slide, Transition};
-use crate::effect::RawValue;
+use crate::effect::{Catalogue, RawValue, Scene};
 
 /// The keys of a reel file that aren't options.
 pub const REEL_KEYS: [&str; 9] = [
@@ -83,6 +87,28 @@ impl Script {
             PartScript { effect, settings: Vec::new(), timing: Timing::default(), slide: None };
         Self { parts: vec![part], ..Self::default() }
     }
+
+    /// The show that `--explain` asks for: the whole course, or the lessons of some `effects`, with a
+    /// part for each step.
+    pub fn of_lessons(effects: Option<&str>, catalogue: &Catalogue) -> Result<Self> {
+        let part = |Scene { effect, seconds, settings }| PartScript {
+            effect: RawValue::on_command_line(&effect),
+            settings: settings
+                .iter()
+                .map(|(key, value)| Setting::on_command_line(key, value))
+                .collect(),
+            timing: Timing {
+                length: Some(Length::Fixed(Time::from_seconds(seconds))),
+                ..Timing::default()
+            },
+            slide: None,
+        };
+        Ok(Self {
+            parts: catalogue.lessons(effects)?.into_iter().map(part).collect(),
+            timing: Timing { transition: Some(Transition::Cut), ..Timing::default() },
+            ..Self::default()
+        })
+    }
 }
 
 impl Timing {
@@ -103,6 +129,16 @@ impl Setting {
         Self { scope, key: key.into(), value }
     }
 
+    /// Whether it has this key, and no scope.
+    pub(super) fn is(&self, key: &str) -> bool {
+        self.scope.is_none() && names::same(&self.key, key)
+    }
+
+    /// Whether it is written under `takes`.
+    pub(super) fn is_route(&self) -> bool {
+        self.scope.as_deref().is_some_and(|scope| names::same(scope, "takes"))
+    }
+
     /// `KEY` or `SCOPE.KEY`.
     pub fn full_key(&self) -> String {
         self.scope.as_ref().map_or(self.key.clone(), |scope| format!("{scope}.{}", self.key))
@@ -111,6 +147,45 @@ impl Setting {
     pub fn on_command_line(key: &str, value: &str) -> Self {
         Self::new(key, RawValue::on_command_line(value))
     }
+}
+
+/// What the command line says, which beats the script.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// Flags such as `--title`, which the script may route.
+    pub shorthands: Vec<(Shorthand, RawValue)>,
+    pub settings: Vec<Setting>,
+    /// What the viewer has changed in the x-ray. It beats all else, and need reach no part.
+    pub tinkered: Vec<Setting>,
+    pub view: Option<Viewport>,
+    pub is_transparent: bool,
+    pub timing: Timing,
+    pub music: Music,
+    /// Parts that use these effects are left out.
+    pub exclude: Vec<String>,
+}
+
+impl Overrides {
+    /// The shorthands, sent where the script `takes` them, and then the settings.
+    pub(super) fn all_settings(&self, takes: &Takes) -> Vec<Setting> {
+        let routed = self.shorthands.iter().flat_map(|(flag, value)| takes.settings(*flag, value));
+        routed.chain(self.settings.iter().cloned()).collect()
+    }
+}
+
+/// Reads a shape such as `16:9`.
+pub fn view(text: &str) -> Result<Viewport> {
+    let shape = || {
+        let (width, height) = text.split_once([':', '/', 'x', 'X', '×'])?;
+        Viewport::new(vec2(number::parse(width)?, number::parse(height)?))
+    };
+    shape().ok_or_else(|| {
+        UsageError::error(format!(
+            "`{text}` isn't a shape like 16:9, with both sides above 0 and neither over {} times \
+             the other",
+            Viewport::MAX_STRETCHED
+        ))
+    })
 }
 
 /// Reads the length of a part, in bars.

@@ -7,5 +7,5 @@ mod mistake;
 mod placed;
 
 pub use culprit::{EffectName, OptionName, without_names};
-pub use mistake::UsageError;
+pub use mistake::{UsageError, message_and_tip};
 pub use placed::{Fault, Place};

@@ -25,19 +25,22 @@ pub struct Fault {
     pub place: Place,
     /// What is wrong there.
     pub message: String,
+    /// Advice that names a flag, and so follows the message only on a command line.
+    pub tip: String,
 }
 
 impl Place {
     /// Makes an error into a fault at this place.
     pub fn blame(&self, error: Error) -> Error {
-        Error::new(Fault { place: self.clone(), message: format!("{error:#}") })
+        let (message, tip) = super::message_and_tip(&error);
+        Error::new(Fault { place: self.clone(), message, tip })
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self { place, message } = self;
-        write!(formatter, "{}: line {}: {message}", place.file.display(), place.line)
+        let Self { place, message, tip } = self;
+        write!(formatter, "{}: line {}: {message}{tip}", place.file.display(), place.line)
     }
 }
 

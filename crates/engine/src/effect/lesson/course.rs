@@ -1,36 +1,32 @@
-//! Writes lessons out as a reel file.
-
-use std::fmt::Write;
+//! Lays lessons out as the parts of a reel.
 
 use anyhow::Result;
-use toml_edit::{Key, Value};
 
 use super::step::seconds_for;
 use super::{LessonStep, STEP_CAPTION, note};
 use crate::effect::{Catalogue, Definition};
 
-/// What one part of a lesson says and shows.
-struct Scene {
-    caption: String,
-    settings: Vec<(String, String)>,
-    is_on_top: bool,
+/// One part of a lesson's reel.
+pub struct Scene {
+    /// The effect, with the caption's layer on top.
+    pub effect: String,
+    pub seconds: f64,
+    /// Each key has its scope.
+    pub settings: Vec<(String, String)>,
 }
 
 impl Catalogue {
-    /// The text of a reel file that plays the whole [course](Self::course), with a part for each
-    /// step; or else the lessons of some `effects`, named as for `--effect`.
+    /// The whole [course](Self::course), or else the lessons of some `effects`, named as for `--effect`.
     ///
     /// An effect with no steps plays under the note that its [source](Definition::with_source)
     /// opens with, or under its summary.
-    pub fn lessons(&self, effects: Option<&str>) -> Result<String> {
+    pub(crate) fn lessons(&self, effects: Option<&str>) -> Result<Vec<Scene>> {
         let course = self.course();
         let effects = match effects {
             None if !course.is_empty() => course,
             named => self.each_once(named.unwrap_or("all"))?,
         };
-        let mut text = String::from("transition = \"cut\"\n");
-        effects.into_iter().try_for_each(|effect| write_lesson(&mut text, effect))?;
-        Ok(text)
+        Ok(effects.into_iter().flat_map(scenes).collect())
     }
 
     fn each_once(&self, list: &str) -> Result<Vec<&'static Definition>> {
@@ -48,39 +44,28 @@ impl Catalogue {
     }
 }
 
-fn write_lesson(text: &mut String, effect: &Definition) -> std::fmt::Result {
-    let (name, layer) = (effect.name(), STEP_CAPTION.name());
-    let scenes = scenes(effect);
-    for (number, Scene { caption, settings, is_on_top }) in (1..).zip(&scenes) {
-        let heading = format!("{name}  {number}/{}", scenes.len());
-        writeln!(text, "\n[[part]]\neffect = {}", Value::from(format!("{name}+{layer}")))?;
-        writeln!(text, "seconds = {}", seconds_for(caption))?;
-        writeln!(text, "{layer}.heading = {}", Value::from(heading))?;
-        writeln!(text, "{layer}.text = {}", Value::from(caption))?;
-        writeln!(text, "{layer}.on-top = {is_on_top}")?;
-        for (key, value) in settings {
-            writeln!(text, "{}.{} = {}", Key::new(name), Key::new(key), Value::from(value))?;
-        }
-    }
-    Ok(())
-}
-
 fn scenes(effect: &Definition) -> Vec<Scene> {
-    let of_step = |step: &LessonStep| Scene {
-        caption: step.caption().into(),
-        settings: step.settings(),
-        is_on_top: step.is_on_top(),
+    let of_step =
+        |step: &LessonStep| (step.caption().to_owned(), step.settings(), step.is_on_top());
+    let mut steps: Vec<_> = effect.steps().iter().map(of_step).collect();
+    if steps.is_empty() {
+        let mut captions = note::captions(effect.source());
+        if captions.is_empty() {
+            captions.push(effect.summary().into());
+        }
+        // The effect plays on from one caption to the next.
+        let carry = vec![("carry".into(), "on".into())];
+        steps.extend(captions.into_iter().map(|caption| (caption, carry.clone(), false)));
+    }
+    let (name, layer, count) = (effect.name(), STEP_CAPTION.name(), steps.len());
+    let scene = |(number, (caption, settings, is_on_top)): (usize, (String, Vec<_>, bool))| {
+        let (heading, seconds) = (format!("{name}  {number}/{count}"), seconds_for(&caption));
+        let of_caption =
+            [("heading", heading), ("text", caption), ("on-top", is_on_top.to_string())];
+        let of_caption = of_caption.map(|(key, value)| (format!("{layer}.{key}"), value));
+        let own = settings.into_iter().map(|(key, value)| (format!("{name}.{key}"), value));
+        let settings = of_caption.into_iter().chain(own).collect();
+        Scene { effect: format!("{name}+{layer}"), seconds, settings }
     };
-    if !effect.steps().is_empty() {
-        return effect.steps().iter().map(of_step).collect();
-    }
-    let mut captions = note::captions(effect.source());
-    if captions.is_empty() {
-        captions.push(effect.summary().into());
-    }
-    // The effect plays on from one caption to the next.
-    let carry = effect.leaves_to_direction("carry").then(|| ("carry".into(), "on".into()));
-    let settings = Vec::from_iter(carry);
-    let of_note = |caption| Scene { caption, settings: settings.clone(), is_on_top: false };
-    captions.into_iter().map(of_note).collect()
+    (1..).zip(steps).map(scene).collect()
 }

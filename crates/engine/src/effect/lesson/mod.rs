@@ -9,4 +9,5 @@ mod note;
 mod step;
 
 pub use caption::{ON_TOP, STEP_CAPTION};
+pub use course::Scene;
 pub use step::LessonStep;

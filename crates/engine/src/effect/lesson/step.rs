@@ -34,13 +34,11 @@ impl LessonStep {
     }
 
     /// What it says.
-    #[doc(hidden)]
     pub const fn caption(&self) -> &'static str {
         self.caption
     }
 
     /// The options that it sets, each with its value.
-    #[doc(hidden)]
     pub fn settings(&self) -> Vec<(String, String)> {
         // What can't be split is kept whole, so that the reel refuses it by name.
         let words = shlex::split(self.settings).unwrap_or_else(|| vec![self.settings.into()]);
@@ -49,7 +47,6 @@ impl LessonStep {
     }
 
     /// How long it stays: time to read the caption, and then to look.
-    #[doc(hidden)]
     pub fn seconds(&self) -> f64 {
         seconds_for(self.caption)
     }

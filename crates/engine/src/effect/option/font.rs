@@ -1,5 +1,6 @@
 //! The option that is a font.
 
+use mode13h_formats::FileKind;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -37,7 +38,7 @@ impl Declared for FontOption {
     }
 
     fn infos(&self) -> Vec<OptionInfo> {
-        let (default, kind) = (self.default.into(), Kind::File("fonts"));
+        let (default, kind) = (self.default.into(), Kind::File(FileKind::Font));
         let also = |name, default: &str, kind, help| OptionInfo {
             name,
             help,

@@ -1,9 +1,11 @@
-//! Options described for people.
+//! An option as data. Help, `--list`, the x-ray and the maker's controls are all made from this.
 
-use super::travel::DialRange;
+use mode13h_formats::FileKind;
 
-/// What `--list` says of an option.
-#[derive(Clone, Debug)]
+use crate::effect::DialRange;
+
+/// An option's name, type and default.
+#[derive(Clone, Debug, PartialEq)]
 pub struct OptionInfo {
     pub(super) name: &'static str,
     pub(super) help: &'static str,
@@ -11,25 +13,31 @@ pub struct OptionInfo {
     pub(super) kind: Kind,
 }
 
-#[derive(Clone, Debug)]
+/// The values that an option takes.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
-    /// The lowest and highest values.
-    Number(String, String),
+    /// A number from the first to the second, which is read once.
+    Number(f32, f32),
     /// The same, for a whole number.
-    Count(String, String),
-    /// A number that may move, with its lowest and highest values as they are written.
-    Dial(DialRange, [String; 2]),
+    Count(i64, i64),
+    /// A number that keyframes and formulas can move.
+    Dial(DialRange),
     /// A time within the part.
     Time,
+    /// A formula for each pixel.
     Formula,
+    /// On or off.
     Switch,
+    /// One of these words.
     Choice(Vec<&'static str>),
+    /// Any text.
     Text,
+    /// One colour.
     Color,
     /// A width and a height in pixels.
     Size,
-    /// The name of a built-in from this folder, or a path.
-    File(&'static str),
+    /// The name of a built-in of this kind, or a path.
+    File(FileKind),
 }
 
 impl OptionInfo {
@@ -48,17 +56,19 @@ impl OptionInfo {
         &self.default
     }
 
-    /// What it takes, such as `0 to 10`.
+    /// The values that it takes.
+    pub fn kind(&self) -> &Kind {
+        &self.kind
+    }
+
+    /// The same in words, such as `0 to 10`.
     pub fn takes(&self) -> String {
         match &self.kind {
-            Kind::Dial(travel, _) if travel.wraps => "degrees".into(),
-            Kind::Number(low, high) | Kind::Count(low, high) | Kind::Dial(_, [low, high]) => {
-                format!("{low} to {high}")
-            }
+            Kind::Dial(range) if range.wraps => "degrees".into(),
+            Kind::Number(..) | Kind::Count(..) | Kind::Dial(_) => self.extremes().join(" to "),
             Kind::Time => "seconds, N beats, N bars, N%, end".into(),
             Kind::Formula => "formula".into(),
-            Kind::Switch => "on, off".into(),
-            Kind::Choice(names) => names.join(", "),
+            Kind::Switch | Kind::Choice(_) => self.extremes().join(", "),
             Kind::Text => "text".into(),
             Kind::Color => "RRGGBB".into(),
             Kind::Size => "WxH, auto".into(),
@@ -66,36 +76,25 @@ impl OptionInfo {
         }
     }
 
-    /// Values worth testing: both ends of a range, or every choice.
-    pub fn extremes(&self) -> Vec<&str> {
-        match &self.kind {
-            Kind::Number(low, high) | Kind::Count(low, high) | Kind::Dial(_, [low, high]) => {
-                vec![low, high]
+    /// Values worth testing, as one would type them: both ends of a range, or every choice.
+    pub fn extremes(&self) -> Vec<String> {
+        let words: &[&str] = match &self.kind {
+            Kind::Number(low, high) | Kind::Dial(DialRange { low, high, .. }) => {
+                return vec![low.to_string(), high.to_string()];
             }
-            Kind::Time => vec!["0", "end"],
-            Kind::Switch => vec!["on", "off"],
-            Kind::Choice(names) => names.clone(),
-            Kind::Color => vec!["000000", "FFFFFF"],
-            Kind::Size => vec!["1x1", "200x200"],
-            Kind::Text | Kind::Formula | Kind::File(_) => vec![&self.default],
-        }
+            Kind::Count(low, high) => return vec![low.to_string(), high.to_string()],
+            Kind::Time => &["0", "end"],
+            Kind::Switch => &["on", "off"],
+            Kind::Choice(names) => names,
+            Kind::Color => &["000000", "FFFFFF"],
+            Kind::Size => &["1x1", "200x200"],
+            Kind::Text | Kind::Formula | Kind::File(_) => &[&self.default],
+        };
+        words.iter().map(|&word| word.into()).collect()
     }
 
-    /// Whether keys and formulas can move it.
+    /// Whether keyframes and formulas can move it.
     pub fn can_move(&self) -> bool {
         matches!(self.kind, Kind::Dial(..))
-    }
-
-    /// The same option as one that can move, if it is a number.
-    pub(crate) fn moving(self, wraps: bool) -> Self {
-        let (Kind::Number(low, high) | Kind::Count(low, high)) = &self.kind else { return self };
-        let ends = [low.clone(), high.clone()];
-        let [default, low, high] =
-            [&self.default, low, high].map(|text| text.parse().unwrap_or(0.0));
-        Self { kind: Kind::Dial(DialRange { default, low, high, wraps }, ends), ..self }
-    }
-
-    pub fn kind(&self) -> &Kind {
-        &self.kind
     }
 }

@@ -37,11 +37,11 @@ pub const LEAVE_SECONDS: Number =
 pub const CARRY: Switch =
     Switch::new("carry", false, "Whether it goes on from the layer of its name in the part before");
 
-/// They may always move: the reel moves the picture of an effect that reads them once.
-pub const PLACEMENT: [&dyn AnyOption; 3] = [&X, &Y, &SIZE];
+/// An effect that doesn't list one of these gets it as a dial, and the reel moves its finished picture.
+pub const PLACEMENT: [&dyn AnyOption; 3] = [&X.movable(), &Y.movable(), &SIZE.movable()];
 
-/// An effect may have an option of its own by one of these names, which then takes its place.
-pub const DIRECTION: [&dyn AnyOption; 10] = [
+/// No effect may use these names for anything else.
+pub const LAYER_OPTIONS: [&dyn AnyOption; 10] = [
     &OPACITY,
     &EXPOSURE,
     &ANGLE,
@@ -56,7 +56,12 @@ pub const DIRECTION: [&dyn AnyOption; 10] = [
 
 /// The options that every layer takes besides its effect's own, such as `opacity` and `from`.
 pub fn of_every_layer() -> Vec<OptionInfo> {
-    DIRECTION.iter().flat_map(|option| option.infos()).collect()
+    LAYER_OPTIONS.iter().flat_map(|option| option.infos()).collect()
+}
+
+/// Whether every layer has an option of this name.
+pub(crate) fn is_layer_option(name: &str) -> bool {
+    LAYER_OPTIONS.iter().any(|option| option.name() == name)
 }
 
 /// A way on to the screen, or off it.

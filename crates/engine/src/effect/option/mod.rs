@@ -21,7 +21,6 @@ mod palette;
 mod picture;
 mod text;
 mod text_art;
-mod travel;
 
 use std::sync::Arc;
 
@@ -35,12 +34,10 @@ pub use info::OptionInfo;
 pub use layer::{ANGLE, SIZE, X, Y, of_every_layer};
 pub use model::ModelOption;
 pub use number::{Count, Number, Ranged};
-pub(crate) use palette::is_order;
 pub use palette::{ColorOption, PaletteOption};
 pub use picture::PictureOption;
 pub use text::Text;
 pub use text_art::TextArtOption;
-pub(crate) use travel::DialRange;
 
 use mode13h_core::draw::Font;
 
@@ -51,14 +48,13 @@ pub trait OptionType: sealed::Declared {
     /// What [`Setup::get`](super::Setup::get) gives for it.
     type Value;
 
-    #[doc(hidden)]
+    /// Parses its value, and loads any file that it names.
     fn read(&self, values: &Values) -> Result<Self::Value>;
 }
 
 /// An option of any type, for listing.
 pub trait AnyOption: sealed::Declared {
     /// Reads the value only to see that it can be read.
-    #[doc(hidden)]
     fn check(&self, values: &Values) -> Result<()>;
 }
 

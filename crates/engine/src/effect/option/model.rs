@@ -1,5 +1,6 @@
 //! The option that is a model.
 
+use mode13h_formats::FileKind;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -31,7 +32,7 @@ impl Declared for ModelOption {
     }
 
     fn infos(&self) -> Vec<OptionInfo> {
-        let kind = Kind::File("models");
+        let kind = Kind::File(FileKind::Model);
         vec![OptionInfo { name: NAME, help: self.help, default: String::new(), kind }]
     }
 }

@@ -11,7 +11,7 @@ use mode13h_script::Motion;
 
 use super::sealed::Declared;
 use super::{Kind, OptionInfo, OptionType};
-use crate::effect::Values;
+use crate::effect::{DialRange, Values};
 
 /// An option that is any number within a range.
 pub type Number = Ranged<f32>;
@@ -61,7 +61,7 @@ impl Number {
         Self { freedom: Freedom::Turns, ..Self::new(name, default, -180.0..=180.0, help) }
     }
 
-    /// Lets keys and formulas move it. The effect then reads it through a
+    /// Lets keyframes and formulas move it. The effect then reads it through a
     /// [`Dial`](crate::effect::Dial).
     #[must_use]
     pub const fn movable(self) -> Self {
@@ -72,49 +72,75 @@ impl Number {
     }
 }
 
-impl<T: Display + FromStr + Sync> Declared for Ranged<T> {
+impl Declared for Number {
     fn name(&self) -> &'static str {
         self.name
     }
 
     fn infos(&self) -> Vec<OptionInfo> {
-        let kind = if is_whole::<T>() { Kind::Count } else { Kind::Number };
-        let kind = kind(self.low.to_string(), self.high.to_string());
-        let default = self.default.to_string();
-        let info = OptionInfo { name: self.name, help: self.help, default, kind };
-        vec![match self.freedom {
-            Freedom::Fixed => info,
-            Freedom::Moves => info.moving(false),
-            Freedom::Turns => info.moving(true),
-        }]
-    }
-}
-
-impl<T: Copy + Display + FromStr + PartialOrd + Sync> OptionType for Ranged<T> {
-    type Value = T;
-
-    fn read(&self, values: &Values) -> Result<T> {
-        values.read(self.name, |given| match values.kind(self.name) {
-            Some(Kind::Dial(travel, _)) => self.fixed(&travel.at_rest(&given.text)?.to_string()),
-            _ => self.fixed(&given.text),
+        let Self { default, low, high, freedom, .. } = *self;
+        self.info(match freedom {
+            Freedom::Fixed => Kind::Number(low, high),
+            _ => Kind::Dial(DialRange { default, low, high, wraps: freedom == Freedom::Turns }),
         })
     }
 }
 
-impl<T: Copy + Display + FromStr + PartialOrd> Ranged<T> {
-    fn fixed(&self, text: &str) -> Result<T> {
-        let Self { low, high, .. } = *self;
-        let whole = if is_whole::<T>() { "whole " } else { "" };
-        let expected = format!("a {whole}number from {low} to {high}");
-        if number::parse::<f64>(text).is_none() && text.parse::<Motion>().is_ok() {
-            return Err(UsageError::error(format!(
-                "it is read once, so it can't move; give {expected}\n--list marks the options that can move"
-            )));
-        }
-        number::within(text, low..=high, &expected)
+impl OptionType for Number {
+    type Value = f32;
+
+    fn read(&self, values: &Values) -> Result<f32> {
+        values.read(self.name, |raw| match values.kind(self.name) {
+            Some(Kind::Dial(range)) => range.at_rest(&raw.text),
+            _ => self.parse(&raw.text, "a number"),
+        })
     }
 }
 
-fn is_whole<T: FromStr>() -> bool {
-    "0.5".parse::<T>().is_err()
+macro_rules! whole_numbers {
+    ($($whole:ty),*) => {$(
+        impl Declared for Ranged<$whole> {
+            fn name(&self) -> &'static str {
+                self.name
+            }
+
+            fn infos(&self) -> Vec<OptionInfo> {
+                let [low, high] = [self.low, self.high].map(|end| end.try_into().unwrap_or(i64::MAX));
+                self.info(Kind::Count(low, high))
+            }
+        }
+
+        impl OptionType for Ranged<$whole> {
+            type Value = $whole;
+
+            fn read(&self, values: &Values) -> Result<$whole> {
+                values.read(self.name, |raw| self.parse(&raw.text, "a whole number"))
+            }
+        }
+    )*};
+}
+
+whole_numbers!(usize, isize);
+
+impl<T: Copy + Display + FromStr + PartialOrd> Ranged<T> {
+    fn info(&self, kind: Kind) -> Vec<OptionInfo> {
+        vec![OptionInfo {
+            name: self.name,
+            help: self.help,
+            default: self.default.to_string(),
+            kind,
+        }]
+    }
+
+    fn parse(&self, text: &str, what: &str) -> Result<T> {
+        let Self { low, high, .. } = *self;
+        let expected = format!("{what} from {low} to {high}");
+        if number::parse::<f64>(text).is_none() && text.parse::<Motion>().is_ok() {
+            return Err(UsageError::with_tip(
+                format!("it is read once, so it can't move; give {expected}"),
+                "\n--list marks the options that can move",
+            ));
+        }
+        number::within(text, low..=high, &expected)
+    }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use mode13h_core::vga::{Color, Ramp};
+use mode13h_formats::FileKind;
 use mode13h_formats::error::UsageError;
 use mode13h_formats::parse::color;
 
@@ -15,9 +16,8 @@ const ORDER: Choice<Sorting> = Choice::new(
     "palette-order",
     "file",
     &[("file", Sorting::File), ("dark-first", Sorting::DarkFirst), ("reversed", Sorting::Reversed)],
-    ORDER_HELP,
+    "The order of the palette's colours",
 );
-const ORDER_HELP: &str = "The order of the palette's colours";
 
 #[derive(Clone, Copy)]
 enum Sorting {
@@ -28,7 +28,7 @@ enum Sorting {
 
 /// An option that names a built-in palette or a palette file, or lists colours, as in
 /// `#003366,#ff6600`. It arrives as a gradient. The option `palette-order` comes with the one
-/// called `palette`, unless the effect has its own option of that name.
+/// called `palette`.
 #[derive(Clone, Copy, Debug)]
 pub struct PaletteOption {
     name: &'static str,
@@ -55,7 +55,7 @@ impl Declared for PaletteOption {
     }
 
     fn infos(&self) -> Vec<OptionInfo> {
-        let kind = Kind::File("palettes");
+        let kind = Kind::File(FileKind::Palette);
         let default = self.default.into();
         let palette = OptionInfo { name: self.name, help: self.help, default, kind };
         [vec![palette], if self.name == MAIN { ORDER.infos() } else { Vec::new() }].concat()
@@ -67,9 +67,8 @@ impl OptionType for PaletteOption {
 
     fn read(&self, values: &Values) -> Result<Ramp> {
         let ramp = values.read(self.name, |given| ramp(values.assets(), given))?;
-        let is_ordered = self.name == MAIN && values.options().iter().any(is_order);
         let mut stops = ramp.stops().to_vec();
-        match if is_ordered { ORDER.read(values)? } else { Sorting::File } {
+        match if self.name == MAIN { ORDER.read(values)? } else { Sorting::File } {
             Sorting::File => {}
             Sorting::DarkFirst => stops.sort_by(|a, b| a.brightness().total_cmp(&b.brightness())),
             Sorting::Reversed => stops.reverse(),
@@ -78,17 +77,12 @@ impl OptionType for PaletteOption {
     }
 }
 
-/// Whether this is the `palette-order` that comes with a palette, and not an effect's own.
-pub(crate) fn is_order(option: &OptionInfo) -> bool {
-    option.name == ORDER.name() && option.help == ORDER_HELP
-}
-
 /// Loads the palette that a value names. Only a value that names none is read as colours.
 pub(super) fn ramp(assets: &Assets, given: &RawValue) -> Result<Ramp> {
     let text = given.text.trim();
     let is_hex = |text: &str| text.len() >= 5 && text.chars().all(|c| c.is_ascii_hexdigit());
     let is_colors = text.starts_with('#') || text.contains(',') || is_hex(text);
-    if !is_colors || assets.locate("palettes", given).is_ok() {
+    if !is_colors || assets.locate(FileKind::Palette, given).is_ok() {
         return assets.palette(given);
     }
     let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|w| !w.is_empty());

@@ -1,5 +1,6 @@
 //! Options that are pictures.
 
+use mode13h_formats::FileKind;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -11,7 +12,7 @@ use super::{Kind, OptionInfo, OptionType, Ranged};
 use crate::effect::Values;
 
 const PALETTE: &str = "picture-palette";
-const BRIGHTNESS: Ranged<i16> =
+const BRIGHTNESS: Ranged<isize> =
     Ranged::new("brightness", 0, -255..=255, "Added to a picture's red, green and blue");
 
 /// An option that names a picture file, or the tune's `cover`. It arrives as `None` when the user gives none, and the
@@ -49,13 +50,13 @@ impl Declared for PictureOption {
     }
 
     fn infos(&self) -> Vec<OptionInfo> {
-        let (default, kind) = (self.default.into(), Kind::File("pictures"));
+        let (default, kind) = (self.default.into(), Kind::File(FileKind::Picture));
         let picture = OptionInfo { name: self.name, help: self.help, default, kind };
         let palette = OptionInfo {
             name: PALETTE,
             help: "The colours of a WAL or IMG picture",
             default: String::new(),
-            kind: Kind::File("palettes"),
+            kind: Kind::File(FileKind::Palette),
         };
         [vec![picture, palette], BRIGHTNESS.infos()].concat()
     }
@@ -67,7 +68,7 @@ impl OptionType for PictureOption {
     fn read(&self, values: &Values) -> Result<Self::Value> {
         let assets = values.assets();
         let palette = values.read_if_given(PALETTE, |given| ramp(assets, given))?;
-        let brightness = BRIGHTNESS.read(values)?;
+        let brightness = BRIGHTNESS.read(values)? as i16;
         let settings = PictureSettings { palette, brightness, cutout: self.cutout };
         if values.read(self.name, |given| Ok(assets.lacks_cover(given)))? {
             return Ok(None);

@@ -1,5 +1,6 @@
 //! The option that is text art.
 
+use mode13h_formats::FileKind;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -31,7 +32,7 @@ impl Declared for TextArtOption {
     }
 
     fn infos(&self) -> Vec<OptionInfo> {
-        let kind = Kind::File("text-art");
+        let kind = Kind::File(FileKind::TextArt);
         vec![OptionInfo { name: NAME, help: self.help, default: String::new(), kind }]
     }
 }

@@ -29,7 +29,7 @@ const A_CENTURY: Time = Time::from_seconds(100.0 * 365.0 * 86_400.0);
 /// # Ok(()) }
 /// ```
 pub struct Session {
-    pub(crate) inner: SessionCore,
+    inner: SessionCore,
     /// The sound so far, and the number of the sample that it would give next.
     stream: Option<(Stream, u64)>,
     last_sample: Sample,
@@ -106,5 +106,17 @@ impl Session {
     /// What the user should hear of, since this was last asked.
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.inner.take_warnings()
+    }
+}
+
+impl AsRef<SessionCore> for Session {
+    fn as_ref(&self) -> &SessionCore {
+        &self.inner
+    }
+}
+
+impl AsMut<SessionCore> for Session {
+    fn as_mut(&mut self) -> &mut SessionCore {
+        &mut self.inner
     }
 }

@@ -73,6 +73,7 @@ impl Show {
         self
     }
 
+    /// All that a session is made from.
     pub fn plan(&self) -> Result<Plan> {
         let script = match (&self.script, self.catalogue.reel()) {
             (Some(script), _) => script.clone(),

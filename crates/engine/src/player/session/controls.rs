@@ -108,10 +108,10 @@ impl Action {
             'm' => Self::Mute,
             's' => Self::Screenshot,
             'h' | '?' => Self::Help,
-            _ if claimed.any(|&(key, _)| key == character) => Self::ToEffect(Key::Char(character)),
             'e' => Self::Explain,
             '[' => Self::Bar(Way::Previous),
             ']' => Self::Bar(Way::Next),
+            _ if claimed.any(|&(key, _)| key == character) => Self::ToEffect(Key::Char(character)),
             _ => Self::Skip(Way::Next),
         }
     }

@@ -2,6 +2,8 @@
 
 use mode13h_formats::parse::{names, number};
 
+use crate::effect::DialRange;
+use crate::effect::option::layer::is_layer_option;
 use crate::effect::option::{Kind, OptionInfo, OptionType, Switch};
 use crate::reel::{Layer, Part, RunningLayer, Way};
 
@@ -25,7 +27,7 @@ pub fn knobs(part: &Part) -> Vec<Knob<'_>> {
         // The options that come with a font or a picture are about the user's own files.
         let own = effect.declared().filter_map(|option| option.infos().into_iter().next());
         let mut own: Vec<_> = own
-            .filter(|option| !effect.leaves_to_direction(option.name()) && is_shown(option.name()))
+            .filter(|option| !is_layer_option(option.name()) && is_shown(option.name()))
             .map(|option| Knob { height, layer, option })
             .filter(|knob| knob.range().is_some() || !knob.choices().is_empty())
             .collect();
@@ -67,16 +69,18 @@ impl Knob<'_> {
             let place = choices.iter().position(|choice| names::same(choice, value));
             let ahead = if way == Way::Next { 1 } else { choices.len().saturating_sub(1) };
             let next = place.map_or(0, |place| (place + ahead) % choices.len());
-            return choices.get(next).map(|&choice| choice.into());
+            return choices.get(next).cloned();
         };
         let notch = self.notch(high - low) * if way == Way::Next { 1.0 } else { -1.0 };
         let turned = number::parse::<f64>(value)? + notch;
         let turned = match self.option.kind() {
-            Kind::Dial(travel, _) if travel.wraps => travel.hold(turned).into(),
+            Kind::Dial(range) if range.wraps => range.hold(turned).into(),
             _ => turned,
         };
         // Rounding spares the viewer 0.30000000000000004, and adding zero spares them -0.
-        Some((((turned / FINEST).round() / FINEST.recip()).clamp(low, high) + 0.0).to_string())
+        let turned = ((turned / FINEST).round() / FINEST.recip()).clamp(low, high) + 0.0;
+        let is_whole = matches!(self.option.kind(), Kind::Count(..));
+        Some(if is_whole { turned.to_string() } else { (turned as f32).to_string() })
     }
 
     /// A round number that is small beside both the range and the default.
@@ -93,20 +97,21 @@ impl Knob<'_> {
     }
 
     fn range(&self) -> Option<[f64; 2]> {
-        let (Kind::Number(low, high) | Kind::Count(low, high) | Kind::Dial(_, [low, high])) =
-            self.option.kind()
-        else {
-            return None;
+        let ends: [f64; 2] = match *self.option.kind() {
+            Kind::Number(low, high) | Kind::Dial(DialRange { low, high, .. }) => {
+                [low.into(), high.into()]
+            }
+            Kind::Count(low, high) => [low as f64, high as f64],
+            _ => return None,
         };
-        let ends: [f64; 2] = [low.parse().ok()?, high.parse().ok()?];
         (ends[0] < ends[1] && (ends[1] - ends[0]).is_finite()).then_some(ends)
     }
 
-    fn choices(&self) -> Vec<&str> {
+    fn choices(&self) -> Vec<String> {
         match self.option.kind() {
             Kind::Switch | Kind::Choice(_) => self.option.extremes(),
-            Kind::File(folder) => {
-                self.layer.values.assets().built_in(folder).map(|(name, _)| name).collect()
+            &Kind::File(kind) => {
+                self.layer.values.assets().built_in(kind).map(|(name, _)| name.into()).collect()
             }
             _ => Vec::new(),
         }

@@ -48,8 +48,12 @@ const CATALOGUE: Catalogue = Catalogue::new(&[
 .with_aliases(&[("both", &["taught", "plain"])]);
 
 fn session(reel: &str) -> Result<SessionCore> {
+    playing(Script::of_text(reel, &CATALOGUE)?)
+}
+
+fn playing(script: Script) -> Result<SessionCore> {
     SessionCore::new(Plan {
-        script: Script::of_text(reel, &CATALOGUE)?,
+        script,
         assets: Assets::new(CATALOGUE.files(), Source::memory(Vec::new())),
         catalogue: CATALOGUE,
         overrides: Overrides::default(),
@@ -91,7 +95,7 @@ fn only_an_effects_own_name_reaches_a_hidden_option() {
 
 #[test]
 fn a_printed_lesson_plays_the_same_and_no_bare_key_moves_its_caption() {
-    let mut lesson = session(&CATALOGUE.lessons(None).unwrap()).unwrap();
+    let mut lesson = playing(Script::of_lessons(None, &CATALOGUE).unwrap()).unwrap();
     let printed = lesson.reel().to_toml(Rules::default(), &|name| name).unwrap();
     let mut copy = session(&format!("x = 170\nsize = 2\n{printed}")).unwrap();
     for level in [1, 2] {
@@ -115,19 +119,19 @@ fn e_explains_the_effect_and_the_show_goes_on_from_where_it_was() {
 }
 
 #[test]
-fn a_lesson_ends_by_itself_and_a_claim_beats_the_key() {
+fn a_lesson_ends_by_itself_and_no_effect_can_claim_its_key() {
     let mut show = session("[[part]]\neffect = 'taught'").unwrap();
     press(&mut show, Press::Char('e'));
     assert_eq!([1.0, 5.0, 5.0].map(|wait| after(&mut show, wait)), [[1, 1], [2, 1], [63, 0]]);
 
     let mut keen = session("[[part]]\neffect = 'keen'").unwrap();
     press(&mut keen, Press::Char('e'));
-    assert!(keen.playhead().part().step_caption().is_none());
+    assert!(keen.playhead().part().step_caption().is_some());
 }
 
 #[test]
 fn a_terminal_gets_a_caption_as_text_and_not_as_pixels() {
-    let mut show = session(&CATALOGUE.lessons(Some("plain+taught")).unwrap()).unwrap();
+    let mut show = playing(Script::of_lessons(Some("plain+taught"), &CATALOGUE).unwrap()).unwrap();
     for (wait, words, is_on_top) in
         [(0.0, "plain 1/1 Only a summary", false), (11.0, "taught 2/2 Less so.", true)]
     {

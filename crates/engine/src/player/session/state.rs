@@ -11,7 +11,7 @@ use super::recipe::Recipe;
 use super::suspended::SuspendedShow;
 use super::tinkering::Changes;
 use crate::player::flash::FlashLimiter;
-use crate::reel::{Cue, LayerBuffer, Playhead, Precalc, Reel, Stage, Transition, Way};
+use crate::reel::{Cue, LayerBuffer, Playhead, Precalc, Reel, Stage, Transition, Warning, Way};
 
 /// After a reload, simulations replay this much, not the hours that a part may have run.
 pub(super) const REPLAY: Time = Time::from_seconds(30.0);
@@ -28,7 +28,7 @@ pub struct SessionCore {
     pub(super) is_paused: bool,
     /// The moment that the stage's frame shows.
     pub(super) rendered: Option<Cue>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
     pub(super) suspended: Option<Box<SuspendedShow>>,
     pub(super) changes: Changes,
     pub(super) recipe: Option<Recipe>,
@@ -91,7 +91,7 @@ impl SessionCore {
     pub fn reload(&mut self, plan: Result<Plan>) -> bool {
         let reloaded = plan.and_then(|plan| self.try_reload(plan));
         self.panels.fault = reloaded.err().map(|error| format!("{error:#}"));
-        self.warnings.extend(self.panels.fault.clone());
+        self.warnings.extend(self.panels.fault.clone().map(Warning::Other));
         self.panels.fault.is_none()
     }
 
@@ -256,9 +256,12 @@ impl SessionCore {
 
     /// What the user should hear of, since this was last asked.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        let mut warnings = std::mem::take(&mut self.warnings);
-        warnings.extend(self.stage.take_warnings());
-        warnings.extend(self.plan.assets.source().take_warnings());
-        warnings
+        self.take_typed_warnings().iter().map(Warning::to_string).collect()
+    }
+
+    /// The same, for a driver that has words of its own for them.
+    pub fn take_typed_warnings(&mut self) -> Vec<Warning> {
+        let later = [self.stage.take_warnings(), self.plan.assets.source().take_warnings()];
+        self.warnings.drain(..).chain(later.concat().into_iter().map(Warning::Other)).collect()
     }
 }

@@ -14,7 +14,6 @@ use crate::viewer::{Event, Press};
 
 const PALETTE: PaletteOption = PaletteOption::new("palette", "grey", "");
 const SPEED: Number = Number::new("speed", 1.0, 0.0..=10.0, "").movable();
-const OPACITY: Number = Number::new("opacity", 50.0, 0.0..=100.0, "A percentage");
 
 /// It fills the screen with its palette's last colour, and writes what it knows in its first pixels.
 struct Probe {
@@ -51,7 +50,7 @@ impl Effect for Probe {
     }
 }
 
-/// It is a dot, and reads its place once, as the effects of the first release do.
+/// It is a dot, and reads its place once.
 struct Dot(glam::Vec2);
 
 impl Effect for Dot {
@@ -72,7 +71,6 @@ impl Effect for Dot {
 const CATALOGUE: Catalogue = Catalogue::new(&[
     Definition::new::<Probe>("probe", "").with_options(&[&PALETTE, &SPEED]),
     Definition::new::<Dot>("dot", "").with_options(&[&X.with_default(100.0)]),
-    Definition::new::<Dot>("veil", "").with_options(&[&OPACITY]),
 ]);
 
 fn plan(reel: &str) -> Result<Plan> {
@@ -188,9 +186,13 @@ fn speed_is_integrated_and_a_layers_clock_starts_when_it_comes() {
 }
 
 #[test]
-fn an_effect_that_reads_its_place_once_is_moved_for_it() {
-    let mut moved = session("[[part]]\neffect = 'dot'\nx = '0: 20, 1: 300'\ny = '50 + t'");
-    assert_eq!([0.0, 1.0].map(|t| dot(&at(&mut moved, t))), [Some((20, 50)), Some((300, 51))]);
+fn an_effect_places_itself_by_what_it_lists_and_is_moved_by_the_rest() {
+    let mut moved = session("[[part]]\neffect = 'dot'\nx = 20");
+    assert_eq!(dot(&at(&mut moved, 1.0)), Some((20, 100)));
+    let refusal = SessionCore::new(plan("[[part]]\neffect = 'dot'\nx = 't'").unwrap()).err();
+    assert!(refusal.unwrap().to_string().contains("it is read once"));
+    let mut moved = session("[[part]]\neffect = 'dot'\ny = '50 + t'");
+    assert_eq!([0.0, 1.0].map(|t| dot(&at(&mut moved, t))), [Some((100, 50)), Some((100, 51))]);
     let mut turned = session("[[part]]\neffect = 'probe'\nangle = '450'\nsize = 0.5");
     let lit = |screen: &Screen, x, y| {
         screen.palette[screen.page.rows()[y as usize][x as usize]] == Color::WHITE
@@ -233,12 +235,6 @@ fn a_layer_that_is_away_keeps_its_share_of_the_palette() {
     let [alone, together] = [0.5, 1.5].map(|seconds| at(&mut session, seconds).page.pixels()[9]);
     assert_eq!((alone, session.picture().colors), (together, 256));
     assert!(alone < 128);
-}
-
-#[test]
-fn a_bare_key_that_an_effect_has_for_itself_reaches_only_that_effect() {
-    let mut session = session("opacity = 80\n[[part]]\neffect = 'dot+veil:from'\nfrom.size = 1");
-    assert_eq!(count(&at(&mut session, 0.0), BLUE), 63_998);
 }
 
 const CHAIN: &str = "seconds = 1\n[[part]]\neffect = 'dot'\n\

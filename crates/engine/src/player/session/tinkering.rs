@@ -47,7 +47,7 @@ impl SessionCore {
         settings.retain(|setting| setting.full_key() != key);
         settings.extend(turned.map(|value| Setting::on_command_line(&key, &value)));
         if let Err(error) = self.take_up(settings) {
-            self.warnings.push(format!("{error:#}"));
+            self.warnings.push(format!("{error:#}").into());
         }
     }
 
@@ -57,7 +57,7 @@ impl SessionCore {
         if settings.pop().is_none() {
             return Err(error);
         }
-        self.warnings.push(format!("{error:#}"));
+        self.warnings.push(format!("{error:#}").into());
         self.take_up(settings)
     }
 

@@ -7,6 +7,7 @@ use textwrap::{Options, WordSplitter};
 
 use super::knob::knobs;
 use super::overlay::{COLUMNS, Ink, LINE, Overlay};
+use crate::effect::option::layer::is_layer_option;
 use crate::reel::{Layer, Playhead, RunningLayer, Stage};
 
 const MAX_LINES: usize = 14;
@@ -90,9 +91,8 @@ fn around_the_pick(overlay: &mut Overlay, stage: &Stage, playhead: &Playhead, pi
 /// Those that move come first, as they are now, and then those that were changed.
 fn options(layer: &Layer, running: &RunningLayer) -> String {
     let moving = running.moving_values();
-    let is_its_own = |(name, _): &(&str, _)| {
-        !layer.definition.leaves_to_direction(name) && !layer.definition.hides(name)
-    };
+    let is_its_own =
+        |(name, _): &(&str, _)| !is_layer_option(name) && !layer.definition.hides(name);
     let still = layer.values.changed().chain(layer.values.unchanged().filter(is_its_own));
     let still = still
         .filter(|(name, value)| !value.text.is_empty() && moving.iter().all(|(its, _)| its != name))

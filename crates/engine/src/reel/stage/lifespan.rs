@@ -35,12 +35,12 @@ pub struct Gesture {
 impl Lifespan {
     /// `part` is the first moment of the layer's part.
     pub fn new(layer: &Layer, part: &Moment) -> Result<Self> {
-        let [from, until] = [layer.direction(&FROM)?, layer.direction(&UNTIL)?]
-            .map(|when| when.flatten().map(|when| part.began + when.after(part)));
+        let [from, until] = [layer.get(&FROM)?, layer.get(&UNTIL)?]
+            .map(|when| when.map(|when| part.began + when.after(part)));
         let from = from.unwrap_or(part.began);
         let passage = |way, seconds, is_taken: bool| -> Result<_> {
-            let way = layer.direction(way)?.filter(|_| is_taken).unwrap_or_default();
-            Ok((way, Time::from_seconds(layer.direction(seconds)?.unwrap_or(0.0_f32).into())))
+            let way = if is_taken { layer.get(way)? } else { Passage::Cut };
+            Ok((way, Time::from_seconds(f32::into(layer.get(seconds)?))))
         };
         // A carried layer is on the screen already.
         let enter = passage(&ENTER, &ENTER_SECONDS, layer.link.is_none() || from > part.began)?;

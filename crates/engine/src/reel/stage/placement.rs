@@ -1,6 +1,5 @@
 //! Moves, stretches and turns a finished picture, as far as its effect hasn't done so itself.
 
-use anyhow::Result;
 use glam::{Affine2, Vec2, vec2};
 use mode13h_core::draw::{self, Blit, Sprite};
 use mode13h_core::math::{cos, sin};
@@ -14,63 +13,57 @@ use crate::effect::{Clock, Definition, Dial, Setup};
 const SCREEN: Vec2 = vec2(WIDTH as f32, HEIGHT as f32);
 
 pub struct Placement {
-    x: Gap,
-    y: Gap,
-    size: Gap,
-    angle: Gap,
-    /// An effect that knows nothing of its size is stretched about the middle of the screen.
-    knows_its_size: bool,
+    x: Parameter,
+    y: Parameter,
+    size: Parameter,
+    angle: Parameter,
     /// It is made when it is first needed, which for most layers is never.
     picture: Option<Sprite>,
 }
 
-/// The difference between what an option asks for and what the effect has drawn.
-struct Gap {
-    /// There is no dial if the effect means something else by the option's name.
+/// One of the options that place a layer.
+struct Parameter {
+    /// Without one, it is always the `constant`.
     dial: Option<Dial>,
-    /// The effect always draws with this value, unless it follows the dial.
-    fixed: Option<f32>,
-    neutral: f32,
+    constant: f32,
+    /// What the effect draws with, unless it lists the option and so obeys it itself.
+    neutral: Option<f32>,
 }
 
-impl Gap {
-    fn new(option: &Number, neutral: f32, effect: &Definition, setup: &Setup) -> Result<Self> {
-        let name = option.name();
-        let means_the_same = name != ANGLE.name() || effect.leaves_to_direction(name);
-        let dial = setup.dial(option).ok().filter(|_| means_the_same);
-        let fixed = match dial {
-            Some(_) if effect.follows(name) => None,
-            Some(_) if effect.handles(name) => Some(setup.values.at_rest(name)?),
-            _ => Some(neutral),
-        };
-        Ok(Self { dial, fixed, neutral })
+impl Parameter {
+    fn new(option: &Number, neutral: f32, effect: &Definition, setup: &Setup) -> Self {
+        Self {
+            dial: setup.dial(option).ok(),
+            constant: setup.get(option).unwrap_or(neutral),
+            neutral: (!effect.handles(option.name())).then_some(neutral),
+        }
     }
 
     /// What has been drawn, and what is wanted.
     fn at(&self, clock: &Clock) -> (f32, f32) {
-        let wanted = self.dial.map_or(self.neutral, |dial| dial.at(clock));
-        (self.fixed.unwrap_or(wanted), wanted)
+        let wanted = self.dial.map_or(self.constant, |dial| dial.at(clock));
+        (self.neutral.unwrap_or(wanted), wanted)
     }
 }
 
 impl Placement {
-    pub fn new(effect: &Definition, setup: &Setup) -> Result<Self> {
-        Ok(Self {
-            x: Gap::new(&X, CENTER.x, effect, setup)?,
-            y: Gap::new(&Y, CENTER.y, effect, setup)?,
-            size: Gap::new(&SIZE, 1.0, effect, setup)?,
-            angle: Gap::new(&ANGLE, 0.0, effect, setup)?,
-            knows_its_size: effect.handles(SIZE.name()),
+    pub fn new(effect: &Definition, setup: &Setup) -> Self {
+        Self {
+            x: Parameter::new(&X, CENTER.x, effect, setup),
+            y: Parameter::new(&Y, CENTER.y, effect, setup),
+            size: Parameter::new(&SIZE, 1.0, effect, setup),
+            angle: Parameter::new(&ANGLE, 0.0, effect, setup),
             picture: None,
-        })
+        }
     }
 
     pub fn apply(&mut self, page: &mut Page, clock: &Clock, gesture: Gesture) {
         let [x, y, (drawn_size, size), (drawn_angle, angle)] =
-            [&self.x, &self.y, &self.size, &self.angle].map(|gap| gap.at(clock));
+            [&self.x, &self.y, &self.size, &self.angle].map(|it| it.at(clock));
         let stretch = if size == drawn_size { 1.0 } else { size / drawn_size };
         let drawn = vec2(x.0, y.0);
-        let pivot = if self.knows_its_size { drawn } else { CENTER };
+        // An effect that knows nothing of its size is stretched about the middle of the screen.
+        let pivot = if self.size.neutral.is_none() { drawn } else { CENTER };
         let moved = |(drawn, wanted): (f32, f32), pivot: f32| {
             if wanted == drawn { pivot } else { wanted + (pivot - drawn) }
         };

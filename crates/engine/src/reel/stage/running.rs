@@ -9,9 +9,7 @@ use mode13h_script::Moment;
 use super::lifespan::Lifespan;
 use super::placement::Placement;
 use super::sheet::LayerBuffer;
-use crate::effect::option::Number;
 use crate::effect::option::layer::{EXPOSURE, OPACITY};
-use crate::effect::option::sealed::Declared;
 use crate::effect::{Clock, Dial, Effect, Input, Setup, Tracks, Values};
 use crate::reel::{Reel, Turn};
 
@@ -25,8 +23,8 @@ pub struct RunningLayer {
     input: Input,
     lifespan: Lifespan,
     placement: Placement,
-    opacity: Option<Dial>,
-    exposure: Option<Dial>,
+    opacity: Dial,
+    exposure: Dial,
     is_bottom: bool,
     /// Whether it is at the bottom and may leave some of the screen bare.
     needs_clear_slot: bool,
@@ -57,17 +55,14 @@ impl RunningLayer {
         };
         let definition = layer.definition;
         let effect = definition.make(&setup)?;
-        let dial = |option: &Number| {
-            setup.dial(option).ok().filter(|_| !definition.handles(option.name()))
-        };
         Ok(Self {
             turn,
             ticks: 0,
             input: Input::default(),
             lifespan,
-            placement: Placement::new(definition, &setup)?,
-            opacity: dial(&OPACITY),
-            exposure: dial(&EXPOSURE),
+            placement: Placement::new(definition, &setup),
+            opacity: setup.dial(&OPACITY)?,
+            exposure: setup.dial(&EXPOSURE)?,
             is_bottom: reel.is_bottom(turn),
             needs_clear_slot: reel.is_bottom(turn) && layer.may_leave_gaps(),
             is_on: false,
@@ -147,8 +142,7 @@ impl RunningLayer {
             return;
         };
         effect.draw(&mut sheet.screen, clock);
-        let [mut opacity, exposure] =
-            [self.opacity, self.exposure].map(|dial| dial.map_or(1.0, |dial| dial.at(clock)));
+        let [mut opacity, exposure] = [self.opacity, self.exposure].map(|dial| dial.at(clock));
         Tint::of_exposure(exposure).apply(&mut sheet.screen.palette, 0..=u8::MAX);
         // With only black beneath it, the palette makes a smoother fade than a dither can.
         if self.is_bottom {

@@ -4,10 +4,14 @@ use anyhow::Result;
 use mode13h_formats::parse::number;
 use mode13h_script::Motion;
 
+/// The range that a moving number is clamped to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DialRange {
+    /// What stands in for a value that isn't a number.
     pub default: f32,
+    /// The lowest value.
     pub low: f32,
+    /// The highest value.
     pub high: f32,
     /// Whether a value that passes one end comes back in at the other, as an angle does.
     pub wraps: bool,
@@ -15,7 +19,7 @@ pub struct DialRange {
 
 impl DialRange {
     /// Reads a number, keys or a formula. A plain number outside the range is a mistake.
-    pub fn motion(&self, text: &str) -> Result<Motion> {
+    pub(crate) fn motion(&self, text: &str) -> Result<Motion> {
         let Self { low, high, wraps, .. } = *self;
         let refusal = || number::refusal(text, &format!("a number from {low} to {high}"));
         match number::parse::<f32>(text) {
@@ -29,12 +33,12 @@ impl DialRange {
     }
 
     /// The value for one who reads it once: the default, if it moves.
-    pub fn at_rest(&self, text: &str) -> Result<f32> {
+    pub(crate) fn at_rest(&self, text: &str) -> Result<f32> {
         Ok(self.motion(text)?.as_constant().map_or(self.default, |value| self.hold(value)))
     }
 
     /// Brings a value into the range. What isn't a number becomes the default.
-    pub fn hold(&self, value: f64) -> f32 {
+    pub(crate) fn hold(&self, value: f64) -> f32 {
         let (low, high) = (f64::from(self.low), f64::from(self.high));
         let held = if self.wraps && !(low..=high).contains(&value) {
             low + (value - low).rem_euclid(high - low)

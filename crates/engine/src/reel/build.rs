@@ -1,0 +1,200 @@
+//! Makes a reel that is ready to play: resolves a script, checks its keys and values, and times its parts.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use mode13h_core::math::Time;
+use mode13h_formats::FileKind;
+use mode13h_formats::error::UsageError;
+use mode13h_formats::parse::names;
+
+use super::music::first_beat;
+use super::resolve::{Resolution, apply, link, reaches, specificity};
+use super::script::{REEL_KEYS, view};
+use super::takes::Takes;
+use super::{Layer, Length, Overrides, Part, Reel, Script, Setting, Warning, check};
+use crate::effect::{Assets, Catalogue, Definition, Origin};
+
+impl Reel {
+    /// Whatever is wrong with the script or the flags is found now, before anything plays.
+    pub fn new(
+        script: &Script,
+        overrides: &Overrides,
+        catalogue: &Catalogue,
+        assets: &Assets,
+    ) -> Result<Self> {
+        let mut warnings: Vec<_> = script.warnings.iter().cloned().map(Warning::Other).collect();
+        script.music.tune.iter().for_each(|name| assets.depend_on(FileKind::Music, name));
+        for (_, name) in overrides.shorthands.iter().filter(|(flag, _)| flag.names_a_file()) {
+            assets.source().depend_on(&name.path());
+        }
+        let excluded = excluded(overrides, catalogue)?;
+        let Resolution { parts, view: viewport, takes, of_reel, of_top, of_command_line } =
+            Resolution::new(script, overrides, catalogue, assets)?;
+
+        for parts in parts.chunk_by(|a, b| a.table == b.table) {
+            check_keys(&script.parts[parts[0].table].settings, parts, catalogue)?;
+        }
+        let mut music = script.music.clone();
+        for setting @ Setting { key, value, .. } in &of_reel {
+            let blame = |error: anyhow::Error| value.origin.blame(error.context(key.clone()));
+            if setting.is("view") {
+                view(&value.text).map_err(blame)?;
+            } else {
+                music.first_beat = Some(first_beat(&value.text).map_err(blame)?);
+            }
+        }
+        for settings in [&of_top, &takes.targets(), &of_command_line] {
+            check_keys(settings, &parts, catalogue)?;
+        }
+        for (flag, value) in &overrides.shorthands {
+            if takes.settings(*flag, value).is_empty() {
+                warnings.push(format!("this reel has no place for --{}", flag.name()).into());
+            }
+        }
+
+        let music = overrides.music.or(&music);
+        let mut soundtrack = music.load(assets, &mut warnings)?;
+        assets.set_cover(soundtrack.tune().and_then(|tune| tune.cover()));
+        let is_wanted = |part: &Part| part.definitions().all(|e| !excluded.contains(e.name()));
+        let (mut timed, mut lap) = (Vec::new(), Time::ZERO);
+        for Part { layers, table, .. } in parts.into_iter().filter(is_wanted) {
+            let written = &script.parts[table];
+            let timing = overrides.timing.or(written.timing).or(script.timing);
+            let mut part = Part::new(layers, table, timing, &soundtrack, lap);
+            written.slide.iter().for_each(|slide| part.make_slide(slide, assets));
+            lap += part.length;
+            timed.push(part);
+        }
+        ensure!(!timed.is_empty(), UsageError::error("--exclude leaves nothing to play"));
+        link(&mut timed)?;
+        let parts = check::checked(timed, &mut warnings)?;
+        let later = check::missing_notes(&parts, &soundtrack).into_iter();
+        warnings.extend(later.chain(assets.source().take_warnings()).map(Warning::Other));
+
+        // Parts that were cut to the music have to meet the same music in every lap.
+        let is_cut =
+            |part: &Part| matches!(part.given_length, Some(Length::Bars(_) | Length::Music));
+        if parts.len() > 1 && parts.iter().any(is_cut) {
+            soundtrack = soundtrack.restarting_every(lap);
+        }
+        Ok(Self {
+            asked_for: parts.len(),
+            parts,
+            soundtrack,
+            tune_name: music.name_from_here(assets)?,
+            view: viewport,
+            is_transparent: overrides.is_transparent,
+            takes,
+            warnings,
+        })
+    }
+
+    /// Lets a key lead from a lone part on through the rest of the catalogue.
+    pub fn add_tour(&mut self, overrides: &Overrides, catalogue: &Catalogue, assets: &Assets) {
+        let [lone] = self.parts() else { return };
+        let mut effects: Vec<&Definition> = catalogue.effects().iter().collect();
+        if let Some(place) = effects.iter().position(|effect| effect.name() == lone.name()) {
+            effects.rotate_left(place);
+            effects.remove(0);
+        }
+        let excluded = excluded(overrides, catalogue).unwrap_or_default();
+        let settings = overrides.all_settings(&Takes::default());
+        for effect in effects.into_iter().filter(|effect| !excluded.contains(effect.name())) {
+            let mut plain = Layer::new(effect, None, assets);
+            plain.values.view = self.view;
+            let mut layer = plain.clone();
+            apply(&settings, &mut layer, catalogue);
+            // The settings were meant for the first part, and may not suit this one.
+            if layer.changed_options().any(|option| option.check(&layer.values).is_err()) {
+                layer = plain;
+            }
+            apply(&overrides.tinkered, &mut layer, catalogue);
+            self.parts.push(Part::new(
+                vec![layer],
+                0,
+                overrides.timing,
+                &self.soundtrack,
+                Time::ZERO,
+            ));
+        }
+    }
+}
+
+fn excluded(overrides: &Overrides, catalogue: &Catalogue) -> Result<BTreeSet<&'static str>> {
+    let found: Result<Vec<_>> = overrides.exclude.iter().map(|name| catalogue.find(name)).collect();
+    Ok(found?.into_iter().flatten().map(Definition::name).collect())
+}
+
+/// A setting that reaches no option of these parts is wrong usage.
+fn check_keys(settings: &[Setting], parts: &[Part], catalogue: &Catalogue) -> Result<()> {
+    let layers = parts.iter().flat_map(|part| &part.layers);
+    for setting @ Setting { scope, key, value } in settings {
+        if layers.clone().any(|layer| reaches(setting, layer, catalogue)) {
+            continue;
+        }
+        let aimed_at = layers.clone().filter(|it| specificity(setting, it, catalogue).is_some());
+        let mut tip = String::new();
+        let options = aimed_at
+            .clone()
+            .flat_map(|layer| layer.values.names().filter(|name| !layer.definition.hides(name)));
+        let is_general = ["view", "first-beat", "takes"]
+            .iter()
+            .any(|name| names::same(name, scope.as_ref().unwrap_or(key)));
+        let message = match aimed_at.clone().next() {
+            _ if is_general && matches!(value.origin, Origin::Reel(_)) => {
+                let key = scope.as_ref().unwrap_or(key);
+                let like = if names::same(key, "takes") {
+                    ", like `takes.title = \"top.text\"`"
+                } else {
+                    ""
+                };
+                format!("{key}: it belongs at the top, before the first `[[part]]`{like}")
+            }
+            None => {
+                let scope = scope.as_deref().unwrap_or_default();
+                let hint = match catalogue.lookup(scope) {
+                    Some(_) => format!("; to stack it on, add `+{scope}` to the effects"),
+                    None => names::hint(scope, layers.clone().map(Layer::scope)),
+                };
+                format!("`{scope}.{key}`: no effect or label here is called `{scope}`{hint}")
+            }
+            Some(first) => {
+                let in_reel = matches!(value.origin, Origin::Reel(_));
+                let hint = key_hint(
+                    key,
+                    options.chain(REEL_KEYS.into_iter().filter(|_| in_reel)),
+                    catalogue,
+                );
+                let owner =
+                    scope.as_ref().map_or("no effect here has".into(), |s| format!("`{s}` lacks"));
+                let effect = first.definition.name();
+                tip = format!("\n--list -e {effect} shows its options");
+                format!("{owner} the option `{key}`{hint}")
+            }
+        };
+        return Err(value.origin.blame(UsageError::with_tip(message, tip)));
+    }
+    Ok(())
+}
+
+/// Some guesses are nothing like the right key in spelling.
+fn key_hint<'a>(
+    key: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+    catalogue: &Catalogue,
+) -> String {
+    const REELS_OWN: [(&str, &str); 4] = [
+        ("duration", "seconds"),
+        ("length", "seconds"),
+        ("alpha", "opacity"),
+        ("rotation", "angle"),
+    ];
+    if names::same(key, "text-file") {
+        return "; use --text-file, or in a reel write the text between \"\"\" lines".into();
+    }
+    let meant = REELS_OWN.iter().chain(catalogue.guesses()).find_map(|&(guess, right)| {
+        (names::same(key, guess) && known.clone().any(|name| name == right)).then_some(right)
+    });
+    names::hint(meant.unwrap_or(key), known)
+}
