@@ -97,6 +97,18 @@ fn of_tune(file: &File) -> Result<Facts> {
     facts.push(("seconds", rounded(tune.length().seconds())));
     if let Some(score) = tune.score() {
         facts.push(("bars", rounded(score.beat_at(tune.length()) / BEATS_PER_BAR)));
+        let names = tune.instruments();
+        facts.push(("instruments", names.len().to_string()));
+        // A slot that has no name and is never played is only the format's padding.
+        let is_played = |index| score.last_strike_of_instrument(index, tune.length()).is_some();
+        for (index, name) in names.iter().enumerate() {
+            if !name.is_empty() || is_played(index) {
+                facts.push((
+                    "instrument",
+                    format!("{} {}", index + 1, one_line(name)).trim_end().into(),
+                ));
+            }
+        }
     } else {
         let found = tune.found_beat();
         facts.push(("bpm", found.map_or(DEFAULT_BPM, |beat| beat.bpm).to_string()));

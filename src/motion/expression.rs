@@ -58,6 +58,13 @@ impl Motion {
             || self.operands.iter().any(|operand| operand.reads(is_meant))
     }
 
+    /// The plain numbers that any part of it gives to a signal.
+    pub(super) fn numbers_given(&self, signal: Signal) -> Vec<f64> {
+        let is_given = matches!(self.operation, Operation::Signal(own) if own == signal);
+        let own = self.operands.iter().filter(|_| is_given).filter_map(Self::as_constant);
+        own.chain(self.operands.iter().flat_map(|operand| operand.numbers_given(signal))).collect()
+    }
+
     /// It may be infinite, or not a number.
     pub fn at(&self, moment: &Moment) -> f64 {
         let operand = |place: usize| self.operands.get(place).map_or(0.0, |o| o.at(moment));

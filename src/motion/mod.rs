@@ -26,7 +26,7 @@ pub use easing::Easing;
 pub use expression::Motion;
 pub use field::Field;
 pub use moment::Moment;
-pub use parser::needs_notes;
+pub use parser::MusicRead;
 pub use percent::replace_percentages;
 pub use scanner::Slip;
 pub use when::When;

@@ -49,12 +49,27 @@ pub fn parse(text: &str, subject: Subject) -> Result<Motion> {
     if parser.scanner.is_done() { Ok(motion) } else { Err(parser.stray("the end")) }
 }
 
-/// Whether a value follows a module's notes, with no loudness to stand in for them in a recording.
-pub fn needs_notes(text: &str) -> bool {
-    parse(text, Subject::Pixel).is_ok_and(|motion| {
-        motion.reads(|signal| matches!(signal, Signal::Channel | Signal::Instrument))
-            && !motion.reads(|signal| matches!(signal, Signal::Loudness(_)))
-    })
+/// How a value follows the music.
+#[derive(Default)]
+pub struct MusicRead {
+    pub has_notes: bool,
+    /// Loudness stands in for notes where there are none.
+    pub has_loudness: bool,
+    /// Those that it names with plain numbers.
+    pub channels: Vec<f64>,
+    pub instruments: Vec<f64>,
+}
+
+impl MusicRead {
+    pub fn by(text: &str) -> Self {
+        parse(text, Subject::Pixel).map_or(Self::default(), |motion| Self {
+            has_notes: motion
+                .reads(|signal| matches!(signal, Signal::Channel | Signal::Instrument)),
+            has_loudness: motion.reads(|signal| matches!(signal, Signal::Loudness(_))),
+            channels: motion.numbers_given(Signal::Channel),
+            instruments: motion.numbers_given(Signal::Instrument),
+        })
+    }
 }
 
 struct Parser<'a> {

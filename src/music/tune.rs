@@ -49,10 +49,10 @@ impl Tune {
     pub fn title(&self) -> String {
         let own = match &*self.sound {
             Sound::Module(module) => Some(module.title()).filter(|title| !title.is_empty()),
-            Sound::Recording(recording) => recording.tags.title.as_deref(),
+            Sound::Recording(recording) => recording.tags.title.clone(),
         };
         let file_name = || self.path.file_stem().unwrap_or_default().to_string_lossy().into();
-        own.map_or_else(file_name, String::from)
+        own.unwrap_or_else(file_name)
     }
 
     /// Who made it, if a recording's tags say so.
@@ -74,6 +74,14 @@ impl Tune {
         match &*self.sound {
             Sound::Module(module) => module.score.channels(),
             Sound::Recording(recording) => recording.channels(),
+        }
+    }
+
+    /// The names of a module's instruments, from the first. A recording has none.
+    pub fn instruments(&self) -> Vec<String> {
+        match &*self.sound {
+            Sound::Module(module) => module.instruments(),
+            Sound::Recording(_) => Vec::new(),
         }
     }
 

@@ -14,11 +14,11 @@ use anyhow::{Error, Result, bail};
 use super::{Layer, Part, Slide};
 use crate::effect::option::layer::{FROM, UNTIL};
 use crate::effect::option::{AnyOption, Kind};
-use crate::effect::{Given, Location};
+use crate::effect::{Given, Location, Origin};
 use crate::fault::{Fault, Mistake};
 use crate::formats::FileKind;
-use crate::motion::needs_notes;
-use crate::music::Soundtrack;
+use crate::motion::MusicRead;
+use crate::music::{Soundtrack, Tune};
 
 /// This many bytes of pictures and models are decoded before the show starts.
 const DECODED_AT_ONCE: u64 = 2 << 20;
@@ -143,20 +143,37 @@ fn explained(error: Error, layer: &Layer, option: &dyn AnyOption, show: &[Part])
     )))
 }
 
-/// A warning about the first value that waits for notes from a recording, which has none.
+/// A warning about the first value that waits for notes which the tune doesn't have.
 pub fn missing_notes(parts: &[Part], soundtrack: &Soundtrack) -> Option<String> {
-    soundtrack.tune().filter(|tune| tune.score().is_none())?;
-    let mut read: HashSet<TextAddress> = HashSet::new();
+    let (tune, mut read) = (soundtrack.tune()?, HashSet::<TextAddress>::new());
     parts.iter().flat_map(|part| &part.layers).find_map(|layer| {
-        let (name, _) = layer.values.changed().find(|(name, given)| {
-            matches!(layer.values.kind(name), Some(Kind::Dial(..) | Kind::Formula))
-                && read.insert(given.text.as_ptr())
-                && needs_notes(&given.text)
-        })?;
+        layer.values.changed().find_map(|(name, given)| {
+            let moves = matches!(layer.values.kind(name), Some(Kind::Dial(..) | Kind::Formula));
+            let lack = (moves && read.insert(given.text.as_ptr())).then(|| lack(given, tune))??;
+            Some(format!("{}.{name}: {lack}", layer.scope()))
+        })
+    })
+}
+
+fn lack(given: &Given, tune: &Tune) -> Option<String> {
+    const IN_A_RECORDING: &str =
+        "`instrument` and `channel` are always 0 in a recording; try `bass` or `pulse(1)`";
+    let read = MusicRead::by(&given.text);
+    // A reel may be written for any tune, with loudness to fall back on.
+    if !read.has_notes || (read.has_loudness && matches!(given.origin, Origin::Reel(_))) {
+        return None;
+    } else if tune.score().is_none() {
+        return (!read.has_loudness).then(|| IN_A_RECORDING.into());
+    }
+    let named = [
+        ("instrument", read.instruments, tune.instruments().len()),
+        ("channel", read.channels, tune.channels()),
+    ];
+    named.into_iter().find_map(|(signal, numbers, count)| {
+        let number = numbers.into_iter().find(|&it| !(1..=count).contains(&(it as usize)))?;
+        let plural = if count == 1 { "" } else { "s" };
         Some(format!(
-            "{}.{name}: `instrument` and `channel` are always 0 in a recording; try `bass` or \
-             `pulse(1)`",
-            layer.scope()
+            "`{signal}({number})` is always 0: the tune has {count} {signal}{plural}, counted from 1"
         ))
     })
 }

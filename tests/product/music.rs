@@ -104,7 +104,8 @@ fn a_tune_among_pictures_is_their_music() {
 fn inspecting_a_tune_gives_its_facts() {
     let sandbox = with_ramp();
     sandbox.write("MOD.blips", tunes::module(2, &[0], &[(0, 0xC, 0)]));
-    let facts = "kind: music\nformat: MOD\ntitle: blips\nchannels: 4\nseconds: 15.36\nbars: 8\n";
+    let facts = "kind: music\nformat: MOD\ntitle: blips\nchannels: 4\nseconds: 15.36\nbars: 8\n\
+                 instruments: 31\ninstrument: 1\n";
     assert_eq!(sandbox.run("--inspect MOD.blips", 0).0, facts);
     let facts = "kind: music\nformat: WAV\ntitle: ramp\nchannels: 1\nseconds: 5\n\
                  bpm: 120\nfirst-beat: 0\nbeat: no clear beat was found\n";

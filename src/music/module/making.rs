@@ -2,7 +2,8 @@
 //!
 //! Patterns are parted by `/`, rows by `,` and channels by `|`. A cell has any of a note (`C-5`,
 //! `===` to release, `^^^` to cut, `~~~` to fade), an instrument (`i1`), the volume column's byte
-//! (`v20`) and a command (`A0F`). A pattern lasts sixteen rows.
+//! (`v20`) and a command (`A0F`). A pattern lasts sixteen rows. A word such as `i3.nna=2`, anywhere,
+//! changes one of an instrument's [`SETTINGS`]. Numbers are hexadecimal.
 //!
 //! | Instrument | Sound | In XM and IT also |
 //! |---|---|---|
@@ -16,11 +17,30 @@
 const ROWS: usize = 16;
 const CHANNELS: usize = 4;
 const INSTRUMENTS: usize = 6;
+const NAMES: [&str; INSTRUMENTS] = ["steady", "chirp", "hollow", "looped", "swelling", "swept"];
 const RELEASE: u8 = 255;
 const CUT: u8 = 254;
 const FADE: u8 = 246;
 const SWELL: &[(u8, i8)] = &[(0, 10), (6, 64), (14, 40), (40, 16)];
 const SWAY: &[(u8, i8)] = &[(0, -30), (10, 30), (20, 0), (30, -20)];
+/// Among the flags of an S3M, XM or IT, this signs it as ModPlug Tracker does.
+pub const MODPLUG: u8 = 0x80;
+/// Bytes of an instrument's header, with their places in an IT and, if it has them, an XM.
+const SETTINGS: [(&str, usize, Option<usize>); 12] = [
+    ("nna", 17, None),
+    ("dct", 18, None),
+    ("dca", 19, None),
+    ("fade", 20, Some(240)),
+    ("pan", 25, None),
+    ("cutoff", 58, None),
+    // The envelopes' flags, and then the volume's sustain point, loop's end and last value.
+    ("volume", 304, Some(233)),
+    ("panning", 386, Some(234)),
+    ("pitch", 468, None),
+    ("sustain", 308, Some(227)),
+    ("loop", 307, Some(229)),
+    ("last", 319, Some(143)),
+];
 
 #[derive(Clone, Copy, Default)]
 struct MadeCell {
@@ -46,21 +66,34 @@ pub fn module(format: &str, flags: u8, notation: &str) -> Vec<u8> {
     match format {
         "mod" => protracker(&patterns, flags),
         "s3m" => s3m(&patterns, flags),
-        "xm" => xm(&patterns, flags),
-        _ => it(&patterns, flags),
+        "xm" => xm(&patterns, flags, notation),
+        _ => it(&patterns, flags, notation),
     }
 }
 
+/// An instrument's header, with the settings that the notation gives it.
+fn adjusted(mut header: Vec<u8>, instrument: usize, notation: &str) -> Vec<u8> {
+    let prefix = format!("i{instrument}.");
+    let words = notation.split([' ', ',', '|', '/']);
+    for (name, value) in words.filter_map(|word| word.strip_prefix(&prefix)?.split_once('=')) {
+        let (_, in_it, in_xm) = SETTINGS.into_iter().find(|it| it.0 == name).unwrap();
+        if let Some(at) = if header.starts_with(b"IMPI") { Some(in_it) } else { in_xm } {
+            header[at] = u8::from_str_radix(value, 16).unwrap();
+        }
+    }
+    header
+}
+
 fn pattern(notation: &str) -> MadePattern {
-    const NAMES: [&str; 12] =
+    const SEMITONES: [&str; 12] =
         ["C-", "C#", "D-", "D#", "E-", "F-", "F#", "G-", "G#", "A-", "A#", "B-"];
     let mut pattern = MadePattern::default();
     for (row, cells) in notation.split(',').enumerate() {
         for (channel, words) in cells.split('|').enumerate() {
             let cell = &mut pattern[row][channel];
-            for word in words.split_whitespace() {
+            for word in words.split_whitespace().filter(|word| !word.contains('.')) {
                 let number = |from| u8::from_str_radix(&word[from..], 16).unwrap();
-                match (word, NAMES.iter().position(|name| word.starts_with(name))) {
+                match (word, SEMITONES.iter().position(|name| word.starts_with(name))) {
                     (_, Some(semitone)) => cell.note = Some(12 * number(2) + semitone as u8),
                     ("===", _) => cell.note = Some(RELEASE),
                     ("^^^", _) => cell.note = Some(CUT),
@@ -150,6 +183,7 @@ fn protracker(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
         let [length, start, looped] =
             [length, start, looped].map(|it| (it as u16 / 2).to_be_bytes());
         let fields = [length, [sound.finetune, sound.volume], start, looped];
+        file[20 + 30 * index..][..NAMES[index].len()].copy_from_slice(NAMES[index].as_bytes());
         file[42 + 30 * index..][..8].copy_from_slice(fields.as_flattened());
     }
     for &pattern in patterns {
@@ -174,26 +208,29 @@ fn append(file: &mut Vec<u8>, part: impl IntoIterator<Item = u8>) -> usize {
 }
 
 fn s3m(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
-    let orders: Vec<u8> = (0..).take(patterns.len()).chain([255; 8]).take(8).collect();
+    let (ultra_clicks, flags) = (if flags & MODPLUG == 0 { 16 } else { 0 }, flags & !MODPLUG);
+    let orders: Vec<u8> = (0..).take(patterns.len()).chain([255; 16]).take(16).collect();
     let counts = words(&[orders.len(), INSTRUMENTS, patterns.len(), flags.into(), 0x1320, 2]);
-    let fields: [(usize, &[u8]); 6] = [
+    let fields: [(usize, &[u8]); 7] = [
         (28, &[26, 16]),
         (32, &counts),
-        (44, b"SCRM\x40\x06\x7D\xB0\x10"),
+        (44, b"SCRM\x40\x06\x7D\xB0"),
+        (52, &[ultra_clicks]),
         (64, &[255; 32]),
         (64, &[0, 8, 1, 9]),
         (96, &orders),
     ];
     let (mut file, mut pointers) = (header(160, &fields), Vec::new());
     let sounds: Vec<_> = (1..=INSTRUMENTS).map(sound).collect();
-    for sound in &sounds {
+    for (sound, name) in sounds.iter().zip(NAMES) {
         let length = sound.frames.len();
-        let fields: [(usize, &[u8]); 6] = [
+        let fields: [(usize, &[u8]); 7] = [
             (0, &[1]),
             (16, &longs(&[length, sound.loop_start.unwrap_or(0), length])),
             (28, &[sound.volume, 0, 0, sound.loop_start.is_some().into()]),
             (32, &longs(&[sound.hertz()])),
             (40, &[1]),
+            (48, name.as_bytes()),
             (76, b"SCRS"),
         ];
         pointers.push(append(&mut file, header(80, &fields)) / 16);
@@ -221,11 +258,16 @@ fn s3m(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
     file
 }
 
-fn xm(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
+fn xm(patterns: &[MadePattern], flags: u8, notation: &str) -> Vec<u8> {
+    let tracker =
+        if flags & MODPLUG == 0 { b"FastTracker v2.00   " } else { b"FastTracker v 2.00  " };
+    let flags = flags & !MODPLUG;
     let (count, orders) = (patterns.len(), (0..).take(patterns.len()).collect::<Vec<u8>>());
-    let fields: [(usize, &[u8]); 4] = [
+    let fields: [(usize, &[u8]); 6] = [
         (0, b"Extended Module: "),
-        (37, b"\x1AFastTracker v2.00   \x04\x01"),
+        (37, &[26]),
+        (38, tracker),
+        (58, &[4, 1]),
         (60, &words(&[276, 0, count, 0, CHANNELS, count, INSTRUMENTS, flags.into(), 6, 125])),
         (80, &orders),
     ];
@@ -250,15 +292,16 @@ fn xm(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
             5 => &[5, 0, 0, 0, 0, 0, 0, 2],
             _ => &[],
         };
-        let fields: [(usize, &[u8]); 6] = [
+        let fields: [(usize, &[u8]); 7] = [
             (0, &longs(&[263])),
+            (4, NAMES[instrument - 1].as_bytes()),
             (27, &[1, 0, 40]),
             (129, &points(SWELL, 0)),
             (177, &points(SWAY, 32)),
             (225, &[4, 4, 2, 0, 2, 2, 0, 2]),
             (233, settings),
         ];
-        file.extend(header(263, &fields));
+        file.extend(adjusted(header(263, &fields), instrument, notation));
         let sound = sound(instrument);
         let length = sound.frames.len();
         let (start, looped) = sound.loop_start.map_or((0, 0), |start| (start, length - start));
@@ -274,10 +317,11 @@ fn xm(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
     file
 }
 
-fn it(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
+fn it(patterns: &[MadePattern], flags: u8, notation: &str) -> Vec<u8> {
+    let (needs, flags) = (if flags & MODPLUG == 0 { 0x214 } else { 0x202 }, flags & !MODPLUG);
     let orders: Vec<u8> = (0..).take(patterns.len()).chain([255]).collect();
     let counts =
-        [orders.len(), INSTRUMENTS, INSTRUMENTS, patterns.len(), 0x214, 0x214, flags.into()];
+        [orders.len(), INSTRUMENTS, INSTRUMENTS, patterns.len(), 0x214, needs, flags.into()];
     let fields: [(usize, &[u8]); 7] = [
         (0, b"IMPM"),
         (30, &[4, 16]),
@@ -288,8 +332,9 @@ fn it(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
         (192, &orders),
     ];
     let mut file = header(320, &fields);
-    let mut pointers: Vec<_> =
-        (1..=INSTRUMENTS).map(|n| append(&mut file, it_instrument(n))).collect();
+    let mut pointers: Vec<_> = (1..=INSTRUMENTS)
+        .map(|n| append(&mut file, adjusted(it_instrument(n), n, notation)))
+        .collect();
     for instrument in 1..=INSTRUMENTS {
         let sound = sound(instrument);
         let (length, start) = (sound.frames.len(), sound.loop_start.unwrap_or(0));
@@ -299,9 +344,10 @@ fn it(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
             6 => (0x31, [0; 3]),
             _ => (0x11, [0; 3]),
         };
-        let fields: [(usize, &[u8]); 5] = [
+        let fields: [(usize, &[u8]); 6] = [
             (0, b"IMPS"),
             (17, &[64, kind, sound.volume]),
+            (20, NAMES[instrument - 1].as_bytes()),
             (46, &[1]),
             (48, &longs(&[length, start, length, sound.hertz(), 300, 900, 0])),
             (76, &vibrato),
@@ -343,10 +389,11 @@ fn it_instrument(instrument: usize) -> Vec<u8> {
         _ => ([0; 6], [0; 3], [0, 0]),
     };
     let keys: Vec<u8> = (0..120).flat_map(|note| [note, instrument as u8]).collect();
-    let fields: [(usize, &[u8]); 8] = [
+    let fields: [(usize, &[u8]); 9] = [
         (0, b"IMPI"),
         (17, &settings),
         (23, &[60, 128, 160]),
+        (32, NAMES[instrument - 1].as_bytes()),
         (58, &filter),
         (64, &keys),
         (304, &envelope(envelopes[0], SWELL)),

@@ -50,9 +50,9 @@ impl Module {
             TuneFormat::It => ModuleFormat::It,
             _ => ModuleFormat::Mod,
         };
-        let (mut song, mut warnings) = load::load(file.bytes(), format)?;
+        let (mut song, warnings) = load::load(file.bytes(), format)?;
         let route = route_of(&mut song)?;
-        let (bookmarks, strikes) = rehearse(&song, route.length, &mut warnings)?;
+        let (bookmarks, strikes) = rehearse(&song, route.length)?;
         let rows_per_beat = match song.tempo_unit {
             TempoUnit::BeatsAMinute { rows_per_beat } => rows_per_beat,
             _ => USUAL_ROWS_PER_BEAT,
@@ -62,8 +62,13 @@ impl Module {
         Ok(Self { song: song.into(), bookmarks, score, has_other_songs: route.has_other_songs })
     }
 
-    pub fn title(&self) -> &str {
-        &self.song.title
+    pub fn title(&self) -> String {
+        self.song.charset.decode(&self.song.title)
+    }
+
+    /// The instruments' names, or the samples' where there are only those. Many are empty.
+    pub fn instruments(&self) -> Vec<String> {
+        self.song.instruments.iter().map(|it| self.song.charset.decode(&it.name)).collect()
     }
 
     /// Its samples are exactly those that playing from the start would give.
@@ -87,11 +92,7 @@ fn route_of(song: &mut Song) -> Result<Route> {
     Ok(route)
 }
 
-fn rehearse(
-    song: &Song,
-    length: Time,
-    warnings: &mut Vec<String>,
-) -> Result<(Vec<Performance>, Strikes)> {
+fn rehearse(song: &Song, length: Time) -> Result<(Vec<Performance>, Strikes)> {
     let mut performance = Performance::new(song);
     let (mut bookmarks, mut strikes) =
         (vec![performance.clone()], Strikes::new(song.channels.len()));
@@ -111,6 +112,5 @@ fn rehearse(
         );
         ensure!(notes <= MOST_NOTES, "it is over the limit of 4 million notes");
     }
-    warnings.extend(performance.warnings());
     Ok((bookmarks, strikes))
 }

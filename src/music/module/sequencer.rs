@@ -16,6 +16,8 @@ pub struct Tick {
     pub length: Time,
     /// Counted from 0 each time that the row is played.
     pub index: u32,
+    /// The same, but counting on through the row's repeats.
+    pub elapsed: u32,
     /// Whether the row is being played again, without its notes.
     pub is_repeat: bool,
     /// Whether fine slides happen now, and not steady ones.
@@ -115,7 +117,8 @@ impl Sequencer {
             song.rules.protracker || matches!(song.format, ModuleFormat::S3m | ModuleFormat::It);
         let is_first = index == 0 && (!is_repeat || repeats_in_full);
         let (start, length) = (self.tick.end(), Time::from_seconds(seconds));
-        self.tick = Tick { start, length, index, is_repeat, is_first, speed };
+        let elapsed = if is_repeat { self.tick.elapsed + 1 } else { index };
+        self.tick = Tick { start, length, index, elapsed, is_repeat, is_first, speed };
         Some(self.tick)
     }
 
@@ -157,7 +160,9 @@ impl Sequencer {
         let repeats = repeats.unwrap_or(0);
         self.ticks_left = (u32::from(self.speed) + self.extra_ticks) * (1 + repeats);
         // It also skips the row that a repeated row breaks to.
-        if let Some(row) = turns.row.as_mut().filter(|_| song.rules.protracker && repeats > 0) {
+        if let Some(row) =
+            turns.row.as_mut().filter(|_| song.format == ModuleFormat::Mod && repeats > 0)
+        {
             *row += 1;
         }
         self.next = self.turn(song, &turns, rows.len());
@@ -177,6 +182,7 @@ impl Sequencer {
                 turns.row = turns.row.filter(|_| !has_numbers);
             }
             Command::Loop { times } => {
+                let is_any_running = self.loops_left().any(|left| left > 0);
                 // Scream Tracker has one loop for all its channels.
                 let it =
                     &mut self.loops[if song.format == ModuleFormat::S3m { 0 } else { channel }];
@@ -184,11 +190,15 @@ impl Sequencer {
                     it.row = self.spot.row;
                     return;
                 }
+                // ModPlug can't nest loops.
+                if song.rules.modplug && it.left == 0 && is_any_running {
+                    return;
+                }
                 it.left = it.left.checked_sub(1).unwrap_or(times);
                 if it.left > 0 {
                     turns.loop_row = Some(it.row);
-                    self.next_first_row = if song.format == ModuleFormat::Xm { it.row } else { 0 };
-                } else if !has_numbers {
+                    self.next_first_row = if song.is_fasttracker() { it.row } else { 0 };
+                } else if !has_numbers && !song.rules.modplug {
                     it.row = self.spot.row + 1;
                 }
             }
@@ -199,6 +209,7 @@ impl Sequencer {
     fn turn(&mut self, song: &Song, turns: &Turns, rows: usize) -> Spot {
         let Spot { order, row } = self.spot;
         let leaves = match (turns.loop_row, song.format) {
+            (Some(_), _) if song.rules.modplug => false,
             (None, _) | (_, ModuleFormat::Xm) => turns.order.or(turns.row).is_some(),
             (_, ModuleFormat::It) => turns.order.is_some(),
             _ => false,

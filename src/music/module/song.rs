@@ -1,5 +1,8 @@
 //! A module as its file describes it, in the same terms for all four formats.
 
+use encoding_rs::WINDOWS_1252;
+use oem_cp::code_table::DECODING_TABLE_CP437;
+
 /// The note at which a sample plays at its own rate. Notes are semitones up from 0.
 pub const MIDDLE_C: u8 = 60;
 pub const NOTES: usize = 120;
@@ -27,7 +30,8 @@ pub enum ModuleFormat {
 #[derive(Default)]
 pub struct Song {
     pub format: ModuleFormat,
-    pub title: String,
+    pub title: Text,
+    pub charset: Charset,
     pub rules: Quirks,
     /// Ticks in a row, at the start.
     pub speed: u8,
@@ -36,6 +40,7 @@ pub struct Song {
     pub global_volume: i32,
     /// How much of the output's range one voice fills, at full volume and panned to one side.
     pub gain: f32,
+    pub mix_levels: MixLevels,
     pub channels: Vec<ChannelSetup>,
     pub orders: Vec<OrderEntry>,
     pub patterns: Vec<Pattern>,
@@ -44,6 +49,54 @@ pub struct Song {
     pub samples: Vec<Waveform>,
     /// What IT's Z00 to Z7F do, by the choice of SFx, and then what each of Z80 to ZFF does.
     pub macros: Vec<Macro>,
+}
+
+impl Song {
+    /// Whether it is played with FastTracker 2's oddities.
+    pub fn is_fasttracker(&self) -> bool {
+        self.format == ModuleFormat::Xm && !self.rules.modplug
+    }
+
+    /// Whether it is played with Impulse Tracker's.
+    pub fn is_impulse_tracker(&self) -> bool {
+        self.format == ModuleFormat::It && !self.rules.modplug
+    }
+}
+
+/// A title or a name, in the song's [`Charset`].
+pub type Text = Vec<u8>;
+
+/// That of the machine which the tracker ran on.
+#[derive(Clone, Copy, Default)]
+pub enum Charset {
+    #[default]
+    Dos,
+    /// It has all of the Amiga's Latin-1.
+    Windows,
+}
+
+impl Charset {
+    pub fn decode(self, text: &[u8]) -> String {
+        let text = match self {
+            Self::Dos => oem_cp::decode_string_complete_table(text, &DECODING_TABLE_CP437),
+            Self::Windows => WINDOWS_1252.decode_without_bom_handling(text).0.into(),
+        };
+        text.replace(char::is_control, " ").trim().into()
+    }
+}
+
+/// How loud a tracker's mixer is, and its pan law.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum MixLevels {
+    /// A voice in the middle is half as loud on each side.
+    #[default]
+    Linear,
+    /// The same, but the more channels a song has, the quieter they are.
+    ModPlug,
+    /// FastTracker 2's: a voice has the same power wherever it is.
+    EqualPower,
+    /// OpenMPT 1.17's: panning only turns the far side down.
+    Balance,
 }
 
 /// The ways of playing that a file's flags, or the tracker that wrote it, call for.
@@ -55,6 +108,12 @@ pub struct Quirks {
     pub amiga_limits: bool,
     /// A MOD that ProTracker itself could have made, and so may rely on its oddities.
     pub protracker: bool,
+    /// An S3M that is played with Scream Tracker's own oddities, which other trackers lack.
+    pub scream_tracker: bool,
+    /// An XM or IT from ModPlug Tracker, which has few of the oddities of the format's own tracker.
+    pub modplug: bool,
+    /// An XM whose arpeggio runs backwards from the row's end, as FastTracker 2's does.
+    pub backward_arpeggio: bool,
     /// A MOD whose Fxx might always be a speed, as it was before trackers had tempos.
     pub may_lack_tempos: bool,
     pub lacks_tempos: bool,
@@ -66,16 +125,18 @@ pub struct Quirks {
     pub separate_glide: bool,
     /// An S3M or IT in which naming an instrument during a glide doesn't change the sample.
     pub glide_keeps_sample: bool,
+    /// An S3M in which naming an instrument changes the sample under a note.
+    pub swaps_samples: bool,
+    /// Whether a sample that has run out can't be retriggered.
+    pub retrigger_needs_sound: bool,
     /// Notes are equally tempered, and not rounded to whole periods.
     pub exact_pitch: bool,
-    /// It was made with ModPlug Tracker, which is quieter.
-    pub modplug_levels: bool,
     /// An IT without instruments.
     pub samples_only: bool,
     /// An IT whose filter reaches higher.
     pub wide_filter: bool,
-    /// A voice is as loud in the middle as at a side, as in FastTracker 2.
-    pub equal_power: bool,
+    /// Even a sudden change of volume takes 5 ms, as in FastTracker 2.
+    pub slow_ramps: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -154,6 +215,7 @@ pub enum Ending {
 
 #[derive(Clone, Default)]
 pub struct Instrument {
+    pub name: Text,
     /// For each note, what it plays.
     pub keys: Vec<Option<KeyMapping>>,
     /// They shape the volume, the panning and the pitch.
@@ -180,9 +242,9 @@ pub struct Instrument {
 }
 
 impl Instrument {
-    pub fn plain(sample: usize) -> Self {
+    pub fn plain(sample: usize, name: Text) -> Self {
         let keys = (0..NOTES as u8).map(|note| Some(KeyMapping { note, sample })).collect();
-        Self { keys, ..Self::default() }
+        Self { name, keys, ..Self::default() }
     }
 }
 

@@ -14,9 +14,9 @@ fn score_of(bytes: &[u8]) -> Score {
 
 #[test]
 fn openmpts_ways_of_counting_the_tempo_are_followed() {
-    for (mode, seconds, seconds_a_bar) in [(0, 7.68, 1.92), (1, 3.072, 1.536), (2, 3.84, 1.92)] {
+    for (mode, seconds, seconds_a_bar) in [(0, 1.92, 1.92), (1, 0.768, 1.536), (2, 0.96, 1.92)] {
         let fields = [&b"STPM.BPR\x04\0\x08\0\0\0..MT\x01\0"[..], &[mode]].concat();
-        let score = score_of(&[testing::module(1, &[0], &[]), fields].concat());
+        let score = read("xm", [making::module("xm", 1, ""), fields].concat()).unwrap().0.score;
         let lengths = [score.length(), score.time_of(4.0)];
         for (length, wanted) in lengths.into_iter().zip([seconds, seconds_a_bar]) {
             assert!((length.seconds() / wanted - 1.0).abs() < 0.002, "mode {mode}: {length:?}");
@@ -119,6 +119,16 @@ fn a_soundtracker_module_that_is_cut_short_plays_with_a_warning() {
 }
 
 #[test]
+fn a_soundtracker_module_takes_its_tempo_from_its_header() {
+    let whole = testing::module(1, &[0], &[]);
+    let mut fifteen = [&whole[..470], &whole[950..1080], &whole[1084..]].concat();
+    // The timer ticks 43.39 times a second with this, and not 50.
+    fifteen[471] = 106;
+    let seconds = read("mod", fifteen).unwrap().0.score.length().seconds();
+    assert!((seconds - 8.85).abs() < 0.01, "{seconds}");
+}
+
+#[test]
 fn a_module_that_asks_for_too_much_is_refused() {
     let refusal = |format, bytes| read(format, bytes).err().unwrap().to_string();
     let nested = making::module("xm", 1, "E6F,|E6F,||E6F,|||E6F");
@@ -135,7 +145,7 @@ fn a_module_that_asks_for_too_much_is_refused() {
     let (first, count) = (160, 200_u16);
     let header = shared[first..first + 80].to_vec();
     shared[34..38].copy_from_slice(&[count as u8, 0, 0, 0]);
-    shared.truncate(104);
+    shared.truncate(112);
     shared.extend([64, 0].repeat(count.into()));
     shared.resize(64 * 16, 0);
     shared.extend([&header[..16], &1_000_000_u32.to_le_bytes(), &header[20..]].concat());
@@ -147,7 +157,7 @@ fn a_module_that_asks_for_too_much_is_refused() {
 fn a_seek_gives_exactly_the_samples_that_playing_would() {
     let mut random = Random::seed_from_u64(2);
     for (format, notation) in [
-        ("mod", "C-5 i4 F1F|F43,447,E-5 i2|C-4 i3,i1 901"),
+        ("mod", "C-5 i4 F1F|F43,447,E-5 i2|C-4 i3,i1 901|EFC"),
         ("s3m", "C-5 i4 A30|T47,H47,E-5 i2 Q35|C-4 i3"),
         ("xm", "C-5 i4 F1F|C-4 i5 F43,447,E-5 i3,==="),
         ("it", "C-5 i6 A30|C-4 i4 Z20|T47,G-5 i6|Z8F,C-5 i5|Y47,E-5 i5,==="),

@@ -51,6 +51,7 @@ pub const CASES: &[(Kinds, &str, &str)] = &[
     (NUMBERS, "EC", "C-5 i1 EC3,,C-5 i1 EC0,,C-5 i1 EC7,EC1"),
     (NUMBERS, "ED", "C-5 i1 ED3,,G-5 i2 ED5,,ED2,,C-6 i1 ED0,,C-4 i1 ED8,C-5"),
     (NUMBERS, "EE", "C-5 i2 EE2,C-5 i1 EB8|EE2,A01|EE1,E-5"),
+    (MOD, "EF", "C-5 i1 EFF,,,,EFA,,,,C-5 i1,,EF0"),
     (NUMBERS, "F", "C-5 i2 F03,,,C-5 F0C,C-5 FFA,,C-5 F32,C-5,C-5 F7D"),
     (XM, "G", "C-5 i1 G10,,G40,,G00,,G7F"),
     (XM, "H", "C-5 i1 H02,,,,H00,,H30,,H0F"),

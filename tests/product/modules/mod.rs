@@ -3,10 +3,12 @@
 mod cases;
 #[path = "../../../src/music/module/making.rs"]
 mod making;
+mod random;
 pub mod reference;
+mod trackers;
 
 use self::cases::CASES;
-use self::making::module;
+use self::making::{MODPLUG, module};
 use self::reference::{Difference, Sound, libopenmpts, ours};
 use crate::support::Sandbox;
 
@@ -73,6 +75,37 @@ fn every_command_of_it_sounds_as_in_libopenmpt() {
 
 #[test]
 #[ignore = "needs openmpt123"]
+fn random_songs_sound_as_in_libopenmpt() {
+    const SONGS: u64 = 30;
+    let sandbox = Sandbox::new();
+    // With the seeds of the songs that are known to differ, each in some corner.
+    let kinds: [(&str, u8, &[u64]); 11] = [
+        ("mod", 0, &[]),
+        ("mod", 1, &[]),
+        ("s3m", 0, &[]),
+        ("s3m", MODPLUG, &[]),
+        ("xm", 0, &[]),
+        ("xm", 1, &[]),
+        ("xm", 1 | MODPLUG, &[]),
+        ("it", 0x0D, &[]),
+        ("it", 0x3D, &[12]),
+        ("it", 0x01, &[]),
+        ("it", 0x0D | MODPLUG, &[1, 5]),
+    ];
+    for (format, flags, known) in kinds {
+        let file = format!("a.{format}");
+        let differs = |&seed: &u64| {
+            sandbox.write(&file, module(format, flags, &random::song(format, seed)));
+            !is_alike(&ours(&sandbox, &file), &libopenmpts(&sandbox.path(&file)))
+        };
+        let differing: Vec<_> = (0..SONGS).filter(differs).collect();
+        let songs: Vec<_> = differing.iter().map(|&seed| random::song(format, seed)).collect();
+        assert_eq!(differing, known, "{format}, flags {flags:#X}: {songs:#?}");
+    }
+}
+
+#[test]
+#[ignore = "needs openmpt123"]
 fn our_tune_sounds_as_in_libopenmpt() {
     let sandbox = Sandbox::new();
     sandbox.write("a.xm", include_bytes!("../../../effects/music/afterglow.xm"));
@@ -100,28 +133,41 @@ fn what_is_missing_from_a_module_is_warned_of_by_name() {
     let (sandbox, whole) = (Sandbox::new(), module("xm", 1, "C-5 i1"));
     sandbox.write("whole.xm", &whole);
     sandbox.write("short.xm", &whole[..whole.len() - 100]);
-    sandbox.write("funk.mod", module("mod", 0, "C-5 i1 EF8"));
+    sandbox.write("back.it", module("it", 0x0D, "C-5 i1 S9F"));
+    // Its last instrument is gone, but no note asks for that.
+    sandbox.write("trimmed.xm", &whole[..whole.len() - (263 + 40 + 3000)]);
     let said = |name: &str| sandbox.run(&format!("{name} --duration 0.1 -o a.wav"), 0).1;
     assert!(!said("whole.xm").contains("whole.xm"));
     assert!(said("short.xm").contains("short.xm: it is cut short"));
-    assert!(said("funk.mod").contains("funk.mod: it plays without its inverted loops"));
+    assert!(said("back.it").contains("back.it: it plays without its backward samples"));
+    assert!(!said("trimmed.xm").contains("trimmed.xm"));
 }
 
 #[test]
-fn what_other_players_play_differently_is_warned_of_by_name() {
+fn inspecting_a_module_numbers_its_instruments() {
     let sandbox = Sandbox::new();
-    for (format, flags, rare, ordinary, what) in [
-        ("xm", 1, "C-5 i3,===,i3", "C-5 i3,===,C-5 i3,E-5,i3", "lone notes or instruments"),
-        ("xm", 0, "C-5 i1,1FF", "C-5 i1,110", "slides past"),
-        ("xm", 1, "C-5 i1,2FF", "C-5 i1 C00,2FF", "slides past"),
-        ("it", 0x0D, "C-5 i1 S11,F-5 G02", "C-5 i1,F-5 G02", "glissando"),
-    ] {
-        let name = format!("a.{format}");
-        let is_warned_of = |notation| {
-            sandbox.write(&name, module(format, flags, notation));
-            let said = sandbox.run(&format!("{name} --duration 0.1 -o a.wav"), 0).1;
-            said.contains(&format!("{name}: its {what}"))
-        };
-        assert!(is_warned_of(rare) && !is_warned_of(ordinary), "{rare}");
+    for (format, flags, count) in
+        [("mod", 0, 31), ("s3m", 0, 6), ("xm", 1, 6), ("it", 0x0D, 6), ("it", 1, 6)]
+    {
+        sandbox.write(&format!("a.{format}"), module(format, flags, "C-5 i2"));
+        let report = sandbox.run(&format!("--inspect a.{format}"), 0).0;
+        let wanted = format!("instruments: {count}\ninstrument: 1 steady\ninstrument: 2 chirp\n");
+        assert!(report.contains(&wanted) && report.ends_with("instrument: 6 swept\n"), "{report}");
     }
+}
+
+#[test]
+fn an_instrument_or_channel_that_the_tune_lacks_is_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.xm", module("xm", 1, "C-5 i1"));
+    let said = |size: &str| {
+        sandbox.run(&format!("-e logo --music a.xm --set 'size={size}' -o a.png"), 0).1
+    };
+    assert!(
+        said("1 + instrument(7)")
+            .contains("logo.size: `instrument(7)` is always 0: the tune has 6 instruments")
+    );
+    assert!(said("bass + channel(5)").contains("the tune has 4 channels"));
+    assert!(said("0: 1, 1: instrument(0)").contains("counted from 1"));
+    assert_eq!(said("instrument(6) + channel(4) + instrument(t)"), "");
 }

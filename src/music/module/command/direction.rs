@@ -1,6 +1,6 @@
 //! What a cell tells its channel to do, in the same terms for all four formats.
 
-use crate::music::module::song::{Aspect, Ending, Note, Pan};
+use crate::music::module::song::{Aspect, CHOSEN_MACROS, Ending, Note, Pan};
 
 #[derive(Clone, Copy, Default)]
 pub struct Direction {
@@ -14,6 +14,15 @@ pub struct Direction {
 impl Direction {
     pub fn glides(&self) -> bool {
         self.commands.iter().any(|command| matches!(command, Command::Glide(_)))
+    }
+
+    /// The tick on which its note is played.
+    pub fn delay(&self) -> u32 {
+        if let [.., Command::Delay { tick }] = self.commands { tick.into() } else { 0 }
+    }
+
+    pub fn has_note(&self) -> bool {
+        matches!(self.note, Some(Note::On(_)))
     }
 }
 
@@ -93,6 +102,11 @@ pub enum Command {
         speed: u8,
         depth: u8,
     },
+    /// Scream Tracker's plays the vibrato's own depth at a quarter.
+    FineVibrato {
+        speed: u8,
+        depth: u8,
+    },
     VibratoSpeed(u8),
     Wave(Wobble, u8),
     /// Ticks of sound, and of silence.
@@ -121,6 +135,9 @@ pub enum Command {
     Release {
         tick: u8,
     },
+    InvertLoop {
+        speed: u8,
+    },
     EnvelopePosition(u8),
     Envelope(Aspect, bool),
     /// What becomes of this note when the next one begins.
@@ -140,6 +157,14 @@ impl Command {
 
     pub fn wobble(what: Wobble, value: u8) -> Self {
         Self::Wobble { what, speed: value >> 4, depth: (value & 15) * COARSE as u8 }
+    }
+
+    /// Zxx: up to 7F the chosen macro takes the value, and from there each has its own.
+    pub fn midi_macro(chosen: u8, value: u8) -> Self {
+        match value.checked_sub(0x80) {
+            None => Self::Macro { index: chosen, value },
+            Some(own) => Self::Macro { index: CHOSEN_MACROS as u8 + own, value: 0 },
+        }
     }
 
     /// The row is written in decimal, one digit in each half of the byte.

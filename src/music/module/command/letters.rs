@@ -1,7 +1,7 @@
 //! The commands of S3M and IT, A to Z.
 
 use super::direction::{COARSE, Command, LastValues, RowSlide, Wobble};
-use crate::music::module::song::{Aspect, CHOSEN_MACROS, Cell, Ending, ModuleFormat, Pan, Song};
+use crate::music::module::song::{Aspect, Cell, Ending, ModuleFormat, Pan, Song};
 
 // The memories of commands that have no letter to themselves.
 const LATEST: char = '*';
@@ -25,7 +25,7 @@ pub fn commands(song: &Song, cell: &Cell, memory: &mut LastValues) -> [Command; 
     };
     let latest = if name == ' ' { 0 } else { memory.recall(LATEST, cell.value) };
     let value = match name {
-        _ if song.format == ModuleFormat::S3m && SHARING.contains(name) => latest,
+        _ if song.rules.scream_tracker && SHARING.contains(name) => latest,
         'D' | 'K' | 'L' => memory.recall('D', cell.value),
         'E' | 'F' => memory.recall('E', cell.value),
         'I' | 'J' | 'N' | 'O' | 'P' | 'Q' | 'S' | 'T' | 'W' => memory.recall(name, cell.value),
@@ -49,6 +49,9 @@ fn effect(song: &Song, name: char, value: u8, memory: &mut LastValues) -> Comman
         'F' => Command::PitchSlide(pitch_slide(value)),
         'G' => glide(song, value, memory),
         'H' => Command::wobble(Wobble::Vibrato, value),
+        'I' if song.rules.modplug && !song.rules.old_effects => {
+            Command::Tremor { on: high, off: low }
+        }
         'I' if is_it && !song.rules.old_effects => {
             Command::Tremor { on: high.max(1), off: low.max(1) }
         }
@@ -63,18 +66,21 @@ fn effect(song: &Song, name: char, value: u8, memory: &mut LastValues) -> Comman
         'P' => Command::PanSlide(slide(value).times(-4)),
         'Q' => Command::Stutter { every: low, change: high },
         'R' => Command::wobble(Wobble::Tremolo, value),
+        'S' if song.rules.modplug && value == 0xD0 => Command::Nothing,
         'S' => special(is_it, high, low, memory),
         'T' if high == 0 && is_it => Command::TempoSlide(-low.cast_signed()),
         'T' if high == 1 && is_it => Command::TempoSlide(low.cast_signed()),
         'T' if is_it || value > 32 => Command::Tempo(value),
+        'U' if song.rules.scream_tracker => {
+            Command::FineVibrato { speed: high, depth: low * COARSE as u8 }
+        }
         'U' => Command::Wobble { what: Wobble::Vibrato, speed: high, depth: low },
         'V' if value <= 128 / scale => Command::GlobalVolume(value * scale),
         'W' => Command::GlobalVolumeSlide(slide(value).times(scale.into())),
         'X' if is_it || value <= 128 => Command::Pan(Pan::At(i32::from(value) * i32::from(scale))),
         'X' if value == SURROUND => Command::Pan(Pan::Surround),
         'Y' => Command::wobble(Wobble::Panbrello, value),
-        'Z' if value < 0x80 => Command::Macro { index: *memory.of('Z'), value },
-        'Z' => Command::Macro { index: value - 0x80 + CHOSEN_MACROS as u8, value: 0 },
+        'Z' => Command::midi_macro(*memory.of('Z'), value),
         _ => Command::Nothing,
     }
 }
@@ -85,7 +91,7 @@ fn special(is_it: bool, high: u8, low: u8, memory: &mut LastValues) -> Command {
     let aspects = [Aspect::Volume, Aspect::Pan, Aspect::Pitch];
     match (high, low) {
         (0x1, _) => Command::Glissando(low > 0),
-        (0x2, _) => Command::Finetune((low << 4 ^ 0x80).cast_signed()),
+        (0x2, _) if !is_it => Command::Finetune((low << 4 ^ 0x80).cast_signed()),
         (0x3, ..4) => Command::Wave(Wobble::Vibrato, low),
         (0x4, ..4) => Command::Wave(Wobble::Tremolo, low),
         (0x5, ..4) => Command::Wave(Wobble::Panbrello, low),
@@ -121,8 +127,12 @@ fn volume_column(song: &Song, value: u8, memory: &mut LastValues) -> Command {
         _ if value <= 64 || song.format == ModuleFormat::S3m => Command::Volume(value),
         65..75 => Command::VolumeSlide(RowSlide::fine(since(65))),
         75..85 => Command::VolumeSlide(RowSlide::fine(since(75)).times(-1)),
-        85..95 => Command::VolumeSlide(RowSlide::steady(since(85))),
-        95..105 => Command::VolumeSlide(RowSlide::steady(since(95)).times(-1)),
+        85..105 => {
+            let value = if value < 95 { since(85) << 4 } else { since(95) };
+            // D00 goes on with these too.
+            memory.recall('D', value);
+            Command::VolumeSlide(slide(value))
+        }
         105..125 => {
             let (first, step) = if value < 115 { (105, -COARSE) } else { (115, COARSE) };
             Command::PitchSlide(
@@ -152,9 +162,13 @@ fn slide(value: u8) -> RowSlide {
 }
 
 fn volume_slide(song: &Song, value: u8) -> RowSlide {
-    // Scream Tracker goes down where both digits are given.
+    // Scream Tracker and ModPlug go down where both digits are given.
     let is_both = [value >> 4, value & 15].iter().all(|digit| (1..15).contains(digit));
-    let slide = slide(if is_both && song.format == ModuleFormat::S3m { value & 15 } else { value });
+    let slide = slide(if is_both && (song.format == ModuleFormat::S3m || song.rules.modplug) {
+        value & 15
+    } else {
+        value
+    });
     let starts_at_once = slide.later.abs() == 15 || (song.rules.fast_slides && slide.later != 0);
     if starts_at_once { RowSlide { first: slide.later, ..slide } } else { slide }
 }

@@ -20,7 +20,12 @@ pub fn name(cell: &Cell) -> char {
 }
 
 pub fn commands(song: &Song, cell: &Cell, memory: &mut LastValues) -> [Command; 3] {
-    let column = cell.volume.map_or(Command::Nothing, |value| volume_column(value, memory));
+    let column = cell.volume.map_or(Command::Nothing, |value| volume_column(song, value, memory));
+    // With a glide in both columns, FastTracker 2 takes the volume column's twice.
+    if let (Some(value @ 0xF0..), '3') = (cell.volume, name(cell)) {
+        let speed = (value & 15) << 4;
+        return [column, Command::Nothing, glide(speed, memory)];
+    }
     let carried_on = match name(cell) {
         '5' => glide(0, memory),
         '6' => Command::wobble(Wobble::Vibrato, 0),
@@ -33,10 +38,12 @@ fn effect(song: &Song, cell: &Cell, memory: &mut LastValues) -> Command {
     let (name, value, is_xm) = (name(cell), cell.value, song.format == ModuleFormat::Xm);
     let (high, low) = (value >> 4, value & 15);
     let mut recall = |name, value| if is_xm { memory.recall(name, value) } else { value };
+    // ModPlug has one memory for sliding both ways.
+    let down = if song.rules.modplug { '1' } else { '2' };
     match (name, high) {
         ('0', _) if value > 0 => Command::Arpeggio(high, low),
         ('1', _) => Command::PitchSlide(RowSlide::steady(recall(name, value)).times(COARSE)),
-        ('2', _) => Command::PitchSlide(RowSlide::steady(recall(name, value)).times(-COARSE)),
+        ('2', _) => Command::PitchSlide(RowSlide::steady(recall(down, value)).times(-COARSE)),
         ('3', _) => glide(value, memory),
         ('4', _) => Command::wobble(Wobble::Vibrato, value),
         ('5' | '6' | 'A', _) => Command::VolumeSlide(slide(recall('A', value))),
@@ -60,13 +67,14 @@ fn effect(song: &Song, cell: &Cell, memory: &mut LastValues) -> Command {
         ('E', 0xC) => Command::Cut { tick: low },
         ('E', 0xD) => Command::Delay { tick: low },
         ('E', 0xE) => Command::RepeatRow(low),
+        ('E', 0xF) if !is_xm => Command::InvertLoop { speed: low },
         ('F', _) if value < LOWEST_TEMPO || song.rules.lacks_tempos => Command::Speed(value),
         ('F', _) => Command::Tempo(value),
         ('G', _) => Command::GlobalVolume(value.min(64) * 2),
         ('H', _) => Command::GlobalVolumeSlide(slide(recall(name, value)).times(2)),
-        ('K', _) => Command::Release { tick: value },
+        ('K', _) => Command::Release { tick: if song.rules.modplug { 0 } else { value } },
         ('L', _) => Command::EnvelopePosition(value),
-        ('P', _) => Command::PanSlide(slide(recall(name, value))),
+        ('P', _) => Command::PanSlide(slide(recall(name, value)).times(pan_step(song))),
         ('R', _) => {
             Command::Stutter { every: recall(name, low), change: recall(STUTTER_CHANGE, high) }
         }
@@ -77,24 +85,37 @@ fn effect(song: &Song, cell: &Cell, memory: &mut LastValues) -> Command {
         ('X', 0x1) => Command::PitchSlide(RowSlide::fine(recall(FINER_UP, low))),
         ('X', 0x2) => Command::PitchSlide(RowSlide::fine(recall(FINER_DOWN, low)).times(-1)),
         ('Y', _) => Command::wobble(Wobble::Panbrello, value),
+        ('Z', _) => Command::midi_macro(0, value),
+        ('X', 0x9) if song.rules.modplug && low == 0 => Command::EndSurround,
+        ('X', 0x9) if song.rules.modplug && low == 1 => Command::Pan(Pan::Surround),
         _ => Command::Nothing,
     }
 }
 
-fn volume_column(value: u8, memory: &mut LastValues) -> Command {
+fn pan_step(song: &Song) -> i16 {
+    if song.rules.modplug { 4 } else { 1 }
+}
+
+fn volume_column(song: &Song, value: u8, memory: &mut LastValues) -> Command {
     let low = value & 15;
     match value >> 4 {
         0x1..=0x4 => Command::Volume(value - 0x10),
         0x5 if low == 0 => Command::Volume(64),
-        0x6 => Command::VolumeSlide(RowSlide::steady(low).times(-1)),
-        0x7 => Command::VolumeSlide(RowSlide::steady(low)),
-        0x8 => Command::VolumeSlide(RowSlide::fine(low).times(-1)),
-        0x9 => Command::VolumeSlide(RowSlide::fine(low)),
+        0x6 | 0x7 => {
+            let value = if value < 0x70 { low } else { low << 4 };
+            memory.recall('A', value);
+            Command::VolumeSlide(slide(value))
+        }
+        0x8 if low > 0 => {
+            Command::VolumeSlide(RowSlide::fine(memory.recall(FINE_QUIETER, low)).times(-1))
+        }
+        0x9 if low > 0 => Command::VolumeSlide(RowSlide::fine(memory.recall(FINE_LOUDER, low))),
+        0xA if song.rules.modplug => Command::wobble(Wobble::Vibrato, low << 4),
         0xA => Command::VibratoSpeed(low),
         0xB => Command::wobble(Wobble::Vibrato, low),
         0xC => Command::Pan(Pan::At(i32::from(low) << 4)),
-        0xD => Command::PanSlide(RowSlide::steady(low).times(-1)),
-        0xE => Command::PanSlide(RowSlide::steady(low)),
+        0xD => Command::PanSlide(RowSlide::steady(low).times(-pan_step(song))),
+        0xE => Command::PanSlide(RowSlide::steady(low).times(pan_step(song))),
         0xF => glide(low << 4, memory),
         _ => Command::Nothing,
     }

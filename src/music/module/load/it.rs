@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::openmpt::{self, Version};
 use super::pcm::{self, Coding, Layout};
 use super::reader::{ByteReader, Bytes};
 use super::{it_instrument, s3m};
@@ -13,12 +14,12 @@ const MOST_ROWS: usize = 1024;
 const USUAL_ROWS: usize = 64;
 /// Instruments, samples and patterns are numbered with a byte.
 const MOST_NUMBERED: usize = 256;
+/// The top digit of the version names the tracker.
+const OPENMPT: usize = 5;
 const MACROS: usize = CHOSEN_MACROS + 128;
 
 pub fn read(reader: &mut ByteReader) -> Result<Song> {
     const VERSION_2_00: usize = 0x200;
-    /// The versions that ModPlug Tracker claims to be, and to need.
-    const MODPLUG: [[usize; 2]; 2] = [[0x217, 0x200], [0x214, 0x202]];
     let header = reader.part(0, HEADER);
     ensure!(header.has(0, b"IMPM"), "it is damaged or cut short");
     let [orders, instruments, samples, patterns] = [32, 34, 36, 38].map(|at| header.word(at));
@@ -37,6 +38,7 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
             separate_glide: has(32),
             glide_keeps_sample: has(32),
             exact_pitch: true,
+            retrigger_needs_sound: true,
             wide_filter: has(0x1000),
             ..Quirks::default()
         },
@@ -53,7 +55,8 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     }
     let is_early = header.word(42) < VERSION_2_00;
     song.instruments = if song.rules.samples_only {
-        (0..song.samples.len()).map(Instrument::plain).collect()
+        let names = pointers_from(instruments, samples).map(|at| reader.file.text(at + 20, 26));
+        names.enumerate().map(|(sample, name)| Instrument::plain(sample, name)).collect()
     } else {
         pointers_from(0, instruments).map(|at| it_instrument::read(reader, at, is_early)).collect()
     };
@@ -62,9 +65,32 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     }
     let last = song.patterns.iter().flatten().flatten().map(|cell| cell.channel).max();
     song.channels = (0..=last.unwrap_or(0).into()).map(|n| channel(header, n)).collect();
-    song.rules.modplug_levels =
-        MODPLUG.contains(&[header.word(40), header.word(42)]) && header.long(60) == 0;
+    let version = modplug_version(header);
+    // OpenMPT can also save a file that is meant to sound as in Impulse Tracker.
+    let is_export = header.word(40) >> 12 == OPENMPT && !header.has(60, b"OMPT");
+    if version.is_some() && !is_export {
+        (song.rules.modplug, song.mix_levels) = (true, MixLevels::ModPlug);
+    }
+    openmpt::apply(reader, &mut song, version);
+    if song.rules.modplug {
+        (song.rules.separate_glide, song.rules.retrigger_needs_sound) = (true, false);
+    } else {
+        // Impulse Tracker doesn't play a loop's last frame twice as it turns.
+        let loops = song.samples.iter_mut().flat_map(|it| [&mut it.repeat, &mut it.sustain]);
+        loops.flatten().for_each(|repeat| repeat.way_back = repeat.way_back.saturating_sub(1));
+    }
     Ok(song)
+}
+
+/// ModPlug Tracker gives itself away by the versions that it claims to be, and to need.
+fn modplug_version(header: Bytes) -> Option<Version> {
+    match [header.word(40), header.word(42), header.long(60)] {
+        [version, ..] if version >> 12 == OPENMPT => Some(Version((version & 0xFFF) << 16)),
+        [0x217, 0x200, 0] | [0x214, 0x202, 0] | [0x300, 0x300, 0] | [0x888, ..] | [_, 0x888, _] => {
+            Some(Version::MODPLUG)
+        }
+        _ => None,
+    }
 }
 
 fn channel(header: Bytes, index: usize) -> ChannelSetup {
@@ -82,6 +108,14 @@ fn channel(header: Bytes, index: usize) -> ChannelSetup {
     }
 }
 
+/// Zxx sets the cutoff, and from Z80 the resonance.
+pub fn usual_macros() -> Vec<Macro> {
+    let mut usual = vec![Macro::Nothing; CHOSEN_MACROS];
+    usual[0] = Macro::Cutoff(None);
+    usual.extend((0..16).map(|step| Macro::Resonance(Some(8 * step))));
+    usual
+}
+
 /// A file may have its own, after its pointers and its history of edits.
 fn macros(header: Bytes, rest: Bytes) -> Vec<Macro> {
     const HAS_HISTORY: usize = 2;
@@ -90,15 +124,15 @@ fn macros(header: Bytes, rest: Bytes) -> Vec<Macro> {
     const FIRST: usize = 9;
     const SIZE: usize = 32;
     let special = header.word(46);
-    if special & HAS_MACROS == 0 {
-        let mut usual = vec![Macro::Nothing; CHOSEN_MACROS];
-        usual[0] = Macro::Cutoff(None);
-        usual.extend((0..16).map(|step| Macro::Resonance(Some(8 * step))));
-        return usual;
+    if header.word(40) < 0x214 {
+        // The filter came with version 2.14.
+        return Vec::new();
+    } else if special & HAS_MACROS == 0 {
+        return usual_macros();
     }
     let texts = rest.from(if special & HAS_HISTORY == 0 { 0 } else { 2 + 8 * rest.word(0) });
     let parse = |index| {
-        let text = texts.text((FIRST + index) * SIZE, SIZE).replace(' ', "");
+        let text = Charset::Dos.decode(&texts.text((FIRST + index) * SIZE, SIZE)).replace(' ', "");
         let value = |text: &str| u8::from_str_radix(text, 16).ok().filter(|&value| value < 0x80);
         match text.split_at_checked(6) {
             Some(("F0F000", text)) => Macro::Cutoff(value(text)),
@@ -143,10 +177,6 @@ fn sample(reader: &mut ByteReader, at: usize) -> Result<Waveform> {
     }
     sample.repeat = sample.fit(header.long(52), header.long(56), has(64)).filter(|_| has(16));
     sample.sustain = sample.fit(header.long(64), header.long(68), has(128)).filter(|_| has(32));
-    // Impulse Tracker doesn't play a loop's last frame twice as it turns.
-    for repeat in sample.repeat.iter_mut().chain(&mut sample.sustain) {
-        repeat.way_back = repeat.way_back.saturating_sub(1);
-    }
     Ok(sample)
 }
 

@@ -1,5 +1,6 @@
 //! An IT's instruments, in the layouts of before and after Impulse Tracker 2.
 
+use super::envelope;
 use super::reader::{ByteReader, Bytes};
 use crate::music::module::song::*;
 
@@ -17,7 +18,11 @@ pub fn read(reader: &mut ByteReader, at: usize, is_early: bool) -> Instrument {
         Some(KeyMapping { note: note.unwrap_or(index as u8), sample })
     };
     let keys = (0..NOTES).map(key).collect();
-    Instrument { keys, ..if is_early { early(header) } else { later(header) } }
+    Instrument {
+        name: header.text(32, 26),
+        keys,
+        ..if is_early { early(header) } else { later(header) }
+    }
 }
 
 fn later(header: Bytes) -> Instrument {
@@ -49,7 +54,7 @@ fn later(header: Bytes) -> Instrument {
         resonance: if_used(59),
         ending: ENDINGS[usize::from(header.byte(17) % 4)],
         duplicates: likeness.map(|likeness| (likeness, ending)),
-        keys: Vec::new(),
+        ..Instrument::default()
     }
 }
 
@@ -70,10 +75,9 @@ fn early(header: Bytes) -> Instrument {
 
 /// `ends` numbers the first and last points of the loop, and then of the sustain.
 fn envelope(flags: u8, ends: Bytes, points: Vec<Point>) -> Envelope {
-    let tick = |at| Some(points.get(usize::from(ends.byte(at)))?.tick);
+    let points = envelope::in_order(points);
     let span = |flag: u8, at| {
-        let span = TickRange { first: tick(at)?, last: tick(at + 1)? };
-        (flags & flag != 0 && span.first <= span.last).then_some(span)
+        envelope::between(&points, ends.byte(at), ends.byte(at + 1)).filter(|_| flags & flag != 0)
     };
     let (repeat, sustain) = (span(2, 0), span(4, 2));
     Envelope { is_on: flags & 1 != 0, carries: flags & 8 != 0, repeat, sustain, points }

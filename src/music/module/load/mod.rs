@@ -1,5 +1,6 @@
 //! Bytes in, a [`Song`] out.
 
+mod envelope;
 mod it;
 mod it_instrument;
 mod openmpt;
@@ -7,7 +8,9 @@ mod pcm;
 mod protracker;
 mod reader;
 mod s3m;
+mod soundtracker;
 mod xm;
+mod xm_tracker;
 
 use anyhow::{Result, ensure};
 
@@ -26,10 +29,6 @@ pub fn load(bytes: &[u8], format: ModuleFormat) -> Result<(Song, Vec<String>)> {
     }?;
     let has_sound = song.samples.iter().any(|sample| sample.frames() > 0);
     ensure!(has_sound || !reader.is_cut_short, "it is cut short before its first sample");
-    openmpt::apply(&mut reader, &mut song);
-    if song.rules.modplug_levels {
-        song.gain *= openmpt::modplug_gain(song.channels.len());
-    }
     for order in &mut song.orders {
         if matches!(*order, OrderEntry::Pattern(pattern) if pattern >= song.patterns.len()) {
             *order = OrderEntry::Skip;

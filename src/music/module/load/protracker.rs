@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::pcm::{self, Coding, Layout};
 use super::reader::{ByteReader, Bytes};
+use super::soundtracker;
 use crate::music::module::song::*;
 
 const TITLE: usize = 20;
@@ -45,13 +46,14 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     let is_litter = at + needed * size + sample_bytes == file.0.len();
     let mut song = Song {
         title: file.text(0, TITLE),
+        charset: Charset::Windows,
         speed: USUAL_SPEED,
         tempo: USUAL_TEMPO,
         global_volume: FULL_GLOBAL_VOLUME,
         gain: (256 / channels).clamp(32, 128) as f32 / 128.0,
         channels: (0..channels).map(|n| ChannelSetup::at([64, 192, 192, 64][n % 4])).collect(),
         orders: played.iter().map(|&pattern| OrderEntry::Pattern(pattern.into())).collect(),
-        instruments: (0..samples).map(Instrument::plain).collect(),
+        instruments: (0..samples).map(|n| Instrument::plain(n, headers[n].text(0, 22))).collect(),
         ..Song::default()
     };
     for _ in 0..if is_litter { needed } else { listed } {
@@ -66,7 +68,7 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
         at += size;
     }
     for &header in &headers {
-        song.samples.push(sample(reader, header, &mut at, marked_channels.is_none())?);
+        song.samples.push(sample(reader, header, &mut at, marked_channels.is_none(), channels)?);
     }
 
     let cells = || song.patterns.iter().flatten().flatten();
@@ -79,6 +81,9 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
         && cells().all(|cell| cell.effect != SPEED || cell.value < 100);
     song.rules = Quirks { protracker, amiga_limits: protracker, may_lack_tempos, ..song.rules };
     restate_panning(&mut song);
+    if marked_channels.is_none() {
+        soundtracker::restate(&mut song, file.byte(list + 1));
+    }
     if protracker {
         song.samples.iter_mut().for_each(play_whole_before_looping);
     }
@@ -121,6 +126,7 @@ fn sample(
     header: Bytes,
     at: &mut usize,
     is_early: bool,
+    channels: usize,
 ) -> Result<Waveform> {
     const PACKED: &[u8] = b"ADPCM";
     let [frames, mut start, looped] = [22, 26, 28].map(|at| header.amiga_word(at) * 2);
@@ -139,8 +145,8 @@ fn sample(
     if is_early || (start + looped > frames && start / 2 + looped <= frames) {
         start /= 2;
     }
-    // Some trackers write a loop of a few bytes at the start where they mean none.
-    if looped > 2 && (start + looped > 8 || frames <= 8) {
+    // Some Amiga trackers write a loop of a few bytes at the start where they mean none.
+    if looped > 2 && (start + looped > 8 || frames <= 8 || start > 0 || channels != 4) {
         sample.repeat = sample.fit(start, start + looped, false);
     }
     // Soundtracker plays nothing of a looped sample but its loop.

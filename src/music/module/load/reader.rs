@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use crate::music::module::song::{Cell, Pattern};
+use crate::music::module::song::{Cell, Pattern, Text};
 
 /// Packed samples and shared pointers let a small file ask for far more memory than its size.
 const MOST_SAMPLE_VALUES: usize = 100_000_000;
@@ -53,9 +53,9 @@ impl<'a> Bytes<'a> {
         (self.word(at) | self.from(at).word(2) << 16).min(1 << 29)
     }
 
-    pub fn text(self, at: usize, length: usize) -> String {
-        let text = self.part(at, length).0.split(|&byte| byte == 0).next().unwrap_or_default();
-        String::from_utf8_lossy(text).trim().into()
+    /// A field that ends at a zero, unless it is full.
+    pub fn text(self, at: usize, length: usize) -> Text {
+        self.part(at, length).0.iter().copied().take_while(|&byte| byte != 0).collect()
     }
 
     /// Takes the first byte off.

@@ -22,6 +22,7 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     const SCREAM_TRACKER: usize = 1;
     const IMPULSE_TRACKER: usize = 3;
     const SCHISM_TRACKER: usize = 4;
+    const OPENMPT: usize = 5;
     const HAS_PANNING: u8 = 252;
     let header = reader.part(0, HEADER);
     ensure!(header.has(44, b"SCRM"), "it is damaged or cut short");
@@ -33,15 +34,22 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     let pans = if header.byte(53) == HAS_PANNING { pans } else { Bytes(&[]) };
     let settings = header.part(64, 32).0;
     let channels = settings.iter().rposition(|&it| it != UNUSED_CHANNEL).map_or(1, |last| last + 1);
-    let is_stereo = header.byte(51) & 0x80 != 0;
+    let tracker = version >> 12;
+    // ModPlug Tracker claims to be Scream Tracker 3.20, but leaves out what that saves for a Gravis card.
+    let is_modplug =
+        version == 0x1320 && orders % 16 == 0 && header.byte(52) == 0 && header.word(62) == 0;
+    let is_from_windows = is_modplug || tracker == OPENMPT;
+    let is_stereo = header.byte(51) & 0x80 != 0 || is_from_windows;
     let setup = |(&setting, n)| channel(setting, pans.byte(n), is_stereo);
     let mut song = Song {
         format: ModuleFormat::S3m,
         title: header.text(0, 28),
+        charset: if is_from_windows { Charset::Windows } else { Charset::Dos },
         rules: Quirks {
             amiga_limits: flags & AMIGA_LIMITS != 0,
             fast_slides: flags & FAST_SLIDES != 0 || version == VERSION_3_00,
-            exact_pitch: matches!(version >> 12, IMPULSE_TRACKER | SCHISM_TRACKER),
+            exact_pitch: matches!(tracker, IMPULSE_TRACKER | SCHISM_TRACKER),
+            scream_tracker: matches!(tracker, SCREAM_TRACKER | OPENMPT) && !is_modplug,
             ..Quirks::default()
         },
         speed: Some(header.byte(49)).filter(|it| (1..255).contains(it)).unwrap_or(USUAL_SPEED),
@@ -54,16 +62,21 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
         orders: reader.part(HEADER, orders).0.iter().copied().map(order).collect(),
         ..Song::default()
     };
-    let (is_signed, mut is_for_ultrasound) = (header.word(42) == 1, false);
+    let (is_signed, mut addresses) = (header.word(42) == 1, 0);
     for index in 0..samples.min(MOST_NUMBERED) {
         let header = if pointer(index) == 0 { Bytes(&[]) } else { reader.part(pointer(index), 80) };
         // Scream Tracker saves where each sample lay in a Gravis card's memory.
-        is_for_ultrasound |=
-            version >> 12 == SCREAM_TRACKER && header.byte(0) == 1 && header.word(40) > 1;
+        addresses |= if header.byte(0) <= 1 { header.word(40) } else { 0 };
         song.samples.push(sample(reader, header, is_signed)?);
-        song.instruments.push(Instrument::plain(index));
+        song.instruments.push(Instrument::plain(index, header.text(48, 28)));
     }
-    song.rules.glide_keeps_sample = is_for_ultrasound;
+    let is_original =
+        tracker == SCREAM_TRACKER && !is_modplug && (addresses > 0 || version == VERSION_3_00);
+    let is_for_ultrasound = is_original && addresses > 1;
+    let rules = &mut song.rules;
+    rules.swaps_samples = (is_original && !is_for_ultrasound) || tracker == IMPULSE_TRACKER;
+    rules.glide_keeps_sample = rules.scream_tracker && !rules.swaps_samples;
+    rules.retrigger_needs_sound = rules.swaps_samples || tracker == SCHISM_TRACKER;
     // The master volume is the Sound Blaster's alone.
     let master = Some(header.byte(51) & 0x7F).filter(|&it| it > 0 && !is_for_ultrasound);
     song.gain = f32::from(master.unwrap_or(48).max(16)) / 128.0;

@@ -4,6 +4,8 @@ use anyhow::{Result, ensure};
 
 use super::pcm::{self, Coding, Layout};
 use super::reader::{ByteReader, Bytes};
+use super::xm_tracker::Fingerprint;
+use super::{envelope, openmpt};
 use crate::music::module::song::*;
 
 const MOST_CHANNELS: usize = 128;
@@ -11,6 +13,7 @@ const MOST_ROWS: usize = 1024;
 /// Instruments and patterns are numbered with a byte.
 const MOST_NUMBERED: usize = 256;
 const MOST_SAMPLES_EACH: usize = 32;
+const SHORTEST_INSTRUMENT: usize = 29;
 const SAMPLE_HEADER: usize = 40;
 /// The file's notes begin this far up, and there are so many.
 const LOWEST_NOTE: u8 = 12;
@@ -25,13 +28,12 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     let [orders, channels, patterns, instruments] = [64, 68, 70, 72].map(|at| header.word(at));
     ensure!((1..=MOST_CHANNELS).contains(&channels), "it must have from 1 to 128 channels");
     ensure!(patterns.max(instruments) <= MOST_NUMBERED, "it is damaged");
-    let tracker = header.text(38, 20);
     let mut song = Song {
         format: ModuleFormat::Xm,
         title: header.text(17, 20),
         rules: Quirks {
             linear_slides: header.word(74) & 1 != 0,
-            equal_power: tracker == "FastTracker v2.00" || tracker.starts_with("MilkyTracker"),
+            wide_filter: header.word(74) & 0x1000 != 0,
             ..Quirks::default()
         },
         speed: if header.word(76) == 0 { USUAL_SPEED } else { header.word(76).min(255) as u8 },
@@ -57,8 +59,22 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     for _ in 0..patterns_before {
         song.patterns.push(pattern(reader, &mut at, channels)?);
     }
-    for _ in 0..instruments {
-        song.instruments.push(instrument(reader, &mut at, song.samples.len(), &mut waiting));
+    let mut fingerprint = Fingerprint::default();
+    let cells = song.patterns.iter().flatten().flatten();
+    let used = if is_early {
+        instruments
+    } else {
+        cells.map(|it| it.instrument.into()).max().unwrap_or(0)
+    };
+    for index in 0..instruments {
+        // To save room, some files end before their last instruments, which are empty.
+        if index >= used && reader.file.from(at).0.len() < SHORTEST_INSTRUMENT {
+            fingerprint.add_instrument(reader.file.from(at));
+            song.instruments.push(Instrument::default());
+            continue;
+        }
+        let first = song.samples.len();
+        song.instruments.push(instrument(reader, &mut at, first, &mut waiting, &mut fingerprint));
         for (header, vibrato) in waiting.drain(..if is_early { 0 } else { waiting.len() }) {
             song.samples.push(Waveform { vibrato, ..sample(reader, &mut at, header)? });
         }
@@ -69,6 +85,9 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     for (header, vibrato) in waiting {
         song.samples.push(Waveform { vibrato, ..sample(reader, &mut at, header)? });
     }
+    let version = fingerprint.apply(header, reader.file.from(at), &mut song);
+    openmpt::apply(reader, &mut song, version);
+    song.rules.backward_arpeggio &= !song.rules.modplug;
     Ok(song)
 }
 
@@ -105,11 +124,13 @@ fn instrument<'a>(
     at: &mut usize,
     samples_read: usize,
     waiting: &mut Vec<(Bytes<'a>, AutoVibrato)>,
+    fingerprint: &mut Fingerprint,
 ) -> Instrument {
     const USUAL_SIZE: usize = 263;
     let size = Some(reader.file.long(*at)).filter(|&size| size > 0).unwrap_or(USUAL_SIZE);
     let header = reader.part(*at, size);
     *at = at.saturating_add(size);
+    fingerprint.add_instrument(header);
     let (first, samples) = (samples_read + waiting.len(), header.word(27).min(MOST_SAMPLES_EACH));
     let waves = [Wave::Sine, Wave::Square, Wave::RampDown, Wave::RampUp];
     let vibrato = AutoVibrato {
@@ -119,7 +140,9 @@ fn instrument<'a>(
         growth: 1.0 / f32::from(header.byte(236).max(1)),
     };
     for _ in 0..samples {
-        waiting.push((reader.part(*at, SAMPLE_HEADER), vibrato));
+        let header = reader.part(*at, SAMPLE_HEADER);
+        fingerprint.add_sample(header);
+        waiting.push((header, vibrato));
         *at = at.saturating_add(SAMPLE_HEADER);
     }
     let key = |note: u8| {
@@ -127,6 +150,7 @@ fn instrument<'a>(
         (sample < samples).then_some(KeyMapping { note, sample: first + sample })
     };
     Instrument {
+        name: header.text(4, 22),
         keys: (0..LOWEST_NOTE + KEYS).map(key).collect(),
         envelopes: [envelope(header, 0, 0), envelope(header, 1, -32), Envelope::default()],
         fade: header.word(239) as f32 / 32_768.0,
@@ -141,15 +165,18 @@ fn envelope(header: Bytes, which: usize, lowest: i32) -> Envelope {
         tick: bytes.word(0) as u32,
         value: lowest + FULL_VOLUME.min(bytes.word(2) as i32),
     };
-    let points: Vec<_> = (0..count).map(|n| point(header.from(129 + 48 * which + 4 * n))).collect();
-    let tick = |field: usize| Some(points.get(usize::from(header.byte(field + 3 * which)))?.tick);
-    let span = |first, last| Some(TickRange { first: tick(first)?, last: tick(last)? });
+    let points = (0..count).map(|n| point(header.from(129 + 48 * which + 4 * n)));
+    let points = envelope::in_order(points.collect());
+    let span = |first: usize, last: usize| {
+        let [first, last] = [first, last].map(|field| header.byte(field + 3 * which));
+        envelope::between(&points, first, last).filter(|_| (first..12).contains(&last))
+    };
     let has = |flag: u8| header.byte(233 + which) & flag != 0;
     Envelope {
-        is_on: has(1),
+        is_on: has(1) && count > 0,
         carries: false,
         sustain: span(227, 227).filter(|_| has(2)),
-        repeat: span(228, 229).filter(|span| has(4) && span.first <= span.last),
+        repeat: span(228, 229).filter(|_| has(4)),
         points,
     }
 }

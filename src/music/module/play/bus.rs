@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::cursor::{FRAME, SampleCursor};
 use super::filter::FilterWeights;
-use super::voice::{Tone, Voice};
+use super::inversions::Inversions;
+use super::voice::{Swap, Tone, Voice};
 use crate::math::Time;
 use crate::music::module::sequencer::Tick;
 use crate::music::module::song::Song;
@@ -51,7 +52,7 @@ impl Bus {
 
     /// Adds a voice, and gives its peak.
     #[inline(always)]
-    pub fn add(&mut self, song: &Song, voice: &mut Voice) -> f32 {
+    pub fn add(&mut self, song: &Song, voice: &mut Voice, inversions: &Inversions) -> f32 {
         let tone = voice.tone;
         if tone.from == [0.0; 2] && tone.to == [0.0; 2] {
             return 0.0;
@@ -63,12 +64,21 @@ impl Bus {
         let speed = tone.hertz * FRAME as f64;
         let step = (speed / f64::from(self.rate)) as u64;
         let mut cursor = voice.cursor;
-        cursor.advance((speed * self.lateness) as u64 + step * self.done);
-        let weights =
-            tone.filter.map(|it| FilterWeights::new(it, song.rules.wide_filter, self.rate));
+        let travelled = (speed * self.lateness) as u64 + step * self.done;
+        cursor.advance(travelled);
+        let weights = tone.filter.map(|it| FilterWeights::new(it, song.rules, self.rate));
+        let swap = voice.coming_swap(song);
         let (sides, mut peak) = (&song.samples[voice.sample].sides, 0.0_f32);
         for (side, (frames, filter)) in sides.iter().zip(&mut voice.filters).enumerate() {
-            let values = self.resampling.read(frames, cursor, step, count);
+            let fours = &mut self.resampling.surroundings[..count];
+            match inversions.of(voice.sample) {
+                Some(heard) => cursor.gather_through(frames, step, fours, heard),
+                None => cursor.gather(frames, step, fours),
+            }
+            if let Some(swap) = &swap {
+                self.resampling.swap(song, swap, travelled, step, count);
+            }
+            let values = self.resampling.interpolate(cursor, step, count);
             if let Some(weights) = &weights {
                 values.iter_mut().for_each(|value| *value = filter.pass(*value, weights));
             }
@@ -92,7 +102,7 @@ impl Bus {
     fn ramp_samples(&self, song: &Song, tone: Tone) -> f32 {
         let seconds = if !tone.is_abrupt && tone.from != [0.0; 2] && tone.to != [0.0; 2] {
             return self.tick_samples;
-        } else if song.rules.equal_power {
+        } else if song.rules.slow_ramps {
             GENTLE_SECONDS
         } else if (0..2).any(|side| tone.to[side] > tone.from[side]) {
             RISE_SECONDS
@@ -110,10 +120,20 @@ struct Resampling {
 }
 
 impl Resampling {
+    /// Replaces whatever lies past a swap with the new sample's loop, or with silence.
+    fn swap(&mut self, song: &Song, swap: &Swap, travelled: u64, step: u64, count: usize) {
+        let before =
+            swap.distance.saturating_sub(travelled).div_ceil(step.max(1)).min(count as u64);
+        let sample = &song.samples[swap.sample];
+        let frames = sample.repeat.and(sample.sides.first()).map_or(&[][..], Vec::as_slice);
+        let mut cursor = SampleCursor::at_start_of(sample.repeat);
+        cursor.advance((travelled + step * before).saturating_sub(swap.distance));
+        cursor.gather(frames, step, &mut self.surroundings[before as usize..count]);
+    }
+
     #[inline(always)]
-    fn read(&mut self, frames: &[i16], start: SampleCursor, step: u64, count: usize) -> &mut [f32] {
+    fn interpolate(&mut self, start: SampleCursor, step: u64, count: usize) -> &mut [f32] {
         let (surroundings, values) = (&mut self.surroundings[..count], &mut self.values[..count]);
-        start.gather(frames, step, surroundings);
         // The low half of a position is the way from one frame to the next, and loops leave it be.
         let mut fraction = start.position as u32;
         for (value, four) in values.iter_mut().zip(surroundings) {

@@ -1,10 +1,8 @@
 //! What a channel remembers from tick to tick, and what it shares with the others.
 
-use std::collections::BTreeSet;
-
 use super::filter::OPEN;
+use super::inversions::{Inversions, Inverter};
 use super::oscillator::{Chance, Oscillator};
-use super::rarity::Rarity;
 use super::voice::Voice;
 use crate::music::module::song::{ChannelSetup, Ending, Pan, Song};
 
@@ -18,9 +16,22 @@ pub struct Channel {
     /// The latest that were named, which may not be the voice's.
     pub instrument: Option<usize>,
     pub note: Option<u8>,
+    /// Whether that instrument has yet to be taken up by a note.
+    pub is_instrument_pending: bool,
+    /// Whether an IT's note has been stopped, so that a lone instrument can't bring it back.
+    pub is_note_stopped: bool,
+    /// One that ProTracker was to delay past the end of the last row.
+    pub missed_note: Option<u8>,
     pub period: f64,
     pub glide_goal: Option<f64>,
+    /// Whether there has been a glide since the note began, and whether one has risen to its goal.
+    pub has_glided: bool,
+    pub has_glided_up: bool,
     pub has_glissando: bool,
+    /// Where Scream Tracker's arpeggio left off, if the last row had one.
+    pub arpeggio_period: Option<f64>,
+    /// Where ProTracker and Scream Tracker begin a note that names no instrument.
+    pub offset: u64,
     pub finetune: i32,
     pub volume: i32,
     pub channel_volume: i32,
@@ -34,12 +45,14 @@ pub struct Channel {
     pub resonance: u8,
     /// They are in the order of `Wobble`.
     pub oscillators: [Oscillator; 3],
+    /// The height at which the panbrello was left, from -1 to 1.
     pub panbrello: f32,
     pub tremor_ticks: u8,
     /// Which half of its cycle a tremor is in, and whether it is silencing the channel.
     pub is_tremor_on: bool,
     pub is_tremor_silent: bool,
     pub stutter_ticks: u8,
+    pub inverter: Inverter,
 }
 
 impl Channel {
@@ -49,6 +62,13 @@ impl Channel {
             voice: None,
             instrument: None,
             note: None,
+            is_instrument_pending: false,
+            is_note_stopped: false,
+            has_glided: false,
+            has_glided_up: false,
+            arpeggio_period: None,
+            offset: 0,
+            missed_note: None,
             period: 0.0,
             glide_goal: None,
             has_glissando: false,
@@ -67,15 +87,12 @@ impl Channel {
             is_tremor_on: false,
             is_tremor_silent: false,
             stutter_ticks: 0,
+            inverter: Inverter::default(),
         }
     }
 
     pub fn is_sounding(&self) -> bool {
         self.voice.as_ref().is_some_and(Voice::is_sounding)
-    }
-
-    pub fn is_heard(&self) -> bool {
-        self.is_sounding() && self.voice.as_ref().is_some_and(|voice| voice.tone.to != [0.0; 2])
     }
 
     pub fn present_pan(&self) -> Pan {
@@ -94,14 +111,13 @@ impl Channel {
 pub struct Globals {
     pub global_volume: i32,
     pub chance: Chance,
+    pub inversions: Inversions,
     /// Notes that sound on after their channel has begun another.
     pub left_behind: Vec<Voice>,
     /// The notes that began on this tick.
     pub struck: Vec<Strike>,
     /// How many voices it had to look through to make way for them.
     pub searched: usize,
-    /// Those that the song has had so far.
-    pub rarities: BTreeSet<Rarity>,
 }
 
 #[derive(Clone, Copy)]

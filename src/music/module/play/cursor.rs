@@ -17,27 +17,34 @@ impl SampleCursor {
         Self { position: frame * FRAME, repeat }
     }
 
+    pub fn at_start_of(repeat: Option<Loop>) -> Self {
+        Self::at(repeat.map_or(0, |repeat| repeat.start), repeat)
+    }
+
     pub fn frame(self) -> u64 {
         self.position / FRAME
     }
 
-    /// Says whether it went round its loop.
-    pub fn advance(&mut self, distance: u64) -> bool {
-        self.position += distance;
-        self.go_round()
+    /// How far it is to the end of its loop, or failing that, of a sample of so many frames.
+    pub fn distance_to_end(self, frames: usize) -> u64 {
+        let position = self.folded(self.frame()) * FRAME + self.position % FRAME;
+        (self.repeat.map_or(frames as u64, |repeat| repeat.end) * FRAME).saturating_sub(position)
     }
 
-    /// Says whether it was past its loop. It then lands a frame into the loop or later, so that
-    /// the frame before it is the one that was really played.
+    pub fn advance(&mut self, distance: u64) {
+        self.position += distance;
+        self.go_round();
+    }
+
+    /// Past its loop, it lands a frame into the loop or later, so that the frame before it is the
+    /// one that was really played.
     #[inline]
-    fn go_round(&mut self) -> bool {
-        let Some(repeat) = self.repeat else { return false };
+    fn go_round(&mut self) {
+        let Some(repeat) = self.repeat else { return };
         let (start, length) = ((repeat.start + 1) * FRAME, unfolded_length(repeat) * FRAME);
-        let goes_round = self.position >= start + length;
-        if goes_round {
+        if self.position >= start + length {
             self.position = start + (self.position - start) % length;
         }
-        goes_round
     }
 
     /// Goes on from the same frame of the sample, under another loop.
@@ -58,16 +65,33 @@ impl SampleCursor {
                 four.copy_from_slice(&straight[first..first + 4]);
             } else {
                 self.go_round();
-                *four = self.surroundings(frames);
+                *four = self.surroundings(frames, |_, value| value);
             }
             self.position += step;
         }
     }
 
+    /// The same, slowly, with each frame's value changed by a function.
+    pub fn gather_through(
+        mut self,
+        frames: &[i16],
+        step: u64,
+        fours: &mut [[i16; 4]],
+        heard: impl Fn(usize, i16) -> i16,
+    ) {
+        for four in fours {
+            *four = self.surroundings(frames, &heard);
+            self.advance(step);
+        }
+    }
+
     /// The four frames around it, of which it lies between the middle two.
     #[inline]
-    fn surroundings(self, frames: &[i16]) -> [i16; 4] {
-        let value = |frame: u64| frames.get(self.folded(frame) as usize).copied().unwrap_or(0);
+    fn surroundings(self, frames: &[i16], heard: impl Fn(usize, i16) -> i16) -> [i16; 4] {
+        let value = |frame: u64| {
+            let frame = self.folded(frame) as usize;
+            frames.get(frame).map_or(0, |&value| heard(frame, value))
+        };
         let at = self.frame();
         [at.saturating_sub(1), at, at + 1, at + 2].map(value)
     }

@@ -3,50 +3,76 @@
 use super::channel::{Channel, Globals};
 use super::modulation::Passing;
 use super::pitch;
-use super::rarity::Rarity;
-use super::voice::Contour;
 use crate::music::module::command::{Command, Direction, RowSlide, Wobble};
 use crate::music::module::sequencer::Tick;
 use crate::music::module::song::*;
 
 impl Channel {
     pub fn play(&mut self, song: &Song, direction: &Direction, tick: Tick, shared: &mut Globals) {
-        let delay =
-            if let [.., Command::Delay { tick }] = direction.commands { tick.into() } else { 0 };
-        if song.rules.protracker && delay > 0 && tick.begins_row() {
-            // It delays only the note.
-            self.take_note(song, &Direction { note: None, ..*direction }, shared);
+        let delay = direction.delay();
+        if tick.begins_row() {
+            self.begin_row(song, direction, tick, shared);
         }
-        // Impulse Tracker plays a delayed note again each time that its row repeats.
-        if tick.index == delay
-            && (!tick.is_repeat || (delay > 0 && song.format == ModuleFormat::It))
-        {
-            if direction.note.is_some() || direction.instrument.is_some() || delay > 0 {
-                self.take_note(song, direction, shared);
-            }
-            direction.commands.iter().for_each(|&command| self.set(song, command, shared));
+        if !tick.is_first {
+            self.invert_loop(song, &mut shared.inversions);
+        } else if direction.instrument.is_some() {
+            self.inverter.frame = 0;
+        }
+        // A delayed note is played again each time that its row repeats.
+        let is_due = tick.index == delay && (!tick.is_repeat || (delay > 0 && !song.rules.modplug));
+        if is_due && (direction.note.is_some() || direction.instrument.is_some() || delay > 0) {
+            self.take_note(song, direction, shared);
         }
         let mut passing = Passing::default();
-        if tick.index >= delay || tick.is_repeat {
-            let is_first = tick.is_first || (delay > 0 && tick.index == delay);
-            for &command in direction.commands.iter().filter(|it| !matches!(it, Command::Nothing)) {
-                self.slide(song, command, is_first, shared);
+        // FastTracker 2's volume column doesn't wait for a delayed note.
+        if tick.elapsed >= delay || (song.is_fasttracker() && tick.elapsed > 0) {
+            let is_first =
+                if song.is_impulse_tracker() { tick.index == delay } else { tick.is_first };
+            // FastTracker 2 has no time for a slide on the tick of a delayed instrument.
+            let is_busy = is_due
+                && delay > 0
+                && song.is_fasttracker()
+                && (direction.instrument.is_some() || direction.glides());
+            let commands = || direction.commands.into_iter().filter(|&it| it != Command::Nothing);
+            for command in commands() {
+                if is_due {
+                    self.set(song, command, direction, shared);
+                }
+                if !is_busy {
+                    self.slide(song, command, is_first, shared);
+                }
                 self.interrupt(song, command, direction, tick, shared);
-                self.modulate(song, command, tick, &mut passing, shared);
             }
-        }
-        // In Impulse Tracker, a glide that is left unfinished stays on its semitone.
-        if self.has_glissando && (direction.glides() || song.format == ModuleFormat::It) {
-            passing.semitones += self.step_to_semitone(song);
-            if song.format == ModuleFormat::It && song.rules.linear_slides && direction.glides() {
-                shared.rarities.insert(Rarity::Glissando);
-            }
+            commands().for_each(|command| self.modulate(song, command, tick, &mut passing, shared));
         }
         self.control_voice(song, &passing);
     }
 
+    fn begin_row(&mut self, song: &Song, direction: &Direction, tick: Tick, shared: &mut Globals) {
+        // Scream Tracker slides on from wherever an arpeggio left off.
+        if let (Some(period), [.., Command::PitchSlide(_)]) =
+            (self.arpeggio_period.take(), direction.commands)
+        {
+            self.period = period;
+        }
+        if song.rules.modplug {
+            self.panbrello = 0.0;
+        }
+        if let Some(note) = self.missed_note.take().filter(|_| !direction.has_note()) {
+            self.period = self.period_of(song, note).unwrap_or(self.period);
+        }
+        // ProTracker delays only the note. One that misses its row still gives the next its pitch.
+        if song.rules.protracker && direction.delay() > 0 {
+            if let (Some(Note::On(note)), true) = (direction.note, direction.delay() >= tick.speed)
+            {
+                self.missed_note = Some(note);
+            }
+            self.take_note(song, &Direction { note: None, ..*direction }, shared);
+        }
+    }
+
     /// The commands that act once, with the row's note.
-    fn set(&mut self, song: &Song, command: Command, shared: &mut Globals) {
+    fn set(&mut self, song: &Song, command: Command, direction: &Direction, shared: &mut Globals) {
         match command {
             Command::GlobalVolume(volume) => shared.global_volume = volume.into(),
             Command::Volume(volume) => self.volume = FULL_VOLUME.min(volume.into()),
@@ -55,19 +81,34 @@ impl Channel {
                 (self.pan, self.note_pan, self.pan_swing, self.panbrello) = (pan, None, 0.0, 0.0);
             }
             Command::EndSurround => self.pan = Pan::At(self.pan.position()),
+            Command::InvertLoop { speed } => {
+                self.inverter.speed = speed;
+                self.invert_loop(song, &mut shared.inversions);
+            }
             Command::Glissando(is_on) => self.has_glissando = is_on,
             Command::VibratoSpeed(speed @ 1..) => {
                 self.oscillators[Wobble::Vibrato as usize].speed = speed
             }
             Command::Wobble { what, speed, depth } => {
-                let it = &mut self.oscillators[what as usize];
-                it.speed = if speed > 0 { speed } else { it.speed };
-                it.depth = if depth > 0 { depth } else { it.depth };
+                self.oscillators[what as usize].set(speed, depth)
+            }
+            Command::FineVibrato { speed, depth } => {
+                self.oscillators[Wobble::Vibrato as usize].set(speed, depth)
+            }
+            Command::Offset { frames } => self.take_offset(song, frames.into(), direction),
+            Command::Finetune(finetune)
+                if direction.has_note() || song.format != ModuleFormat::Xm =>
+            {
+                self.finetune = finetune.into();
+                let note =
+                    self.note.filter(|_| direction.has_note() || song.format == ModuleFormat::S3m);
+                self.period =
+                    note.and_then(|note| self.period_of(song, note)).unwrap_or(self.period);
             }
             Command::Wave(what, number) => {
                 let it = &mut self.oscillators[what as usize];
                 (it.wave, it.runs_on) = (Wave::numbered(number), number & 4 != 0);
-                if what == Wobble::Panbrello {
+                if what == Wobble::Panbrello && !song.rules.modplug {
                     it.phase = 0;
                 }
             }
@@ -87,17 +128,31 @@ impl Channel {
             Command::Volume(_) | Command::ChannelVolume(_) | Command::Pan(_) => {
                 voice.is_jolted = true
             }
-            Command::Ending(ending) => voice.ending = ending,
+            Command::Macro { .. } => voice.is_filter_due = true,
+            Command::Ending(ending) if !song.rules.samples_only => voice.ending = ending,
             Command::Envelope(aspect, is_on) => {
                 voice.shape.envelopes[aspect as usize].is_on = is_on
             }
             Command::EnvelopePosition(tick) => {
                 // FastTracker 2 moves the panning's envelope only if the volume's has a sustain.
                 let has_sustain = song.instruments[voice.instrument].envelopes[0].sustain.is_some();
-                let moved = &mut voice.shape.envelopes[..=usize::from(has_sustain)];
+                let moved =
+                    &mut voice.shape.envelopes[..=usize::from(has_sustain || song.rules.modplug)];
                 moved.iter_mut().for_each(|progress| progress.tick = tick.into());
             }
             _ => {}
+        }
+    }
+
+    fn take_offset(&mut self, song: &Song, frames: u64, direction: &Direction) {
+        // ProTracker adds it to the sample's start, and then by a slip adds it again.
+        let start = if song.rules.protracker { self.offset + frames } else { frames };
+        if song.rules.protracker || song.rules.scream_tracker {
+            self.offset =
+                start + if song.rules.protracker && direction.has_note() { frames } else { 0 };
+        }
+        if direction.has_note() && !(song.format == ModuleFormat::Xm && direction.glides()) {
+            self.start_at(song, start);
         }
     }
 
@@ -108,93 +163,53 @@ impl Channel {
             Command::GlobalVolumeSlide(slide) => {
                 shared.global_volume = slid(shared.global_volume, slide, FULL_GLOBAL_VOLUME);
             }
-            Command::VolumeSlide(slide) => self.volume = slid(self.volume, slide, FULL_VOLUME),
+            Command::VolumeSlide(slide) => {
+                self.volume = slid(self.volume, slide, FULL_VOLUME);
+                if song.format == ModuleFormat::Mod {
+                    self.jolt();
+                }
+            }
             Command::ChannelVolumeSlide(slide) => {
                 self.channel_volume = slid(self.channel_volume, slide, FULL_VOLUME);
             }
-            Command::PanSlide(slide) if step(slide) != 0 => {
+            Command::PanSlide(slide) if step(slide) != 0 && self.present_pan() != Pan::Surround => {
                 self.pan = Pan::At(slid(self.present_pan().position(), slide, RIGHT));
                 self.note_pan = None;
             }
             Command::PitchSlide(slide) => {
-                let period = self.period - f64::from(step(slide));
-                if pitch::overflows(song, period) && self.is_heard() {
-                    shared.rarities.insert(Rarity::SlideOutOfRange);
+                let period = pitch::slid(song, self.period, step(slide).into());
+                // Scream Tracker and Impulse Tracker stop a note that slides off the top.
+                let has_top = matches!(song.format, ModuleFormat::S3m | ModuleFormat::It)
+                    && !song.rules.linear_slides;
+                if has_top && period <= 0.0 {
+                    self.voice.iter_mut().for_each(|voice| voice.end(song, Ending::Cut));
                 }
-                self.period = pitch::limited(song, period);
+                // Scream Tracker's period goes on falling below the lowest that it plays.
+                self.period = if song.format == ModuleFormat::S3m && !song.rules.amiga_limits {
+                    period.clamp(1.0, 32_767.0)
+                } else {
+                    pitch::limited(song, period)
+                };
             }
-            Command::Glide(speed) if !is_first => {
+            Command::Glide(speed) => {
+                self.has_glided = true;
                 let Some(goal) = self.glide_goal else { return };
-                let speed = f64::from(speed);
-                self.period = goal.clamp(self.period - speed, self.period + speed);
+                let (speed, rises) =
+                    (if is_first { 0.0 } else { speed.into() }, self.period > goal);
+                let [highest, lowest] =
+                    [speed, -speed].map(|steps| pitch::slid(song, self.period, steps));
+                // Once FastTracker 2 has risen to a goal, it leaps back up to it.
+                let leaps = rises && self.has_glided_up && !is_first;
+                self.period = if leaps { goal } else { goal.max(highest).min(lowest) };
+                self.has_glided_up |= rises && self.period == goal && song.is_fasttracker();
                 if self.period == goal
                     && matches!(song.format, ModuleFormat::Mod | ModuleFormat::It)
+                    && !song.rules.modplug
                 {
                     self.glide_goal = None;
                 }
             }
             _ => {}
         }
-    }
-
-    /// The commands that stop or restart a note part of the way through a row.
-    fn interrupt(
-        &mut self,
-        song: &Song,
-        command: Command,
-        direction: &Direction,
-        tick: Tick,
-        shared: &mut Globals,
-    ) {
-        let is_struck = tick.begins_row() && matches!(direction.note, Some(Note::On(_)));
-        match command {
-            Command::Cut { tick: when } if tick.index == u32::from(when) => {
-                if matches!(song.format, ModuleFormat::It | ModuleFormat::S3m) {
-                    self.stop(song, Ending::Cut);
-                } else {
-                    self.volume = 0;
-                    self.jolt();
-                }
-            }
-            Command::Release { tick: when } if tick.index == u32::from(when) => {
-                self.stop(song, Ending::Release)
-            }
-            Command::Restart { every } => {
-                let is_due = match (song.format, tick.index) {
-                    (ModuleFormat::Xm, 0) => every == 0,
-                    _ => every > 0 && tick.index.is_multiple_of(every.into()),
-                };
-                if is_due && !is_struck {
-                    self.restart(song, shared);
-                    if let Some(voice) = &mut self.voice {
-                        voice.shape = Contour::new(&song.instruments[voice.instrument]);
-                    }
-                }
-            }
-            Command::Stutter { .. } if is_struck => {
-                self.stutter_ticks = u8::from(song.format == ModuleFormat::Xm)
-            }
-            Command::Stutter { every, change } => {
-                self.stutter_ticks += 1;
-                if self.stutter_ticks >= every {
-                    self.stutter_ticks = 0;
-                    self.volume = stuttered(self.volume, change).clamp(0, FULL_VOLUME);
-                    self.restart(song, shared);
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-fn stuttered(volume: i32, change: u8) -> i32 {
-    match change {
-        0x1..=0x5 => volume - (1 << (change - 0x1)),
-        0x6 => volume * 5 / 8,
-        0x7 => volume / 2,
-        0x9..=0xD => volume + (1 << (change - 0x9)),
-        0xE => volume * 3 / 2,
-        0xF => volume * 2,
-        _ => volume,
     }
 }

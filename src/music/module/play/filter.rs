@@ -1,5 +1,7 @@
 //! Impulse Tracker's resonant low-pass filter.
 
+use crate::music::module::song::Quirks;
+
 /// Cutoff and resonance both run from 0 to this.
 pub const OPEN: u8 = 127;
 
@@ -13,13 +15,15 @@ pub struct FilterSetting {
 pub struct FilterWeights([f32; 3]);
 
 impl FilterWeights {
-    pub fn new(setting: FilterSetting, is_wide: bool, rate: u32) -> Self {
+    pub fn new(setting: FilterSetting, rules: Quirks, rate: u32) -> Self {
         const MOST_DECIBELS: f32 = 24.0;
-        let steps_an_octave = if is_wide { 20.0 } else { 24.0 };
+        let steps_an_octave = if rules.wide_filter { 20.0 } else { 24.0 };
         let hertz = 110.0 * libm::exp2f(0.25 + setting.cutoff / steps_an_octave);
         // It would be unstable much nearer to the rate than this.
         let ratio = rate as f32 / (std::f32::consts::TAU * hertz.min(rate as f32 / 4.0));
         let damping = libm::exp10f(-MOST_DECIBELS / 20.0 * f32::from(setting.resonance) / 128.0);
+        // ModPlug damps it twice as much.
+        let damping = if rules.modplug || rules.wide_filter { 2.0 * damping } else { damping };
         let (drag, mass) = (damping * (ratio + 1.0) - 1.0, ratio * ratio);
         Self([1.0, drag + 2.0 * mass, -mass].map(|weight| weight / (1.0 + drag + mass)))
     }

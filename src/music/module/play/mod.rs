@@ -6,13 +6,14 @@ mod cursor;
 mod effects;
 mod envelope;
 mod filter;
+mod interruptions;
+mod inversions;
 mod modulation;
 mod notes;
 mod oscillator;
 mod performance;
 mod pitch;
 mod playback;
-mod rarity;
 mod voice;
 
 pub use self::performance::Performance;

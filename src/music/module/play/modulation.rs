@@ -10,20 +10,16 @@ use crate::music::module::song::*;
 /// Changes that last for one tick only.
 #[derive(Default)]
 pub struct Passing {
-    pub semitones: f64,
+    /// An arpeggio's step, unless it leaves the pitch alone.
+    semitones: Option<u8>,
+    has_vibrato: bool,
+    is_gliding: bool,
     period: f64,
     volume: f32,
     has_tremor: bool,
 }
 
 impl Channel {
-    /// FastTracker 2 takes the nearest semitone, and the others the one above.
-    pub fn step_to_semitone(&self, song: &Song) -> f64 {
-        let interval = pitch::interval(song, self.period, self.glide_goal.unwrap_or(self.period));
-        let lift = if song.format == ModuleFormat::Xm { 0.499 } else { 0.999 };
-        (interval + lift).floor() - interval
-    }
-
     pub fn modulate(
         &mut self,
         song: &Song,
@@ -34,35 +30,48 @@ impl Channel {
     ) {
         match command {
             Command::Arpeggio(second, third) => {
+                let is_fasttracker = song.rules.backward_arpeggio;
                 // FastTracker 2 counts its ticks down, through a table that has only sixteen.
                 let turn = match tick.speed.saturating_sub(tick.index) {
-                    _ if song.format != ModuleFormat::Xm || tick.index == 0 => tick.index,
+                    _ if song.is_impulse_tracker() => tick.index,
+                    _ if !is_fasttracker || tick.is_first => tick.elapsed,
                     16 => 0,
                     17.. => 2,
                     left => left,
-                };
-                passing.semitones = [0, second, third][turn as usize % 3].into();
+                } % 3;
+                let step = [0, second, third][turn as usize];
+                let is_heard =
+                    step > 0 || song.rules.scream_tracker || (is_fasttracker && turn > 0);
+                passing.semitones = is_heard.then_some(step);
             }
-            Command::Tremor { on, off } => {
-                passing.has_tremor = true;
-                if song.format == ModuleFormat::S3m {
-                    let phase = if self.tremor_ticks < on + off { self.tremor_ticks } else { 0 };
-                    (self.tremor_ticks, self.is_tremor_on) = (phase + 1, phase < on);
-                } else if song.format != ModuleFormat::Xm || !tick.is_first {
-                    if self.tremor_ticks == 0 {
-                        self.is_tremor_on = !self.is_tremor_on;
-                        self.tremor_ticks = if self.is_tremor_on { on } else { off };
-                    }
-                    self.tremor_ticks -= 1;
-                } else {
-                    return;
-                }
-                self.is_tremor_silent = !self.is_tremor_on;
-                self.jolt();
-            }
+            Command::Glide(_) => passing.is_gliding = !tick.is_first,
+            Command::Tremor { on, off } => self.tremor(song, on, off, tick, passing),
             Command::Wobble { what, .. } => self.wobble(song, what, tick, passing, shared),
+            Command::FineVibrato { .. } => {
+                self.wobble(song, Wobble::Vibrato, tick, passing, shared);
+                passing.period /= 4.0;
+            }
             _ => {}
         }
+    }
+
+    fn tremor(&mut self, song: &Song, on: u8, off: u8, tick: Tick, passing: &mut Passing) {
+        passing.has_tremor = true;
+        if !self.is_sounding() || (song.format == ModuleFormat::Xm && tick.is_first) {
+            return;
+        }
+        if song.format == ModuleFormat::S3m || song.rules.modplug {
+            let phase = if self.tremor_ticks < on + off { self.tremor_ticks } else { 0 };
+            (self.tremor_ticks, self.is_tremor_on) = (phase + 1, phase < on);
+        } else {
+            if self.tremor_ticks == 0 {
+                self.is_tremor_on = !self.is_tremor_on;
+                self.tremor_ticks = if self.is_tremor_on { on } else { off };
+            }
+            self.tremor_ticks -= 1;
+        }
+        self.is_tremor_silent = !self.is_tremor_on;
+        self.jolt();
     }
 
     fn wobble(
@@ -73,20 +82,31 @@ impl Channel {
         passing: &mut Passing,
         shared: &mut Globals,
     ) {
-        let vibrato_phase = self.oscillators[Wobble::Vibrato as usize].phase;
-        let (it, is_it) = (&mut self.oscillators[what as usize], song.format == ModuleFormat::It);
-        if tick.is_first && song.rules.protracker {
+        let (vibrato_phase, is_sounding) =
+            (self.oscillators[Wobble::Vibrato as usize].phase, self.is_sounding());
+        let it = &mut self.oscillators[what as usize];
+        if (tick.is_first && song.rules.protracker) || (what != Wobble::Vibrato && !is_sounding) {
             return;
         }
-        let turns = !tick.is_first || (is_it && !song.rules.old_effects);
+        let has_new_effects = song.format == ModuleFormat::It && !song.rules.old_effects;
+        let is_it = song.is_impulse_tracker();
+        let turns = !tick.is_first || has_new_effects;
         let turns_before = is_it && what == Wobble::Vibrato;
         if turns && turns_before {
             it.turn(4);
         }
-        let swing = it.swing(is_it, &mut shared.chance);
+        // With a vibrato in both columns, only Impulse Tracker's goes twice as far.
+        if what == Wobble::Vibrato
+            && std::mem::replace(&mut passing.has_vibrato, true)
+            && song.format == ModuleFormat::Xm
+        {
+            passing.period = 0.0;
+        }
+        let height = it.height(is_it, &mut shared.chance);
+        let swing = height * f32::from(it.depth);
         match (what, song.format) {
-            (Wobble::Vibrato, ModuleFormat::It) if !song.rules.old_effects => {
-                passing.period -= f64::from(swing)
+            (Wobble::Vibrato, _) if has_new_effects => {
+                passing.period += f64::from(if is_it { -swing } else { swing })
             }
             (Wobble::Vibrato, ModuleFormat::Mod | ModuleFormat::Xm)
                 if it.wave == Wave::RampDown =>
@@ -96,7 +116,7 @@ impl Channel {
             (Wobble::Vibrato, _) => passing.period += f64::from(2.0 * swing),
             // By a slip in ProTracker, it is the vibrato's phase that says which way this slopes.
             (Wobble::Tremolo, ModuleFormat::Mod | ModuleFormat::Xm)
-                if it.wave == Wave::RampDown =>
+                if it.wave == Wave::RampDown && !song.rules.modplug =>
             {
                 let rise = f32::from(it.phase % 128) / 128.0;
                 let height = if vibrato_phase < 128 { rise } else { 1.0 - rise };
@@ -106,7 +126,8 @@ impl Channel {
             (Wobble::Tremolo, ModuleFormat::Mod | ModuleFormat::Xm) => passing.volume = swing,
             (Wobble::Tremolo, _) => passing.volume = swing / 2.0,
             (Wobble::Panbrello, _) => {
-                self.panbrello = 2.0 * swing;
+                // ModPlug's wave is twice as high.
+                self.panbrello = if is_it { height } else { 2.0 * height };
                 return it.turn(1);
             }
         }
@@ -115,28 +136,55 @@ impl Channel {
         }
     }
 
+    /// The period after glissando and arpeggio, which go by whole notes.
+    fn stepped_period(&mut self, song: &Song, passing: &Passing) -> f64 {
+        let Some(voice) = &self.voice else { return self.period };
+        let sample = &song.samples[voice.sample];
+        let period_of = |note| pitch::period(song, sample, note, self.finetune);
+        let note_at = |period| pitch::note_at(song, sample, self.finetune, period);
+        let is_stepping = self.has_glissando
+            && if song.rules.protracker { passing.is_gliding } else { self.has_glided };
+        let period = if is_stepping { period_of(note_at(self.period)) } else { self.period };
+        let Some(step) = passing.semitones else { return period };
+        let stepped = match (song.format, song.rules.modplug) {
+            (ModuleFormat::It, false) => pitch::transposed(song, period, step.into()),
+            (format, _) if format == ModuleFormat::Mod || song.rules.backward_arpeggio => {
+                match note_at(period) + step {
+                    // ProTracker runs off the end of its table, into the next finetune's.
+                    note if song.rules.protracker && note > MIDDLE_C + 24 => period_of(note - 37),
+                    note => period_of(note),
+                }
+            }
+            _ => self.note.and_then(|note| self.period_of(song, note + step)).unwrap_or(period),
+        };
+        self.arpeggio_period = song.rules.scream_tracker.then_some(stepped);
+        stepped
+    }
+
     /// Tells the voice how to sound on this tick.
     pub fn control_voice(&mut self, song: &Song, passing: &Passing) {
-        let pan = self.present_pan();
+        let (pan, period) = (self.present_pan(), self.stepped_period(song, passing));
+        let panbrello =
+            2.0 * self.panbrello * f32::from(self.oscillators[Wobble::Panbrello as usize].depth);
         let Some(voice) = self.voice.as_mut().filter(|voice| !voice.is_over) else { return };
         // FastTracker 2 stays silent after a tremor, until an instrument is named.
-        if !passing.has_tremor && song.format != ModuleFormat::Xm {
+        if !passing.has_tremor && !song.is_fasttracker() {
             self.is_tremor_silent = false;
         }
-        let is_silent =
-            self.is_tremor_silent || self.volume == 0 || song.channels[self.index].is_muted;
+        // Only Impulse Tracker's tremolo can lift a note out of silence.
+        let stays_down = self.volume == 0 && !song.is_impulse_tracker();
+        let is_silent = self.is_tremor_silent || stays_down || song.channels[self.index].is_muted;
         let full = FULL_VOLUME as f32;
         let volume =
             if is_silent { 0.0 } else { (self.volume as f32 + passing.volume).clamp(0.0, full) };
         let own_level = (1.0 - song.samples[voice.sample].damping)
             * (1.0 - song.instruments[voice.instrument].damping)
             * (1.0 + self.volume_swing);
-        let period = pitch::transposed(song, self.period, passing.semitones);
         voice.controls = Controls {
-            period: pitch::limited(song, period) + passing.period,
+            period: pitch::slid(song, pitch::limited(song, period), -passing.period),
             level: volume / full * self.channel_volume as f32 / full * own_level.min(1.0),
             pan: match pan {
-                Pan::At(_) => Pan::At(pan.position() + (self.pan_swing + self.panbrello) as i32),
+                Pan::At(_) => Pan::At(pan.position() + (self.pan_swing + panbrello) as i32),
                 Pan::Surround => pan,
             },
             cutoff: self.cutoff,

@@ -43,15 +43,20 @@ pub struct Oscillator {
 }
 
 impl Oscillator {
-    /// Up to its depth either way. Impulse Tracker's square never goes below the middle, and the
-    /// other trackers' ramp starts there.
-    pub fn swing(&self, is_it: bool, chance: &mut Chance) -> f32 {
-        let height = match self.wave {
+    /// A speed or depth of 0 stays as it was.
+    pub fn set(&mut self, speed: u8, depth: u8) {
+        self.speed = if speed > 0 { speed } else { self.speed };
+        self.depth = if depth > 0 { depth } else { self.depth };
+    }
+
+    /// From -1 to 1. Impulse Tracker's square never goes below the middle, and the other trackers'
+    /// ramp starts there.
+    pub fn height(&self, is_it: bool, chance: &mut Chance) -> f32 {
+        match self.wave {
             Wave::Square if is_it => height(self.wave, self.phase, chance).max(0.0),
             Wave::RampDown if !is_it => height(self.wave, self.phase.wrapping_add(128), chance),
             wave => height(wave, self.phase, chance),
-        };
-        height * f32::from(self.depth)
+        }
     }
 
     pub fn turn(&mut self, phases_a_step: u8) {

@@ -2,11 +2,11 @@
 //! is quick to run ahead, the same at any sample rate, and can be copied to come back to.
 
 use super::channel::{Channel, Globals, Strike};
+use super::inversions::Inversions;
 use super::oscillator::Chance;
-use super::rarity::Rarity;
 use super::voice::Voice;
 use crate::music::module::sequencer::{Sequencer, Tick};
-use crate::music::module::song::{FULL_GLOBAL_VOLUME, Song};
+use crate::music::module::song::{FULL_GLOBAL_VOLUME, ModuleFormat, Song};
 
 #[derive(Clone)]
 pub struct Performance {
@@ -27,10 +27,10 @@ impl Performance {
             shared: Globals {
                 global_volume: song.global_volume,
                 chance: Chance::default(),
+                inversions: Inversions::default(),
                 left_behind: Vec::new(),
                 struck: Vec::new(),
                 searched: 0,
-                rarities: Default::default(),
             },
         }
     }
@@ -58,21 +58,24 @@ impl Performance {
             voice.is_jolted |= shared.global_volume != last_global_volume;
             voice.prepare(song, global_level, &mut shared.chance);
         }
+        // FastTracker 2's envelopes run on after the sample's end, and a lone note takes them up.
+        if song.format == ModuleFormat::Xm {
+            let voices = self.channels.iter_mut().filter_map(|channel| channel.voice.as_mut());
+            for voice in voices.filter(|voice| voice.is_over) {
+                voice.shape.advance_envelopes(song, &song.instruments[voice.instrument]);
+            }
+        }
         true
     }
 
-    pub fn voices(&mut self) -> impl Iterator<Item = &mut Voice> {
-        sounding(&mut self.channels, &mut self.shared.left_behind)
+    /// The sounding voices, and what has been done to their samples.
+    pub fn voices(&mut self) -> (impl Iterator<Item = &mut Voice>, &Inversions) {
+        (sounding(&mut self.channels, &mut self.shared.left_behind), &self.shared.inversions)
     }
 
     /// The notes that began on this tick.
     pub fn struck(&self) -> &[Strike] {
         &self.shared.struck
-    }
-
-    /// What the user should be told of the song so far.
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.shared.rarities.iter().map(Rarity::to_string)
     }
 
     /// A measure of what this tick cost: how many channels and other voices it had to move.

@@ -32,7 +32,8 @@ impl Playback {
         let goal = span.start.min(span.end);
         // The filters must hear all that they will remember at the goal.
         let run_up = FILTER_MEMORY * goal.div_rem(FILTER_MEMORY).0.saturating_sub(1);
-        let start = if song.format == ModuleFormat::It { run_up } else { goal };
+        let has_filter = song.format == ModuleFormat::It || !song.macros.is_empty();
+        let start = if has_filter { run_up } else { goal };
         let earlier = bookmarks.partition_point(|bookmark| bookmark.tick.start <= start);
         let mut playback = Self {
             song: song.clone(),
@@ -58,7 +59,7 @@ impl Playback {
                 continue;
             }
             if self.position.is_multiple_of(handovers) {
-                let filters = self.performance.voices().flat_map(|voice| &mut voice.filters);
+                let filters = self.performance.voices().0.flat_map(|voice| &mut voice.filters);
                 filters.for_each(LowPass::hand_over);
             }
             let room = (tick_end - self.position).min(handovers - self.position % handovers);
@@ -78,8 +79,9 @@ impl Playback {
     fn mix(&mut self, samples: &mut [Sample]) {
         let span = self.position..self.position + samples.len() as u64;
         let mut bus = Bus::new(self.performance.tick, span, self.rate);
-        for voice in self.performance.voices() {
-            let peak = dispatch!(Level::new(), _ => bus.add(&self.song, voice)) as u16;
+        let (voices, inversions) = self.performance.voices();
+        for voice in voices {
+            let peak = dispatch!(Level::new(), _ => bus.add(&self.song, voice, inversions)) as u16;
             self.peaks[voice.channel] = self.peaks[voice.channel].max(peak);
         }
         bus.write(samples, self.song.gain);

@@ -1,7 +1,7 @@
 //! One sounding note: its sample, its envelopes and its fading.
 
 use super::cursor::{FRAME, SampleCursor};
-use super::envelope::EnvelopePlace;
+use super::envelope::Contour;
 use super::filter::{self, LowPass, OPEN};
 use super::oscillator::{Chance, height};
 use super::pitch;
@@ -34,34 +34,10 @@ pub struct Tone {
     pub filter: Option<filter::FilterSetting>,
 }
 
-/// How far a note has got along all that its instrument does to it.
-#[derive(Clone, Copy, Default)]
-pub struct Contour {
-    pub envelopes: [EnvelopePlace; 3],
-    pub is_released: bool,
-    is_fading: bool,
-    /// How much of its volume it has lost, from 0 to 1.
-    faded: f32,
-    vibrato_phase: u8,
-    vibrato_share: f32,
-}
-
-impl Contour {
-    pub fn new(instrument: &Instrument) -> Self {
-        let envelopes = instrument
-            .envelopes
-            .each_ref()
-            .map(|it| EnvelopePlace { is_on: it.is_on, ..EnvelopePlace::default() });
-        Self { envelopes, ..Self::default() }
-    }
-
-    /// Takes another's place in everything, but keeps its own envelopes on or off.
-    pub fn go_on_from(&mut self, mut other: Self) {
-        for (theirs, ours) in other.envelopes.iter_mut().zip(self.envelopes) {
-            theirs.is_on = ours.is_on;
-        }
-        *self = other;
-    }
+/// A sample whose loop takes over, this far from where the tick began.
+pub struct Swap {
+    pub sample: usize,
+    pub distance: u64,
 }
 
 #[derive(Clone)]
@@ -69,7 +45,8 @@ pub struct Voice {
     pub channel: usize,
     pub instrument: usize,
     pub sample: usize,
-    pub note: u8,
+    /// A duplicate check passes over a note that has been stopped, which has none.
+    pub note: Option<u8>,
     /// What becomes of it when its channel's next note begins.
     pub ending: Ending,
     pub controls: Controls,
@@ -82,6 +59,8 @@ pub struct Voice {
     pub is_over: bool,
     /// Whether the next change of volume should be sudden.
     pub is_jolted: bool,
+    /// Whether the filter is to take up the channel's settings, as it does for a note or a macro.
+    pub is_filter_due: bool,
     pub tone: Tone,
     /// Each side of the sample has its own.
     pub filters: [LowPass; 2],
@@ -94,7 +73,7 @@ impl Voice {
             channel,
             instrument,
             sample: key.sample,
-            note: key.note,
+            note: Some(key.note),
             ending: song.instruments[instrument].ending,
             controls: Controls {
                 period: 0.0,
@@ -103,12 +82,13 @@ impl Voice {
                 cutoff: OPEN,
                 resonance: 0,
             },
-            shape: Contour::new(&song.instruments[instrument]),
+            shape: Contour::default(),
             cursor: SampleCursor::at(0, sample.sustain.or(sample.repeat)),
             next_sample: None,
             is_cut: false,
             is_over: sample.frames() == 0,
             is_jolted: true,
+            is_filter_due: song.format == ModuleFormat::It,
             tone: Tone::default(),
             filters: Default::default(),
         }
@@ -116,6 +96,13 @@ impl Voice {
 
     pub fn is_sounding(&self) -> bool {
         !self.is_over && !self.is_cut
+    }
+
+    /// If it has stopped, starts it again from the top.
+    pub fn revive(&mut self) {
+        if !self.is_sounding() {
+            (self.is_cut, self.is_over, self.cursor.position) = (false, false, 0);
+        }
     }
 
     pub fn end(&mut self, song: &Song, ending: Ending) {
@@ -127,8 +114,9 @@ impl Voice {
             Ending::Release => {
                 self.shape.is_released = true;
                 // Impulse Tracker waits for the end of an envelope that has one.
-                let will_end = self.has_volume_envelope() && envelope.repeat.is_none();
-                self.shape.is_fading |= song.format != ModuleFormat::It || !will_end;
+                let loops = envelope.repeat.is_some();
+                self.shape.is_fading |= !self.has_volume_envelope()
+                    || (!self.is_over && (song.format != ModuleFormat::It || loops));
                 self.cursor.change_loop(song.samples[self.sample].repeat);
             }
         }
@@ -142,38 +130,37 @@ impl Voice {
     pub fn prepare(&mut self, song: &Song, global_level: f32, chance: &mut Chance) {
         let (instrument, sample) = (&song.instruments[self.instrument], &song.samples[self.sample]);
         let (shape, controls) = (&mut self.shape, self.controls);
-        let [volume, pan, pitch] = [Aspect::Volume, Aspect::Pan, Aspect::Pitch].map(|aspect| {
-            let envelope = &instrument.envelopes[aspect as usize];
-            shape.envelopes[aspect as usize].advance(
-                envelope,
-                aspect,
-                song.format,
-                !shape.is_released,
-            )
-        });
-        if song.format == ModuleFormat::It && shape.envelopes[0].has_ended(&instrument.envelopes[0])
-        {
+        let [volume, pan, pitch] = shape.advance_envelopes(song, instrument);
+        if song.format == ModuleFormat::It && shape.envelopes[0].has_ended {
             shape.is_fading = true;
-            self.is_cut |= volume == Some(0.0);
+            shape.faded = if volume == Some(0.0) { 1.0 } else { shape.faded };
         }
         if shape.is_fading {
             shape.faded = (shape.faded + instrument.fade).min(1.0);
-            self.is_cut |= shape.faded == 1.0 && song.format == ModuleFormat::It;
+            // In FastTracker 2 a note that was silent already plays on, and can be brought back.
+            self.is_cut |=
+                shape.faded == 1.0 && (!song.is_fasttracker() || self.tone.to != [0.0; 2]);
         }
         let level = controls.level
             * global_level
-            * (1.0 - shape.faded)
+            * if shape.is_fading { 1.0 - shape.faded } else { 1.0 }
             * volume.map_or(1.0, |volume| (volume / FULL_VOLUME as f32).clamp(0.0, 1.0));
 
-        let (sweep, bend) = if instrument.sweeps_filter { (pitch, None) } else { (None, pitch) };
-        let period = pitch::transposed(song, controls.period, f64::from(bend.unwrap_or(0.0)) / 2.0);
+        let (sweep, bend) = if shape.sweeps_filter { (pitch, None) } else { (None, pitch) };
+        let period = pitch::transposed(
+            song,
+            controls.period,
+            f64::from((8.0 * bend.unwrap_or(0.0)).round()) / 16.0,
+        );
+        let period = if song.rules.exact_pitch || bend.is_none() { period } else { period.floor() };
         let period = self.with_vibrato(song, period, chance);
         let openness = sweep.map_or(1.0, |sweep| (sweep / 64.0 + 0.5).clamp(0.0, 1.0));
         let cutoff = f32::from(controls.cutoff) * openness;
         // A filter that is opened fully stays as it was until the next note.
-        let is_filtered = cutoff < f32::from(OPEN) || controls.resonance > 0;
-        let setting =
-            is_filtered.then_some(filter::FilterSetting { cutoff, resonance: controls.resonance });
+        let is_filtered = cutoff < f32::from(OPEN) || controls.resonance > 0 || song.rules.modplug;
+        let is_due = std::mem::take(&mut self.is_filter_due) || sweep.is_some();
+        let setting = filter::FilterSetting { cutoff, resonance: controls.resonance };
+        let setting = (is_filtered && is_due).then_some(setting);
         let hertz = pitch::hertz(song, sample, period);
         let level = if self.is_cut || hertz > MOST_HERTZ { 0.0 } else { level };
         self.tone = Tone {
@@ -187,41 +174,55 @@ impl Voice {
 
     /// Moves on to the end of a tick.
     pub fn pass(&mut self, song: &Song, length: Time) {
-        let went_round = !self.is_over && self.cursor.advance(self.distance(length.seconds()));
+        self.is_over |= self.is_cut;
+        if self.is_over {
+            return;
+        }
+        let mut distance = (self.tone.hertz * length.seconds() * FRAME as f64) as u64;
+        if let Some(swap) = self.coming_swap(song).filter(|swap| swap.distance <= distance) {
+            distance -= swap.distance;
+            self.enter_loop_of(song, swap.sample);
+        }
+        self.cursor.advance(distance);
         let frames = song.samples[self.sample].frames() as u64;
-        self.is_over |=
-            self.is_cut || (self.cursor.repeat.is_none() && self.cursor.frame() >= frames);
-        if let Some(next) = self.next_sample.take_if(|_| went_round || self.is_over) {
-            self.enter_loop_of(song, next);
+        if self.cursor.repeat.is_none() && self.cursor.frame() >= frames {
+            (self.is_over, self.cursor.position) = (true, 0);
         }
     }
 
-    /// ProTracker changes samples only when the present loop, or sample, runs out. We do it between
-    /// ticks, so a loop that is nearly there doesn't wait.
+    /// ProTracker changes samples only when the present loop, or sample, runs out.
     pub fn queue(&mut self, song: &Song, sample: usize) {
-        const HALF_A_TICK: f64 = 0.01;
-        let mut ahead = self.cursor;
         self.next_sample = Some(sample).filter(|&sample| sample != self.sample);
-        let is_due = self.is_over || ahead.advance(self.distance(HALF_A_TICK));
-        if let Some(next) = self.next_sample.take_if(|_| is_due) {
-            self.enter_loop_of(song, next);
+        if song.samples[self.sample].frames() == 0 {
+            self.enter_loop_of(song, sample);
         }
+    }
+
+    pub fn coming_swap(&self, song: &Song) -> Option<Swap> {
+        let sample = self.next_sample?;
+        Some(Swap {
+            sample,
+            distance: self.cursor.distance_to_end(song.samples[self.sample].frames()),
+        })
+    }
+
+    pub fn change_instrument(&mut self, song: &Song, instrument: usize) {
+        (self.instrument, self.ending) = (instrument, song.instruments[instrument].ending);
     }
 
     /// Goes on from the same place in another sample.
     pub fn swap(&mut self, song: &Song, sample: usize) {
         self.sample = sample;
-        self.cursor.repeat = song.samples[sample].repeat;
+        let sample = &song.samples[sample];
+        self.cursor.change_loop(sample.sustain.or(sample.repeat));
+        self.is_over |= sample.frames() == 0;
     }
 
     fn enter_loop_of(&mut self, song: &Song, sample: usize) {
         let repeat = song.samples[sample].repeat;
-        (self.sample, self.is_over) = (sample, repeat.is_none());
-        self.cursor = SampleCursor::at(repeat.map_or(0, |repeat| repeat.start), repeat);
-    }
-
-    fn distance(&self, seconds: f64) -> u64 {
-        (self.tone.hertz * seconds * FRAME as f64) as u64
+        (self.instrument, self.sample) = (sample, sample);
+        (self.next_sample, self.is_over) = (None, repeat.is_none());
+        self.cursor = SampleCursor::at_start_of(repeat);
     }
 
     /// The sample's own vibrato, which grows from nothing.
@@ -232,27 +233,43 @@ impl Voice {
         }
         let phase = shape.vibrato_phase;
         shape.vibrato_phase = phase.wrapping_add(vibrato.speed);
-        shape.vibrato_share = (shape.vibrato_share + vibrato.growth).min(1.0);
+        let growth = match song.format {
+            ModuleFormat::It if song.rules.modplug => 2.0 * vibrato.growth,
+            ModuleFormat::Xm if shape.is_released && vibrato.growth < 1.0 => 0.0,
+            _ => vibrato.growth,
+        };
+        shape.vibrato_share = (shape.vibrato_share + growth).min(1.0);
         let depth = vibrato.depth * shape.vibrato_share;
-        if song.format == ModuleFormat::It {
+        if song.is_impulse_tracker() {
             let height = height(vibrato.wave, phase, chance);
             let height = if vibrato.wave == Wave::Square { height.max(0.0) } else { height };
-            return pitch::transposed(song, period, f64::from(height * depth) / 64.0);
+            return pitch::transposed(
+                song,
+                period,
+                f64::from(height * depth.floor()).trunc() / 64.0,
+            );
         }
         let is_ramp = matches!(vibrato.wave, Wave::RampDown | Wave::RampUp);
         let phase = shape.vibrato_phase.wrapping_add(if is_ramp { 128 } else { 0 });
-        period - f64::from(height(vibrato.wave, phase, chance) * depth)
+        let swing = f64::from(height(vibrato.wave, phase, chance) * depth);
+        if song.format == ModuleFormat::It {
+            pitch::transposed(song, period, -swing / 64.0)
+        } else {
+            period - swing.trunc()
+        }
     }
 }
 
 /// The gains of left and right. An envelope moves a voice no further than the nearer side.
 fn sides(song: &Song, pan: Pan, envelope: Option<f32>) -> [f32; 2] {
+    let envelope = envelope.filter(|_| pan != Pan::Surround || song.rules.modplug);
     let position = pan.position() as f32 / RIGHT as f32;
     let right = position + envelope.unwrap_or(0.0) / 32.0 * position.min(1.0 - position);
     let sides = [1.0 - right, right].map(|side| side.clamp(0.0, 1.0));
-    match pan {
-        Pan::Surround => [0.5, -0.5],
-        _ if song.rules.equal_power => sides.map(f32::sqrt),
-        _ => sides,
-    }
+    let [left, right] = match song.mix_levels {
+        MixLevels::Linear | MixLevels::ModPlug => sides,
+        MixLevels::EqualPower => sides.map(f32::sqrt),
+        MixLevels::Balance => sides.map(|side| (2.0 * side).min(1.0)),
+    };
+    [left, if pan == Pan::Surround { -right } else { right }]
 }

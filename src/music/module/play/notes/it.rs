@@ -1,0 +1,288 @@
+//! Notes in IT, with their new note actions, duplicate checks and envelopes that carry.
+
+use crate::music::module::command::Direction;
+use crate::music::module::play::channel::{Channel, Globals};
+use crate::music::module::play::filter::OPEN;
+use crate::music::module::play::voice::Voice;
+use crate::music::module::song::*;
+
+impl Channel {
+    pub(super) fn take_it_note(
+        &mut self,
+        song: &Song,
+        direction: &Direction,
+        shared: &mut Globals,
+    ) {
+        // An instrument with no new note rewinds the envelopes, under either of two flags.
+        let rewinds =
+            if direction.glides() { song.rules.glide_keeps_sample } else { song.rules.old_effects };
+        let is_named = direction.instrument.is_some();
+        let voice = self.voice.as_mut().filter(|_| is_named && !direction.has_note());
+        if let Some(voice) = voice.filter(|_| rewinds && !song.rules.modplug) {
+            voice.shape.rewind_envelopes();
+            (voice.shape.faded, voice.is_jolted) = (0.0, true);
+        }
+        match direction.note {
+            Some(Note::On(note)) => self.play_it_note(song, note, direction, shared),
+            Some(Note::Stop(ending)) if song.rules.modplug => {
+                self.voice.iter_mut().for_each(|voice| voice.end(song, ending));
+                if ending == Ending::Cut && !song.rules.samples_only {
+                    self.volume = 0;
+                }
+            }
+            Some(Note::Stop(ending)) => self.stop_it_note(song, ending, direction),
+            None if is_named => self.take_lone_instrument(song, direction, shared),
+            None => {}
+        }
+    }
+
+    fn stop_it_note(&mut self, song: &Song, ending: Ending, direction: &Direction) {
+        let key = direction.instrument.and(self.note).and_then(|note| self.key(song, note));
+        self.take_volume(key.map(|key| &song.samples[key.sample]));
+        let was_stopped = std::mem::replace(&mut self.is_note_stopped, true);
+        let Some(voice) = &mut self.voice else { return };
+        // With the old effects, a named instrument takes the note over, and undoes its release.
+        let named = direction.instrument.filter(|_| song.rules.old_effects);
+        let heir = named.zip(key).filter(|_| !was_stopped);
+        if let Some((number, key)) = heir {
+            if !direction.glides() || key.sample != voice.sample {
+                voice.shape.switch_envelopes(&song.instruments[number]);
+            }
+            voice.change_instrument(song, number);
+            if ending != Ending::Release {
+                voice.swap(song, key.sample);
+            }
+        }
+        voice.end(song, ending);
+        voice.note = None;
+        if named.is_some() && ending == Ending::Release && !direction.glides() {
+            voice.shape.hold();
+        }
+        if let Some((number, _)) = heir {
+            self.take_filter(&song.instruments[number]);
+        }
+    }
+
+    /// It strikes the last note again, unless that is sounding with this instrument already.
+    fn take_lone_instrument(&mut self, song: &Song, direction: &Direction, shared: &mut Globals) {
+        let is_same = self.voice.as_ref().map(|voice| voice.instrument) == self.instrument;
+        let named = self.sample_for(song, self.note.unwrap_or(MIDDLE_C));
+        self.take_volume(if song.rules.samples_only { named } else { self.playing_sample(song) });
+        let Some(note) = self.note.filter(|_| !self.is_note_stopped) else { return };
+        if !song.rules.modplug && !(is_same && self.is_sounding()) {
+            return self.play_it_note(song, note, direction, shared);
+        }
+        self.take_volume(named);
+        let (Some(key), Some(instrument)) = (self.key(song, note), self.instrument) else { return };
+        self.take_modplug_pan(song, instrument, key);
+        let Some(voice) = self.voice.as_mut() else { return };
+        voice.revive();
+        self.is_instrument_pending = false;
+        if direction.glides() && voice.sample == key.sample {
+            if song.rules.modplug && !voice.has_volume_envelope() {
+                voice.shape.rewind_envelopes();
+            }
+            return;
+        }
+        // ModPlug changes the instrument under the note.
+        if song.rules.modplug {
+            if voice.instrument != instrument || voice.shape.is_released || voice.shape.is_fading {
+                voice.shape.rewind_envelopes();
+            }
+            voice.shape.rewind_uncarried(&song.instruments[instrument]);
+            voice.change_instrument(song, instrument);
+        }
+        voice.swap(song, key.sample);
+        voice.shape.switch_envelopes(&song.instruments[instrument]);
+        voice.shape.rewind_vibrato();
+        (voice.shape.is_released, voice.shape.is_fading) = (false, false);
+        self.glide_goal = None;
+        self.take_filter(&song.instruments[instrument]);
+    }
+
+    fn play_it_note(&mut self, song: &Song, note: u8, direction: &Direction, shared: &mut Globals) {
+        (self.note, self.is_note_stopped) = (Some(note), false);
+        let (Some(key), Some(instrument)) = (self.key(song, note), self.instrument) else {
+            // Impulse Tracker ignores a note that its instrument has no sample for.
+            if song.rules.samples_only || song.rules.modplug {
+                self.strike(song, note, shared);
+            }
+            return;
+        };
+        let (is_new, is_first) =
+            (self.is_instrument_pending, self.voice.is_none() && !song.rules.modplug);
+        if direction.glides()
+            && self.is_sounding()
+            && self.glide_to_it_note(song, instrument, key, direction, shared)
+        {
+            self.aim_at(song, note);
+        } else {
+            self.strike_it_note(song, instrument, key, note, shared);
+        }
+        if direction.instrument.is_some() || is_first {
+            self.take_volume(self.playing_sample(song));
+        }
+        if is_new {
+            self.take_modplug_pan(song, instrument, key);
+        }
+        self.note_pan = None;
+        self.take_it_pan(song, note);
+    }
+
+    /// In ModPlug the instrument's panning becomes the channel's.
+    fn take_modplug_pan(&mut self, song: &Song, instrument: usize, key: KeyMapping) {
+        let pan = song.samples[key.sample].pan.or(song.instruments[instrument].pan);
+        if let Some(pan) = pan.filter(|_| song.rules.modplug) {
+            self.pan = Pan::At(pan);
+        }
+    }
+
+    /// The sample's or instrument's panning, and pitch-pan separation, last for one note.
+    pub(super) fn take_it_pan(&mut self, song: &Song, note: u8) {
+        let Some(voice) = &self.voice else { return };
+        let instrument = &song.instruments[voice.instrument];
+        let pan = song.samples[voice.sample].pan.or(instrument.pan).map(Pan::At);
+        (self.note_pan, self.panbrello) =
+            (pan.filter(|_| !song.rules.modplug).or(self.note_pan), 0.0);
+        let spread =
+            (i32::from(note) - i32::from(instrument.pan_centre)) * instrument.pan_spread / 2;
+        if spread != 0 && self.present_pan() != Pan::Surround {
+            self.note_pan = Some(Pan::At(self.present_pan().position() + spread));
+        }
+    }
+
+    /// Says whether the glide goes ahead. In ModPlug, another sample makes it a new note.
+    fn glide_to_it_note(
+        &mut self,
+        song: &Song,
+        number: usize,
+        key: KeyMapping,
+        direction: &Direction,
+        shared: &mut Globals,
+    ) -> bool {
+        let (rules, instrument) = (song.rules, &song.instruments[number]);
+        let Some(voice) = &mut self.voice else { return false };
+        voice.note = Some(key.note);
+        if !self.is_instrument_pending {
+            voice.shape.is_released &= !rules.modplug;
+            return true;
+        } else if rules.modplug && key.sample != voice.sample {
+            voice.ending = Ending::Cut;
+            return false;
+        }
+        self.is_instrument_pending = false;
+        let is_other = voice.instrument != number;
+        if is_other {
+            voice.change_instrument(song, number);
+        }
+        if rules.modplug {
+            if !instrument.envelopes[0].is_on {
+                voice.shape.rewind_envelopes();
+            }
+            voice.shape.is_released = false;
+        }
+        // With the compatible Gxx the envelopes begin again, and without it the sample does.
+        if rules.glide_keeps_sample {
+            if is_other || voice.shape.is_released {
+                voice.shape.rewind_envelopes();
+            }
+            voice.shape.rewind_uncarried(instrument);
+            if direction.instrument.is_some() {
+                voice.shape.hold();
+            }
+        } else if key.sample != voice.sample {
+            shared.leave_behind(song, voice.clone(), Ending::Cut);
+            let mut new = Voice::new(song, self.index, number, key);
+            (new.shape, new.ending, new.tone.filter) =
+                (voice.shape, voice.ending, voice.tone.filter);
+            new.is_filter_due = false;
+            if !instrument.envelopes[0].is_on {
+                new.shape.envelopes[0].tick = 0;
+            }
+            new.shape.switch_envelopes(instrument);
+            new.shape.rewind_vibrato();
+            (new.shape.is_released, new.shape.is_fading) = (false, false);
+            *voice = new;
+            self.take_filter(instrument);
+        }
+        true
+    }
+
+    fn strike_it_note(
+        &mut self,
+        song: &Song,
+        number: usize,
+        key: KeyMapping,
+        note: u8,
+        shared: &mut Globals,
+    ) {
+        let (instrument, is_named) = (&song.instruments[number], self.is_instrument_pending);
+        self.end_duplicates(song, number, key, shared);
+        // Envelope carry: a named instrument only takes up its own note, while that is held.
+        let carries = self.voice.as_ref().is_some_and(|old| {
+            let is_held = old.is_sounding()
+                && old.instrument == number
+                && !old.shape.is_released
+                && !(song.rules.modplug && old.shape.is_fading);
+            !old.is_cut && (is_held || !is_named)
+        });
+        let last_ending = self.voice.as_ref().map(|old| old.ending);
+        self.strike(song, note, shared);
+        let Some(Voice { shape, ending, .. }) = &mut self.voice else { return };
+        // In ModPlug, S73 to S76 last until an instrument is named.
+        *ending = last_ending.filter(|_| song.rules.modplug && !is_named).unwrap_or(*ending);
+        if !carries {
+            shape.rewind_envelopes();
+        }
+        shape.rewind_uncarried(instrument);
+        shape.rewind_vibrato();
+        shape.hold();
+        if is_named {
+            shape.switch_envelopes(instrument);
+            self.glide_goal = self.glide_goal.filter(|_| song.rules.modplug);
+        }
+        self.volume_swing = instrument.volume_swing * shared.chance.draw();
+        self.pan_swing = instrument.pan_swing * shared.chance.draw();
+        self.take_filter(instrument);
+        // ModPlug leaves the filter out of a note whose cutoff is open, whatever its resonance.
+        if let Some(voice) = self.voice.as_mut().filter(|_| song.rules.modplug) {
+            voice.is_filter_due = self.cutoff < OPEN;
+        }
+    }
+
+    /// The duplicate check: ends the channel's notes that are like the new one.
+    fn end_duplicates(
+        &mut self,
+        song: &Song,
+        instrument: usize,
+        key: KeyMapping,
+        shared: &mut Globals,
+    ) {
+        let Some((likeness, ending)) = song.instruments[instrument].duplicates else { return };
+        let is_duplicate = |voice: &&mut Voice| {
+            let is_alike = match likeness {
+                Likeness::Note => voice.note == Some(key.note),
+                Likeness::Sample => voice.sample == key.sample,
+                Likeness::Instrument => true,
+            };
+            is_alike && (voice.channel, voice.instrument) == (self.index, instrument)
+        };
+        shared
+            .left_behind
+            .iter_mut()
+            .filter(is_duplicate)
+            .for_each(|voice| voice.end(song, ending));
+        if let Some(voice) = self.voice.as_mut().filter(is_duplicate) {
+            voice.end(song, ending);
+            // The cut takes the channel's volume too, so a note with no instrument is silent.
+            if ending == Ending::Cut {
+                self.volume = 0;
+            }
+        }
+    }
+
+    fn take_filter(&mut self, instrument: &Instrument) {
+        self.cutoff = instrument.cutoff.unwrap_or(self.cutoff);
+        self.resonance = instrument.resonance.unwrap_or(self.resonance);
+    }
+}
