@@ -18,7 +18,7 @@ use mode13h_formats::{
     load_palette, load_text_art,
 };
 
-use super::given::{Origin, RawValue};
+use super::values::{Origin, RawValue};
 
 /// How many loaded files of each kind are kept, so that a long show's memory stays level.
 const KEPT: usize = 16;
@@ -55,13 +55,16 @@ type CacheKey = (TypeId, Location, String);
 /// What a value turned out to name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Location {
+    /// A file in the program.
     BuiltIn(&'static Embedded),
+    /// One of the user's files.
     Disk(PathBuf),
     /// The tune's cover.
     Cover,
 }
 
 impl Assets {
+    /// A catalogue's built-in files, and where the user's come from.
     pub fn new(embedded: &'static [Embedded], source: Source) -> Self {
         Self { embedded, source, store: Arc::default() }
     }
@@ -71,10 +74,12 @@ impl Assets {
         Self::new(self.embedded, self.source.clone())
     }
 
+    /// Loads a palette.
     pub fn palette(&self, name: &RawValue) -> Result<Ramp> {
         self.load(FileKind::Palette, name, "", load_palette).map(Arc::unwrap_or_clone)
     }
 
+    /// Loads a font.
     pub fn font(&self, name: &RawValue) -> Result<Arc<Font>> {
         self.font_with(name, &FontSettings::default())
     }
@@ -84,12 +89,16 @@ impl Assets {
         self.load(FileKind::Font, name, &format!("{settings:?}"), loader)
     }
 
-    pub fn picture(&self, name: &RawValue, settings: &PictureSettings) -> Result<Arc<Picture>> {
+    pub(crate) fn picture(
+        &self,
+        name: &RawValue,
+        settings: &PictureSettings,
+    ) -> Result<Arc<Picture>> {
         let loader = |file: &File| mode13h_formats::picture::load_picture_with(file, settings);
         self.load(FileKind::Picture, name, &format!("{settings:?}"), loader)
     }
 
-    pub fn model(&self, name: &RawValue) -> Result<Arc<Mesh>> {
+    pub(crate) fn model(&self, name: &RawValue) -> Result<Arc<Mesh>> {
         self.load(FileKind::Model, name, "", |file| {
             match shapes::ALL.iter().find(|shape| names::same(shape.0, &name.text)) {
                 Some((_, shape)) => Ok(shape()),
@@ -98,11 +107,11 @@ impl Assets {
         })
     }
 
-    pub fn text_art(&self, name: &RawValue) -> Result<Arc<TextArt>> {
+    pub(crate) fn text_art(&self, name: &RawValue) -> Result<Arc<TextArt>> {
         self.load(FileKind::TextArt, name, "", load_text_art)
     }
 
-    pub fn tune(&self, name: &RawValue) -> Result<Arc<Tune>> {
+    pub(crate) fn tune(&self, name: &RawValue) -> Result<Arc<Tune>> {
         self.load(FileKind::Music, name, "", Tune::read)
     }
 
@@ -122,6 +131,7 @@ impl Assets {
         is_lacking
     }
 
+    /// Where the user's files come from.
     pub fn source(&self) -> &Source {
         &self.source
     }

@@ -1,13 +1,15 @@
 //! Everything that a demo consists of.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Context;
+use anyhow::Result;
+use anyhow::ensure;
 use mode13h_formats::FileKind;
 use mode13h_formats::builtin::Embedded;
 use mode13h_formats::error::UsageError;
 use mode13h_formats::parse::names;
 
+use super::Definition;
 use super::lesson::STEP_CAPTION;
-use super::{Definition, Template};
 
 /// A demo's effects, its default reel and its built-in files.
 #[derive(Clone, Copy)]
@@ -144,6 +146,7 @@ impl Catalogue {
         self.templates
     }
 
+    /// The template of this name, or an error that lists them.
     pub fn template(&self, name: &str) -> Result<Template> {
         ensure!(!self.templates.is_empty(), UsageError::error("this demo has no templates"));
         let named: Vec<_> =
@@ -151,10 +154,12 @@ impl Catalogue {
         names::choose(name, &named).context("--template")
     }
 
+    /// What the demo calls itself, if it was [told](Self::with_name).
     pub fn name(&self) -> Option<&'static str> {
         self.name
     }
 
+    /// The commands that `--help` ends with.
     pub fn examples(&self) -> &'static str {
         self.examples
     }
@@ -168,10 +173,12 @@ impl Catalogue {
         self.effects.first().map_or("NAME", Definition::name)
     }
 
+    /// The text of the reel that plays when nothing is asked for.
     pub fn reel(&self) -> Option<&'static str> {
         self.reel
     }
 
+    /// The effect that shows this kind of file.
     pub fn viewer(&self, kind: FileKind) -> Option<&'static str> {
         self.viewers.iter().find_map(|&(shown, effect)| (shown == kind).then_some(effect))
     }
@@ -188,6 +195,7 @@ impl Catalogue {
             .filter_map(move |&(key, value, beside)| is_it(beside).then_some((key, value)))
     }
 
+    /// Its built-in files.
     pub fn files(&self) -> &'static [Embedded] {
         self.files
     }
@@ -217,5 +225,35 @@ impl Catalogue {
                 "\n--list shows them all",
             )
         })
+    }
+}
+
+/// A reel that `--template` plays. Its `takes` say where the user's words and files go.
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    name: &'static str,
+    summary: &'static str,
+    reel: &'static str,
+}
+
+impl Template {
+    /// The text of a reel file, under a name in lower case, with a one-line summary.
+    pub const fn new(name: &'static str, summary: &'static str, reel: &'static str) -> Self {
+        Self { name, summary, reel }
+    }
+
+    /// The name that `--template` takes.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it is for, in a line.
+    pub const fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// The text of its reel file.
+    pub fn reel(&self) -> &'static str {
+        self.reel
     }
 }

@@ -1,12 +1,16 @@
-//! The time, as an effect sees it.
+//! The time and the music, as an effect sees them.
 
 use std::sync::Arc;
 
-use mode13h_audio::{Soundtrack, Tune};
-use mode13h_core::math::{self, Time};
+use mode13h_audio::Analysis;
+use mode13h_audio::Soundtrack;
+use mode13h_audio::Tune;
+use mode13h_core::math;
+use mode13h_core::math::Time;
+use mode13h_formats::parse::words;
 use mode13h_script::Moment;
 
-use super::tracks::Tracks;
+use super::dial::Tracks;
 
 /// The instant that is being ticked or drawn.
 #[derive(Clone, Debug)]
@@ -34,7 +38,7 @@ impl Clock {
         }
     }
 
-    pub fn set(&mut self, time: Time) {
+    pub(crate) fn set(&mut self, time: Time) {
         self.time = time;
     }
 
@@ -99,6 +103,58 @@ impl Clock {
     pub(super) fn playing(&self, ago: Time) -> Option<(&Tune, Time)> {
         self.soundtrack.playing_at(self.show_time() - ago).filter(|_| ago <= self.show_time())
     }
+}
+
+/// Hears the show's music: the same in every output, muted or not.
+///
+/// Each reading is for a moment `ago` seconds before the clock's. Before the show there is silence.
+pub struct Listener {
+    title: String,
+    artist: String,
+    voices: usize,
+}
+
+impl Listener {
+    /// How many samples of the [waveform](Self::wave) make a second.
+    pub const RATE: u32 = Analysis::RATE;
+
+    pub(super) fn new(tune: &Tune) -> Self {
+        let [title, artist] = [&tune.title(), tune.artist().unwrap_or_default()].map(words::tidy);
+        Self { title, artist, voices: tune.analysis().voices() }
+    }
+
+    /// What the tune calls itself, or else the name of the file.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// Who made the tune, by its tags; empty if it doesn't say.
+    pub fn artist(&self) -> &str {
+        &self.artist
+    }
+
+    /// How many [levels](Self::level) there are: one for each channel of a module, or for each
+    /// octave of a recording, from the bass up.
+    pub fn voices(&self) -> usize {
+        self.voices
+    }
+
+    /// How loud a voice is, from 0 to 1.
+    pub fn level(&self, clock: &Clock, ago: f32, voice: usize) -> f32 {
+        heard(clock, ago).map_or(0.0, |(tune, time)| tune.analysis().peak(voice, time))
+    }
+
+    /// Fills `samples` with the waveform from the moment on; each is between -1 and 1.
+    pub fn wave(&self, clock: &Clock, ago: f32, samples: &mut [f32]) {
+        match heard(clock, ago) {
+            Some((tune, time)) => tune.analysis().wave(time, samples),
+            None => samples.fill(0.0),
+        }
+    }
+}
+
+fn heard(clock: &Clock, ago: f32) -> Option<(&Tune, Time)> {
+    clock.playing(Time::from_seconds(ago.into()))
 }
 
 #[cfg(test)]

@@ -8,34 +8,34 @@ mod catalogue;
 mod clock;
 mod definition;
 mod dial;
-mod given;
-mod input;
 mod lesson;
-mod listener;
 pub mod option;
-mod range;
 mod setup;
-mod template;
-mod tracks;
 mod values;
 
-pub use assets::{Assets, Location};
+pub use assets::Assets;
+pub use assets::Location;
 pub use catalogue::Catalogue;
+pub use catalogue::Template;
 pub use clock::Clock;
+pub use clock::Listener;
 pub use definition::Definition;
 pub use dial::Dial;
-pub use given::{Address, Origin, RawValue};
-pub use input::{Input, Key};
+pub use dial::DialRange;
+pub(crate) use dial::Tracks;
+use glam::Vec2;
 pub use lesson::LessonStep;
-pub(crate) use lesson::{ON_TOP, Scene};
-pub use listener::Listener;
-pub use range::DialRange;
-pub use setup::{Random, Setup};
-pub use template::Template;
-pub(crate) use tracks::Tracks;
-pub(crate) use values::{Values, axis_of};
-
-use mode13h_core::vga::{Color, Screen};
+pub(crate) use lesson::ON_TOP;
+pub(crate) use lesson::Scene;
+use mode13h_core::vga::Color;
+use mode13h_core::vga::Screen;
+pub use setup::Random;
+pub use setup::Setup;
+pub use values::Address;
+pub use values::Origin;
+pub use values::RawValue;
+pub(crate) use values::Values;
+pub(crate) use values::axis_of;
 
 /// One moving picture.
 ///
@@ -67,5 +67,60 @@ pub trait Effect: Send + 'static {
     /// [`draw`](Self::draw) paints.
     fn words(&self) -> &[(String, Color)] {
         &[]
+    }
+}
+
+/// A key that was pressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Key {
+    /// A printable character: one that the effect [claims](super::Definition::with_keys), in lower
+    /// case, or any at all while it [takes typing](super::Definition::with_typing).
+    Char(char),
+    /// The up arrow.
+    Up,
+    /// The down arrow.
+    Down,
+    /// Enter, while typing.
+    Enter,
+    /// Backspace, while typing.
+    Backspace,
+}
+
+/// What the viewer did since the last tick. In an export, nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    pub(crate) keys: Vec<Key>,
+    pub(crate) drag: Vec2,
+    pub(crate) typing: bool,
+}
+
+impl Input {
+    /// The keys pressed, in order.
+    pub fn keys(&self) -> &[Key] {
+        &self.keys
+    }
+
+    /// How far the mouse moved with its button down, in screen pixels.
+    pub fn drag(&self) -> Vec2 {
+        self.drag
+    }
+
+    /// Whether the effect has the keyboard: from the viewer's Enter until their Esc.
+    pub fn is_typing(&self) -> bool {
+        self.typing
+    }
+
+    /// Adds what the viewer has done since.
+    pub fn add(&mut self, more: &Self) {
+        self.keys.extend(&more.keys);
+        self.drag += more.drag;
+        self.typing = more.typing;
+    }
+
+    /// Forgets what a tick has seen.
+    pub(crate) fn consume(&mut self) {
+        self.keys.clear();
+        self.drag = Vec2::ZERO;
     }
 }

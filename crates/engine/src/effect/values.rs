@@ -1,18 +1,98 @@
-//! The values of one layer's options, as text.
+//! The values of one layer's options, as text, and where each was written.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Context;
+use anyhow::Error;
+use anyhow::Result;
 use glam::Vec2;
 use mode13h_core::vga::Viewport;
 use mode13h_formats::error::OptionName;
-use mode13h_formats::parse::{names, number};
+use mode13h_formats::error::Place;
+use mode13h_formats::parse::names;
+use mode13h_formats::parse::number;
+use mode13h_script::ParseError;
 use mode13h_script::replace_percentages;
 
-use super::given::{Origin, RawValue};
-use super::option::{Kind, OptionInfo};
-use super::{Assets, DialRange};
+use super::Assets;
+use super::DialRange;
+use super::option::Kind;
+use super::option::OptionInfo;
+
+/// Where something was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// An option's declaration.
+    Default,
+    /// A flag, or the program on behalf of one.
+    CommandLine,
+    /// A reel file.
+    Reel(Place),
+}
+
+impl Origin {
+    /// Points an error at its line. It is then a fault of the file, and no longer a mistake in usage.
+    pub fn blame(&self, error: Error) -> Error {
+        match self {
+            Self::Reel(place) => match error.downcast_ref::<ParseError>() {
+                Some(&ParseError { line: 0, column, .. }) => {
+                    Place { column: place.column + column, ..place.clone() }
+                }
+                Some(&ParseError { line, column, .. }) => {
+                    Place { line: place.line + line, column: column + 1, ..place.clone() }
+                }
+                None => place.clone(),
+            }
+            .blame(error),
+            Self::Default | Self::CommandLine => error,
+        }
+    }
+}
+
+/// A value as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RawValue {
+    /// What was typed.
+    pub text: Arc<str>,
+    /// Where an error in it is reported.
+    pub origin: Origin,
+    /// The setting that gave it to a layer. A default has none.
+    pub address: Option<Arc<Address>>,
+}
+
+/// Where a key is written, or would be.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    /// Which `[[part]]`, from 0, unless it holds for all of them.
+    pub part: Option<usize>,
+    /// The effect or label before the dot.
+    pub scope: Option<String>,
+    /// The key itself.
+    pub key: String,
+}
+
+impl RawValue {
+    /// A value that comes from no file.
+    pub fn on_command_line(text: &str) -> Self {
+        Self { origin: Origin::CommandLine, ..text.into() }
+    }
+
+    /// The text as a path: in a reel file, one that is relative to that file.
+    pub fn path(&self) -> PathBuf {
+        match &self.origin {
+            Origin::Reel(place) => place.file.with_file_name(&*self.text),
+            Origin::Default | Origin::CommandLine => PathBuf::from(&*self.text),
+        }
+    }
+}
+
+impl From<&str> for RawValue {
+    fn from(text: &str) -> Self {
+        Self { text: text.into(), origin: Origin::Default, address: None }
+    }
+}
 
 /// A value for every option of an effect.
 #[derive(Clone)]
@@ -38,7 +118,7 @@ impl Values {
     /// The options that can move, each with its range.
     pub(crate) fn dials(&self) -> impl Iterator<Item = (&'static str, DialRange)> {
         self.options.iter().filter_map(|option| match option.kind() {
-            Kind::Dial(travel) => Some((option.name(), *travel)),
+            Kind::Dial(range) => Some((option.name(), *range)),
             _ => None,
         })
     }
@@ -88,7 +168,7 @@ impl Values {
         name: &str,
         read: impl FnOnce(&RawValue) -> Result<T>,
     ) -> Result<Option<T>> {
-        self.read(name, |given| (!given.text.is_empty()).then(|| read(given)).transpose())
+        self.read(name, |raw| (!raw.text.is_empty()).then(|| read(raw)).transpose())
     }
 
     /// Interprets an option's value; an error says which option it was, and on which line.

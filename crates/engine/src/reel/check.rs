@@ -122,13 +122,13 @@ fn identity(layer: &Layer, option: &dyn AnyOption) -> Identity {
     (layer.definition.name(), option.name(), addresses)
 }
 
-/// Adds the cure, if the value is right for another effect that has an option of the same name.
+/// Adds the advice, if the value is right for another effect that has an option of the same name.
 fn explained(error: Error, layer: &Layer, option: &dyn AnyOption, show: &[Part]) -> Error {
     let name = option.name();
-    let Some(given) = layer.values.given(name) else { return error };
+    let Some(raw) = layer.values.given(name) else { return error };
     let accepts_it = |other: &&Layer| {
         other.definition.name() != layer.definition.name()
-            && other.values.given(name).is_some_and(|theirs| theirs.address == given.address)
+            && other.values.given(name).is_some_and(|theirs| theirs.address == raw.address)
             && other.changed_options().any(|o| o.name() == name && o.check(&other.values).is_ok())
     };
     let is_file = matches!(option.infos().first().map(|info| info.kind()), Some(Kind::File(_)));
@@ -136,7 +136,7 @@ fn explained(error: Error, layer: &Layer, option: &dyn AnyOption, show: &[Part])
     let Some(other) = layers.find(accepts_it) else { return error };
     let cause = error.downcast_ref::<Fault>().map_or(format!("{error:#}"), |f| f.message.clone());
     let (effect, other) = (layer.definition.name(), other.scope());
-    given.origin.blame(UsageError::error(format!(
+    raw.origin.blame(UsageError::error(format!(
         "{effect}.{cause}\n`{name}` means something else to `{other}`; for that effect alone, \
          set `{other}.{name}`"
     )))
@@ -146,20 +146,20 @@ fn explained(error: Error, layer: &Layer, option: &dyn AnyOption, show: &[Part])
 pub fn missing_notes(parts: &[Part], soundtrack: &Soundtrack) -> Option<String> {
     let (tune, mut read) = (soundtrack.tune()?, HashSet::new());
     parts.iter().flat_map(|part| &part.layers).find_map(|layer| {
-        layer.values.changed().find_map(|(name, given)| {
+        layer.values.changed().find_map(|(name, raw)| {
             let moves = matches!(layer.values.kind(name), Some(Kind::Dial(..) | Kind::Formula));
-            let lack = (moves && read.insert(&given.address)).then(|| lack(given, tune))??;
+            let lack = (moves && read.insert(&raw.address)).then(|| lack(raw, tune))??;
             Some(format!("{}.{name}: {lack}", layer.scope()))
         })
     })
 }
 
-fn lack(given: &RawValue, tune: &Tune) -> Option<String> {
+fn lack(raw: &RawValue, tune: &Tune) -> Option<String> {
     const IN_A_RECORDING: &str =
         "`instrument` and `channel` are always 0 in a recording; try `bass` or `pulse(1)`";
-    let read = MusicRead::by(&given.text);
+    let read = MusicRead::by(&raw.text);
     // A reel may be written for any tune, with loudness to fall back on.
-    if !read.has_notes || (read.has_loudness && matches!(given.origin, Origin::Reel(_))) {
+    if !read.has_notes || (read.has_loudness && matches!(raw.origin, Origin::Reel(_))) {
         return None;
     } else if tune.score().is_none() {
         return (!read.has_loudness).then(|| IN_A_RECORDING.into());

@@ -23,6 +23,7 @@ pub const MAX_REEL_BYTES: usize = 16 << 20;
 const LONGEST_COUNTED: usize = 4096;
 
 impl Script {
+    /// Parses a reel file. An error is a fault at its line and column.
     pub fn read(file: &File, catalogue: &Catalogue) -> Result<Self> {
         let source = file.parse(|bytes| {
             ensure!(bytes.len() <= MAX_REEL_BYTES, "it is over the limit of 16 MB for a reel");
@@ -82,11 +83,11 @@ impl<'a> Reader<'a> {
         }
         if script.parts.is_empty() {
             let end = self.source.trim_end().len();
-            let cure = format!(
+            let advice = format!(
                 "the reel has no parts; add `[[part]]` and, under it, `effect = {:?}`",
                 self.any_effect
             );
-            return Err(self.origin(Some(end..end)).blame(anyhow!(cure)));
+            return Err(self.origin(Some(end..end)).blame(anyhow!(advice)));
         }
         Ok(script)
     }
@@ -189,7 +190,7 @@ impl<'a> Reader<'a> {
 
     fn syntax_error(&self, error: &toml_edit::TomlError) -> Error {
         let line = self.source.lines().nth(self.line(error.span()) - 1).unwrap_or_default();
-        let cure = if line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
+        let advice = if line.contains(['“', '”', '‘', '’']) && !line.contains('"') {
             "\nuse straight quotes around text: \"like this\""
         } else if line.contains('\u{A0}') {
             "\nthe line has a no-break space, as copied from a web page; type a plain one"
@@ -202,7 +203,7 @@ impl<'a> Reader<'a> {
         } else {
             "\nwrite key = \"text\", with three quotes each side for several lines"
         };
-        self.origin(error.span()).blame(anyhow!("{}{cure}", error.message().trim_end()))
+        self.origin(error.span()).blame(anyhow!("{}{advice}", error.message().trim_end()))
     }
 }
 

@@ -7,9 +7,7 @@ mod build;
 mod check;
 pub mod editor;
 mod file;
-mod lap;
 mod music;
-mod order;
 mod part;
 mod playhead;
 mod print;
@@ -20,14 +18,236 @@ mod stage;
 mod takes;
 mod transition;
 
+use std::fmt;
+
 pub use file::MAX_REEL_BYTES;
-pub use lap::{Cue, Reel, Turn, Warning};
-pub use music::{Music, first_beat, tempo};
-pub use part::{Border, Layer, MAX_PARTS, Part};
-pub use playhead::{Playhead, Rules, Way};
+use mode13h_audio::DEFAULT_BPM;
+use mode13h_audio::Soundtrack;
+use mode13h_core::math::Time;
+use mode13h_core::vga::Viewport;
+use mode13h_formats::FileKind;
+use mode13h_script::Moment;
+pub use music::Music;
+pub use music::first_beat;
+pub use music::tempo;
+pub use part::Edge;
+pub use part::Layer;
+pub use part::MAX_PARTS;
+pub use part::Part;
+pub use playhead::Direction;
+pub use playhead::Playhead;
+pub use playhead::Rules;
 pub use print::Flag;
-pub use script::{Length, Overrides, PartScript, Script, Setting, Timing, view};
+pub use script::Length;
+pub use script::Overrides;
+pub use script::PartScript;
+pub use script::Script;
+pub use script::Setting;
+pub use script::Timing;
+pub use script::view;
 pub use slide::Slide;
-pub use stage::{Compositor, LayerBuffer, Precalc, RunningLayer, Stage};
+pub use stage::Compositor;
+pub use stage::LayerBuffer;
+pub use stage::Precalc;
+pub use stage::RunningLayer;
+pub use stage::Stage;
 pub use takes::Shorthand;
-pub use transition::{Look, Transition};
+use takes::Takes;
+pub use transition::Blend;
+pub use transition::Transition;
+
+use crate::effect::Assets;
+use crate::effect::Location;
+use crate::effect::RawValue;
+use crate::effect::option::Kind;
+
+/// A checked show, ready to play. It has at least one part.
+#[derive(Clone)]
+pub struct Reel {
+    pub(super) parts: Vec<Part>,
+    /// How many parts were asked for. Those after them are only reached by key.
+    pub(super) asked_for: usize,
+    pub(super) soundtrack: Soundtrack,
+    /// What a reel file would call the tune.
+    pub(super) tune_name: Option<String>,
+    pub(super) view: Viewport,
+    pub(super) is_transparent: bool,
+    pub(super) takes: Takes,
+    pub(super) warnings: Vec<Warning>,
+}
+
+/// What the user should hear of, though the show can go on. It is displayed in a command line's words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Warning {
+    /// The font lacks the characters that are listed here.
+    MissingCharacters(String),
+    /// The recording of this name has no clear beat.
+    NoBeat(String),
+    /// Anything else, in words that suit any viewer.
+    Other(String),
+}
+
+impl From<String> for Warning {
+    fn from(message: String) -> Self {
+        Self::Other(message)
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::MissingCharacters(listed) => write!(
+                formatter,
+                "the font lacks {listed}; showing plain letters or boxes instead, unless --font \
+                 names one that has them"
+            ),
+            Self::NoBeat(tune) => write!(
+                formatter,
+                "{tune} has no clear beat; using {DEFAULT_BPM} a minute, unless --bpm gives the tempo"
+            ),
+            Self::Other(message) => formatter.write_str(message),
+        }
+    }
+}
+
+/// One playing of one part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cue {
+    /// It tells this playing from every other of the part.
+    pub take: u64,
+    /// The part's place in the reel.
+    pub part: usize,
+    /// The show time at which it began.
+    pub began: Time,
+    /// How long it has been on.
+    pub time: Time,
+}
+
+/// A layer of a part that begins at some show time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LayerInstance {
+    /// The part's place in the reel.
+    pub part: usize,
+    /// Its place in the stack, from the bottom.
+    pub height: usize,
+    /// The show time at which that part begins.
+    pub began: Time,
+}
+
+impl Cue {
+    /// The show time that it has got to.
+    pub fn position(self) -> Time {
+        self.began + self.time
+    }
+}
+
+impl Reel {
+    /// The parts that were asked for.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts[..self.asked_for]
+    }
+
+    /// How long one lap lasts.
+    pub fn length(&self) -> Time {
+        self.parts().iter().fold(Time::ZERO, |sum, part| sum + part.length)
+    }
+
+    /// Its music, or its steady beat.
+    pub fn soundtrack(&self) -> &Soundtrack {
+        &self.soundtrack
+    }
+
+    /// What a reel file in the current folder would call the tune.
+    pub fn tune_name(&self) -> Option<&str> {
+        self.tune_name.as_deref()
+    }
+
+    /// Where the tune is, and whatever each winning setting names.
+    pub fn locations(&self, assets: &Assets) -> impl Iterator<Item = Location> {
+        let tune = self.tune_name().map(|name| assets.locate(FileKind::Music, &name.into()));
+        let named = self.settings().filter_map(|(kind, raw)| match kind {
+            &Kind::File(kind) if !raw.text.is_empty() => Some(assets.locate(kind, raw)),
+            _ => None,
+        });
+        tune.into_iter().chain(named).flatten()
+    }
+
+    /// Whether any setting has these words in it. They are given in lower case.
+    pub fn mentions(&self, words: &str) -> bool {
+        self.settings().any(|(_, raw)| raw.text.to_lowercase().contains(words))
+    }
+
+    fn settings(&self) -> impl Iterator<Item = (&Kind, &RawValue)> {
+        let layers = self.parts().iter().flat_map(|part| &part.layers);
+        layers.flat_map(|Layer { values, .. }| {
+            values.changed().filter_map(|(name, raw)| Some((values.kind(name)?, raw)))
+        })
+    }
+
+    /// Where it sends flags such as `--title`.
+    pub fn takes(&self) -> &Takes {
+        &self.takes
+    }
+
+    /// The part of the screen that is shown.
+    pub fn view(&self) -> Viewport {
+        self.view
+    }
+
+    /// Whether it is an overlay, with no scenery and with index 0 kept clear.
+    pub fn is_transparent(&self) -> bool {
+        self.is_transparent
+    }
+
+    /// Whether nothing at all lies beneath a layer.
+    pub(super) fn is_bottom(&self, instance: LayerInstance) -> bool {
+        instance.height == 0 && !self.is_transparent
+    }
+
+    /// What the user should hear of, though the show can go on.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// A lone part runs on for ever.
+    pub fn is_lone(&self) -> bool {
+        self.asked_for == 1
+    }
+
+    /// The layers of a cue's part, from the bottom up.
+    pub(super) fn instances(
+        &self,
+        Cue { part, began, .. }: Cue,
+    ) -> impl Iterator<Item = LayerInstance> {
+        (0..self.parts[part].layers.len()).map(move |height| LayerInstance { part, height, began })
+    }
+
+    pub(super) fn layer(&self, instance: LayerInstance) -> &Layer {
+        &self.parts[instance.part].layers[instance.height]
+    }
+
+    /// The first moment of an instance's part.
+    pub(super) fn opening(&self, LayerInstance { part, began, .. }: LayerInstance) -> Moment<'_> {
+        Moment { soundtrack: &self.soundtrack, began, stay: self.parts[part].length, now: began }
+    }
+
+    /// The instance that a carried layer goes on from.
+    pub(super) fn instance_before(&self, instance: LayerInstance) -> Option<LayerInstance> {
+        let (height, part) =
+            (self.layer(instance).link.as_ref()?.from, instance.part.checked_sub(1)?);
+        Some(LayerInstance { part, height, began: instance.began - self.parts[part].length })
+    }
+
+    /// An instance, and then those that carry its layer on.
+    pub(super) fn chain_from(
+        &self,
+        instance: LayerInstance,
+    ) -> impl Iterator<Item = LayerInstance> {
+        std::iter::successors(Some(instance), |&LayerInstance { part, height, began }| {
+            let goes_on =
+                |layer: &Layer| layer.link.as_ref().is_some_and(|link| link.from == height);
+            let height = self.parts.get(part + 1)?.layers.iter().position(goes_on)?;
+            Some(LayerInstance { part: part + 1, height, began: began + self.parts[part].length })
+        })
+    }
+}

@@ -16,7 +16,9 @@ pub const FIRST_BEAT: &str = "first-beat";
 pub struct Music {
     /// A built-in tune, a file, or `none`.
     pub tune: Option<RawValue>,
+    /// A recording's tempo, in place of the one that is found.
     pub bpm: Option<f64>,
+    /// When its first beat comes.
     pub first_beat: Option<Time>,
 }
 

@@ -14,6 +14,7 @@ use crate::effect::{Assets, Catalogue, Definition, ON_TOP, RawValue, Values};
 
 const DEFAULT_LENGTH: Time = Time::from_seconds(10.0);
 pub const MAX_LAYERS: usize = 8;
+/// The limit of parts in a reel.
 pub const MAX_PARTS: usize = 1000;
 
 /// A stack of effects that is on for a while.
@@ -21,11 +22,15 @@ pub const MAX_PARTS: usize = 1000;
 pub struct Part {
     /// The bottom one first.
     pub layers: Vec<Layer>,
+    /// How long it lasts.
     pub length: Time,
     /// Its length as it was given.
     pub given_length: Option<Length>,
+    /// How it comes in.
     pub transition: Transition,
+    /// How long that takes.
     pub transition_length: Time,
+    /// Whether it is part of a slide show.
     pub slide: Option<Slide>,
     /// Which `[[part]]` of the script it comes from.
     pub table: usize,
@@ -36,8 +41,11 @@ pub struct Part {
 /// One effect with its options.
 #[derive(Clone)]
 pub struct Layer {
+    /// Its effect.
     pub definition: &'static Definition,
+    /// The name that tells it from its twins.
     pub label: Option<String>,
+    /// The winning value of each of its options.
     pub values: Values,
     /// Whether it is a slide's name, which no one asked for and no setting reaches.
     pub is_caption: bool,
@@ -57,8 +65,10 @@ pub struct Carried {
 
 /// The edge of the screen that some words lie along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Border {
+pub enum Edge {
+    /// Along the top.
     Top,
+    /// Along the bottom.
     Bottom,
 }
 
@@ -97,6 +107,7 @@ impl Part {
         self.definitions().map(Definition::name).collect::<Vec<_>>().join("+")
     }
 
+    /// Its effects, from the bottom up, without any caption.
     pub fn definitions(&self) -> impl Iterator<Item = &'static Definition> {
         self.named_layers().map(|layer| layer.definition).filter(|it| !it.is_step_caption())
     }
@@ -107,10 +118,10 @@ impl Part {
     }
 
     /// If it is a step of a lesson: the height of its caption's layer, and where that lies.
-    pub fn step_caption(&self) -> Option<(usize, Border)> {
+    pub fn step_caption(&self) -> Option<(usize, Edge)> {
         let [_, .., top] = &self.layers[..] else { return None };
         let is_on_top = top.definition.is_step_caption().then(|| ON_TOP.read(&top.values))?.ok()?;
-        Some((self.layers.len() - 1, if is_on_top { Border::Top } else { Border::Bottom }))
+        Some((self.layers.len() - 1, if is_on_top { Edge::Top } else { Edge::Bottom }))
     }
 
     /// How many layers under the one at this height go by the same name.
@@ -138,6 +149,7 @@ impl Part {
 }
 
 impl Layer {
+    /// An effect with all its defaults.
     pub fn new(definition: &'static Definition, label: Option<&str>, assets: &Assets) -> Self {
         let values = Values::defaults(definition.all_options(), assets.clone());
         let label = label.map(String::from);

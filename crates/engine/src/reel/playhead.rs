@@ -1,11 +1,17 @@
-//! Where a show has got to.
+//! Where a show has got to, and which part comes next.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use mode13h_core::math::Time;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
 
-use super::order::Order;
-use super::{Cue, Part, Reel, Transition};
+use super::Cue;
+use super::Part;
+use super::Reel;
+use super::Transition;
+use crate::effect::Random;
 
 /// The fade after a key press: short, so that the key is felt at once.
 const SKIP_FADE: Time = Time::from_seconds(0.4);
@@ -23,14 +29,16 @@ pub struct Rules {
 
 /// Which neighbouring part a key goes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum Direction {
+    /// Onward.
     Next,
+    /// Back.
     Previous,
 }
 
 /// The part that is leaving while the current one comes in.
 #[derive(Clone, Copy, Debug)]
-pub struct Handover {
+pub struct ActiveTransition {
     pub outgoing: Cue,
     pub transition: Transition,
     length: Time,
@@ -38,6 +46,7 @@ pub struct Handover {
     is_by_key: bool,
 }
 
+/// A place in an endless playing of a reel.
 #[derive(Clone)]
 pub struct Playhead {
     reel: Arc<Reel>,
@@ -46,36 +55,43 @@ pub struct Playhead {
     /// How many parts come before the current one, over all laps.
     slot: u64,
     current: Cue,
-    handover: Option<Handover>,
+    active_transition: Option<ActiveTransition>,
     held: bool,
 }
 
 impl Playhead {
+    /// It starts at the beginning.
     pub fn new(reel: Arc<Reel>, rules: Rules) -> Self {
         let mut order = Order::new(
             reel.parts.iter().map(Part::carries_on),
             rules.shuffle.filter(|_| !reel.is_lone()),
         );
         let current = Cue { take: 0, part: order.part(0), began: Time::ZERO, time: Time::ZERO };
-        Self { reel, rules, order, slot: 0, current, handover: None, held: false }
+        Self { reel, rules, order, slot: 0, current, active_transition: None, held: false }
     }
 
+    /// The reel that it is in.
     pub fn reel(&self) -> &Arc<Reel> {
         &self.reel
     }
 
+    /// The part that is on.
     pub fn part(&self) -> &Part {
         &self.reel.parts[self.current.part]
     }
 
+    /// That playing of the part.
     pub fn current(&self) -> Cue {
         self.current
     }
 
     /// The transition under way, and its progress from 0 to 1.
-    pub fn handover(&self) -> Option<(Handover, f32)> {
-        let handover = self.handover?;
-        Some((handover, (self.current.time.seconds() / handover.length.seconds()) as f32))
+    pub fn active_transition(&self) -> Option<(ActiveTransition, f32)> {
+        let active_transition = self.active_transition?;
+        Some((
+            active_transition,
+            (self.current.time.seconds() / active_transition.length.seconds()) as f32,
+        ))
     }
 
     /// The start of the part that comes next.
@@ -102,26 +118,29 @@ impl Playhead {
         self.rules.once && (past_last || ran_out)
     }
 
+    /// Moves on by some show time, through as many parts as that takes.
     pub fn advance(&mut self, by: Time) {
         self.current.time += by;
-        if let Some(handover) = &mut self.handover {
-            handover.outgoing.time += by;
+        if let Some(active_transition) = &mut self.active_transition {
+            active_transition.outgoing.time += by;
         }
         while !self.holds() && self.current.time >= self.part().length {
             let (outgoing, overrun) = (self.current, self.current.time - self.part().length);
             self.enter_next(overrun);
             self.pass_over_laps();
             let Part { transition, transition_length: length, .. } = *self.part();
-            self.handover = Some(Handover { outgoing, transition, length, is_by_key: false });
+            self.active_transition =
+                Some(ActiveTransition { outgoing, transition, length, is_by_key: false });
         }
-        self.handover.take_if(|handover| self.current.time >= handover.length);
+        self.active_transition
+            .take_if(|active_transition| self.current.time >= active_transition.length);
     }
 
     /// Stays on the current part for now. Let go past its end, it gives way to the next at once.
     pub fn set_held(&mut self, held: bool) {
         let released = std::mem::replace(&mut self.held, held) && !held;
         if released && !self.holds() && self.current.time >= self.part().length {
-            self.skip(Way::Next, Transition::Fade);
+            self.skip(Direction::Next, Transition::Fade);
         }
     }
 
@@ -142,26 +161,30 @@ impl Playhead {
         }
         self.current.take += u64::from(position < self.position());
         self.current.time = position - self.current.began;
-        self.handover = None;
+        self.active_transition = None;
     }
 
     /// Goes to the start of the next part, or of the one before, by a short transition.
-    pub fn skip(&mut self, way: Way, transition: Transition) {
+    pub fn skip(&mut self, way: Direction, transition: Transition) {
         // In a burst of taps, the fade that the first one began carries on.
-        let (outgoing, time) = match self.handover() {
-            Some((handover, ..0.5)) if handover.is_by_key => (handover.outgoing, self.current.time),
+        let (outgoing, time) = match self.active_transition() {
+            Some((active_transition, ..0.5)) if active_transition.is_by_key => {
+                (active_transition.outgoing, self.current.time)
+            }
             _ => (self.current, Time::ZERO),
         };
         match (way, self.slot) {
-            (Way::Next, _) => self.enter_next(time),
-            (Way::Previous, 0) => (1..self.reel.parts.len()).for_each(|_| self.enter_next(time)),
-            (Way::Previous, slot) => {
+            (Direction::Next, _) => self.enter_next(time),
+            (Direction::Previous, 0) => {
+                (1..self.reel.parts.len()).for_each(|_| self.enter_next(time))
+            }
+            (Direction::Previous, slot) => {
                 self.enter(slot - 1, time);
                 self.current.began = self.current.began - self.part().length;
             }
         }
         let is_seen = transition != Transition::Cut && outgoing.take != self.current.take;
-        self.handover = is_seen.then_some(Handover {
+        self.active_transition = is_seen.then_some(ActiveTransition {
             outgoing,
             transition,
             length: SKIP_FADE,
@@ -212,5 +235,86 @@ impl Playhead {
         self.slot = slot;
         let (take, part) = (self.current.take + 1, self.order.part(slot));
         self.current = Cue { take, part, time, ..self.current };
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Order {
+    shuffle: Option<u64>,
+    /// Runs of parts that are joined by carried layers, and so are shuffled as one.
+    chains: Vec<Range<usize>>,
+    lap: u64,
+    parts: Vec<usize>,
+}
+
+impl Order {
+    /// `joins` says of each part whether it must follow the one before. With a seed to `shuffle` by,
+    /// each lap has its own order.
+    pub fn new(joins: impl IntoIterator<Item = bool>, shuffle: Option<u64>) -> Self {
+        let mut chains: Vec<Range<usize>> = Vec::new();
+        for (part, is_joined) in joins.into_iter().enumerate() {
+            match chains.last_mut() {
+                Some(chain) if is_joined => chain.end += 1,
+                _ => chains.push(part..part + 1),
+            }
+        }
+        let mut order = Self { shuffle, chains, lap: 0, parts: Vec::new() };
+        order.deal(0);
+        order
+    }
+
+    pub fn part(&mut self, slot: u64) -> usize {
+        let count = self.parts.len() as u64;
+        // Two chains can only take turns.
+        if self.shuffle.is_some() && slot / count != self.lap && self.chains.len() > 2 {
+            self.deal(slot / count);
+        }
+        self.parts[(slot % count) as usize]
+    }
+
+    fn deal(&mut self, lap: u64) {
+        let count = self.chains.len();
+        let dealt =
+            |lap| self.shuffle.map_or((0..count).collect(), |seed| shuffled(count, seed, lap));
+        let mut chains = dealt(lap);
+        // This swap never moves a lap's last chain, so the lap before needs no fixing up.
+        if lap > 0 && dealt(lap - 1).last() == chains.first() {
+            chains.swap(0, 1);
+        }
+        self.parts = chains.into_iter().flat_map(|chain| self.chains[chain].clone()).collect();
+        self.lap = lap;
+    }
+}
+
+fn shuffled(count: usize, seed: u64, lap: u64) -> Vec<usize> {
+    let mut parts: Vec<usize> = (0..count).collect();
+    parts.shuffle(&mut Random::seed_from_u64(seed ^ lap.rotate_right(24)));
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn a_chain_is_shuffled_whole() {
+        let mut order = Order::new([false, false, true, true, false], Some(3));
+        let played: Vec<_> = (0..200).map(|slot| order.part(slot)).collect();
+        assert!(played.chunks(5).all(|lap| lap.windows(3).any(|run| run == [1, 2, 3])));
+        assert_eq!(BTreeSet::from_iter(played.chunks(5)).len(), 6);
+    }
+
+    #[test]
+    fn every_lap_has_every_part_and_none_plays_twice_running() {
+        for count in 2..6 {
+            let mut order = Order::new(vec![false; count], Some(3));
+            let played: Vec<_> = (0..count as u64 * 60).map(|slot| order.part(slot)).collect();
+            assert!(played.windows(2).all(|pair| pair[0] != pair[1]));
+            assert!(played.chunks(count).all(|lap| BTreeSet::from_iter(lap).len() == count));
+            assert!(count == 2 || BTreeSet::from_iter(played.chunks(count)).len() > 3);
+            assert_eq!(order.part(1), played[1]);
+        }
     }
 }

@@ -9,7 +9,7 @@ use toml_edit::{Key, Value};
 
 use super::file::VERSION;
 use super::music::FIRST_BEAT;
-use super::order::Order;
+use super::playhead::Order;
 use super::{Layer, Length, Part, Reel, Rules, Shorthand};
 use crate::effect::RawValue;
 use crate::effect::option::Kind;
@@ -66,8 +66,8 @@ impl Reel {
         let mut flags: Vec<Flag> = values.into_iter().filter(|flag| flag.1.is_some()).collect();
         flags.extend(self.is_transparent.then_some(("transparent", None)));
         for layer in part.named_layers() {
-            flags.extend(layer.values.changed().map(|(name, given)| {
-                ("set", Some(format!("{}.{name}={}", layer.scope_of(name), given.text)))
+            flags.extend(layer.values.changed().map(|(name, raw)| {
+                ("set", Some(format!("{}.{name}={}", layer.scope_of(name), raw.text)))
             }));
         }
         flags
@@ -109,11 +109,11 @@ fn write_part(text: &mut String, part: &Part, rename: Rename) -> Result<()> {
         if part.twins_below(place) == 0 {
             // In another order, a `carry` that had nothing to carry might find something.
             let is_idle = |name| name == "carry" && layer.link.is_none();
-            for (name, given) in
+            for (name, raw) in
                 layer.values.changed().filter(|&(name, _)| layer.sets(name) && !is_idle(name))
             {
                 let (scope, value) =
-                    (Key::new(layer.scope_of(name)), value(layer, name, given, rename));
+                    (Key::new(layer.scope_of(name)), value(layer, name, raw, rename));
                 let line = format!("{scope}.{name} = {value}\n");
                 // Twins with labels still share their hidden options.
                 if written.insert(line.clone()) {
@@ -125,16 +125,16 @@ fn write_part(text: &mut String, part: &Part, rename: Rename) -> Result<()> {
     Ok(())
 }
 
-fn value(layer: &Layer, name: &str, given: &RawValue, rename: Rename) -> Value {
-    let as_text = || Value::from(&*given.text);
+fn value(layer: &Layer, name: &str, raw: &RawValue, rename: Rename) -> Value {
+    let as_text = || Value::from(&*raw.text);
     match layer.values.kind(name) {
         Some(Kind::Number(..) | Kind::Count(..) | Kind::Dial(..) | Kind::Time) => {
-            given.text.trim().parse().unwrap_or_else(|_| as_text())
+            raw.text.trim().parse().unwrap_or_else(|_| as_text())
         }
         Some(&Kind::File(kind)) => layer
             .values
             .assets()
-            .name_from_here(kind, given)
+            .name_from_here(kind, raw)
             .map_or(as_text(), |it| rename(it).into()),
         _ => as_text(),
     }

@@ -24,37 +24,51 @@ pub const REEL_KEYS: [&str; 9] = [
     "transition-seconds",
 ];
 
+/// What a reel file says.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     /// What every part has unless it says otherwise.
     pub settings: Vec<Setting>,
+    /// Every part's timing, unless it says otherwise.
     pub timing: Timing,
+    /// Its tune and its beat.
     pub music: Music,
+    /// Each `[[part]]`.
     pub parts: Vec<PartScript>,
     /// What had to be left out.
     pub warnings: Vec<String>,
 }
 
+/// One `[[part]]`.
 #[derive(Clone, Debug)]
 pub struct PartScript {
     /// It is written as `--effect` takes it. A list stands for several parts.
     pub effect: RawValue,
+    /// Its own keys.
     pub settings: Vec<Setting>,
+    /// Its own length and transition.
     pub timing: Timing,
+    /// Whether it is part of a slide show.
     pub slide: Option<Slide>,
 }
 
 /// How long a part lasts and how it comes in, where that was said.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timing {
+    /// How long it lasts.
     pub length: Option<Length>,
+    /// How it comes in.
     pub transition: Option<Transition>,
+    /// How long that takes.
     pub transition_length: Option<Time>,
 }
 
+/// A part's length, as it was given.
 #[derive(Clone, Copy, Debug)]
 pub enum Length {
+    /// So much time.
     Fixed(Time),
+    /// So many bars of the music.
     Bars(f64),
     /// The part lasts as long as the tune.
     Music,
@@ -74,8 +88,11 @@ impl Length {
 /// `KEY = VALUE` or `SCOPE.KEY = VALUE`, where the scope is an effect or a layer's label.
 #[derive(Clone, Debug)]
 pub struct Setting {
+    /// The effect or label before the dot.
     pub scope: Option<String>,
+    /// The option's name, as it was spelt.
     pub key: String,
+    /// What it is set to.
     pub value: RawValue,
 }
 
@@ -144,6 +161,7 @@ impl Setting {
         self.scope.as_ref().map_or(self.key.clone(), |scope| format!("{scope}.{}", self.key))
     }
 
+    /// A setting that comes from no file.
     pub fn on_command_line(key: &str, value: &str) -> Self {
         Self::new(key, RawValue::on_command_line(value))
     }
@@ -154,12 +172,17 @@ impl Setting {
 pub struct Overrides {
     /// Flags such as `--title`, which the script may route.
     pub shorthands: Vec<(Shorthand, RawValue)>,
+    /// Each `--set`.
     pub settings: Vec<Setting>,
     /// What the viewer has changed in the x-ray. It beats all else, and need reach no part.
     pub tinkered: Vec<Setting>,
+    /// The shape that is shown.
     pub view: Option<Viewport>,
+    /// Whether the show is an overlay.
     pub is_transparent: bool,
+    /// Every part's timing.
     pub timing: Timing,
+    /// The tune and its beat.
     pub music: Music,
     /// Parts that use these effects are left out.
     pub exclude: Vec<String>,

@@ -11,8 +11,10 @@ use mode13h_formats::error;
 use crate::effect::option::Text;
 use crate::effect::{Clock, Definition, Effect, Setup};
 
+/// What sets a slide apart from other parts.
 #[derive(Clone, Debug)]
 pub struct Slide {
+    /// The file's name, unless hints are off.
     pub caption: Option<String>,
 }
 

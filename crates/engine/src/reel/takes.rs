@@ -9,18 +9,26 @@ use crate::effect::RawValue;
 /// A flag that is short for setting an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shorthand {
+    /// `--title`.
     Title,
+    /// `--text`.
     Text,
+    /// `--font`.
     Font,
+    /// `--palette`.
     Palette,
+    /// `--picture`.
     Picture,
+    /// `--logo`.
     Logo,
+    /// `--model`.
     Model,
     /// It always sets the tune. A reel lists it only to say that it makes use of one.
     Music,
 }
 
 impl Shorthand {
+    /// Each with its flag's name.
     pub const NAMES: [(&str, Self); 8] = [
         ("title", Self::Title),
         ("text", Self::Text),
@@ -32,10 +40,12 @@ impl Shorthand {
         ("music", Self::Music),
     ];
 
+    /// The flag's name.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize].0
     }
 
+    /// Whether its value is a file or a built-in.
     pub fn names_a_file(self) -> bool {
         !matches!(self, Self::Title | Self::Text)
     }

@@ -8,13 +8,20 @@ use mode13h_core::math::{Noise, Time, ease, lerp, smoothstep};
 use mode13h_core::vga::{CENTER, Color, PIXEL_ASPECT, Page, Shades, Tint};
 use mode13h_formats::parse::names;
 
+/// How a part comes in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transition {
+    /// All at once.
     Cut,
+    /// Through black.
     Fade,
+    /// Through white.
     Flash,
+    /// In clouds of grain.
     Dissolve,
+    /// Behind an edge that sweeps across.
     Wipe,
+    /// In a circle that opens.
     Iris,
 }
 
@@ -28,7 +35,7 @@ const NAMES: [(&str, Transition); 6] = [
 ];
 
 /// What is on the screen at some point of a transition.
-pub enum Look {
+pub enum Blend {
     /// The old part alone.
     Old(Tint),
     /// The new part alone.
@@ -38,10 +45,12 @@ pub enum Look {
 }
 
 impl Transition {
+    /// What a reel calls it.
     pub fn name(self) -> &'static str {
         NAMES[self as usize].0
     }
 
+    /// The names of them all.
     pub fn names() -> impl Iterator<Item = &'static str> {
         NAMES.iter().map(|&(name, _)| name)
     }
@@ -57,18 +66,18 @@ impl Transition {
     }
 
     /// `progress` runs from 0 to 1.
-    pub fn look(self, progress: f32) -> Look {
+    pub fn blend(self, progress: f32) -> Blend {
         let through = |color, peak| {
             let tint = |from| Tint { color, amount: smoothstep(from, peak, progress) };
-            if progress < peak { Look::Old(tint(0.0)) } else { Look::New(tint(1.0)) }
+            if progress < peak { Blend::Old(tint(0.0)) } else { Blend::New(tint(1.0)) }
         };
         let masked = |mask, progress: f32| match (progress * 256.0) as u8 {
-            0 => Look::Old(Tint::NONE),
-            u8::MAX => Look::New(Tint::NONE),
-            level => Look::Both(mask, level),
+            0 => Blend::Old(Tint::NONE),
+            u8::MAX => Blend::New(Tint::NONE),
+            level => Blend::Both(mask, level),
         };
         match self {
-            Self::Cut => Look::New(Tint::NONE),
+            Self::Cut => Blend::New(Tint::NONE),
             Self::Fade => through(Color::BLACK, 0.45),
             // A flash peaks at once, so that it lands on the beat.
             Self::Flash => through(Color::WHITE, 0.08),

@@ -4,10 +4,181 @@
 //! layer. So keys, exports and every display take it as they take any other.
 
 mod caption;
-mod course;
-mod note;
-mod step;
 
-pub use caption::{ON_TOP, STEP_CAPTION};
-pub use course::Scene;
-pub use step::LessonStep;
+use anyhow::Result;
+pub use caption::ON_TOP;
+pub use caption::STEP_CAPTION;
+
+use crate::effect::Catalogue;
+use crate::effect::Definition;
+
+/// A caption, and the settings that make an effect show what it says.
+///
+/// The effect starts afresh in each step, from its defaults, alone and with its clock at 0.
+///
+/// ```
+/// use mode13h::effect::LessonStep;
+///
+/// const STEPS: &[LessonStep] = &[
+///     LessonStep::new("Averaging alone makes a fog.", "blotches=0 gusts=0"),
+///     LessonStep::new("Now the wind rises.", "wind='0: 0, end: 1'").on_top(),
+/// ];
+/// assert_eq!(STEPS[1].settings(), [("wind".into(), "0: 0, end: 1".into())]);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct LessonStep {
+    caption: &'static str,
+    settings: &'static str,
+    is_on_top: bool,
+}
+
+impl LessonStep {
+    /// `settings` is any number of `KEY=VALUE`, quoted as in a shell. A caption of up to 150
+    /// characters takes three lines at the bottom, and a longer one covers more of the picture.
+    pub const fn new(caption: &'static str, settings: &'static str) -> Self {
+        Self { caption, settings, is_on_top: false }
+    }
+
+    /// Moves the caption to the top of the screen.
+    #[must_use]
+    pub const fn on_top(self) -> Self {
+        Self { is_on_top: true, ..self }
+    }
+
+    /// What it says.
+    pub const fn caption(&self) -> &'static str {
+        self.caption
+    }
+
+    /// The options that it sets, each with its value.
+    pub fn settings(&self) -> Vec<(String, String)> {
+        // What can't be split is kept whole, so that the reel refuses it by name.
+        let words = shlex::split(self.settings).unwrap_or_else(|| vec![self.settings.into()]);
+        let pairs = words.iter().map(|word| word.split_once('=').unwrap_or((word, "")));
+        pairs.map(|(key, value)| (key.into(), value.into())).collect()
+    }
+
+    /// How long it stays: time to read the caption, and then to look.
+    pub fn seconds(&self) -> f64 {
+        seconds_for(self.caption)
+    }
+
+    pub(super) fn is_on_top(&self) -> bool {
+        self.is_on_top
+    }
+}
+
+pub(super) fn seconds_for(caption: &str) -> f64 {
+    const LOOKING_SECONDS: usize = 4;
+    const CHARACTERS_A_SECOND: usize = 15;
+    (LOOKING_SECONDS + caption.chars().count().div_ceil(CHARACTERS_A_SECOND)) as f64
+}
+
+/// One part of a lesson's reel.
+pub struct Scene {
+    /// The effect, with the caption's layer on top.
+    pub effect: String,
+    pub seconds: f64,
+    /// Each key has its scope.
+    pub settings: Vec<(String, String)>,
+}
+
+impl Catalogue {
+    /// The whole [course](Self::course), or else the lessons of some `effects`, named as for `--effect`.
+    ///
+    /// An effect with no steps plays under the note that its [source](Definition::with_source)
+    /// opens with, or under its summary.
+    pub(crate) fn lessons(&self, effects: Option<&str>) -> Result<Vec<Scene>> {
+        let course = self.course();
+        let effects = match effects {
+            None if !course.is_empty() => course,
+            named => self.each_once(named.unwrap_or("all"))?,
+        };
+        Ok(effects.into_iter().flat_map(scenes).collect())
+    }
+
+    fn each_once(&self, list: &str) -> Result<Vec<&'static Definition>> {
+        let mut effects: Vec<&Definition> = Vec::new();
+        for layer in list.split([',', '+', '\n']).filter(|layer| !layer.trim().is_empty()) {
+            let name = layer.split_once(':').map_or(layer, |(name, _label)| name);
+            for effect in self.find(name.trim())? {
+                if effects.iter().all(|earlier| earlier.name() != effect.name()) {
+                    effects.push(effect);
+                }
+            }
+        }
+        effects.retain(|effect| !effect.is_step_caption());
+        Ok(effects)
+    }
+}
+
+fn scenes(effect: &Definition) -> Vec<Scene> {
+    let of_step =
+        |step: &LessonStep| (step.caption().to_owned(), step.settings(), step.is_on_top());
+    let mut steps: Vec<_> = effect.steps().iter().map(of_step).collect();
+    if steps.is_empty() {
+        let mut captions = captions_of_note(effect.source());
+        if captions.is_empty() {
+            captions.push(effect.summary().into());
+        }
+        // The effect plays on from one caption to the next.
+        let carry = vec![("carry".into(), "on".into())];
+        steps.extend(captions.into_iter().map(|caption| (caption, carry.clone(), false)));
+    }
+    let (name, layer, count) = (effect.name(), STEP_CAPTION.name(), steps.len());
+    let scene = |(number, (caption, settings, is_on_top)): (usize, (String, Vec<_>, bool))| {
+        let (heading, seconds) = (format!("{name}  {number}/{count}"), seconds_for(&caption));
+        let of_caption =
+            [("heading", heading), ("text", caption), ("on-top", is_on_top.to_string())];
+        let of_caption = of_caption.map(|(key, value)| (format!("{layer}.{key}"), value));
+        let own = settings.into_iter().map(|(key, value)| (format!("{name}.{key}"), value));
+        let settings = of_caption.into_iter().chain(own).collect();
+        Scene { effect: format!("{name}+{layer}"), seconds, settings }
+    };
+    (1..).zip(steps).map(scene).collect()
+}
+
+/// Sentences share a caption while it has no more characters than this.
+const CAPTION_LENGTH: usize = 150;
+
+/// The prose of the `//!` comment that `source` opens with, cut between sentences.
+fn captions_of_note(source: &str) -> Vec<String> {
+    let mut captions: Vec<String> = Vec::new();
+    for sentence in prose(source).split_inclusive(". ").map(str::trim) {
+        match captions.last_mut() {
+            Some(last) if last.chars().count() + sentence.chars().count() < CAPTION_LENGTH => {
+                last.extend([" ", sentence]);
+            }
+            _ => captions.push(sentence.into()),
+        }
+    }
+    captions
+}
+
+/// Diagrams and code would be nonsense once they were wrapped, so they are left out.
+fn prose(source: &str) -> String {
+    let lines = source.trim_start_matches('\u{FEFF}').lines().map_while(|l| l.strip_prefix("//!"));
+    let note = lines.collect::<Vec<_>>().join("\n");
+    let words = note.split("```").step_by(2).flat_map(str::split_whitespace);
+    words.map(without_markup).collect::<Vec<_>>().join(" ")
+}
+
+fn without_markup(word: &str) -> String {
+    word.replace("[`", "").replace("`]", "").replace('`', "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_is_its_prose_in_whole_sentences() {
+        let long = "word ".repeat(28) + "end.";
+        let source = format!(
+            "//! A [`Lens`].\r\n//!\r\n//! It bends\n//! `light` by 1.5.\n//! ```text\n//! a | b\n\
+             //! ```\n//! {long}\n\nuse this;\n//! Not this."
+        );
+        assert_eq!(captions_of_note(&source), ["A Lens. It bends light by 1.5.", &long]);
+        assert!(captions_of_note("fn main() {}").is_empty());
+    }
+}

@@ -50,7 +50,7 @@ impl<T: Copy + Sync> OptionType for Choice<T> {
     type Value = T;
 
     fn read(&self, values: &Values) -> Result<T> {
-        values.read(self.name, |given| names::choose(&given.text, self.choices))
+        values.read(self.name, |raw| names::choose(&raw.text, self.choices))
     }
 }
 
@@ -87,10 +87,10 @@ impl OptionType for Switch {
         let plain = |text: &str| {
             number::parse::<u8>(text).map_or(text.trim().to_ascii_lowercase(), |n| n.to_string())
         };
-        values.read(self.name, |given| match plain(&given.text).as_str() {
+        values.read(self.name, |raw| match plain(&raw.text).as_str() {
             "on" | "true" | "yes" | "1" => Ok(true),
             "off" | "false" | "no" | "0" => Ok(false),
-            _ => Err(UsageError::error(format!("`{}` isn't on or off", given.text))),
+            _ => Err(UsageError::error(format!("`{}` isn't on or off", raw.text))),
         })
     }
 }

@@ -17,23 +17,34 @@ pub const SIZE: Number = Number::new("size", 1.0, 0.1..=4.0, "How large it is");
 /// How far an effect is turned about its centre. One that lists this option turns itself.
 pub const ANGLE: Number = Number::degrees("angle", 0.0, "Degrees that it is turned, clockwise");
 
+/// How much of a layer shows.
 pub const OPACITY: Number =
     Number::new("opacity", 1.0, 0.0..=1.0, "How much of it shows, by a dither").movable();
+/// How bright a layer is.
 pub const EXPOSURE: Number =
     Number::new("exposure", 1.0, 0.0..=2.0, "0 is black, 1 is normal and 2 is white").movable();
+/// When a layer comes.
 pub const FROM: TimeOption = TimeOption {
     name: "from",
     default: "0",
     help: "When in the part it comes, and its clock starts",
 };
+/// When a layer has gone.
 pub const UNTIL: TimeOption =
     TimeOption { name: "until", default: "", help: "When in the part it has gone" };
-pub const ENTER: Choice<Passage> = Choice::new("enter", "cut", Passage::NAMES, "How it comes");
-pub const LEAVE: Choice<Passage> = Choice::new("leave", "cut", Passage::NAMES, "How it goes");
+/// How a layer comes.
+pub const ENTER: Choice<LayerTransition> =
+    Choice::new("enter", "cut", LayerTransition::NAMES, "How it comes");
+/// How a layer goes.
+pub const LEAVE: Choice<LayerTransition> =
+    Choice::new("leave", "cut", LayerTransition::NAMES, "How it goes");
+/// How long a layer takes to come.
 pub const ENTER_SECONDS: Number =
     Number::new("enter-seconds", 1.0, 0.0..=3600.0, "How long it takes to come");
+/// How long a layer takes to go.
 pub const LEAVE_SECONDS: Number =
     Number::new("leave-seconds", 1.0, 0.0..=3600.0, "How long it takes to go");
+/// Whether a layer goes on from the part before.
 pub const CARRY: Switch =
     Switch::new("carry", false, "Whether it goes on from the layer of its name in the part before");
 
@@ -66,18 +77,25 @@ pub(crate) fn is_layer_option(name: &str) -> bool {
 
 /// A way on to the screen, or off it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Passage {
+pub enum LayerTransition {
+    /// All at once.
     #[default]
     Cut,
+    /// By a dither, or at the bottom of a stack by the palette.
     Fade,
+    /// From a point, or to one.
     Zoom,
+    /// By the left edge.
     Left,
+    /// By the right edge.
     Right,
+    /// By the top edge.
     Top,
+    /// By the bottom edge.
     Bottom,
 }
 
-impl Passage {
+impl LayerTransition {
     const NAMES: &[(&str, Self)] = &[
         ("cut", Self::Cut),
         ("fade", Self::Fade),
@@ -111,6 +129,6 @@ impl OptionType for TimeOption {
     type Value = Option<When>;
 
     fn read(&self, values: &Values) -> Result<Option<When>> {
-        values.read_if_given(self.name, |given| given.text.parse())
+        values.read_if_given(self.name, |raw| raw.text.parse())
     }
 }

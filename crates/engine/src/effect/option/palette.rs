@@ -66,7 +66,7 @@ impl OptionType for PaletteOption {
     type Value = Ramp;
 
     fn read(&self, values: &Values) -> Result<Ramp> {
-        let ramp = values.read(self.name, |given| ramp(values.assets(), given))?;
+        let ramp = values.read(self.name, |raw| ramp(values.assets(), raw))?;
         let mut stops = ramp.stops().to_vec();
         match if self.name == MAIN { ORDER.read(values)? } else { Sorting::File } {
             Sorting::File => {}
@@ -78,12 +78,12 @@ impl OptionType for PaletteOption {
 }
 
 /// Loads the palette that a value names. Only a value that names none is read as colours.
-pub(super) fn ramp(assets: &Assets, given: &RawValue) -> Result<Ramp> {
-    let text = given.text.trim();
+pub(super) fn ramp(assets: &Assets, raw: &RawValue) -> Result<Ramp> {
+    let text = raw.text.trim();
     let is_hex = |text: &str| text.len() >= 5 && text.chars().all(|c| c.is_ascii_hexdigit());
     let is_colors = text.starts_with('#') || text.contains(',') || is_hex(text);
-    if !is_colors || assets.locate(FileKind::Palette, given).is_ok() {
-        return assets.palette(given);
+    if !is_colors || assets.locate(FileKind::Palette, raw).is_ok() {
+        return assets.palette(raw);
     }
     let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|w| !w.is_empty());
     let stops: Vec<Color> = words.map(listed_color).collect::<Result<_>>()?;
@@ -138,10 +138,10 @@ impl OptionType for ColorOption {
     type Value = Color;
 
     fn read(&self, values: &Values) -> Result<Color> {
-        values.read(self.name, |given| {
+        values.read(self.name, |raw| {
             let refusal =
-                || UsageError::error(format!("`{}` isn't a colour like FF8000", given.text));
-            color::parse(&given.text).map(Color::from_rgb).ok_or_else(refusal)
+                || UsageError::error(format!("`{}` isn't a colour like FF8000", raw.text));
+            color::parse(&raw.text).map(Color::from_rgb).ok_or_else(refusal)
         })
     }
 }

@@ -10,10 +10,11 @@
 
 use anyhow::Result;
 
-use super::frames::Export;
+use super::Export;
 use crate::player::SessionCore;
-use crate::reel::{Compositor, LayerBuffer, Look, Transition};
+use crate::reel::{Blend, Compositor, LayerBuffer, Transition};
 
+/// The crossfade from an export's end to its beginning.
 pub struct Seam {
     export: Export,
     /// How many frames of the dissolve are at the end of the export, and how many at its beginning.
@@ -26,6 +27,7 @@ pub struct Seam {
 }
 
 impl Seam {
+    /// `session` is the show that is being exported, before its first frame.
     pub fn new(export: Export, session: &SessionCore) -> Self {
         let length = u64::from(export.fps).min(export.frames().div_ceil(3));
         let has_lead_in = |frames: &u64| export.span(*frames) <= export.start;
@@ -45,8 +47,8 @@ impl Seam {
         }
     }
 
-    /// What a frame shows in place of `sheet`.
-    pub fn hide<'a>(&'a mut self, frame: u64, sheet: &'a LayerBuffer) -> Result<&'a LayerBuffer> {
+    /// What a frame shows in place of `buffer`.
+    pub fn hide<'a>(&'a mut self, frame: u64, buffer: &'a LayerBuffer) -> Result<&'a LayerBuffer> {
         let Self { export, closing, opening, .. } = *self;
         let left = export.frames() - frame;
         let (step, time) = if frame < opening {
@@ -54,18 +56,18 @@ impl Seam {
         } else if left <= closing {
             (closing - left, export.start - export.span(left))
         } else {
-            return Ok(sheet);
+            return Ok(buffer);
         };
         let is_transparent = self.twin.reel().is_transparent();
         let twin = self.twin.render_next(time, export.frame_length())?;
-        let [old, new] = if frame < opening { [twin, sheet] } else { [sheet, twin] };
+        let [old, new] = if frame < opening { [twin, buffer] } else { [buffer, twin] };
         // The frames on either side of the seam are pure, unless the dissolve straddles it.
         let progress = (step + u64::from(closing > 0)) as f32 / (closing + opening) as f32;
-        match Transition::Dissolve.look(progress) {
-            Look::Old(..) => return Ok(old),
-            Look::New(..) => return Ok(new),
+        match Transition::Dissolve.blend(progress) {
+            Blend::Old(..) => return Ok(old),
+            Blend::New(..) => return Ok(new),
             // Sharing a palette, they needn't each give up half of it.
-            Look::Both(mask, level) if old.screen.palette == new.screen.palette => {
+            Blend::Both(mask, level) if old.screen.palette == new.screen.palette => {
                 self.mixed.screen.copy_from(&old.screen);
                 let incoming = new.screen.page.pixels().iter().zip(mask.pixels());
                 for (pixel, (&new, &when)) in
@@ -74,9 +76,9 @@ impl Seam {
                     *pixel = if when < level { new } else { *pixel };
                 }
             }
-            Look::Both(mask, level) => {
-                // A sheet beneath both keeps index 0 clear.
-                let stacks = [old, new].map(|sheet| [&self.clear, sheet]);
+            Blend::Both(mask, level) => {
+                // A buffer beneath both keeps index 0 clear.
+                let stacks = [old, new].map(|buffer| [&self.clear, buffer]);
                 let stacks = stacks.each_ref().map(|stack| &stack[usize::from(!is_transparent)..]);
                 self.compositor.blend(stacks, mask, level, &mut self.mixed);
             }

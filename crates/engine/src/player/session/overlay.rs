@@ -9,7 +9,7 @@ use glam::{Vec2, vec2};
 use mode13h_core::draw::{self, Font};
 use mode13h_core::vga::{CENTER, Color, Page, Screen, Viewport, WIDTH};
 
-use crate::reel::{Border, Compositor, LayerBuffer};
+use crate::reel::{Compositor, Edge, LayerBuffer};
 use crate::viewer::{Anchor, TextBox};
 
 /// The overlay's colours.
@@ -48,7 +48,7 @@ pub const COLUMNS: usize = 38;
 pub struct Overlay {
     font: Arc<Font>,
     /// The show's frame, and the words.
-    sheets: [LayerBuffer; 2],
+    buffers: [LayerBuffer; 2],
     compositor: Compositor,
     merged: LayerBuffer,
     /// The width of a display that takes text boxes.
@@ -63,7 +63,7 @@ impl Overlay {
         words.screen.palette.set(1, &INKS);
         Self {
             font,
-            sheets: [LayerBuffer::default(), words],
+            buffers: [LayerBuffer::default(), words],
             compositor: Compositor::default(),
             merged: LayerBuffer::default(),
             text_columns: None,
@@ -72,16 +72,16 @@ impl Overlay {
         }
     }
 
-    /// Starts on a picture, which is a stack of sheets.
+    /// Starts on a picture, which is a stack of buffers.
     pub fn begin(&mut self, picture: &[&LayerBuffer], view: Viewport, text_columns: Option<usize>) {
         (self.view, self.text_columns) = (view, text_columns);
-        self.compositor.stack(picture, &mut self.sheets[0]);
+        self.compositor.stack(picture, &mut self.buffers[0]);
         self.words().clear(0);
     }
 
     /// How many colours the picture has.
     pub fn colors(&self) -> usize {
-        self.sheets[0].colors
+        self.buffers[0].colors
     }
 
     pub fn take_text_boxes(&mut self) -> Vec<TextBox> {
@@ -89,7 +89,7 @@ impl Overlay {
     }
 
     pub fn finish(&mut self) -> &Screen {
-        self.compositor.stack(&self.sheets.each_ref(), &mut self.merged);
+        self.compositor.stack(&self.buffers.each_ref(), &mut self.merged);
         &self.merged.screen
     }
 
@@ -98,7 +98,7 @@ impl Overlay {
         if self.text_columns.is_some() {
             return self.text_box(Anchor::At(top_left), vec![vec![ink.on(text.into())]]);
         }
-        let page = &mut self.sheets[1].screen.page;
+        let page = &mut self.buffers[1].screen.page;
         draw::outlined_text(page, &self.font, text, top_left, (ink as u8, Ink::Panel as u8));
     }
 
@@ -118,7 +118,7 @@ impl Overlay {
 
     /// A patch in one of the show's own colours, through whatever has been drawn there.
     pub fn swatch(&mut self, top_left: Vec2, size: Vec2, index: u8) {
-        draw::fill_rectangle(&mut self.sheets[0].screen.page, top_left, size, index);
+        draw::fill_rectangle(&mut self.buffers[0].screen.page, top_left, size, index);
         draw::fill_rectangle(self.words(), top_left, size, 0);
     }
 
@@ -128,7 +128,7 @@ impl Overlay {
     }
 
     /// A message on a panel, wrapped to fit.
-    pub fn notice(&mut self, message: &str, ink: Ink, side: Border) {
+    pub fn notice(&mut self, message: &str, ink: Ink, side: Edge) {
         let in_view = COLUMNS * self.view.size().x as usize / WIDTH;
         let columns = self.text_columns.map_or(in_view, |columns| columns.saturating_sub(2));
         let mut lines = textwrap::wrap(message, columns);
@@ -140,8 +140,8 @@ impl Overlay {
         let widest = lines.iter().map(|line| self.font.width(line)).max().unwrap_or(0);
         let size = vec2(widest as f32 + 12.0, lines.len() as f32 * LINE + 5.0);
         let top = match side {
-            Border::Top => self.view.at(Vec2::ZERO).y + 3.0,
-            Border::Bottom => self.view.at(Vec2::ONE).y - 3.0 - size.y,
+            Edge::Top => self.view.at(Vec2::ZERO).y + 3.0,
+            Edge::Bottom => self.view.at(Vec2::ONE).y - 3.0 - size.y,
         };
         let top_left = vec2(CENTER.x - size.x / 2.0, top).floor();
         self.panel(top_left, size);
@@ -181,7 +181,7 @@ impl Overlay {
     }
 
     /// A step's caption, for a display that can't show the drawn one.
-    pub fn caption(&mut self, paragraphs: &[(String, Color)], side: Border) {
+    pub fn caption(&mut self, paragraphs: &[(String, Color)], side: Edge) {
         const WIDEST: usize = 80;
         let columns = self.text_columns.unwrap_or(WIDEST).min(WIDEST).saturating_sub(2).max(1);
         let lines = paragraphs.iter().flat_map(|(text, color)| {
@@ -196,13 +196,13 @@ impl Overlay {
     }
 
     fn words(&mut self) -> &mut Page {
-        &mut self.sheets[1].screen.page
+        &mut self.buffers[1].screen.page
     }
 }
 
-fn anchor(side: Border) -> Anchor {
+fn anchor(side: Edge) -> Anchor {
     match side {
-        Border::Top => Anchor::Top,
-        Border::Bottom => Anchor::Bottom,
+        Edge::Top => Anchor::Top,
+        Edge::Bottom => Anchor::Bottom,
     }
 }

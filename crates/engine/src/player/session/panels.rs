@@ -5,16 +5,16 @@ use mode13h_core::math::Time;
 use mode13h_core::vga::{Screen, Viewport};
 
 use super::overlay::{Ink, Overlay};
-use super::{controls, xray};
+use super::{keys, xray};
 use crate::effect::Assets;
-use crate::reel::{Border, Playhead, Stage};
+use crate::reel::{Edge, Playhead, Stage};
 use crate::viewer::TextBox;
 
 const GREETING_TIME: Time = Time::from_seconds(4.0);
 const NOTICE_TIME: Time = Time::from_seconds(2.0);
 
 /// What the viewer sees.
-pub struct Sight<'a> {
+pub struct Presentation<'a> {
     pub screen: &'a Screen,
     /// The part of it to show. A panel needs the whole screen.
     pub view: Viewport,
@@ -72,7 +72,7 @@ impl Panels {
         playhead: &Playhead,
         assets: &Assets,
         text_columns: Option<usize>,
-    ) -> Result<Sight<'a>> {
+    ) -> Result<Presentation<'a>> {
         let (part, view) = (playhead.part(), playhead.reel().view());
         let layer = |height| stage.layer(playhead.current(), height);
         let caption_side = part.step_caption().map(|(_, side)| side);
@@ -84,7 +84,11 @@ impl Panels {
         let has_message =
             self.notice.is_some() || self.fault.is_some() || words.or(caption).is_some();
         if !(self.help || self.xray || has_message) {
-            return Ok(Sight { screen: &stage.frame().screen, view, text_boxes: Vec::new() });
+            return Ok(Presentation {
+                screen: &stage.frame().screen,
+                view,
+                text_boxes: Vec::new(),
+            });
         }
         let overlay = match &mut self.overlay {
             Some(overlay) => overlay,
@@ -94,17 +98,16 @@ impl Panels {
         let view = if has_panel { Viewport::WHOLE } else { view };
         // A drawn caption would be in the x-ray's way, and a terminal is too coarse for it.
         let is_bare = caption_side.is_some() && (self.xray || text_columns.is_some());
-        let sheets: Option<Vec<_>> = picture.map(|height| Some(&layer(height)?.sheet)).collect();
-        let sheets = sheets.filter(|_| is_bare).unwrap_or_else(|| vec![stage.frame()]);
-        overlay.begin(&sheets, view, text_columns);
+        let buffers: Option<Vec<_>> = picture.map(|height| Some(&layer(height)?.buffer)).collect();
+        let buffers = buffers.filter(|_| is_bare).unwrap_or_else(|| vec![stage.frame()]);
+        overlay.begin(&buffers, view, text_columns);
         words.inspect(|words| overlay.paragraphs(words));
         if let Some((words, side)) = caption.zip(caption_side).filter(|_| !self.xray) {
             overlay.caption(words, side);
         }
-        let free_side =
-            if caption_side == Some(Border::Bottom) { Border::Top } else { Border::Bottom };
+        let free_side = if caption_side == Some(Edge::Bottom) { Edge::Top } else { Edge::Bottom };
         if self.help {
-            overlay.help(&part.name(), &controls::help(part));
+            overlay.help(&part.name(), &keys::help(part));
         } else if self.xray {
             xray::draw(overlay, stage, playhead, self.cost, self.pick);
         } else if let Some((message, _)) = &self.notice {
@@ -113,6 +116,6 @@ impl Panels {
         if let Some(fault) = &self.fault {
             overlay.notice(fault, Ink::Alarm, free_side);
         }
-        Ok(Sight { text_boxes: overlay.take_text_boxes(), screen: overlay.finish(), view })
+        Ok(Presentation { text_boxes: overlay.take_text_boxes(), screen: overlay.finish(), view })
     }
 }

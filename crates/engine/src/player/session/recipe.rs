@@ -2,7 +2,7 @@
 
 use mode13h_core::math::Time;
 
-use super::state::SessionCore;
+use super::SessionCore;
 use crate::reel::{Flag, Playhead};
 
 /// `--start` goes no further than this.
@@ -11,13 +11,16 @@ pub const LATEST_START: Time = Time::from_seconds(3600.0);
 /// How a command differs from the one that started the show.
 #[derive(Clone, Debug)]
 pub struct Recipe {
+    /// The flags to add.
     pub flags: Vec<Flag>,
+    /// Which of the first flags to keep.
     pub basis: RecipeBasis,
 }
 
 /// How much of the first command still holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RecipeBasis {
+    /// All of it but its timing.
     SameShow,
     /// Only by key could the show get here, so it must be neither held nor shuffled.
     PlainOrder,

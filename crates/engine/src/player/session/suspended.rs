@@ -1,4 +1,4 @@
-//! The key E: the show is set aside for the lessons of the effects that are on, and then goes on
+//! The key E: the show is suspended for the lessons of the effects that are on, and then goes on
 //! from where it was.
 
 use std::mem::swap;
@@ -6,8 +6,8 @@ use std::mem::swap;
 use anyhow::Result;
 use mode13h_core::math::Time;
 
-use super::plan::Plan;
-use super::state::SessionCore;
+use super::Plan;
+use super::SessionCore;
 use crate::reel::{Overrides, Rules, Script};
 
 const HINT: &str = "Space: next step   E: back";

@@ -243,7 +243,7 @@ const CHAIN: &str = "seconds = 1\n[[part]]\neffect = 'dot'\n\
     [[part]]\neffect = 'probe'\ncarry = true\ntransition = 'iris'\nspeed = '0: 0, 0.5: 4 step'";
 
 #[test]
-fn there_is_time_to_rehearse_once_in_each_part_that_ends_by_itself() {
+fn there_is_time_to_precalculate_once_in_each_part_that_ends_by_itself() {
     let part = "[[part]]\neffect = 'probe'\nseconds = 4\n";
     let mut show = session(&part.repeat(2));
     at(&mut show, 1.5);

@@ -5,8 +5,8 @@ use mode13h_core::math::{TICKS_PER_SECOND, Time};
 use mode13h_core::vga::HEIGHT;
 use textwrap::{Options, WordSplitter};
 
-use super::knob::knobs;
 use super::overlay::{COLUMNS, Ink, LINE, Overlay};
+use super::tinkering::knobs;
 use crate::effect::option::layer::is_layer_option;
 use crate::reel::{Layer, Playhead, RunningLayer, Stage};
 
@@ -53,7 +53,7 @@ fn layers(overlay: &mut Overlay, stage: &Stage, playhead: &Playhead) {
         }
         let away = if running.is_on() { "" } else { ", away" };
         overlay.label(
-            &format!("{}, {} colours{away}", layer.scope(), running.sheet.colors),
+            &format!("{}, {} colours{away}", layer.scope(), running.buffer.colors),
             at,
             Ink::Bright,
         );

@@ -1,11 +1,11 @@
-//! Moves, stretches and turns a finished picture, as far as its effect hasn't done so itself.
+//! Moves, segments and turns a finished picture, as far as its effect hasn't done so itself.
 
 use glam::{Affine2, Vec2, vec2};
 use mode13h_core::draw::{self, Blit, Sprite};
 use mode13h_core::math::{cos, sin};
 use mode13h_core::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, WIDTH};
 
-use super::lifespan::Gesture;
+use super::running::Pose;
 use crate::effect::option::sealed::Declared;
 use crate::effect::option::{ANGLE, Number, SIZE, X, Y};
 use crate::effect::{Clock, Definition, Dial, Setup};
@@ -57,7 +57,7 @@ impl Placement {
         }
     }
 
-    pub fn apply(&mut self, page: &mut Page, clock: &Clock, gesture: Gesture) {
+    pub fn apply(&mut self, page: &mut Page, clock: &Clock, pose: Pose) {
         let [x, y, (drawn_size, size), (drawn_angle, angle)] =
             [&self.x, &self.y, &self.size, &self.angle].map(|it| it.at(clock));
         let stretch = if size == drawn_size { 1.0 } else { size / drawn_size };
@@ -71,11 +71,11 @@ impl Placement {
 
         // It zooms and turns about its own centre, wherever that has got to.
         let center = top_left + drawn * stretch;
-        let extent = SCREEN * stretch * gesture.zoom;
-        top_left += (center - top_left) * (1.0 - gesture.zoom);
+        let extent = SCREEN * stretch * pose.zoom;
+        top_left += (center - top_left) * (1.0 - pose.zoom);
         let to_edge =
-            Vec2::select(gesture.slide.cmplt(Vec2::ZERO), top_left + extent, SCREEN - top_left);
-        let slide = gesture.slide * to_edge.max(Vec2::ZERO);
+            Vec2::select(pose.slide.cmplt(Vec2::ZERO), top_left + extent, SCREEN - top_left);
+        let slide = pose.slide * to_edge.max(Vec2::ZERO);
         let turn = angle - drawn_angle;
         if top_left + slide == Vec2::ZERO && extent == SCREEN && turn == 0.0 {
             return;

@@ -1,21 +1,40 @@
-//! A layer whose effect is running. It has its own start, stay, ticks and sheet.
+//! A layer whose effect is running, with its own lifespan, ticks and buffer.
 
 use anyhow::Result;
+use glam::Vec2;
 use mode13h_core::math::Time;
+use mode13h_core::math::ease;
 use mode13h_core::vga::Color;
 use mode13h_core::vga::Tint;
+use mode13h_script::Easing;
 use mode13h_script::Moment;
 
-use super::lifespan::Lifespan;
+use super::compositor::LayerBuffer;
 use super::placement::Placement;
-use super::sheet::LayerBuffer;
-use crate::effect::option::layer::{EXPOSURE, OPACITY};
-use crate::effect::{Clock, Dial, Effect, Input, Setup, Tracks, Values};
-use crate::reel::{Reel, Turn};
+use crate::effect::Clock;
+use crate::effect::Dial;
+use crate::effect::Effect;
+use crate::effect::Input;
+use crate::effect::Setup;
+use crate::effect::Tracks;
+use crate::effect::Values;
+use crate::effect::option::layer::ENTER;
+use crate::effect::option::layer::ENTER_SECONDS;
+use crate::effect::option::layer::EXPOSURE;
+use crate::effect::option::layer::FROM;
+use crate::effect::option::layer::LEAVE;
+use crate::effect::option::layer::LEAVE_SECONDS;
+use crate::effect::option::layer::LayerTransition;
+use crate::effect::option::layer::OPACITY;
+use crate::effect::option::layer::UNTIL;
+use crate::reel::Layer;
+use crate::reel::LayerInstance;
+use crate::reel::Reel;
 
+/// An effect that has been made, with its clock and its buffer.
 pub struct RunningLayer {
     /// Where in the reel it is now. A carried layer moves on from part to part.
-    turn: Turn,
+    instance: LayerInstance,
     effect: Box<dyn Effect>,
     clock: Clock,
     ticks: u64,
@@ -29,26 +48,32 @@ pub struct RunningLayer {
     /// Whether it is at the bottom and may leave some of the screen bare.
     needs_clear_slot: bool,
     is_on: bool,
-    pub sheet: LayerBuffer,
+    /// Its last frame.
+    pub buffer: LayerBuffer,
 }
 
 impl RunningLayer {
-    pub fn start(reel: &Reel, turn: Turn, seed: u64) -> Result<Self> {
-        let (layer, part) = (reel.layer(turn), reel.opening(turn));
+    /// Makes a layer's effect.
+    pub fn start(reel: &Reel, instance: LayerInstance, seed: u64) -> Result<Self> {
+        let (layer, part) = (reel.layer(instance), reel.opening(instance));
         let lifespan = Lifespan::new(layer, &part)?;
         let (began, stay) = (lifespan.from, lifespan.stay());
         let tracks = Tracks::new(&layer.values, began, stay)?;
         let clock = Clock::new(&Moment { began, stay, now: began, ..part }, tracks);
-        let links = reel.chain_from(turn).flat_map(|turn| &reel.layer(turn).link);
+        let links = reel.chain_from(instance).flat_map(|instance| &reel.layer(instance).link);
         let set_later: Vec<_> = links.flat_map(|link| link.anew.iter().copied()).collect();
-        let last = reel.chain_from(turn).last().unwrap_or(turn);
+        let last = reel.chain_from(instance).last().unwrap_or(instance);
         let end = Lifespan::new(reel.layer(last), &reel.opening(last))?.until;
         let setup = Setup {
             set_later: &set_later,
             values: &layer.values,
-            seed: layer_seed(seed, layer.scope(), reel.parts[turn.part].twins_below(turn.height)),
+            seed: layer_seed(
+                seed,
+                layer.scope(),
+                reel.parts[instance.part].twins_below(instance.height),
+            ),
             // Its scenery would hide whatever a later part puts beneath it.
-            is_bottom: reel.chain_from(turn).all(|turn| reel.is_bottom(turn)),
+            is_bottom: reel.chain_from(instance).all(|instance| reel.is_bottom(instance)),
             view: reel.view(),
             seconds: (end - began).seconds(),
             clock: &clock,
@@ -56,17 +81,17 @@ impl RunningLayer {
         let definition = layer.definition;
         let effect = definition.make(&setup)?;
         Ok(Self {
-            turn,
+            instance,
             ticks: 0,
             input: Input::default(),
             lifespan,
             placement: Placement::new(definition, &setup),
             opacity: setup.dial(&OPACITY)?,
             exposure: setup.dial(&EXPOSURE)?,
-            is_bottom: reel.is_bottom(turn),
-            needs_clear_slot: reel.is_bottom(turn) && layer.may_leave_gaps(),
+            is_bottom: reel.is_bottom(instance),
+            needs_clear_slot: reel.is_bottom(instance) && layer.may_leave_gaps(),
             is_on: false,
-            sheet: LayerBuffer {
+            buffer: LayerBuffer {
                 borrows: layer.is_caption,
                 ..LayerBuffer::of_colors(effect.color_count())
             },
@@ -75,8 +100,9 @@ impl RunningLayer {
         })
     }
 
-    pub fn turn(&self) -> Turn {
-        self.turn
+    /// Where in the reel it is now.
+    pub fn instance(&self) -> LayerInstance {
+        self.instance
     }
 
     /// Whether it can be carried into a part that begins at this show time. One that was held past
@@ -86,11 +112,11 @@ impl RunningLayer {
     }
 
     /// Moves on into the next part, which may set some of its options anew.
-    pub fn go_on_to(&mut self, reel: &Reel, turn: Turn) -> Result<()> {
-        let (layer, part) = (reel.layer(turn), reel.opening(turn));
-        self.turn = turn;
+    pub fn go_on_to(&mut self, reel: &Reel, instance: LayerInstance) -> Result<()> {
+        let (layer, part) = (reel.layer(instance), reel.opening(instance));
+        self.instance = instance;
         self.lifespan = Lifespan::new(layer, &part)?;
-        self.is_bottom = reel.is_bottom(turn);
+        self.is_bottom = reel.is_bottom(instance);
         self.needs_clear_slot = self.is_bottom && layer.may_leave_gaps();
         let Lifespan { from, .. } = self.lifespan;
         let is_set = |name: &str| layer.sets(name);
@@ -128,33 +154,33 @@ impl RunningLayer {
         }
     }
 
-    /// Paints its sheet. While it is away the sheet is empty, but keeps its count of colours, so
+    /// Paints its buffer. While it is away the buffer is empty, but keeps its count of colours, so
     /// that its neighbours' shares of the palette don't change.
     pub fn draw(&mut self, now: Time) {
         self.clock.set(now - self.began());
-        let Self { sheet, clock, effect, .. } = self;
-        sheet.screen.clear();
-        sheet.colors = effect.color_count();
-        let gesture = self.lifespan.gesture(now);
-        self.is_on = gesture.is_some();
-        let Some(gesture) = gesture else {
-            sheet.colors = (sheet.colors + usize::from(self.needs_clear_slot)).min(256);
+        let Self { buffer, clock, effect, .. } = self;
+        buffer.screen.clear();
+        buffer.colors = effect.color_count();
+        let pose = self.lifespan.pose(now);
+        self.is_on = pose.is_some();
+        let Some(pose) = pose else {
+            buffer.colors = (buffer.colors + usize::from(self.needs_clear_slot)).min(256);
             return;
         };
-        effect.draw(&mut sheet.screen, clock);
+        effect.draw(&mut buffer.screen, clock);
         let [mut opacity, exposure] = [self.opacity, self.exposure].map(|dial| dial.at(clock));
-        Tint::of_exposure(exposure).apply(&mut sheet.screen.palette, 0..=u8::MAX);
+        Tint::of_exposure(exposure).apply(&mut buffer.screen.palette, 0..=u8::MAX);
         // With only black beneath it, the palette makes a smoother fade than a dither can.
         if self.is_bottom {
-            Tint::of_exposure(gesture.shown).apply(&mut sheet.screen.palette, 0..=u8::MAX);
+            Tint::of_exposure(pose.shown).apply(&mut buffer.screen.palette, 0..=u8::MAX);
         } else {
-            opacity *= gesture.shown;
+            opacity *= pose.shown;
         }
         if self.needs_clear_slot {
-            sheet.reserve_clear_slot();
+            buffer.reserve_clear_slot();
         }
-        self.placement.apply(&mut sheet.screen.page, clock, gesture);
-        sheet.dither(opacity);
+        self.placement.apply(&mut buffer.screen.page, clock, pose);
+        buffer.dither(opacity);
     }
 
     /// What it wants read, as of its last frame.
@@ -189,4 +215,89 @@ fn layer_seed(seed: u64, name: &str, twins_below: usize) -> u64 {
     const FNV_PRIME: u64 = 0x0100_0000_01B3;
     let stir = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
     name.bytes().chain([twins_below as u8]).fold(seed, stir)
+}
+
+/// All times here are show times.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lifespan {
+    pub from: Time,
+    /// The end of its stay.
+    pub until: Time,
+    /// Whether it is gone after that. Otherwise it lasts while its part is held or is leaving.
+    pub goes: bool,
+    enter: (LayerTransition, Time),
+    leave: (LayerTransition, Time),
+}
+
+/// What coming and going do to a layer at some moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    /// How much of it has faded in, from 0 to 1.
+    pub shown: f32,
+    pub zoom: f32,
+    /// How far it has slid toward an edge, where 1 is just out of sight.
+    pub slide: Vec2,
+}
+
+impl Lifespan {
+    /// `part` is the first moment of the layer's part.
+    pub fn new(layer: &Layer, part: &Moment) -> Result<Self> {
+        let [from, until] = [layer.get(&FROM)?, layer.get(&UNTIL)?]
+            .map(|when| when.map(|when| part.began + when.after(part)));
+        let from = from.unwrap_or(part.began);
+        let passage = |way, seconds, is_taken: bool| -> Result<_> {
+            let way = if is_taken { layer.get(way)? } else { LayerTransition::Cut };
+            Ok((way, Time::from_seconds(f32::into(layer.get(seconds)?))))
+        };
+        // A carried layer is on the screen already.
+        let enter = passage(&ENTER, &ENTER_SECONDS, layer.link.is_none() || from > part.began)?;
+        let leave = passage(&LEAVE, &LEAVE_SECONDS, !layer.is_handed_on)?;
+        Ok(Self {
+            from,
+            until: until.unwrap_or(part.began + part.stay).max(from),
+            goes: until.is_some() || leave.0 != LayerTransition::Cut,
+            enter,
+            leave,
+        })
+    }
+
+    pub fn stay(&self) -> Time {
+        self.until - self.from
+    }
+
+    pub fn has_gone(&self, now: Time) -> bool {
+        self.goes && now >= self.until
+    }
+
+    /// Says how the layer is coming or going. It has no pose while it is away.
+    pub fn pose(&self, now: Time) -> Option<Pose> {
+        if now < self.from || self.has_gone(now) {
+            return None;
+        }
+        let mut pose = Pose { shown: 1.0, zoom: 1.0, slide: Vec2::ZERO };
+        // Leaving is entering played backward.
+        for ((way, length), time) in [(self.enter, now - self.from), (self.leave, self.until - now)]
+        {
+            if time < length {
+                pose.add(way, (time.seconds() / length.seconds()) as f32);
+            }
+        }
+        Some(pose)
+    }
+}
+
+impl Pose {
+    /// `progress` runs from 0, out of sight, to 1, in place.
+    fn add(&mut self, way: LayerTransition, progress: f32) {
+        let arrived = Easing::Out.of(progress);
+        match way {
+            LayerTransition::Cut => {}
+            LayerTransition::Fade => self.shown *= ease(progress),
+            LayerTransition::Zoom => self.zoom *= arrived,
+            LayerTransition::Left => self.slide.x -= 1.0 - arrived,
+            LayerTransition::Right => self.slide.x += 1.0 - arrived,
+            LayerTransition::Top => self.slide.y -= 1.0 - arrived,
+            LayerTransition::Bottom => self.slide.y += 1.0 - arrived,
+        }
+    }
 }
