@@ -1,7 +1,7 @@
 //! A formula as a tree, and its value at a moment.
 
 use super::functions::Work;
-use super::keys::{Arrival, Between};
+use super::keyframes::{Arrival, Between};
 use super::moment::{Moment, Signal};
 
 /// What a formula may know of a pixel.

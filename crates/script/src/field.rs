@@ -10,10 +10,9 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use mode13h_core::vga::{CENTER, HEIGHT, PIXEL_ASPECT, WIDTH};
 
-use super::arithmetic::{atan2, floor};
 use super::expression::{Coordinate, Motion, Operation};
-use super::functions::Work;
-use super::keys::{Arrival, Between};
+use super::functions::{Work, atan2, floor};
+use super::keyframes::{Arrival, Between};
 use super::moment::{Moment, Signal};
 use super::parser::{self, Subject};
 

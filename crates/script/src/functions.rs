@@ -1,11 +1,14 @@
 //! The operators and functions. Each works on whole rows, and a single number is a row of one.
+//!
+//! They may run for every pixel of every frame. So `sin`, `atan2` and `floor` use only the basic
+//! operations: they give the same numbers on every platform, and the compiler can vectorise them.
+//! The tests hold each to the plain version in libm.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 use std::ops::RangeInclusive;
 
 use fearless_simd::{Level, dispatch};
-
-use super::arithmetic::{atan2, floor, noise, pow, sin};
+use mode13h_core::math::{Noise, ease, lerp};
 
 /// Replaces each number of the first row. The other rows are the second and third arguments.
 pub type Work = fn(&mut [f64], &[f64], &[f64]);
@@ -111,4 +114,93 @@ fn lesser(a: f64, b: f64) -> f64 {
 #[inline(always)]
 fn greater(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
+}
+
+/// From here up, a float has no fraction to lose.
+const ALL_WHOLE: f64 = (1_u64 << 51) as f64;
+
+/// Adding a number this large pushes the fraction off the end of a float.
+#[inline(always)]
+fn round(x: f64) -> f64 {
+    const SHOVE: f64 = 3.0 * ALL_WHOLE;
+    if x.abs() < ALL_WHOLE { (x + SHOVE) - SHOVE } else { x }
+}
+
+#[inline(always)]
+pub fn floor(x: f64) -> f64 {
+    let nearest = round(x);
+    if nearest > x { nearest - 1.0 } else { nearest }
+}
+
+/// The series x - x³/3! + x⁵/5! - …, after folding the angle into a quarter turn either way.
+#[inline(always)]
+fn sin(radians: f64) -> f64 {
+    const TERMS: [f64; 7] = [1.0, -6.0, 120.0, -5040.0, 362_880.0, -39_916_800.0, 6_227_020_800.0];
+    let turns = radians * (1.0 / TAU);
+    let turn = turns - round(turns);
+    let x = TAU * if turn.abs() > 0.25 { 0.5_f64.copysign(turn) - turn } else { turn };
+    odd_series(x, TERMS).clamp(-1.0, 1.0)
+}
+
+/// The series z - z³/3 + z⁵/5 - …, after folding the point into a sixteenth of a turn.
+#[inline(always)]
+pub fn atan2(y: f64, x: f64) -> f64 {
+    const TERMS: [f64; 7] = [1.0, -3.0, 5.0, -7.0, 9.0, -11.0, 13.0];
+    const TAN_OF_A_SIXTEENTH: f64 = SQRT_2 - 1.0;
+    let is_steep = y.abs() > x.abs();
+    let (low, high) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    let is_near_diagonal = low > high * TAN_OF_A_SIXTEENTH;
+    let (base, over, under) =
+        if is_near_diagonal { (FRAC_PI_4, low - high, low + high) } else { (0.0, low, high) };
+    let eighth = base + odd_series(if under == 0.0 { 0.0 } else { over / under }, TERMS);
+    let quarter = if is_steep { FRAC_PI_2 - eighth } else { eighth };
+    (if x < 0.0 { PI - quarter } else { quarter }).copysign(y)
+}
+
+/// The sum of x, x³, x⁵ and so on, each over its divisor.
+#[inline(always)]
+fn odd_series(x: f64, divisors: [f64; 7]) -> f64 {
+    x * divisors.iter().rfold(0.0, |sum, divisor| sum * (x * x) + 1.0 / divisor)
+}
+
+/// Squares and cubes are by far the commonest powers, and need no logarithm.
+#[inline(always)]
+fn pow(base: f64, exponent: f64) -> f64 {
+    match exponent {
+        2.0 => base * base,
+        3.0 => base * base * base,
+        _ => libm::pow(base, exponent),
+    }
+}
+
+/// Smooth hills from 0 to 1, about one unit wide. Each whole `z` has a landscape of its own.
+#[inline(always)]
+fn noise(x: f64, y: f64, z: f64) -> f64 {
+    let split = |at: f64| (floor(at) as i64 as i32, ease((at - floor(at)) as f32));
+    let [(x, across), (y, down), (z, deep)] = [split(x), split(y), split(z)];
+    let landscape = |z: i32| {
+        let noise = Noise::new(z as u32);
+        let row = |y| lerp(noise.cell(x, y), noise.cell(x.wrapping_add(1), y), across);
+        lerp(row(y), row(y.wrapping_add(1)), down)
+    };
+    let near = landscape(z);
+    f64::from(if deep == 0.0 { near } else { lerp(near, landscape(z.wrapping_add(1)), deep) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_functions_agree_with_the_plain_ones() {
+        let numbers = || (-300..=300).map(|step| f64::from(step) * 0.125).chain([1e7 + 0.5, -3e18]);
+        for x in numbers() {
+            assert_eq!(floor(x), libm::floor(x));
+            assert!(x.abs() > 1e9 || (sin(x) - libm::sin(x)).abs() < 1e-8, "sin({x})");
+            for y in numbers() {
+                assert!((atan2(y, x) - libm::atan2(y, x)).abs() < 2e-7, "atan2({y}, {x})");
+            }
+        }
+        assert_eq!([sin(0.0), sin(FRAC_PI_2), sin(PI)], [0.0, 1.0, 0.0]);
+    }
 }

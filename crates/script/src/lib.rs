@@ -8,25 +8,19 @@
 //! A [`Motion`] is one number for each [`Moment`], and a [`Field`] is one for each pixel too. Both
 //! are pure functions of the time and the tune.
 
-mod arithmetic;
-mod easing;
 mod expression;
 mod field;
 mod functions;
-mod keys;
+mod keyframes;
 mod moment;
 mod parser;
-mod percent;
 mod scanner;
 #[cfg(test)]
 mod tests;
-mod when;
 
-pub use easing::Easing;
 pub use expression::Motion;
 pub use field::Field;
+pub use keyframes::{Easing, When};
 pub use moment::Moment;
 pub use parser::needs_notes;
-pub use percent::replace_percentages;
-pub use scanner::ParseError;
-pub use when::When;
+pub use scanner::{ParseError, replace_percentages};

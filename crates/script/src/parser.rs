@@ -16,13 +16,11 @@ use std::str::FromStr;
 use anyhow::Result;
 use mode13h_formats::parse::names;
 
-use super::easing::Easing;
 use super::expression::{Coordinate, Motion, Operation};
 use super::functions::{FUNCTIONS, NEGATE, OPERATORS, POWER};
-use super::keys::Arrival;
+use super::keyframes::{Arrival, Easing, When};
 use super::moment::Signal;
 use super::scanner::Scanner;
-use super::when::When;
 
 /// Brackets, calls, signs and powers go no deeper than this.
 pub const DEEPEST: usize = 32;

@@ -7,9 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, i32x16, u8x32};
 use glam::{DVec2, Vec2, dvec2};
 
-use super::run::{Runs, columns, rows_from};
-use super::span::{Span, first_covered};
-use super::vector::{LANES, vectorized};
+use super::simd::{LANES, vectorized};
+use super::span::{Runs, Span, columns, first_covered, rows_from};
 use crate::math::{cos, sin};
 use crate::vga::{HEIGHT, Page};
 

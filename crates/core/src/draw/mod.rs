@@ -3,13 +3,11 @@
 //! All of them clip: no coordinate, however large, panics or costs more than a screenful, and a
 //! shape with an infinite or NaN coordinate isn't drawn. Whole coordinates are pixel centres.
 
-mod depth;
 mod ellipse;
-mod font;
 mod line;
+mod median_cut;
 mod polygon;
-mod reduce;
-mod run;
+mod simd;
 mod span;
 mod sprite;
 mod table;
@@ -18,19 +16,15 @@ pub(crate) mod testing;
 mod text;
 mod texture;
 mod triangle;
-mod vector;
 
-pub use depth::DepthBuffer;
 pub use ellipse::{arc, ellipse, ellipse_spans, fill_ellipse};
-pub use font::{Font, Glyph};
 pub use line::{line, line_points, shaded_line};
+pub use median_cut::Reduction;
 pub use polygon::{fill_polygon, fill_rectangle, polygon, polygon_spans, rectangle};
-pub use reduce::Reduction;
 pub use span::Span;
 pub use sprite::{Blit, Sprite, blended_sprite, sprite, stretched_sprite};
-pub use table::Matcher;
-pub use table::Table;
-pub use text::{outlined_text, text};
+pub use table::{Matcher, Table};
+pub use text::{Font, Glyph, outlined_text, text};
 pub use texture::{Texture, textured_page, textured_span};
-pub use triangle::{Paint, Vertex, depth_triangle, triangle};
+pub use triangle::{DepthBuffer, Paint, Vertex, depth_triangle, triangle};
 pub(crate) use triangle::{first_pixel, snapped};

@@ -7,9 +7,8 @@ use fearless_simd::{mask8x32, u8x32};
 use glam::Vec2;
 
 use super::Table;
-use super::run::{BLOCK, PixelRun};
-use super::span::{first_covered, nearest_pixel};
-use super::vector::vectorized;
+use super::simd::vectorized;
+use super::span::{BLOCK, PixelRun, first_covered, nearest_pixel};
 use crate::vga::{HEIGHT, Page, WIDTH};
 
 /// A rectangle of colour indices, of any size. Index 0 is the mask.

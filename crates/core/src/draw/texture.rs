@@ -6,8 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u32x16};
 use glam::{Affine2, UVec2, Vec2, uvec2};
 
+use super::simd::{LANES, counting, vectorized};
 use super::table::Matcher;
-use super::vector::{LANES, counting, vectorized};
 use super::{Span, Sprite};
 use crate::vga::{Color, Page, Shades, WIDTH};
 

@@ -17,7 +17,6 @@
 //! ```
 
 mod camera;
-mod light;
 mod material;
 mod mesh;
 mod render;
@@ -25,9 +24,7 @@ mod rod;
 pub mod shapes;
 
 pub use camera::{Camera, Projected};
-pub use light::Light;
-pub use material::Material;
-pub use mesh::{Coat, RgbTexture, Surface, Texel, TextureId};
-pub use mesh::{Mesh, MeshBuilder};
+pub use material::{Light, Material};
+pub use mesh::{Coat, Mesh, MeshBuilder, RgbTexture, Surface, Texel, TextureId};
 pub use render::{Pipeline, View};
 pub use rod::Rod;

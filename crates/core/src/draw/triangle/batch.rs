@@ -7,11 +7,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u16x32};
 
-use super::gradient::Gradient;
+use super::interpolate::Gradient;
 use super::raster::Outline;
 use crate::draw::DepthBuffer;
-use crate::draw::run::BLOCK;
-use crate::draw::vector::{LANES, counting, vectorized};
+use crate::draw::simd::{LANES, counting, vectorized};
+use crate::draw::span::BLOCK;
 use crate::vga::WIDTH;
 
 /// An address in a page's spare rows, for what isn't to be seen.

@@ -1,36 +1,65 @@
-//! Triangles: flat, Gouraud-shaded, textured, lit, blended and depth-tested.
+//! Triangles: flat, Gouraud-shaded, textured, lit, blended and z-buffered.
 //!
-//! One rasteriser yields a run for each row. The simplest paints fill those directly. For the rest,
-//! the pixels that show are listed in a batch, and a shader takes the list to the page.
+//! One rasteriser yields a run for each scanline. The simplest paints fill those directly. For the
+//! rest, the pixels that show are listed in a batch, and a shader takes the list to the page.
 
 mod batch;
-mod corner;
-mod fillers;
-mod gradient;
-mod mapping;
+mod interpolate;
 mod paint;
 mod raster;
 mod shader;
-mod speck;
 #[cfg(test)]
 mod tests;
 
 use std::cell::RefCell;
+use std::fmt;
 
 use batch::{Batch, DepthTest};
-pub use corner::Vertex;
 use glam::{Vec2, vec3};
-use gradient::Basis;
-use mapping::Mapping;
-pub use paint::Paint;
+use interpolate::{Basis, Mapping};
 use paint::{Compositing, Pigment};
+pub use paint::{Paint, Vertex};
 use raster::Outline;
 pub(crate) use raster::{first_pixel, snapped};
 use shader::{FittedPigment, Shader};
 
-use super::DepthBuffer;
-use super::vector::vectorized;
-use crate::vga::Page;
+use super::simd::vectorized;
+use crate::vga::{HEIGHT, MEMORY_ROWS, Page, WIDTH};
+
+/// How near the nearest thing drawn at each pixel is. It holds 1/z, which unlike z runs evenly
+/// across a triangle on the screen.
+#[derive(Clone)]
+pub struct DepthBuffer(Vec<[f32; WIDTH]>);
+
+impl Default for DepthBuffer {
+    fn default() -> Self {
+        Self(vec![[0.0; WIDTH]; MEMORY_ROWS])
+    }
+}
+
+impl fmt::Debug for DepthBuffer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("DepthBuffer").finish_non_exhaustive()
+    }
+}
+
+impl DepthBuffer {
+    /// Makes every pixel infinitely far.
+    pub fn clear(&mut self) {
+        self.0[..HEIGHT].as_flattened_mut().fill(0.0);
+    }
+
+    #[inline]
+    pub fn row(&mut self, y: usize) -> &mut [f32; WIDTH] {
+        &mut self.0[y]
+    }
+
+    /// The buffer is laid out like a page's memory, spare rows and all.
+    #[inline]
+    pub(super) fn memory(&mut self) -> &mut [f32] {
+        self.0.as_flattened_mut()
+    }
+}
 
 /// This lets a blended layer pass the depth test of the very surface that it lies on.
 const BLEND_LIFT: f32 = 1.001;
@@ -56,14 +85,14 @@ pub fn depth_triangle(
     let places = [snapped(a.at), snapped(b.at), snapped(c.at)];
     if paint.is_textured()
         || !matches!(paint.blend, Compositing::Opaque)
-        || !speck::is_speck(places)
+        || !raster::is_tiny(places)
     {
         return fill(page, Some(depth), corners, paint);
     }
     let (memory, nearest) = (page.memory(), depth.memory());
     let (shades, nearness) =
         (vec3(a.shade, b.shade, c.shade), vec3(a.nearness, b.nearness, c.nearness));
-    speck::pixels(places, |address, weights| {
+    raster::tiny_pixels(places, |address, weights| {
         let nearness = weights.dot(nearness);
         if nearness > nearest[address] {
             nearest[address] = nearness;
@@ -84,7 +113,7 @@ fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Vertex; 3],
     let is_direct = depth.is_none() && matches!(paint.blend, Compositing::Opaque);
     if is_one_color && is_direct {
         let index = paint.index(a.shade);
-        return vectorized!(simd => fillers::flat(simd, page, outline, index));
+        return vectorized!(simd => shader::fill_flat(simd, page, outline, index));
     }
 
     let basis = Basis::new(places);
@@ -95,7 +124,7 @@ fn fill(page: &mut Page, depth: Option<&mut DepthBuffer>, corners: &[Vertex; 3],
         && let (Pigment::Gradient(first), None, None) = (paint.source, paint.second, paint.light)
     {
         let shades = shades(first);
-        return vectorized!(simd => fillers::gouraud(simd, page, outline, shades));
+        return vectorized!(simd => shader::fill_gouraud(simd, page, outline, shades));
     }
 
     let mapping = |texture, repeats| Mapping::new(texture, repeats, corners, &basis);

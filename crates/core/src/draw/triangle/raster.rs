@@ -1,15 +1,16 @@
-//! Which pixels a triangle covers.
+//! The rasteriser: which pixels a triangle covers. It goes by scanlines, or for a tiny triangle by
+//! edge functions.
 //!
-//! Corners snap to 1/256 of a pixel. Double precision then says exactly which side of an edge a
-//! pixel is on, so triangles that share an edge share no pixel and leave none out.
+//! Vertices snap to a subpixel grid of 1/256. Double precision then says exactly which side of an
+//! edge a pixel is on, so triangles that share an edge share no pixel and leave none out.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
-use glam::{DVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2, Vec3, ivec2};
 
-use crate::draw::run::{Runs, columns, rows_from};
-use crate::draw::vector::LANES;
-use crate::vga::HEIGHT;
+use crate::draw::simd::LANES;
+use crate::draw::span::{Runs, columns, rows_from};
+use crate::vga::{HEIGHT, WIDTH};
 
 /// More than rounding can move an edge, and less than a true edge can miss a pixel centre by: an
 /// edge right on a centre always counts as left of it.
@@ -25,7 +26,7 @@ pub(crate) fn snapped(point: Vec2) -> Vec2 {
 
 /// The first pixel centre at or after `edge`, held to `0..=limit`.
 #[inline]
-pub fn first_pixel(edge: f32, limit: usize) -> i32 {
+pub(crate) fn first_pixel(edge: f32, limit: usize) -> i32 {
     let held = if edge > 0.0 { edge } else { 0.0 };
     let held = if held < limit as f32 { held } else { limit as f32 };
     (((held + SNAP).to_bits() - SNAP.to_bits() + 255) >> 8) as i32
@@ -94,5 +95,41 @@ impl Edge {
     #[inline(always)]
     fn at<S: Simd>(self, rows: f64x8<S>) -> f64x8<S> {
         (rows - self.from.y) * self.slope + self.from.x
+    }
+}
+
+/// A speck is at most this many pixels across.
+const MAX_TINY: f32 = 4.0;
+/// Corners are [snapped] to this many steps a pixel.
+const SUBPIXELS: i32 = 256;
+
+#[inline]
+pub(super) fn is_tiny([a, b, c]: [Vec2; 3]) -> bool {
+    (b - a).abs().cmple(Vec2::splat(MAX_TINY)).all()
+        & (c - a).abs().cmple(Vec2::splat(MAX_TINY)).all()
+}
+
+/// Calls `plot` with the address of each pixel inside, and with the corners' weights there.
+#[inline]
+pub(super) fn tiny_pixels([a, b, c]: [Vec2; 3], mut plot: impl FnMut(usize, Vec3)) {
+    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+    let columns = first_pixel(low.x, WIDTH)..first_pixel(high.x, WIDTH);
+    let rows = first_pixel(low.y, HEIGHT)..first_pixel(high.y, HEIGHT);
+    if columns.is_empty() | rows.is_empty() {
+        return;
+    }
+    let [a, b, c] = [a, b, c].map(|corner| (corner * SUBPIXELS as f32).as_ivec2());
+    let area = (b - a).perp_dot(c - a);
+    let edges = [(b, c), (c, a), (a, b)].map(|(from, to)| (from, (to - from) * area.signum()));
+    // A pixel right on an edge is inside only if that is a top or a left one.
+    let least = |edge: IVec2| i32::from(!((edge.y < 0) | ((edge.y == 0) & (edge.x > 0))));
+    let (least, scale) = (edges.map(|(_, edge)| least(edge)), 1.0 / area.abs() as f32);
+    for y in rows {
+        for x in columns.clone() {
+            let inward = edges.map(|(from, edge)| edge.perp_dot(ivec2(x, y) * SUBPIXELS - from));
+            if (inward[0] - least[0]) | (inward[1] - least[1]) | (inward[2] - least[2]) >= 0 {
+                plot(y as usize * WIDTH + x as usize, inward.map(|i| i as f32 * scale).into());
+            }
+        }
     }
 }

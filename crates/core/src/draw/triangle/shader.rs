@@ -1,14 +1,59 @@
-//! A batch's way to the page: texels, a second texture, the mask, light and blending.
+//! Shading: the colour of each pixel that a triangle shows.
+//!
+//! Opaque flat and Gouraud fills with no lookup table and no depth test go straight to the page.
+//! Any other takes a batch through a [`Shader`]: texels, a second texture, the mask, light, blending.
+
+use std::hint::black_box;
 
 use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
 
 use super::batch::{Addresses, BatchPixels, Blocks, DepthTest, NOWHERE};
-use super::gradient::Wrapping;
-use super::mapping::Mapping;
+use super::interpolate::{Mapping, Wrapping};
 use super::paint::Compositing;
+use super::raster::Outline;
 use crate::draw::Table;
-use crate::draw::vector::{LANES, vectorized, widened};
+use crate::draw::simd::{LANES, counting, vectorized, widened};
 use crate::vga::Page;
+
+#[inline(always)]
+pub(super) fn fill_flat<S: Simd>(simd: S, page: &mut Page, mut outline: Outline, index: u8) {
+    let (memory, block) = (page.memory(), u8x32::splat(simd, index));
+    while let Some(runs) = outline.next_runs(simd) {
+        runs.fill(
+            memory,
+            #[inline(always)]
+            |_, _| block,
+        );
+    }
+}
+
+#[inline(always)]
+pub(super) fn fill_gouraud<S: Simd>(
+    simd: S,
+    page: &mut Page,
+    mut outline: Outline,
+    shades: Wrapping,
+) {
+    let memory = page.memory();
+    // Eight bits of fraction are enough within a block, and fit twice as many pixels in a vector.
+    let first_half = counting(simd) * shades.across + (1 << 16);
+    let ramp =
+        (first_half >> 16).narrow((first_half + shades.across.wrapping_mul(LANES as u32)) >> 16);
+    while let Some(runs) = outline.next_runs(simd) {
+        let starts = shades.at(runs.addresses).to_array();
+        let starts = black_box(&starts);
+        runs.fill(
+            memory,
+            #[inline(always)]
+            |lane, along| {
+                let start = starts[lane].wrapping_add(shades.across.wrapping_mul(along));
+                let (first, second) = ((ramp + (start >> 16) as u16) >> 8).split();
+                first.narrow(second)
+            },
+        );
+    }
+}
 
 /// A [`Paint`](super::Paint), fitted to one triangle.
 pub(super) struct Shader<'a> {

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 use std::num::NonZeroU8;
+use std::ops::Range;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::faces::{Face, MeshBuilder};
 use super::topology::{Side, Topology};
 use super::triangulate::Cutter;
 use super::{Coat, Facet, Mesh, Pass, RgbTexture, Stroke, Surface, TextureId};
@@ -14,6 +14,34 @@ use crate::vga::Color;
 
 /// What a face with no colour gets when others have one.
 const PLAIN: Color = Color::new(42, 42, 42);
+
+/// Collects the points and faces of a [`Mesh`].
+///
+/// Faces may go round either way. Those that enclose a volume are turned right side out, and all
+/// others show from both sides.
+#[derive(Clone, Debug, Default)]
+pub struct MeshBuilder {
+    pub(super) points: Vec<Vec3>,
+    pub(super) faces: Vec<Face>,
+    corners: Vec<u32>,
+    /// There is one for each corner, as far as the last textured face.
+    uv: Vec<Vec2>,
+    coverings: Vec<RgbTexture>,
+    surface: Surface,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Face {
+    corners: Range<u32>,
+    pub surface: Surface,
+    is_textured: bool,
+}
+
+impl Face {
+    fn range(&self) -> Range<usize> {
+        self.corners.start as usize..self.corners.end as usize
+    }
+}
 
 impl MeshBuilder {
     /// Adds a point, and returns its number. They count from 0.
@@ -152,6 +180,16 @@ impl MeshBuilder {
         self.build()
     }
 
+    pub(super) fn corners(&self, face: &Face) -> &[u32] {
+        &self.corners[face.range()]
+    }
+
+    /// Whether all that is behind a face is hidden.
+    pub(super) fn is_opaque(&self, Face { surface, .. }: &Face) -> bool {
+        surface.coat.opacity == Coat::OPAQUE
+            && surface.texture.is_none_or(|id| self.coverings[id.place()].is_opaque)
+    }
+
     fn dot_bare_points(&mut self) {
         if self.faces.is_empty() {
             (0..self.points.len() as u32).for_each(|point| self.face(&[point]));
@@ -166,5 +204,47 @@ impl MeshBuilder {
             reduction.fit(&colors, Mesh::MAX_COLORS);
         }
         (reduction.colors().to_vec(), reduction.slots().to_vec())
+    }
+
+    fn drop_unused_points(&mut self) {
+        let mut numbers = vec![None; self.points.len()];
+        self.corners.iter().for_each(|&point| numbers[point as usize] = Some(0));
+        let mut kept = 0;
+        for (old, number) in numbers.iter_mut().enumerate().filter(|(_, number)| number.is_some()) {
+            (self.points[kept], *number) = (self.points[old], Some(kept as u32));
+            kept += 1;
+        }
+        self.points.truncate(kept);
+        self.corners.iter_mut().for_each(|point| *point = numbers[*point as usize].unwrap_or(0));
+    }
+
+    /// Points every corner at the first point that is within about a millionth of its own.
+    fn weld(&mut self) {
+        let cell = |point: &Vec3| (*point * (1 << 20) as f32).round().as_ivec3().to_array();
+        let mut sorted: Vec<([i32; 3], u32)> = self.points.iter().map(cell).zip(0..).collect();
+        sorted.sort_unstable();
+        let mut first = vec![0; sorted.len()];
+        for same in sorted.chunk_by(|a, b| a.0 == b.0) {
+            same.iter().for_each(|&(_, point)| first[point as usize] = same[0].1);
+        }
+        self.corners.iter_mut().for_each(|point| *point = first[*point as usize]);
+        for face in &mut self.faces {
+            let (Range { start, end }, mut kept) = (face.range(), face.range().start + 1);
+            for corner in start + 1..end {
+                let point = self.corners[corner];
+                let closes = corner + 1 == end && point == self.corners[start];
+                if point != self.corners[kept - 1] && !closes {
+                    self.corners[kept] = point;
+                    if face.is_textured {
+                        self.uv[kept] = self.uv[corner];
+                    }
+                    kept += 1;
+                }
+            }
+            // A face that welding has flattened is nothing, rather than a stray line.
+            face.corners.end =
+                if kept - start < 3 && end - start >= 3 { start } else { kept } as u32;
+        }
+        self.faces.retain(|face| !face.corners.is_empty());
     }
 }

@@ -3,7 +3,7 @@
 //! Two faces that agree about their outside run along their shared edge in opposite directions.
 //! That settles a whole connected piece but for one choice, which the sign of its volume makes.
 
-use super::faces::MeshBuilder;
+use super::MeshBuilder;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Side {

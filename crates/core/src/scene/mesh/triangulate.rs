@@ -1,9 +1,10 @@
-//! Cutting a face into triangles.
+//! Triangulation: a fan where that is right, ear clipping for a concave face, and a sweep line for a
+//! face of very many corners.
+
+use std::cmp::Ordering;
 
 use earcut::Earcut;
 use glam::{Vec2, Vec3, vec2};
-
-use super::sweep;
 
 /// Clipping ears forgives a sloppy outline, but its time grows with the square of the corners.
 const MAX_EARS: usize = 500;
@@ -40,7 +41,7 @@ impl Cutter {
         if count <= MAX_EARS {
             let corners = flat.iter().map(|corner| corner.as_dvec2().to_array());
             self.earcut.earcut(corners, &[], &mut self.indices);
-        } else if let Some(triangles) = sweep::triangles(flat) {
+        } else if let Some(triangles) = sweep_line(flat) {
             self.indices.extend(triangles.as_flattened());
         } else {
             // An outline that crosses itself has no inside to keep to.
@@ -77,5 +78,219 @@ impl Cutter {
         for corner in &mut self.flat {
             *corner = Some((*corner - low) / size).filter(|uv| uv.is_finite()).unwrap_or_default();
         }
+    }
+}
+
+/// Corners that coincide can put a strip this many places from where a search expects it.
+const SLACK: usize = 4;
+
+/// Sweep-line triangulation, in one pass from the bottom to the top.
+///
+/// The line crosses the face in separate strips, each between a left side and a right side. Below
+/// the line a strip is already cut, up to a frontier: a chain of corners from one side to the other.
+/// Each new corner joins a frontier, and cuts off every triangle of it that it can see.
+///
+/// The corners go round anticlockwise, with y up. There is no answer if the sides cross.
+fn sweep_line(corners: &[Vec2]) -> Option<Vec<[usize; 3]>> {
+    let mut sweep =
+        Sweep { corners, strips: Vec::new(), waypoints: Vec::new(), triangles: Vec::new() };
+    let mut order: Vec<usize> = (0..corners.len()).collect();
+    order.sort_unstable_by(|&a, &b| {
+        sweep.height_order(a, b).then_with(|| sweep.turning(a).cmp(&sweep.turning(b)))
+    });
+    order.into_iter().try_for_each(|corner| sweep.visit(corner))?;
+    sweep.strips.is_empty().then_some(sweep.triangles)
+}
+
+/// What a corner does to the strips. Corners that coincide are taken in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turning {
+    Close,
+    Merge,
+    LeftSide,
+    RightSide,
+    Split,
+    Open,
+}
+
+/// Its fields are places in [`Sweep::waypoints`], in 32 bits so that strips are quick to shift.
+#[derive(Clone, Copy)]
+struct Strip {
+    left: u32,
+    right: u32,
+    newest: u32,
+}
+
+/// A waypoint is a corner in a frontier. One at either end has only one neighbour that counts.
+#[derive(Clone, Copy)]
+struct Waypoint {
+    corner: usize,
+    left: u32,
+    right: u32,
+}
+
+struct Sweep<'a> {
+    corners: &'a [Vec2],
+    /// They are in order from left to right.
+    strips: Vec<Strip>,
+    waypoints: Vec<Waypoint>,
+    triangles: Vec<[usize; 3]>,
+}
+
+impl Sweep<'_> {
+    fn visit(&mut self, corner: usize) -> Option<()> {
+        match self.turning(corner) {
+            Turning::Open => {
+                let (place, waypoint) = (self.strips_left_of(corner), self.add_waypoint(corner));
+                self.strips
+                    .insert(place, Strip { left: waypoint, right: waypoint, newest: waypoint });
+            }
+            Turning::Split => self.split(corner)?,
+            Turning::LeftSide => self.extend_left(self.strip_on_right(corner)?, corner),
+            Turning::RightSide => self.extend_right(self.strip_on_left(corner)?, corner),
+            Turning::Close => {
+                let place = self.strip_on_left(corner)?;
+                self.extend_right(place, corner);
+                self.strips.remove(place);
+            }
+            Turning::Merge => self.merge(corner)?,
+        }
+        Some(())
+    }
+
+    /// The corner is joined to the newest one below it, which both halves then have.
+    fn split(&mut self, corner: usize) -> Option<()> {
+        let place = self.strips_left_of(corner).checked_sub(1)?;
+        let Strip { right, newest, .. } = self.strips[place];
+        let twin = self.add_waypoint(self.waypoint(newest).corner);
+        if right != newest {
+            self.join(twin, self.waypoint(newest).right);
+        }
+        let right = if right == newest { twin } else { right };
+        self.strips[place].right = newest;
+        self.strips.insert(place + 1, Strip { left: twin, right, newest: twin });
+        self.extend_right(place, corner);
+        self.extend_left(place + 1, corner);
+        Some(())
+    }
+
+    fn merge(&mut self, corner: usize) -> Option<()> {
+        let (left, right) = (self.strip_on_left(corner)?, self.strip_on_right(corner)?);
+        self.extend_right(left, corner);
+        self.extend_left(right, corner);
+        self.join(self.strips[left].right, self.waypoint(self.strips[right].left).right);
+        self.strips[left].right = self.strips[right].right;
+        self.strips.remove(right);
+        Some(())
+    }
+
+    fn extend_right(&mut self, place: usize, corner: usize) {
+        let mut end = self.strips[place].right;
+        while end != self.strips[place].left {
+            let last = self.waypoint(end);
+            if !self.cut([self.waypoint(last.left).corner, last.corner, corner]) {
+                break;
+            }
+            end = last.left;
+        }
+        let waypoint = self.add_waypoint(corner);
+        self.join(end, waypoint);
+        self.strips[place] = Strip { right: waypoint, newest: waypoint, ..self.strips[place] };
+    }
+
+    fn extend_left(&mut self, place: usize, corner: usize) {
+        let mut end = self.strips[place].left;
+        while end != self.strips[place].right {
+            let first = self.waypoint(end);
+            if !self.cut([corner, first.corner, self.waypoint(first.right).corner]) {
+                break;
+            }
+            end = first.right;
+        }
+        let waypoint = self.add_waypoint(corner);
+        self.join(waypoint, end);
+        self.strips[place] = Strip { left: waypoint, newest: waypoint, ..self.strips[place] };
+    }
+
+    /// Adds a triangle if it lies inside the face, and says whether it did.
+    fn cut(&mut self, triangle: [usize; 3]) -> bool {
+        let is_inside = self.turn(triangle) > 0.0;
+        self.triangles.extend(is_inside.then_some(triangle));
+        is_inside
+    }
+
+    /// How many strips have their left side to the left of a corner.
+    fn strips_left_of(&self, corner: usize) -> usize {
+        self.strips.partition_point(|strip| {
+            let foot = self.waypoint(strip.left).corner;
+            let side = |corner| self.turn([foot, self.before(foot), corner]);
+            // A corner that is right on the side goes by where its own side leads.
+            side(corner) < 0.0 || (side(corner) == 0.0 && side(self.before(corner)) < 0.0)
+        })
+    }
+
+    /// The strip whose right side ends at a corner.
+    fn strip_on_left(&self, corner: usize) -> Option<usize> {
+        self.strip_near(corner, |strip| self.waypoint(strip.right).corner == self.before(corner))
+    }
+
+    /// The strip whose left side ends at a corner.
+    fn strip_on_right(&self, corner: usize) -> Option<usize> {
+        self.strip_near(corner, |strip| self.waypoint(strip.left).corner == self.after(corner))
+    }
+
+    fn strip_near(&self, corner: usize, is_it: impl Fn(Strip) -> bool) -> Option<usize> {
+        let expected = self.strips_left_of(corner);
+        let near = expected.saturating_sub(SLACK)..self.strips.len().min(expected + SLACK);
+        near.into_iter().find(|&place| is_it(self.strips[place]))
+    }
+
+    fn turning(&self, corner: usize) -> Turning {
+        let (before, after) = (self.before(corner), self.after(corner));
+        let is_below = |other: usize| self.height_order(other, corner).is_lt();
+        let is_convex = self.turn([before, corner, after]) > 0.0;
+        match (is_below(before), is_below(after)) {
+            (true, false) => Turning::RightSide,
+            (false, true) => Turning::LeftSide,
+            (true, true) if is_convex => Turning::Close,
+            (true, true) => Turning::Merge,
+            (false, false) if is_convex => Turning::Open,
+            (false, false) => Turning::Split,
+        }
+    }
+
+    /// Of corners that are level, the one to the left counts as lower.
+    fn height_order(&self, a: usize, b: usize) -> Ordering {
+        let [a, b] = [a, b].map(|corner| self.corners[corner]);
+        a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
+    }
+
+    /// Twice a triangle's area, which is positive if it goes round anticlockwise.
+    fn turn(&self, triangle: [usize; 3]) -> f64 {
+        let [a, b, c] = triangle.map(|corner| self.corners[corner].as_dvec2());
+        (b - a).perp_dot(c - a)
+    }
+
+    fn before(&self, corner: usize) -> usize {
+        (corner + self.corners.len() - 1) % self.corners.len()
+    }
+
+    fn after(&self, corner: usize) -> usize {
+        (corner + 1) % self.corners.len()
+    }
+
+    fn waypoint(&self, place: u32) -> Waypoint {
+        self.waypoints[place as usize]
+    }
+
+    fn add_waypoint(&mut self, corner: usize) -> u32 {
+        let place = self.waypoints.len() as u32;
+        self.waypoints.push(Waypoint { corner, left: place, right: place });
+        place
+    }
+
+    fn join(&mut self, left: u32, right: u32) {
+        self.waypoints[left as usize].right = right;
+        self.waypoints[right as usize].left = left;
     }
 }

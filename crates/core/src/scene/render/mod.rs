@@ -1,23 +1,18 @@
-//! Drawing meshes.
+//! The 3D pipeline, which draws meshes through a z-buffer.
 //!
-//! Every point is projected once. A triangle is then dropped as early as can be: if no pixel centre
+//! Every point is projected once. A triangle is then culled as early as can be: if no pixel centre
 //! is within its bounds, as with most of a dense mesh, or if it faces away. Only the rest are lit.
 
 mod object;
-mod screen_door;
-mod screen_point;
-mod strokes;
 #[cfg(test)]
 mod tests;
 
 use glam::Affine3A;
-use object::Object;
-use screen_door::ScreenDoor;
-use screen_point::ScreenPoint;
+use object::{Object, ScreenPoint};
 
-use super::{Camera, Light, Material, Mesh};
+use super::{Camera, Coat, Light, Material, Mesh};
 use crate::draw::DepthBuffer;
-use crate::vga::Page;
+use crate::vga::{HEIGHT, Page, Shades, WIDTH};
 
 /// A depth buffer and scratch space. Keep one, and take a [`View`] of it for each frame.
 #[derive(Clone, Debug, Default)]
@@ -82,4 +77,41 @@ impl View<'_> {
 fn may_cover_a_pixel([a, b, c]: [&ScreenPoint; 3]) -> bool {
     let apart = |axis: usize| (a.cell[axis] ^ b.cell[axis]) | (a.cell[axis] ^ c.cell[axis]);
     apart(0).min(apart(1)) != 0
+}
+
+/// The dither repeats after this many pixels.
+const DITHER_PERIOD: usize = 4;
+
+/// Screen-door transparency: a translucent face is drawn in only some of its pixels, in an ordered
+/// dither. That needs no sorting and no mixed colours in the palette, and works over any layer.
+///
+/// The z-buffer is the stencil: a pixel is shut by making it nearer than anything.
+/// This holds the column and the row of each pixel that is shut, and the nearness that it had.
+#[derive(Clone, Debug, Default)]
+struct ScreenDoor(Vec<(u16, u16, f32)>);
+
+impl ScreenDoor {
+    /// Shuts all but the pixels that show a face of this opacity.
+    fn narrow_to(&mut self, opacity: u8, depth: &mut DepthBuffer) {
+        let share = f32::from(opacity) / f32::from(Coat::OPAQUE);
+        for y in 0..HEIGHT {
+            let row = depth.row(y);
+            for first in
+                (0..DITHER_PERIOD).filter(|&x| Shades::new(0, 2).dithered(share, x, y) == 0)
+            {
+                if row[first].is_finite() {
+                    let shut = |x: usize| std::mem::replace(&mut row[x], f32::INFINITY);
+                    let columns = (first..WIDTH).step_by(DITHER_PERIOD);
+                    let pixels = columns.clone().zip(columns.map(shut));
+                    self.0.extend(pixels.map(|(x, nearness)| (x as u16, y as u16, nearness)));
+                }
+            }
+        }
+    }
+
+    fn open(&mut self, depth: &mut DepthBuffer) {
+        for (x, y, nearness) in self.0.drain(..) {
+            depth.row(y.into())[usize::from(x)] = nearness;
+        }
+    }
 }

@@ -1,29 +1,67 @@
-//! One mesh's triangles: facing, light, texture coordinates and the near plane.
+//! Drawing one mesh: back-face culling, lighting, texture coordinates and near-plane clipping for
+//! its triangles, and then its lines and dots.
 
 use glam::{Affine3A, DVec3, Mat3, U16Vec2, Vec2, Vec3, vec2};
 use smallvec::SmallVec;
 
-use super::screen_point::ScreenPoint;
-use crate::draw::{DepthBuffer, Paint, Table, Vertex, depth_triangle};
+use crate::draw::{
+    DepthBuffer, Paint, Table, Vertex, depth_triangle, first_pixel, line_points, snapped,
+};
+use crate::math::lerp;
 use crate::scene::material::{Coloring, Style};
 use crate::scene::mesh::{Coat, Facet, Pass};
 use crate::scene::{Camera, Light, Material, Mesh};
-use crate::vga::Page;
+use crate::vga::{HEIGHT, Page, WIDTH};
 
 /// Brings what is painted onto a face in front of it.
-pub(super) const DECAL_LIFT: f32 = 1.002;
+const DECAL_LIFT: f32 = 1.002;
 /// A cutout is brought forward by this for each coat that is less than its own.
 const CUTOUT_LIFT: f32 = 5e-5;
 /// With more triangles than this, a wireframe is a solid blur whether or not all are drawn.
 const MAX_WIRE_TRIANGLES: usize = 20_000;
+/// With more dots than this, each is one pixel instead of four.
+const MAX_BOLD_DOTS: usize = 4000;
+/// More lines and dots than this, three to a pixel, are thinned out.
+const MAX_STROKES: usize = 200_000;
+/// The levels of light between the middle of a shape of radius 1 and its nearest point.
+const DEPTH_CUE: f32 = 9.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ScreenPoint {
+    at: Vec2,
+    /// Nearness is 1/z.
+    nearness: f32,
+    /// The first pixel centre at or after it, held to the page.
+    pub cell: [u16; 2],
+}
+
+impl ScreenPoint {
+    const BEHIND: Self = Self { at: Vec2::ZERO, nearness: 0.0, cell: [u16::MAX; 2] };
+
+    /// `seen` is in the camera's coordinates.
+    #[inline]
+    pub fn new(camera: &Camera, seen: Vec3) -> Self {
+        if seen.z < Camera::NEAR {
+            return Self::BEHIND;
+        }
+        let at = snapped(camera.through_lens(seen).at);
+        let cell = [first_pixel(at.x, WIDTH) as u16, first_pixel(at.y, HEIGHT) as u16];
+        Self { at, nearness: 1.0 / seen.z, cell }
+    }
+
+    #[inline]
+    fn is_behind(&self) -> bool {
+        self.cell[0] == Self::BEHIND.cell[0]
+    }
+}
 
 pub(super) struct Object<'a> {
-    pub page: &'a mut Page,
+    page: &'a mut Page,
     pub depth: &'a mut DepthBuffer,
-    pub mesh: &'a Mesh,
-    pub material: &'a Material<'a>,
-    pub camera: Camera,
-    pub place: Affine3A,
+    mesh: &'a Mesh,
+    material: &'a Material<'a>,
+    camera: Camera,
+    place: Affine3A,
     light: Light,
     to_eye: Affine3A,
     /// This takes normals to the world. They need their own matrix where `place` stretches.
@@ -55,7 +93,7 @@ impl<'a> Object<'a> {
         self.material.style == Style::Wireframe && self.mesh.triangles.len() <= MAX_WIRE_TRIANGLES
     }
 
-    pub fn paint(&self, color: u8) -> Paint<'a> {
+    fn paint(&self, color: u8) -> Paint<'a> {
         let paint = self.material.paint;
         match self.material.coloring {
             Coloring::Paint => paint,
@@ -186,6 +224,54 @@ impl<'a> Object<'a> {
         for last in 2..kept.len() {
             depth_triangle(self.page, self.depth, &[kept[0], kept[last - 1], kept[last]], paint);
         }
+    }
+
+    /// Draws those sides of a triangle that are edges of its face.
+    fn outline(&mut self, number: usize, shade: f32) {
+        let (corners, facet) = (self.mesh.triangles[number], &self.mesh.facets[number]);
+        for side in (0..3).filter(|&side| facet.is_edge[side]) {
+            let ends = [corners[side], corners[(side + 1) % 3]];
+            self.line(ends, Vec2::ZERO, facet.color, |_| shade);
+        }
+    }
+
+    /// Lines and dots face no way, so they are brighter the nearer they are.
+    pub fn strokes(&mut self) {
+        let middle = (self.camera.view() * self.place).translation.z;
+        let cue = DEPTH_CUE / self.place.matrix3.z_axis.length();
+        let shade = |nearness: f32| {
+            let brighter = ((middle - 1.0 / nearness) * cue).clamp(-DEPTH_CUE, DEPTH_CUE);
+            f32::from(Table::NEUTRAL) + brighter
+        };
+        let bold = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE];
+        let stride = self.mesh.strokes.len().div_ceil(MAX_STROKES).max(1);
+        for stroke in self.mesh.strokes.iter().step_by(stride) {
+            let is_bold =
+                stroke.ends[0] == stroke.ends[1] && self.mesh.strokes.len() <= MAX_BOLD_DOTS;
+            for &shift in &bold[..if is_bold { 4 } else { 1 }] {
+                self.line(stroke.ends, shift, stroke.color, shade);
+            }
+        }
+    }
+
+    fn line(&mut self, ends: [u32; 2], shift: Vec2, color: u8, shade: impl Fn(f32) -> f32) {
+        let [from, to] =
+            ends.map(|end| self.place.transform_point3(self.mesh.points[end as usize]));
+        let Some([from, to]) = self.camera.project_line(from, to) else { return };
+        let (paint, nearness) = (self.paint(color), [from, to].map(|end| DECAL_LIFT / end.depth));
+        line_points(from.at + shift, to.at + shift, |at, t| {
+            let nearness = lerp(nearness[0], nearness[1], t);
+            let nearest = &mut self.depth.row(at.y as usize)[at.x as usize];
+            if nearness > *nearest
+                && let Some(pixel) = self.page.get_mut(at.x, at.y)
+            {
+                let index = paint.index(shade(nearness));
+                match paint.blend_table() {
+                    Some(table) => *pixel = table.get(index, *pixel),
+                    None => (*pixel, *nearest) = (index, nearness),
+                }
+            }
+        });
     }
 }
 

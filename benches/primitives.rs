@@ -1,33 +1,77 @@
-//! The workloads, each checked as it is made.
+//! Fifteen workloads for the drawing primitives and the window's scaler, specified so exactly that
+//! another renderer can be timed on the same work. `benches/peers/README.md` says what they are.
+//!
+//! `cargo bench --bench primitives [WORKLOAD...]` checks each workload's result and then prints a
+//! line for it, with tabs between: its name, `mode13h`, nanoseconds for its batch, and the pixels
+//! that its items cover.
+//!
+//! The time is that of the quickest batch. Workloads take turns of 5 ms, for 30 rounds or 9 s, so
+//! that a busy moment can't spoil any one of them. Making inputs and clearing the page and the depth
+//! buffer are not timed. Each item is one call, which does its own clipping and setting up.
 //!
 //! The expected pixel counts and hashes are what Allegro 4 and SDL2 give. Fill rules and rounding
 //! differ a little between renderers, so a count may be 2% out. A hash has to match.
 
 use std::hint::black_box;
+use std::time::{Duration, Instant};
 
-use mode13h::draw::{self, Blit, DepthBuffer, Paint, Sprite, Texture};
+use mode13h::draw::{self, Blit, DepthBuffer, Paint, Sprite, Table, Texture};
 use mode13h::glam::{Affine2, IVec2, UVec2, Vec2, ivec2, uvec2};
-use mode13h::vga::{HEIGHT, Page, Screen, WIDTH};
-
-use crate::inputs::{self, Dice, Vertex, pattern};
+use mode13h::vga::{Color, HEIGHT, Page, Palette, Screen, WIDTH};
 use mode13h_engine::output::scaler::{AlignedPixels, Scaler};
 use mode13h_engine::output::{Canvas, Damage, Sizing};
 
+const TURN: Duration = Duration::from_millis(5);
+const ROUNDS: usize = 30;
+const PATIENCE: Duration = Duration::from_secs(9);
+
+fn main() {
+    let names: Vec<_> = std::env::args().skip(1).filter(|name| !name.starts_with('-')).collect();
+    let mut workloads = workloads();
+    workloads.retain(|workload| names.is_empty() || names.iter().any(|name| name == workload.name));
+
+    let mut target = Target::default();
+    let mut quickest = vec![Duration::MAX; workloads.len()];
+    let began = Instant::now();
+    for _ in (0..ROUNDS).take_while(|_| began.elapsed() < PATIENCE) {
+        for (workload, quickest) in workloads.iter_mut().zip(&mut quickest) {
+            *quickest = take_turn(workload, &mut target).min(*quickest);
+        }
+    }
+    for (workload, time) in workloads.iter().zip(quickest) {
+        println!("{}\tmode13h\t{}\t{}", workload.name, time.as_nanos(), workload.pixels);
+    }
+}
+
+fn take_turn(workload: &mut Workload, target: &mut Target) -> Duration {
+    let (turn_began, mut quickest) = (Instant::now(), Duration::MAX);
+    while turn_began.elapsed() < TURN {
+        target.page.clear(0);
+        if workload.tests_depth {
+            target.depth.clear();
+        }
+        let began = Instant::now();
+        (workload.batch)(black_box(target));
+        quickest = quickest.min(began.elapsed());
+    }
+    quickest
+}
+
 #[derive(Default)]
-pub struct Target {
-    pub page: Page,
-    pub depth: DepthBuffer,
+struct Target {
+    page: Page,
+    depth: DepthBuffer,
 }
 
-pub struct Workload {
-    pub name: &'static str,
+struct Workload {
+    name: &'static str,
     /// The sum of what each item covers when it is alone on the page.
-    pub pixels: usize,
-    pub tests_depth: bool,
-    pub batch: Box<dyn FnMut(&mut Target)>,
+    pixels: usize,
+    tests_depth: bool,
+    batch: Box<dyn FnMut(&mut Target)>,
 }
 
-pub fn all() -> Vec<Workload> {
+fn workloads() -> Vec<Workload> {
     let mut all = Vec::from(lines_and_ellipses());
     all.extend(flat_triangles());
     all.extend(shaded_triangles());
@@ -86,7 +130,7 @@ fn shaded_triangles() -> [Workload; 4] {
         medium(dice).map(|vertex| corner(vertex).depth(vertex.depth as f32))
     });
     let texture = &*Box::leak(Box::new(Texture::new(Sprite::from_fn(128, 128, pattern))));
-    let lit = Paint::texture(texture).lit(Box::leak(Box::new(inputs::light())));
+    let lit = Paint::texture(texture).lit(Box::leak(Box::new(light_table())));
     let painted = |name, paint: Paint<'static>| {
         Workload::new(name, 316_173, flat_on(), move |target, corners| {
             draw::triangle(&mut target.page, corners, &paint);
@@ -114,8 +158,8 @@ fn sprites() -> [Workload; 2] {
     let places = Dice::batch(1000, 0x2528_6064, |dice| {
         ((dice.point(IVec2::ZERO) - 16).as_vec2(), dice.roll(0, 7) as usize)
     });
-    let balls: &[Sprite; 8] = Box::leak(Box::new(std::array::from_fn(inputs::ball)));
-    let table = inputs::blend();
+    let balls: &[Sprite; 8] = Box::leak(Box::new(std::array::from_fn(ball)));
+    let table = blend_table();
     let masked = Workload::new("sprites_masked", 767_587, places.clone(), |target, &(at, hue)| {
         draw::sprite(&mut target.page, &balls[hue], at, Blit::MASKED);
     });
@@ -156,7 +200,7 @@ fn rotozoom() -> Workload {
 /// This times what the window does, which is more than the hash asks for: a pixel that straddles
 /// two of the page's is blended. Those are taken from the page before hashing.
 fn present(name: &'static str, size: UVec2, expected: u32) -> Workload {
-    let screen = Screen { page: Page::from_fn(pattern), palette: inputs::palette() };
+    let screen = Screen { page: Page::from_fn(pattern), palette: palette() };
     let mut scaler = Scaler::new(Canvas { picture: size, ..Sizing::default().fit(size) });
     let [width, height] = size.as_usizevec2().to_array();
     let mut pixels = AlignedPixels::default();
@@ -210,4 +254,101 @@ impl Workload {
 /// 32-bit FNV-1a.
 fn hash(bytes: &[u8]) -> u32 {
     bytes.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// Marsaglia's 32-bit xorshift. An item's fields take their numbers in the order written.
+struct Dice(u32);
+
+impl Dice {
+    /// A batch of items from a fresh generator, which has to end up in `last_state`.
+    fn batch<T>(count: usize, last_state: u32, item: impl Fn(&mut Self) -> T) -> Vec<T> {
+        let mut dice = Self(0x2545_F491);
+        let items = (0..count).map(|_| item(&mut dice)).collect();
+        assert_eq!(dice.0, last_state, "the generator has gone astray");
+        items
+    }
+
+    /// From `low` to `high`, both included.
+    fn roll(&mut self, low: i32, high: i32) -> i32 {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 17;
+        self.0 ^= self.0 << 5;
+        low + (self.0 % (high - low + 1) as u32) as i32
+    }
+
+    /// A point of the page, grown by a margin on every side.
+    fn point(&mut self, margin: IVec2) -> IVec2 {
+        ivec2(self.roll(-margin.x, 319 + margin.x), self.roll(-margin.y, 199 + margin.y))
+    }
+
+    fn color(&mut self) -> u8 {
+        self.roll(1, 255) as u8
+    }
+
+    /// Corners within `reach` of a point, drawn again until they enclose an area in range.
+    /// They go round either way.
+    fn triangle(&mut self, reach: i32, [least, most]: [i32; 2]) -> [Vertex; 3] {
+        let center = self.point(IVec2::ZERO);
+        loop {
+            let mut corner = || center + ivec2(self.roll(-reach, reach), self.roll(-reach, reach));
+            let [a, b, c] = [corner(), corner(), corner()];
+            if (2 * least..=2 * most).contains(&(b - a).perp_dot(c - a).abs()) {
+                return [a, b, c].map(|at| Vertex {
+                    at,
+                    depth: self.roll(16, 64),
+                    texel: ivec2(self.roll(0, 127), self.roll(0, 127)),
+                    shade: self.roll(16, 239) as u8,
+                });
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    at: IVec2,
+    depth: i32,
+    texel: IVec2,
+    shade: u8,
+}
+
+/// Every texture, and the backdrop. An index is one of 8 hues times 32, plus a brightness.
+fn pattern(x: usize, y: usize) -> u8 {
+    ((x / 32 + y / 32) % 8 * 32 + 16 + (x ^ y) % 16) as u8
+}
+
+/// A disc of 32x32 with a highlight, and 0 around it.
+fn ball(hue: usize) -> Sprite {
+    Sprite::from_fn(32, 32, |x, y| {
+        let at = ivec2(x as i32, y as i32);
+        let is_inside = (2 * at - 31).length_squared() <= 1024;
+        if is_inside { (hue as i32 * 32 + 31 - (at - 11).length_squared() / 20) as u8 } else { 0 }
+    })
+}
+
+/// Scales a texel's brightness by a level out of 256, rounding up.
+fn light_table() -> Table {
+    Table::from_fn(|level, texel| {
+        texel & 224 | (u32::from(texel & 31) * u32::from(level)).div_ceil(256) as u8
+    })
+}
+
+/// The sprite's hue at the mean of the two brightnesses; 0 changes nothing.
+fn blend_table() -> Table {
+    Table::from_fn(|above, below| match above {
+        0 => below,
+        _ => above & 224 | ((above & 31) + (below & 31)).div_ceil(2),
+    })
+}
+
+fn palette() -> Palette {
+    let hues =
+        [[2, 2, 2], [2, 0, 0], [2, 1, 0], [2, 2, 0], [0, 2, 0], [0, 2, 2], [0, 1, 2], [2, 0, 2]];
+    let colors: [Color; 256] = std::array::from_fn(|index| {
+        let [red, green, blue] = hues[index / 32].map(|weight| weight * (index % 32) as u8);
+        Color::new(red, green, blue)
+    });
+    let mut palette = Palette::default();
+    palette.set(0, &colors);
+    palette
 }

@@ -13,7 +13,7 @@ pub const LANES: usize = 16;
 /// Evaluates an expression with the best instructions that this processor has.
 macro_rules! vectorized {
     ($simd:pat => $work:expr) => {
-        fearless_simd::dispatch!($crate::draw::vector::level(), $simd => $work)
+        fearless_simd::dispatch!($crate::draw::simd::level(), $simd => $work)
     };
 }
 pub(super) use vectorized;
