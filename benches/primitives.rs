@@ -23,7 +23,7 @@ use mode13h_engine::output::{Canvas, Damage, Sizing};
 
 const TURN: Duration = Duration::from_millis(5);
 const ROUNDS: usize = 30;
-const PATIENCE: Duration = Duration::from_secs(9);
+const TIME_LIMIT: Duration = Duration::from_secs(9);
 
 fn main() {
     let names: Vec<_> = std::env::args().skip(1).filter(|name| !name.starts_with('-')).collect();
@@ -33,7 +33,7 @@ fn main() {
     let mut target = Target::default();
     let mut quickest = vec![Duration::MAX; workloads.len()];
     let began = Instant::now();
-    for _ in (0..ROUNDS).take_while(|_| began.elapsed() < PATIENCE) {
+    for _ in (0..ROUNDS).take_while(|_| began.elapsed() < TIME_LIMIT) {
         for (workload, quickest) in workloads.iter_mut().zip(&mut quickest) {
             *quickest = take_turn(workload, &mut target).min(*quickest);
         }
@@ -87,14 +87,14 @@ fn workloads() -> Vec<Workload> {
 
 /// Lines one pixel wide with both ends, some off the page; and ellipses, hollow and filled.
 fn lines_and_ellipses() -> [Workload; 3] {
-    let end = |dice: &mut Dice| dice.point(ivec2(40, 25)).as_vec2();
-    let lines = Dice::batch(2000, 0x4BEC_0BC1, |dice| (end(dice), end(dice), dice.color()));
-    let ellipse = |dice: &mut Dice| {
-        let center = dice.point(IVec2::ZERO).as_vec2();
-        (center, ivec2(dice.roll(2, 48), dice.roll(2, 40)).as_vec2(), dice.color())
+    let end = |rng: &mut Xorshift| rng.point(ivec2(40, 25)).as_vec2();
+    let lines = Xorshift::batch(2000, 0x4BEC_0BC1, |rng| (end(rng), end(rng), rng.color()));
+    let ellipse = |rng: &mut Xorshift| {
+        let center = rng.point(IVec2::ZERO).as_vec2();
+        (center, ivec2(rng.range(2, 48), rng.range(2, 40)).as_vec2(), rng.color())
     };
     let (hollow, filled) =
-        (Dice::batch(1000, 0x3CE7_E6F6, ellipse), Dice::batch(500, 0x58E3_CDF6, ellipse));
+        (Xorshift::batch(1000, 0x3CE7_E6F6, ellipse), Xorshift::batch(500, 0x58E3_CDF6, ellipse));
     [
         Workload::new("lines", 272_754, lines, |target, &(from, to, color)| {
             draw::line(&mut target.page, from, to, color);
@@ -111,23 +111,23 @@ fn lines_and_ellipses() -> [Workload; 3] {
 /// Triangles of about 50 and 2,700 pixels, in the shade of their first corner.
 fn flat_triangles() -> [Workload; 2] {
     let flat = |name, pixels, triangles: Vec<[Vertex; 3]>| {
-        let items = triangles.iter().map(|vertices| (vertices.map(corner), vertices[0].shade));
+        let items = triangles.iter().map(|vertices| (vertices.map(to_vertex), vertices[0].shade));
         Workload::new(name, pixels, items.collect(), |target, (corners, color)| {
             draw::triangle(&mut target.page, corners, &Paint::color(*color));
         })
     };
-    let small = Dice::batch(4000, 0xBC0D_7203, |dice| dice.triangle(10, [30, 80]));
-    let large = Dice::batch(500, 0xDEF6_D9F8, |dice| dice.triangle(80, [2500, 5000]));
+    let small = Xorshift::batch(4000, 0xBC0D_7203, |rng| rng.triangle(10, [30, 80]));
+    let large = Xorshift::batch(500, 0xDEF6_D9F8, |rng| rng.triangle(80, [2500, 5000]));
     [flat("tri_flat_small", 192_851, small), flat("tri_flat_large", 1_370_904, large)]
 }
 
 /// Triangles of about 630 pixels: Gouraud-shaded; with a texture of 128x128 laid evenly over the
 /// screen; with that and light; and with those, perspective and a depth test.
 fn shaded_triangles() -> [Workload; 4] {
-    let medium = |dice: &mut Dice| dice.triangle(36, [400, 1200]);
-    let flat_on = || Dice::batch(500, 0x1796_43A6, |dice| medium(dice).map(corner));
-    let receding = Dice::batch(250, 0x116D_697D, |dice| {
-        medium(dice).map(|vertex| corner(vertex).depth(vertex.depth as f32))
+    let medium = |rng: &mut Xorshift| rng.triangle(36, [400, 1200]);
+    let flat_on = || Xorshift::batch(500, 0x1796_43A6, |rng| medium(rng).map(to_vertex));
+    let receding = Xorshift::batch(250, 0x116D_697D, |rng| {
+        medium(rng).map(|vertex| to_vertex(vertex).depth(vertex.depth as f32))
     });
     let texture = &*Box::leak(Box::new(Texture::new(Sprite::from_fn(128, 128, pattern))));
     let lit = Paint::texture(texture).lit(Box::leak(Box::new(light_table())));
@@ -147,7 +147,7 @@ fn shaded_triangles() -> [Workload; 4] {
     ]
 }
 
-fn corner(vertex: Vertex) -> draw::Vertex {
+fn to_vertex(vertex: Vertex) -> draw::Vertex {
     draw::Vertex::new(vertex.at.as_vec2())
         .uv(vertex.texel.as_vec2() / 128.0)
         .shade(vertex.shade.into())
@@ -155,8 +155,8 @@ fn corner(vertex: Vertex) -> draw::Vertex {
 
 /// Balls in eight hues, some partly off the page: masked, and through a blend table.
 fn sprites() -> [Workload; 2] {
-    let places = Dice::batch(1000, 0x2528_6064, |dice| {
-        ((dice.point(IVec2::ZERO) - 16).as_vec2(), dice.roll(0, 7) as usize)
+    let places = Xorshift::batch(1000, 0x2528_6064, |rng| {
+        ((rng.point(IVec2::ZERO) - 16).as_vec2(), rng.range(0, 7) as usize)
     });
     let balls: &[Sprite; 8] = Box::leak(Box::new(std::array::from_fn(ball)));
     let table = blend_table();
@@ -166,16 +166,16 @@ fn sprites() -> [Workload; 2] {
     let blended = Workload::new("sprites_blend", 767_587, places, move |target, &(at, hue)| {
         draw::blended_sprite(&mut target.page, &balls[hue], at, &table);
     });
-    [masked.leaving(0x6B17_7017), blended.leaving(0x0D65_B8B5)]
+    [masked.expect_hash(0x6B17_7017), blended.expect_hash(0x0D65_B8B5)]
 }
 
 /// Whole pages of a texture of 256x256. Each has a texel at (160, 100), and a step for a pixel to
 /// the right in 65,536ths of a texel. A pixel down is that step turned by a right angle.
 fn rotozoom() -> Workload {
     const WHOLE: i32 = 256 << 16;
-    let views = Dice::batch(16, 0x643E_98DC, |dice| {
-        let center: IVec2 = ivec2(dice.roll(0, 255), dice.roll(0, 255)) << 16;
-        let across = ivec2(dice.roll(-65_536, 65_536), dice.roll(-65_536, 65_536));
+    let views = Xorshift::batch(16, 0x643E_98DC, |rng| {
+        let center: IVec2 = ivec2(rng.range(0, 255), rng.range(0, 255)) << 16;
+        let across = ivec2(rng.range(-65_536, 65_536), rng.range(-65_536, 65_536));
         let top_left = center - 160 * across - 100 * across.perp();
         [across, across.perp(), top_left.rem_euclid(IVec2::splat(WHOLE))]
     });
@@ -192,7 +192,7 @@ fn rotozoom() -> Workload {
     Workload::new("rotozoom", 1_024_000, mappings.collect(), move |target, &mapping| {
         draw::textured_page(&mut target.page, &texture, mapping);
     })
-    .leaving(hash(last_page.pixels()))
+    .expect_hash(hash(last_page.pixels()))
 }
 
 /// One frame through the palette into 32-bit pixels, enlarged to `size`.
@@ -243,7 +243,7 @@ impl Workload {
     }
 
     /// Checks the hash of the page after a batch.
-    fn leaving(mut self, expected: u32) -> Self {
+    fn expect_hash(mut self, expected: u32) -> Self {
         let mut target = Target::default();
         (self.batch)(&mut target);
         assert_eq!(hash(target.page.pixels()), expected, "{} draws the wrong picture", self.name);
@@ -257,19 +257,19 @@ fn hash(bytes: &[u8]) -> u32 {
 }
 
 /// Marsaglia's 32-bit xorshift. An item's fields take their numbers in the order written.
-struct Dice(u32);
+struct Xorshift(u32);
 
-impl Dice {
+impl Xorshift {
     /// A batch of items from a fresh generator, which has to end up in `last_state`.
     fn batch<T>(count: usize, last_state: u32, item: impl Fn(&mut Self) -> T) -> Vec<T> {
-        let mut dice = Self(0x2545_F491);
-        let items = (0..count).map(|_| item(&mut dice)).collect();
-        assert_eq!(dice.0, last_state, "the generator has gone astray");
+        let mut rng = Self(0x2545_F491);
+        let items = (0..count).map(|_| item(&mut rng)).collect();
+        assert_eq!(rng.0, last_state, "the generator has gone astray");
         items
     }
 
     /// From `low` to `high`, both included.
-    fn roll(&mut self, low: i32, high: i32) -> i32 {
+    fn range(&mut self, low: i32, high: i32) -> i32 {
         self.0 ^= self.0 << 13;
         self.0 ^= self.0 >> 17;
         self.0 ^= self.0 << 5;
@@ -278,11 +278,11 @@ impl Dice {
 
     /// A point of the page, grown by a margin on every side.
     fn point(&mut self, margin: IVec2) -> IVec2 {
-        ivec2(self.roll(-margin.x, 319 + margin.x), self.roll(-margin.y, 199 + margin.y))
+        ivec2(self.range(-margin.x, 319 + margin.x), self.range(-margin.y, 199 + margin.y))
     }
 
     fn color(&mut self) -> u8 {
-        self.roll(1, 255) as u8
+        self.range(1, 255) as u8
     }
 
     /// Corners within `reach` of a point, drawn again until they enclose an area in range.
@@ -290,14 +290,15 @@ impl Dice {
     fn triangle(&mut self, reach: i32, [least, most]: [i32; 2]) -> [Vertex; 3] {
         let center = self.point(IVec2::ZERO);
         loop {
-            let mut corner = || center + ivec2(self.roll(-reach, reach), self.roll(-reach, reach));
+            let mut corner =
+                || center + ivec2(self.range(-reach, reach), self.range(-reach, reach));
             let [a, b, c] = [corner(), corner(), corner()];
             if (2 * least..=2 * most).contains(&(b - a).perp_dot(c - a).abs()) {
                 return [a, b, c].map(|at| Vertex {
                     at,
-                    depth: self.roll(16, 64),
-                    texel: ivec2(self.roll(0, 127), self.roll(0, 127)),
-                    shade: self.roll(16, 239) as u8,
+                    depth: self.range(16, 64),
+                    texel: ivec2(self.range(0, 127), self.range(0, 127)),
+                    shade: self.range(16, 239) as u8,
                 });
             }
         }

@@ -1,21 +1,21 @@
-//! A formula as a tree, and its value at a moment.
+//! A formula as a syntax tree, and its value at a moment.
 
-use super::functions::Work;
-use super::keyframes::{Arrival, Between};
+use super::functions::Kernel;
+use super::keyframes::{Keyframe, Tween};
 use super::moment::{Moment, Signal};
 
 /// What a formula may know of a pixel.
 #[derive(Clone, Copy, Debug)]
 pub enum Coordinate {
     Column,
-    NumberRow,
+    Row,
     Distance,
     Turns,
 }
 
 impl Coordinate {
     pub const NAMES: [(&str, Self); 4] =
-        [("x", Self::Column), ("y", Self::NumberRow), ("r", Self::Distance), ("a", Self::Turns)];
+        [("x", Self::Column), ("y", Self::Row), ("r", Self::Distance), ("a", Self::Turns)];
 }
 
 /// A number that may change with time: what to do, and the operands to do it to.
@@ -30,12 +30,13 @@ pub enum Operation {
     Number(f64),
     Coordinate(Coordinate),
     Signal(Signal),
-    Function(Work),
-    /// The operands are the keys' values.
-    Keys(Vec<Arrival>),
+    Function(Kernel),
+    /// The operands are the keyframes' values.
+    Keyframes(Vec<Keyframe>),
 }
 
 impl Motion {
+    /// A number that never changes.
     pub fn constant(number: f64) -> Self {
         Self::of(Operation::Number(number), Vec::new())
     }
@@ -58,22 +59,22 @@ impl Motion {
             || self.operands.iter().any(|operand| operand.reads(is_meant))
     }
 
-    /// It may be infinite, or not a number.
+    /// Its value at a moment, which may be infinite, or not a number.
     pub fn at(&self, moment: &Moment) -> f64 {
         let operand = |place: usize| self.operands.get(place).map_or(0.0, |o| o.at(moment));
         match &self.operation {
             Operation::Number(number) => *number,
             Operation::Coordinate(_) => f64::NAN,
             Operation::Signal(signal) => moment.read(*signal, operand(0)),
-            Operation::Function(work) => {
+            Operation::Function(kernel) => {
                 let mut result = [operand(0)];
-                work(&mut result, &[operand(1)], &[operand(2)]);
+                kernel(&mut result, &[operand(1)], &[operand(2)]);
                 result[0]
             }
-            Operation::Keys(arrivals) => {
-                let between = Between::of(arrivals, moment);
-                let from = operand(between.from);
-                if between.blend == 0.0 { from } else { between.mix(from, operand(between.to)) }
+            Operation::Keyframes(keyframes) => {
+                let tween = Tween::of(keyframes, moment);
+                let from = operand(tween.from);
+                if tween.blend == 0.0 { from } else { tween.mix(from, operand(tween.to)) }
             }
         }
     }

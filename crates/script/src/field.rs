@@ -1,8 +1,9 @@
 //! A formula for every pixel, worked out a row at a time.
 //!
-//! Walking the tree for each pixel would spend all its time on the walk. So the tree is flattened
-//! into steps for a stack of rows: `sin(r / 9 - t)` becomes "push r, push 9, divide, push t,
-//! subtract, sine". A branch that knows nothing of the pixel is worked out once a frame.
+//! Walking the tree for each pixel would spend all its time on the walk. So the tree is compiled
+//! for a stack machine whose values are rows: `sin(r / 9 - t)` becomes "push r, push 9, divide,
+//! push t, subtract, sine". A uniform branch, which knows nothing of the pixel, is worked out once
+//! a frame.
 
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
@@ -11,48 +12,50 @@ use anyhow::Result;
 use mode13h_core::vga::{CENTER, HEIGHT, PIXEL_ASPECT, WIDTH};
 
 use super::expression::{Coordinate, Motion, Operation};
-use super::functions::{Work, atan2, floor};
-use super::keyframes::{Arrival, Between};
+use super::functions::{Kernel, atan2, floor};
+use super::keyframes::{Keyframe, Tween};
 use super::moment::{Moment, Signal};
 use super::parser::{self, Subject};
 
 /// A number for each pixel of a row.
-pub type NumberRow = [f64; WIDTH];
+pub type Row = [f64; WIDTH];
 
-const ZEROS: NumberRow = [0.0; WIDTH];
+const ZEROS: Row = [0.0; WIDTH];
 
+/// A formula that has a number for each pixel.
 #[derive(Clone, Debug)]
 pub struct Field {
     steps: Vec<Instruction>,
-    stack: Vec<NumberRow>,
+    stack: Vec<Row>,
 }
 
 #[derive(Clone, Debug)]
 enum Instruction {
     /// Pushes a row that is the same all over, with its value in this frame.
-    Even(Motion, f64),
+    Uniform(Motion, f64),
     Coordinate(Coordinate),
     /// Replaces the top row with a signal of each of its numbers.
     Signal(Signal),
     /// Replaces so many rows with one.
-    Function(Work, usize),
-    /// Replaces a row for each key with a blend of two.
-    Keys(Vec<Arrival>, Between),
+    Function(Kernel, usize),
+    /// Replaces a row for each keyframe with a blend of two.
+    Keyframes(Vec<Keyframe>, Tween),
 }
 
 impl Field {
+    /// Compiles a formula, which may use `x`, `y`, `r` and `a`.
     pub fn parse(text: &str) -> Result<Self> {
         let mut steps = Vec::new();
-        flatten(parser::parse(text, Subject::Pixel)?, &mut steps);
+        compile(parser::parse(text, Subject::Pixel)?, &mut steps);
         Ok(Self { steps, stack: Vec::new() })
     }
 
     /// Hands over each row of the screen, with its number, from the top.
-    pub fn at(&mut self, moment: &Moment, mut take: impl FnMut(usize, &NumberRow)) {
+    pub fn at(&mut self, moment: &Moment, mut take: impl FnMut(usize, &Row)) {
         for step in &mut self.steps {
             match step {
-                Instruction::Even(motion, value) => *value = motion.at(moment),
-                Instruction::Keys(arrivals, between) => *between = Between::of(arrivals, moment),
+                Instruction::Uniform(motion, value) => *value = motion.at(moment),
+                Instruction::Keyframes(keyframes, tween) => *tween = Tween::of(keyframes, moment),
                 _ => {}
             }
         }
@@ -73,18 +76,18 @@ impl Field {
 }
 
 /// Adds the steps that leave the formula's row on top of the stack.
-fn flatten(motion: Motion, steps: &mut Vec<Instruction>) {
+fn compile(motion: Motion, steps: &mut Vec<Instruction>) {
     if !varies(&motion) {
-        return steps.push(Instruction::Even(motion, 0.0));
+        return steps.push(Instruction::Uniform(motion, 0.0));
     }
     let count = motion.operands.len();
-    motion.operands.into_iter().for_each(|operand| flatten(operand, steps));
+    motion.operands.into_iter().for_each(|operand| compile(operand, steps));
     steps.push(match motion.operation {
-        Operation::Number(number) => Instruction::Even(Motion::constant(number), 0.0),
+        Operation::Number(number) => Instruction::Uniform(Motion::constant(number), 0.0),
         Operation::Coordinate(coordinate) => Instruction::Coordinate(coordinate),
         Operation::Signal(signal) => Instruction::Signal(signal),
-        Operation::Function(work) => Instruction::Function(work, count),
-        Operation::Keys(arrivals) => Instruction::Keys(arrivals, Between::default()),
+        Operation::Function(kernel) => Instruction::Function(kernel, count),
+        Operation::Keyframes(keyframes) => Instruction::Keyframes(keyframes, Tween::default()),
     });
 }
 
@@ -93,19 +96,20 @@ fn varies(motion: &Motion) -> bool {
 }
 
 impl Instruction {
+    #[inline]
     fn rows_taken(&self) -> usize {
         match self {
-            Self::Even(..) | Self::Coordinate(_) => 0,
+            Self::Uniform(..) | Self::Coordinate(_) => 0,
             Self::Signal(_) => 1,
             Self::Function(_, count) => *count,
-            Self::Keys(arrivals, _) => arrivals.len(),
+            Self::Keyframes(keyframes, _) => keyframes.len(),
         }
     }
 
     /// Leaves its result in the first of the rows that it takes.
-    fn run(&self, rows: &mut [NumberRow], y: usize, moment: &Moment) {
+    fn run(&self, rows: &mut [Row], y: usize, moment: &Moment) {
         match (self, rows) {
-            (Self::Even(_, value), [row]) => row.fill(*value),
+            (Self::Uniform(_, value), [row]) => row.fill(*value),
             (Self::Coordinate(coordinate), [row]) => fill_with(*coordinate, y, row),
             (Self::Signal(signal), [row]) => {
                 // Neighbours mostly ask for the same channel.
@@ -113,23 +117,21 @@ impl Instruction {
                     run.fill(moment.read(*signal, run[0]));
                 }
             }
-            (Self::Function(work, _), [row, others @ ..]) => {
-                work(row, others.first().unwrap_or(&ZEROS), others.get(1).unwrap_or(&ZEROS));
+            (Self::Function(kernel, _), [row, others @ ..]) => {
+                kernel(row, others.first().unwrap_or(&ZEROS), others.get(1).unwrap_or(&ZEROS));
             }
-            (Self::Keys(_, between), rows) => {
-                rows[0] = std::array::from_fn(|x| {
-                    between.mix(rows[between.from][x], rows[between.to][x])
-                });
+            (Self::Keyframes(_, tween), rows) => {
+                rows[0] =
+                    std::array::from_fn(|x| tween.mix(rows[tween.from][x], rows[tween.to][x]));
             }
             _ => {}
         }
     }
 }
 
-fn fill_with(coordinate: Coordinate, y: usize, row: &mut NumberRow) {
-    static DISTANCES: LazyLock<Vec<NumberRow>> =
-        LazyLock::new(|| table(|x, y| (x * x + y * y).sqrt()));
-    static TURNS: LazyLock<Vec<NumberRow>> = LazyLock::new(|| {
+fn fill_with(coordinate: Coordinate, y: usize, row: &mut Row) {
+    static DISTANCES: LazyLock<Vec<Row>> = LazyLock::new(|| table(|x, y| (x * x + y * y).sqrt()));
+    static TURNS: LazyLock<Vec<Row>> = LazyLock::new(|| {
         table(|x, y| {
             let turns = atan2(y, x) / TAU;
             turns - floor(turns)
@@ -137,14 +139,14 @@ fn fill_with(coordinate: Coordinate, y: usize, row: &mut NumberRow) {
     });
     match coordinate {
         Coordinate::Column => row.iter_mut().zip(0..).for_each(|(pixel, x)| *pixel = f64::from(x)),
-        Coordinate::NumberRow => row.fill(y as f64),
+        Coordinate::Row => row.fill(y as f64),
         Coordinate::Distance => *row = DISTANCES[y],
         Coordinate::Turns => *row = TURNS[y],
     }
 }
 
-/// A function of each pixel's place from the centre, in units of a pixel's width.
-fn table(of: impl Fn(f64, f64) -> f64) -> Vec<NumberRow> {
+/// A lookup table of a function of each pixel's place from the centre, in units of a pixel's width.
+fn table(of: impl Fn(f64, f64) -> f64) -> Vec<Row> {
     let down = |y: usize| f64::from((y as f32 - CENTER.y) * PIXEL_ASPECT);
     let row = |y| std::array::from_fn(|x| of(x as f64 - f64::from(CENTER.x), down(y)));
     (0..HEIGHT).map(row).collect()

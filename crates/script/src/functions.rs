@@ -11,9 +11,9 @@ use fearless_simd::{Level, dispatch};
 use mode13h_core::math::{Noise, ease, lerp};
 
 /// Replaces each number of the first row. The other rows are the second and third arguments.
-pub type Work = fn(&mut [f64], &[f64], &[f64]);
+pub type Kernel = fn(&mut [f64], &[f64], &[f64]);
 
-/// Makes [`Work`] of a function of one, two or three numbers.
+/// Makes a [`Kernel`] of a function of one, two or three numbers.
 macro_rules! each {
     (|$a:ident| $result:expr) => {
         each!(|$a, _b, _c| $result)
@@ -41,25 +41,25 @@ fn over_rows(
     first: &mut [f64],
     second: &[f64],
     third: &[f64],
-    work: impl Fn(f64, f64, f64) -> f64,
+    kernel: impl Fn(f64, f64, f64) -> f64,
 ) {
     if let ([a], [b], [c]) = (&mut *first, second, third) {
-        *a = work(*a, *b, *c);
+        *a = kernel(*a, *b, *c);
         return;
     }
     dispatch!(Level::new(), _ => {
         for ((a, &b), &c) in first.iter_mut().zip(second).zip(third) {
-            *a = work(*a, b, c);
+            *a = kernel(*a, b, c);
         }
     });
 }
 
-pub const NEGATE: Work = each!(|a| -a);
-pub const POWER: Work = each!(|a, b| pow(a, b));
+pub const NEGATE: Kernel = each!(|a| -a);
+pub const POWER: Kernel = each!(|a, b| pow(a, b));
 
 /// The operators that go from left to right, the loosest first. A longer sign comes before one that
 /// it starts with.
-pub const OPERATORS: [&[(&str, Work)]; 3] = [
+pub const OPERATORS: [&[(&str, Kernel)]; 3] = [
     &[
         ("<=", each!(|a, b| f64::from(a <= b))),
         (">=", each!(|a, b| f64::from(a >= b))),
@@ -80,12 +80,12 @@ pub const OPERATORS: [&[(&str, Work)]; 3] = [
 pub struct Function {
     pub name: &'static str,
     /// How many arguments it takes. Those that are left out are 0.
-    pub takes: RangeInclusive<usize>,
-    pub work: Work,
+    pub arity: RangeInclusive<usize>,
+    pub kernel: Kernel,
 }
 
-const fn function(name: &'static str, takes: usize, work: Work) -> Function {
-    Function { name, takes: takes..=takes, work }
+const fn function(name: &'static str, arity: usize, kernel: Kernel) -> Function {
+    Function { name, arity: arity..=arity, kernel }
 }
 
 pub const FUNCTIONS: &[Function] = &[
@@ -102,7 +102,7 @@ pub const FUNCTIONS: &[Function] = &[
     function("hypot", 2, each!(|a, b| (a * a + b * b).sqrt())),
     function("atan2", 2, each!(|y, x| atan2(y, x))),
     function("xor", 2, each!(|a, b| (floor(a) as i64 ^ floor(b) as i64) as f64)),
-    Function { name: "noise", takes: 1..=3, work: each!(|x, y, z| noise(x, y, z)) },
+    Function { name: "noise", arity: 1..=3, kernel: each!(|x, y, z| noise(x, y, z)) },
 ];
 
 /// `f64::min` may give either of 0 and -0, by the platform.
@@ -122,8 +122,8 @@ const ALL_WHOLE: f64 = (1_u64 << 51) as f64;
 /// Adding a number this large pushes the fraction off the end of a float.
 #[inline(always)]
 fn round(x: f64) -> f64 {
-    const SHOVE: f64 = 3.0 * ALL_WHOLE;
-    if x.abs() < ALL_WHOLE { (x + SHOVE) - SHOVE } else { x }
+    const ROUNDER: f64 = 3.0 * ALL_WHOLE;
+    if x.abs() < ALL_WHOLE { (x + ROUNDER) - ROUNDER } else { x }
 }
 
 #[inline(always)]
@@ -132,7 +132,7 @@ pub fn floor(x: f64) -> f64 {
     if nearest > x { nearest - 1.0 } else { nearest }
 }
 
-/// The series x - x³/3! + x⁵/5! - …, after folding the angle into a quarter turn either way.
+/// The Taylor series x - x³/3! + x⁵/5! - …, after folding the angle into a quarter turn either way.
 #[inline(always)]
 fn sin(radians: f64) -> f64 {
     const TERMS: [f64; 7] = [1.0, -6.0, 120.0, -5040.0, 362_880.0, -39_916_800.0, 6_227_020_800.0];
@@ -142,7 +142,7 @@ fn sin(radians: f64) -> f64 {
     odd_series(x, TERMS).clamp(-1.0, 1.0)
 }
 
-/// The series z - z³/3 + z⁵/5 - …, after folding the point into a sixteenth of a turn.
+/// The Taylor series z - z³/3 + z⁵/5 - …, after folding the point into a sixteenth of a turn.
 #[inline(always)]
 pub fn atan2(y: f64, x: f64) -> f64 {
     const TERMS: [f64; 7] = [1.0, -3.0, 5.0, -7.0, 9.0, -11.0, 13.0];
@@ -157,7 +157,7 @@ pub fn atan2(y: f64, x: f64) -> f64 {
     (if x < 0.0 { PI - quarter } else { quarter }).copysign(y)
 }
 
-/// The sum of x, x³, x⁵ and so on, each over its divisor.
+/// The sum of x, x³, x⁵ and so on, each over its divisor, by Horner's rule.
 #[inline(always)]
 fn odd_series(x: f64, divisors: [f64; 7]) -> f64 {
     x * divisors.iter().rfold(0.0, |sum, divisor| sum * (x * x) + 1.0 / divisor)
@@ -173,18 +173,18 @@ fn pow(base: f64, exponent: f64) -> f64 {
     }
 }
 
-/// Smooth hills from 0 to 1, about one unit wide. Each whole `z` has a landscape of its own.
+/// Value noise: smooth hills from 0 to 1, about one unit wide. Each whole `z` has its own seed.
 #[inline(always)]
 fn noise(x: f64, y: f64, z: f64) -> f64 {
     let split = |at: f64| (floor(at) as i64 as i32, ease((at - floor(at)) as f32));
     let [(x, across), (y, down), (z, deep)] = [split(x), split(y), split(z)];
-    let landscape = |z: i32| {
+    let slice = |z: i32| {
         let noise = Noise::new(z as u32);
         let row = |y| lerp(noise.cell(x, y), noise.cell(x.wrapping_add(1), y), across);
         lerp(row(y), row(y.wrapping_add(1)), down)
     };
-    let near = landscape(z);
-    f64::from(if deep == 0.0 { near } else { lerp(near, landscape(z.wrapping_add(1)), deep) })
+    let near = slice(z);
+    f64::from(if deep == 0.0 { near } else { lerp(near, slice(z.wrapping_add(1)), deep) })
 }
 
 #[cfg(test)]

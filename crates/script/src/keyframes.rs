@@ -11,37 +11,38 @@ use mode13h_core::math::{Time, cos, ease, exp};
 use super::moment::Moment;
 use super::scanner::Scanner;
 
-/// When a value is reached, and how.
+/// When a value is reached, and how. The value itself is an operand of the list.
 #[derive(Clone, Copy, Debug)]
-pub struct Arrival {
+pub struct Keyframe {
     pub when: When,
     pub easing: Easing,
 }
 
-/// Where a moment lies among some keys: `blend` of the way from one to another.
+/// Where a moment lies among some keyframes: `blend` of the way from one to another.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Between {
+pub struct Tween {
     pub from: usize,
     pub to: usize,
     pub blend: f64,
 }
 
-impl Between {
-    /// A key that falls before the one ahead of it, as `90%` may after `4 bars`, waits for that one.
-    pub fn of(arrivals: &[Arrival], moment: &Moment) -> Self {
+impl Tween {
+    /// A keyframe that falls before the one ahead of it, as `90%` may after `4 bars`, waits for
+    /// that one.
+    pub fn of(keyframes: &[Keyframe], moment: &Moment) -> Self {
         let (now, mut left_at) = (moment.now - moment.began, Time::ZERO);
-        for (to, arrival) in arrivals.iter().enumerate() {
-            let due = arrival.when.after(moment).max(left_at);
+        for (to, keyframe) in keyframes.iter().enumerate() {
+            let due = keyframe.when.after(moment).max(left_at);
             if now < due {
                 let Some(from) = to.checked_sub(1) else { return Self::default() };
                 let gone = (now - left_at).seconds() / (due - left_at).seconds();
                 // Rounding must not let a step come early.
                 let gone = (gone as f32).min(1.0_f32.next_down());
-                return Self { from, to, blend: arrival.easing.of(gone).into() };
+                return Self { from, to, blend: keyframe.easing.of(gone).into() };
             }
             left_at = due;
         }
-        let last = arrivals.len().saturating_sub(1);
+        let last = keyframes.len().saturating_sub(1);
         Self { from: last, to: last, blend: 0.0 }
     }
 
@@ -51,11 +52,14 @@ impl Between {
     }
 }
 
+/// A time as people write it: `1.5`, `3 beats`, `4 bars`, `90%` or `end`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum When {
+    /// So many seconds.
     Seconds(f64),
+    /// So many beats of the tune.
     Beats(f64),
-    /// This much of the stay, from 0 to 1.
+    /// This much of the [stay](Moment::stay), from 0 to 1.
     Share(f64),
 }
 
@@ -86,11 +90,11 @@ impl When {
     /// Reads a time, if one comes next. The scanner may have moved even if none does.
     pub(super) fn scan(scanner: &mut Scanner) -> Option<Self> {
         /// Nothing lasts this many beats or seconds, and sums of such times can't overflow.
-        const LATEST: f64 = 1e9;
+        const MAX_TIME: f64 = 1e9;
         if scanner.eat_word("end") {
             return Some(Self::Share(1.0));
         }
-        let number = scanner.number()?.min(LATEST);
+        let number = scanner.number()?.min(MAX_TIME);
         if scanner.eat("%") {
             return Some(Self::Share(number / 100.0));
         }
@@ -114,12 +118,15 @@ impl FromStr for When {
     }
 }
 
+/// How a value gets from one keyframe to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Easing {
+    /// It keeps one speed.
     #[default]
     Linear,
     /// It waits, and jumps on arrival.
     Step,
+    /// It starts and ends slowly.
     Smooth,
     /// It starts slowly.
     In,
@@ -132,7 +139,7 @@ pub enum Easing {
 }
 
 impl Easing {
-    pub const NAMES: [(&str, Self); 7] = [
+    pub(crate) const NAMES: [(&str, Self); 7] = [
         ("linear", Self::Linear),
         ("step", Self::Step),
         ("smooth", Self::Smooth),

@@ -1,4 +1,4 @@
-//! The language of values that move: keys, formulas and the music's signals.
+//! The language of values that move: keyframes, formulas and the music's signals.
 //!
 //! ```text
 //! 0: -60, 1.5: 64 bounce

@@ -3,10 +3,12 @@
 use mode13h_audio::{Band, Soundtrack};
 use mode13h_core::math::{self, Time};
 
+/// All that a value may depend on: the time and the tune.
 #[derive(Clone, Copy)]
 pub struct Moment<'a> {
+    /// The tune that signals follow and that beats are counted in.
     pub soundtrack: &'a Soundtrack,
-    /// The show time from which keys and `t` count.
+    /// The show time from which keyframes and `t` count.
     pub began: Time,
     /// How long after that `end` is.
     pub stay: Time,
@@ -44,12 +46,13 @@ impl Signal {
 }
 
 impl Moment<'_> {
+    /// The seconds since it began, which is `t` in a formula.
     pub fn seconds(&self) -> f64 {
         (self.now - self.began).seconds()
     }
 
     /// `number` matters only to a signal that takes one.
-    pub fn read(&self, signal: Signal, number: f64) -> f64 {
+    pub(crate) fn read(&self, signal: Signal, number: f64) -> f64 {
         let Self { soundtrack, now, .. } = *self;
         match signal {
             Signal::Seconds => self.seconds(),

@@ -1,11 +1,11 @@
-//! Reads a moving value. Each rule of the grammar is a method.
+//! A recursive-descent parser for moving values. Each rule of the grammar is a method.
 //!
 //! ```text
-//! value    = keys | formula
-//! keys     = TIME ":" formula [EASING] { "," TIME ":" formula [EASING] }
-//! formula  = factor { OPERATOR factor }
-//! factor   = ("-" | "+") factor | term [ "^" factor ]
-//! term     = NUMBER | NAME | NAME "(" formula { "," formula } ")" | "(" value ")"
+//! value     = keyframes | formula
+//! keyframes = TIME ":" formula [EASING] { "," TIME ":" formula [EASING] }
+//! formula   = factor { OPERATOR factor }
+//! factor    = ("-" | "+") factor | term [ "^" factor ]
+//! term      = NUMBER | NAME | NAME "(" formula { "," formula } ")" | "(" value ")"
 //! ```
 
 use std::cmp::Ordering;
@@ -18,12 +18,12 @@ use mode13h_formats::parse::names;
 
 use super::expression::{Coordinate, Motion, Operation};
 use super::functions::{FUNCTIONS, NEGATE, OPERATORS, POWER};
-use super::keyframes::{Arrival, Easing, When};
+use super::keyframes::{Easing, Keyframe, When};
 use super::moment::Signal;
 use super::scanner::Scanner;
 
 /// Brackets, calls, signs and powers go no deeper than this.
-pub const DEEPEST: usize = 32;
+pub const MAX_DEPTH: usize = 32;
 
 /// What a formula is worked out for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl FromStr for Motion {
 pub fn parse(text: &str, subject: Subject) -> Result<Motion> {
     let mut parser = Parser { scanner: Scanner::new(text)?, subject, depth: 0 };
     let motion = parser.value()?;
-    if parser.scanner.is_done() { Ok(motion) } else { Err(parser.stray("the end")) }
+    if parser.scanner.is_done() { Ok(motion) } else { Err(parser.unexpected("the end")) }
 }
 
 /// Whether a value follows a module's notes, with no loudness to stand in for them in a recording.
@@ -63,55 +63,59 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn value(&mut self) -> Result<Motion> {
-        if self.is_at_key() { self.keys() } else { self.formula(0) }
+        if self.is_at_keyframe() { self.keyframes() } else { self.formula(0) }
     }
 
-    fn is_at_key(&self) -> bool {
+    fn is_at_keyframe(&self) -> bool {
         let mut ahead = self.scanner;
         When::scan(&mut ahead).is_some() && ahead.eat(":")
     }
 
-    fn keys(&mut self) -> Result<Motion> {
-        let (mut arrivals, mut values) = (Vec::<Arrival>::new(), Vec::new());
+    fn keyframes(&mut self) -> Result<Motion> {
+        let (mut keyframes, mut values) = (Vec::<Keyframe>::new(), Vec::new());
         loop {
             let start = self.scanner;
             let when = When::scan(&mut self.scanner).filter(|_| self.scanner.eat(":"));
-            let when = when.ok_or_else(|| start.slip("expected a key, like `2 bars: 100`"))?;
-            if arrivals.iter().any(|key| key.when.compare(when) == Some(Ordering::Greater)) {
-                return Err(start.slip("this key is earlier than one before it"));
+            let when = when.ok_or_else(|| start.error("expected a key, like `2 bars: 100`"))?;
+            if keyframes
+                .iter()
+                .any(|keyframe| keyframe.when.compare(when) == Some(Ordering::Greater))
+            {
+                return Err(start.error("this key is earlier than one before it"));
             }
             values.push(self.formula(0)?);
-            arrivals.push(Arrival { when, easing: self.easing()? });
-            // A list of lines in a reel has no commas, and one may be left after the last key.
+            keyframes.push(Keyframe { when, easing: self.easing()? });
+            // A list of lines in a reel has no commas, and one may be left after the last keyframe.
             let goes_on = self.scanner.eat(",") || self.scanner.starts_a_line();
             if !goes_on || self.scanner.is_done() || self.scanner.is_at(")") {
-                return Ok(Motion::of(Operation::Keys(arrivals), values));
+                return Ok(Motion::of(Operation::Keyframes(keyframes), values));
             }
         }
     }
 
     fn easing(&mut self) -> Result<Easing> {
         let start = self.scanner;
-        if self.is_at_key() {
+        if self.is_at_keyframe() {
             return Ok(Easing::default());
         }
         let Some(word) = self.scanner.word() else { return Ok(Easing::default()) };
-        names::choose(word, &Easing::NAMES).map_err(|error| start.slip(error))
+        names::choose(word, &Easing::NAMES).map_err(|error| start.error(error))
     }
 
-    /// A formula whose operators bind at least as tightly as those of this rank.
-    fn formula(&mut self, rank: usize) -> Result<Motion> {
-        let Some(operators) = OPERATORS.get(rank) else { return self.factor() };
-        let mut left = self.formula(rank + 1)?;
-        while let Some((_, work)) = operators.iter().find(|(sign, _)| self.scanner.eat(sign)) {
-            left = Motion::of(Operation::Function(*work), vec![left, self.formula(rank + 1)?]);
+    /// A formula whose operators bind at least as tightly as those of this precedence.
+    fn formula(&mut self, precedence: usize) -> Result<Motion> {
+        let Some(operators) = OPERATORS.get(precedence) else { return self.factor() };
+        let mut left = self.formula(precedence + 1)?;
+        while let Some((_, kernel)) = operators.iter().find(|(sign, _)| self.scanner.eat(sign)) {
+            left =
+                Motion::of(Operation::Function(*kernel), vec![left, self.formula(precedence + 1)?]);
         }
         Ok(left)
     }
 
     fn factor(&mut self) -> Result<Motion> {
-        if self.depth > DEEPEST {
-            return Err(self.scanner.slip(format!("it is nested past the limit of {DEEPEST}")));
+        if self.depth > MAX_DEPTH {
+            return Err(self.scanner.error(format!("it is nested past the limit of {MAX_DEPTH}")));
         }
         self.depth += 1;
         let factor = if self.scanner.eat("-") || self.scanner.eat("−") {
@@ -134,59 +138,59 @@ impl Parser<'_> {
         let start = self.scanner;
         if let Some(number) = self.scanner.number() {
             if self.scanner.is_at_percent_sign() {
-                let cure =
+                let advice =
                     "a percentage can be a key's time, or a place in `x` or `y`; write 50% as 0.5";
-                return Err(start.slip(cure));
+                return Err(start.error(advice));
             }
             return Ok(Motion::constant(number));
         }
         if self.scanner.eat("(") {
             let inner = self.value()?;
-            return if self.scanner.eat(")") { Ok(inner) } else { Err(self.stray("`)`")) };
+            return if self.scanner.eat(")") { Ok(inner) } else { Err(self.unexpected("`)`")) };
         }
         let name =
-            self.scanner.word().ok_or_else(|| start.slip("expected a number, a name or `(`"))?;
-        let (operation, takes) = self.meaning(name).map_err(|problem| start.slip(problem))?;
-        let operands = if *takes.end() == 0 { Vec::new() } else { self.arguments(name)? };
-        if !takes.contains(&operands.len()) {
-            let (fewest, most) = takes.into_inner();
+            self.scanner.word().ok_or_else(|| start.error("expected a number, a name or `(`"))?;
+        let (operation, arity) = self.look_up(name).map_err(|problem| start.error(problem))?;
+        let operands = if *arity.end() == 0 { Vec::new() } else { self.arguments(name)? };
+        if !arity.contains(&operands.len()) {
+            let (fewest, most) = arity.into_inner();
             let count =
                 if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
             let plural = if most == 1 { "" } else { "s" };
-            return Err(start.slip(format!("`{name}` takes {count} number{plural}")));
+            return Err(start.error(format!("`{name}` takes {count} number{plural}")));
         }
         Ok(Motion::of(operation, operands))
     }
 
     fn arguments(&mut self, name: &str) -> Result<Vec<Motion>> {
         if !self.scanner.eat("(") {
-            return Err(self.scanner.slip(format!("expected `(` after `{name}`")));
+            return Err(self.scanner.error(format!("expected `(` after `{name}`")));
         }
         let mut arguments = vec![self.formula(0)?];
         while self.scanner.eat(",") {
             arguments.push(self.formula(0)?);
         }
-        if self.scanner.eat(")") { Ok(arguments) } else { Err(self.stray("`)`")) }
+        if self.scanner.eat(")") { Ok(arguments) } else { Err(self.unexpected("`)`")) }
     }
 
     /// What a name does, and how many arguments it takes.
-    fn meaning(&self, name: &str) -> Result<(Operation, RangeInclusive<usize>), String> {
+    fn look_up(&self, name: &str) -> Result<(Operation, RangeInclusive<usize>), String> {
         let signals = Signal::NAMES.map(|(name, signal)| {
-            let takes = usize::from(signal.takes_a_number());
-            (name, Operation::Signal(signal), takes..=takes)
+            let arity = usize::from(signal.takes_a_number());
+            (name, Operation::Signal(signal), arity..=arity)
         });
         let coordinates =
             Coordinate::NAMES.map(|(name, it)| (name, Operation::Coordinate(it), 0..=0));
         let known = FUNCTIONS
             .iter()
             .map(|function| {
-                (function.name, Operation::Function(function.work), function.takes.clone())
+                (function.name, Operation::Function(function.kernel), function.arity.clone())
             })
             .chain(signals)
             .chain(coordinates.into_iter().filter(|_| self.subject == Subject::Pixel))
             .chain([("pi", Operation::Number(PI), 0..=0)]);
         let found = known.clone().find(|(known, ..)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, operation, takes)| (operation, takes)).ok_or_else(|| {
+        found.map(|(_, operation, arity)| (operation, arity)).ok_or_else(|| {
             let hint = names::hint(name, known.map(|(name, ..)| name));
             let hint = match name.to_lowercase().as_str() {
                 "bar" | "bars" | "beats" => "; a key's time is like `4 bars: 100`".into(),
@@ -200,16 +204,16 @@ impl Parser<'_> {
     }
 
     /// The error for whatever comes where a formula should have gone on, or reached `closing`.
-    fn stray(&self, closing: &str) -> anyhow::Error {
-        let cure = if self.scanner.is_at(":") {
+    fn unexpected(&self, closing: &str) -> anyhow::Error {
+        let advice = if self.scanner.is_at(":") {
             "; keys start with a time, like `2 bars: 100`, and go in brackets within a formula"
-        } else if self.is_at_key() {
+        } else if self.is_at_keyframe() {
             "; keys are separated by commas"
         } else if self.scanner.is_at_word() || self.scanner.is_at("(") {
             "; `*` multiplies"
         } else {
             ""
         };
-        self.scanner.slip(format!("expected an operator or {closing}{cure}"))
+        self.scanner.error(format!("expected an operator or {closing}{advice}"))
     }
 }

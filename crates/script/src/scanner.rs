@@ -7,17 +7,18 @@ use mode13h_formats::error::UsageError;
 use mode13h_formats::parse::number;
 
 /// The longest text, in characters.
-pub const LONGEST: usize = 4000;
-/// How many characters are quoted on either side of a slip.
+pub const MAX_LENGTH: usize = 4000;
+/// How many characters are quoted on either side of an error.
 const QUOTED: usize = 30;
 
-/// A mistake in a moving value, and its place in the string.
+/// The place of a syntax error in a moving value.
 #[derive(Debug)]
 pub struct ParseError {
     /// How many characters come before it.
-    pub offset: usize,
-    /// Its line in the string, and its place in that line. Both count from 0.
+    pub(crate) offset: usize,
+    /// Its line in the string, from 0.
     pub line: usize,
+    /// Its place in that line, from 0.
     pub column: usize,
 }
 
@@ -37,8 +38,8 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Result<Self> {
         let too_long =
-            || UsageError::error(format!("it is over the limit of {LONGEST} characters"));
-        ensure!(text.chars().nth(LONGEST).is_none(), too_long());
+            || UsageError::error(format!("it is over the limit of {MAX_LENGTH} characters"));
+        ensure!(text.chars().nth(MAX_LENGTH).is_none(), too_long());
         Ok(Self { text, rest: text.trim_start() })
     }
 
@@ -99,7 +100,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// An error that quotes the text, with a mark under this place.
-    pub fn slip(&self, problem: impl fmt::Display) -> Error {
+    pub fn error(&self, problem: impl fmt::Display) -> Error {
         let flat = |character: char| if character.is_whitespace() { ' ' } else { character };
         let offset = self.before().chars().count();
         let hidden = offset.saturating_sub(QUOTED);
@@ -107,10 +108,10 @@ impl<'a> Scanner<'a> {
         let mark = " ".repeat(offset - hidden);
         let beside: String =
             self.text.chars().take(offset + 2).skip(offset.saturating_sub(2)).collect();
-        let cure = if number::has_comma(&beside) { number::COMMA_CURE } else { "" };
+        let advice = if number::has_comma(&beside) { number::COMMA_CURE } else { "" };
         let line = self.before().matches('\n').count();
         let column = self.before().chars().rev().take_while(|&character| character != '\n').count();
-        UsageError::error(format!("{problem}\n  {near}\n  {mark}^{cure}")).context(ParseError {
+        UsageError::error(format!("{problem}\n  {near}\n  {mark}^{advice}")).context(ParseError {
             offset,
             line,
             column,
@@ -128,7 +129,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Replaces each percentage that is a value, and not a key's time or the left of a remainder. Its
+/// Replaces each percentage that is a value, and not a keyframe's time or the left of a remainder. Its
 /// sign touches its number, and is followed by no colon, digit, name or bracket.
 pub fn replace_percentages(text: &str, mut value: impl FnMut(f32) -> f32) -> String {
     let (mut replaced, mut rest) = (String::new(), text);

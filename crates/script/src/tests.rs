@@ -3,9 +3,9 @@ use mode13h_core::math::Time;
 use mode13h_testing::seeded;
 use proptest::prelude::*;
 
-use super::field::NumberRow;
-use super::parser::DEEPEST;
-use super::scanner::LONGEST;
+use super::field::Row;
+use super::parser::MAX_DEPTH;
+use super::scanner::MAX_LENGTH;
 use super::*;
 
 /// A layer that began 100 seconds into a show at 120 beats a minute, and stays for 10.
@@ -21,7 +21,7 @@ fn at(text: &str, seconds: f64) -> f64 {
 
 fn pixel(text: &str, x: usize, y: usize) -> f64 {
     let mut found = f64::NAN;
-    let take = |row_number, row: &NumberRow| found = if row_number == y { row[x] } else { found };
+    let take = |row_number, row: &Row| found = if row_number == y { row[x] } else { found };
     Field::parse(text).unwrap().at(&moment(&Soundtrack::default(), 2.0), take);
     found
 }
@@ -48,16 +48,16 @@ fn formulas_follow_the_rules_of_school() {
 }
 
 #[test]
-fn keys_hold_at_both_ends_and_count_in_any_unit() {
-    let keys = "1: 10, 4 beats: 20, 2 Bars: 40, 60%: 0 step, end: t,";
-    let values = [0.0, 1.5, 3.0, 5.999, 6.0, 8.0, 12.0].map(|seconds| at(keys, seconds));
+fn keyframes_hold_at_both_ends_and_count_in_any_unit() {
+    let keyframes = "1: 10, 4 beats: 20, 2 Bars: 40, 60%: 0 step, end: t,";
+    let values = [0.0, 1.5, 3.0, 5.999, 6.0, 8.0, 12.0].map(|seconds| at(keyframes, seconds));
     assert_eq!(values, [10.0, 15.0, 30.0, 40.0, 0.0, 4.0, 12.0]);
     assert_eq!(at("0: 0\n2s: 8 in\nend: 1", 1.0), 1.0);
     assert_eq!([7.0, 8.0].map(|t| at("0: 0, 8: 8, 50%: -1", t)), [7.0, -1.0]);
 }
 
 #[test]
-fn every_easing_runs_from_one_key_to_the_next_in_its_own_way() {
+fn every_easing_runs_from_one_keyframe_to_the_next_in_its_own_way() {
     let mut halfway = Vec::new();
     for (name, easing) in Easing::NAMES {
         assert!(easing.of(0.0).abs() < 1e-6 && (easing.of(1.0) - 1.0).abs() < 1e-6, "{name}");
@@ -67,7 +67,7 @@ fn every_easing_runs_from_one_key_to_the_next_in_its_own_way() {
 }
 
 #[test]
-fn a_slip_is_pointed_at() {
+fn an_error_is_pointed_at() {
     for (text, offset, phrase) in [
         ("sin(t * 2", 9, "`)`"),
         ("1 + bas", 4, "did you mean `bass`?"),
@@ -95,10 +95,12 @@ fn a_slip_is_pointed_at() {
 #[test]
 fn length_and_nesting_have_limits() {
     let nested = |depth| format!("{}t{}", "(".repeat(depth), ")".repeat(depth));
-    let longest = "x".to_owned() + &"+1".repeat(LONGEST / 2 - 1);
-    assert_eq!((at(&nested(DEEPEST), 2.0), pixel(&longest, 1, 0)), (2.0, 2000.0));
+    let longest = "x".to_owned() + &"+1".repeat(MAX_LENGTH / 2 - 1);
+    assert_eq!((at(&nested(MAX_DEPTH), 2.0), pixel(&longest, 1, 0)), (2.0, 2000.0));
     assert_eq!(at(&longest.replace('x', "t"), 1.0), 2000.0);
-    for text in [nested(DEEPEST + 1), "-".repeat(99) + "1", "2^".repeat(99), "1+".repeat(LONGEST)] {
+    for text in
+        [nested(MAX_DEPTH + 1), "-".repeat(99) + "1", "2^".repeat(99), "1+".repeat(MAX_LENGTH)]
+    {
         assert!(format!("{:#}", text.parse::<Motion>().unwrap_err()).contains("limit"));
     }
 }

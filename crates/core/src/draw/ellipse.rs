@@ -1,4 +1,4 @@
-//! Ellipses and arcs, row by row, so that only rows on the page cost anything.
+//! Ellipses and arcs, scanline by scanline, so that only rows on the page cost anything.
 
 use std::f32::consts::{PI, TAU};
 use std::ops::Range;
@@ -67,6 +67,7 @@ struct Ellipse {
 }
 
 impl Ellipse {
+    #[inline]
     fn new(center: Vec2, radii: Vec2) -> Option<Self> {
         (center.is_finite() && radii.is_finite() && radii.min_element() >= 0.0)
             .then(|| Self { center: center.as_dvec2(), reach: radii.as_dvec2() + 0.45 })

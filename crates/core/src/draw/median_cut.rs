@@ -1,4 +1,4 @@
-//! Fitting many colours into few palette slots.
+//! Colour quantisation: fitting many colours into few palette slots.
 //!
 //! A median cut: put all colours in one box, and keep cutting the longest box in two. Cutting at
 //! the middle of its length, not of its population, is what keeps the worst error small.
@@ -56,11 +56,13 @@ impl Reduction {
     }
 
     /// The chosen colours.
+    #[inline]
     pub fn colors(&self) -> &[Color] {
         &self.colors
     }
 
     /// Gives each colour that was fitted the place of its stand-in in [`colors`](Self::colors).
+    #[inline]
     pub fn slots(&self) -> &[u8] {
         &self.slots
     }

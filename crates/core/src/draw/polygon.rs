@@ -1,7 +1,7 @@
 //! Polygons and rectangles.
 //!
-//! A fill covers the pixel centres inside the shape, and those exactly on a top or left edge. So
-//! shapes that share an edge neither overlap nor leave a gap.
+//! The top-left rule: a fill covers the pixel centres inside the shape, and those exactly on a top or
+//! left edge. So shapes that share an edge neither overlap nor leave a gap.
 
 use glam::{DVec2, Vec2, vec2};
 use smallvec::SmallVec;
@@ -23,13 +23,15 @@ pub fn fill_polygon(page: &mut Page, corners: &[Vec2], color: u8) {
 }
 
 /// Calls `fill` with each span of a [filled polygon](fill_polygon), top row first.
+///
+/// This is a scanline fill with an active edge table, by the non-zero winding rule.
 pub fn polygon_spans(corners: &[Vec2], mut fill: impl FnMut(Span)) {
     if !corners.iter().all(|corner| corner.is_finite()) {
         return;
     }
-    let mut waiting: SmallVec<[Slant; 128]> = sides(corners).filter_map(Slant::new).collect();
+    let mut waiting: SmallVec<[Edge; 128]> = sides(corners).filter_map(Edge::new).collect();
     waiting.sort_unstable_by_key(|edge| std::cmp::Reverse(edge.first_row));
-    let mut active = SmallVec::<[Slant; 32]>::new();
+    let mut active = SmallVec::<[Edge; 32]>::new();
     for y in waiting.last().map_or(0, |edge| edge.first_row).. {
         active.retain(|edge| y < edge.end_row);
         while waiting.last().is_some_and(|edge| edge.first_row == y) {
@@ -76,12 +78,13 @@ pub fn fill_rectangle(page: &mut Page, top_left: Vec2, size: Vec2, color: u8) {
     }
 }
 
+#[inline]
 fn sides(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
     corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 
 /// A side that crosses some row of the page.
-struct Slant {
+struct Edge {
     top: DVec2,
     size: DVec2,
     first_row: i32,
@@ -90,7 +93,8 @@ struct Slant {
     column: i32,
 }
 
-impl Slant {
+impl Edge {
+    #[inline]
     fn new((from, to): (Vec2, Vec2)) -> Option<Self> {
         // An edge is always measured from the top, so that both of its neighbours round it alike.
         let (top, bottom, winding) = if from.y < to.y { (from, to, 1) } else { (to, from, -1) };
@@ -100,6 +104,7 @@ impl Slant {
         (first_row < end_row).then_some(edge)
     }
 
+    #[inline]
     fn move_to(&mut self, y: i32) {
         // Dividing last keeps a crossing exact when it falls on a pixel centre.
         let x = self.top.x + (f64::from(y) - self.top.y) * self.size.x / self.size.y;

@@ -1,4 +1,4 @@
-//! Vector instructions, picked at run time.
+//! SIMD: vector instructions, picked at run time.
 //!
 //! Code that is generic over [`Simd`] is compiled once for each instruction set, and has to be
 //! `#[inline(always)]` to get that set's instructions. It uses only operations whose results are

@@ -1,4 +1,4 @@
-//! Small pictures, and the ways to put them on a page.
+//! Sprites, and the ways to blit them onto a page: masked, flipped, blended and stretched.
 
 use std::ops::Range;
 
@@ -58,26 +58,31 @@ impl Sprite {
     }
 
     /// The sprite's width in pixels.
+    #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
 
     /// The sprite's height in pixels.
+    #[inline]
     pub fn height(&self) -> usize {
         self.height
     }
 
     /// The sprite's width and height.
+    #[inline]
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.width as f32, self.height as f32)
     }
 
     /// The sprite's pixels, top row first.
+    #[inline]
     pub fn pixels(&self) -> &[u8] {
         &self.pixels
     }
 
     /// The sprite's pixels, which may be changed.
+    #[inline]
     pub fn pixels_mut(&mut self) -> &mut [u8] {
         &mut self.pixels
     }
@@ -113,18 +118,21 @@ impl Blit {
 
     /// Whether left and right are swapped.
     #[must_use]
+    #[inline]
     pub const fn flip_x(self, flip_x: bool) -> Self {
         Self { flip_x, ..self }
     }
 
     /// Whether top and bottom are swapped.
     #[must_use]
+    #[inline]
     pub const fn flip_y(self, flip_y: bool) -> Self {
         Self { flip_y, ..self }
     }
 
     /// Adds `offset` to every index drawn, so that one sprite comes in many colours.
     #[must_use]
+    #[inline]
     pub const fn offset(self, offset: u8) -> Self {
         Self { offset, ..self }
     }

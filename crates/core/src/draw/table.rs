@@ -62,6 +62,7 @@ impl Table {
     }
 
     /// A colour under light: black at level 0, itself at 15, white from 31, and linear between.
+    #[inline]
     pub fn shade(color: Color, level: u8) -> Color {
         let [level, neutral, top] = [level, Self::NEUTRAL, Self::LEVELS - 1].map(f32::from);
         if level <= neutral {
@@ -92,12 +93,15 @@ pub struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
+    /// A matcher that picks from those of `colors` whose indices are in `among`.
     pub fn new(colors: &'a [Color], among: Shades) -> Self {
         let run = usize::from(among.first())..among.end().min(colors.len());
         let candidates = colors.get(run).unwrap_or_default();
         Self { candidates, first: among.first(), found: vec![None; 64 * 64 * 64] }
     }
 
+    /// The index whose colour looks most like `color`.
+    #[inline]
     pub fn nearest(&mut self, color: Color) -> u8 {
         let [red, green, blue] = color.levels().map(usize::from);
         *self.found[(red * 64 + green) * 64 + blue].get_or_insert_with(|| {

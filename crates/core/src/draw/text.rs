@@ -40,21 +40,25 @@ pub struct Glyph {
 }
 
 impl Glyph {
+    /// A glyph from its [sprite](Self::sprite), [offset](Self::offset) and [advance](Self::advance).
     pub fn new(sprite: Sprite, offset: IVec2, advance: i32) -> Self {
         Self { sprite, offset, advance }
     }
 
     /// In the glyph's pixels, 0 is paper. Other indices are ink, or places in [`Font::colors`].
+    #[inline]
     pub fn sprite(&self) -> &Sprite {
         &self.sprite
     }
 
     /// Where the sprite goes, from the top left of the character's cell. Accents may rise above it.
+    #[inline]
     pub fn offset(&self) -> IVec2 {
         self.offset
     }
 
     /// How far to the right the next character starts.
+    #[inline]
     pub fn advance(&self) -> i32 {
         self.advance
     }
@@ -81,11 +85,13 @@ impl Font {
     }
 
     /// The height of a character's cell.
+    #[inline]
     pub fn height(&self) -> usize {
         self.height
     }
 
     /// The colour of each index in the glyphs of a colour font; empty for a font of plain ink.
+    #[inline]
     pub fn colors(&self) -> &[Color] {
         &self.colors
     }

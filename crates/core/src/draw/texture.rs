@@ -1,4 +1,4 @@
-//! Pictures that wrap around, and their ever smaller copies for the distance.
+//! Textures that wrap around, their mipmaps, and affine mapping of spans and pages.
 
 use std::f32::consts::SQRT_2;
 
@@ -39,16 +39,16 @@ impl Texture {
     /// index looks like, so that they can be averaged.
     #[must_use]
     pub fn with_mipmaps(self, colors: &[Color]) -> Self {
-        self.halved_down(colors, 0)
+        self.build_mipmaps(colors, 0)
     }
 
     /// Adds [mipmaps](Self::with_mipmaps) to a texture whose index 0 is a mask and not a colour.
     #[must_use]
     pub fn with_masked_mipmaps(self, colors: &[Color]) -> Self {
-        self.halved_down(colors, 1)
+        self.build_mipmaps(colors, 1)
     }
 
-    fn halved_down(mut self, colors: &[Color], first_color: u8) -> Self {
+    fn build_mipmaps(mut self, colors: &[Color], first_color: u8) -> Self {
         let mut matcher = Matcher::new(colors, Shades::new(first_color, 256));
         self.texels.truncate(self.size.element_product() as usize);
         self.levels.truncate(1);
@@ -79,6 +79,7 @@ impl Texture {
     }
 
     /// The picture, then any mipmaps, each half as wide and as tall as the last.
+    #[inline]
     pub fn levels(&self) -> &[Sprite] {
         &self.levels
     }
@@ -107,9 +108,9 @@ impl Texture {
         self.levels.len() > 1
     }
 
-    /// Picks each lane's level, given how far a pixel to the right and one down move in u and v.
+    /// Picks each lane's mip level, given how far a pixel to the right and one down move in u and v.
     #[inline(always)]
-    pub(super) fn level<S: Simd>(&self, [right, down]: [[f32x16<S>; 2]; 2]) -> Level<S> {
+    pub(super) fn level<S: Simd>(&self, [right, down]: [[f32x16<S>; 2]; 2]) -> MipLevel<S> {
         let size = self.size.as_vec2();
         let right = [right[0] * size.x, right[1] * size.y];
         let down = [down[0] * size.x, down[1] * size.y];
@@ -117,12 +118,12 @@ impl Texture {
         let down = (down[0] * down[0] + down[1] * down[1]).to_bits();
         // A float's exponent is its logarithm, and half of that is the logarithm of its root.
         let level = ((right.max(down) >> 23).max(127) - 127) >> 1;
-        self.numbered(level.min(self.levels.len() as u32 - 1))
+        self.mip_level(level.min(self.levels.len() as u32 - 1))
     }
 
     /// The [level](Self::level) where the steps are the same all over.
     #[inline(always)]
-    pub(super) fn even_level<S: Simd>(&self, simd: S, [right, down]: [Vec2; 2]) -> Level<S> {
+    pub(super) fn uniform_level<S: Simd>(&self, simd: S, [right, down]: [Vec2; 2]) -> MipLevel<S> {
         if !self.has_mipmaps() {
             return self.full_size(simd);
         }
@@ -134,14 +135,14 @@ impl Texture {
     }
 
     #[inline(always)]
-    pub(super) fn full_size<S: Simd>(&self, simd: S) -> Level<S> {
-        self.numbered(u32x16::splat(simd, 0)).of_size(self.size)
+    pub(super) fn full_size<S: Simd>(&self, simd: S) -> MipLevel<S> {
+        self.mip_level(u32x16::splat(simd, 0)).of_size(self.size)
     }
 
     #[inline(always)]
-    fn numbered<S: Simd>(&self, level: u32x16<S>) -> Level<S> {
+    fn mip_level<S: Simd>(&self, level: u32x16<S>) -> MipLevel<S> {
         let simd = level.token();
-        Level {
+        MipLevel {
             start: self.room() - (u32x16::splat(simd, self.room()) >> level),
             width: (u32x16::splat(simd, self.size.x - 1) >> level) + 1,
             height: (u32x16::splat(simd, self.size.y - 1) >> level) + 1,
@@ -153,7 +154,7 @@ impl Texture {
 
 /// Where a mipmap is among a texture's texels, for each lane.
 #[derive(Clone, Copy)]
-pub(super) struct Level<S: Simd> {
+pub(super) struct MipLevel<S: Simd> {
     start: u32x16<S>,
     width: u32x16<S>,
     height: u32x16<S>,
@@ -162,7 +163,7 @@ pub(super) struct Level<S: Simd> {
     shifts: Option<UVec2>,
 }
 
-impl<S: Simd> Level<S> {
+impl<S: Simd> MipLevel<S> {
     /// Says that every lane has this size.
     #[inline(always)]
     fn of_size(self, size: UVec2) -> Self {
@@ -187,7 +188,7 @@ pub fn textured_span(page: &mut Page, span: Span, texture: &Texture, from: Vec2,
     let (pixels, mut offsets) = (span.pixels(page), Offsets::default());
     let (from, blocks) = (texture.start(from), pixels.len().div_ceil(LANES));
     vectorized!(simd => {
-        walk(texture.even_level(simd, [step, step]), from, fractions(step), &mut offsets.0[..blocks]);
+        walk(texture.uniform_level(simd, [step, step]), from, fractions(step), &mut offsets.0[..blocks]);
     });
     fetch(&texture.texels, &offsets, pixels);
 }
@@ -201,7 +202,7 @@ pub fn textured_page(page: &mut Page, texture: &Texture, mapping: Affine2) {
     let (right, down) = (fractions(mapping.x_axis), fractions(mapping.y_axis));
     let (mut from, mut offsets) = (texture.start(mapping.translation), Offsets::default());
     vectorized!(simd => {
-        let level = texture.even_level(simd, [mapping.x_axis * SQRT_2, mapping.y_axis * SQRT_2]);
+        let level = texture.uniform_level(simd, [mapping.x_axis * SQRT_2, mapping.y_axis * SQRT_2]);
         for row in page.rows_mut() {
             walk(level, from, right, &mut offsets.0);
             fetch(&texture.texels, &offsets, row);
@@ -216,7 +217,7 @@ pub fn textured_page(page: &mut Page, texture: &Texture, mapping: Affine2) {
 struct Offsets([[u32; LANES]; WIDTH / LANES]);
 
 #[inline(always)]
-fn walk<S: Simd>(level: Level<S>, from: UVec2, step: UVec2, offsets: &mut [[u32; LANES]]) {
+fn walk<S: Simd>(level: MipLevel<S>, from: UVec2, step: UVec2, offsets: &mut [[u32; LANES]]) {
     let lanes = counting(level.start.token());
     let (mut u, mut v) = (lanes * step.x + from.x, lanes * step.y + from.y);
     for offsets in offsets {

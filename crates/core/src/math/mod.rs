@@ -9,26 +9,30 @@ pub use sine::{cos, phase, pulse, sin, spin, wave};
 pub use time::{TICKS_PER_SECOND, Time};
 
 /// The angle of the point (`x`, `y`) in radians, from -π to π.
+#[inline]
 pub fn atan2(y: f32, x: f32) -> f32 {
     libm::atan2f(y, x)
 }
 
 /// e to the power of `x`.
+#[inline]
 pub fn exp(x: f32) -> f32 {
     libm::expf(x)
 }
 
 /// The natural logarithm of `x`.
+#[inline]
 pub fn ln(x: f32) -> f32 {
     libm::logf(x)
 }
 
 /// `base` to the power of `exponent`.
+#[inline]
 pub fn pow(base: f32, exponent: f32) -> f32 {
     libm::powf(base, exponent)
 }
 
-/// The value `t` of the way from `from` to `to`.
+/// Linear interpolation: the value `t` of the way from `from` to `to`.
 #[inline]
 pub fn lerp(from: f32, to: f32, t: f32) -> f32 {
     from + (to - from) * t
@@ -72,16 +76,19 @@ impl Step {
     }
 
     /// How many changes are complete.
+    #[inline]
     pub fn count(self) -> usize {
         self.count
     }
 
     /// 0 while resting, then evenly up to 1 during the change.
+    #[inline]
     pub fn blend(self) -> f32 {
         self.blend
     }
 
     /// The places of this state and the next in a list of `states` that repeats.
+    #[inline]
     pub fn pair(self, states: usize) -> (usize, usize) {
         let states = states.max(1);
         let now = self.count % states;

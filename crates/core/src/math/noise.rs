@@ -12,6 +12,7 @@ pub struct Noise {
 
 impl Noise {
     /// The field that belongs to `seed`.
+    #[inline]
     pub fn new(seed: u32) -> Self {
         Self { seed }
     }
@@ -29,6 +30,7 @@ impl Noise {
     }
 
     /// Hills about one unit wide, which repeat every `period` units in x and y.
+    #[inline]
     pub fn smooth(self, at: Vec2, period: u32) -> f32 {
         let period = period.clamp(1, i32::MAX as u32) as i32;
         let corner = at.floor();
@@ -42,7 +44,8 @@ impl Noise {
         lerp(row(y0), row(y1), ease(at.y - corner.y))
     }
 
-    /// Clouds: `octaves` of [`smooth`](Self::smooth), each twice as fine and half as strong.
+    /// Fractal Brownian motion, as for clouds: `octaves` of [`smooth`](Self::smooth), each twice as
+    /// fine and half as strong.
     pub fn fractal(self, at: Vec2, period: u32, octaves: u32) -> f32 {
         let (mut sum, mut total) = (0.0, 0.0);
         for octave in 0..octaves.clamp(1, 16) {

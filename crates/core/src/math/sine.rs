@@ -1,4 +1,4 @@
-//! Waves and spins from a sine table.
+//! Waves and spins from a sine lookup table.
 //!
 //! Time comes in as `f64`: after a day an `f32` of seconds moves in steps of half a frame.
 
@@ -53,6 +53,7 @@ pub fn cos(radians: impl Into<f64>) -> f32 {
 }
 
 /// Jumps to 1 once in every `period`, and dies away to 0 before the next.
+#[inline]
 pub fn pulse(time: f64, period: f64) -> f32 {
     let since = phase(time, period);
     libm::expf(-3.0 * since) * (1.0 - since)

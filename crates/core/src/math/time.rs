@@ -16,37 +16,47 @@ const UNITS_PER_TICK: u64 = UNITS_PER_SECOND / TICKS_PER_SECOND as u64;
 pub struct Time(u64);
 
 impl Time {
+    /// The start of the show, or no time at all.
     pub const ZERO: Self = Self(0);
 
     /// The nearest time; zero for a negative or NaN.
+    #[inline]
     pub const fn from_seconds(seconds: f64) -> Self {
         Self((seconds * UNITS_PER_SECOND as f64 + 0.5) as u64)
     }
 
+    /// The length of so many [ticks](TICKS_PER_SECOND).
+    #[inline]
     pub const fn from_ticks(ticks: u64) -> Self {
         Self(ticks.saturating_mul(UNITS_PER_TICK))
     }
 
-    /// `rate` must be one of the common sample rates.
+    /// The length of so many samples. `rate` must be one of the common sample rates.
+    #[inline]
     pub const fn from_samples(samples: u64, rate: u32) -> Self {
         Self(samples.saturating_mul(UNITS_PER_SECOND / rate as u64))
     }
 
     /// How many samples begin before it.
+    #[inline]
     pub const fn samples(self, rate: u32) -> u64 {
         self.0.div_ceil(UNITS_PER_SECOND / rate as u64)
     }
 
     /// How many whole periods it has, and what is left over.
+    #[inline]
     pub fn div_rem(self, period: Self) -> (u64, Self) {
         (self.0 / period.0.max(1), Self(self.0 % period.0.max(1)))
     }
 
+    /// The time in seconds.
+    #[inline]
     pub fn seconds(self) -> f64 {
         self.0 as f64 / UNITS_PER_SECOND as f64
     }
 
     /// How many ticks have been completed.
+    #[inline]
     pub const fn ticks(self) -> u64 {
         self.0 / UNITS_PER_TICK
     }
@@ -61,12 +71,14 @@ impl From<Duration> for Time {
 impl Add for Time {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }
 }
 
 impl AddAssign for Time {
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
@@ -75,6 +87,7 @@ impl AddAssign for Time {
 impl Mul<u64> for Time {
     type Output = Self;
 
+    #[inline]
     fn mul(self, times: u64) -> Self {
         Self(self.0.saturating_mul(times))
     }
@@ -84,6 +97,7 @@ impl Mul<u64> for Time {
 impl Sub for Time {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }

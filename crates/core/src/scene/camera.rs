@@ -1,4 +1,4 @@
-//! From the world to the screen.
+//! Perspective projection, from the world to the screen.
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, vec2};
 
@@ -65,11 +65,11 @@ impl Camera {
     /// Where `point` is on the screen, unless it is behind the near plane.
     #[inline]
     pub fn project(&self, point: Vec3) -> Option<Projected> {
-        let seen = self.view.transform_point3(point);
-        (seen.z >= Self::NEAR).then(|| self.through_lens(seen))
+        let in_view = self.view.transform_point3(point);
+        (in_view.z >= Self::NEAR).then(|| self.perspective(in_view))
     }
 
-    /// The ends of the part of a line that is beyond the near plane.
+    /// The ends of a line, clipped to the near plane.
     pub fn project_line(&self, from: Vec3, to: Vec3) -> Option<[Projected; 2]> {
         let [from, to] = [from, to].map(|end| self.view.transform_point3(end));
         let cut = || from.lerp(to, (Self::NEAR - from.z) / (to.z - from.z)).with_z(Self::NEAR);
@@ -79,19 +79,21 @@ impl Camera {
             (false, true) => [cut(), to],
             (false, false) => return None,
         };
-        Some(ends.map(|end| self.through_lens(end)))
+        Some(ends.map(|end| self.perspective(end)))
     }
 
-    /// The view takes the world's coordinates to the camera's own.
+    /// The view matrix takes the world's coordinates to the camera's own.
+    #[inline]
     pub(super) fn view(&self) -> Affine3A {
         self.view
     }
 
+    /// The perspective divide, of a point in the camera's coordinates.
     #[inline]
-    pub(super) fn through_lens(&self, seen: Vec3) -> Projected {
-        let scale = self.focal_length / seen.z;
-        let at = self.center + vec2(seen.x, seen.y * (-1.0 / PIXEL_ASPECT)) * scale;
-        Projected { at, depth: seen.z, scale }
+    pub(super) fn perspective(&self, in_view: Vec3) -> Projected {
+        let scale = self.focal_length / in_view.z;
+        let at = self.center + vec2(in_view.x, in_view.y * (-1.0 / PIXEL_ASPECT)) * scale;
+        Projected { at, depth: in_view.z, scale }
     }
 }
 
@@ -103,8 +105,8 @@ mod tests {
 
     #[test]
     fn projection_allows_for_tall_pixels() {
-        let seen = Camera::default().project(vec3(30.0, 60.0, 512.0)).unwrap();
-        assert!(seen.at.abs_diff_eq(vec2(175.0, 75.0), 1e-4), "{seen:?}");
+        let projected = Camera::default().project(vec3(30.0, 60.0, 512.0)).unwrap();
+        assert!(projected.at.abs_diff_eq(vec2(175.0, 75.0), 1e-4), "{projected:?}");
         assert_eq!(Camera::default().project(vec3(0.0, 0.0, 0.0)), None);
     }
 

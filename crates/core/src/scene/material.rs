@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use crate::draw::{Paint, Table};
 
-/// A [`Paint`], and how a mesh's corners get their shade and texture coordinates for it.
+/// A [`Paint`], and how a mesh's vertices get their shade and texture coordinates for it.
 ///
-/// A shade is a level of [light](super::Light), which shows in a [gradient](Paint::gradient) of 32
+/// A shade is a level of [`Light`], which shows in a [gradient](Paint::gradient) of 32
 /// slots, or in any paint that is [lit](Paint::lit).
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -50,22 +50,23 @@ impl<'a> Material<'a> {
         Self::new(paint, Style::Unlit)
     }
 
-    /// Gives each face one shade.
+    /// Flat shading: each face has one shade.
     pub const fn flat(paint: Paint<'a>) -> Self {
         Self::new(paint, Style::Flat)
     }
 
-    /// Gives each corner a shade, which is Gouraud shading. Sharp edges stay sharp.
+    /// Gouraud shading: each vertex has a shade. Sharp edges stay sharp.
     pub const fn smooth(paint: Paint<'a>) -> Self {
         Self::new(paint, Style::Smooth)
     }
 
-    /// A mirror. The paint's texture is the surroundings as a mirrored ball would show them.
+    /// Environment mapping, for a mirror. The paint's texture is a sphere map: the surroundings as
+    /// a mirrored ball would show them.
     pub const fn chrome(paint: Paint<'a>) -> Self {
         Self::new(paint, Style::Chrome)
     }
 
-    /// Draws the faces that are turned away instead, as through glass.
+    /// Turns back-face culling round: draws the faces that point away instead, as through glass.
     pub const fn back_faces(self) -> Self {
         Self { shows_back: true, ..self }
     }
@@ -90,7 +91,7 @@ impl<'a> Material<'a> {
     }
 }
 
-/// Light that comes from one direction, in the 32 levels of the [shade table](Table::shading).
+/// A directional light, in the 32 levels of the [shade table](Table::shading).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
     toward: Vec3,
@@ -105,7 +106,7 @@ impl Light {
         Self { toward: toward.normalize_or_zero(), ambient, strength }
     }
 
-    /// The level, up to 31, of a surface with this unit normal.
+    /// Lambert shading: the level, up to 31, of a surface with this unit normal.
     #[inline]
     pub fn level(&self, normal: Vec3) -> f32 {
         let top = f32::from(Table::LEVELS - 1);

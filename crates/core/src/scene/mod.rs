@@ -4,6 +4,7 @@
 //! at it, and a [`Pipeline`] draws it:
 //!
 //! ```
+//! # mod mode13h { pub use {glam, mode13h_core::*}; }
 //! use mode13h::draw::Paint;
 //! use mode13h::glam::{Affine3A, Vec3};
 //! use mode13h::scene::{Camera, Light, Material, Pipeline, shapes};

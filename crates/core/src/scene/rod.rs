@@ -17,6 +17,7 @@ const STEP_DEGREES: f32 = 15.0;
 /// A bent rod with capped ends. It starts at the origin, along x, and first bends toward y.
 ///
 /// ```
+/// # use mode13h_core as mode13h;
 /// use mode13h::scene::Rod;
 ///
 /// let rod = Rod::new("straight 40; bend 90 20; roll 90; straight 30", 5.0)?;
@@ -27,21 +28,21 @@ const STEP_DEGREES: f32 = 15.0;
 #[derive(Clone, Debug)]
 pub struct Rod {
     /// There are at least two.
-    rings: Vec<CrossSection>,
+    rings: Vec<Ring>,
     joints: Vec<f32>,
     radius: f32,
     mesh: Mesh,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct CrossSection {
+struct Ring {
     center: Vec3,
     turn: Quat,
     /// How far along the path it is.
     distance: f32,
 }
 
-impl CrossSection {
+impl Ring {
     fn point(&self, side: usize, radius: f32) -> Vec3 {
         let around = circle(side as f32 / SIDES as f32) * radius;
         self.center + self.turn * Vec3::new(0.0, around.x, around.y)
@@ -83,23 +84,19 @@ impl Rod {
         });
     }
 
-    fn ring_at(&self, distance: f32) -> CrossSection {
+    fn ring_at(&self, distance: f32) -> Ring {
         let next = self.rings.partition_point(|ring| ring.distance < distance);
         let next = next.clamp(1, self.rings.len() - 1);
         let (from, to) = (self.rings[next - 1], self.rings[next]);
         let step = (to.distance - from.distance).max(f32::MIN_POSITIVE);
         let t = ((distance - from.distance) / step).clamp(0.0, 1.0);
-        CrossSection {
-            center: from.center.lerp(to.center, t),
-            turn: from.turn.lerp(to.turn, t),
-            distance,
-        }
+        Ring { center: from.center.lerp(to.center, t), turn: from.turn.lerp(to.turn, t), distance }
     }
 }
 
 /// The rings, and the distance at which each section ends.
-fn walk(sections: &[Section]) -> (Vec<CrossSection>, Vec<f32>) {
-    let mut ring = CrossSection { center: Vec3::ZERO, turn: Quat::IDENTITY, distance: 0.0 };
+fn walk(sections: &[Section]) -> (Vec<Ring>, Vec<f32>) {
+    let mut ring = Ring { center: Vec3::ZERO, turn: Quat::IDENTITY, distance: 0.0 };
     let (mut rings, mut joints, mut roll) = (vec![ring], Vec::new(), Quat::IDENTITY);
     for &section in sections {
         let start = ring;
@@ -117,7 +114,7 @@ fn walk(sections: &[Section]) -> (Vec<CrossSection>, Vec<f32>) {
                 for step in 1..=steps as u32 {
                     let angle = degrees.abs().to_radians() * step as f32 / steps;
                     let bend = Quat::from_axis_angle(axis, angle);
-                    ring = CrossSection {
+                    ring = Ring {
                         center: start.center + (toward - bend * toward) * radius,
                         turn: (bend * start.turn).normalize(),
                         distance: start.distance + angle * radius,
@@ -132,7 +129,7 @@ fn walk(sections: &[Section]) -> (Vec<CrossSection>, Vec<f32>) {
 }
 
 /// Joins each ring to the next by quads, and caps the ends. A texture goes once round.
-fn skin(rings: &[CrossSection], radius: f32) -> Mesh {
+fn skin(rings: &[Ring], radius: f32) -> Mesh {
     let mut shape = MeshBuilder::default();
     let number = |ring: usize, side: usize| (ring * SIDES + side % SIDES) as u32;
     let girth = std::f32::consts::TAU * radius;

@@ -7,6 +7,7 @@ use crate::math::{smoothstep, wave};
 
 type Named = (&'static str, fn() -> Mesh);
 
+/// Every shape, with its name.
 pub const ALL: &[Named] = &[
     ("cube", cube),
     ("pyramid", pyramid),

@@ -9,25 +9,30 @@ impl Dac {
     pub const MAX: Self = Self(63);
 
     /// A level; anything above 63 is 63.
+    #[inline]
     pub const fn new(level: u8) -> Self {
         Self(if level > Self::MAX.0 { Self::MAX.0 } else { level })
     }
 
     /// The top six bits of an eight-bit value.
+    #[inline]
     pub const fn from_eight_bits(value: u8) -> Self {
         Self(value >> 2)
     }
 
     /// The level, from 0 to 63.
+    #[inline]
     pub const fn level(self) -> u8 {
         self.0
     }
 
     /// The level widened so that 63 is 255.
+    #[inline]
     pub const fn to_eight_bits(self) -> u8 {
         self.0 << 2 | self.0 >> 4
     }
 
+    #[inline]
     fn nearest(level: f32) -> Self {
         Self::new((level + 0.5) as u8)
     }
@@ -51,11 +56,13 @@ impl Color {
     pub const WHITE: Self = Self::new(63, 63, 63);
 
     /// A colour from three levels of 0 to 63.
+    #[inline]
     pub const fn new(red: u8, green: u8, blue: u8) -> Self {
         Self { red: Dac::new(red), green: Dac::new(green), blue: Dac::new(blue) }
     }
 
     /// The colour that the DAC keeps of eight-bit red, green and blue.
+    #[inline]
     pub const fn from_rgb([red, green, blue]: [u8; 3]) -> Self {
         Self {
             red: Dac::from_eight_bits(red),
@@ -65,11 +72,13 @@ impl Color {
     }
 
     /// Eight-bit red, green and blue.
+    #[inline]
     pub const fn to_rgb(self) -> [u8; 3] {
         [self.red.to_eight_bits(), self.green.to_eight_bits(), self.blue.to_eight_bits()]
     }
 
     /// The red, green and blue levels, from 0 to 63.
+    #[inline]
     pub const fn levels(self) -> [u8; 3] {
         [self.red.0, self.green.0, self.blue.0]
     }
@@ -91,18 +100,21 @@ impl Color {
 
     /// Every channel multiplied by `gain`.
     #[must_use]
+    #[inline]
     pub fn scaled(self, gain: f32) -> Self {
         let [red, green, blue] = self.levels().map(|level| Dac::nearest(f32::from(level) * gain));
         Self { red, green, blue }
     }
 
-    /// How bright the colour looks, from 0 to 1.
+    /// Luma: how bright the colour looks, from 0 to 1.
+    #[inline]
     pub fn brightness(self) -> f32 {
         let [red, green, blue] = self.levels().map(f32::from);
         (0.299 * red + 0.587 * green + 0.114 * blue) / 63.0
     }
 
     /// The square of the distance to `other`, weighted as the eye weighs the channels.
+    #[inline]
     pub fn distance(self, other: Self) -> u32 {
         let apart = |a: Dac, b: Dac| u32::from(a.0.abs_diff(b.0)).pow(2);
         3 * apart(self.red, other.red)
@@ -124,6 +136,7 @@ impl Ramp {
     }
 
     /// The colours that it passes through.
+    #[inline]
     pub fn stops(&self) -> &[Color] {
         &self.stops
     }

@@ -53,7 +53,7 @@ impl Screen {
 
 const SCREEN: UVec2 = uvec2(WIDTH as u32, HEIGHT as u32);
 
-/// The largest central part of the 4:3 screen that has some shape.
+/// The largest central part of the 4:3 screen that has some aspect ratio.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
     /// Its width and its height, as they were written.
@@ -61,11 +61,12 @@ pub struct Viewport {
 }
 
 impl Viewport {
+    /// All of the screen.
     pub const WHOLE: Self = Self { shape: Vec2::new(4.0, 3.0) };
     /// One side may be at most this many times the other.
     pub const MAX_STRETCHED: f32 = 20.0;
 
-    /// There is a view only if both sides are above 0 and the shape isn't a sliver.
+    /// There is a viewport only if both sides are above 0 and the shape isn't a sliver.
     pub fn new(shape: Vec2) -> Option<Self> {
         let is_sound = shape.is_finite() && shape.min_element() > 0.0;
         (is_sound && shape.max_element() <= Self::MAX_STRETCHED * shape.min_element())
@@ -93,6 +94,7 @@ impl Viewport {
         SCREEN.as_vec2() / 2.0 + (share - 0.5) * self.size().as_vec2()
     }
 
+    /// Whether it leaves none of the screen out.
     pub fn is_whole(self) -> bool {
         self.size() == SCREEN
     }

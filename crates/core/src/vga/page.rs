@@ -106,7 +106,7 @@ impl Page {
 
     /// The pixels, and the spare [rows](MEMORY_ROWS) after them.
     #[inline]
-    pub fn memory(&mut self) -> &mut [u8] {
+    pub(crate) fn memory(&mut self) -> &mut [u8] {
         self.0.0.as_flattened_mut()
     }
 

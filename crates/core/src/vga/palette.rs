@@ -16,6 +16,7 @@ impl Default for Palette {
 
 impl Palette {
     /// Every colour, in order.
+    #[inline]
     pub fn colors(&self) -> &[Color; 256] {
         &self.0
     }
@@ -57,6 +58,7 @@ impl Palette {
         among.indices().min_by_key(|&index| self[index].distance(color)).unwrap_or(among.first())
     }
 
+    #[inline]
     fn run(&mut self, shades: Shades) -> &mut [Color] {
         &mut self.0[usize::from(shades.first())..shades.end()]
     }
@@ -81,19 +83,23 @@ impl IndexMut<u8> for Palette {
 /// A fade of some `amount`, from 0 to 1, toward a colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tint {
+    /// The colour that it fades toward.
     pub color: Color,
+    /// How far it has gone, from 0 to 1.
     pub amount: f32,
 }
 
 impl Tint {
+    /// No fade at all.
     pub const NONE: Self = Self { color: Color::BLACK, amount: 0.0 };
 
-    /// 0 is black, 1 is no change, and 2 is white.
+    /// The fade for an exposure: 0 is black, 1 is no change, and 2 is white.
     pub fn of_exposure(exposure: f32) -> Self {
         let color = if exposure < 1.0 { Color::BLACK } else { Color::WHITE };
         Self { color, amount: (exposure - 1.0).abs() }
     }
 
+    /// Fades these slots of a palette.
     pub fn apply(self, palette: &mut Palette, slots: impl Iterator<Item = u8>) {
         if self.amount > 0.0 {
             slots.for_each(|slot| palette[slot] = palette[slot].mix(self.color, self.amount));

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 /// A run of neighbouring palette slots. An effect lays out its palette as a chain of them:
 ///
 /// ```
+/// # use mode13h_core as mode13h;
 /// use mode13h::vga::Shades;
 ///
 /// const STARS: Shades = Shades::new(1, 16);
@@ -19,6 +20,7 @@ pub struct Shades {
 
 impl Shades {
     /// `count` slots from `first`: at least one, and none past 255.
+    #[inline]
     pub const fn new(first: u8, count: usize) -> Self {
         let more = count.saturating_sub(1);
         Self { first, last: first.saturating_add(if more > 255 { 255 } else { more as u8 }) }
@@ -26,6 +28,7 @@ impl Shades {
 
     /// The `count` slots that follow these, as far as the palette goes. After slot 255 comes 255 again.
     #[must_use]
+    #[inline]
     pub const fn then(self, count: usize) -> Self {
         Self::new(self.last.saturating_add(1), count)
     }
@@ -55,6 +58,7 @@ impl Shades {
     }
 
     /// Every index, lowest first.
+    #[inline]
     pub const fn indices(self) -> RangeInclusive<u8> {
         self.first..=self.last
     }
@@ -71,7 +75,8 @@ impl Shades {
         self.rounded(t, 0.5)
     }
 
-    /// Like [`at`](Self::at), but neighbouring pixels round differently, which hides banding.
+    /// Ordered dither: like [`at`](Self::at), but neighbouring pixels round differently, by a Bayer
+    /// matrix, which hides banding.
     #[inline]
     pub fn dithered(self, t: f32, x: usize, y: usize) -> u8 {
         const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];

@@ -8,14 +8,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u16x32};
 
 use super::interpolate::Gradient;
-use super::raster::Outline;
+use super::raster::Scanlines;
 use crate::draw::DepthBuffer;
 use crate::draw::simd::{LANES, counting, vectorized};
 use crate::draw::span::BLOCK;
 use crate::vga::WIDTH;
 
-/// An address in a page's spare rows, for what isn't to be seen.
-pub(super) const NOWHERE: u16 = u16::MAX;
+/// An address in a page's spare rows, for pixels that are discarded.
+pub(super) const DISCARD: u16 = u16::MAX;
 /// A batch takes no further rows once it has this many pixels, so that it stays in the cache.
 const FULL: usize = 512;
 const BLOCKS: usize = FULL / LANES + WIDTH + 2;
@@ -47,19 +47,19 @@ impl Batch {
     pub const EMPTY: Self =
         Self { addresses: [[0; LANES]; BLOCKS], scratch: [[[0; LANES]; BLOCKS]; 2] };
 
-    /// Takes the next rows of an outline.
+    /// Takes the next scanlines of a triangle.
     #[inline]
     pub fn gather(
         &mut self,
-        outline: &mut Outline,
+        scanlines: &mut Scanlines,
         test: Option<&mut DepthTest>,
     ) -> BatchPixels<'_> {
         let list = self.addresses.as_flattened_mut();
         let count = match test {
-            None => vectorized!(simd => list_all(simd, outline, list)),
-            Some(test) => vectorized!(simd => list_nearer(simd, outline, test, list)),
+            None => vectorized!(simd => list_all(simd, scanlines, list)),
+            Some(test) => vectorized!(simd => list_nearer(simd, scanlines, test, list)),
         };
-        list[count..][..LANES].fill(NOWHERE);
+        list[count..][..LANES].fill(DISCARD);
         let (blocks, [texels, rows]) = (count.div_ceil(LANES), &mut self.scratch);
         BatchPixels {
             addresses: &mut self.addresses[..blocks],
@@ -71,10 +71,10 @@ impl Batch {
 
 /// Each run is overshot, and the next one overwrites the excess.
 #[inline(always)]
-fn list_all<S: Simd>(simd: S, outline: &mut Outline, list: &mut [u16]) -> usize {
+fn list_all<S: Simd>(simd: S, scanlines: &mut Scanlines, list: &mut [u16]) -> usize {
     let (lanes, mut count) = (u16x32::from_fn(simd, |lane| lane as u16), 0);
     while count < FULL
-        && let Some(runs) = outline.next_runs(simd)
+        && let Some(runs) = scanlines.next_runs(simd)
     {
         runs.blocks(
             #[inline(always)]
@@ -87,10 +87,11 @@ fn list_all<S: Simd>(simd: S, outline: &mut Outline, list: &mut [u16]) -> usize 
     count
 }
 
+/// Lists the pixels that pass the depth test against the z-buffer.
 #[inline(always)]
 fn list_nearer<S: Simd>(
     simd: S,
-    outline: &mut Outline,
+    scanlines: &mut Scanlines,
     test: &mut DepthTest,
     list: &mut [u16],
 ) -> usize {
@@ -98,7 +99,7 @@ fn list_nearer<S: Simd>(
     let (step, mut count) = (gradient.step().x, 0);
     let slope = counting(simd).cast_signed().to_float::<f32x16<S>>() * step;
     while count < FULL
-        && let Some(runs) = outline.next_runs(simd)
+        && let Some(runs) = scanlines.next_runs(simd)
     {
         let starts = gradient.at_each(runs.addresses);
         for (lane, run) in runs.iter() {

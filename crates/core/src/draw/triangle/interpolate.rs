@@ -15,20 +15,20 @@ use crate::vga::WIDTH;
 /// What all of a triangle's gradients share, so that there is one division.
 pub(super) struct Basis {
     first: DVec2,
-    /// How the weights of the second and third corners change, per pixel right and down.
+    /// How the barycentric weights of the second and third vertices change, per pixel right and down.
     weights: [DVec2; 2],
 }
 
 impl Basis {
     #[inline]
-    pub fn new(corners: [Vec2; 3]) -> Self {
-        let first = corners[0].as_dvec2();
-        let (b, c) = (corners[1].as_dvec2() - first, corners[2].as_dvec2() - first);
+    pub fn new(vertices: [Vec2; 3]) -> Self {
+        let first = vertices[0].as_dvec2();
+        let (b, c) = (vertices[1].as_dvec2() - first, vertices[2].as_dvec2() - first);
         let scale = 1.0 / b.perp_dot(c);
         Self { first, weights: [c.perp() * -scale, b.perp() * scale] }
     }
 
-    /// The gradient that has these values at the corners.
+    /// The gradient that has these values at the vertices.
     #[inline]
     pub fn through(&self, [a, b, c]: [f32; 3]) -> Gradient {
         let (a, b, c) = (f64::from(a), f64::from(b), f64::from(c));
@@ -37,6 +37,7 @@ impl Basis {
     }
 }
 
+/// A value that is linear over the screen: a plane equation.
 #[derive(Clone, Copy)]
 pub(super) struct Gradient {
     /// The value at pixel (0, 0).
@@ -80,8 +81,8 @@ impl Gradient {
 
     /// Turns `(value + offset) / period` into fixed point, which wraps around at 1.
     #[inline]
-    pub fn wrapping(&self, offset: f64, period: f64) -> Wrapping {
-        Wrapping {
+    pub fn fixed_point(&self, offset: f64, period: f64) -> FixedGradient {
+        FixedGradient {
             origin: fraction((self.origin + offset) / period),
             across: fraction(self.step.x / period),
             down: fraction(self.step.y / period),
@@ -91,13 +92,13 @@ impl Gradient {
 
 /// A gradient in 32 bits of fraction.
 #[derive(Clone, Copy)]
-pub(super) struct Wrapping {
+pub(super) struct FixedGradient {
     origin: u32,
     pub across: u32,
     down: u32,
 }
 
-impl Wrapping {
+impl FixedGradient {
     /// The values at these addresses. An address counts a row as 320 steps across, which the step
     /// down makes up for.
     #[inline(always)]
@@ -117,15 +118,15 @@ fn rows<S: Simd>(addresses: u32x16<S>) -> u32x16<S> {
 const NUDGE: f32 = 1.0 / (1 << 19) as f32;
 /// A triangle's size in pixels times its relative range of depth. Below this, ignoring
 /// perspective moves no texel by more than an eighth of a pixel.
-const UNSEEN_PERSPECTIVE: f32 = 0.5;
+const AFFINE_TOLERANCE: f32 = 0.5;
 
-/// Whether a triangle is so small, or so square on, that it needs no division.
+/// Whether a triangle is so small, or so square on, that affine mapping will do.
 #[inline]
-fn looks_flat([a, b, c]: &[Vertex; 3]) -> bool {
+fn can_be_affine([a, b, c]: &[Vertex; 3]) -> bool {
     let size = (b.at - a.at).abs().max((c.at - a.at).abs()).max((c.at - b.at).abs()).max_element();
     let nearness = vec3(a.nearness, b.nearness, c.nearness);
     let (farthest, nearest) = (nearness.min_element(), nearness.max_element());
-    (nearest - farthest) * size <= UNSEEN_PERSPECTIVE * farthest
+    (nearest - farthest) * size <= AFFINE_TOLERANCE * farthest
 }
 
 /// A texture laid over a triangle.
@@ -133,24 +134,24 @@ pub(super) struct Mapping<'a> {
     pub texture: &'a Texture,
     u: Gradient,
     v: Gradient,
-    /// In perspective, u and v don't run evenly over the screen. But u/z, v/z and this, 1/z, do,
-    /// and a division at each pixel gets them back.
+    /// Perspective correction: u and v aren't linear over the screen. But u/z, v/z and this, 1/z,
+    /// are, and a division at each pixel gets them back.
     nearness: Option<Gradient>,
 }
 
 impl<'a> Mapping<'a> {
     #[inline]
-    pub fn new(texture: &'a Texture, repeats: Vec2, corners: &[Vertex; 3], basis: &Basis) -> Self {
-        let is_flat = looks_flat(corners);
-        let uv = |corner: &Vertex| {
-            if is_flat {
-                corner.uv * repeats
+    pub fn new(texture: &'a Texture, repeats: Vec2, vertices: &[Vertex; 3], basis: &Basis) -> Self {
+        let is_affine = can_be_affine(vertices);
+        let uv = |vertex: &Vertex| {
+            if is_affine {
+                vertex.uv * repeats
             } else {
-                (corner.uv * repeats + NUDGE) * corner.nearness
+                (vertex.uv * repeats + NUDGE) * vertex.nearness
             }
         };
-        let [a, b, c] = corners;
-        let nearness = (!is_flat).then(|| basis.through([a.nearness, b.nearness, c.nearness]));
+        let [a, b, c] = vertices;
+        let nearness = (!is_affine).then(|| basis.through([a.nearness, b.nearness, c.nearness]));
         let [a, b, c] = [uv(a), uv(b), uv(c)];
         let (u, v) = (basis.through([a.x, b.x, c.x]), basis.through([a.y, b.y, c.y]));
         Self { texture, u, v, nearness }
@@ -159,18 +160,18 @@ impl<'a> Mapping<'a> {
     /// Works out which of the texture's texels shows at each address.
     pub fn find(&self, addresses: &Addresses, offsets: &mut Blocks) {
         match &self.nearness {
-            None => vectorized!(simd => self.evenly(simd, addresses, offsets)),
+            None => vectorized!(simd => self.affine(simd, addresses, offsets)),
             Some(nearness) => {
-                vectorized!(simd => self.receding(simd, nearness, addresses, offsets))
+                vectorized!(simd => self.perspective(simd, nearness, addresses, offsets))
             }
         }
     }
 
     #[inline(always)]
-    fn evenly<S: Simd>(&self, simd: S, addresses: &Addresses, offsets: &mut Blocks) {
+    fn affine<S: Simd>(&self, simd: S, addresses: &Addresses, offsets: &mut Blocks) {
         let (du, dv) = (self.u.step(), self.v.step());
-        let level = self.texture.even_level(simd, [vec2(du.x, dv.x), vec2(du.y, dv.y)]);
-        let (u, v) = (self.u.wrapping(NUDGE.into(), 1.0), self.v.wrapping(NUDGE.into(), 1.0));
+        let level = self.texture.uniform_level(simd, [vec2(du.x, dv.x), vec2(du.y, dv.y)]);
+        let (u, v) = (self.u.fixed_point(NUDGE.into(), 1.0), self.v.fixed_point(NUDGE.into(), 1.0));
         for (offsets, addresses) in offsets.iter_mut().zip(addresses) {
             let addresses = widened(simd, addresses);
             level.offsets(u.at(addresses), v.at(addresses)).store_array(offsets);
@@ -178,7 +179,7 @@ impl<'a> Mapping<'a> {
     }
 
     #[inline(always)]
-    fn receding<S: Simd>(
+    fn perspective<S: Simd>(
         &self,
         simd: S,
         nearness: &Gradient,

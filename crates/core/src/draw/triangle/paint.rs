@@ -16,26 +16,26 @@ pub struct Vertex {
 }
 
 impl Vertex {
-    /// A corner at a place on the screen, with texture coordinates and shade 0, at depth 1.
+    /// A vertex at a place on the screen, with texture coordinates and shade 0, at depth 1.
     #[inline]
     pub const fn new(at: Vec2) -> Self {
         Self { at, uv: Vec2::ZERO, shade: 0.0, nearness: 1.0 }
     }
 
-    /// Sets the corner's place on the [texture](crate::draw::Texture).
+    /// Sets the vertex's place on the [`Texture`].
     #[inline]
     pub const fn uv(self, uv: Vec2) -> Self {
         Self { uv, ..self }
     }
 
-    /// Sets the corner's step of a [gradient](super::Paint::gradient), or its level of
-    /// [light](super::Paint::lit), from 0 to 255.
+    /// Sets the vertex's step of a [gradient](Paint::gradient), or its level of
+    /// [light](Paint::lit), from 0 to 255.
     #[inline]
     pub const fn shade(self, shade: f32) -> Self {
         Self { shade, ..self }
     }
 
-    /// Sets the corner's distance along the line of sight, which is above 0.
+    /// Sets the vertex's distance along the line of sight, which is above 0.
     #[inline]
     pub const fn depth(self, depth: f32) -> Self {
         Self { nearness: 1.0 / depth, ..self }
@@ -46,112 +46,127 @@ impl Vertex {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Paint<'a> {
-    pub(super) source: Pigment<'a>,
+    pub(super) source: Source<'a>,
     pub(super) repeats: Vec2,
     pub(super) second: Option<(&'a Texture, &'a Table)>,
     pub(super) light: Option<&'a Table>,
-    pub(super) blend: Compositing<'a>,
+    pub(super) blend: Blend<'a>,
 }
 
+/// Where a pixel's index comes from, before any light.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Pigment<'a> {
+pub(super) enum Source<'a> {
     Color(u8),
     Gradient(u8),
     Texture(&'a Texture),
 }
 
+/// How a pixel is combined with what is on the page.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Compositing<'a> {
+pub(super) enum Blend<'a> {
     Opaque,
     Masked,
     Table(&'a Table),
 }
 
 impl<'a> Paint<'a> {
-    const fn new(source: Pigment<'a>) -> Self {
-        Self { source, repeats: Vec2::ONE, second: None, light: None, blend: Compositing::Opaque }
+    #[inline]
+    const fn new(source: Source<'a>) -> Self {
+        Self { source, repeats: Vec2::ONE, second: None, light: None, blend: Blend::Opaque }
     }
 
     /// Paints one index all over.
+    #[inline]
     pub const fn color(index: u8) -> Self {
-        Self::new(Pigment::Color(index))
+        Self::new(Source::Color(index))
     }
 
-    /// Paints Gouraud shading: `first`, plus a [shade](super::Vertex::shade) that runs evenly
-    /// between the corners.
+    /// Paints Gouraud shading: `first`, plus a [shade](Vertex::shade) that is interpolated
+    /// between the vertices.
+    #[inline]
     pub const fn gradient(first: u8) -> Self {
-        Self::new(Pigment::Gradient(first))
+        Self::new(Source::Gradient(first))
     }
 
-    /// A texture, in perspective where the corners' [depths](super::Vertex::depth) differ.
+    /// A texture, perspective-correct where the vertices' [depths](Vertex::depth) differ.
+    #[inline]
     pub const fn texture(texture: &'a Texture) -> Self {
-        Self::new(Pigment::Texture(texture))
+        Self::new(Source::Texture(texture))
     }
 
     /// Fits the texture in so many times, across and down.
+    #[inline]
     pub const fn repeated(self, repeats: Vec2) -> Self {
         Self { repeats, ..self }
     }
 
     /// Lays a second texture, not repeated, over the first: each texel becomes
     /// `table.get(second's texel, texel)`. With a shade table, `second` is a light map.
+    #[inline]
     pub const fn under(self, second: &'a Texture, table: &'a Table) -> Self {
         Self { second: Some((second, table)), ..self }
     }
 
     /// Lights it: each texel becomes `table.get(shade, texel)`.
+    #[inline]
     pub const fn lit(self, table: &'a Table) -> Self {
         Self { light: Some(table), ..self }
     }
 
-    /// Leaves the page, and the depth buffer, as they are wherever the texel is 0. It takes the
+    /// Leaves the page, and the z-buffer, as they are wherever the texel is 0. It takes the
     /// place of any blend.
+    #[inline]
     pub const fn masked(self) -> Self {
-        Self { blend: Compositing::Masked, ..self }
+        Self { blend: Blend::Masked, ..self }
     }
 
     /// Mixes it with the page: each pixel becomes `table.get(texel, pixel)`. A blend table makes it
     /// translucent, and a shade table a light map. It hides nothing, so draw it last. It takes
     /// the place of a mask; the table can leave texel 0 out.
+    #[inline]
     pub const fn blended(self, table: &'a Table) -> Self {
-        Self { blend: Compositing::Table(table), ..self }
+        Self { blend: Blend::Table(table), ..self }
     }
 
     /// Takes the colour or the texture of `other`, and keeps its own light and blending.
-    pub fn showing(self, other: Self) -> Self {
+    #[inline]
+    pub(crate) fn showing(self, other: Self) -> Self {
         Self { source: other.source, ..self }
     }
 
     /// A plain colour, moved up by `steps` indices.
-    pub fn offset(self, steps: u8) -> Self {
+    #[inline]
+    pub(crate) fn offset(self, steps: u8) -> Self {
         match self.source {
-            Pigment::Color(index) => {
-                Self { source: Pigment::Color(index.wrapping_add(steps)), ..self }
+            Source::Color(index) => {
+                Self { source: Source::Color(index.wrapping_add(steps)), ..self }
             }
-            Pigment::Gradient(_) | Pigment::Texture(_) => self,
+            Source::Gradient(_) | Source::Texture(_) => self,
         }
     }
 
     /// The one index that stands for it at a shade, as on a line or a dot.
     #[inline]
-    pub fn index(&self, shade: f32) -> u8 {
+    pub(crate) fn index(&self, shade: f32) -> u8 {
         let level = (shade + 0.5) as u8;
         let texel = match self.source {
-            Pigment::Color(index) => index,
-            Pigment::Gradient(first) => first.wrapping_add(level),
-            Pigment::Texture(texture) => texture.texels()[0],
+            Source::Color(index) => index,
+            Source::Gradient(first) => first.wrapping_add(level),
+            Source::Texture(texture) => texture.texels()[0],
         };
         self.light.map_or(texel, |table| table.get(level, texel))
     }
 
+    #[inline]
     pub(crate) fn blend_table(&self) -> Option<&'a Table> {
         match self.blend {
-            Compositing::Table(table) => Some(table),
-            Compositing::Opaque | Compositing::Masked => None,
+            Blend::Table(table) => Some(table),
+            Blend::Opaque | Blend::Masked => None,
         }
     }
 
+    #[inline]
     pub(super) fn is_textured(&self) -> bool {
-        matches!(self.source, Pigment::Texture(_)) || self.second.is_some()
+        matches!(self.source, Source::Texture(_)) || self.second.is_some()
     }
 }

@@ -18,7 +18,7 @@ const SLACK: f64 = 1.0 / (1u64 << 32) as f64;
 /// Floats near this one are 1/256 apart, so adding it rounds to that.
 const SNAP: f32 = 49_152.0;
 
-/// A point as the rasteriser sees it.
+/// A point snapped to the subpixel grid.
 #[inline]
 pub(crate) fn snapped(point: Vec2) -> Vec2 {
     (point + SNAP) - SNAP
@@ -32,16 +32,16 @@ pub(crate) fn first_pixel(edge: f32, limit: usize) -> i32 {
     (((held + SNAP).to_bits() - SNAP.to_bits() + 255) >> 8) as i32
 }
 
-/// The rows of a triangle that are still to be drawn.
+/// The scanlines of a triangle that are still to be drawn.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
+pub(super) struct Scanlines {
     y: i32,
     end: i32,
     edges: [Edge; 3],
 }
 
-impl Outline {
-    /// There is no outline if it crosses no row of the page. The corners are already [snapped].
+impl Scanlines {
+    /// There are none if it crosses no row of the page. The vertices are already [snapped].
     #[inline(always)]
     pub fn new([a, b, c]: [Vec2; 3]) -> Option<Self> {
         let [a_row, b_row, c_row] =
@@ -70,7 +70,7 @@ impl Outline {
     }
 
     /// A row crosses the two edges that have one end below it. Asking that of every row is quicker
-    /// than sorting the corners, whose order can't be predicted.
+    /// than sorting the vertices, whose order can't be predicted.
     #[inline(always)]
     fn crossings<S: Simd>(&self, rows: f64x8<S>) -> (f64x8<S>, f64x8<S>) {
         let [ab, bc, ca] = self.edges;
@@ -98,18 +98,21 @@ impl Edge {
     }
 }
 
-/// A speck is at most this many pixels across.
+/// A tiny triangle is at most this many pixels across.
 const MAX_TINY: f32 = 4.0;
-/// Corners are [snapped] to this many steps a pixel.
+/// Vertices are [snapped] to this many steps a pixel.
 const SUBPIXELS: i32 = 256;
 
+/// A dense mesh's triangles cover a pixel or two each. Setting up edges and gradients would cost
+/// more than asking each pixel nearby whether it is inside.
 #[inline]
 pub(super) fn is_tiny([a, b, c]: [Vec2; 3]) -> bool {
     (b - a).abs().cmple(Vec2::splat(MAX_TINY)).all()
         & (c - a).abs().cmple(Vec2::splat(MAX_TINY)).all()
 }
 
-/// Calls `plot` with the address of each pixel inside, and with the corners' weights there.
+/// Edge functions: calls `plot` with the address of each pixel inside a tiny triangle, and with its
+/// barycentric coordinates.
 #[inline]
 pub(super) fn tiny_pixels([a, b, c]: [Vec2; 3], mut plot: impl FnMut(usize, Vec3)) {
     let (low, high) = (a.min(b).min(c), a.max(b).max(c));
@@ -118,10 +121,10 @@ pub(super) fn tiny_pixels([a, b, c]: [Vec2; 3], mut plot: impl FnMut(usize, Vec3
     if columns.is_empty() | rows.is_empty() {
         return;
     }
-    let [a, b, c] = [a, b, c].map(|corner| (corner * SUBPIXELS as f32).as_ivec2());
+    let [a, b, c] = [a, b, c].map(|vertex| (vertex * SUBPIXELS as f32).as_ivec2());
     let area = (b - a).perp_dot(c - a);
     let edges = [(b, c), (c, a), (a, b)].map(|(from, to)| (from, (to - from) * area.signum()));
-    // A pixel right on an edge is inside only if that is a top or a left one.
+    // Top-left rule: a pixel right on an edge is inside only if that is a top or a left one.
     let least = |edge: IVec2| i32::from(!((edge.y < 0) | ((edge.y == 0) & (edge.x > 0))));
     let (least, scale) = (edges.map(|(_, edge)| least(edge)), 1.0 / area.abs() as f32);
     for y in rows {

@@ -8,18 +8,18 @@ use std::hint::black_box;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
-use super::batch::{Addresses, BatchPixels, Blocks, DepthTest, NOWHERE};
-use super::interpolate::{Mapping, Wrapping};
-use super::paint::Compositing;
-use super::raster::Outline;
+use super::batch::{Addresses, BatchPixels, Blocks, DISCARD, DepthTest};
+use super::interpolate::{FixedGradient, Mapping};
+use super::paint::Blend;
+use super::raster::Scanlines;
 use crate::draw::Table;
 use crate::draw::simd::{LANES, counting, vectorized, widened};
 use crate::vga::Page;
 
 #[inline(always)]
-pub(super) fn fill_flat<S: Simd>(simd: S, page: &mut Page, mut outline: Outline, index: u8) {
+pub(super) fn fill_flat<S: Simd>(simd: S, page: &mut Page, mut scanlines: Scanlines, index: u8) {
     let (memory, block) = (page.memory(), u8x32::splat(simd, index));
-    while let Some(runs) = outline.next_runs(simd) {
+    while let Some(runs) = scanlines.next_runs(simd) {
         runs.fill(
             memory,
             #[inline(always)]
@@ -32,15 +32,15 @@ pub(super) fn fill_flat<S: Simd>(simd: S, page: &mut Page, mut outline: Outline,
 pub(super) fn fill_gouraud<S: Simd>(
     simd: S,
     page: &mut Page,
-    mut outline: Outline,
-    shades: Wrapping,
+    mut scanlines: Scanlines,
+    shades: FixedGradient,
 ) {
     let memory = page.memory();
     // Eight bits of fraction are enough within a block, and fit twice as many pixels in a vector.
     let first_half = counting(simd) * shades.across + (1 << 16);
     let ramp =
         (first_half >> 16).narrow((first_half + shades.across.wrapping_mul(LANES as u32)) >> 16);
-    while let Some(runs) = outline.next_runs(simd) {
+    while let Some(runs) = scanlines.next_runs(simd) {
         let starts = shades.at(runs.addresses).to_array();
         let starts = black_box(&starts);
         runs.fill(
@@ -57,15 +57,15 @@ pub(super) fn fill_gouraud<S: Simd>(
 
 /// A [`Paint`](super::Paint), fitted to one triangle.
 pub(super) struct Shader<'a> {
-    pub first: FittedPigment<'a>,
+    pub first: ShaderSource<'a>,
     pub second: Option<(Mapping<'a>, &'a Table)>,
-    pub light: Option<(Wrapping, &'a Table)>,
-    pub blend: Compositing<'a>,
+    pub light: Option<(FixedGradient, &'a Table)>,
+    pub blend: Blend<'a>,
 }
 
-pub(super) enum FittedPigment<'a> {
+pub(super) enum ShaderSource<'a> {
     Color(u8),
-    Gradient(Wrapping),
+    Gradient(FixedGradient),
     Texture(Mapping<'a>),
 }
 
@@ -73,14 +73,14 @@ impl Shader<'_> {
     #[inline]
     pub fn paint(&self, page: &mut Page, mut pixels: BatchPixels, test: Option<&mut DepthTest>) {
         match &self.first {
-            FittedPigment::Color(index) => pixels.texels.fill([u32::from(*index); LANES]),
-            FittedPigment::Gradient(shades) => {
+            ShaderSource::Color(index) => pixels.texels.fill([u32::from(*index); LANES]),
+            ShaderSource::Gradient(shades) => {
                 top_bytes(*shades, 0, pixels.addresses, pixels.texels)
             }
-            FittedPigment::Texture(mapping) => {
+            ShaderSource::Texture(mapping) => {
                 mapping.find(pixels.addresses, pixels.texels);
                 let texels = mapping.texture.texels();
-                if self.second.is_none() && !matches!(self.blend, Compositing::Masked) {
+                if self.second.is_none() && !matches!(self.blend, Blend::Masked) {
                     return self.light(page, pixels, |offset| texels[offset as usize]);
                 }
                 for offset in pixels.texels.as_flattened_mut() {
@@ -95,7 +95,7 @@ impl Shader<'_> {
                 *texel = table.get(upper[offset as usize], *texel as u8).into();
             }
         }
-        if matches!(self.blend, Compositing::Masked) {
+        if matches!(self.blend, Blend::Masked) {
             mask(&mut pixels, test);
         }
         self.light(page, pixels, |texel| texel as u8);
@@ -117,10 +117,10 @@ impl Shader<'_> {
     #[inline(always)]
     fn blend(&self, page: &mut Page, pixels: &BatchPixels, index: impl Fn(u32, u32) -> u8 + Copy) {
         match self.blend {
-            Compositing::Opaque | Compositing::Masked => {
+            Blend::Opaque | Blend::Masked => {
                 store(page, pixels, move |texel, row, _| index(texel, row))
             }
-            Compositing::Table(table) => {
+            Blend::Table(table) => {
                 store(page, pixels, move |texel, row, below| table.get(index(texel, row), below));
             }
         }
@@ -128,17 +128,17 @@ impl Shader<'_> {
 }
 
 /// The top eight bits of a gradient at each address, moved up by `shift` bits.
-fn top_bytes(gradient: Wrapping, shift: u32, addresses: &Addresses, values: &mut Blocks) {
+fn top_bytes(gradient: FixedGradient, shift: u32, addresses: &Addresses, values: &mut Blocks) {
     vectorized!(simd => for (values, addresses) in values.iter_mut().zip(addresses) {
         (gradient.at(widened(simd, addresses)) >> 24 << shift).store_array(values);
     });
 }
 
-/// Sends the pixels whose texel is 0 nowhere. Only now can the rest go into the depth buffer.
+/// Alpha test: discards the pixels whose texel is 0. Only now can the rest go into the z-buffer.
 fn mask(pixels: &mut BatchPixels, test: Option<&mut DepthTest>) {
     let addresses = pixels.addresses.as_flattened_mut();
     for (address, &texel) in addresses.iter_mut().zip(pixels.texels.as_flattened()) {
-        *address = if texel == 0 { NOWHERE } else { *address };
+        *address = if texel == 0 { DISCARD } else { *address };
     }
     if let Some(DepthTest { buffer, nearness, .. }) = test {
         let buffer = buffer.memory();

@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::topology::{Side, Topology};
-use super::triangulate::Cutter;
+use super::triangulate::Triangulator;
 use super::{Coat, Facet, Mesh, Pass, RgbTexture, Stroke, Surface, TextureId};
 use crate::draw::Reduction;
 use crate::vga::Color;
@@ -26,7 +26,7 @@ pub struct MeshBuilder {
     corners: Vec<u32>,
     /// There is one for each corner, as far as the last textured face.
     uv: Vec<Vec2>,
-    coverings: Vec<RgbTexture>,
+    textures: Vec<RgbTexture>,
     surface: Surface,
 }
 
@@ -76,7 +76,7 @@ impl MeshBuilder {
         let mut surface = self.surface;
         surface.texture = surface.texture.filter(|_| is_textured);
         if let Some(id) = surface.texture {
-            let middle = self.coverings[id.place()].at(uv.iter().sum::<Vec2>() / uv.len() as f32);
+            let middle = self.textures[id.place()].at(uv.iter().sum::<Vec2>() / uv.len() as f32);
             if !middle.is_hole() {
                 surface.color = Some(middle.tinted(surface.tint).color);
             }
@@ -86,8 +86,8 @@ impl MeshBuilder {
 
     /// Adds a texture for faces to use, unless there are 255 already.
     pub fn covering(&mut self, make: impl FnOnce() -> RgbTexture) -> Option<TextureId> {
-        let number = NonZeroU8::new(u8::try_from(self.coverings.len() + 1).ok()?)?;
-        self.coverings.push(make());
+        let number = NonZeroU8::new(u8::try_from(self.textures.len() + 1).ok()?)?;
+        self.textures.push(make());
         Some(TextureId(number))
     }
 
@@ -110,7 +110,8 @@ impl MeshBuilder {
         let triangles = self.faces.iter().map(|face| face.range().len().saturating_sub(2)).sum();
         mesh.triangles.reserve(triangles);
         mesh.facets.reserve(triangles);
-        let (mut cutter, mut tints, mut is_open) = (Cutter::default(), Vec::new(), false);
+        let (mut triangulator, mut tints, mut is_open) =
+            (Triangulator::default(), Vec::new(), false);
         for (number, (face, side)) in self.faces.iter().zip(sides).enumerate() {
             let color = face_colors.get(number).copied().unwrap_or(0);
             let Surface { coat, texture, tint, is_one_sided, is_decal, .. } = face.surface;
@@ -125,10 +126,10 @@ impl MeshBuilder {
                 mesh.strokes.push(Stroke { ends: [from, to], color });
                 continue;
             }
-            cutter.cut(corners.iter().map(|&point| self.points[point as usize]));
-            let uv = if face.is_textured { &self.uv[face.range()] } else { cutter.uv() };
+            triangulator.triangulate(corners.iter().map(|&point| self.points[point as usize]));
+            let uv = if face.is_textured { &self.uv[face.range()] } else { triangulator.uv() };
             let shows_inside = matches!(side, Side::Both | Side::BothReversed);
-            for (place, triangle) in cutter.triangles().iter().enumerate() {
+            for (place, triangle) in triangulator.triangles().iter().enumerate() {
                 is_open |= shows_inside;
                 tints.extend(texture.map(|_| tint));
                 mesh.triangles.push(triangle.map(|corner| corners[corner]));
@@ -150,7 +151,7 @@ impl MeshBuilder {
         }
         mesh.is_closed = !mesh.facets.is_empty() && !is_open;
         if !tints.is_empty() {
-            mesh.cover(&self.coverings, &tints);
+            mesh.quantize_textures(&self.textures, &tints);
         }
         let translucent = (0..).zip(&mesh.facets).filter(|(_, it)| it.coat.opacity < Coat::OPAQUE);
         let pass = |(triangle, it): (u32, &Facet)| Pass { triangle, coat: it.coat, cutout: None };
@@ -159,7 +160,7 @@ impl MeshBuilder {
         mesh.points = std::mem::take(&mut self).points;
         mesh.find_face_normals();
         mesh.group_corners();
-        mesh.find_smooth_normals();
+        mesh.find_vertex_normals();
         mesh
     }
 
@@ -187,7 +188,7 @@ impl MeshBuilder {
     /// Whether all that is behind a face is hidden.
     pub(super) fn is_opaque(&self, Face { surface, .. }: &Face) -> bool {
         surface.coat.opacity == Coat::OPAQUE
-            && surface.texture.is_none_or(|id| self.coverings[id.place()].is_opaque)
+            && surface.texture.is_none_or(|id| self.textures[id.place()].is_opaque)
     }
 
     fn dot_bare_points(&mut self) {
@@ -218,7 +219,7 @@ impl MeshBuilder {
         self.corners.iter_mut().for_each(|point| *point = numbers[*point as usize].unwrap_or(0));
     }
 
-    /// Points every corner at the first point that is within about a millionth of its own.
+    /// Vertex welding: points every corner at the first point that is within about a millionth of its own.
     fn weld(&mut self) {
         let cell = |point: &Vec3| (*point * (1 << 20) as f32).round().as_ivec3().to_array();
         let mut sorted: Vec<([i32; 3], u32)> = self.points.iter().map(cell).zip(0..).collect();

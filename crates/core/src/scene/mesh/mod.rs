@@ -28,7 +28,7 @@ pub struct Mesh {
     /// are rejected on their corners alone.
     pub(super) triangles: Vec<[u32; 3]>,
     pub(super) facets: Vec<Facet>,
-    /// There is one for each set of corners that meet smoothly at a point.
+    /// Vertex normals. There is one for each set of corners that meet smoothly at a point.
     pub(super) normals: Vec<Vec3>,
     /// These lines and dots belong to no face. A dot has the same point at both ends.
     pub(super) strokes: Vec<Stroke>,
@@ -84,29 +84,34 @@ impl Mesh {
     pub const MAX_COLORS: usize = 32;
 
     /// The mesh's points.
+    #[inline]
     pub fn points(&self) -> &[Vec3] {
         &self.points
     }
 
     /// The faces, cut into triangles. Their corners are places in [`points`](Self::points), and go
     /// clockwise from outside.
+    #[inline]
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
     }
 
     /// The lines and the edges of the faces, each once, as places in [`points`](Self::points).
+    #[inline]
     pub fn edges(&self) -> &[[u32; 2]] {
         &self.edges
     }
 
     /// The colours of its faces; none if they weren't given any. A face that has a texture of its
     /// own has the colour in the middle of that.
+    #[inline]
     pub fn colors(&self) -> &[Color] {
         &self.colors
     }
 
     /// The colour of each index that [`Material::own_textures`](super::Material::own_textures)
     /// draws with. The list is empty if the mesh came with no texture. Index 0 is never drawn.
+    #[inline]
     pub fn texels(&self) -> &[Color] {
         &self.texels
     }
@@ -123,6 +128,7 @@ impl Mesh {
     }
 
     /// Whether it has faces, and they enclose a volume with no gap, and can't be seen through.
+    #[inline]
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
@@ -133,7 +139,7 @@ impl Mesh {
             *point = place(number);
         }
         self.find_face_normals();
-        self.find_smooth_normals();
+        self.find_vertex_normals();
     }
 
     fn find_face_normals(&mut self) {
@@ -148,7 +154,7 @@ impl Mesh {
         }
     }
 
-    /// Lets the corners at each point share a normal, except across a crease.
+    /// Smoothing groups: the corners at each point share a vertex normal, except across a crease.
     fn group_corners(&mut self) {
         // A point's normals form a list, newest first.
         let mut newest: Vec<Option<u32>> = vec![None; self.points.len()];
@@ -172,7 +178,7 @@ impl Mesh {
         }
     }
 
-    fn find_smooth_normals(&mut self) {
+    fn find_vertex_normals(&mut self) {
         self.normals.fill(Vec3::ZERO);
         for facet in &self.facets {
             for corner in 0..3 {

@@ -28,9 +28,11 @@ const ALL_COLORS: usize = 1 << 18;
 /// The look of a face.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Surface {
-    /// The colour and the coat count where there is no texture.
+    /// Its colour, where it has no texture.
     pub color: Option<Color>,
+    /// Its opacity and whether it is lit, where it has no texture.
     pub coat: Coat,
+    /// Its texture, which shows only if it has texture coordinates.
     pub texture: Option<TextureId>,
     /// The texture's colour and opacity are multiplied by this.
     pub tint: Option<Texel>,
@@ -40,7 +42,7 @@ pub struct Surface {
     pub is_decal: bool,
 }
 
-/// How a colour goes onto the screen. Of two coats in one place, the greater is on top.
+/// A colour's opacity, and whether it is lit. Of two coats in one place, the greater is on top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Coat {
     /// This runs from 0, which is a hole, to [`OPAQUE`](Self::OPAQUE).
@@ -50,6 +52,7 @@ pub struct Coat {
 }
 
 impl Coat {
+    /// The opacity of what hides all that is behind it.
     pub const OPAQUE: u8 = 8;
 
     fn tinted(self, tint: Option<Texel>) -> Self {
@@ -67,12 +70,14 @@ impl Default for Coat {
 /// A pixel of a texture, in true colour.
 #[derive(Clone, Copy, Debug)]
 pub struct Texel {
+    /// Its colour.
     pub color: Color,
+    /// Its opacity, and whether it is lit.
     pub coat: Coat,
 }
 
 impl Texel {
-    pub fn is_hole(self) -> bool {
+    pub(super) fn is_hole(self) -> bool {
         self.coat.opacity == 0
     }
 
@@ -82,7 +87,7 @@ impl Texel {
     }
 }
 
-/// What is left of one colour when it is seen through the other.
+/// Multiplies two colours, channel by channel.
 fn product(a: Color, b: Color) -> Color {
     let [a, b] = [a, b].map(|color| color.levels().map(u16::from));
     let [red, green, blue] = [0, 1, 2].map(|channel| ((a[channel] * b[channel] + 31) / 63) as u8);
@@ -124,7 +129,7 @@ pub struct Tints {
 }
 
 impl RgbTexture {
-    /// `pixels` are whole rows, and at least one.
+    /// A texture of this `width`. `pixels` are whole rows, and at least one.
     pub fn new(width: usize, pixels: Vec<Texel>) -> Self {
         let is_opaque = pixels.iter().all(|pixel| pixel.coat.opacity == Coat::OPAQUE);
         Self { width, pixels, is_opaque }
@@ -140,10 +145,10 @@ impl RgbTexture {
 }
 
 impl Mesh {
-    /// Makes textures of `coverings`. `tints` has an entry for each facet that has a texture.
-    pub(super) fn cover(&mut self, coverings: &[RgbTexture], tints: &[Option<Texel>]) {
+    /// Makes textures of `sources`. `tints` has an entry for each facet that has a texture.
+    pub(super) fn quantize_textures(&mut self, sources: &[RgbTexture], tints: &[Option<Texel>]) {
         let mut reduction = Reduction::default();
-        reduction.fit(&self.survey(coverings, tints), MAX_TEXELS);
+        reduction.fit(&self.survey(sources, tints), MAX_TEXELS);
         // The texels are a hole, then the faces' own colours, and then those of the textures.
         self.texels = [&[Color::BLACK], &self.colors[..], reduction.colors()].concat();
         let texels = &self.texels;
@@ -153,14 +158,14 @@ impl Mesh {
         let mut index_of =
             |color| *nearest[number_of(color)].get_or_insert_with(|| palette.nearest(color, among));
 
-        let mut texture = |covering: &RgbTexture, least: Coat| {
+        let mut texture = |source: &RgbTexture, least: Coat| {
             let index = |it: &Texel| if it.coat < least { 0 } else { index_of(it.color) };
-            let indices = covering.pixels.iter().map(index).collect();
-            Texture::new(Sprite::from_pixels(covering.width, indices)).with_masked_mipmaps(texels)
+            let indices = source.pixels.iter().map(index).collect();
+            Texture::new(Sprite::from_pixels(source.width, indices)).with_masked_mipmaps(texels)
         };
-        self.textures.extend(coverings.iter().map(|covering| OwnTexture {
-            texture: texture(covering, Coat { opacity: 1, is_fullbright: false }),
-            has_holes: covering.pixels.iter().any(|pixel| pixel.is_hole()),
+        self.textures.extend(sources.iter().map(|source| OwnTexture {
+            texture: texture(source, Coat { opacity: 1, is_fullbright: false }),
+            has_holes: source.pixels.iter().any(|pixel| pixel.is_hole()),
             cutouts: BTreeMap::new(),
         }));
         let mut made = 0;
@@ -169,7 +174,7 @@ impl Mesh {
             let Some((id, coat)) = facet.texture.zip(pass.cutout) else { return true };
             let cutouts = &mut self.textures[id.place()].cutouts;
             if made < MAX_CUTOUTS && !cutouts.contains_key(&coat) {
-                cutouts.insert(coat, texture(&coverings[id.place()], coat));
+                cutouts.insert(coat, texture(&sources[id.place()], coat));
                 made += 1;
             }
             cutouts.contains_key(&coat)
@@ -192,13 +197,13 @@ impl Mesh {
 
     /// Gives the colours that the facets' textures show, with and without their tints. Each facet
     /// gets the least coat that it shows, and a pass for every other.
-    fn survey(&mut self, coverings: &[RgbTexture], tints: &[Option<Texel>]) -> Vec<Color> {
+    fn survey(&mut self, sources: &[RgbTexture], tints: &[Option<Texel>]) -> Vec<Color> {
         let sampler = Sampler::new(tints.len());
         let (mut shown, mut is_shown) = (Vec::new(), vec![false; ALL_COLORS]);
         let textured = (0..).zip(&mut self.facets).filter_map(|(n, it)| Some((n, it.texture?, it)));
         for ((triangle, id, facet), &tint) in textured.zip(tints) {
-            let (covering, mut coats) = (&coverings[id.place()], SmallVec::<[Coat; 16]>::new());
-            let samples = sampler.pixels(facet.uv, covering.size()).map(|at| covering.pixels[at]);
+            let (source, mut coats) = (&sources[id.place()], SmallVec::<[Coat; 16]>::new());
+            let samples = sampler.pixels(facet.uv, source.size()).map(|at| source.pixels[at]);
             for texel in samples.filter(|texel| !texel.is_hole()) {
                 for color in [texel.color, texel.tinted(tint).color] {
                     if !std::mem::replace(&mut is_shown[number_of(color)], true) {
@@ -220,18 +225,18 @@ impl Mesh {
 
 /// Finds the pixels of a texture that triangles show, more sparsely the more triangles there are.
 pub(super) struct Sampler {
-    most_steps: usize,
+    max_steps: usize,
 }
 
 impl Sampler {
     pub fn new(triangles: usize) -> Self {
-        Self { most_steps: (2 * SAMPLES / triangles.max(1)).isqrt().max(1) }
+        Self { max_steps: (2 * SAMPLES / triangles.max(1)).isqrt().max(1) }
     }
 
     /// Yields places in the pixels of a texture of this `size`, from a grid over one triangle.
     pub fn pixels(&self, [a, b, c]: [Vec2; 3], size: Vec2) -> impl Iterator<Item = usize> + use<> {
         let longest = ((a.max(b).max(c) - a.min(b).min(c)) * size).max_element();
-        let steps = ((2.0 * longest) as usize).clamp(1, self.most_steps);
+        let steps = ((2.0 * longest) as usize).clamp(1, self.max_steps);
         // A third of a step puts a lone sample in the middle.
         let share = move |step: usize| (step as f32 + 1.0 / 3.0) / steps as f32;
         let grid = (0..steps).flat_map(move |to_b| (0..steps - to_b).map(move |to_c| (to_b, to_c)));

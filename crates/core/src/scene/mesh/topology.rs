@@ -1,4 +1,4 @@
-//! Which faces enclose a volume, and which side of each is out.
+//! Winding order: which faces enclose a volume, and which side of each is out.
 //!
 //! Two faces that agree about their outside run along their shared edge in opposite directions.
 //! That settles a whole connected piece but for one choice, which the sign of its volume makes.
@@ -23,11 +23,11 @@ pub(super) struct Topology {
 
 /// One face's use of an edge.
 #[derive(Clone, Copy)]
-struct Use {
+struct HalfEdge {
     /// The lower point comes first.
     ends: [u32; 2],
     /// This is twice the face's number, plus 1 if it runs from the lower point.
-    face_and_way: u32,
+    face_and_direction: u32,
 }
 
 impl Topology {
@@ -36,16 +36,20 @@ impl Topology {
             let face = &shape.faces[face];
             shape.corners(face).len() > 2 && !face.surface.is_decal
         };
-        let mut pieces = Pieces::new(shape.faces.len());
+        let mut pieces = UnionFind::new(shape.faces.len());
         // The inside of a solid shows through its glass and its holes.
         let opens = |face: usize| !is_surface(face) || !shape.is_opaque(&shape.faces[face]);
         let mut is_open: Vec<bool> = (0..shape.faces.len()).map(opens).collect();
         let mut edges = Vec::new();
         let mut users = Vec::new();
-        for uses in sorted_uses(shape).chunk_by(|a, b| a.ends == b.ends) {
-            edges.push(uses[0].ends);
+        for half_edges in sorted_half_edges(shape).chunk_by(|a, b| a.ends == b.ends) {
+            edges.push(half_edges[0].ends);
             users.clear();
-            users.extend(uses.iter().map(|u| (u.face_and_way as usize / 2, u.face_and_way % 2)));
+            users.extend(
+                half_edges
+                    .iter()
+                    .map(|u| (u.face_and_direction as usize / 2, u.face_and_direction % 2)),
+            );
             users.retain(|&(face, _)| is_surface(face));
             let is_sound = matches!(users[..], [a, b] if pieces.join(a.0, b.0, a.1 == b.1));
             if !is_sound {
@@ -73,24 +77,27 @@ impl Topology {
     }
 }
 
-fn sorted_uses(shape: &MeshBuilder) -> Vec<Use> {
-    let mut uses = Vec::with_capacity(shape.faces.iter().map(|f| shape.corners(f).len()).sum());
+fn sorted_half_edges(shape: &MeshBuilder) -> Vec<HalfEdge> {
+    let mut half_edges =
+        Vec::with_capacity(shape.faces.iter().map(|f| shape.corners(f).len()).sum());
     for (number, face) in (0..).zip(&shape.faces) {
         let corners = shape.corners(face);
         let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(a, b)| a != b);
-        uses.extend(sides.map(|(&from, &to)| Use {
+        half_edges.extend(sides.map(|(&from, &to)| HalfEdge {
             ends: [from.min(to), from.max(to)],
-            face_and_way: number * 2 + u32::from(from < to),
+            face_and_direction: number * 2 + u32::from(from < to),
         }));
     }
-    uses.sort_unstable_by_key(|Use { ends, .. }| u64::from(ends[0]) << 32 | u64::from(ends[1]));
-    uses
+    half_edges.sort_unstable_by_key(|HalfEdge { ends, .. }| {
+        u64::from(ends[0]) << 32 | u64::from(ends[1])
+    });
+    half_edges
 }
 
 /// Union-find over faces: each has a parent, and is wound either with it or against it.
-struct Pieces(Vec<(u32, bool)>);
+struct UnionFind(Vec<(u32, bool)>);
 
-impl Pieces {
+impl UnionFind {
     fn new(faces: usize) -> Self {
         Self((0..faces as u32).map(|face| (face, false)).collect())
     }

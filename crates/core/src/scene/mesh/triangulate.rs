@@ -6,24 +6,24 @@ use std::cmp::Ordering;
 use earcut::Earcut;
 use glam::{Vec2, Vec3, vec2};
 
-/// Clipping ears forgives a sloppy outline, but its time grows with the square of the corners.
-const MAX_EARS: usize = 500;
+/// Ear clipping forgives a sloppy outline, but its time grows with the square of the corners.
+const MAX_FOR_EAR_CLIPPING: usize = 500;
 
 const TRIANGLE_UV: [Vec2; 3] = [vec2(0.5, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
 const QUAD_UV: [Vec2; 4] = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
 
-/// A cutter holds scratch space, and the result for the last face.
+/// A triangulator holds scratch space, and the result for the last face.
 #[derive(Default)]
-pub(super) struct Cutter {
+pub(super) struct Triangulator {
     earcut: Earcut<f64>,
     /// The corners laid flat, within the unit square.
     flat: Vec<Vec2>,
     indices: Vec<usize>,
 }
 
-impl Cutter {
+impl Triangulator {
     /// Cuts a face of three corners or more.
-    pub fn cut(&mut self, corners: impl ExactSizeIterator<Item = Vec3> + Clone) {
+    pub fn triangulate(&mut self, corners: impl ExactSizeIterator<Item = Vec3> + Clone) {
         let count = corners.len();
         self.indices.clear();
         self.flat.clear();
@@ -34,11 +34,11 @@ impl Cutter {
         let turn = |a: usize, b: usize, c: usize| (flat[b] - flat[a]).perp_dot(flat[c] - flat[a]);
         let fan = (2..count).flat_map(|last| [0, last - 1, last]);
         // A fan is right if none of its triangles is turned over.
-        let slack = if count > MAX_EARS { 0.0 } else { -1e-6 };
+        let slack = if count > MAX_FOR_EAR_CLIPPING { 0.0 } else { -1e-6 };
         if count == 3 || !(2..count).any(|last| turn(0, last - 1, last) < slack) {
             return self.indices.extend(fan);
         }
-        if count <= MAX_EARS {
+        if count <= MAX_FOR_EAR_CLIPPING {
             let corners = flat.iter().map(|corner| corner.as_dvec2().to_array());
             self.earcut.earcut(corners, &[], &mut self.indices);
         } else if let Some(triangles) = sweep_line(flat) {
@@ -92,11 +92,10 @@ const SLACK: usize = 4;
 ///
 /// The corners go round anticlockwise, with y up. There is no answer if the sides cross.
 fn sweep_line(corners: &[Vec2]) -> Option<Vec<[usize; 3]>> {
-    let mut sweep =
-        Sweep { corners, strips: Vec::new(), waypoints: Vec::new(), triangles: Vec::new() };
+    let mut sweep = Sweep { corners, strips: Vec::new(), nodes: Vec::new(), triangles: Vec::new() };
     let mut order: Vec<usize> = (0..corners.len()).collect();
     order.sort_unstable_by(|&a, &b| {
-        sweep.height_order(a, b).then_with(|| sweep.turning(a).cmp(&sweep.turning(b)))
+        sweep.height_order(a, b).then_with(|| sweep.kind(a).cmp(&sweep.kind(b)))
     });
     order.into_iter().try_for_each(|corner| sweep.visit(corner))?;
     sweep.strips.is_empty().then_some(sweep.triangles)
@@ -104,7 +103,7 @@ fn sweep_line(corners: &[Vec2]) -> Option<Vec<[usize; 3]>> {
 
 /// What a corner does to the strips. Corners that coincide are taken in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Turning {
+enum VertexKind {
     Close,
     Merge,
     LeftSide,
@@ -113,7 +112,7 @@ enum Turning {
     Open,
 }
 
-/// Its fields are places in [`Sweep::waypoints`], in 32 bits so that strips are quick to shift.
+/// Its fields are places in [`Sweep::nodes`], in 32 bits so that strips are quick to shift.
 #[derive(Clone, Copy)]
 struct Strip {
     left: u32,
@@ -121,9 +120,9 @@ struct Strip {
     newest: u32,
 }
 
-/// A waypoint is a corner in a frontier. One at either end has only one neighbour that counts.
+/// A node is a corner in a frontier. One at either end has only one neighbour that counts.
 #[derive(Clone, Copy)]
-struct Waypoint {
+struct Node {
     corner: usize,
     left: u32,
     right: u32,
@@ -133,27 +132,26 @@ struct Sweep<'a> {
     corners: &'a [Vec2],
     /// They are in order from left to right.
     strips: Vec<Strip>,
-    waypoints: Vec<Waypoint>,
+    nodes: Vec<Node>,
     triangles: Vec<[usize; 3]>,
 }
 
 impl Sweep<'_> {
     fn visit(&mut self, corner: usize) -> Option<()> {
-        match self.turning(corner) {
-            Turning::Open => {
-                let (place, waypoint) = (self.strips_left_of(corner), self.add_waypoint(corner));
-                self.strips
-                    .insert(place, Strip { left: waypoint, right: waypoint, newest: waypoint });
+        match self.kind(corner) {
+            VertexKind::Open => {
+                let (place, node) = (self.strips_left_of(corner), self.add_node(corner));
+                self.strips.insert(place, Strip { left: node, right: node, newest: node });
             }
-            Turning::Split => self.split(corner)?,
-            Turning::LeftSide => self.extend_left(self.strip_on_right(corner)?, corner),
-            Turning::RightSide => self.extend_right(self.strip_on_left(corner)?, corner),
-            Turning::Close => {
+            VertexKind::Split => self.split(corner)?,
+            VertexKind::LeftSide => self.extend_left(self.strip_on_right(corner)?, corner),
+            VertexKind::RightSide => self.extend_right(self.strip_on_left(corner)?, corner),
+            VertexKind::Close => {
                 let place = self.strip_on_left(corner)?;
                 self.extend_right(place, corner);
                 self.strips.remove(place);
             }
-            Turning::Merge => self.merge(corner)?,
+            VertexKind::Merge => self.merge(corner)?,
         }
         Some(())
     }
@@ -162,9 +160,9 @@ impl Sweep<'_> {
     fn split(&mut self, corner: usize) -> Option<()> {
         let place = self.strips_left_of(corner).checked_sub(1)?;
         let Strip { right, newest, .. } = self.strips[place];
-        let twin = self.add_waypoint(self.waypoint(newest).corner);
+        let twin = self.add_node(self.node(newest).corner);
         if right != newest {
-            self.join(twin, self.waypoint(newest).right);
+            self.join(twin, self.node(newest).right);
         }
         let right = if right == newest { twin } else { right };
         self.strips[place].right = newest;
@@ -178,7 +176,7 @@ impl Sweep<'_> {
         let (left, right) = (self.strip_on_left(corner)?, self.strip_on_right(corner)?);
         self.extend_right(left, corner);
         self.extend_left(right, corner);
-        self.join(self.strips[left].right, self.waypoint(self.strips[right].left).right);
+        self.join(self.strips[left].right, self.node(self.strips[right].left).right);
         self.strips[left].right = self.strips[right].right;
         self.strips.remove(right);
         Some(())
@@ -187,29 +185,29 @@ impl Sweep<'_> {
     fn extend_right(&mut self, place: usize, corner: usize) {
         let mut end = self.strips[place].right;
         while end != self.strips[place].left {
-            let last = self.waypoint(end);
-            if !self.cut([self.waypoint(last.left).corner, last.corner, corner]) {
+            let last = self.node(end);
+            if !self.cut([self.node(last.left).corner, last.corner, corner]) {
                 break;
             }
             end = last.left;
         }
-        let waypoint = self.add_waypoint(corner);
-        self.join(end, waypoint);
-        self.strips[place] = Strip { right: waypoint, newest: waypoint, ..self.strips[place] };
+        let node = self.add_node(corner);
+        self.join(end, node);
+        self.strips[place] = Strip { right: node, newest: node, ..self.strips[place] };
     }
 
     fn extend_left(&mut self, place: usize, corner: usize) {
         let mut end = self.strips[place].left;
         while end != self.strips[place].right {
-            let first = self.waypoint(end);
-            if !self.cut([corner, first.corner, self.waypoint(first.right).corner]) {
+            let first = self.node(end);
+            if !self.cut([corner, first.corner, self.node(first.right).corner]) {
                 break;
             }
             end = first.right;
         }
-        let waypoint = self.add_waypoint(corner);
-        self.join(waypoint, end);
-        self.strips[place] = Strip { left: waypoint, newest: waypoint, ..self.strips[place] };
+        let node = self.add_node(corner);
+        self.join(node, end);
+        self.strips[place] = Strip { left: node, newest: node, ..self.strips[place] };
     }
 
     /// Adds a triangle if it lies inside the face, and says whether it did.
@@ -222,7 +220,7 @@ impl Sweep<'_> {
     /// How many strips have their left side to the left of a corner.
     fn strips_left_of(&self, corner: usize) -> usize {
         self.strips.partition_point(|strip| {
-            let foot = self.waypoint(strip.left).corner;
+            let foot = self.node(strip.left).corner;
             let side = |corner| self.turn([foot, self.before(foot), corner]);
             // A corner that is right on the side goes by where its own side leads.
             side(corner) < 0.0 || (side(corner) == 0.0 && side(self.before(corner)) < 0.0)
@@ -231,12 +229,12 @@ impl Sweep<'_> {
 
     /// The strip whose right side ends at a corner.
     fn strip_on_left(&self, corner: usize) -> Option<usize> {
-        self.strip_near(corner, |strip| self.waypoint(strip.right).corner == self.before(corner))
+        self.strip_near(corner, |strip| self.node(strip.right).corner == self.before(corner))
     }
 
     /// The strip whose left side ends at a corner.
     fn strip_on_right(&self, corner: usize) -> Option<usize> {
-        self.strip_near(corner, |strip| self.waypoint(strip.left).corner == self.after(corner))
+        self.strip_near(corner, |strip| self.node(strip.left).corner == self.after(corner))
     }
 
     fn strip_near(&self, corner: usize, is_it: impl Fn(Strip) -> bool) -> Option<usize> {
@@ -245,17 +243,17 @@ impl Sweep<'_> {
         near.into_iter().find(|&place| is_it(self.strips[place]))
     }
 
-    fn turning(&self, corner: usize) -> Turning {
+    fn kind(&self, corner: usize) -> VertexKind {
         let (before, after) = (self.before(corner), self.after(corner));
         let is_below = |other: usize| self.height_order(other, corner).is_lt();
         let is_convex = self.turn([before, corner, after]) > 0.0;
         match (is_below(before), is_below(after)) {
-            (true, false) => Turning::RightSide,
-            (false, true) => Turning::LeftSide,
-            (true, true) if is_convex => Turning::Close,
-            (true, true) => Turning::Merge,
-            (false, false) if is_convex => Turning::Open,
-            (false, false) => Turning::Split,
+            (true, false) => VertexKind::RightSide,
+            (false, true) => VertexKind::LeftSide,
+            (true, true) if is_convex => VertexKind::Close,
+            (true, true) => VertexKind::Merge,
+            (false, false) if is_convex => VertexKind::Open,
+            (false, false) => VertexKind::Split,
         }
     }
 
@@ -279,18 +277,18 @@ impl Sweep<'_> {
         (corner + 1) % self.corners.len()
     }
 
-    fn waypoint(&self, place: u32) -> Waypoint {
-        self.waypoints[place as usize]
+    fn node(&self, place: u32) -> Node {
+        self.nodes[place as usize]
     }
 
-    fn add_waypoint(&mut self, corner: usize) -> u32 {
-        let place = self.waypoints.len() as u32;
-        self.waypoints.push(Waypoint { corner, left: place, right: place });
+    fn add_node(&mut self, corner: usize) -> u32 {
+        let place = self.nodes.len() as u32;
+        self.nodes.push(Node { corner, left: place, right: place });
         place
     }
 
     fn join(&mut self, left: u32, right: u32) {
-        self.waypoints[left as usize].right = right;
-        self.waypoints[right as usize].left = left;
+        self.nodes[left as usize].right = right;
+        self.nodes[right as usize].left = left;
     }
 }

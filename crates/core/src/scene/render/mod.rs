@@ -14,7 +14,7 @@ use super::{Camera, Coat, Light, Material, Mesh};
 use crate::draw::DepthBuffer;
 use crate::vga::{HEIGHT, Page, Shades, WIDTH};
 
-/// A depth buffer and scratch space. Keep one, and take a [`View`] of it for each frame.
+/// A z-buffer and scratch space. Keep one, and take a [`View`] of it for each frame.
 #[derive(Clone, Debug, Default)]
 pub struct Pipeline {
     depth: DepthBuffer,
@@ -23,7 +23,7 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// Starts a frame: clears the depth buffer, but not the page.
+    /// Starts a frame: clears the z-buffer, but not the page.
     pub fn view<'a>(&'a mut self, page: &'a mut Page, camera: &Camera, light: Light) -> View<'a> {
         self.depth.clear();
         View { pipeline: self, page, camera: *camera, light }

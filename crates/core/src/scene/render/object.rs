@@ -13,10 +13,10 @@ use crate::scene::mesh::{Coat, Facet, Pass};
 use crate::scene::{Camera, Light, Material, Mesh};
 use crate::vga::{HEIGHT, Page, WIDTH};
 
-/// Brings what is painted onto a face in front of it.
-const DECAL_LIFT: f32 = 1.002;
+/// Depth bias: it brings a decal in front of its face, so that the two don't z-fight.
+const DECAL_DEPTH_BIAS: f32 = 1.002;
 /// A cutout is brought forward by this for each coat that is less than its own.
-const CUTOUT_LIFT: f32 = 5e-5;
+const CUTOUT_DEPTH_BIAS: f32 = 5e-5;
 /// With more triangles than this, a wireframe is a solid blur whether or not all are drawn.
 const MAX_WIRE_TRIANGLES: usize = 20_000;
 /// With more dots than this, each is one pixel instead of four.
@@ -26,6 +26,7 @@ const MAX_STROKES: usize = 200_000;
 /// The levels of light between the middle of a shape of radius 1 and its nearest point.
 const DEPTH_CUE: f32 = 9.0;
 
+/// A point of a mesh, once it has been projected.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ScreenPoint {
     at: Vec2,
@@ -38,15 +39,15 @@ pub(super) struct ScreenPoint {
 impl ScreenPoint {
     const BEHIND: Self = Self { at: Vec2::ZERO, nearness: 0.0, cell: [u16::MAX; 2] };
 
-    /// `seen` is in the camera's coordinates.
+    /// `in_view` is in the camera's coordinates.
     #[inline]
-    pub fn new(camera: &Camera, seen: Vec3) -> Self {
-        if seen.z < Camera::NEAR {
+    pub fn new(camera: &Camera, in_view: Vec3) -> Self {
+        if in_view.z < Camera::NEAR {
             return Self::BEHIND;
         }
-        let at = snapped(camera.through_lens(seen).at);
+        let at = snapped(camera.perspective(in_view).at);
         let cell = [first_pixel(at.x, WIDTH) as u16, first_pixel(at.y, HEIGHT) as u16];
-        Self { at, nearness: 1.0 / seen.z, cell }
+        Self { at, nearness: 1.0 / in_view.z, cell }
     }
 
     #[inline]
@@ -55,6 +56,7 @@ impl ScreenPoint {
     }
 }
 
+/// A mesh that is being drawn, with all that it is drawn with.
 pub(super) struct Object<'a> {
     page: &'a mut Page,
     pub depth: &'a mut DepthBuffer,
@@ -64,7 +66,7 @@ pub(super) struct Object<'a> {
     place: Affine3A,
     light: Light,
     to_eye: Affine3A,
-    /// This takes normals to the world. They need their own matrix where `place` stretches.
+    /// The normal matrix takes normals to the world. They need their own matrix where `place` stretches.
     normals: Mat3,
     is_mirrored: bool,
 }
@@ -119,21 +121,22 @@ impl<'a> Object<'a> {
     /// Draws one `pass` of a triangle. With none, it is drawn if it is opaque.
     pub fn triangle(&mut self, number: usize, points: [&ScreenPoint; 3], pass: Option<&Pass>) {
         let facet = &self.mesh.facets[number];
-        let is_cut = points.iter().any(|point| point.is_behind());
-        let is_clockwise = if is_cut {
-            let [a, b, c] = self.seen(number);
+        let is_clipped = points.iter().any(|point| point.is_behind());
+        let is_clockwise = if is_clipped {
+            let [a, b, c] = self.in_view(number);
             a.dot((b - a).cross(c - a)) < 0.0
         } else {
             let [a, b, c] = [0, 1, 2].map(|i| points[i].at.as_dvec2());
             (b - a).perp_dot(c - a) > 0.0
         };
         let is_front = is_clockwise != self.is_mirrored;
+        // Back-face culling: a front face is clockwise on the screen, unless the mesh is mirrored.
         // Asking the mesh first saves fetching the facet from memory.
         let is_one_sided = || self.mesh.is_closed() || !facet.is_two_sided;
         if is_front == self.material.shows_back && (is_front || is_one_sided()) {
             return;
         }
-        if !is_cut && self.material.style != Style::Wireframe && slips_between_pixels(points) {
+        if !is_clipped && self.material.style != Style::Wireframe && misses_its_pixel(points) {
             return;
         }
 
@@ -148,7 +151,7 @@ impl<'a> Object<'a> {
             let turned = self.normals * normal;
             turned * (side / turned.length().max(f32::MIN_POSITIVE))
         };
-        let smooth = |corner: usize| normal(self.mesh.normals[facet.smooth[corner] as usize]);
+        let smooth = |vertex: usize| normal(self.mesh.normals[facet.smooth[vertex] as usize]);
         let (mut shades, mut uv) = ([f32::from(Table::NEUTRAL); 3], facet.uv);
         match self.material.style {
             Style::Wireframe => {
@@ -159,13 +162,13 @@ impl<'a> Object<'a> {
             Style::Unlit => {}
             Style::Flat => shades = [self.light.level(normal(facet.normal)); 3],
             Style::Smooth => {
-                for (corner, shade) in shades.iter_mut().enumerate() {
-                    *shade = self.light.level(smooth(corner));
+                for (vertex, shade) in shades.iter_mut().enumerate() {
+                    *shade = self.light.level(smooth(vertex));
                 }
             }
             Style::Chrome => {
-                let (seen, view) = (self.seen(number), self.camera.view());
-                uv = [0, 1, 2].map(|i| reflection(seen[i], view.transform_vector3(smooth(i))));
+                let (in_view, view) = (self.in_view(number), self.camera.view());
+                uv = [0, 1, 2].map(|i| sphere_map(in_view[i], view.transform_vector3(smooth(i))));
             }
         }
 
@@ -178,46 +181,52 @@ impl<'a> Object<'a> {
             (paint, shades) = (paint.lit(table), [f32::from(Table::NEUTRAL); 3]);
         }
         let lesser_coats = cutout.map_or(0, |coat| 2 * coat.opacity + u8::from(coat.is_fullbright));
-        let lift = if facet.is_decal { DECAL_LIFT } else { 1.0 };
-        let lift = lift + CUTOUT_LIFT * f32::from(lesser_coats);
-        let corner = |i: usize| {
-            let (at, nearness) = (points[i].at, points[i].nearness * lift);
+        let bias = if facet.is_decal { DECAL_DEPTH_BIAS } else { 1.0 };
+        let bias = bias + CUTOUT_DEPTH_BIAS * f32::from(lesser_coats);
+        let vertex = |i: usize| {
+            let (at, nearness) = (points[i].at, points[i].nearness * bias);
             Vertex { at, uv: uv[i], shade: shades[i], nearness }
         };
-        let corners = [corner(0), corner(1), corner(2)];
-        if is_cut {
-            self.cut(&paint, self.seen(number), corners, lift);
+        let vertices = [vertex(0), vertex(1), vertex(2)];
+        if is_clipped {
+            self.draw_clipped(&paint, self.in_view(number), vertices, bias);
         } else {
-            depth_triangle(self.page, self.depth, &corners, &paint);
+            depth_triangle(self.page, self.depth, &vertices, &paint);
         }
     }
 
-    /// A triangle's corners in the camera's coordinates.
-    fn seen(&self, number: usize) -> [Vec3; 3] {
-        let corners = self.mesh.triangles[number];
-        corners.map(|point| self.to_eye.transform_point3(self.mesh.points[point as usize]))
+    /// A triangle's vertices in the camera's coordinates.
+    fn in_view(&self, number: usize) -> [Vec3; 3] {
+        let vertices = self.mesh.triangles[number];
+        vertices.map(|point| self.to_eye.transform_point3(self.mesh.points[point as usize]))
     }
 
-    /// Draws the part of a triangle that is beyond the near plane: three corners, or four.
+    /// Sutherland-Hodgman clipping to the near plane, which leaves three vertices or four to draw.
     #[cold]
-    fn cut(&mut self, paint: &Paint, seen: [Vec3; 3], corners: [Vertex; 3], lift: f32) {
-        let is_behind = |corner: usize| seen[corner].z < Camera::NEAR;
+    fn draw_clipped(
+        &mut self,
+        paint: &Paint,
+        in_view: [Vec3; 3],
+        vertices: [Vertex; 3],
+        bias: f32,
+    ) {
+        let is_behind = |vertex: usize| in_view[vertex].z < Camera::NEAR;
         let mut kept = SmallVec::<[Vertex; 4]>::new();
         for (this, next) in [(0, 1), (1, 2), (2, 0)] {
             if !is_behind(this) {
-                kept.push(corners[this]);
+                kept.push(vertices[this]);
             }
             if is_behind(this) != is_behind(next) {
                 // The cut is measured from the far end, so that both triangles on an edge agree.
                 let (far, near) = if is_behind(next) { (this, next) } else { (next, this) };
-                let t = (Camera::NEAR - seen[far].z) / (seen[near].z - seen[far].z);
-                let crossing = seen[far].lerp(seen[near], t).with_z(Camera::NEAR);
-                let (far, near) = (corners[far], corners[near]);
+                let t = (Camera::NEAR - in_view[far].z) / (in_view[near].z - in_view[far].z);
+                let crossing = in_view[far].lerp(in_view[near], t).with_z(Camera::NEAR);
+                let (far, near) = (vertices[far], vertices[near]);
                 kept.push(Vertex {
-                    at: self.camera.through_lens(crossing).at,
+                    at: self.camera.perspective(crossing).at,
                     uv: far.uv.lerp(near.uv, t),
                     shade: far.shade + (near.shade - far.shade) * t,
-                    nearness: lift / Camera::NEAR,
+                    nearness: bias / Camera::NEAR,
                 });
             }
         }
@@ -228,14 +237,14 @@ impl<'a> Object<'a> {
 
     /// Draws those sides of a triangle that are edges of its face.
     fn outline(&mut self, number: usize, shade: f32) {
-        let (corners, facet) = (self.mesh.triangles[number], &self.mesh.facets[number]);
+        let (vertices, facet) = (self.mesh.triangles[number], &self.mesh.facets[number]);
         for side in (0..3).filter(|&side| facet.is_edge[side]) {
-            let ends = [corners[side], corners[(side + 1) % 3]];
+            let ends = [vertices[side], vertices[(side + 1) % 3]];
             self.line(ends, Vec2::ZERO, facet.color, |_| shade);
         }
     }
 
-    /// Lines and dots face no way, so they are brighter the nearer they are.
+    /// Depth cueing: lines and dots have no normal, so they are brighter the nearer they are.
     pub fn strokes(&mut self) {
         let middle = (self.camera.view() * self.place).translation.z;
         let cue = DEPTH_CUE / self.place.matrix3.z_axis.length();
@@ -258,7 +267,8 @@ impl<'a> Object<'a> {
         let [from, to] =
             ends.map(|end| self.place.transform_point3(self.mesh.points[end as usize]));
         let Some([from, to]) = self.camera.project_line(from, to) else { return };
-        let (paint, nearness) = (self.paint(color), [from, to].map(|end| DECAL_LIFT / end.depth));
+        let (paint, nearness) =
+            (self.paint(color), [from, to].map(|end| DECAL_DEPTH_BIAS / end.depth));
         line_points(from.at + shift, to.at + shift, |at, t| {
             let nearness = lerp(nearness[0], nearness[1], t);
             let nearest = &mut self.depth.row(at.y as usize)[at.x as usize];
@@ -277,19 +287,19 @@ impl<'a> Object<'a> {
 
 /// Whether a triangle has one pixel centre within its bounds, and misses it.
 #[inline]
-fn slips_between_pixels([a, b, c]: [&ScreenPoint; 3]) -> bool {
+fn misses_its_pixel([a, b, c]: [&ScreenPoint; 3]) -> bool {
     let [a_cell, b_cell, c_cell] = [a.cell, b.cell, c.cell].map(U16Vec2::from);
     let first = a_cell.min(b_cell).min(c_cell);
-    let [a, b, c] = [a.at, b.at, c.at].map(|corner| corner.as_dvec2() - first.as_dvec2());
+    let [a, b, c] = [a.at, b.at, c.at].map(|vertex| vertex.as_dvec2() - first.as_dvec2());
     let sides = DVec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
     let is_outside = sides.cmplt(DVec3::ZERO).any() & sides.cmpgt(DVec3::ZERO).any();
     is_outside & (a_cell.max(b_cell).max(c_cell) - first == U16Vec2::ONE)
 }
 
-/// Where on a picture of a mirrored ball to find what a surface at `seen` reflects.
-fn reflection(seen: Vec3, normal: Vec3) -> Vec2 {
+/// Sphere mapping: where on a picture of a mirrored ball to find what a surface reflects.
+fn sphere_map(in_view: Vec3, normal: Vec3) -> Vec2 {
     // Bulging a face a little toward its edges lets a flat one show more than one patch of sky.
-    let bulge = seen.normalize_or_zero().with_z(0.0) * 1.5 * normal.z.abs();
+    let bulge = in_view.normalize_or_zero().with_z(0.0) * 1.5 * normal.z.abs();
     let on_ball = (normal + bulge).normalize_or_zero();
     vec2(on_ball.x, -on_ball.y) * 0.49 + 0.5
 }
