@@ -129,8 +129,8 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Replaces each percentage that is a value, and not a keyframe's time or the left of a remainder. Its
-/// sign touches its number, and is followed by no colon, digit, name or bracket.
+/// Replaces each percentage that is a value, and not a keyframe's time or the left of a remainder.
+/// Its sign touches its number, and is followed by no colon, digit, name or bracket.
 pub fn replace_percentages(text: &str, mut value: impl FnMut(f32) -> f32) -> String {
     let (mut replaced, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once('%') {

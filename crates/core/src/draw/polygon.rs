@@ -1,7 +1,7 @@
 //! Polygons and rectangles.
 //!
-//! The top-left rule: a fill covers the pixel centres inside the shape, and those exactly on a top or
-//! left edge. So shapes that share an edge neither overlap nor leave a gap.
+//! The top-left rule: a fill covers the pixel centres inside the shape, and those exactly on a top
+//! or left edge. So shapes that share an edge neither overlap nor leave a gap.
 
 use glam::{DVec2, Vec2, vec2};
 use smallvec::SmallVec;

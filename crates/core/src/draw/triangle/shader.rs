@@ -1,7 +1,8 @@
 //! Shading: the colour of each pixel that a triangle shows.
 //!
 //! Opaque flat and Gouraud fills with no lookup table and no depth test go straight to the page.
-//! Any other takes a batch through a [`Shader`]: texels, a second texture, the mask, light, blending.
+//! Any other takes a batch through a [`Shader`]: texels, a second texture, the mask, light and
+//! blending.
 
 use std::hint::black_box;
 

@@ -219,7 +219,7 @@ impl MeshBuilder {
         self.corners.iter_mut().for_each(|point| *point = numbers[*point as usize].unwrap_or(0));
     }
 
-    /// Vertex welding: points every corner at the first point that is within about a millionth of its own.
+    /// Vertex welding: each corner takes the first point within about a millionth of its own.
     fn weld(&mut self) {
         let cell = |point: &Vec3| (*point * (1 << 20) as f32).round().as_ivec3().to_array();
         let mut sorted: Vec<([i32; 3], u32)> = self.points.iter().map(cell).zip(0..).collect();

@@ -66,7 +66,7 @@ pub(super) struct Object<'a> {
     place: Affine3A,
     light: Light,
     to_eye: Affine3A,
-    /// The normal matrix takes normals to the world. They need their own matrix where `place` stretches.
+    /// The normal matrix takes normals to the world. `place` would skew them where it stretches.
     normals: Mat3,
     is_mirrored: bool,
 }
