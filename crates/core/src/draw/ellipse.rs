@@ -1,4 +1,4 @@
-//! Ellipses and arcs, row by row, so that only rows on the page cost anything.
+//! Ellipses and arcs, scanline by scanline, so that only rows on the page cost anything.
 
 use std::f32::consts::{PI, TAU};
 use std::ops::Range;
@@ -7,9 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, i32x16, u8x32};
 use glam::{DVec2, Vec2, dvec2};
 
-use super::run::{Runs, columns, rows_from};
-use super::span::{Span, first_covered};
-use super::vector::{LANES, vectorized};
+use super::simd::{LANES, vectorized};
+use super::span::{Runs, Span, columns, first_covered, rows_from};
 use crate::math::{cos, sin};
 use crate::vga::{HEIGHT, Page};
 
@@ -68,6 +67,7 @@ struct Ellipse {
 }
 
 impl Ellipse {
+    #[inline]
     fn new(center: Vec2, radii: Vec2) -> Option<Self> {
         (center.is_finite() && radii.is_finite() && radii.min_element() >= 0.0)
             .then(|| Self { center: center.as_dvec2(), reach: radii.as_dvec2() + 0.45 })

@@ -4,6 +4,7 @@
 //! at it, and a [`Pipeline`] draws it:
 //!
 //! ```
+//! # mod mode13h { pub use {glam, mode13h_core::*}; }
 //! use mode13h::draw::Paint;
 //! use mode13h::glam::{Affine3A, Vec3};
 //! use mode13h::scene::{Camera, Light, Material, Pipeline, shapes};
@@ -17,7 +18,6 @@
 //! ```
 
 mod camera;
-mod light;
 mod material;
 mod mesh;
 mod render;
@@ -25,9 +25,7 @@ mod rod;
 pub mod shapes;
 
 pub use camera::{Camera, Projected};
-pub use light::Light;
-pub use material::Material;
-pub use mesh::{Coat, RgbTexture, Surface, Texel, TextureId};
-pub use mesh::{Mesh, MeshBuilder};
+pub use material::{Light, Material};
+pub use mesh::{Coat, Mesh, MeshBuilder, RgbTexture, Surface, Texel, TextureId};
 pub use render::{Pipeline, View};
 pub use rod::Rod;

@@ -13,29 +13,19 @@ pub mod option;
 mod setup;
 mod values;
 
-pub use assets::Assets;
-pub use assets::Location;
-pub use catalogue::Catalogue;
-pub use catalogue::Template;
-pub use clock::Clock;
-pub use clock::Listener;
+pub use assets::{Assets, Location};
+pub use catalogue::{Catalogue, Template};
+pub use clock::{Clock, Listener};
 pub use definition::Definition;
-pub use dial::Dial;
-pub use dial::DialRange;
 pub(crate) use dial::Tracks;
+pub use dial::{Dial, DialRange};
 use glam::Vec2;
 pub use lesson::LessonStep;
-pub(crate) use lesson::ON_TOP;
-pub(crate) use lesson::Scene;
-use mode13h_core::vga::Color;
-use mode13h_core::vga::Screen;
-pub use setup::Random;
-pub use setup::Setup;
-pub use values::Address;
-pub use values::Origin;
-pub use values::RawValue;
-pub(crate) use values::Values;
-pub(crate) use values::axis_of;
+pub(crate) use lesson::{ON_TOP, Scene};
+use mode13h_core::vga::{Color, Screen};
+pub use setup::{Random, Setup};
+pub use values::{Address, Origin, RawValue};
+pub(crate) use values::{Values, axis_of};
 
 /// One moving picture.
 ///

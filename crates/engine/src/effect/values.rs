@@ -4,22 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
-use anyhow::Error;
-use anyhow::Result;
+use anyhow::{Context, Error, Result};
 use glam::Vec2;
 use mode13h_core::vga::Viewport;
-use mode13h_formats::error::OptionName;
-use mode13h_formats::error::Place;
-use mode13h_formats::parse::names;
-use mode13h_formats::parse::number;
-use mode13h_script::ParseError;
-use mode13h_script::replace_percentages;
+use mode13h_formats::error::{OptionName, Place};
+use mode13h_formats::parse::{names, number};
+use mode13h_script::{ParseError, replace_percentages};
 
-use super::Assets;
-use super::DialRange;
-use super::option::Kind;
-use super::option::OptionInfo;
+use super::option::{Kind, OptionInfo};
+use super::{Assets, DialRange};
 
 /// Where something was written.
 #[derive(Clone, Debug, PartialEq, Eq)]

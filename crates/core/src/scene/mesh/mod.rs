@@ -1,25 +1,24 @@
-//! Shapes made of points, lines and faces.
+//! Meshes: shapes made of points, lines and faces, with their face normals and vertex normals.
 
 mod builder;
-mod covering;
-mod faces;
-mod smoothing;
 mod surface;
-mod sweep;
 #[cfg(test)]
 mod tests;
 mod topology;
 mod triangulate;
-mod welding;
 
-pub use covering::RgbTexture;
-use covering::{OwnTexture, Sampler, Tints};
-pub use faces::MeshBuilder;
+pub use builder::MeshBuilder;
 use glam::{Vec2, Vec3};
-pub use surface::{Coat, Surface, Texel, TextureId};
+pub use surface::{Coat, RgbTexture, Surface, Texel, TextureId};
+use surface::{OwnTexture, Sampler, Tints};
 
 use crate::draw::Sprite;
 use crate::vga::Color;
+
+/// Faces that differ by more than this, the cosine of 50 degrees, meet in a sharp edge.
+const CREASE: f32 = 0.64;
+/// This bounds the search at a point where very many faces meet.
+const MAX_NORMALS_AT_A_POINT: usize = 12;
 
 /// A shape in its own coordinates, ready to draw. A [`MeshBuilder`] makes one.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +28,7 @@ pub struct Mesh {
     /// are rejected on their corners alone.
     pub(super) triangles: Vec<[u32; 3]>,
     pub(super) facets: Vec<Facet>,
-    /// There is one for each set of corners that meet smoothly at a point.
+    /// Vertex normals. There is one for each set of corners that meet smoothly at a point.
     pub(super) normals: Vec<Vec3>,
     /// These lines and dots belong to no face. A dot has the same point at both ends.
     pub(super) strokes: Vec<Stroke>,
@@ -85,29 +84,34 @@ impl Mesh {
     pub const MAX_COLORS: usize = 32;
 
     /// The mesh's points.
+    #[inline]
     pub fn points(&self) -> &[Vec3] {
         &self.points
     }
 
     /// The faces, cut into triangles. Their corners are places in [`points`](Self::points), and go
     /// clockwise from outside.
+    #[inline]
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
     }
 
     /// The lines and the edges of the faces, each once, as places in [`points`](Self::points).
+    #[inline]
     pub fn edges(&self) -> &[[u32; 2]] {
         &self.edges
     }
 
     /// The colours of its faces; none if they weren't given any. A face that has a texture of its
     /// own has the colour in the middle of that.
+    #[inline]
     pub fn colors(&self) -> &[Color] {
         &self.colors
     }
 
     /// The colour of each index that [`Material::own_textures`](super::Material::own_textures)
     /// draws with. The list is empty if the mesh came with no texture. Index 0 is never drawn.
+    #[inline]
     pub fn texels(&self) -> &[Color] {
         &self.texels
     }
@@ -124,6 +128,7 @@ impl Mesh {
     }
 
     /// Whether it has faces, and they enclose a volume with no gap, and can't be seen through.
+    #[inline]
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
@@ -134,6 +139,55 @@ impl Mesh {
             *point = place(number);
         }
         self.find_face_normals();
-        self.find_smooth_normals();
+        self.find_vertex_normals();
+    }
+
+    fn find_face_normals(&mut self) {
+        let mut triangles = self.triangles.iter();
+        for face in self.facets.chunk_by_mut(|_, next| !next.starts_face) {
+            let areas = triangles.by_ref().take(face.len()).map(|corners| {
+                let [a, b, c] = corners.map(|point| self.points[point as usize]);
+                (b - a).cross(c - a)
+            });
+            let normal = areas.sum::<Vec3>().normalize_or_zero();
+            face.iter_mut().for_each(|facet| facet.normal = normal);
+        }
+    }
+
+    /// Smoothing groups: the corners at each point share a vertex normal, except across a crease.
+    fn group_corners(&mut self) {
+        // A point's normals form a list, newest first.
+        let mut newest: Vec<Option<u32>> = vec![None; self.points.len()];
+        let mut older: Vec<Option<u32>> = Vec::new();
+        for (corners, facet) in self.triangles.iter().zip(&mut self.facets) {
+            for (&point, smooth) in corners.iter().zip(&mut facet.smooth) {
+                let newest = &mut newest[point as usize];
+                let groups = std::iter::successors(*newest, |&group| older[group as usize]);
+                let alike = groups.take(MAX_NORMALS_AT_A_POINT).find(|&group| {
+                    let sum = self.normals[group as usize];
+                    sum.dot(facet.normal) >= CREASE * sum.length()
+                });
+                *smooth = alike.unwrap_or_else(|| {
+                    let group = self.normals.len() as u32;
+                    older.push(newest.replace(group));
+                    self.normals.push(Vec3::ZERO);
+                    group
+                });
+                self.normals[*smooth as usize] += facet.normal;
+            }
+        }
+    }
+
+    fn find_vertex_normals(&mut self) {
+        self.normals.fill(Vec3::ZERO);
+        for facet in &self.facets {
+            for corner in 0..3 {
+                // Counting edges gives a face the same say however it was cut into triangles.
+                let edges =
+                    u8::from(facet.is_edge[corner]) + u8::from(facet.is_edge[(corner + 2) % 3]);
+                self.normals[facet.smooth[corner] as usize] += facet.normal * f32::from(edges);
+            }
+        }
+        self.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
     }
 }

@@ -6,11 +6,9 @@
 mod caption;
 
 use anyhow::Result;
-pub use caption::ON_TOP;
-pub use caption::STEP_CAPTION;
+pub use caption::{ON_TOP, STEP_CAPTION};
 
-use crate::effect::Catalogue;
-use crate::effect::Definition;
+use crate::effect::{Catalogue, Definition};
 
 /// A caption, and the settings that make an effect show what it says.
 ///

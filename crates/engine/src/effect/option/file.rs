@@ -6,21 +6,13 @@ use anyhow::Result;
 use glam::UVec2;
 use mode13h_core::draw::Font;
 use mode13h_core::scene::Mesh;
-use mode13h_formats::Cutout;
-use mode13h_formats::FileKind;
-use mode13h_formats::FontSettings;
-use mode13h_formats::Picture;
-use mode13h_formats::PictureSettings;
-use mode13h_formats::TextArt;
 use mode13h_formats::error::UsageError;
 use mode13h_formats::parse::size;
+use mode13h_formats::{Cutout, FileKind, FontSettings, Picture, PictureSettings, TextArt};
 
-use super::Kind;
-use super::OptionInfo;
-use super::OptionType;
-use super::Ranged;
 use super::palette::ramp;
 use super::sealed::Declared;
+use super::{Kind, OptionInfo, OptionType, Ranged};
 use crate::effect::Values;
 
 const PALETTE: &str = "picture-palette";

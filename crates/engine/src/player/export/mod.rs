@@ -3,12 +3,7 @@
 mod seam;
 
 use anyhow::Result;
-use mode13h_audio::RATE;
-use mode13h_audio::SILENCE;
-use mode13h_audio::Sample;
-use mode13h_audio::Soundtrack;
-use mode13h_audio::Stream;
-use mode13h_audio::mix;
+use mode13h_audio::{RATE, SILENCE, Sample, Soundtrack, Stream, mix};
 use mode13h_core::math::Time;
 pub use seam::Seam;
 

@@ -4,13 +4,9 @@ use mode13h_audio::BEATS_PER_BAR;
 use mode13h_core::math::Time;
 
 use super::SessionCore;
-use crate::effect::Input;
-use crate::effect::Key;
-use crate::reel::Direction;
-use crate::reel::Part;
-use crate::reel::Transition;
-use crate::viewer::Event;
-use crate::viewer::Press;
+use crate::effect::{Input, Key};
+use crate::reel::{Direction, Part, Transition};
+use crate::viewer::{Event, Press};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {

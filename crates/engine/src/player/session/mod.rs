@@ -18,29 +18,17 @@ use std::sync::Arc;
 use anyhow::Result;
 pub use keys::Request;
 use mode13h_core::math::Time;
-use panels::Panels;
-use panels::Presentation;
-pub use recipe::LATEST_START;
-pub use recipe::Recipe;
-pub use recipe::RecipeBasis;
+use panels::{Panels, Presentation};
+pub use recipe::{LATEST_START, Recipe, RecipeBasis};
 use suspended::SuspendedShow;
 use tinkering::Changes;
 
-use crate::effect::Assets;
-use crate::effect::Catalogue;
+use crate::effect::{Assets, Catalogue};
 use crate::player::flash::FlashLimiter;
-use crate::reel::Cue;
-use crate::reel::Direction;
-use crate::reel::LayerBuffer;
-use crate::reel::Overrides;
-use crate::reel::Playhead;
-use crate::reel::Precalc;
-use crate::reel::Reel;
-use crate::reel::Rules;
-use crate::reel::Script;
-use crate::reel::Stage;
-use crate::reel::Transition;
-use crate::reel::Warning;
+use crate::reel::{
+    Cue, Direction, LayerBuffer, Overrides, Playhead, Precalc, Reel, Rules, Script, Stage,
+    Transition, Warning,
+};
 
 /// All that a show is made from.
 #[derive(Clone)]

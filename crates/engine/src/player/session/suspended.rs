@@ -6,8 +6,7 @@ use std::mem::swap;
 use anyhow::Result;
 use mode13h_core::math::Time;
 
-use super::Plan;
-use super::SessionCore;
+use super::{Plan, SessionCore};
 use crate::reel::{Overrides, Rules, Script};
 
 const HINT: &str = "Space: next step   E: back";

@@ -5,27 +5,14 @@
 
 use std::sync::Arc;
 
-use anyhow::Context;
-use anyhow::Error;
-use anyhow::Result;
-use mode13h_formats::parse::names;
-use mode13h_formats::parse::number;
+use anyhow::{Context, Error, Result};
+use mode13h_formats::parse::{names, number};
 
-use super::REPLAY;
-use super::SessionCore;
-use crate::effect::DialRange;
-use crate::effect::RawValue;
-use crate::effect::option::Kind;
-use crate::effect::option::OptionInfo;
-use crate::effect::option::OptionType;
-use crate::effect::option::Switch;
+use super::{REPLAY, SessionCore};
 use crate::effect::option::layer::is_layer_option;
-use crate::reel::Direction;
-use crate::reel::Layer;
-use crate::reel::Part;
-use crate::reel::RunningLayer;
-use crate::reel::Setting;
-use crate::reel::Stage;
+use crate::effect::option::{Kind, OptionInfo, OptionType, Switch};
+use crate::effect::{DialRange, RawValue};
+use crate::reel::{Direction, Layer, Part, RunningLayer, Setting, Stage};
 
 /// What has been changed since the x-ray was opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

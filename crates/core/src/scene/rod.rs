@@ -1,13 +1,10 @@
-//! Tubes that follow a path.
+//! Tubes that follow a path, such as `straight 40; bend 90 20; roll 90; straight 30`.
 //!
 //! A turtle walks the path and drops a ring of points at each step. The rings turn with it in
 //! bends but not in rolls, so the tube never twists.
 
-mod path;
-
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use glam::{Quat, Vec3, vec2};
-use path::Section;
 
 use super::shapes::circle;
 use super::{Mesh, MeshBuilder};
@@ -20,6 +17,7 @@ const STEP_DEGREES: f32 = 15.0;
 /// A bent rod with capped ends. It starts at the origin, along x, and first bends toward y.
 ///
 /// ```
+/// # use mode13h_core as mode13h;
 /// use mode13h::scene::Rod;
 ///
 /// let rod = Rod::new("straight 40; bend 90 20; roll 90; straight 30", 5.0)?;
@@ -30,21 +28,21 @@ const STEP_DEGREES: f32 = 15.0;
 #[derive(Clone, Debug)]
 pub struct Rod {
     /// There are at least two.
-    rings: Vec<CrossSection>,
+    rings: Vec<Ring>,
     joints: Vec<f32>,
     radius: f32,
     mesh: Mesh,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct CrossSection {
+struct Ring {
     center: Vec3,
     turn: Quat,
     /// How far along the path it is.
     distance: f32,
 }
 
-impl CrossSection {
+impl Ring {
     fn point(&self, side: usize, radius: f32) -> Vec3 {
         let around = circle(side as f32 / SIDES as f32) * radius;
         self.center + self.turn * Vec3::new(0.0, around.x, around.y)
@@ -56,7 +54,7 @@ impl Rod {
     /// `straight LENGTH`, `bend DEGREES RADIUS`, and `roll DEGREES`, which turns the plane of the
     /// bends that follow. An error names the bad section.
     pub fn new(path: &str, radius: f32) -> Result<Self> {
-        let (rings, joints) = walk(&path::parse(path)?);
+        let (rings, joints) = walk(&parse_path(path)?);
         ensure!(rings.len() > 1, "the path has no length; try `straight 40; bend 90 20`");
         ensure!(radius > 0.0 && radius.is_finite(), "a rod's radius must be above 0");
         Ok(Self { mesh: skin(&rings, radius), rings, joints, radius })
@@ -86,23 +84,19 @@ impl Rod {
         });
     }
 
-    fn ring_at(&self, distance: f32) -> CrossSection {
+    fn ring_at(&self, distance: f32) -> Ring {
         let next = self.rings.partition_point(|ring| ring.distance < distance);
         let next = next.clamp(1, self.rings.len() - 1);
         let (from, to) = (self.rings[next - 1], self.rings[next]);
         let step = (to.distance - from.distance).max(f32::MIN_POSITIVE);
         let t = ((distance - from.distance) / step).clamp(0.0, 1.0);
-        CrossSection {
-            center: from.center.lerp(to.center, t),
-            turn: from.turn.lerp(to.turn, t),
-            distance,
-        }
+        Ring { center: from.center.lerp(to.center, t), turn: from.turn.lerp(to.turn, t), distance }
     }
 }
 
 /// The rings, and the distance at which each section ends.
-fn walk(sections: &[Section]) -> (Vec<CrossSection>, Vec<f32>) {
-    let mut ring = CrossSection { center: Vec3::ZERO, turn: Quat::IDENTITY, distance: 0.0 };
+fn walk(sections: &[Section]) -> (Vec<Ring>, Vec<f32>) {
+    let mut ring = Ring { center: Vec3::ZERO, turn: Quat::IDENTITY, distance: 0.0 };
     let (mut rings, mut joints, mut roll) = (vec![ring], Vec::new(), Quat::IDENTITY);
     for &section in sections {
         let start = ring;
@@ -120,7 +114,7 @@ fn walk(sections: &[Section]) -> (Vec<CrossSection>, Vec<f32>) {
                 for step in 1..=steps as u32 {
                     let angle = degrees.abs().to_radians() * step as f32 / steps;
                     let bend = Quat::from_axis_angle(axis, angle);
-                    ring = CrossSection {
+                    ring = Ring {
                         center: start.center + (toward - bend * toward) * radius,
                         turn: (bend * start.turn).normalize(),
                         distance: start.distance + angle * radius,
@@ -135,7 +129,7 @@ fn walk(sections: &[Section]) -> (Vec<CrossSection>, Vec<f32>) {
 }
 
 /// Joins each ring to the next by quads, and caps the ends. A texture goes once round.
-fn skin(rings: &[CrossSection], radius: f32) -> Mesh {
+fn skin(rings: &[Ring], radius: f32) -> Mesh {
     let mut shape = MeshBuilder::default();
     let number = |ring: usize, side: usize| (ring * SIDES + side % SIDES) as u32;
     let girth = std::f32::consts::TAU * radius;
@@ -156,6 +150,53 @@ fn skin(rings: &[CrossSection], radius: f32) -> Mesh {
         shape.face(&std::array::from_fn::<_, SIDES, _>(|side| number(end, side)));
     }
     shape.build()
+}
+
+const MAX_SECTIONS: usize = 1000;
+const MAX_DEGREES: f32 = 720.0;
+const LENGTHS: std::ops::RangeInclusive<f32> = 0.001..=100_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Section {
+    Straight { length: f32 },
+    Bend { degrees: f32, radius: f32 },
+    Roll { degrees: f32 },
+}
+
+fn parse_path(path: &str) -> Result<Vec<Section>> {
+    let path = path.trim_start_matches('\u{FEFF}');
+    let lines = path.split(['\n', '\r']).filter_map(|line| line.split('#').next());
+    let texts = lines.flat_map(|line| line.split(';')).map(str::trim).filter(|t| !t.is_empty());
+    let mut sections = Vec::new();
+    for (number, text) in (1..).zip(texts) {
+        ensure!(number <= MAX_SECTIONS, "the path is over the limit of {MAX_SECTIONS} sections");
+        let named = || format!("section {number}, `{:.40}`", text.escape_debug().to_string());
+        sections.push(section(text).with_context(named)?);
+    }
+    Ok(sections)
+}
+
+fn section(text: &str) -> Result<Section> {
+    let text = text.to_lowercase();
+    Ok(match text.split_whitespace().collect::<Vec<_>>()[..] {
+        ["straight", length] => Section::Straight { length: distance(length, "length")? },
+        ["bend", degrees, radius] => {
+            Section::Bend { degrees: angle(degrees)?, radius: distance(radius, "radius")? }
+        }
+        ["roll", degrees] => Section::Roll { degrees: angle(degrees)? },
+        _ => bail!("expected `straight LENGTH`, `bend DEGREES RADIUS` or `roll DEGREES`, then `;`"),
+    })
+}
+
+fn distance(word: &str, what: &str) -> Result<f32> {
+    let (low, high) = LENGTHS.into_inner();
+    let number = word.parse().ok().filter(|number| LENGTHS.contains(number));
+    number.with_context(|| format!("the {what} must be a number from {low} to {high}"))
+}
+
+fn angle(word: &str) -> Result<f32> {
+    let number = word.parse().ok().filter(|number: &f32| number.abs() <= MAX_DEGREES);
+    number.with_context(|| format!("degrees must be a number from -{MAX_DEGREES} to {MAX_DEGREES}"))
 }
 
 #[cfg(test)]

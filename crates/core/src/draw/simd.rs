@@ -1,4 +1,4 @@
-//! Vector instructions, picked at run time.
+//! SIMD: vector instructions, picked at run time.
 //!
 //! Code that is generic over [`Simd`] is compiled once for each instruction set, and has to be
 //! `#[inline(always)]` to get that set's instructions. It uses only operations whose results are
@@ -13,7 +13,7 @@ pub const LANES: usize = 16;
 /// Evaluates an expression with the best instructions that this processor has.
 macro_rules! vectorized {
     ($simd:pat => $work:expr) => {
-        fearless_simd::dispatch!($crate::draw::vector::level(), $simd => $work)
+        fearless_simd::dispatch!($crate::draw::simd::level(), $simd => $work)
     };
 }
 pub(super) use vectorized;
