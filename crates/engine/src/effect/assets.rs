@@ -111,7 +111,8 @@ impl Assets {
         self.load(FileKind::TextArt, name, "", load_text_art)
     }
 
-    pub(crate) fn tune(&self, name: &RawValue) -> Result<Arc<Tune>> {
+    /// Loads a tune.
+    pub fn tune(&self, name: &RawValue) -> Result<Arc<Tune>> {
         self.load(FileKind::Music, name, "", Tune::read)
     }
 
