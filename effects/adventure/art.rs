@@ -7,11 +7,10 @@
 use anyhow::{Context, Result, bail, ensure};
 use glam::{USizeVec2, Vec2, usizevec2, vec2};
 use mode13h::draw::{self, Span, Sprite};
-use mode13h::math::{Noise, cos, sin};
+use mode13h::math::{Noise, cos, sin, smoothstep};
 use mode13h::vga::{PIXEL_ASPECT, Shades, WIDTH};
 
-use super::pattern::{self, Dab, Pattern};
-use super::sections::{Chapter, first_word};
+use super::world::{Section, first_word};
 use crate::shared::scenery::backdrop::glow;
 
 pub const MANSION: &str = include_str!("mansion-art.txt");
@@ -22,7 +21,7 @@ pub const WARM: Shades = Shades::new(0, 13);
 pub const LIGHTS: Shades = Shades::new(32, COLD.count() * WARM.count());
 
 #[derive(Default)]
-pub struct Plate {
+pub struct Picture {
     pub sprite: Option<(Sprite, Vec2)>,
     /// The names of the cold light's palette and the warm one's.
     pub palettes: [&'static str; 2],
@@ -33,49 +32,54 @@ pub struct Plate {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Medium {
+enum BlendMode {
     Ink,
     Glow,
     Haze,
 }
 
-/// Every `Vec2` of light is cold, then warm.
-pub struct Engraver {
+/// Rasterises a picture's shapes under a light map. Every `Vec2` of light is cold, then warm.
+pub struct Painter {
     light: Vec<Vec2>,
     canvas: Vec<Vec2>,
-    /// The number of the shape that each pixel shows; 0 for none.
-    owners: Vec<u32>,
+    /// An ID buffer: the number of the shape that each pixel shows; 0 for none.
+    shape_ids: Vec<u32>,
     shapes: u32,
-    brush: (Medium, Pattern, Vec2),
+    brush: (BlendMode, Pattern, Vec2),
 }
 
-impl Engraver {
+impl Painter {
     pub fn new() -> Self {
         let dark = vec![Vec2::ZERO; WIDTH * HEIGHT];
-        let (owners, brush) = (vec![0; dark.len()], (Medium::Ink, (|_| 1.0) as Pattern, Vec2::ONE));
-        Self { light: dark.clone(), canvas: dark, owners, shapes: 0, brush }
+        let (shape_ids, brush) =
+            (vec![0; dark.len()], (BlendMode::Ink, (|_| 1.0) as Pattern, Vec2::ONE));
+        Self { light: dark.clone(), canvas: dark, shape_ids, shapes: 0, brush }
     }
 
-    pub fn paint(&mut self, section: &Chapter) -> Result<Plate> {
-        let mut picture = Plate::default();
-        self.owners.fill(0);
+    pub fn paint(&mut self, section: &Section) -> Result<Picture> {
+        let mut picture = Picture::default();
+        self.shape_ids.fill(0);
         self.canvas.fill(Vec2::ZERO);
         for line in &section.lines {
-            self.follow(line, &mut picture)
+            self.run_line(line, &mut picture)
                 .with_context(|| format!("{}: `{line}`", section.name))?;
         }
-        ensure!(section.kind != "room" || !self.owners.contains(&0), "{} has a gap", section.name);
-        Ok(Plate { sprite: self.cut_out(), ..picture })
+        ensure!(
+            section.kind != "room" || !self.shape_ids.contains(&0),
+            "{} has a gap",
+            section.name
+        );
+        Ok(Picture { sprite: self.to_sprite(), ..picture })
     }
 
-    fn follow(&mut self, line: &'static str, picture: &mut Plate) -> Result<()> {
+    fn run_line(&mut self, line: &'static str, picture: &mut Picture) -> Result<()> {
         let (word, rest) = first_word(line);
         match word {
             "cold" => picture.palettes[0] = rest,
             "warm" => picture.palettes[1] = rest,
-            "ink" => self.dip(Medium::Ink, rest)?,
-            "glow" => self.dip(Medium::Glow, rest)?,
-            "haze" => self.dip(Medium::Haze, rest)?,
+            "ink" => self.set_brush(BlendMode::Ink, rest)?,
+            "glow" => self.set_brush(BlendMode::Glow, rest)?,
+            "haze" => self.set_brush(BlendMode::Haze, rest)?,
             "box" | "arch" | "oval" | "poly" | "line" => self.shapes(word, rest)?,
             _ => match (word, &numbers(rest)?[..]) {
                 ("mist", &[thickness]) => picture.mist = thickness,
@@ -94,10 +98,10 @@ impl Engraver {
         Ok(())
     }
 
-    fn dip(&mut self, medium: Medium, words: &str) -> Result<()> {
+    fn set_brush(&mut self, mode: BlendMode, words: &str) -> Result<()> {
         let (name, amounts) = first_word(words);
         let [cold, warm] = numbers(amounts)?[..] else { bail!("it takes two amounts") };
-        self.brush = (medium, pattern::named(name).context("unknown pattern")?, vec2(cold, warm));
+        self.brush = (mode, pattern_named(name).context("unknown pattern")?, vec2(cold, warm));
         Ok(())
     }
 
@@ -132,41 +136,44 @@ impl Engraver {
         Ok(())
     }
 
-    /// Ink catches the light on its top edge and casts a shadow below, which gives it depth.
+    /// Embossing: ink catches the light on its top edge and casts a shadow below, which gives it
+    /// depth.
     fn fill(&mut self, span: Span, low: Vec2, size: Vec2) {
-        let ((medium, pattern, amount), columns) = (self.brush, span.columns());
+        let ((mode, pattern, amount), columns) = (self.brush, span.columns());
         for x in columns.clone() {
             let (place, at) = (span.y() * WIDTH + x, vec2(x as f32, span.y() as f32));
             let across = ((x - columns.start) as f32 + 0.5) / columns.len() as f32;
-            let spot = Dab { noise: Noise::new(13), at, within: (at - low) / size, across };
-            let paint = amount * pattern(spot);
-            self.canvas[place] = match medium {
-                Medium::Haze => self.canvas[place] + paint,
-                Medium::Glow => paint,
-                Medium::Ink => {
+            let fragment =
+                Fragment { noise: Noise::new(13), at, within: (at - low) / size, across };
+            let paint = amount * pattern(fragment);
+            self.canvas[place] = match mode {
+                BlendMode::Haze => self.canvas[place] + paint,
+                BlendMode::Glow => paint,
+                BlendMode::Ink => {
                     if let Some(below) = self.canvas.get_mut(place + WIDTH) {
                         *below *= 0.55;
                     }
-                    let is_top = place >= WIDTH && self.owners[place - WIDTH] != self.shapes;
+                    let is_top = place >= WIDTH && self.shape_ids[place - WIDTH] != self.shapes;
                     paint * self.light[place] * if is_top { 1.4 } else { 1.0 }
                 }
             };
-            self.owners[place] = self.shapes;
+            self.shape_ids[place] = self.shapes;
         }
     }
 
-    fn cut_out(&self) -> Option<(Sprite, Vec2)> {
-        let painted = (0..self.owners.len()).filter(|&place| self.owners[place] != 0).map(point);
+    fn to_sprite(&self) -> Option<(Sprite, Vec2)> {
+        let painted =
+            (0..self.shape_ids.len()).filter(|&place| self.shape_ids[place] != 0).map(point);
         let (low, high) = painted.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let sprite = Sprite::from_fn(high.x - low.x + 1, high.y - low.y + 1, |x, y| {
             let place = (low.y + y) * WIDTH + low.x + x;
-            if self.owners[place] == 0 { 0 } else { index(self.canvas[place], x, y) }
+            if self.shape_ids[place] == 0 { 0 } else { index(self.canvas[place], x, y) }
         });
         Some((sprite, low.as_vec2()))
     }
 }
 
-/// The palette slot for an amount of each light, at a pixel.
+/// Ordered dithering: the palette slot for an amount of each light, at a pixel.
 pub fn index(light: Vec2, x: usize, y: usize) -> u8 {
     LIGHTS.first()
         + WARM.dithered(light.y, x, y) * COLD.count() as u8
@@ -203,4 +210,108 @@ fn outline(kind: &str, numbers: &[f32]) -> Result<Vec<Vec2>> {
         }
         _ => bail!("it takes four numbers"),
     })
+}
+
+/// Where floors and side walls would meet.
+const VANISHING_POINT: Vec2 = vec2(160.0, 42.0);
+
+/// A pixel that is being painted.
+#[derive(Clone, Copy)]
+pub struct Fragment {
+    pub noise: Noise,
+    pub at: Vec2,
+    /// This runs from 0 to 1 across and down the shape's bounds.
+    within: Vec2,
+    /// This runs from 0 to 1 across this row of the shape.
+    across: f32,
+}
+
+/// A procedural texture, such as brick, wood or fur. It reflects a share of the light, which is
+/// about 1 on average.
+pub type Pattern = fn(Fragment) -> f32;
+
+fn pattern_named(name: &str) -> Option<Pattern> {
+    Some(match name {
+        "plain" => |_| 1.0,
+        "rough" => |fragment| fragment.grain(vec2(5.0, 4.0)),
+        "round" => |fragment| 0.4 + 0.85 * smoothstep(0.75, 0.0, (fragment.across - 0.35).abs()),
+        "ball" => |fragment| fragment.ball(),
+        "fur" => |fragment| fragment.ball() * fragment.grain(vec2(1.2, 5.0)).powi(2),
+        "soft" => {
+            |fragment| smoothstep(0.5, 0.0, fragment.within.distance(Vec2::splat(0.5))).powi(2)
+        }
+        "fade" => |fragment| 1.0 - fragment.within.y,
+        "rise" => |fragment| fragment.within.y * fragment.within.y,
+        "bricks" => |fragment| fragment.masonry(fragment.at / vec2(14.0, 6.0), vec2(0.07, 0.16)),
+        "wall" => |fragment| {
+            let out = fragment.at - VANISHING_POINT;
+            fragment.masonry(vec2(1500.0, 16.0 * out.y) / out.x.abs().max(1.0), vec2(0.1, 0.14))
+        },
+        "flags" => |fragment| fragment.masonry(fragment.floor(), vec2(0.05, 0.2)),
+        "tiles" => |fragment| {
+            let is_dark = fragment.floor().floor().element_sum() as i32 % 2 == 0;
+            fragment.grain(vec2(9.0, 2.0)) * if is_dark { 0.35 } else { 1.1 }
+        },
+        "planks" => |fragment| {
+            fragment.grain(vec2(1.5, 14.0)) * if fragment.at.x % 7.0 < 1.0 { 0.4 } else { 1.0 }
+        },
+        "paper" => |fragment| {
+            let diamond = ((fragment.at / vec2(10.0, 12.0)).fract() - 0.5).abs().element_sum();
+            fragment.grain(vec2(12.0, 20.0)) * if diamond < 0.3 { 1.15 } else { 0.8 }
+        },
+        "books" => |fragment| {
+            let random = |salt| {
+                fragment.noise.cell(fragment.at.x as i32 / 3, fragment.at.y as i32 / 14 + salt)
+            };
+            let spine = (0.3 + random(0)) * [1.2, 1.0, 0.45][fragment.at.x as usize % 3];
+            let band = if (0.6..0.7).contains(&fragment.within.y) { 1.5 } else { 1.0 };
+            if fragment.within.y < 0.45 * random(50) { 0.05 } else { spine * band }
+        },
+        "coins" => |fragment| {
+            let random = fragment
+                .noise
+                .cell((fragment.at.x + fragment.at.y) as i32 / 3, fragment.at.y as i32);
+            (0.6 + 0.75 * random * random) * (1.15 - 0.5 * fragment.within.y)
+        },
+        "sky" => |fragment| {
+            let cloud =
+                smoothstep(0.45, 0.8, fragment.noise.fractal(fragment.at / vec2(52.0, 9.0), 64, 3));
+            let star = smoothstep(
+                0.988,
+                1.0,
+                fragment.noise.cell(fragment.at.x as i32, fragment.at.y as i32),
+            );
+            0.3 + 0.65 * fragment.within.y
+                + 0.3 * cloud
+                + star * (1.0 - cloud) * (1.0 - fragment.within.y)
+        },
+        _ => return None,
+    })
+}
+
+impl Fragment {
+    fn grain(self, size: Vec2) -> f32 {
+        0.78 + 0.44 * self.noise.smooth(self.at / size, 256)
+    }
+
+    fn ball(self) -> f32 {
+        0.3 + smoothstep(0.8, 0.0, self.within.distance(vec2(0.38, 0.28)))
+    }
+
+    /// Inverse perspective: the point of the floor that this pixel shows, measured in tiles.
+    fn floor(self) -> Vec2 {
+        let out = self.at - VANISHING_POINT;
+        vec2(2.0 * out.x, 330.0) / out.y.max(1.0)
+    }
+
+    /// `at` and `mortar` are in stones. Every other course is shifted by half of one.
+    fn masonry(self, at: Vec2, mortar: Vec2) -> f32 {
+        let at = at + vec2(at.y.floor() / 2.0, 0.0);
+        let (stone, inside) = (at.floor(), at.fract_gl());
+        if inside.cmplt(mortar).any() {
+            return 0.45;
+        }
+        let random = self.noise.cell(stone.x as i32, stone.y as i32);
+        (0.9 + 0.35 * random - 0.25 * inside.y) * self.grain(vec2(3.0, 2.0))
+    }
 }

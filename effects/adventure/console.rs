@@ -1,4 +1,5 @@
-//! A game with a keyboard and a scroll of text.
+//! The text console: a game with a keyboard and a scroll of text, and the ghost that types demos
+//! into one.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -6,8 +7,8 @@ use std::sync::Arc;
 use mode13h::effect::Key;
 use mode13h::vga::Color;
 
-use super::game::{Game, Said};
-use super::parser::LONGEST_LINE;
+use super::game::{Game, Paragraph};
+use super::parser::MAX_LINE;
 use super::world::World;
 
 pub const COLUMNS: usize = 39;
@@ -33,7 +34,7 @@ pub struct Console {
     /// These count the ticks since the room changed, and since the last answer.
     pub in_room: u32,
     pub since_answer: u32,
-    pub typed: String,
+    typed: String,
     previous: String,
     hint: &'static str,
 }
@@ -68,9 +69,7 @@ impl Console {
     pub fn press(&mut self, key: Key) {
         match key {
             // One too many is kept, so that the line is refused rather than cut short and obeyed.
-            Key::Char(letter) if self.typed.chars().count() <= LONGEST_LINE => {
-                self.typed.push(letter)
-            }
+            Key::Char(letter) if self.typed.chars().count() <= MAX_LINE => self.typed.push(letter),
             Key::Backspace => _ = self.typed.pop(),
             Key::Up => self.typed.clone_from(&self.previous),
             Key::Down => self.typed.clear(),
@@ -92,9 +91,9 @@ impl Console {
     }
 
     fn enter(&mut self) {
-        let (room, said) = (self.game.room, self.game.obey(&self.typed));
+        let (room, paragraphs) = (self.game.room, self.game.execute(&self.typed));
         self.print(format!("{PROMPT}{}", self.typed), TYPED);
-        self.tell(said);
+        self.tell(paragraphs);
         if self.game.ending.is_some() {
             self.print("Enter starts a new game.".into(), PROSE);
         }
@@ -106,11 +105,11 @@ impl Console {
         }
     }
 
-    fn tell(&mut self, said: Vec<Said>) {
-        for paragraph in said {
+    fn tell(&mut self, paragraphs: Vec<Paragraph>) {
+        for paragraph in paragraphs {
             match paragraph {
-                Said::Heading(text) => self.print(text, HEADING),
-                Said::Prose(text) => self.print(text, PROSE),
+                Paragraph::Heading(text) => self.print(text, HEADING),
+                Paragraph::Prose(text) => self.print(text, PROSE),
             }
         }
     }
@@ -130,6 +129,51 @@ impl Console {
             prompt.clear();
             prompt.extend([PROMPT, &self.typed, "_"]);
             self.hint.clone_into(hint);
+        }
+    }
+}
+
+/// Types the world's demos, one after another, for ever.
+pub struct Ghost {
+    pub console: Console,
+    demo: usize,
+    command: usize,
+    /// The next key comes after so many ticks.
+    wait: usize,
+}
+
+impl Ghost {
+    pub fn new(world: Arc<World>) -> Self {
+        let console = Console::new(world, "Enter: play it yourself   Space: next");
+        Self { console, demo: 0, command: 0, wait: 60 }
+    }
+
+    pub fn tick(&mut self) {
+        self.console.tick();
+        self.wait = self.wait.saturating_sub(1);
+        if self.wait > 0 {
+            return;
+        }
+        let demos = &self.console.game.world.demos;
+        let command = demos.get(self.demo).and_then(|demo| demo.get(self.command));
+        let next = command.map(|command| command[self.console.typed.len()..].chars());
+        match next.map(|mut rest| (rest.next(), rest.next().is_none())) {
+            Some((Some(letter), is_last)) => {
+                self.console.press(Key::Char(letter));
+                self.wait = if is_last { 18 } else { 3 + letter as usize % 4 };
+            }
+            Some((None, _)) => {
+                self.console.press(Key::Enter);
+                self.command += 1;
+                // The viewer needs time to read each new line, and to savour an ending.
+                let pause = if self.console.game.ending.is_some() { 200 } else { 0 };
+                self.wait = 44 * self.console.unseen as usize + pause;
+            }
+            None => {
+                (self.demo, self.command) = ((self.demo + 1) % demos.len().max(1), 0);
+                self.console.press(Key::Enter);
+                self.wait = 150;
+            }
         }
     }
 }

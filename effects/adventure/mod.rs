@@ -7,11 +7,7 @@
 mod art;
 mod console;
 mod game;
-mod ghost;
-mod layout;
 mod parser;
-mod pattern;
-mod sections;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -20,11 +16,10 @@ mod world;
 use std::sync::Arc;
 
 use anyhow::Result;
-use console::Console;
-use ghost::Ghost;
-use layout::Layout;
+use console::{Console, Ghost};
 use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
 use mode13h::vga::{Color, Screen};
+use view::Layout;
 use world::World;
 
 // A command takes these steps, and each has a file of its own:
@@ -62,7 +57,7 @@ impl Games {
         }
     }
 
-    fn on_show(&self) -> &Console {
+    fn visible(&self) -> &Console {
         if self.is_typing { &self.own } else { &self.ghost.console }
     }
 }
@@ -92,11 +87,11 @@ impl Effect for Adventure {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        self.layout.draw(screen, self.games.on_show(), clock);
+        self.layout.draw(screen, self.games.visible(), clock);
     }
 
     /// A terminal prints these as text, since its pixels are too coarse to read.
     fn words(&self) -> &[(String, Color)] {
-        &self.games.on_show().paragraphs
+        &self.games.visible().paragraphs
     }
 }

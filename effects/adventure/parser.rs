@@ -1,8 +1,8 @@
 //! From a typed line to a verb and up to two nouns. It knows no rooms or objects.
 
 /// A typed line has at most this many characters.
-pub const LONGEST_LINE: usize = 100;
-pub const WAYS: [&str; 6] = ["north", "south", "east", "west", "up", "down"];
+pub const MAX_LINE: usize = 100;
+pub const DIRECTIONS: [&str; 6] = ["north", "south", "east", "west", "up", "down"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
@@ -31,14 +31,14 @@ const VERBS: [(Verb, &str); 13] = [
     (Verb::Inventory, "inventory,inv,i"),
     (Verb::Open, "open,unlock"),
     (Verb::Use, "use"),
-    (Verb::Use, BLOWS),
+    (Verb::Use, ATTACKS),
     (Verb::Help, "help,h,hint"),
     (Verb::Restart, "restart"),
     (Verb::Quit, "quit,q,exit"),
 ];
 /// These name their target first: BREAK DOOR WITH SHOVEL is USE SHOVEL ON DOOR.
-const BLOWS: &str = "break,hit,smash,kill,attack,fight,shoot,dig";
-const SMALL_WORDS: [&str; 9] = ["a", "an", "the", "at", "to", "my", "some", "that", "please"];
+const ATTACKS: &str = "break,hit,smash,kill,attack,fight,shoot,dig";
+const STOP_WORDS: [&str; 9] = ["a", "an", "the", "at", "to", "my", "some", "that", "please"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Command {
@@ -50,35 +50,35 @@ pub struct Command {
 
 /// If the line makes no sense, the error is what the game should answer.
 pub fn parse(line: &str) -> Result<Command, &'static str> {
-    if line.chars().nth(LONGEST_LINE).is_some() {
+    if line.chars().nth(MAX_LINE).is_some() {
         return Err("That is a novel. Try the short story.");
     }
     let line = line.to_lowercase();
     let words = line.split(|letter: char| !letter.is_alphanumeric());
     let words: Vec<_> =
-        words.filter(|word| !word.is_empty() && !SMALL_WORDS.contains(word)).collect();
+        words.filter(|word| !word.is_empty() && !STOP_WORDS.contains(word)).collect();
     if let [word] = words[..]
-        && way(word).is_some()
+        && direction(word).is_some()
     {
         return Ok(Command { verb: Verb::Go, noun: word.into(), target: String::new() });
     }
     let known = VERBS.iter().find_map(|&(verb, phrases)| {
         let after =
             |phrase: &'static str| words.strip_prefix(&phrase.split(' ').collect::<Vec<_>>()[..]);
-        Some((verb, phrases == BLOWS, phrases.split(',').find_map(after)?))
+        Some((verb, phrases == ATTACKS, phrases.split(',').find_map(after)?))
     });
-    let (verb, is_blow, rest) =
+    let (verb, is_attack, rest) =
         known.ok_or("The house ignores that. HELP lists the words it knows.")?;
     let mut nouns = rest.splitn(2, |word| ["on", "with", "in", "from"].contains(word));
     let [noun, target] = [(); 2].map(|()| nouns.next().unwrap_or_default().join(" "));
-    Ok(if is_blow || (verb == Verb::Open && !target.is_empty()) {
+    Ok(if is_attack || (verb == Verb::Open && !target.is_empty()) {
         Command { verb: Verb::Use, noun: target, target: noun }
     } else {
         Command { verb, noun, target }
     })
 }
 
-/// The place in [`WAYS`] of a direction or its initial.
-pub fn way(word: &str) -> Option<usize> {
-    WAYS.iter().position(|&way| word == way || word == &way[..1])
+/// The index in [`DIRECTIONS`] of a direction or its initial.
+pub fn direction(word: &str) -> Option<usize> {
+    DIRECTIONS.iter().position(|&name| word == name || word == &name[..1])
 }

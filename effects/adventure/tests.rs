@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use mode13h::effect::Key;
 
-use super::console::{COLUMNS, Console, ROWS};
-use super::game::{Game, Said};
-use super::ghost::Ghost;
-use super::world::{Ending, MANSION, World};
+use super::console::{COLUMNS, Console, Ghost, ROWS};
+use super::game::{Game, Paragraph};
+use super::world::{self, Ending, MANSION, World};
 
 const TO_HALL: &str = "get shovel;n;use shovel on door;n";
 const MASK: &str = "w;open oven;get gas mask;e";
@@ -18,9 +17,11 @@ fn world() -> Arc<World> {
 
 /// The answer to the last of some commands, with a paragraph on each line.
 fn play(game: &mut Game, commands: &str) -> String {
-    let answers: Vec<_> = commands.split(';').map(|command| game.obey(command)).collect();
+    let answers: Vec<_> = commands.split(';').map(|command| game.execute(command)).collect();
     let last = answers.into_iter().next_back().unwrap().into_iter();
-    last.map(|(Said::Heading(text) | Said::Prose(text))| text).collect::<Vec<_>>().join("\n")
+    last.map(|(Paragraph::Heading(text) | Paragraph::Prose(text))| text)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn after(commands: &[&str]) -> Game {
@@ -147,7 +148,7 @@ fn every_room_fits_on_the_screen_with_all_that_can_be_dropped_there() {
     for room in 0..game.world.rooms.len() {
         game.room = room;
         for (place, object) in game.places.iter_mut().zip(&game.world.objects) {
-            *place = if object.is_portable { super::world::Whereabouts::In(room) } else { *place };
+            *place = if object.is_portable { world::Location::In(room) } else { *place };
         }
         let look = play(&mut game, "look");
         assert!(textwrap::wrap(&look, COLUMNS).len() <= ROWS, "{look}");

@@ -2,19 +2,18 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::parser::{Verb, WAYS, parse, way};
-use super::sections::{Chapter, first_word, sections};
+use super::parser::{DIRECTIONS, Verb, direction, parse};
 
 pub const MANSION: &str = include_str!("mansion.txt");
 
-/// These are places in [`World::rooms`] and [`World::objects`].
+/// These are indices into [`World::rooms`] and [`World::objects`].
 pub type RoomId = usize;
 pub type ObjectId = usize;
 
 #[derive(Default)]
 pub struct World {
     pub rooms: Vec<Room>,
-    pub objects: Vec<Thing>,
+    pub objects: Vec<Object>,
     pub rules: Vec<Rule>,
     pub demos: Vec<Vec<&'static str>>,
 }
@@ -23,25 +22,25 @@ pub struct World {
 pub struct Room {
     pub name: &'static str,
     pub look: &'static str,
-    pub exits: [Option<RoomId>; WAYS.len()],
+    pub exits: [Option<RoomId>; DIRECTIONS.len()],
     /// What must be worn here, and what happens otherwise.
     pub fatal: Option<(ObjectId, &'static str)>,
 }
 
 #[derive(Default)]
-pub struct Thing {
+pub struct Object {
     pub name: &'static str,
-    pub also: &'static str,
+    also: &'static str,
     pub look: &'static str,
-    pub start: Whereabouts,
+    pub start: Location,
     pub is_portable: bool,
     pub is_wearable: bool,
-    /// A way out of its room, and why not.
+    /// The exit of its room that it blocks, and the message that says why.
     pub bars: Option<(usize, &'static str)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Whereabouts {
+pub enum Location {
     #[default]
     Hidden,
     In(RoomId),
@@ -69,7 +68,7 @@ impl World {
         // Names are read first, so that a line can refer to what comes later.
         let names = |kind| sections.iter().filter(move |s| s.kind == kind).map(|s| s.name);
         world.rooms.extend(names("room").map(|name| Room { name, ..Room::default() }));
-        world.objects.extend(names("object").map(|name| Thing { name, ..Thing::default() }));
+        world.objects.extend(names("object").map(|name| Object { name, ..Object::default() }));
         for section in &sections {
             world.add(section).with_context(|| format!("{} {}", section.kind, section.name))?;
         }
@@ -86,7 +85,7 @@ impl World {
         found.with_context(|| format!("there is no object `{name}`"))
     }
 
-    fn add(&mut self, Chapter { kind, name, lines }: &Chapter) -> Result<()> {
+    fn add(&mut self, Section { kind, name, lines }: &Section) -> Result<()> {
         let mut pairs = lines.iter().map(|line| first_word(line));
         match *kind {
             "room" => pairs.try_for_each(|pair| self.describe_room(self.room(name)?, pair))?,
@@ -101,12 +100,12 @@ impl World {
     }
 
     fn describe_room(&mut self, id: RoomId, (key, value): (&str, &'static str)) -> Result<()> {
-        match (key, way(key), value.split_once(": ")) {
+        match (key, direction(key), value.split_once(": ")) {
             ("look", ..) => self.rooms[id].look = value,
             ("fatal", _, Some((guard, text))) => {
                 self.rooms[id].fatal = Some((self.object(guard)?, text));
             }
-            (_, Some(way), _) => self.rooms[id].exits[way] = Some(self.room(value)?),
+            (_, Some(direction), _) => self.rooms[id].exits[direction] = Some(self.room(value)?),
             _ => bail!("can't read `{key} {value}`"),
         }
         Ok(())
@@ -118,11 +117,11 @@ impl World {
         match (key, value, value.split_once(": ")) {
             ("look", ..) => object.look = value,
             ("also", ..) => object.also = value,
-            ("in", ..) => object.start = Whereabouts::In(room?),
+            ("in", ..) => object.start = Location::In(room?),
             ("is", "portable", _) => object.is_portable = true,
             ("is", "wearable", _) => (object.is_portable, object.is_wearable) = (true, true),
             ("bars", _, Some((word, text))) => {
-                object.bars = Some((way(word).context("it bars no known way")?, text));
+                object.bars = Some((direction(word).context("it bars no known way")?, text));
             }
             _ => bail!("can't read `{key} {value}`"),
         }
@@ -152,8 +151,35 @@ impl World {
     }
 }
 
-impl Thing {
+impl Object {
     pub fn answers_to(&self, noun: &str) -> bool {
         noun == self.name || self.also.split_whitespace().any(|name| name == noun)
     }
+}
+
+/// The form that both data files share: a heading at the margin, and indented lines under it.
+pub struct Section {
+    pub kind: &'static str,
+    pub name: &'static str,
+    pub lines: Vec<&'static str>,
+}
+
+pub fn sections(text: &'static str) -> Result<Vec<Section>> {
+    let mut sections = Vec::<Section>::new();
+    for line in text.lines().filter(|line| !matches!(line.trim().chars().next(), None | Some(';')))
+    {
+        if line.starts_with(char::is_whitespace) {
+            let section = sections.last_mut().context("the first line must be a heading")?;
+            section.lines.push(line.trim());
+        } else {
+            let (kind, name) = first_word(line);
+            sections.push(Section { kind, name, lines: Vec::new() });
+        }
+    }
+    Ok(sections)
+}
+
+/// Splits a line into its first word and the rest.
+pub fn first_word(line: &str) -> (&str, &str) {
+    line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()))
 }

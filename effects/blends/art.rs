@@ -1,25 +1,29 @@
-//! The fan, the pane and the light maps.
+//! The textures: the fan, the pane and the light maps.
 
+use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::{Sprite, Table, Texture};
+use mode13h::effect::Setup;
 use mode13h::math::{atan2, cos, smoothstep};
 use mode13h::vga::{Color, Shades};
 
+use super::{Colors, PICTURE, palette_slots};
 use crate::shared::surface::textures::{COOL, WARM};
 
-/// Where a texel of a square picture is, from -1 to 1 each way.
-fn place(x: usize, y: usize, side: usize) -> Vec2 {
+/// Texture coordinates: where a texel of a square picture is, from -1 to 1 each way.
+fn texel_position(x: usize, y: usize, side: usize) -> Vec2 {
     (vec2(x as f32, y as f32) + 0.5) * 2.0 / side as f32 - 1.0
 }
 
 fn picture(texel: impl Fn(Vec2) -> u8) -> Sprite {
-    Sprite::from_fn(128, 128, |x, y| texel(place(x, y, 128)))
+    Sprite::from_fn(128, 128, |x, y| texel(texel_position(x, y, 128)))
 }
 
 /// The levels of light are dithered, so that their steps don't show as rings.
 fn light_map(side: usize, level: impl Fn(Vec2) -> f32) -> Texture {
     let levels = Shades::new(0, Table::LEVELS.into());
-    let texel = |x, y| levels.dithered(level(place(x, y, side)) / f32::from(levels.last()), x, y);
+    let texel =
+        |x, y| levels.dithered(level(texel_position(x, y, side)) / f32::from(levels.last()), x, y);
     Texture::new(Sprite::from_fn(side, side, texel))
 }
 
@@ -38,7 +42,7 @@ fn sweep(at: Vec2) -> f32 {
     5.0 * atan2(at.y, at.x) + 2.6 * at.length()
 }
 
-/// About how far inside the fan's outline a place is; negative outside.
+/// Signed distance: about how far inside the fan's outline a place is; negative outside.
 fn blade(at: Vec2) -> f32 {
     let out = at.length();
     ((cos(sweep(at)) + 0.1) * out / 4.0).min(0.9 - out).max(0.2 - out)
@@ -55,7 +59,7 @@ pub fn fan() -> Sprite {
 }
 
 /// The mask, the lead, and the glass.
-pub const TINTS: [Color; 6] = [
+const TINTS: [Color; 6] = [
     Color::BLACK,
     Color::new(5, 6, 10),
     Color::new(4, 30, 50),
@@ -65,7 +69,7 @@ pub const TINTS: [Color; 6] = [
 ];
 
 /// A leaded rose in a frame, with open corners.
-pub fn stained_glass() -> Sprite {
+fn stained_glass() -> Sprite {
     picture(|at| {
         let (out, edge) = (at.length(), at.abs().max_element());
         let petals = 0.56 + 0.2 * cos(4.0 * atan2(at.y, at.x)).abs();
@@ -77,4 +81,67 @@ pub fn stained_glass() -> Sprite {
             zone => [5, 3, 2, 0, 4, 1][zone],
         }
     })
+}
+
+/// The user's picture is fitted into a square of this many texels each way.
+const PANE_SIDE: usize = 128;
+/// As a light map, black has this level of light, and white has that many levels more.
+const DARKEST: f32 = 3.0;
+const CONTRAST: f32 = 22.0;
+
+/// The pane, as a texture of colours and as one of light.
+pub struct Pane {
+    pub texture: Mipmapped,
+    /// The shade table: the slot for a level of light and a texel.
+    pub shades: Table,
+    /// This is the same picture as a light map.
+    pub levels: Texture,
+}
+
+/// The pane's picture, and the colours of its indices.
+pub fn pane_picture(setup: &Setup) -> Result<(Sprite, Vec<Color>)> {
+    Ok(match setup.get(&PICTURE)? {
+        Some(picture) => {
+            let art =
+                picture.in_square(PANE_SIDE, Shades::new(1, palette_slots(setup).count() / 4));
+            (art.sprite().clone(), [&[Color::BLACK], art.colors()].concat())
+        }
+        None => (stained_glass(), TINTS.to_vec()),
+    })
+}
+
+impl Pane {
+    pub fn new(picture: Sprite, tints: &[Color], colors: &Colors) -> Self {
+        let level = |x, y| match picture.get(x as i32, y as i32) {
+            0 => Table::NEUTRAL,
+            tint => (DARKEST + CONTRAST * tints[usize::from(tint)].brightness()) as u8,
+        };
+        Self {
+            levels: Texture::new(Sprite::from_fn(picture.width(), picture.height(), level)),
+            shades: Table::shading(tints, &colors.palette, colors.slots),
+            texture: Mipmapped::masked(picture, tints),
+        }
+    }
+}
+
+/// A texture that is kept both with mipmaps and without, so that a key can compare them.
+pub struct Mipmapped {
+    with: Texture,
+    without: Texture,
+}
+
+impl Mipmapped {
+    pub fn opaque(picture: Sprite, colors: &[Color]) -> Self {
+        let without = Texture::new(picture.clone());
+        Self { with: Texture::new(picture).with_mipmaps(colors), without }
+    }
+
+    pub fn masked(picture: Sprite, colors: &[Color]) -> Self {
+        let without = Texture::new(picture.clone());
+        Self { with: Texture::new(picture).with_masked_mipmaps(colors), without }
+    }
+
+    pub fn pick(&self, has_mipmaps: bool) -> &Texture {
+        if has_mipmaps { &self.with } else { &self.without }
+    }
 }

@@ -7,24 +7,21 @@
 //! texture on the same face, so its bricks can repeat while its pool of light doesn't.
 
 mod art;
-mod blend;
-mod colors;
-mod mipmapped;
-mod options;
-mod pane;
 mod room;
 
 use anyhow::Result;
-use blend::Blend;
-use colors::Colors;
+use art::Pane;
 use mode13h::draw::{Paint, Table};
-use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
+use mode13h::effect::option::{AnyOption, Choice, PaletteOption, PictureOption, Switch};
+use mode13h::effect::{Clock, Definition, Effect, Input, Key, Setup};
+use mode13h::math::Step;
 use mode13h::vga::{Color, Palette, Screen, Shades};
-use options::Switches;
-use pane::Pane;
 use room::Room;
 
-use crate::shared::text::subtitle::Subtitle;
+use crate::shared::options::{PITCH, SPEED, YAW};
+use crate::shared::surface::skin::{palette_for, shades_of};
+use crate::shared::surface::textures;
+use crate::shared::text::subtitle::{CAPTION, INK, Subtitle};
 
 /// The glass's tint takes this share of what is seen through it. At 1 it would hide all colour.
 const OPACITY: f32 = 0.62;
@@ -47,11 +44,12 @@ fn paint<'a>(blend: Blend, pane: &'a Pane, tables: &'a Tables, has_mipmaps: bool
 }
 
 /// The colour of `below`, seen through glass of some `tint`.
-fn through(tint: Color, below: Color) -> Color {
+fn through_glass(tint: Color, below: Color) -> Color {
     below.mix(tint.scaled(GLOW + below.brightness()), OPACITY)
 }
 
-/// Indices can't be mixed, so each mix is worked out beforehand and given the nearest slot.
+/// Lookup tables: indices can't be mixed, so each mix is worked out beforehand and given the
+/// nearest slot.
 struct Tables {
     glass: Table,
     relight: Table,
@@ -59,7 +57,7 @@ struct Tables {
 
 impl Tables {
     fn new(tints: &[Color], palette: &Palette, slots: Shades) -> Self {
-        let glass = Table::blending(tints, palette, slots, through);
+        let glass = Table::blending(tints, palette, slots, through_glass);
         let relight = Table::shading(palette.colors(), palette, slots);
         // In a stack, index 0 may be below. Glass takes it for black, and light leaves it clear.
         Self {
@@ -75,29 +73,69 @@ impl Tables {
     }
 }
 
+const BLEND: Choice<Option<Blend>> = Choice::new("blend", "auto", BLENDS, "How the pane is drawn");
+const MIPMAPS: Switch = Switch::new("mipmaps", true, "Smaller copies of textures for the distance");
+const PICTURE: PictureOption = PictureOption::new("picture", "A picture of your own for the pane");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "copper", "The bricks' colours");
+
+const OPTIONS: &[&dyn AnyOption] =
+    &[&BLEND, &MIPMAPS, &PICTURE, &PALETTE, &CAPTION, &SPEED, &YAW, &PITCH];
+const KEYS: &[(char, &str)] = &[('b', "next way to draw the pane"), ('i', "mipmaps on or off")];
+
+/// The tour spends this many seconds on each blend.
+const TOUR_SECONDS: f64 = 3.0;
+
+/// The choices that keys can change.
+struct Controls {
+    /// Until a blend is chosen, they are all shown in turn.
+    blend: Option<Blend>,
+    has_mipmaps: bool,
+}
+
+impl Controls {
+    fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self { blend: setup.get(&BLEND)?, has_mipmaps: setup.get(&MIPMAPS)? })
+    }
+
+    fn press(&mut self, keys: &[Key], clock: &Clock) {
+        for key in keys {
+            match key {
+                Key::Char('b') => self.blend = Some(self.blend(clock).next()),
+                Key::Char('i') => self.has_mipmaps ^= true,
+                _ => {}
+            }
+        }
+    }
+
+    fn blend(&self, clock: &Clock) -> Blend {
+        let stop = Step::at(clock.seconds(), TOUR_SECONDS, 0.0).count();
+        self.blend.unwrap_or(Blend::TOUR[stop % Blend::TOUR.len()])
+    }
+}
+
 pub const EFFECT: Definition =
     Definition::new::<Blends>("blends", "A fan before a lit wall, behind tinted glass")
-        .with_options(options::ALL)
-        .with_keys(options::KEYS);
+        .with_options(OPTIONS)
+        .with_keys(KEYS);
 
 struct Blends {
     colors: Colors,
     tables: Tables,
     pane: Pane,
     room: Room,
-    switches: Switches,
+    controls: Controls,
     caption: Subtitle,
 }
 
 impl Effect for Blends {
     fn new(setup: &Setup) -> Result<Self> {
-        let (picture, tints) = pane::picture(setup)?;
-        let colors = Colors::new(setup, &tints, through)?;
+        let (picture, tints) = art::pane_picture(setup)?;
+        let colors = Colors::new(setup, &tints)?;
         Ok(Self {
             tables: Tables::new(&tints, &colors.palette, colors.slots),
             pane: Pane::new(picture, &tints, &colors),
             room: Room::new(setup, &colors)?,
-            switches: Switches::new(setup)?,
+            controls: Controls::new(setup)?,
             caption: Subtitle::new(setup)?,
             colors,
         })
@@ -108,14 +146,81 @@ impl Effect for Blends {
     }
 
     fn tick(&mut self, clock: &Clock, input: &Input) {
-        self.switches.press(input.keys(), clock);
+        self.controls.press(input.keys(), clock);
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (blend, has_mipmaps) = (self.switches.blend(clock), self.switches.has_mipmaps);
+        let (blend, has_mipmaps) = (self.controls.blend(clock), self.controls.has_mipmaps);
         screen.palette.clone_from(&self.colors.palette);
         let pane = paint(blend, &self.pane, &self.tables, has_mipmaps);
         self.room.draw(&mut screen.page, clock, &self.tables.relight, has_mipmaps, pane);
         self.caption.draw(screen, blend.name(), if has_mipmaps { "" } else { "without mipmaps" });
+    }
+}
+
+/// The ways to draw the pane, and their names.
+#[derive(Clone, Copy)]
+enum Blend {
+    Translucent,
+    LightMap,
+    Masked,
+    Opaque,
+}
+
+impl Blend {
+    const TOUR: [Self; 4] = [Self::Translucent, Self::LightMap, Self::Masked, Self::Opaque];
+
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Translucent => "translucent",
+            Self::LightMap => "light-map",
+            Self::Masked => "masked",
+            Self::Opaque => "opaque",
+        }
+    }
+
+    const fn choice(self) -> (&'static str, Option<Self>) {
+        (self.name(), Some(self))
+    }
+
+    fn next(self) -> Self {
+        match self {
+            Self::Translucent => Self::LightMap,
+            Self::LightMap => Self::Masked,
+            Self::Masked => Self::Opaque,
+            Self::Opaque => Self::Translucent,
+        }
+    }
+}
+
+const BLENDS: &[(&str, Option<Blend>)] = &[
+    ("auto", None),
+    Blend::Translucent.choice(),
+    Blend::LightMap.choice(),
+    Blend::Masked.choice(),
+    Blend::Opaque.choice(),
+];
+
+/// The palette, which has to hold the room's colours in every light and through every tint.
+struct Colors {
+    /// These are the colours of the room's textures.
+    texels: Vec<Color>,
+    palette: Palette,
+    slots: Shades,
+}
+
+/// Over another effect it takes fewer slots, to leave some for that.
+fn palette_slots(setup: &Setup) -> Shades {
+    INK.then(if setup.is_bottom() { 256 } else { 100 })
+}
+
+impl Colors {
+    fn new(setup: &Setup, tints: &[Color]) -> Result<Self> {
+        let texels = textures::colors(&setup.get(&PALETTE)?, &setup.palette("chrome")?);
+        let tinted =
+            tints.iter().flat_map(|&tint| texels.iter().map(move |&c| through_glass(tint, c)));
+        let slots = palette_slots(setup);
+        let palette = palette_for(tints, shades_of(&texels).chain(tinted), slots);
+        Ok(Self { texels, palette, slots })
     }
 }

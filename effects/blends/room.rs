@@ -10,9 +10,8 @@ use mode13h::math::{spin, wave};
 use mode13h::scene::{Camera, Light, Material, Mesh, MeshBuilder, Pipeline};
 use mode13h::vga::Page;
 
-use super::art;
-use super::colors::Colors;
-use super::mipmapped::Mipmapped;
+use super::Colors;
+use super::art::{self, Mipmapped};
 use crate::shared::dials::Steering;
 use crate::shared::options::SPEED;
 use crate::shared::surface::textures;
@@ -29,7 +28,7 @@ pub struct Room {
     /// These two are light maps.
     pool: Texture,
     fan_shadow: Texture,
-    /// This gives the slot for a level of light and a texel.
+    /// The shade table: the slot for a level of light and a texel.
     shades: Table,
     /// Over another effect there are only the fan and the pane.
     has_walls: bool,
@@ -60,7 +59,8 @@ impl Room {
         })
     }
 
-    /// It is drawn from the back to the front, since a blend needs what lies below it to be there.
+    /// Painter's algorithm: it is drawn from the back to the front, since a blend needs what lies
+    /// below it to be there.
     pub fn draw(
         &mut self,
         page: &mut Page,
@@ -77,7 +77,8 @@ impl Room {
             let place =
                 Affine3A::from_mat3_translation(turn * Mat3::from_diagonal(size.extend(1.0)), at);
             let material = Material::unlit(paint);
-            // Only the side that faces the viewer is drawn.
+            // Back-face culling: only the side that faces the viewer is drawn, so it is submitted
+            // once for each side.
             view.draw(&self.square, place, &material);
             view.draw(&self.square, place, &material.back_faces());
         };

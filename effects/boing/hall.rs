@@ -1,4 +1,5 @@
-//! The balls' hall: a ruled wall and a checked floor, in one ramp, so that a shadow is a subtraction.
+//! The balls' hall: a ruled wall and a checked floor, in one ramp, so that a shadow is a
+//! subtraction.
 
 use anyhow::Result;
 use glam::{Vec2, Vec3, vec2, vec3};
@@ -17,9 +18,9 @@ const HORIZON: f32 = 112.0;
 const WALL: f32 = 10.0;
 const FOOT: f32 = HORIZON + PERSPECTIVE / WALL;
 /// The wall's lines are this many pixels apart.
-const RULING: Vec2 = vec2(24.0, 20.0);
+const GRID_SPACING: Vec2 = vec2(24.0, 20.0);
 
-/// Where a point is on the screen, and the pixels to a tile there.
+/// Perspective projection: where a point is on the screen, and the pixels to a tile there.
 fn project(point: Vec3) -> (Vec2, Vec2) {
     let scale = vec2(FOCAL_LENGTH, FOCAL_LENGTH / PIXEL_ASPECT) / point.z;
     let floor = vec2(CENTER.x, HORIZON + PERSPECTIVE / point.z);
@@ -57,7 +58,7 @@ impl Hall {
         check_floor(page, self.shades(), HORIZON + self.shift.y, travel, 0.13);
         let foot = ((FOOT + self.shift.y) as usize).min(HEIGHT);
         page.rows_mut()[..foot].copy_from_slice(&self.backdrop.page.rows()[..foot]);
-        self.rule_wall(&mut page.rows_mut()[..foot], travel.x);
+        self.draw_grid(&mut page.rows_mut()[..foot], travel.x);
 
         let on_floor = shift.with_y(shift.y.max(self.shift.y));
         for ball in balls {
@@ -83,19 +84,19 @@ impl Hall {
         }
     }
 
-    fn rule_wall(&self, rows: &mut [[u8; WIDTH]], travel: f32) {
+    fn draw_grid(&self, rows: &mut [[u8; WIDTH]], travel: f32) {
         let (low, high) = (self.shades().first(), self.shades().last());
         let lit = |index: u8, share: f32| {
             (index + ((5.0 + f32::from(index - low) * 0.3) * share) as u8).min(high)
         };
-        let first = (RULING.x * (2.0 - travel)) % RULING.x;
+        let first = (GRID_SPACING.x * (2.0 - travel)) % GRID_SPACING.x;
         for (up, row) in rows.iter_mut().rev().enumerate() {
             let clear = smoothstep(-4.0, 34.0, up as f32);
-            if up % RULING.y as usize == 0 {
+            if up % GRID_SPACING.y as usize == 0 {
                 row.iter_mut().for_each(|pixel| *pixel = lit(*pixel, clear));
                 continue;
             }
-            for cell in row[first as usize..].chunks_mut(RULING.x as usize) {
+            for cell in row[first as usize..].chunks_mut(GRID_SPACING.x as usize) {
                 for (pixel, share) in cell.iter_mut().zip([1.0 - first.fract(), first.fract()]) {
                     *pixel = lit(*pixel, share * clear);
                 }

@@ -6,73 +6,79 @@
 //! strip of longitude a palette slot, and cycled the colours.
 
 mod ball;
-mod globe;
 mod hall;
-mod options;
-mod paint;
 
 use std::f32::consts::TAU;
 
 use anyhow::Result;
-use ball::Juggler;
+use ball::{BALL_SHADES, MAX_BALLS, Motion, Shader};
 use glam::{Vec2, Vec3, vec2};
-use globe::Globe;
 use hall::Hall;
+use mode13h::draw::ellipse_spans;
+use mode13h::effect::option::{AnyOption, Count, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{atan2, cos, sin};
-use mode13h::vga::{Ramp, Screen};
+use mode13h::vga::{Page, Ramp, Screen};
+
+use crate::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 /// This many pairs of checks go round a ball. More make the checks smaller.
 const PAIRS: f32 = 8.0;
 /// The ball's axis leans this many radians to the side.
 const TILT: f32 = 0.3;
 
-/// What spinning doesn't change about a point of the ball's picture.
+/// Precalc: what spinning doesn't change about a point of the ball's picture.
 #[derive(Clone, Copy)]
-struct Facing {
+struct SurfacePoint {
     longitude: u8,
     /// This is positive in one band of checks and negative in the next.
     band: i8,
     light: u8,
 }
 
-/// Counts 256 to a pair of checks, so that a byte wraps round just as the pattern does.
+/// A binary angle: it counts 256 to a pair of checks, so that a byte wraps round just as the
+/// pattern does.
 fn longitude(radians: f32) -> u8 {
     (radians / TAU * PAIRS * 256.0) as i32 as u8
 }
 
-/// Works out the point at which the ball's surface faces along `normal`. `tip` is the cosine and
+/// Works out the point of the ball's surface that has this `normal`. `tip` is the cosine and
 /// the sine of the angle by which the ball's top leans toward the viewer.
-fn facing(normal: Vec3, tip: Vec2) -> Facing {
+fn surface_point(normal: Vec3, tip: Vec2) -> SurfacePoint {
     // Undoing the tilt and the tip stands the ball upright, like a globe.
     let upright = vec2(cos(TILT), -sin(TILT)).rotate(normal.truncate());
     let [down, toward] = tip.rotate(vec2(upright.y, normal.z)).to_array();
     let latitude = atan2(down, vec2(upright.x, toward).length());
-    Facing {
+    SurfacePoint {
         longitude: longitude(atan2(upright.x, toward)),
-        band: paint::band(sin(latitude * PAIRS)),
-        light: paint::light(normal),
+        band: ball::band(sin(latitude * PAIRS)),
+        light: ball::light(normal),
     }
 }
 
 /// Which strip of checks a point is in when the ball has spun by `turn`. It is positive in one
 /// strip and negative in the next. A check is white where its strip and its band have one sign.
 #[inline]
-fn strip(facing: Facing, turn: u8) -> i32 {
+fn strip(surface_point: SurfacePoint, turn: u8) -> i32 {
     const HALF_A_CHECK: i32 = 256 / 4;
     // strip = |longitude + turn| - half a check, with the sum wrapped to lie from -128 to 127
-    i32::from(facing.longitude.wrapping_add(turn) as i8).abs() - HALF_A_CHECK
+    i32::from(surface_point.longitude.wrapping_add(turn) as i8).abs() - HALF_A_CHECK
 }
 
+const BALLS: Count = Count::new("balls", 3, 1..=MAX_BALLS, "How many balls there are");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ruby", "The coloured checks");
+
+const OPTIONS: &[&dyn AnyOption] =
+    &[&BALLS, &SPEED, &PALETTE, &SCENERY.with_default("violet"), &X, &Y, &SIZE, &YAW, &PITCH];
+
 pub const EFFECT: Definition =
-    Definition::new::<Boing>("boing", "Checked balls that land on the beat")
-        .with_options(options::ALL);
+    Definition::new::<Boing>("boing", "Checked balls that land on the beat").with_options(OPTIONS);
 
 struct Boing {
-    facings: Globe<Facing>,
-    /// The facings have been worked out for this pitch.
+    table: SphereTable<SurfacePoint>,
+    /// The table has been worked out for this pitch.
     pitch: f32,
-    juggler: Juggler,
+    motion: Motion,
     ramp: Ramp,
     hall: Option<Hall>,
 }
@@ -80,25 +86,25 @@ struct Boing {
 impl Effect for Boing {
     fn new(setup: &Setup) -> Result<Self> {
         Ok(Self {
-            facings: Globe::new(|normal| facing(normal, Vec2::X)),
+            table: SphereTable::new(|normal| surface_point(normal, Vec2::X)),
             pitch: 0.0,
-            juggler: Juggler::new(setup, setup.get(&options::BALLS)?)?,
-            ramp: setup.get(&options::PALETTE)?,
-            hall: Hall::new(setup, paint::SKIN)?,
+            motion: Motion::new(setup, setup.get(&BALLS)?)?,
+            ramp: setup.get(&PALETTE)?,
+            hall: Hall::new(setup, BALL_SHADES)?,
         })
     }
 
     fn color_count(&self) -> usize {
-        self.hall.as_ref().map_or(paint::SKIN, Hall::shades).end()
+        self.hall.as_ref().map_or(BALL_SHADES, Hall::shades).end()
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        paint::set_colors(&mut screen.palette, &self.ramp);
-        let ring = self.juggler.at(clock);
+        ball::set_colors(&mut screen.palette, &self.ramp);
+        let ring = self.motion.at(clock);
         // Tipping a ball changes its latitudes, so that does take a new table.
         if std::mem::replace(&mut self.pitch, ring.pitch) != ring.pitch {
             let tip = Vec2::from_angle(ring.pitch);
-            self.facings.refill(|normal| facing(normal, tip));
+            self.table.refill(|normal| surface_point(normal, tip));
         }
         if let Some(hall) = &self.hall {
             hall.draw(screen, ring.time, &ring.balls, ring.shift);
@@ -106,11 +112,57 @@ impl Effect for Boing {
         for ball in &ring.balls {
             let (center, radii) = hall::outline(ball);
             let turn = ball.turn.wrapping_add(longitude(ring.yaw));
-            let finish = paint::Finish::new(radii.x, ball.ground.z);
-            // Each pixel of the ball's ellipse looks up its facing in the table.
-            self.facings.draw(&mut screen.page, center + ring.shift, radii, |facing| {
-                finish.index(strip(facing, turn), facing.band, facing.light)
+            let shader = Shader::new(radii.x, ball.ground.z);
+            // Each pixel of the ball's ellipse looks up its surface point in the table.
+            self.table.draw(&mut screen.page, center + ring.shift, radii, |surface_point| {
+                shader.index(strip(surface_point, turn), surface_point.band, surface_point.light)
             });
         }
+    }
+}
+
+/// The table is this many points across.
+const SIDE: usize = 160;
+/// The steps across the table are in fixed point, with this many bits after the point.
+const FRACTION_BITS: u32 = 16;
+
+/// A lookup table with an entry for each point of a ball's picture. It can be drawn at any size.
+struct SphereTable<T> {
+    rows: Vec<[T; SIDE]>,
+}
+
+/// The surface normal at a point of the table: x is right, y down and z toward us.
+fn normal(x: usize, y: usize) -> Vec3 {
+    let flat = ((vec2(x as f32, y as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0).clamp_length_max(1.0);
+    flat.extend((1.0 - flat.length_squared()).max(0.0).sqrt())
+}
+
+impl<T: Copy> SphereTable<T> {
+    /// `entry` is given the surface normal at each point.
+    fn new(entry: impl Fn(Vec3) -> T) -> Self {
+        Self { rows: (0..SIDE).map(|y| std::array::from_fn(|x| entry(normal(x, y)))).collect() }
+    }
+
+    fn refill(&mut self, entry: impl Fn(Vec3) -> T) {
+        for (y, row) in self.rows.iter_mut().enumerate() {
+            *row = std::array::from_fn(|x| entry(normal(x, y)));
+        }
+    }
+
+    /// Stretches the table over an ellipse, and gives each pixel the `index` of its entry.
+    #[inline]
+    fn draw(&self, page: &mut Page, center: Vec2, radii: Vec2, index: impl Fn(T) -> u8) {
+        let fixed = |points: f32| (points * (1 << FRACTION_BITS) as f32) as usize;
+        let step = SIDE as f32 / 2.0 / radii;
+        ellipse_spans(center, radii, |span| {
+            let first = vec2(span.columns().start as f32, span.y() as f32);
+            let start = (first - center + radii) * step;
+            let row = &self.rows[(start.y as usize).min(SIDE - 1)];
+            let (mut across, step) = (fixed(start.x), fixed(step.x));
+            for pixel in span.pixels(page) {
+                *pixel = index(row[(across >> FRACTION_BITS).min(SIDE - 1)]);
+                across += step;
+            }
+        });
     }
 }

@@ -15,7 +15,7 @@ pub const SAND: Shades = BRICK.then(FOG_LEVELS);
 pub const CREAM: Shades = SAND.then(FOG_LEVELS);
 pub const LAMP: Shades = CREAM.then(FOG_LEVELS);
 pub const ROAD: Shades = LAMP.then(FOG_LEVELS);
-pub const SHADED_ROAD: Shades = ROAD.then(FOG_LEVELS);
+const SHADED_ROAD: Shades = ROAD.then(FOG_LEVELS);
 pub const PAVING: Shades = SHADED_ROAD.then(FOG_LEVELS);
 pub const LEAF: Shades = PAVING.then(FOG_LEVELS);
 pub const SHADED_LEAF: Shades = LEAF.then(FOG_LEVELS);
@@ -54,7 +54,7 @@ pub fn ship_and_sky(sky: &Ramp, trim: &Ramp) -> Palette {
     palette
 }
 
-/// A table that takes each ink of the ground to its shaded twin, so shadows may overlap.
+/// A lookup table that takes each ink of the ground to its shaded twin, so shadows may overlap.
 pub fn shadow_table() -> Table {
     let twins = [(ROAD, SHADED_ROAD), (PAVING, STEEL), (CREAM, SLATE), (LEAF, SHADED_LEAF)];
     Table::from_fn(|_, below| {

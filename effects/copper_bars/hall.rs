@@ -6,8 +6,8 @@ use mode13h::effect::{Clock, Dial, Setup};
 use mode13h::math::{phase, smoothstep};
 use mode13h::vga::{CENTER, Color, HEIGHT, Ramp, Screen, Shades};
 
+use super::PALETTE;
 use super::lesson::Stage;
-use super::options::PALETTE;
 use crate::shared::options::{ACCENT, LIGHT};
 use crate::shared::scenery::backdrop::{Backdrop, glow};
 use crate::shared::scenery::floor::check_floor;

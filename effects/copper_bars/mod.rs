@@ -5,21 +5,21 @@
 //! row, dark at its edges with a thin highlight. Bars ride round a circle seen edge on, and are
 //! drawn from far to near, the far ones thinner and dimmer.
 
-mod chains;
-mod gleam;
 mod hall;
+mod horizontal;
 mod lesson;
-mod options;
 mod vertical;
 
 use anyhow::Result;
+use horizontal::{Chains, Streak, THINNEST};
 use lesson::{STAGE, STEPS, Stage};
+use mode13h::effect::option::{AnyOption, Choice, Count, PaletteOption};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{cos, sin, smoothstep};
 use mode13h::vga::{HEIGHT, Page, Screen, Shades};
 
 use crate::shared::dials::Mount;
-use crate::shared::options::SPEED;
+use crate::shared::options::{ACCENT, LIGHT, SCENERY, SIZE, SPEED, X, Y};
 
 /// A rod has this much light at its edges, and its roundness adds up to this much more.
 const EDGE: f32 = 0.08;
@@ -44,10 +44,10 @@ fn metal(across: f32) -> f32 {
 const SWING: f32 = 66.0;
 const THICKNESS: f32 = 11.0;
 /// At the front a bar gains this share of that on each side. More makes the circle look deeper.
-const SWELLING: f32 = 0.17;
+const NEAR_GROWTH: f32 = 0.17;
 /// Halfway back it has this much light, and it gains this much at the front.
-const LIGHT: f32 = 0.72;
-const BRIGHTENING: f32 = 0.28;
+const MID_LIGHT: f32 = 0.72;
+const NEAR_LIGHT: f32 = 0.28;
 
 struct Bar {
     y: f32,
@@ -64,11 +64,11 @@ impl Bar {
     ///   y = middle + SWING * sin(angle)        nearness = cos(angle)
     fn new(angle: f32, hop: f32, middle: f32, size: f32, shades: Shades) -> Self {
         let (y, nearness) = (middle + size * (SWING * sin(angle) - hop), cos(angle));
-        let radius = (size * THICKNESS * (0.5 + SWELLING * nearness)).max(chains::THINNEST);
-        Self { y, nearness, radius, light: LIGHT + BRIGHTENING * nearness, shades }
+        let radius = (size * THICKNESS * (0.5 + NEAR_GROWTH * nearness)).max(THINNEST);
+        Self { y, nearness, radius, light: MID_LIGHT + NEAR_LIGHT * nearness, shades }
     }
 
-    /// Each row that it covers, with the one brightness that the whole row has.
+    /// Each scanline that it covers, with the one brightness that the whole row has.
     fn rows(&self) -> impl Iterator<Item = (usize, f32)> {
         let (top, end) = ((self.y - self.radius).ceil(), self.y + self.radius + 1.0);
         let rows = top as usize..HEIGHT.min(end as usize);
@@ -81,16 +81,58 @@ impl Bar {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Auto,
+    Horizontal,
+    Vertical,
+    Both,
+}
+
+const KIND: Choice<Direction> = Choice::new(
+    "kind",
+    "auto",
+    &[
+        ("auto", Direction::Auto),
+        ("horizontal", Direction::Horizontal),
+        ("vertical", Direction::Vertical),
+        ("both", Direction::Both),
+    ],
+    "Which way the bars lie; `auto` is horizontal, joined by vertical when nothing lies beneath",
+);
+const COUNT: Count = Count::new("count", 5, 1..=12, "How many bars there are of each colour");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "copper", "The first set of colours");
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &KIND,
+    &COUNT,
+    &PALETTE,
+    &ACCENT.with_default("ice"),
+    &SCENERY,
+    &LIGHT,
+    &SPEED,
+    &X,
+    &Y,
+    &SIZE,
+];
+
+fn kind(setup: &Setup) -> Result<Direction> {
+    Ok(match setup.get(&KIND)? {
+        Direction::Auto if !setup.is_bottom() => Direction::Horizontal,
+        kind => kind,
+    })
+}
+
 pub const EFFECT: Definition =
     Definition::new::<CopperBars>("copper-bars", "Bars of metal that weave and jump to the beat")
-        .with_options(options::ALL)
+        .with_options(OPTIONS)
         .with_step_options(&[&STAGE])
         .with_steps(STEPS);
 
 struct CopperBars {
-    chains: chains::Chains,
-    gleam: gleam::Gleam,
-    vertical: vertical::Curtain,
+    chains: Chains,
+    gleam: Streak,
+    vertical: vertical::VerticalBars,
     hall: hall::Hall,
     mount: Mount,
     speed: Dial,
@@ -99,9 +141,9 @@ struct CopperBars {
 
 impl Effect for CopperBars {
     fn new(setup: &Setup) -> Result<Self> {
-        let (kind, stage) = (options::kind(setup)?, setup.get(&STAGE)?);
-        let (chains, hall) = (chains::Chains::new(setup, kind)?, hall::Hall::new(setup, stage)?);
-        let (gleam, vertical) = (gleam::Gleam::new(), vertical::Curtain::new(kind, stage));
+        let (kind, stage) = (kind(setup)?, setup.get(&STAGE)?);
+        let (chains, hall) = (Chains::new(setup, kind)?, hall::Hall::new(setup, stage)?);
+        let (gleam, vertical) = (Streak::new(), vertical::VerticalBars::new(kind, stage));
         let (mount, speed) = (Mount::new(setup)?, setup.dial(&SPEED)?);
         Ok(Self { chains, gleam, vertical, hall, mount, speed, stage })
     }
@@ -117,6 +159,7 @@ impl Effect for CopperBars {
         if self.stage < Stage::Slices {
             return lesson::draw(page, self.stage, bars);
         }
+        // Painter's algorithm: the far bars are drawn first.
         bars.sort_unstable_by(|a, b| a.nearness.total_cmp(&b.nearness));
         // The vertical bars stand in the middle of the circle.
         let (far, near) = bars.split_at(bars.partition_point(|bar| bar.nearness < 0.0));

@@ -1,4 +1,4 @@
-//! Vertical bars, from a screen that is one scanline tall.
+//! Vertical bars, or Kefrens bars, from a screen that is one scanline tall.
 //!
 //! Before each row is shown, one slice of bar is added to that line. Nothing is erased, so every
 //! slice trails down to the bottom, behind those that come later.
@@ -10,8 +10,7 @@ use mode13h::vga::{HEIGHT, Page, WIDTH};
 
 use super::hall::METALS;
 use super::lesson::Stage;
-use super::metal;
-use super::options::Direction;
+use super::{Direction, metal};
 use crate::shared::dials::Stance;
 
 /// A slice's width in pixels, at size 1 and at most.
@@ -32,17 +31,17 @@ const BANDS: Bend = Bend { turns: 1.5, seconds: -3.7 };
 const SWAY: (f32, f32) = (0.5, 0.8);
 const LIGHT: (f32, f32) = (0.62, 0.38);
 
-/// Left to themselves they come once in this many seconds. They rise between the first two times,
-/// and sink from the third. The effect begins just as they are up.
-const VISIT: f32 = 20.0;
+/// With `kind` at `auto` they come once in this many seconds. They rise between the first two
+/// times, and sink from the third. The effect begins just as they are up.
+const CYCLE_SECONDS: f32 = 20.0;
 const RISING: [f32; 3] = [1.5, 4.5, 17.0];
 
-pub struct Curtain {
+pub struct VerticalBars {
     kind: Direction,
     has_trails: bool,
 }
 
-impl Curtain {
+impl VerticalBars {
     pub fn new(kind: Direction, stage: Stage) -> Self {
         Self { kind, has_trails: stage >= Stage::Trails }
     }
@@ -50,11 +49,13 @@ impl Curtain {
     /// How much of the screen's height they take, from 0 to 1.
     fn risen(&self, time: f64) -> f32 {
         let [rises, is_up, sinks] = RISING;
-        let since = VISIT * phase(time + f64::from(is_up), VISIT.into());
+        let since = CYCLE_SECONDS * phase(time + f64::from(is_up), CYCLE_SECONDS.into());
         match self.kind {
             Direction::Horizontal => 0.0,
             Direction::Vertical | Direction::Both => 1.0,
-            Direction::Auto => smoothstep(rises, is_up, since) * smoothstep(VISIT, sinks, since),
+            Direction::Auto => {
+                smoothstep(rises, is_up, since) * smoothstep(CYCLE_SECONDS, sinks, since)
+            }
         }
     }
 

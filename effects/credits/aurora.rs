@@ -21,7 +21,7 @@ const FINE: usize = 4;
 pub struct Aurora {
     backdrop: Backdrop,
     noise: Noise,
-    /// The light at each height above the hem, for each step.
+    /// A lookup table of the light at each height above the hem, for each step.
     fading: [[u8; TALL]; FINE],
 }
 

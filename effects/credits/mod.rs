@@ -5,17 +5,18 @@
 //! different copies, which hides the steps, and the last step is to no letter at all.
 
 mod aurora;
-mod options;
 mod roll;
-mod winder;
 
 use anyhow::Result;
 use aurora::Aurora;
+use mode13h::effect::option::{AnyOption, Count};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::smoothstep;
-use mode13h::vga::{Color, Page, Palette, Screen, Shades, WIDTH};
-use roll::{INKS, Roll};
-use winder::Winder;
+use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades, WIDTH};
+use roll::{INKS, LINES, PALETTE, Roll};
+
+use crate::shared::dials::{Mount, Stance, Throttle};
+use crate::shared::options::{ACCENT, FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
 
 /// The palette has this many copies of the inks, counting the first. More makes the fade smoother.
 const COPIES: usize = 5;
@@ -40,7 +41,7 @@ fn fade(y: f32) -> f32 {
 }
 
 /// Lays the `letters` of row `y` over the page's, each in the copy that suits the `fade`.
-fn lay_row(row: &mut [u8; WIDTH], letters: &[u8; WIDTH], y: usize, fade: f32, copies: usize) {
+fn composite_row(row: &mut [u8; WIDTH], letters: &[u8; WIDTH], y: usize, fade: f32, copies: usize) {
     // copy = fade * copies, dithered; the dither repeats, so four pixels' worth serves for the row
     let steps = Shades::new(0, copies + 1);
     let offsets = [0, 1, 2, 3].map(|x| steps.dithered(fade, x, y) * INKS.count() as u8);
@@ -52,13 +53,34 @@ fn lay_row(row: &mut [u8; WIDTH], letters: &[u8; WIDTH], y: usize, fade: f32, co
     }
 }
 
+const PASSES: Count = Count::new(
+    "passes",
+    0,
+    0..=100,
+    "Fit the lines into the part this many times; 0 goes by speed",
+);
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &LINES,
+    &TITLE,
+    &PASSES,
+    &SPEED,
+    &FONT,
+    &PALETTE,
+    &ACCENT,
+    &SCENERY.with_default("ocean"),
+    &X,
+    &Y,
+    &SIZE,
+];
+
 pub const EFFECT: Definition =
     Definition::new::<Credits>("credits", "Lines that rise and fade under the northern lights")
-        .with_options(options::ALL);
+        .with_options(OPTIONS);
 
 struct Credits {
     roll: Roll,
-    winder: Winder,
+    scroller: Scroller,
     /// The letters are drawn here first, in the first copy of their inks.
     letters: Page,
     aurora: Option<Aurora>,
@@ -67,8 +89,8 @@ struct Credits {
 impl Effect for Credits {
     fn new(setup: &Setup) -> Result<Self> {
         let roll = Roll::new(setup)?;
-        let (winder, aurora) = (Winder::new(setup, &roll)?, Aurora::new(setup, FADED)?);
-        Ok(Self { roll, winder, letters: Page::default(), aurora })
+        let (scroller, aurora) = (Scroller::new(setup, &roll)?, Aurora::new(setup, FADED)?);
+        Ok(Self { roll, scroller, letters: Page::default(), aurora })
     }
 
     fn color_count(&self) -> usize {
@@ -84,12 +106,61 @@ impl Effect for Credits {
         // Over another effect there is no knowing what colour to fade to, so letters only dissolve.
         let copies = if self.aurora.is_some() { COPIES } else { 1 };
 
-        let place = self.winder.at(clock);
+        let place = self.scroller.at(clock);
         self.letters.clear(0);
         self.roll.draw(&mut self.letters, place.top, place.middle, place.stretch);
         let rows = screen.page.rows_mut().iter_mut().zip(self.letters.rows());
         for (y, (row, letters)) in rows.enumerate() {
-            lay_row(row, letters, y, fade(y as f32 - place.drop), copies);
+            composite_row(row, letters, y, fade(y as f32 - place.drop), copies);
         }
+    }
+}
+
+/// The lines rise this many rows a second at speed 1, which is even at both 60 and 30 frames.
+const PACE: f64 = 30.0;
+/// The row of the first line at the start, and of the last one at the end of a fitted part.
+const REST: f32 = 70.0;
+/// Judder: frames fall on whole and half rows. Rounding between those keeps every step the same.
+const ROUNDING: f64 = 0.25;
+
+/// The roll's place in one frame.
+struct ScrollPosition {
+    /// The screen starts this many rows down the stretched roll.
+    top: f64,
+    /// The lines are centred on this column.
+    middle: f32,
+    /// The roll is drawn this many times as large as it was laid out.
+    stretch: f32,
+    /// The whole effect is this many rows below its usual place.
+    drop: f32,
+}
+
+/// How far the roll has risen, and where it is on the screen.
+struct Scroller {
+    pace: f64,
+    throttle: Throttle,
+    mount: Mount,
+    /// The roll is laid out for the usual size, and any other is a stretch of that.
+    usual_size: f32,
+}
+
+impl Scroller {
+    fn new(setup: &Setup, roll: &Roll) -> Result<Self> {
+        let passes = setup.get(&PASSES)?;
+        let throttle = Throttle::new(setup, passes > 0)?;
+        let pace = match passes {
+            0 => PACE * throttle.usual,
+            _ => roll.distance(passes) / setup.part_seconds(),
+        };
+        Ok(Self { pace, throttle, mount: Mount::new(setup)?, usual_size: setup.size()? })
+    }
+
+    fn at(&self, clock: &Clock) -> ScrollPosition {
+        let Stance { center, size } = self.mount.at(clock);
+        let (drop, stretch) = (center.y - CENTER.y, size / self.usual_size);
+        let risen = self.throttle.seconds(clock) * self.pace * f64::from(stretch);
+        let start = CENTER.y + (REST - CENTER.y) * stretch + drop;
+        let top = (risen + ROUNDING).floor() - f64::from(start.round());
+        ScrollPosition { top, middle: center.x, stretch, drop }
     }
 }

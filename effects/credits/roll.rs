@@ -31,7 +31,7 @@ const GAP: f64 = 105.0;
 const OVERHANG: f64 = 160.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Prominence {
+enum LineStyle {
     Large,
     Small,
     Plain,
@@ -39,14 +39,14 @@ enum Prominence {
 
 struct Credit {
     top: f64,
-    style: Prominence,
+    style: LineStyle,
     text: String,
     width: f32,
 }
 
 pub struct Roll {
     lines: Vec<Credit>,
-    /// These are in the order of [`Prominence`].
+    /// These are in the order of [`LineStyle`].
     letterings: [Lettering; 3],
     length: f64,
 }
@@ -54,7 +54,7 @@ pub struct Roll {
 impl Roll {
     pub fn new(setup: &Setup) -> Result<Self> {
         let (title, text) = (setup.get(&TITLE)?, setup.get(&LINES)?);
-        let titles = title.trim().lines().map(|line| (Prominence::Large, line));
+        let titles = title.trim().lines().map(|line| (LineStyle::Large, line));
         let paragraphs: Vec<_> = titles.chain(paragraphs(&text)).collect();
 
         let (font, small, size) = (setup.get(&FONT)?, setup.font("small")?, setup.size()?);
@@ -68,11 +68,11 @@ impl Roll {
         };
         let faces = [(&font, zoom(30.0)), (&small, size.max(1.0).floor()), (&font, zoom(16.0))];
         let (plain, accent) = (setup.get(&PALETTE)?, setup.get(&ACCENT)?);
-        let letterings = [Prominence::Large, Prominence::Small, Prominence::Plain].map(|style| {
+        let letterings = [LineStyle::Large, LineStyle::Small, LineStyle::Plain].map(|style| {
             let (font, zoom) = faces[style as usize];
             let words = paragraphs.iter().filter(|line| line.0 == style).map(|line| line.1);
             let (ramp, shades) =
-                if style == Prominence::Plain { (&plain, PLAIN) } else { (&accent, HEADING) };
+                if style == LineStyle::Plain { (&plain, PLAIN) } else { (&accent, HEADING) };
             Lettering::new(font.clone(), &(words.collect::<String>() + " "), zoom, ramp, shades)
         });
 
@@ -80,10 +80,9 @@ impl Roll {
         let mut last_style = paragraphs.first().map(|first| first.0);
         for (style, words) in paragraphs {
             let (lettering, (font, zoom)) = (&letterings[style as usize], faces[style as usize]);
-            if last_style.replace(style) != Some(style) && style != Prominence::Plain {
-                pen += f64::from(
-                    (size * if style == Prominence::Large { 34.0 } else { 17.0 }).round(),
-                );
+            if last_style.replace(style) != Some(style) && style != LineStyle::Plain {
+                pen +=
+                    f64::from((size * if style == LineStyle::Large { 34.0 } else { 17.0 }).round());
             }
             for text in fitted(words, font, zoom, lettering, ROOM * setup.view().x) {
                 let width = lettering.width(&text);
@@ -94,7 +93,7 @@ impl Roll {
         Ok(Self { lines, letterings, length: pen + GAP })
     }
 
-    /// The rows that it must rise for its last line to reach the first one's place so many times.
+    /// How many rows it must rise for its last line to reach the first one's place so many times.
     pub fn distance(&self, passes: usize) -> f64 {
         (passes - 1) as f64 * self.length + self.lines.last().map_or(0.0, |line| line.top)
     }
@@ -131,7 +130,7 @@ impl Roll {
             lettering.draw_stretched(page, character, pen, stretch);
             along += lettering.advance(character);
         }
-        if line.style == Prominence::Small {
+        if line.style == LineStyle::Small {
             for side in [-1.0, 1.0] {
                 let at = |out: f32| {
                     vec2(
@@ -146,15 +145,15 @@ impl Roll {
 }
 
 /// Gives each line its style. A mark counts only if a space follows it, so `#1` is plain text.
-fn paragraphs(text: &str) -> impl Iterator<Item = (Prominence, &str)> {
+fn paragraphs(text: &str) -> impl Iterator<Item = (LineStyle, &str)> {
     text.trim().split_terminator(['\n', '|']).map(|line| match line.trim().split_once(' ') {
-        Some(("#", words)) => (Prominence::Large, words),
-        Some(("##", words)) => (Prominence::Small, words),
-        _ => (Prominence::Plain, line.trim()),
+        Some(("#", words)) => (LineStyle::Large, words),
+        Some(("##", words)) => (LineStyle::Small, words),
+        _ => (LineStyle::Plain, line.trim()),
     })
 }
 
-/// Breaks between words, and within those that are too long for a line of their own.
+/// Word wrap: breaks between words, and within those that are too long for a line of their own.
 fn fitted(words: &str, font: &Font, zoom: f32, lettering: &Lettering, room: f32) -> Vec<String> {
     let mut lines = Vec::new();
     // The margin is for advances that are rounded up.
@@ -182,10 +181,10 @@ mod tests {
     #[test]
     fn marks_make_headings() {
         let styles: Vec<_> = paragraphs("\n# A | ## B\n\n#1 fan\n").collect();
-        let plain = |words| (Prominence::Plain, words);
+        let plain = |words| (LineStyle::Plain, words);
         assert_eq!(
             styles,
-            [(Prominence::Large, "A"), (Prominence::Small, "B"), plain(""), plain("#1 fan")]
+            [(LineStyle::Large, "A"), (LineStyle::Small, "B"), plain(""), plain("#1 fan")]
         );
     }
 }

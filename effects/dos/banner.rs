@@ -7,8 +7,8 @@ use mode13h::effect::Setup;
 use mode13h::math::{cos, lerp, sin, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Page};
 
-use super::forms::project;
-use super::inks::{BLACK, TITLE};
+use super::tiles::project;
+use super::{BLACK, TITLE_SHADES};
 use crate::shared::options;
 use crate::shared::text::block::Block;
 use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
@@ -58,9 +58,9 @@ impl Banner {
                 let size = vec2(1.0, stretch) * self.brick * scale + 0.8 * risen;
                 let face = 0.76 - 0.42 * brick.y / self.size.y + 0.12 * risen * cos(swell);
                 let (index, rim) = match slice {
-                    0 => (TITLE.at(face), 0.0),
+                    0 => (TITLE_SHADES.at(face), 0.0),
                     SLICES => (BLACK, 3.0 * risen),
-                    _ => (TITLE.at(0.34 - 0.24 * depth), 0.0),
+                    _ => (TITLE_SHADES.at(0.34 - 0.24 * depth), 0.0),
                 };
                 fill_rectangle(page, center - (size + rim) / 2.0, size + rim, index);
             }

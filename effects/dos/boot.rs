@@ -5,7 +5,7 @@ use mode13h::effect::Setup;
 use mode13h::effect::option::{Count, Text};
 use mode13h::math::Noise;
 
-use super::inks::Ink;
+use super::Attribute;
 
 pub const BIOS: Text = Text::new(
     "bios",
@@ -45,11 +45,11 @@ const EMBLEM: [&str; 3] = ["▄█▄█▄█▄█▄█▄", "█▓▒ ROM �
 #[derive(Clone, Copy)]
 pub struct Cell {
     pub character: char,
-    pub ink: Ink,
+    pub ink: Attribute,
     due: f32,
 }
 
-const BLANK: Cell = Cell { character: ' ', ink: Ink::PLAIN, due: f32::INFINITY };
+const BLANK: Cell = Cell { character: ' ', ink: Attribute::PLAIN, due: f32::INFINITY };
 
 pub struct Boot {
     columns: usize,
@@ -65,25 +65,31 @@ impl Boot {
         let mut boot = Self { columns, cells: Vec::new(), memory, count_row: 0, title_row: 0 };
         let indent = if columns >= 40 { EMBLEM[0].chars().count() + 2 } else { 0 };
         for (row, line) in EMBLEM.into_iter().enumerate().filter(|_| indent > 0) {
-            boot.print(0, row, line, Ink::NEWS, |_| 0.0);
+            boot.print(0, row, line, Attribute::NEWS, |_| 0.0);
         }
         let bios = wrapped(&setup.get(&BIOS)?, columns - indent);
         for (row, line) in bios.iter().enumerate() {
-            boot.print(indent, row, line, if row == 0 { Ink::BRIGHT } else { Ink::PLAIN }, |_| 0.0);
+            boot.print(
+                indent,
+                row,
+                line,
+                if row == 0 { Attribute::BRIGHT } else { Attribute::PLAIN },
+                |_| 0.0,
+            );
         }
-        boot.print(0, boot.rows(), &"─".repeat(columns), Ink::FRAME, |_| 0.0);
+        boot.print(0, boot.rows(), &"─".repeat(columns), Attribute::FRAME, |_| 0.0);
         boot.count_row = boot.rows();
         let count = format!("{COUNT_LABEL}{memory:COUNT_DIGITS$} KB ");
-        boot.print(0, boot.count_row, &count, Ink::PLAIN, |_| 0.0);
-        boot.print(count.len(), boot.count_row, "OK ", Ink::GOOD, |_| COUNTED);
+        boot.print(0, boot.count_row, &count, Attribute::PLAIN, |_| 0.0);
+        boot.print(count.len(), boot.count_row, "OK ", Attribute::GOOD, |_| COUNTED);
         boot.print_bar(count.len() + 3, boot.count_row, 0.0, COUNTED);
         boot.print_box(&setup.get(&STARTUP)?);
         boot.print_command(&setup.get(&PROMPT)?, &setup.get(&COMMAND)?, setup.noise());
         boot.title_row = boot.rows() + 1;
-        boot.print(0, boot.title_row + title_rows, " ", Ink::PLAIN, |_| TITLED);
+        boot.print(0, boot.title_row + title_rows, " ", Attribute::PLAIN, |_| TITLED);
         for line in wrapped(&setup.get(&REPLY)?, columns) {
             let left = (columns - line.chars().count()) / 2;
-            boot.print(left, boot.rows(), &line, Ink::BRIGHT, |_| REPLIED);
+            boot.print(left, boot.rows(), &line, Attribute::BRIGHT, |_| REPLIED);
         }
         boot.print_bar(columns / 8, boot.rows() + 1, REPLIED, SWITCH - 0.1);
         Ok(boot)
@@ -116,7 +122,7 @@ impl Boot {
             let cursor = (has_cursor && place == cursor).then_some('_');
             let printed = self.cells.get(place).filter(|cell| cell.due <= seconds);
             match cursor.or(digit(place)) {
-                Some(character) => Cell { character, ink: Ink::BRIGHT, due: 0.0 },
+                Some(character) => Cell { character, ink: Attribute::BRIGHT, due: 0.0 },
                 None => printed.copied().unwrap_or(BLANK),
             }
         }));
@@ -127,7 +133,14 @@ impl Boot {
     }
 
     /// `due` gives the time of each character from its place in the line.
-    fn print(&mut self, left: usize, row: usize, line: &str, ink: Ink, due: impl Fn(usize) -> f32) {
+    fn print(
+        &mut self,
+        left: usize,
+        row: usize,
+        line: &str,
+        ink: Attribute,
+        due: impl Fn(usize) -> f32,
+    ) {
         self.cells.resize(self.rows().max(row + 1) * self.columns, BLANK);
         let cells = self.cells[row * self.columns..][..self.columns].iter_mut().skip(left);
         for (place, (cell, character)) in cells.zip(line.chars()).enumerate() {
@@ -135,15 +148,16 @@ impl Boot {
         }
     }
 
-    /// It is as far from the right edge as from the left, or fills the rest of a line of text.
+    /// Prints a progress bar. It is as far from the right edge as from the left, or fills the rest
+    /// of a line of text.
     fn print_bar(&mut self, left: usize, row: usize, from: f32, to: f32) {
         let margin = if row < self.rows() { 0 } else { left };
         let length = self.columns.saturating_sub(left + margin);
         let due = |place: usize| from + (to - from) * place as f32 / length as f32;
-        self.print(left, row, &"■".repeat(length), Ink::GOOD, due);
+        self.print(left, row, &"■".repeat(length), Attribute::GOOD, due);
     }
 
-    /// Short lines go in two columns.
+    /// Prints text in a frame. Short lines go in two columns.
     fn print_box(&mut self, text: &str) {
         let inside = self.columns - 2;
         let (lines, half) = (wrapped(text, inside - 2), inside / 2);
@@ -161,26 +175,26 @@ impl Boot {
                 _ => ["║", " ", "│", "║"],
             };
             let frame = format!("{left}{}{right}", line.repeat(inside));
-            self.print(0, top + row, &frame, Ink::FRAME, |_| due(row));
+            self.print(0, top + row, &frame, Attribute::FRAME, |_| due(row));
             if is_split {
-                self.print(half, top + row, middle, Ink::FRAME, |_| due(row));
+                self.print(half, top + row, middle, Attribute::FRAME, |_| due(row));
             }
         }
         for (place, line) in lines.iter().enumerate() {
             let row = 1 + place % rows;
-            self.print(2 + place / rows * half, top + row, line, Ink::PLAIN, |_| due(row));
+            self.print(2 + place / rows * half, top + row, line, Attribute::PLAIN, |_| due(row));
         }
     }
 
-    /// Keys fall unevenly, as they do under fingers.
+    /// Prints the prompt and the command, whose keys are timed unevenly, as a person types.
     fn print_command(&mut self, prompt: &str, command: &str, noise: Noise) {
         let (top, asked) = (self.rows() + 1, prompt.chars().count());
         let line = prompt.chars().chain(command.chars()).take(MAX_ROWS * self.columns);
         let keys = line.clone().count().saturating_sub(asked);
         for (place, character) in line.enumerate() {
-            let (ink, due) = place.checked_sub(asked).map_or((Ink::PLAIN, PROMPTED), |key| {
+            let (ink, due) = place.checked_sub(asked).map_or((Attribute::PLAIN, PROMPTED), |key| {
                 let share = (key as f32 + noise.cell(key as i32, 0)) / keys as f32;
-                (Ink::BRIGHT, TYPING + (ENTERED - TYPING) * share)
+                (Attribute::BRIGHT, TYPING + (ENTERED - TYPING) * share)
             });
             let sign = character.to_string().replace('\n', " ");
             self.print(place % self.columns, top + place / self.columns, &sign, ink, |_| due);

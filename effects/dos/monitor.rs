@@ -8,8 +8,7 @@ use mode13h::math::{Noise, sin};
 use mode13h::vga::{CENTER, HEIGHT, Page, Ramp, Screen, WIDTH};
 
 use super::boot::SWITCH;
-use super::inks;
-use super::options::{PALETTE, TITLE_PALETTE};
+use super::{BLACK, PALETTE, PAPER, SKY, TITLE_PALETTE, TITLE_SHADES, set_text_colors};
 use crate::shared::scenery::backdrop::{Backdrop, distance};
 use crate::shared::scenery::sky::Sky;
 use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
@@ -46,7 +45,7 @@ impl Monitor {
     }
 
     pub fn color_count(&self) -> usize {
-        Backdrop::color_count(&self.sky, inks::PAPER)
+        Backdrop::color_count(&self.sky, PAPER)
     }
 
     /// Sets the colours, and draws what is behind a screen that came `loose` so many seconds ago.
@@ -54,9 +53,9 @@ impl Monitor {
         if let Some(sky) = &self.sky {
             sky.draw(screen);
         }
-        inks::set_text_colors(&mut screen.palette);
-        screen.palette.ramp(inks::PAPER, &self.paper);
-        screen.palette.ramp(inks::TITLE, &self.title);
+        set_text_colors(&mut screen.palette);
+        screen.palette.ramp(PAPER, &self.paper);
+        screen.palette.ramp(TITLE_SHADES, &self.title);
         black_out(&mut screen.page, loose as f32 * OPENING_SPEED, self.noise);
     }
 }
@@ -83,7 +82,7 @@ fn black_out(page: &mut Page, opening: f32, noise: Noise) {
             if distance(corner, CENTER) + RAGGEDNESS * noise.cell(column as i32, row as i32)
                 >= opening
             {
-                fill_rectangle(page, corner, CELL.as_vec2(), inks::BLACK);
+                fill_rectangle(page, corner, CELL.as_vec2(), BLACK);
             }
         }
     }
@@ -92,6 +91,6 @@ fn black_out(page: &mut Page, opening: f32, noise: Noise) {
 fn night(setup: &Setup) -> Result<Backdrop> {
     let view = setup.view();
     let sky = Sky::new(setup.noise(), CENTER.y + 0.36 * view.y, 0.42).with_mountains(0.22 * view.y);
-    let shade = |x, y| inks::SKY.dithered(sky.light(vec2(x as f32, y as f32)), x, y);
-    Ok(Backdrop { page: Page::from_fn(shade), ramp: setup.palette("night")?, shades: inks::SKY })
+    let shade = |x, y| SKY.dithered(sky.light(vec2(x as f32, y as f32)), x, y);
+    Ok(Backdrop { page: Page::from_fn(shade), ramp: setup.palette("night")?, shades: SKY })
 }

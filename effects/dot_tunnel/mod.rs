@@ -4,18 +4,15 @@
 //! Nothing really flies: the rings all slide nearer by one place and then start again, each taking
 //! over the number of the one behind it, and a ring's place on the path goes by its number.
 
-mod beads;
-mod outlines;
-mod walls;
+mod dots;
 
 use anyhow::Result;
-use beads::Beads;
+use dots::{Dots, Walls};
 use glam::{Vec2, vec2};
 use mode13h::effect::option::{Count, Number, PaletteOption};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{phase, wave};
 use mode13h::vga::{PIXEL_ASPECT, Screen};
-use walls::Walls;
 
 use crate::shared::dials::{Mount, Stance, Steering};
 use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
@@ -29,9 +26,9 @@ const NEAREST: f32 = 0.7;
 /// At a distance of 1, a radius is this many pixels. Fewer make a wider lens and a faster ride.
 const FOCAL_LENGTH: f32 = 170.0;
 /// The path strays by about this many radii.
-const SNAKE: f32 = 1.25;
+const PATH_AMPLITUDE: f32 = 1.25;
 /// The camera aims at the path this many rings ahead, so it turns into each bend.
-const FORESIGHT: f32 = 11.0;
+const LOOK_AHEAD: f32 = 11.0;
 
 /// A ring as it is on the screen.
 #[derive(Clone, Copy)]
@@ -44,16 +41,17 @@ struct DotRing {
     radius: f32,
 }
 
-/// How far the path is from straight, so many rings along. Unlike periods keep it from repeating.
+/// How far the path is from straight, so many rings along. Unequal periods keep it from repeating.
 fn path(along: f64) -> Vec2 {
     vec2(wave(along, 61.0) + 0.5 * wave(along + 9.0, 103.0), 0.8 * wave(along + 20.0, 79.0))
 }
 
 /// The rings from near to far, when `flown` of them have passed. `glance` turns the camera.
 fn rings(flown: f64, bend: f32, glance: Vec2, Stance { center, size }: Stance) -> [DotRing; RINGS] {
-    let ahead =
-        |distance: f32| (path(flown + f64::from(distance / SPACING)) - path(flown)) * SNAKE * bend;
-    let aim = ahead(FORESIGHT * SPACING) / (FORESIGHT * SPACING);
+    let ahead = |distance: f32| {
+        (path(flown + f64::from(distance / SPACING)) - path(flown)) * PATH_AMPLITUDE * bend
+    };
+    let aim = ahead(LOOK_AHEAD * SPACING) / (LOOK_AHEAD * SPACING);
     std::array::from_fn(|place| {
         let places_away = place as f32 + 1.0 - phase(flown, 1.0);
         let distance = NEAREST + places_away * SPACING;
@@ -81,7 +79,7 @@ pub const EFFECT: Definition =
 const WIDEST_GLANCE: Vec2 = vec2(1.2, 0.8);
 
 struct DotTunnel {
-    beads: Beads,
+    dots: Dots,
     walls: Walls,
     bend: Dial,
     speed: Dial,
@@ -92,7 +90,7 @@ struct DotTunnel {
 impl Effect for DotTunnel {
     fn new(setup: &Setup) -> Result<Self> {
         Ok(Self {
-            beads: Beads::new(setup.get(&DOTS)?, setup.get(&PALETTE)?, setup.get(&ACCENT)?),
+            dots: Dots::new(setup.get(&DOTS)?, setup.get(&PALETTE)?, setup.get(&ACCENT)?),
             walls: Walls::new(setup.is_bottom().then_some(setup.get(&SCENERY)?)),
             bend: setup.dial(&BEND)?,
             speed: setup.dial(&SPEED)?,
@@ -110,6 +108,6 @@ impl Effect for DotTunnel {
         let glance = self.steering.glance(clock, WIDEST_GLANCE) * vec2(-1.0, 1.0);
         let rings = rings(flown, self.bend.at(clock), glance, self.mount.at(clock));
         self.walls.draw(screen, &rings, clock.beat());
-        self.beads.draw(screen, &rings, &self.walls, flown, clock.beat());
+        self.dots.draw(screen, &rings, &self.walls, flown, clock.beat());
     }
 }

@@ -6,7 +6,7 @@ use mode13h::math::{Step, ease, phase, wave};
 use mode13h::vga::{Page, WIDTH};
 
 use super::nest::{HOLD, MIDDLE, Nests};
-use super::scenery::{INK, Poster};
+use super::scenery::{INK, Viewport};
 use super::{CORNERS, crossings, fill_row, morph};
 use crate::shared::measures::direction;
 use crate::shared::stages::stages;
@@ -39,14 +39,14 @@ const SECONDS_PER_SWEEP: f64 = 5.0;
 const FILL: f32 = 0.7;
 
 /// Draws one shape by the plain rule.
-pub fn draw(page: &mut Page, stage: Stage, nests: &Nests, poster: &Poster, time: f64) {
+pub fn draw(page: &mut Page, stage: Stage, nests: &Nests, viewport: &Viewport, time: f64) {
     // The morph takes half of each shape's time, so that the eye can follow it.
     let step = Step::at(if stage == Stage::Dotted { time } else { 0.0 }, HOLD, HOLD / 2.0);
     let (from, to) = step.pair(nests.shapes.len());
-    let (pair, radii) = ([&nests.shapes[from], &nests.shapes[to]], poster.radii(MIDDLE.radius));
-    let corners = morph(pair, ease(step.blend()), direction(UPRIGHT), radii, poster.center);
+    let (pair, radii) = ([&nests.shapes[from], &nests.shapes[to]], viewport.radii(MIDDLE.radius));
+    let corners = morph(pair, ease(step.blend()), direction(UPRIGHT), radii, viewport.center);
     let dot = |page: &mut Page, at: Vec2, radius: f32| {
-        draw::fill_ellipse(page, at, poster.radii(radius), INK.last());
+        draw::fill_ellipse(page, at, viewport.radii(radius), INK.last());
     };
     draw::polygon(page, &corners, INK.at(FILL));
 
@@ -58,11 +58,11 @@ pub fn draw(page: &mut Page, stage: Stage, nests: &Nests, poster: &Poster, time:
                 .for_each(|&at| dot(page, at, 3.0));
         }
         Stage::Crossed => {
-            let y = poster.center.y + ROAMING.1 + ROAMING.0 * wave(time, SECONDS_PER_SWEEP);
+            let y = viewport.center.y + ROAMING.1 + ROAMING.0 * wave(time, SECONDS_PER_SWEEP);
             y as i32..=y as i32
         }
         Stage::Filled => {
-            let (top, height) = (corners[0].y, 2.0 * (poster.center.y - corners[0].y));
+            let (top, height) = (corners[0].y, 2.0 * (viewport.center.y - corners[0].y));
             top as i32..=(top + height * phase(time, SECONDS_PER_SWEEP)) as i32
         }
         _ => return corners.iter().for_each(|&at| dot(page, at, 1.2)),

@@ -8,7 +8,6 @@
 mod lesson;
 mod nest;
 mod scenery;
-mod shapes;
 
 use anyhow::Result;
 use glam::Vec2;
@@ -17,12 +16,12 @@ use mode13h::draw::Span;
 use mode13h::effect::option::PaletteOption;
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::vga::{Page, Screen};
-use scenery::{Paper, Poster};
+use scenery::{Background, Viewport};
 
 use crate::shared::dials::Mount;
 use crate::shared::options::{SCENERY, SIZE, SPEED, X, Y};
 
-/// Where the edges cross row `y`, from left to right:
+/// Scanline fill: where the edges cross row `y`, from left to right:
 ///
 ///   x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y)
 fn crossings(corners: &[Vec2], y: f32) -> Vec<f32> {
@@ -37,7 +36,8 @@ fn crossings(corners: &[Vec2], y: f32) -> Vec<f32> {
     crossings
 }
 
-/// A row goes into the shape at its first crossing, out at its second, in at its third, and so on.
+/// The even-odd rule: a row goes into the shape at its first crossing, out at its second, in at its
+/// third, and so on.
 ///
 /// The show uses `draw::fill_polygon`, which is faster: it tries only the edges that reach the row.
 fn fill_row(page: &mut Page, corners: &[Vec2], y: i32, index: u8) {
@@ -52,7 +52,8 @@ fn fill_row(page: &mut Page, corners: &[Vec2], y: i32, index: u8) {
 const CORNERS: usize = 120;
 type Corners = [Vec2; CORNERS];
 
-/// Each corner slides straight to its partner, and the shape is then turned, sized and placed:
+/// Vertex morphing: each corner slides straight to its partner, and the shape is then turned, sized
+/// and placed:
 ///
 ///   corner = center + radii * rotate(mix(from, to, blend), turn)
 fn morph([from, to]: [&Corners; 2], blend: f32, turn: Vec2, radii: Vec2, center: Vec2) -> Corners {
@@ -71,7 +72,7 @@ pub const EFFECT: Definition = Definition::new::<FilledPolygons>(
 
 struct FilledPolygons {
     nests: nest::Nests,
-    paper: Paper,
+    background: Background,
     mount: Mount,
     speed: Dial,
     stage: Stage,
@@ -82,7 +83,7 @@ impl Effect for FilledPolygons {
         let (stage, mount, speed) = (setup.get(&STAGE)?, Mount::new(setup)?, setup.dial(&SPEED)?);
         Ok(Self {
             nests: nest::Nests::new(),
-            paper: Paper::new(setup, stage)?,
+            background: Background::new(setup, stage)?,
             mount,
             speed,
             stage,
@@ -90,20 +91,20 @@ impl Effect for FilledPolygons {
     }
 
     fn color_count(&self) -> usize {
-        self.paper.color_count()
+        self.background.color_count()
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (time, poster) = (self.speed.integral(clock), Poster::from(self.mount.at(clock)));
-        self.paper.draw(screen, time);
+        let (time, viewport) = (self.speed.integral(clock), Viewport::from(self.mount.at(clock)));
+        self.background.draw(screen, time);
         let (page, beat) = (&mut screen.page, clock.pulse(1.0));
         if self.stage < Stage::Nested {
-            return lesson::draw(page, self.stage, &self.nests, &poster, time);
+            return lesson::draw(page, self.stage, &self.nests, &viewport, time);
         }
         if self.stage == Stage::Whole {
-            poster.draw_rings(page, time);
-            self.nests.draw_moons(page, &poster, time, beat);
+            viewport.draw_rings(page, time);
+            self.nests.draw_moons(page, &viewport, time, beat);
         }
-        self.nests.draw_middle(page, &poster, time, beat);
+        self.nests.draw_middle(page, &viewport, time, beat);
     }
 }

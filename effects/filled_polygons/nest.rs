@@ -7,9 +7,8 @@ use mode13h::draw;
 use mode13h::math::{Step, ease, overshoot, spin};
 use mode13h::vga::Page;
 
-use super::scenery::{INK, Poster, SHADOW};
-use super::shapes;
-use super::{Corners, morph};
+use super::scenery::{INK, SHADOW, Viewport};
+use super::{CORNERS, Corners, morph};
 use crate::shared::measures::direction;
 
 /// Seconds that a shape lasts, and that the change to the next takes.
@@ -32,7 +31,7 @@ pub struct Nest {
 pub const MIDDLE: Nest = Nest { radius: 74.0, copies: 5 };
 const MOON: Nest = Nest { radius: 21.0, copies: 2 };
 /// The middle one swells by this share on the beat.
-const THROB: f32 = 0.05;
+const PULSE: f32 = 0.05;
 /// The moons go backward round an orbit of these radii, in this many seconds.
 const MOONS: usize = 6;
 const ORBIT: Vec2 = vec2(134.0, 99.0);
@@ -44,35 +43,35 @@ pub struct Nests {
 
 impl Nests {
     pub fn new() -> Self {
-        Self { shapes: shapes::all() }
+        Self { shapes: all_shapes() }
     }
 
-    pub fn draw_middle(&self, page: &mut Page, poster: &Poster, time: f64, beat: f32) {
-        let nest = Nest { radius: MIDDLE.radius * (1.0 + THROB * beat), ..MIDDLE };
-        self.draw(page, poster, poster.center, nest, time);
+    pub fn draw_middle(&self, page: &mut Page, viewport: &Viewport, time: f64, beat: f32) {
+        let nest = Nest { radius: MIDDLE.radius * (1.0 + PULSE * beat), ..MIDDLE };
+        self.draw(page, viewport, viewport.center, nest, time);
     }
 
     /// Every other moon is a small nest, some shapes ahead of the middle one.
-    pub fn draw_moons(&self, page: &mut Page, poster: &Poster, time: f64, beat: f32) {
+    pub fn draw_moons(&self, page: &mut Page, viewport: &Viewport, time: f64, beat: f32) {
         for moon in 0..MOONS {
             let orbit = spin(time, SECONDS_PER_ORBIT) + moon as f32 / MOONS as f32 * TAU;
-            let at = poster.place(direction(orbit) * ORBIT);
+            let at = viewport.place(direction(orbit) * ORBIT);
             if moon % 2 == 0 {
-                self.draw(page, poster, at, MOON, time + HOLD * (moon + 1) as f64);
+                self.draw(page, viewport, at, MOON, time + HOLD * (moon + 1) as f64);
             } else {
-                poster.draw_moon(page, at, beat);
+                viewport.draw_moon(page, at, beat);
             }
         }
     }
 
-    fn draw(&self, page: &mut Page, poster: &Poster, at: Vec2, nest: Nest, time: f64) {
+    fn draw(&self, page: &mut Page, viewport: &Viewport, at: Vec2, nest: Nest, time: f64) {
         for copy in 0..nest.copies {
             let (inward, time) = (copy as f32 / nest.copies as f32, time + copy as f64 * RIPPLE);
             let step = Step::at(time, HOLD, MORPH);
             let (from, to) = step.pair(self.shapes.len());
             let quarters = (step.count() % 4) as f32 + ease(step.blend());
             let turn = direction(spin(time, SECONDS_PER_TURN) + FRAC_PI_2 * quarters);
-            let radii = poster.radii(nest.radius * (1.0 - inward));
+            let radii = viewport.radii(nest.radius * (1.0 - inward));
             let pair = [&self.shapes[from], &self.shapes[to]];
             let corners = morph(pair, overshoot(step.blend()), turn, radii, at);
             if copy == 0 {
@@ -85,4 +84,30 @@ impl Nests {
             }
         }
     }
+}
+
+/// Each shape is a pattern of radii, and how many times that goes round.
+const SHAPES: [(&[f32], usize); 7] = [
+    (&[1.1, 0.48], 5),
+    (&[0.98], 6),
+    (&[1.0, 1.0, 0.72, 0.72], 10),
+    (&[1.15], 3),
+    (&[1.08, 0.42, 0.95], 4),
+    (&[1.1, 0.68], 12),
+    (&[1.05], 4),
+];
+
+/// Resampling: spreads [`CORNERS`] points evenly over a shape's sides.
+fn resample((radii, repeats): (&[f32], usize)) -> Corners {
+    let sides = radii.len() * repeats;
+    let corner =
+        |number: usize| direction(number as f32 / sides as f32 * TAU) * radii[number % radii.len()];
+    std::array::from_fn(|point| {
+        let (side, along) = (point * sides / CORNERS, point * sides % CORNERS);
+        corner(side).lerp(corner(side + 1), along as f32 / CORNERS as f32)
+    })
+}
+
+fn all_shapes() -> Vec<Corners> {
+    SHAPES.map(resample).into()
 }

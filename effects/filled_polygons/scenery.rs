@@ -16,7 +16,7 @@ use crate::shared::measures::direction;
 use crate::shared::options::SCENERY;
 
 pub const INK: Shades = Shades::new(1, 15);
-const PAPER: Shades = INK.then(32);
+const BACKGROUND: Shades = INK.then(32);
 
 /// A shadow falls this many pixels from its shape.
 pub const SHADOW: Vec2 = vec2(6.0, 6.0);
@@ -49,14 +49,14 @@ const SWEEP: f32 = 1.1;
 const BREATH: (f32, f64) = (0.6, 0.7);
 
 /// The colours, and the rays if nothing lies beneath.
-pub struct Paper {
+pub struct Background {
     ink: Ramp,
     ramp: Option<Ramp>,
     /// The rays stay where they are.
-    rays: Poster,
+    rays: Viewport,
 }
 
-impl Paper {
+impl Background {
     pub fn new(setup: &Setup, stage: Stage) -> Result<Self> {
         Ok(Self {
             ink: setup.get(&PALETTE)?,
@@ -66,40 +66,40 @@ impl Paper {
     }
 
     pub fn color_count(&self) -> usize {
-        if self.ramp.is_some() { PAPER.end() } else { INK.end() }
+        if self.ramp.is_some() { BACKGROUND.end() } else { INK.end() }
     }
 
     pub fn draw(&self, Screen { page, palette }: &mut Screen, time: f64) {
         palette.ramp(INK, &self.ink);
         if let Some(ramp) = &self.ramp {
-            palette.ramp(PAPER, ramp);
+            palette.ramp(BACKGROUND, ramp);
             self.rays.draw_rays(page, time);
         }
     }
 }
 
 /// The middle of the picture, and its scale.
-pub struct Poster {
+pub struct Viewport {
     pub center: Vec2,
-    pub size: f32,
+    size: f32,
 }
 
-impl From<Stance> for Poster {
+impl From<Stance> for Viewport {
     fn from(Stance { center, size }: Stance) -> Self {
         Self { center, size }
     }
 }
 
-impl Poster {
+impl Viewport {
     /// Discs that spread out, and wedges that lighten whatever they cross.
     fn draw_rays(&self, page: &mut Page, time: f64) {
-        page.clear(PAPER.at(DARKENING));
+        page.clear(BACKGROUND.at(DARKENING));
         for ring in (0..DISCS).rev().map(|ring| ring as f32 + phase(time, DISC_SECONDS)) {
             draw::fill_ellipse(
                 page,
                 self.center,
                 self.radii(ring * DISC_SPACING),
-                PAPER.at(BRIGHTEST - DARKENING * ring),
+                BACKGROUND.at(BRIGHTEST - DARKENING * ring),
             );
         }
         for ray in 0..RAYS {

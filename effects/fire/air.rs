@@ -7,9 +7,8 @@ use mode13h::math::{smoothstep, wave};
 use mode13h::vga::WIDTH;
 
 use super::lesson::{STAGE, Stage};
-use super::options::{FLAMES, WIND};
 use super::tuned::weight;
-use super::{COOLING, MAP_ROWS, SIDES, cooling};
+use super::{COOLING, FLAMES, MAP_ROWS, SIDES, WIND, cooling};
 use crate::shared::sway::Sway;
 
 type MapRow = [u16; WIDTH];
@@ -39,19 +38,20 @@ pub struct Weather {
     /// This throws on more fuel, from 0 to 1.
     pub surge: f32,
     lean: i16,
-    /// Flames that cool this many times as fast are as many times lower. It is under 16.
-    chill: f32,
+    /// A factor on the cooling: flames that cool this many times as fast are as many times lower.
+    /// It is under 16.
+    cooling_scale: f32,
 }
 
 /// The air along one row.
-pub struct Draught<'a> {
+pub struct AirRow<'a> {
     pub losses: &'a MapRow,
     pub gusts: &'a MapRow,
     /// This is added to every gust.
     pub lean: i16,
 }
 
-impl Draught<'_> {
+impl AirRow<'_> {
     pub fn cooling(&self, x: usize) -> f32 {
         self.losses[x].into()
     }
@@ -71,8 +71,8 @@ impl Draught<'_> {
 pub struct Air {
     losses: Vec<MapRow>,
     gusts: Vec<MapRow>,
-    /// This is scratch space for a row of losses under a chill.
-    chilled: MapRow,
+    /// This is scratch space for a row of scaled losses.
+    scaled_losses: MapRow,
     wind: Dial,
     height: Dial,
     /// The losses are for flames of this height.
@@ -92,18 +92,13 @@ impl Air {
         let period = MAP_ROWS as u32 / GUST.y as u32;
         let gust = |at| match (stage, noise.smooth(at / GUST + ELSEWHERE, period)) {
             (Stage::Blown, gust) => smoothstep(0.5 - OVERDONE, 0.5 + OVERDONE, gust),
-            (_, gust) => {
-                if is_gusty {
-                    gust
-                } else {
-                    0.5
-                }
-            }
+            (_, gust) if is_gusty => gust,
+            _ => 0.5,
         };
         Ok(Self {
             losses: map(|at| loss(at) / height),
             gusts: map(|at| gust(at) * f32::from(STRONGEST_GUST)),
-            chilled: [0; WIDTH],
+            scaled_losses: [0; WIDTH],
             wind: setup.dial(&WIND)?,
             height: setup.dial(&FLAMES)?,
             usual_height: height,
@@ -123,7 +118,7 @@ impl Air {
 
     fn with(&self, clock: &Clock, surge: f32, breeze: f32) -> Weather {
         let lean = (STILL_AIR - (self.wind.at(clock) + breeze) * FULL_WIND) as i16;
-        Weather { surge, lean, chill: self.usual_height / self.height.at(clock) }
+        Weather { surge, lean, cooling_scale: self.usual_height / self.height.at(clock) }
     }
 
     /// The air at row `y` of the map. The gusts overtake it by a row in every tick of the fire's
@@ -132,18 +127,18 @@ impl Air {
         &mut self,
         y: usize,
         age: usize,
-        Weather { lean, chill, .. }: Weather,
-    ) -> Draught<'_> {
+        Weather { lean, cooling_scale, .. }: Weather,
+    ) -> AirRow<'_> {
         let mut losses = &self.losses[y];
-        if chill != 1.0 {
+        if cooling_scale != 1.0 {
             const FRACTION_BITS: u32 = 12;
-            let chill = u32::from((chill * (1 << FRACTION_BITS) as f32) as u16);
-            for (chilled, &loss) in self.chilled.iter_mut().zip(losses) {
-                *chilled = ((u32::from(loss) * chill) >> FRACTION_BITS) as u16;
+            let cooling_scale = u32::from((cooling_scale * (1 << FRACTION_BITS) as f32) as u16);
+            for (scaled_losses, &loss) in self.scaled_losses.iter_mut().zip(losses) {
+                *scaled_losses = ((u32::from(loss) * cooling_scale) >> FRACTION_BITS) as u16;
             }
-            losses = &self.chilled;
+            losses = &self.scaled_losses;
         }
-        Draught { losses, gusts: &self.gusts[(y + age) % MAP_ROWS], lean }
+        AirRow { losses, gusts: &self.gusts[(y + age) % MAP_ROWS], lean }
     }
 }
 

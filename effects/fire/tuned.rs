@@ -1,8 +1,8 @@
-//! The rule in whole numbers, so that the processor can do a run of cells at a stroke.
+//! The rule in fixed point, so that the compiler can vectorise it (SIMD).
 
 use mode13h::vga::WIDTH;
 
-use super::air::Draught;
+use super::air::AirRow;
 use super::{BELOW, HeatRow, SIDES, TWO_BELOW};
 
 /// A share from 0 to just under 1, counted in 65,536ths.
@@ -11,7 +11,7 @@ pub const fn weight(share: f32) -> u16 {
 }
 
 /// [`super::rise`], with each share a [`weight`].
-pub fn rise(row: &mut HeatRow, [below, two_below]: [&HeatRow; 2], air: &Draught) {
+pub fn rise(row: &mut HeatRow, [below, two_below]: [&HeatRow; 2], air: &AirRow) {
     let part = |heat: u16, weight: u16| ((u32::from(heat) * u32::from(weight)) >> u16::BITS) as u16;
     // No sum can wrap, but checks for overflow would keep this to a cell at a time.
     for x in 0..WIDTH {
@@ -34,7 +34,7 @@ fn it_agrees_with_the_plain_rule_but_for_rounding() {
         let [below, two_below] = [(); 2].map(|()| std::array::from_fn(|_| random.random()));
         let [losses, gusts] =
             [(); 2].map(|()| std::array::from_fn(|_| random.random_range(0..16_000)));
-        let air = Draught { losses: &losses, gusts: &gusts, lean };
+        let air = AirRow { losses: &losses, gusts: &gusts, lean };
         let [mut plain, mut tuned] = [[0; WIDTH + 2]; 2];
         super::rise(&mut plain, [&below, &two_below], &air);
         rise(&mut tuned, [&below, &two_below], &air);

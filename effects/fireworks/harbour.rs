@@ -38,9 +38,9 @@ impl Harbour {
     }
 
     /// Each shell comes with its age in beats.
-    pub fn draw_sky(&self, screen: &mut Screen, aloft: impl Iterator<Item = (Shell, f32)>) {
+    pub fn draw_sky(&self, screen: &mut Screen, live_shells: impl Iterator<Item = (Shell, f32)>) {
         self.sky.draw(screen);
-        for (shell, age) in aloft.filter(|&(_, age)| age >= 0.0) {
+        for (shell, age) in live_shells.filter(|&(_, age)| age >= 0.0) {
             let reach = 1.5 * shell.radius * vec2(1.0, 1.0 / PIXEL_ASPECT);
             for disc in 0..GLOW_DISCS {
                 // As the flash dies the discs shrink, and the inner ones vanish first.
@@ -85,8 +85,8 @@ fn dimmed(index: u8) -> u8 {
 fn building(noise: Noise, x: i32, up: i32, rows: f32) -> u8 {
     const LIT_WINDOWS: f32 = 0.3;
     for (row, width, tallest, shade) in [(0, 13, 0.085, 0.02), (1, 9, 0.15, 0.1)] {
-        let luck = noise.cell(x / width, row);
-        if up > 0 && up as f32 <= rows * tallest * (0.3 + 0.7 * luck * luck) {
+        let random = noise.cell(x / width, row);
+        if up > 0 && up as f32 <= rows * tallest * (0.3 + 0.7 * random * random) {
             let is_window = x % 2 == 1 && x % width > 0 && up % 3 == 0;
             let lamp = noise.cell(x, up + 100 * row);
             return if is_window && lamp < LIT_WINDOWS {

@@ -5,22 +5,20 @@
 //! for slightly younger ages, in darker shades. Shell number n bursts on beat n and takes all its
 //! luck from n, so any moment can be drawn at once.
 
-mod embers;
 mod harbour;
-mod options;
 mod shell;
 
 use anyhow::Result;
-use embers::{LIFE, TRAIL};
 use glam::{Vec2, vec2};
 use harbour::Harbour;
+use mode13h::effect::option::{AnyOption, Count, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Noise, exp};
 use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen};
-use shell::{INKS, Shell};
+use shell::{INKS, LIFE, Shell, TRAIL};
 
 use crate::shared::dials::{Mount, Stance};
-use crate::shared::options::ACCENT;
+use crate::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
 
 /// The air takes a spark's speed away at this rate in a beat. More makes a burst snap open.
 const DRAG: f32 = 1.7;
@@ -31,7 +29,8 @@ const LONGEST_TRAIL: f32 = 0.8;
 /// A rocket climbs for this many beats before it bursts.
 const CLIMB: f32 = 1.5;
 
-/// How far a spark has gone at an age in beats, and how far it has fallen, in radii of its burst.
+/// Ballistics with drag: how far a spark has gone at an age in beats, and how far it has fallen, in
+/// radii of its burst.
 fn flight(age: f32) -> (f32, f32) {
     // gone = 1 - e^(-DRAG * age), and fallen = GRAVITY * age^1.5
     (1.0 - exp(-DRAG * age), GRAVITY * age * age.sqrt())
@@ -41,29 +40,46 @@ fn draw_burst(page: &mut Page, shell: &Shell, age: f32, sparks: usize, noise: No
     // All of a shell's sparks are equally old, so one trail serves for them all.
     let trail: [_; TRAIL] = std::array::from_fn(|dot| {
         let ago = dot as f32 / TRAIL as f32 * shell.trail_beats.min(age * LONGEST_TRAIL);
-        (flight((age - ago).max(0.0)), embers::glow(age, dot))
+        (flight((age - ago).max(0.0)), shell::glow(age, dot))
     });
     for spark in 0..sparks {
         let (heading, shades) = shell.spark(spark, sparks, noise);
-        let sputter = embers::sputter(spark, age, noise);
+        let flicker = shell::flicker(spark, age, noise);
         for (dot, ((gone, fallen), light)) in trail.into_iter().enumerate() {
             // place = centre + (heading * gone + down * fallen) * radius
             let off = (heading * gone + Vec2::Y * fallen) * shell.radius / vec2(1.0, PIXEL_ASPECT);
-            embers::draw_dot(page, shell.center + off, dot, shades, light, sputter);
+            shell::draw_dot(page, shell.center + off, dot, shades, light, flicker);
         }
     }
 }
 
 /// The number of each shell that is in the air, and its age in beats, which is negative while it
 /// climbs. `rate` of them burst in a beat.
-fn aloft(beat: f64, rate: f64) -> impl Iterator<Item = (i64, f32)> + Clone {
+fn live_shells(beat: f64, rate: f64) -> impl Iterator<Item = (i64, f32)> + Clone {
     let [spent, newest] = [-LIFE, CLIMB].map(|off| ((beat + f64::from(off)) * rate).floor() as i64);
     (spent + 1..=newest).map(move |number| (number, (beat - number as f64 / rate) as f32))
 }
 
+const SPARKS: Count = Count::new("sparks", 170, 10..=1000, "How many sparks a shell has");
+const SHELLS: Count = Count::new("shells", 1, 1..=4, "How many burst in a beat");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The main sparks' colours");
+const HIGHLIGHT: PaletteOption = PaletteOption::new("highlight", "ice", "The third set of colours");
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &SPARKS,
+    &SHELLS,
+    &PALETTE,
+    &ACCENT.with_default("ruby"),
+    &HIGHLIGHT,
+    &SCENERY,
+    &X,
+    &Y,
+    &SIZE,
+];
+
 pub const EFFECT: Definition =
     Definition::new::<Fireworks>("fireworks", "Shells that burst on the beat, over a harbour")
-        .with_options(options::ALL);
+        .with_options(OPTIONS);
 
 struct Fireworks {
     sparks: usize,
@@ -78,10 +94,10 @@ struct Fireworks {
 impl Effect for Fireworks {
     fn new(setup: &Setup) -> Result<Self> {
         let [main, accent, highlight] =
-            [options::PALETTE, ACCENT, options::HIGHLIGHT].map(|option| setup.get(&option));
+            [PALETTE, ACCENT, HIGHLIGHT].map(|option| setup.get(&option));
         Ok(Self {
-            sparks: setup.get(&options::SPARKS)?,
-            rate: setup.get(&options::SHELLS)? as f64,
+            sparks: setup.get(&SPARKS)?,
+            rate: setup.get(&SHELLS)? as f64,
             ramps: [main?, accent?, highlight?],
             mount: Mount::new(setup)?,
             view: setup.view(),
@@ -99,14 +115,14 @@ impl Effect for Fireworks {
             screen.palette.ramp(shades, ramp);
         }
         let Stance { center, size } = self.mount.at(clock);
-        let shells = aloft(clock.beat(), self.rate)
+        let shells = live_shells(clock.beat(), self.rate)
             .map(|(number, age)| (Shell::new(number, self.noise, center, self.view, size), age));
         if let Some(harbour) = &self.harbour {
             harbour.draw_sky(screen, shells.clone());
         }
         for (shell, age) in shells {
             match age {
-                ..0.0 => embers::draw_rocket(&mut screen.page, &shell, -age / CLIMB),
+                ..0.0 => shell::draw_rocket(&mut screen.page, &shell, -age / CLIMB),
                 _ => draw_burst(&mut screen.page, &shell, age, self.sparks, self.noise),
             }
         }

@@ -20,19 +20,20 @@ fn plain_shade(value: f64) -> u8 {
     SHADES.first() + ((value - value.floor()) * SHADES.count() as f64) as u8
 }
 
-/// The same, for several pixels at once. What isn't a number gets the first shade.
+/// The same, in a form that vectorises. What isn't a number gets the first shade.
 fn shade(value: f64) -> u8 {
-    // A float of this size has no bits to spare for a fraction. Adding it to a number rounds that
-    // to a whole one, and leaves it in the lowest bits. A cast would do one pixel at a time.
-    const SHOVE: f64 = 1.5 * (1_u64 << (f64::MANTISSA_DIGITS - 1)) as f64;
+    // Magic-number rounding: a float of this size has no bits to spare for a fraction. Adding it to
+    // a number rounds that to a whole one, and leaves it in the lowest bits. A cast would do one
+    // pixel at a time.
+    const MAGIC: f64 = 1.5 * (1_u64 << (f64::MANTISSA_DIGITS - 1)) as f64;
     // This turns rounding to the nearest step into rounding down.
     const NEARLY_HALF: f64 = 0.499_999;
-    let steps = (value * SHADES.count() as f64 - NEARLY_HALF + SHOVE).to_bits();
+    let steps = (value * SHADES.count() as f64 - NEARLY_HALF + MAGIC).to_bits();
     SHADES.first() + if value.is_nan() { 0 } else { (steps % SHADES.count() as u64) as u8 }
 }
 
-/// A flower that opens for ever. The rings are `sqrt(r)`, the `abs(sin(..))` bends them into petals,
-/// and the `clamp` dims them toward the corners.
+/// A flower that opens for ever. The rings are `sqrt(r)`, the `abs(sin(..))` bends them into
+/// petals, and the `clamp` dims them toward the corners.
 const FLOWER: &str = "fract(sqrt(r)/2.2 - t/3 - abs(sin(a*7*pi + sin(r/60 - t/2)*2))*0.8)^2 \
     * clamp(1.2 - r/260 + 0.1*pulse(2), 0, 0.99)";
 

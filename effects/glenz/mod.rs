@@ -4,21 +4,19 @@
 //! each through a table that looks at the index below. The palette has a run of shades for each pair
 //! of tones that can lie over each other, so the table only has to pick the run and add up the light.
 
-mod gem;
 mod jelly;
-mod options;
-mod tones;
 
 use anyhow::Result;
+use glam::vec3;
 use jelly::Jelly;
 use mode13h::draw::{Paint, Table};
+use mode13h::effect::option::{AnyOption, Number, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::scene::{Material, Pipeline};
-use mode13h::vga::{Palette, Screen, Shades};
-use tones::{CORE, GLASS_TONES, TONES, Tones};
+use mode13h::scene::{Light, Material, Pipeline};
+use mode13h::vga::{Color, Palette, Ramp, Screen, Shades};
 
 use crate::shared::dials::Mount;
-use crate::shared::options::SCENERY;
+use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 use crate::shared::solids::studio::Studio;
 
 /// A run has this many slots. Each tone has a run to itself, and one behind each tone of glass.
@@ -51,8 +49,9 @@ fn set_colors(palette: &mut Palette, tones: &Tones) {
     }
 }
 
-/// The index that shows where a face, of some tone and light, lies over the index `below`.
-fn glaze(tone: usize, light: f32, below: u8, studio: &Studio) -> u8 {
+/// Translucency: the index that shows where a face, of some tone and light, lies over the index
+/// `below`.
+fn blend(tone: usize, light: f32, below: u8, studio: &Studio) -> u8 {
     match (0..TONES).find(|&far| alone(far).indices().contains(&below)) {
         None => alone(tone).at(FAR[0] * light + FAR[1] * studio.brightness(below)),
         Some(far) => {
@@ -62,16 +61,32 @@ fn glaze(tone: usize, light: f32, below: u8, studio: &Studio) -> u8 {
     }
 }
 
+const WOBBLE: Number = Number::new("wobble", 1.0, 0.0..=2.0, "How soft it is").movable();
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tinted faces' colours");
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &WOBBLE,
+    &SPEED,
+    &PALETTE,
+    &ACCENT.with_default("fire"),
+    &SCENERY.with_default("sunset"),
+    &X,
+    &Y,
+    &SIZE,
+    &YAW,
+    &PITCH,
+];
+
 pub const EFFECT: Definition =
     Definition::new::<Glenz>("glenz", "A see-through solid that bounces like jelly")
-        .with_options(options::ALL);
+        .with_options(OPTIONS);
 
 struct Glenz {
     jelly: Jelly,
     tones: Tones,
     /// This packs a face's light and tone into one number, which picks a row of `glass`.
     packing: Table,
-    /// This holds [`glaze`] for every face over every index.
+    /// The blend table: it holds [`blend`] for every face over every index.
     glass: Table,
     core_shades: Table,
     mount: Mount,
@@ -85,12 +100,12 @@ impl Effect for Glenz {
         Ok(Self {
             jelly: Jelly::new(setup)?,
             tones: Tones::new(setup)?,
-            packing: Table::from_fn(tones::pack),
+            packing: Table::from_fn(pack),
             glass: Table::from_fn(|face, below| {
-                let (tone, light) = tones::unpack(face);
-                glaze(tone, light, below, &studio)
+                let (tone, light) = unpack(face);
+                blend(tone, light, below, &studio)
             }),
-            core_shades: Table::from_fn(|level, _| alone(CORE).at(tones::light(level))),
+            core_shades: Table::from_fn(|level, _| alone(CORE).at(light_share(level))),
             mount: Mount::new(setup)?,
             studio,
             pipeline: Pipeline::default(),
@@ -106,14 +121,61 @@ impl Effect for Glenz {
         self.studio.draw(screen);
         set_colors(&mut screen.palette, &self.tones);
         let shot = self.studio.shot(self.mount.at(clock), 0.0);
-        let mut view = self.pipeline.view(&mut screen.page, &shot.camera, tones::lamp());
+        let mut view = self.pipeline.view(&mut screen.page, &shot.camera, lamp());
         shot.shadow(&mut view, &self.jelly.shell, place);
 
         let glass = Paint::color(0).lit(&self.packing).blended(&self.glass);
         let glass = Material::flat(glass).face_colors();
         let core = Material::flat(Paint::color(0).lit(&self.core_shades));
+        // Painter's algorithm: the back faces, then the core, then the front faces.
         view.draw(&self.jelly.shell, place, &glass.back_faces());
         view.draw(&self.jelly.core, core_place, &core);
         view.draw(&self.jelly.shell, place, &glass);
     }
+}
+
+/// The tones are numbered from 0. Those of the glass come first.
+const GLASS_TONES: usize = 2;
+const CORE: usize = GLASS_TONES;
+const TONES: usize = GLASS_TONES + 1;
+
+/// The colours of the three tones: tinted glass, pale glass and the core.
+struct Tones {
+    tint: Ramp,
+    glow: Ramp,
+}
+
+impl Tones {
+    fn new(setup: &Setup) -> Result<Self> {
+        Ok(Self { tint: setup.get(&PALETTE)?, glow: setup.get(&ACCENT)? })
+    }
+
+    /// A tone's colour, from its darkest at 0 to its brightest at 1.
+    #[inline]
+    fn at(&self, tone: usize, t: f32) -> Color {
+        match tone {
+            0 => self.tint.at(0.08 + 0.54 * t),
+            CORE => self.glow.at(0.25 + 0.65 * t),
+            _ => self.tint.at(0.35 + 0.65 * t).mix(Color::WHITE.scaled(0.3 + 0.7 * t), 0.4),
+        }
+    }
+}
+
+fn lamp() -> Light {
+    Light::new(vec3(-0.5, 0.7, -0.6), 5.0, 0.85)
+}
+
+/// Turns a level of light into a share from 0 to 1.
+fn light_share(level: u8) -> f32 {
+    f32::from(level) / f32::from(Table::LEVELS - 1)
+}
+
+/// Makes one number of a face's level of light and its tone, so that both can pick a table's row.
+fn pack(level: u8, tone: u8) -> u8 {
+    tone % GLASS_TONES as u8 * Table::LEVELS + level % Table::LEVELS
+}
+
+/// Gives back the tone, and the light from 0 to 1.
+fn unpack(face: u8) -> (usize, f32) {
+    (usize::from(face / Table::LEVELS) % GLASS_TONES, light_share(face % Table::LEVELS))
 }

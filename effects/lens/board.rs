@@ -11,7 +11,7 @@ use mode13h::math::phase;
 use mode13h::vga::{CENTER, Color, HEIGHT, Page, Shades, WIDTH};
 use rand::RngExt;
 
-use super::options::PALETTE;
+use super::PALETTE;
 use crate::shared::options::{ACCENT, FONT, TITLE};
 use crate::shared::scenery::backdrop::glow;
 use crate::shared::surface::relit::{FIRST, Relit, run_of};
@@ -63,12 +63,12 @@ pub fn paint(setup: &Setup) -> Result<(Relit, Sparks)> {
         RESIN.dithered(0.08 + 0.23 * lamp(vec2(x as f32, y as f32)) + weave, x, y)
     });
     let tracks = route(&mut random);
-    let mut sparks: Vec<_> = tracks.iter().map(|track| etch(&mut page, track)).collect();
+    let mut sparks: Vec<_> = tracks.iter().map(|track| draw_track(&mut page, track)).collect();
     sparks.retain(|pixels| pixels.len() > 24);
 
     let (small, font) = (setup.font("small")?, setup.get(&FONT)?);
-    CHIPS.iter().for_each(|&(place, label)| mount(&mut page, place, &small, label));
-    gild(&mut page, &silhouette::title(&font, &setup.get(&TITLE)?, vec2(124.0, 44.0)));
+    CHIPS.iter().for_each(|&(place, label)| draw_chip(&mut page, place, &small, label));
+    draw_title(&mut page, &silhouette::title(&font, &setup.get(&TITLE)?, vec2(124.0, 44.0)));
 
     let (resin, metal) = (setup.get(&PALETTE)?, setup.get(&ACCENT)?);
     let plastic = |t: f32| Color::new(1, 1, 3).mix(Color::new(46, 50, 56), t * t);
@@ -132,7 +132,7 @@ fn route(random: &mut Random) -> Vec<Vec<IVec2>> {
 }
 
 /// Draws a track and the hole at its end, and returns the pixels that are clear of chip and hole.
-fn etch(page: &mut Page, track: &[IVec2]) -> Vec<IVec2> {
+fn draw_track(page: &mut Page, track: &[IVec2]) -> Vec<IVec2> {
     let steps = |pair: &[IVec2]| {
         let (from, by) = (pair[0] * PITCH, pair[1] - pair[0]);
         (0..PITCH).map(move |step| from + by * step)
@@ -153,7 +153,7 @@ fn etch(page: &mut Page, track: &[IVec2]) -> Vec<IVec2> {
     pixels[PITCH as usize..].iter().copied().rev().skip(2).rev().collect()
 }
 
-fn mount(page: &mut Page, place: [i32; 4], font: &Font, label: &str) {
+fn draw_chip(page: &mut Page, place: [i32; 4], font: &Font, label: &str) {
     let [left, top, width, height] = place.map(|cells| cells * PITCH);
     for (x, y) in (0..=height).flat_map(|y| (0..=width).map(move |x| (x, y))) {
         page.put(left + x + 2, top + y + 2, RESIN.first());
@@ -179,7 +179,7 @@ fn mount(page: &mut Page, place: [i32; 4], font: &Font, label: &str) {
 }
 
 /// Stamps the title on the middle chip.
-fn gild(page: &mut Page, ink: &Sprite) {
+fn draw_title(page: &mut Page, ink: &Sprite) {
     let corner = (CENTER - ink.size() / 2.0).as_ivec2() + 1;
     for (x, y) in
         (0..=ink.height() as i32).flat_map(|y| (0..=ink.width() as i32).map(move |x| (x, y)))

@@ -5,8 +5,9 @@ use mode13h::draw::Sprite;
 
 use crate::shared::text::silhouette::doubled;
 
-/// How much of a pixel the ink covers once enlarged by `scale`. A blur that spreads `softness` of
-/// the font's pixels irons out the last of the stairs, and the outline is where it is half way.
+/// Coverage: how much of a pixel the ink covers once enlarged by `scale`. A blur that spreads
+/// `softness` of the font's pixels irons out the last of the stairs, and the outline is where it is
+/// half way.
 pub fn cover(ink: &Sprite, scale: Vec2, softness: f32) -> impl Fn(Vec2) -> f32 {
     const PADDING: f32 = 8.0;
     let (mut ink, mut zoom) = (ink.clone(), 1.0);
@@ -39,8 +40,9 @@ impl Field {
         Self { width, values: (0..height).flat_map(row).map(value).collect() }
     }
 
-    /// Averages each value with those up to `reach` away, across and then down.
-    pub fn blur(&mut self, reach: usize) {
+    /// A separable box blur: averages each value with those up to `reach` away, across and then
+    /// down.
+    fn blur(&mut self, reach: usize) {
         for stride in [1, self.width] {
             let source = self.values.clone();
             for away in (1..=reach).map(|step| (step * stride).min(source.len())) {
@@ -51,9 +53,9 @@ impl Field {
         }
     }
 
-    /// Turns how much of each point is covered into how far it is from the edge, in two sweeps:
+    /// A chamfer distance transform: turns coverage into distance from the edge, in two sweeps:
     /// a point is at most a step deeper than any neighbour.
-    pub fn measure_depth(&mut self) {
+    pub fn distance_transform(&mut self) {
         const DIAGONAL: f32 = std::f32::consts::SQRT_2;
         self.values.iter_mut().filter(|cover| **cover >= 1.0).for_each(|cover| *cover = f32::MAX);
         let width = self.width;
@@ -67,7 +69,7 @@ impl Field {
         }
     }
 
-    /// Interpolates between the four grid points around `at`.
+    /// Bilinear interpolation between the four grid points around `at`.
     pub fn at(&self, at: Vec2) -> f32 {
         let (whole, part) = (at.as_usizevec2(), at.fract());
         let place = whole.y * self.width + whole.x;

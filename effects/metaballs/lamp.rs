@@ -6,7 +6,7 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, smoothstep};
 use mode13h::vga::{CENTER, HEIGHT, Ramp, Screen, Shades};
 
-use super::options::PALETTE;
+use super::PALETTE;
 use crate::shared::scenery::backdrop::{Backdrop, distance, glow};
 
 const WAX: Shades = Shades::new(1, 56);
@@ -72,10 +72,10 @@ fn liquid(noise: Noise, at: Vec2) -> f32 {
     let shafts = noise.smooth(vec2(13.0 * (at.x - lamp.x) / (lamp.y - at.y), 0.0), 64);
     let bubbles = |side: f32| {
         let cell = (at / side).floor();
-        let luck = |which: i32| noise.cell(cell.x as i32 + 100 * which, cell.y as i32);
-        let center = (cell + 0.3 + 0.4 * vec2(luck(1), luck(2))) * side;
-        let out = distance(at, center) / (side * (0.1 + 0.19 * luck(3)));
-        smoothstep(1.0, 0.85, out) * (0.4 + 0.6 * out * out) * luck(4)
+        let random = |which: i32| noise.cell(cell.x as i32 + 100 * which, cell.y as i32);
+        let center = (cell + 0.3 + 0.4 * vec2(random(1), random(2))) * side;
+        let out = distance(at, center) / (side * (0.1 + 0.19 * random(3)));
+        smoothstep(1.0, 0.85, out) * (0.4 + 0.6 * out * out) * random(4)
     };
     0.09 + glow(at, lamp, 430.0) * (0.26 + 0.36 * shafts) + 0.15 * bubbles(47.0)
 }

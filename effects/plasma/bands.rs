@@ -1,4 +1,4 @@
-//! Turns heights into bands of wet paint.
+//! Colour mapping: turns heights into lit contour bands, which look like wet paint.
 
 use anyhow::Result;
 use mode13h::effect::{Clock, Dial, Setup};
@@ -57,13 +57,13 @@ fn band(height: f32, slope: f32) -> u8 {
     shades.at(VALLEY + ridge * paint + GLOSS * gloss)
 }
 
-pub struct Paints {
+pub struct Colors {
     wide: Ramp,
     narrow: Ramp,
     light: Dial,
 }
 
-impl Paints {
+impl Colors {
     pub fn new(setup: &Setup) -> Result<Self> {
         let (wide, narrow) = (setup.get(&PALETTE)?, setup.get(&ACCENT)?);
         Ok(Self { wide, narrow, light: setup.dial(&LIGHT)? })

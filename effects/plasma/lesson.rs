@@ -3,7 +3,7 @@
 use mode13h::math::sin;
 use mode13h::vga::PIXEL_ASPECT;
 
-use super::motion::Pose;
+use super::Pose;
 use crate::shared::stages::stages;
 
 stages! {

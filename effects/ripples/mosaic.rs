@@ -10,7 +10,7 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, atan2, phase, smoothstep, wave};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Page, Ramp, Shades};
 
-use super::options::{PALETTE, PICTURE};
+use super::{PALETTE, PICTURE};
 use crate::shared::options::ACCENT;
 use crate::shared::surface::relit::{FIRST, Relit, run_of};
 

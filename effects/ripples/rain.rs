@@ -9,15 +9,16 @@ use rand::RngExt;
 use crate::shared::measures::BEATS_IN_A_SECOND;
 
 /// A drop bobs up and down for this many ticks, and sends out a ring each time.
-const BOBBING: u32 = 78;
-const BOB: f64 = 26.0;
+const BOB_TICKS: u32 = 78;
+const BOB_PERIOD: f64 = 26.0;
 /// A drop pushes the water within this many pixels.
 const DROP_RADIUS: i32 = 5;
 /// A drop of weight 1 moves the water by this much in a tick, at first.
 const PUSH: f32 = 30_000.0;
 
-/// The beat of each tick that is run before the first frame, so that the pool starts with rings.
-pub fn head_start() -> impl Iterator<Item = f64> {
+/// Warm-up: the beat of each tick that is run before the first frame, so that the pool starts with
+/// rings.
+pub fn warm_up() -> impl Iterator<Item = f64> {
     const TICKS: i32 = 90;
     (-TICKS..0).map(|tick| f64::from(tick) / (f64::from(TICKS_PER_SECOND) / BEATS_IN_A_SECOND))
 }
@@ -36,10 +37,11 @@ pub struct Rain {
 
 impl Rain {
     pub fn new(random: Random) -> Self {
-        Self { drops: Vec::with_capacity(2 * BOBBING as usize + 2), random, last_beat: 0 }
+        Self { drops: Vec::with_capacity(2 * BOB_TICKS as usize + 2), random, last_beat: 0 }
     }
 
-    /// Runs one tick, and calls `lift` with the x and y of each cell that a drop moves, and how far.
+    /// Runs one tick, and calls `lift` with the x and y of each cell that a drop moves, and how
+    /// far.
     /// On average, `rate` small drops fall in a second.
     pub fn fall(&mut self, beat: f64, rate: f32, lift: impl FnMut(usize, usize, i32)) {
         let whole = beat.floor() as i64;
@@ -63,8 +65,11 @@ impl Rain {
     fn bob(&mut self, mut lift: impl FnMut(usize, usize, i32)) {
         for drop in &mut self.drops {
             drop.age += 1;
-            let left = 1.0 - drop.age as f32 / BOBBING as f32;
-            let push = PUSH * drop.weight * left * wave(f64::from(drop.age) + BOB / 4.0, BOB);
+            let left = 1.0 - drop.age as f32 / BOB_TICKS as f32;
+            let push = PUSH
+                * drop.weight
+                * left
+                * wave(f64::from(drop.age) + BOB_PERIOD / 4.0, BOB_PERIOD);
             for y in -DROP_RADIUS..=DROP_RADIUS {
                 for x in -DROP_RADIUS..=DROP_RADIUS {
                     let out = vec2(x as f32, y as f32 * PIXEL_ASPECT).length();
@@ -73,6 +78,6 @@ impl Rain {
                 }
             }
         }
-        self.drops.retain(|drop| drop.age < BOBBING);
+        self.drops.retain(|drop| drop.age < BOB_TICKS);
     }
 }

@@ -1,4 +1,4 @@
-//! Takes polygons from the world to the page, with a level of fog at each corner.
+//! Clips, projects and draws polygons, with a level of fog at each vertex.
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 use mode13h::draw::{DepthBuffer, Paint, Vertex, depth_triangle, triangle};
@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::inks::FOG_LEVELS;
 
-/// Where the camera is, how it is turned, and how long its lens is.
+/// Where the camera is, how it is turned, and its zoom.
 #[derive(Clone, Copy)]
 pub struct Eye {
     pub at: Vec3,
@@ -16,7 +16,7 @@ pub struct Eye {
     pub zoom: f32,
 }
 
-pub struct Brush<'a> {
+pub struct Renderer<'a> {
     pub page: &'a mut Page,
     pub eye: Eye,
     /// Nothing shows beyond this depth.
@@ -25,11 +25,11 @@ pub struct Brush<'a> {
     fog: fn(f32) -> f32,
     depth: &'a mut DepthBuffer,
     to_eye: Affine3A,
-    lens: Camera,
+    camera: Camera,
     focal_length: f32,
 }
 
-impl<'a> Brush<'a> {
+impl<'a> Renderer<'a> {
     pub fn new(
         page: &'a mut Page,
         depth: &'a mut DepthBuffer,
@@ -38,20 +38,20 @@ impl<'a> Brush<'a> {
         fog: fn(f32) -> f32,
     ) -> Self {
         depth.clear();
-        let lens = Camera::default().zoomed(eye.zoom);
-        let focal_length = lens.project(Vec3::Z).map_or(1.0, |unit| unit.scale);
+        let camera = Camera::default().zoomed(eye.zoom);
+        let focal_length = camera.project(Vec3::Z).map_or(1.0, |unit| unit.scale);
         let to_eye = Affine3A::from_rotation_translation(eye.turn, eye.at).inverse();
-        Self { page, eye, visibility, fog, depth, to_eye, lens, focal_length }
+        Self { page, eye, visibility, fog, depth, to_eye, camera, focal_length }
     }
 
-    /// The line of sight through a pixel, as far as depth 1.
+    /// The view ray through a pixel, as far as depth 1.
     pub fn ray(&self, pixel: Vec2) -> Vec3 {
         let off = (pixel - CENTER) / self.focal_length;
         self.eye.turn * vec3(off.x, -off.y * PIXEL_ASPECT, 1.0)
     }
 
-    /// Whether some of a ball may be on the screen.
-    pub fn sees(&self, center: Vec3, radius: f32) -> bool {
+    /// Frustum culling: whether some of a bounding sphere may be on the screen.
+    pub fn is_in_frustum(&self, center: Vec3, radius: f32) -> bool {
         let seen = self.to_eye.transform_point3(center);
         let within = |off: f32, half_screen: f32| {
             let slope = half_screen / self.focal_length;
@@ -60,30 +60,31 @@ impl<'a> Brush<'a> {
         within(seen.x, CENTER.x) && within(seen.y, CENTER.y * PIXEL_ASPECT)
     }
 
-    /// Paints a convex polygon over whatever is there.
+    /// Paints a convex polygon as a triangle fan, with no depth test.
     pub fn flat(&mut self, points: &[Vec3], paint: &Paint) {
-        let corners = self.corners(points, &[]);
-        for last in 2..corners.len() {
-            triangle(self.page, &[corners[0], corners[last - 1], corners[last]], paint);
+        let vertices = self.vertices(points, &[]);
+        for last in 2..vertices.len() {
+            triangle(self.page, &[vertices[0], vertices[last - 1], vertices[last]], paint);
         }
     }
 
-    /// Paints a convex polygon where it is nearest. Only a texture needs `uv`.
+    /// Paints a convex polygon with a z-buffer test. Only a texture needs `uv`.
     pub fn solid(&mut self, points: &[Vec3], uv: &[Vec2], paint: &Paint) {
-        let corners = self.corners(points, uv);
-        for last in 2..corners.len() {
-            let corners = [corners[0], corners[last - 1], corners[last]];
-            depth_triangle(self.page, self.depth, &corners, paint);
+        let vertices = self.vertices(points, uv);
+        for last in 2..vertices.len() {
+            let vertices = [vertices[0], vertices[last - 1], vertices[last]];
+            depth_triangle(self.page, self.depth, &vertices, paint);
         }
     }
 
-    /// Projects the part of a polygon that is beyond the near plane.
-    fn corners(&self, points: &[Vec3], uv: &[Vec2]) -> SmallVec<[Vertex; 16]> {
-        let mut corners = SmallVec::new();
+    /// Near-plane clipping, by Sutherland-Hodgman: projects the part of a polygon that is beyond
+    /// the near plane.
+    fn vertices(&self, points: &[Vec3], uv: &[Vec2]) -> SmallVec<[Vertex; 16]> {
+        let mut vertices = SmallVec::new();
         let mut keep = |seen: Vec3, uv: Vec2| {
-            if let Some(projected) = self.lens.project(seen) {
+            if let Some(projected) = self.camera.project(seen) {
                 let shade = (self.fog)(seen.z / self.visibility) * (FOG_LEVELS - 1) as f32;
-                corners.push(Vertex::new(projected.at).depth(seen.z).uv(uv).shade(shade));
+                vertices.push(Vertex::new(projected.at).depth(seen.z).uv(uv).shade(shade));
             }
         };
         let vertex = |number: usize| {
@@ -99,6 +100,6 @@ impl<'a> Brush<'a> {
             keep(to, to_uv);
             (from, from_uv) = (to, to_uv);
         }
-        corners
+        vertices
     }
 }

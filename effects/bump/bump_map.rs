@@ -1,15 +1,17 @@
-//! Raises the title or the picture from the wall, and works out the slope of every pixel.
+//! The bump map: raises the title or the picture from a stone wall, and works out the slope of
+//! every pixel.
+
+use std::f32::consts::TAU;
 
 use anyhow::Result;
 use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 use mode13h::effect::Setup;
 use mode13h::formats::Fit;
-use mode13h::math::{lerp, smoothstep};
-use mode13h::vga::{CENTER, HEIGHT, Shades, WIDTH};
+use mode13h::math::{Noise, atan2, lerp, smoothstep};
+use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Shades, WIDTH};
 
-use super::options::PICTURE;
-use super::wall;
+use super::PICTURE;
 use crate::shared::options::{FONT, TITLE};
 use crate::shared::text::silhouette;
 
@@ -23,15 +25,15 @@ const THICKNESS: f32 = 6.0;
 const ENGRAVING: f32 = 3.0;
 
 /// One pixel of the surface.
-pub struct Spot {
+pub struct Texel {
     pub slope: Vec2,
-    /// It gives back this share of the light, and this much of a glint.
-    pub tone: f32,
+    /// It reflects this share of the light, and has this much specular glint.
+    pub albedo: f32,
     pub gloss: f32,
     pub is_metal: bool,
 }
 
-/// A number for each pixel of the screen.
+/// A scalar field: a number for each pixel of the screen.
 struct Field(Vec<f32>);
 
 fn pixels() -> impl Iterator<Item = (i32, i32)> {
@@ -61,12 +63,12 @@ impl Field {
     }
 }
 
-pub struct Carving {
-    spots: Vec<Spot>,
+pub struct BumpMap {
+    texels: Vec<Texel>,
     cover: Field,
 }
 
-impl Carving {
+impl BumpMap {
     pub fn new(setup: &Setup) -> Result<Self> {
         let (shape, noise) = (shape(setup)?, setup.noise());
         let corner = (CENTER - shape.size() / 2.0).as_ivec2();
@@ -81,23 +83,23 @@ impl Carving {
                 + ENGRAVING * engraving.get(x, y)
                 + 0.45 * dents
         });
-        let stone = Field::from_fn(|x, y| wall::height(vec2(x as f32, y as f32), noise));
-        let spot = |(x, y)| {
+        let stone = Field::from_fn(|x, y| wall_height(vec2(x as f32, y as f32), noise));
+        let texel = |(x, y)| {
             if ink(x, y) == 0 {
-                // Soot gathers round the metal, and in the joints.
+                // Ambient occlusion: soot gathers round the metal, and in the joints.
                 let clean = smoothstep(0.55, 0.0, bevel.get(x, y));
-                let tone = clean * wall::tone(vec2(x as f32, y as f32), noise);
-                Spot { slope: stone.slope(x, y), tone, gloss: 0.25, is_metal: false }
+                let albedo = clean * albedo(vec2(x as f32, y as f32), noise);
+                Texel { slope: stone.slope(x, y), albedo, gloss: 0.25, is_metal: false }
             } else {
-                let tone = lerp(0.4, 1.0, brightness.get(x, y));
-                Spot { slope: metal.slope(x, y), tone, gloss: 0.42, is_metal: true }
+                let albedo = lerp(0.4, 1.0, brightness.get(x, y));
+                Texel { slope: metal.slope(x, y), albedo, gloss: 0.42, is_metal: true }
             }
         };
-        Ok(Self { spots: pixels().map(spot).collect(), cover })
+        Ok(Self { texels: pixels().map(texel).collect(), cover })
     }
 
-    pub fn row(&self, y: usize) -> &[Spot] {
-        &self.spots[y * WIDTH..][..WIDTH]
+    pub fn row(&self, y: usize) -> &[Texel] {
+        &self.texels[y * WIDTH..][..WIDTH]
     }
 
     /// How much of the light the metal stops at a place, from 0 to 1.
@@ -125,4 +127,48 @@ fn shape(setup: &Setup) -> Result<Sprite> {
         *index = lerp(255.0, 1.0, dimming) as u8;
     }
     Ok(shape)
+}
+
+/// A ring is this many pixels wide.
+const COURSE: f32 = 27.0;
+/// A stone is about this many pixels long.
+const STONE_LENGTH: f32 = 44.0;
+
+/// Where a pixel lies on its stone.
+struct Stone {
+    /// The nearest joint is this many pixels away.
+    margin: f32,
+    /// The pixel is this far along the stone and across it, from its middle.
+    off: Vec2,
+    random: f32,
+}
+
+fn stone_at(at: Vec2, noise: Noise) -> Stone {
+    let chips = vec2(noise.fractal(at / 9.0, 256, 2), noise.fractal(at / 9.0 + 99.0, 256, 2)) - 0.5;
+    let from_center = (at - CENTER) * vec2(1.0, PIXEL_ASPECT) + chips * 3.0;
+    let radius = from_center.length();
+    let ring = (radius / COURSE).floor();
+    let stones = (TAU * (ring + 0.5) * COURSE / STONE_LENGTH).round();
+    let turns = atan2(from_center.y, from_center.x) / TAU + noise.cell(ring as i32, -1);
+    let round = (turns * stones).rem_euclid(stones);
+    let size = vec2(TAU * radius / stones, COURSE);
+    let off = (vec2(round.fract(), radius / COURSE - ring) - 0.5) * size;
+    let margin = (size / 2.0 - off.abs()).min_element();
+    Stone { margin, off, random: noise.cell(ring as i32, round as i32) }
+}
+
+/// The height of the wall behind the title: rings of hewn stones, each tilted and weathered in its
+/// own way.
+fn wall_height(at: Vec2, noise: Noise) -> f32 {
+    let Stone { margin, off, random } = stone_at(at, noise);
+    let tilt = (random - 0.5) * (off.x + off.y) * 0.12;
+    let grain = 4.2 * noise.fractal(at / 13.0, 256, 4);
+    let crack = smoothstep(0.025, 0.0, (noise.fractal(at / 37.0 + 50.0, 256, 3) - 0.5).abs());
+    smoothstep(0.0, 4.5, margin) * (3.2 + tilt) + grain - crack * random * random
+}
+
+/// The wall's albedo: the share of the light that it reflects.
+pub fn albedo(at: Vec2, noise: Noise) -> f32 {
+    let Stone { margin, random, .. } = stone_at(at, noise);
+    lerp(0.25, lerp(0.72, 1.0, random), smoothstep(0.2, 1.8, margin))
 }

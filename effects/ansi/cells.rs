@@ -1,22 +1,63 @@
-//! The palette, and the slots in it of a cell's paper, its ink and their mean.
+//! What a text cell is drawn with: the art's font, and a palette for its colours.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::Result;
+use glam::{IVec2, ivec2};
 use mode13h::draw::Reduction;
-use mode13h::formats::{TextArt, TextCell};
+use mode13h::effect::Setup;
+use mode13h::formats::{TextArt, TextCell, TextFont};
 use mode13h::vga::{Color, Palette, Shades};
 
-use super::font::ArtFont;
+use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont, Shape, shapes_in};
+
+/// The font that the art was drawn in, at our size.
+pub struct ArtFont {
+    /// A cell's size in pixels. Rows of a [`Shape`] below that are unused.
+    pub cell: IVec2,
+    usual: CellFont,
+    /// These characters differ from the usual ones.
+    own: BTreeMap<char, Shape>,
+}
+
+impl ArtFont {
+    pub fn new(setup: &Setup, font: TextFont) -> Result<Self> {
+        let (sheet, height) = match font {
+            TextFont::Vga50 => (include_str!("vga50-font.txt"), CELL_HEIGHT / 2),
+            TextFont::Amiga => (include_str!("amiga-font.txt"), CELL_HEIGHT),
+            _ => ("", CELL_HEIGHT),
+        };
+        let cell = ivec2(CELL_WIDTH as i32, height as i32);
+        Ok(Self { cell, usual: CellFont::new(setup)?, own: shapes_in(sheet, height) })
+    }
+
+    pub fn shape(&self, character: char) -> Shape {
+        // Three rows of pixels have no room for small letters.
+        self.own.get(&character.to_ascii_uppercase()).copied().unwrap_or_else(|| {
+            let mut shape = self.usual.shape(character);
+            // Box filter: a row of a half-height cell is the mean of two.
+            if self.cell.y < CELL_HEIGHT as i32 {
+                for y in 0..CELL_HEIGHT / 2 {
+                    let (upper, lower) = (shape[2 * y], shape[2 * y + 1]);
+                    shape[y] = std::array::from_fn(|x| (upper[x] + lower[x]).div_ceil(2));
+                }
+            }
+            shape
+        })
+    }
+}
 
 /// A text screen has this many colours.
 pub const COLORS: u8 = 16;
 /// Art in more colours leaves at least this many slots for their means.
 const MIN_MEANS: usize = 15;
 
+/// The palette, and the slots in it of a cell's paper, its ink and their mean.
 pub struct Inks {
     pub colors: Vec<Color>,
     bios: Palette,
-    /// For art in more colours, this has the slot of each that the DAC can show, once it is known.
+    /// An inverse colour map, for art in more colours: the slot of each that the DAC can show, once
+    /// it is known.
     nearest: Option<(Palette, Vec<Option<u8>>)>,
 }
 
@@ -39,7 +80,8 @@ impl Inks {
                 }
             }
         }
-        // Black has slot 0, where the layers below show. Solid colours are served before means.
+        // Colour quantisation. Black has slot 0, where the layers below show. Solid colours are
+        // served before means.
         let (mut colors, mut reduction) = (vec![Color::BLACK], Reduction::default());
         let reserved = means.len().min(MIN_MEANS);
         for (wanted, end) in [(solids, 256 - reserved), (means, 256)] {
@@ -52,7 +94,7 @@ impl Inks {
         Self { colors, bios, nearest: Some((palette, vec![None; 1 << 18])) }
     }
 
-    /// The slots of paper, of half and half, and of ink.
+    /// The palette slots of paper, of half and half, and of ink.
     pub fn slots(&mut self, cell: TextCell) -> [u8; 3] {
         let TextCell { ink, paper, .. } = cell;
         let Some((palette, nearest)) = &mut self.nearest else {
