@@ -1,8 +1,9 @@
 //! The catalogue. To add an effect, give it a folder, and a line in each of the two lists here.
 //!
-//! An effect's `mod.rs` holds its trick, and its scenery and art lie beside that. Some folders are
-//! not effects: `shared` has their helpers, `tests` their rules, `primer` the lessons on the
-//! machine itself, and `music` and `templates` the built-in files.
+//! An effect's `mod.rs` holds its trick and then its options, and any larger scenery or art lies
+//! beside that. Some folders are not effects: `shared` has their helpers, `primer` the lessons on
+//! the machine itself, and `music` and `templates` the built-in files. The rules that every effect
+//! keeps are tested in the workspace's `tests/effects`.
 
 use mode13h::effect::{Catalogue, Template};
 use mode13h::formats::FileKind;

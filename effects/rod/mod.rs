@@ -6,19 +6,15 @@
 //! faces, which draws long highlights down the straights.
 
 mod forge;
-mod maze;
-mod torch;
 
 use anyhow::Result;
-use forge::Forge;
+use forge::{Forge, Torch};
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
-use maze::MAZE;
 use mode13h::effect::option::{Number, PaletteOption, Text};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
-use torch::Torch;
 
 use crate::shared::dials::{Mount, Steering};
 use crate::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
@@ -42,6 +38,15 @@ fn length(joints: &[f32], through: f32) -> f32 {
     lerp(from, joints[whole], if through < REELED { ease(into) } else { into })
 }
 
+/// The default path passes once through each of the 27 cells of a cube, which are 32 units wide.
+const MAZE: &str = "\
+    straight 16; roll 90; bend 90 16; bend 90 16; roll -90; bend 90 16; roll 90; bend 90 16; \
+    roll -90; bend 90 16; straight 32; roll -90; bend 90 16; bend 90 16; straight 32; \
+    roll 90; bend 90 16; straight 32; roll -90; bend 90 16; straight 32; roll 90; bend 90 16; \
+    straight 32; bend 90 16; straight 32; roll -90; bend 90 16; roll 90; bend 90 16; \
+    bend 90 16; roll -90; bend 90 16; bend 90 16; roll 90; bend 90 16; roll 90; bend 90 16; \
+    roll 90; bend 90 16; straight 16";
+
 const PATH: Text =
     Text::new("path", MAZE, "Sections: straight LENGTH; bend DEGREES RADIUS; roll DEGREES")
         .checked_by(|path| Rod::new(path, 1.0).map(drop));
@@ -52,17 +57,19 @@ const GROW: Number =
 const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The rod's colours");
 const WALL: PaletteOption = SCENERY.with_default("ocean");
 
-pub const EFFECT: Definition = Definition::new::<Bender>("rod", "A rod that grows, bend by bend")
-    .with_options(&[&PATH, &RADIUS, &GROW, &SPEED, &PALETTE, &WALL, &X, &Y, &SIZE, &YAW, &PITCH]);
+pub const EFFECT: Definition =
+    Definition::new::<GrowingRod>("rod", "A rod that grows, bend by bend").with_options(&[
+        &PATH, &RADIUS, &GROW, &SPEED, &PALETTE, &WALL, &X, &Y, &SIZE, &YAW, &PITCH,
+    ]);
 
-const METAL: Shades = torch::HEAT.then(65);
+const METAL: Shades = forge::HEAT.then(65);
 /// How far through a cycle of growth it starts, so that the first frame has much to show.
 const HEAD_START: f64 = 0.36;
 /// The rod is fitted into a ball of this radius, and seen from here.
 const REACH: f32 = 1.5;
 const EYE: Vec3 = vec3(0.0, 0.6, -3.3);
 
-struct Bender {
+struct GrowingRod {
     rod: Rod,
     fit: Affine3A,
     cycle: f64,
@@ -75,7 +82,7 @@ struct Bender {
     pipeline: Pipeline,
 }
 
-impl Effect for Bender {
+impl Effect for GrowingRod {
     fn new(setup: &Setup) -> Result<Self> {
         let (rod, metal) =
             (Rod::new(&setup.get(&PATH)?, setup.get(&RADIUS)?)?, setup.get(&PALETTE)?);
@@ -122,7 +129,7 @@ impl Effect for Bender {
     }
 }
 
-/// Takes a mesh's coordinates into a ball around the origin.
+/// Scales and moves a mesh into a bounding sphere around the origin.
 fn fit(mesh: &Mesh) -> Affine3A {
     let points = || mesh.points().iter().copied();
     let low = points().fold(Vec3::INFINITY, Vec3::min);

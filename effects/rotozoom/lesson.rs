@@ -8,8 +8,7 @@ use mode13h::effect::{LessonStep, Setup};
 use mode13h::math::spin;
 use mode13h::vga::Page;
 
-use super::Walk;
-use super::flight::Flight;
+use super::{Flight, Walk};
 
 pub const STEPS: &[LessonStep] = &[
     LessonStep::new(

@@ -12,11 +12,12 @@ use mode13h::vga::Shades;
 
 use crate::shared::measures::direction;
 use crate::shared::options::{FONT, TITLE};
-use crate::shared::surface::inlay::{self, GROUND, TRIM};
+use crate::shared::surface::inlay;
+use crate::shared::surface::inlay::{GROUND, TRIM};
 use crate::shared::text::silhouette;
 
 /// The picture's side, in texels. All places are in texels from its middle, with y down.
-pub const SIDE: usize = 256;
+const SIDE: usize = 256;
 
 const MOON: Vec2 = vec2(0.0, -24.0);
 const MOON_RADIUS: f32 = 92.0;
@@ -32,16 +33,16 @@ pub fn picture(setup: &Setup) -> Result<Sprite> {
     let (noise, plumage) = (setup.noise(), plumage());
     Ok(Sprite::from_fn(SIDE, SIDE, |x, y| {
         let at = vec2(x as f32, y as f32) - (SIDE as f32 - 1.0) / 2.0;
-        let mut dab = sky(noise, at);
-        plumage.iter().for_each(|feather| dab.feather(feather));
-        dab.face();
-        dab.plaque(&title);
-        dab.shades.at(dab.tone)
+        let mut texel = sky(noise, at);
+        plumage.iter().for_each(|feather| texel.feather(feather));
+        texel.face();
+        texel.plaque(&title);
+        texel.shades.at(texel.tone)
     }))
 }
 
 /// One texel, as it is being painted.
-struct Dab {
+struct Texel {
     at: Vec2,
     shades: Shades,
     tone: f32,
@@ -62,7 +63,7 @@ impl Feather {
 }
 
 /// The moon in its halo, and a star where four pictures meet.
-fn sky(noise: Noise, at: Vec2) -> Dab {
+fn sky(noise: Noise, at: Vec2) -> Texel {
     let out = at.distance(MOON) - MOON_RADIUS;
     let seas = smoothstep(0.35, 0.7, noise.fractal(at / 26.0 + 9.0, 64, 2));
     let moon = 0.5 + 0.14 * smoothstep(-30.0, 0.0, out) - 0.1 * seas;
@@ -70,7 +71,7 @@ fn sky(noise: Noise, at: Vec2) -> Dab {
     let star = smoothstep(6.2, 2.0, corner.x.sqrt() + corner.y.sqrt());
     let edge = smoothstep(0.0, 14.0, corner.min_element());
     let night = 0.1 + 0.24 * smoothstep(36.0, -4.0, out) * edge + 0.75 * star;
-    Dab { at, shades: GROUND, tone: lerp(moon, night, smoothstep(-1.5, 1.5, out)) }
+    Texel { at, shades: GROUND, tone: lerp(moon, night, smoothstep(-1.5, 1.5, out)) }
 }
 
 /// The wings in three rows, the breast in five, and the ears.
@@ -99,13 +100,14 @@ fn plumage() -> Vec<Feather> {
     feathers
 }
 
-impl Dab {
+impl Texel {
     /// The texel's place on the owl's right side.
     fn folded(&self) -> Vec2 {
         self.at.with_x(self.at.x.abs())
     }
 
-    /// Paints a shape whose edge is `out` texels away, which is negative inside it.
+    /// Paints a shape from its signed distance: its edge is `out` texels away, which is negative
+    /// inside it.
     fn cover(&mut self, out: f32, shades: Shades, tone: f32) {
         if out < 0.0 {
             (self.shades, self.tone) = (shades, tone * lerp(0.4, 1.0, smoothstep(0.0, -2.2, out)));

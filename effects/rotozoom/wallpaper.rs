@@ -12,7 +12,8 @@ use mode13h::vga::{Color, PIXEL_ASPECT, Palette, Shades};
 
 use super::owl;
 use crate::shared::scenery::contrast::is_lost_on_black;
-use crate::shared::surface::inlay::{self, PALETTE, PICTURE};
+use crate::shared::surface::inlay;
+use crate::shared::surface::inlay::{PALETTE, PICTURE};
 
 /// Half of the palette is left for what is stacked on top.
 const SLOTS: Shades = Shades::new(1, 127);

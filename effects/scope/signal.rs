@@ -21,12 +21,12 @@ const RHYTHM: [(f64, f64); 8] = [
 ];
 const TEST_HERTZ: f64 = 70.0;
 
-pub enum Feed {
+pub enum Signal {
     Music(Listener),
     Test,
 }
 
-impl Feed {
+impl Signal {
     pub fn name(&self) -> &str {
         match self {
             Self::Music(listener) => listener.title(),
@@ -52,7 +52,7 @@ impl Feed {
         if let Self::Music(listener) = self {
             return listener.wave(clock, ago, samples);
         }
-        // Each voice is one harmonic of an organ's note, a little out of tune.
+        // Additive synthesis: each voice is one harmonic of an organ's note, a little out of tune.
         samples.fill(0.0);
         for voice in 0..RHYTHM.len() {
             let harmonic = (voice + 1) as f64;

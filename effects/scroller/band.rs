@@ -1,17 +1,16 @@
-//! The hidden page on which the letters in view are set in a straight line.
+//! The band, an off-screen buffer in which the letters in view are set in a straight line, and its
+//! reflection.
 
 use std::ops::Range;
 
 use anyhow::Result;
-use glam::vec2;
+use glam::{Vec2, vec2};
 use mode13h::effect::{Clock, Dial, Setup};
-use mode13h::vga::{CENTER, HEIGHT, Page, Palette, Shades, WIDTH};
+use mode13h::vga::{CENTER, Color, HEIGHT, Page, Palette, Screen, Shades, WIDTH};
 
-use super::SWELLS;
-use super::fit::Fit;
-use super::options::{PALETTE, PASSES, TEXT, WAVE};
-use super::scenery::{BACKDROP, Locale};
+use super::scenery::{BACKDROP, BackdropKind, Scenery, ripple};
 use super::tape::Tape;
+use super::{Columns, PALETTE, PASSES, SHADOW, SINES, TEXT, WAVE};
 use crate::shared::dials::{Mount, Stance, Throttle};
 use crate::shared::options::FONT;
 use crate::shared::text::lettering::Lettering;
@@ -22,7 +21,7 @@ pub const FACE: Shades = Shades::new(1, 23);
 /// The text moves this many pixels a second at speed 1.
 const PACE: f64 = 105.0;
 /// The highest crest is this many heights of the wave.
-const CREST: f32 = SWELLS[0].height + SWELLS[1].height;
+const CREST: f32 = SINES[0].height + SINES[1].height;
 /// On its banner the text has the screen to itself, and is this many times as large. So is the
 /// wave, unless it is given.
 const BANNER_ZOOM: f32 = 1.5;
@@ -45,7 +44,7 @@ pub struct Band {
     wave_zoom: f32,
     /// The tape and the lettering are made for the usual size, and any other is a stretch of that.
     usual_size: f32,
-    fit: Fit,
+    fit: ViewFit,
     /// How many rows it was moved down, to be in view.
     nudge: f32,
 }
@@ -53,11 +52,11 @@ pub struct Band {
 impl Band {
     pub fn new(setup: &Setup) -> Result<Self> {
         let (font, rest) = (setup.get(&FONT)?, Stance::at_rest(setup)?);
-        let has_banner = setup.is_bottom() && setup.get(&BACKDROP)? == Locale::Ribbons;
+        let has_banner = setup.is_bottom() && setup.get(&BACKDROP)? == BackdropKind::Ribbons;
         let zoom = if has_banner { BANNER_ZOOM } else { 1.0 };
         let wave_zoom = if setup.is_given(&WAVE) { 1.0 } else { zoom };
         let (wording, fit) =
-            (Wording::new(&setup.get(&TEXT)?, setup)?, Fit::new(setup.view(), font.height()));
+            (Wording::new(&setup.get(&TEXT)?, setup)?, ViewFit::new(setup.view(), font.height()));
         let (usual_size, characters) = (fit.zoom(rest.size * zoom), wording.text.clone() + FIGURES);
         let lettering = Lettering::new(font, &characters, usual_size, &setup.get(&PALETTE)?, FACE);
         let advance = |character| lettering.advance(wording.measured(character));
@@ -98,8 +97,8 @@ impl Band {
         self.text = text_rows(center.y + self.nudge, self.height, self.wave);
         let (rows, down) = (self.rows().len(), self.headroom() as f32);
         self.page.rows_mut()[..rows].fill([0; WIDTH]);
-        let wound = self.throttle.seconds(clock);
-        for (x, character) in self.tape.in_view(wound, stretch, center.x - CENTER.x) {
+        let scrolled = self.throttle.seconds(clock);
+        for (x, character) in self.tape.in_view(scrolled, stretch, center.x - CENTER.x) {
             let Some(character) = self.wording.shown(character, clock.seconds()) else { continue };
             self.lettering.draw_stretched(&mut self.page, character, vec2(x, down), stretch);
         }
@@ -140,4 +139,113 @@ impl Band {
 fn text_rows(y: f32, height: f32, wave: f32) -> Range<i32> {
     let top = (y - height * 0.45) as i32;
     top..top + (height + wave * CREST) as i32 + 1
+}
+
+/// No size makes a line more rows tall than this.
+const MAX_LINE_HEIGHT: f32 = 120.0;
+/// In a smaller view, a line at size 1 takes no more than these shares of its width and its height.
+const ROOM: Vec2 = Vec2::new(0.13, 0.26);
+/// A letter's border and shadow reach this many rows past its cell.
+const FRINGE: f32 = 4.0;
+
+/// Keeps the text whole and legible in a view that is smaller than the screen.
+#[derive(Clone, Copy)]
+struct ViewFit {
+    view: Vec2,
+    font_height: f32,
+}
+
+impl ViewFit {
+    fn new(view: Vec2, font_height: usize) -> Self {
+        Self { view, font_height: font_height as f32 }
+    }
+
+    /// How many times the font's size the letters are.
+    fn zoom(self, size: f32) -> f32 {
+        if self.is_whole() {
+            return size.min(MAX_LINE_HEIGHT / self.font_height);
+        }
+        let shrink = ((ROOM * self.view).min_element() / self.font_height).min(1.0);
+        (size * shrink).min(MAX_LINE_HEIGHT * self.tallness() / self.font_height)
+    }
+
+    /// Scales a wave's height by the view's share of the screen's height.
+    fn wave(self, wave: f32) -> f32 {
+        wave * self.tallness()
+    }
+
+    /// How far down to move a text that rests at `y`, and reaches so far above and below that.
+    fn nudge(self, y: f32, reach: f32) -> f32 {
+        let play = (self.view.y / 2.0 - reach - FRINGE).max(0.0);
+        if self.is_whole() { 0.0 } else { y.clamp(CENTER.y - play, CENTER.y + play) - y }
+    }
+
+    fn tallness(self) -> f32 {
+        self.view.y / HEIGHT as f32
+    }
+
+    fn is_whole(self) -> bool {
+        self.view == Vec2::new(WIDTH as f32, HEIGHT as f32)
+    }
+}
+
+/// A reflection has so many copies of the face's shades, each dimmer than the last.
+const DIMMINGS: usize = 4;
+const REFLECTED: Shades = SHADOW.then(FACE.count() * DIMMINGS);
+/// Water draws a reflection out toward the viewer, to this many times its height.
+const WATER_STRETCH: f32 = 1.7;
+
+/// The text in a mirror or in water: its rows in reverse order, in dimmer copies of its colours.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reflect {
+    None,
+    Mirror,
+    Water,
+}
+
+impl Reflect {
+    /// The last run of slots that the text needs.
+    pub fn shades(self) -> Shades {
+        if self == Self::None { SHADOW } else { REFLECTED }
+    }
+
+    pub fn draw(
+        self,
+        screen: &mut Screen,
+        band: &Band,
+        columns: &Columns,
+        scenery: Option<&Scenery>,
+        time: f64,
+    ) {
+        dim_copies(&mut screen.palette, scenery.map_or(Color::BLACK, Scenery::floor_color));
+        let (text, rows) = (&band.text, band.rows());
+        // Text that rises from the floor leaves its reflection down there.
+        let ground = scenery.map_or(text.end, |it| text.end.max(it.ground()));
+        let stretch = if self == Self::Water { WATER_STRETCH } else { 1.0 };
+        let reach = (ground - text.start) as f32 * stretch * 1.15;
+        for (y, row) in (0..).zip(screen.page.rows_mut()).skip(ground.max(0) as usize) {
+            let below = (y - ground) as f32;
+            if below > reach * 1.3 {
+                break;
+            }
+            let sway = if self == Self::Water { ripple(below + 9.0, time) } else { 0.0 };
+            let source_y = ground - 1 - ((below + sway * 0.4) / stretch) as i32;
+            let dimming = ((below / reach * DIMMINGS as f32) as usize).min(DIMMINGS - 1);
+            let offset = REFLECTED.nth(dimming * FACE.count()) - FACE.first();
+            for (x, pixel) in (sway.round() as i32..).zip(row) {
+                let x = x.clamp(0, WIDTH as i32 - 1) as usize;
+                let source = rows.get((source_y - columns.tops[x]) as usize);
+                if let Some(index @ 1..) = source.map(|row| row[x]) {
+                    *pixel = index + offset;
+                }
+            }
+        }
+    }
+}
+
+fn dim_copies(palette: &mut Palette, floor: Color) {
+    for (step, index) in REFLECTED.indices().enumerate() {
+        let (dimming, shade) = (step / FACE.count(), step % FACE.count());
+        palette[index] = palette[FACE.nth(shade)].mix(floor, 0.42 + 0.13 * dimming as f32);
+    }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use mode13h::effect::option::{AnyOption, Count, Number, Switch};
 use mode13h::effect::{LessonStep, Setup};
 
-use super::{GLEAM, SWELLS, Swell};
+use super::{GLEAM, SINES, Sine};
 
 pub const STEPS: &[LessonStep] = &[
     LessonStep::new(
@@ -44,17 +44,17 @@ pub const OPTIONS: &[&dyn AnyOption] = &[&STRIP, &SECOND, &LIGHT, &STAGED];
 #[derive(Clone, Copy)]
 pub struct WaveStudy {
     pub strip: usize,
-    pub(super) swells: [Swell; 2],
+    pub(super) sines: [Sine; 2],
     pub gleam: f32,
     pub has_scenery: bool,
 }
 
 impl WaveStudy {
     pub fn new(setup: &Setup) -> Result<Self> {
-        let [long, short] = SWELLS;
+        let [long, short] = SINES;
         Ok(Self {
             strip: setup.get(&STRIP)?,
-            swells: [long, Swell { height: short.height * setup.get(&SECOND)?, ..short }],
+            sines: [long, Sine { height: short.height * setup.get(&SECOND)?, ..short }],
             gleam: setup.get(&LIGHT)?,
             has_scenery: setup.get(&STAGED)?,
         })

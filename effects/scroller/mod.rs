@@ -6,47 +6,45 @@
 //! the same rows again in reverse order, and shifting each of them sideways turns it to water.
 
 mod band;
-mod fit;
 mod lesson;
-mod options;
-mod reflection;
-mod ribbons;
 mod scenery;
 mod tape;
 
 use std::f32::consts::TAU;
 
 use anyhow::Result;
-use band::{Band, FACE};
+use band::{Band, FACE, Reflect};
 use glam::{IVec2, ivec2};
 use lesson::WaveStudy;
+use mode13h::effect::option::{AnyOption, Choice, Count, Number, PaletteOption, Text};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{sin, spin};
 use mode13h::vga::{Page, Screen, Shades, WIDTH};
-use reflection::Reflect;
-use scenery::Scenery;
+use scenery::{BACKDROP, Scenery};
+
+use crate::shared::options::{FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
 
 /// One of the sines that make up the wave.
 #[derive(Clone, Copy)]
-struct Swell {
+struct Sine {
     height: f32,
     /// Its crests are this many pixels apart, and one passes in this many seconds.
     length: f32,
     seconds: f64,
 }
 
-/// A long swell rolls one way and a short one the other, so the wave keeps changing its shape.
-const SWELLS: [Swell; 2] = [
-    Swell { height: 1.0, length: 340.0, seconds: -7.0 },
-    Swell { height: 0.3, length: 210.0, seconds: 2.6 },
+/// A long sine rolls one way and a short one the other, so the wave keeps changing its shape.
+const SINES: [Sine; 2] = [
+    Sine { height: 1.0, length: 340.0, seconds: -7.0 },
+    Sine { height: 0.3, length: 210.0, seconds: 2.6 },
 ];
 /// A slope of 1 makes the letters this many shades brighter.
 const GLEAM: f32 = 6.5;
 
 /// How far the wave lifts column `x`, in heights of the wave.
-fn lift(swells: &[Swell], x: f32, time: f64) -> f32 {
-    let angle = |swell: &Swell| TAU * x / swell.length + spin(time, swell.seconds);
-    swells.iter().map(|swell| swell.height * sin(angle(swell))).sum()
+fn lift(sines: &[Sine], x: f32, time: f64) -> f32 {
+    let angle = |sine: &Sine| TAU * x / sine.length + spin(time, sine.seconds);
+    sines.iter().map(|sine| sine.height * sin(angle(sine))).sum()
 }
 
 /// Where each column of the band goes on the screen.
@@ -59,7 +57,7 @@ struct Columns {
 impl Columns {
     /// The band's top is in row `top` when it is flat, and the wave is `height` pixels high.
     fn on_wave(top: i32, height: f32, time: f64, study: WaveStudy) -> Self {
-        let lift = |x| height * lift(&study.swells, (x - x % study.strip) as f32, time);
+        let lift = |x| height * lift(&study.sines, (x - x % study.strip) as f32, time);
         let lifts: [f32; WIDTH + 1] = std::array::from_fn(lift);
         Self {
             tops: std::array::from_fn(|x| top - lifts[x].round() as i32),
@@ -78,22 +76,77 @@ impl Columns {
     }
 }
 
+const TEXT: Text = Text::new(
+    "text",
+    "",
+    "What scrolls; it may hold {pause 2}, {speed 0.5}, {title} and {countdown 5:00}",
+);
+const WAVE: Number =
+    Number::new("wave", 0.0, 0.0..=60.0, "The height of the wave, in pixels").movable();
+const REFLECT: Choice<Reflect> = Choice::new(
+    "reflect",
+    "none",
+    &[("none", Reflect::None), ("mirror", Reflect::Mirror), ("water", Reflect::Water)],
+    "What lies under the text",
+);
+const PASSES: Count =
+    Count::new("passes", 0, 0..=100, "Fit the text into the part this many times; 0 goes by speed");
+const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The letters' colours");
+
+/// The four scrollers differ only in their defaults.
+macro_rules! options {
+    ($($option:expr),+) => {
+        &[$(&$option),+, &TITLE, &PASSES, &SPEED, &FONT, &X, &Y, &SIZE]
+    };
+}
+
+const PLAIN_OPTIONS: &[&dyn AnyOption] = options!(
+    TEXT.with_default("MODE 13h{pause 0.8}   320 by 200 pixels, 256 colours, and all the time in the world to say hello."),
+    WAVE, REFLECT, PALETTE, BACKDROP.with_default("rasters"), SCENERY.with_default("ice")
+);
+const SINE_OPTIONS: &[&dyn AnyOption] = options!(
+    TEXT.with_default(
+        "Up and down and up again: no intro was ever finished without a sine scroller."
+    ),
+    WAVE.with_default(20.0),
+    REFLECT,
+    PALETTE.with_default("chrome"),
+    BACKDROP.with_default("ribbons"),
+    SCENERY.with_default("ruby")
+);
+const MIRROR_OPTIONS: &[&dyn AnyOption] = options!(
+    TEXT.with_default("Copy the rows upside down, dim the palette, and the floor is polished."),
+    WAVE,
+    REFLECT.with_default("mirror"),
+    PALETTE.with_default("ice"),
+    BACKDROP.with_default("floor"),
+    SCENERY.with_default("sunset")
+);
+const WATER_OPTIONS: &[&dyn AnyOption] = options!(
+    TEXT.with_default("A quiet lake, a full moon, and every row nudged a little to one side."),
+    WAVE,
+    REFLECT.with_default("water"),
+    PALETTE,
+    BACKDROP.with_default("lake"),
+    SCENERY.with_default("night")
+);
+
 pub const PLAIN: Definition =
     Definition::new::<Scroller>("scroller", "Bevelled gold letters between raster bars")
-        .with_options(options::PLAIN)
+        .with_options(PLAIN_OPTIONS)
         .with_step_options(lesson::OPTIONS);
 pub const SINE: Definition =
     Definition::new::<Scroller>("sine-scroller", "Text that rides a waving banner")
-        .with_options(options::SINE)
+        .with_options(SINE_OPTIONS)
         .with_step_options(lesson::OPTIONS)
         .with_steps(lesson::STEPS);
 pub const MIRROR: Definition =
     Definition::new::<Scroller>("mirror-scroller", "Text on a glossy floor at sunset")
-        .with_options(options::MIRROR)
+        .with_options(MIRROR_OPTIONS)
         .with_step_options(lesson::OPTIONS);
 pub const WATER: Definition =
     Definition::new::<Scroller>("water-scroller", "Text over a rippling lake at night")
-        .with_options(options::WATER)
+        .with_options(WATER_OPTIONS)
         .with_step_options(lesson::OPTIONS);
 
 const SHADOW: Shades = FACE.then(1);
@@ -108,7 +161,7 @@ struct Scroller {
 
 impl Effect for Scroller {
     fn new(setup: &Setup) -> Result<Self> {
-        let (band, reflect) = (Band::new(setup)?, setup.get(&options::REFLECT)?);
+        let (band, reflect) = (Band::new(setup)?, setup.get(&REFLECT)?);
         let rows = band.text.start as f32..band.text.end as f32;
         let (scenery, study) =
             (Scenery::new(setup, reflect.shades().then(64), rows)?, WaveStudy::new(setup)?);

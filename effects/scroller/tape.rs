@@ -1,4 +1,4 @@
-//! A scroll text laid out once as a loop of tape, with a timetable for winding it.
+//! A scroll text laid out once as a loop of tape, with keyframes that say how far it has scrolled.
 //!
 //! Finding the place in either is a binary search, so a long text costs no more than a short one.
 
@@ -19,8 +19,8 @@ const OUT_OF_SIGHT: f64 = WIDTH as f64 + 8.0;
 /// A fitted text stays away for this many seconds after its part, so that a transition is clear of it.
 const INTERVAL: f64 = 2.0;
 
-/// A stretch of the timetable: so many pixels at a speed, or so many seconds of rest.
-struct Leg {
+/// A stretch between two codes: so many pixels at a speed, or so many seconds of rest.
+struct Segment {
     pixels: f64,
     speed: f64,
     rest: f64,
@@ -34,7 +34,7 @@ struct Letter {
 
 /// By this time, so many pixels have gone by.
 #[derive(Clone, Copy, Default)]
-struct Stop {
+struct Keyframe {
     seconds: f64,
     pixels: f64,
 }
@@ -42,19 +42,20 @@ struct Stop {
 pub struct Tape {
     letters: Vec<Letter>,
     length: f64,
-    legs: Vec<Leg>,
-    /// The tape winds evenly from each stop to the next, and one pass ends at the last.
-    timetable: Vec<Stop>,
+    segments: Vec<Segment>,
+    /// The scroll is interpolated linearly from each keyframe to the next, and one pass ends at the
+    /// last.
+    keyframes: Vec<Keyframe>,
     /// A round is so many passes, and then a blank stretch, which only a fitted text has.
     passes: f64,
-    blank: Stop,
+    blank: Keyframe,
 }
 
 impl Tape {
     /// The middle `width` pixels of the screen are in view.
     pub fn new(text: &str, width: f32, advance: impl Fn(char) -> f32) -> Self {
-        let (mut letters, mut legs) = (Vec::new(), Vec::new());
-        let (mut pen, mut phrase, mut wound, mut speed) = (0.0, 0.0, 0.0, 1.0);
+        let (mut letters, mut segments) = (Vec::new(), Vec::new());
+        let (mut pen, mut phrase, mut scrolled, mut speed) = (0.0, 0.0, 0.0, 1.0);
         let (mut rest, mut coded) = (text.trim_matches('\n'), None);
         while let Some(character) = rest.chars().next() {
             if let Some((code, after)) = Pacing::at_start_of(rest) {
@@ -64,8 +65,8 @@ impl Tape {
                 // Codes side by side act at the same place.
                 let is_apart = coded.replace(pen) != Some(pen);
                 let pixels =
-                    if is_apart { (pen + LEAD_IN - stop_at - wound).max(0.0) } else { 0.0 };
-                legs.push(Leg {
+                    if is_apart { (pen + LEAD_IN - stop_at - scrolled).max(0.0) } else { 0.0 };
+                segments.push(Segment {
                     pixels,
                     speed,
                     rest: if let Pacing::Pause(rest) = code { rest } else { 0.0 },
@@ -73,7 +74,7 @@ impl Tape {
                 if let Pacing::Speed(new) = code {
                     speed = new;
                 }
-                (wound, phrase, rest) = (wound + pixels, pen, after);
+                (scrolled, phrase, rest) = (scrolled + pixels, pen, after);
                 continue;
             }
             let is_gap = character == '\n' || rest.starts_with("  ");
@@ -89,21 +90,21 @@ impl Tape {
             rest = &rest[if rest.starts_with("{{") { 2 } else { character.len_utf8() }..];
         }
         let length = pen + GAP;
-        legs.push(Leg { pixels: length - wound, speed, rest: 0.0 });
-        let (timetable, blank) = (Vec::new(), Stop::default());
-        Self { letters, length, legs, timetable, passes: 1.0, blank }
+        segments.push(Segment { pixels: length - scrolled, speed, rest: 0.0 });
+        let (keyframes, blank) = (Vec::new(), Keyframe::default());
+        Self { letters, length, segments, keyframes, passes: 1.0, blank }
     }
 
-    /// Winds at `pace` pixels a second, where no code says otherwise.
+    /// Scrolls at `pace` pixels a second, where no code says otherwise.
     pub fn set_pace(&mut self, pace: f64) {
-        let mut now = Stop::default();
-        self.timetable = vec![now];
-        for Leg { pixels, speed, rest } in &self.legs {
+        let mut now = Keyframe::default();
+        self.keyframes = vec![now];
+        for Segment { pixels, speed, rest } in &self.segments {
             now.seconds += pixels / (pace * speed).max(1e-9);
             now.pixels += pixels;
-            self.timetable.push(now);
+            self.keyframes.push(now);
             now.seconds += rest;
-            self.timetable.push(now);
+            self.keyframes.push(now);
         }
     }
 
@@ -112,17 +113,17 @@ impl Tape {
     pub fn fit(&mut self, passes: usize, seconds: f64, usual_pace: f64, shift: f32) {
         self.passes = passes as f64;
         let seconds = seconds / self.passes;
-        let resting: f64 = self.legs.iter().map(|leg| leg.rest).sum();
-        let travel: f64 = self.legs.iter().map(|leg| leg.pixels / leg.speed).sum();
+        let resting: f64 = self.segments.iter().map(|segment| segment.rest).sum();
+        let travel: f64 = self.segments.iter().map(|segment| segment.pixels / segment.speed).sum();
         let pace = if resting < seconds * 0.75 { travel / (seconds - resting) } else { usual_pace };
         self.set_pace(pace);
         let scale = seconds / self.period();
-        self.timetable.iter_mut().for_each(|stop| stop.seconds *= scale);
+        self.keyframes.iter_mut().for_each(|keyframe| keyframe.seconds *= scale);
 
-        let last_pace = pace * self.legs.last().map_or(1.0, |leg| leg.speed) / scale;
+        let last_pace = pace * self.segments.last().map_or(1.0, |segment| segment.speed) / scale;
         let pixels =
             ((OUT_OF_SIGHT - LEAD_IN - f64::from(shift)).max(0.0) + INTERVAL * last_pace).ceil();
-        self.blank = Stop { seconds: pixels / last_pace, pixels };
+        self.blank = Keyframe { seconds: pixels / last_pace, pixels };
     }
 
     /// The characters on or near the screen, each with its x. The tape is stretched about the middle
@@ -133,12 +134,13 @@ impl Tape {
         stretch: f32,
         shift: f32,
     ) -> impl Iterator<Item = (f32, char)> {
-        // The mean of a few nearby moments rounds off the timetable's corners.
-        let nearby = (0..8).map(|step| self.wound(time + EASING * (f64::from(step) - 3.5) / 8.0));
-        let (wound, stretch) = (nearby.sum::<f64>() / 8.0 - LEAD_IN, f64::from(stretch));
+        // Box filter: the mean of a few nearby moments eases the motion at each keyframe.
+        let nearby =
+            (0..8).map(|step| self.scrolled(time + EASING * (f64::from(step) - 3.5) / 8.0));
+        let (scrolled, stretch) = (nearby.sum::<f64>() / 8.0 - LEAD_IN, f64::from(stretch));
         let spread = f64::from(CENTER.x) * (stretch - 1.0);
         // The tape and each letter's place on it are rounded apart, so that all step together.
-        let left_edge = (wound * stretch + spread - f64::from(shift)).round();
+        let left_edge = (scrolled * stretch + spread - f64::from(shift)).round();
         let ends = [left_edge / stretch - OVERHANG, (left_edge + OUT_OF_SIGHT) / stretch];
         let [first, last] = ends.map(|place| self.pass_at(place));
         (first.max(0)..=last).flat_map(move |pass| {
@@ -154,7 +156,7 @@ impl Tape {
 
     /// The seconds that one pass takes.
     fn period(&self) -> f64 {
-        self.timetable.last().map_or(1.0, |stop| stop.seconds)
+        self.keyframes.last().map_or(1.0, |keyframe| keyframe.seconds)
     }
 
     /// The pixels in a round.
@@ -174,7 +176,7 @@ impl Tape {
     }
 
     /// How many pixels have gone by.
-    fn wound(&self, time: f64) -> f64 {
+    fn scrolled(&self, time: f64) -> f64 {
         let passing = self.passes * self.period();
         let round = passing + self.blank.seconds;
         let (earlier, time) =
@@ -184,8 +186,8 @@ impl Tape {
             return earlier + self.passes * self.length + through * self.blank.pixels;
         }
         let (passes, time) = (time.div_euclid(self.period()), time.rem_euclid(self.period()));
-        let next = self.timetable.partition_point(|stop| stop.seconds <= time);
-        let within = match self.timetable.get(next.saturating_sub(1)..=next) {
+        let next = self.keyframes.partition_point(|keyframe| keyframe.seconds <= time);
+        let within = match self.keyframes.get(next.saturating_sub(1)..=next) {
             Some([from, to]) => {
                 let (pixels, seconds) = (to.pixels - from.pixels, to.seconds - from.seconds);
                 from.pixels + pixels * (time - from.seconds) / seconds
@@ -234,7 +236,7 @@ mod tests {
         {
             let mut tape = tape(text);
             tape.fit(5, 20.0, 100.0, 0.0);
-            assert!((tape.wound(4.0) - tape.length).abs() < 1e-6, "{text}");
+            assert!((tape.scrolled(4.0) - tape.length).abs() < 1e-6, "{text}");
             assert!((place(&tape, 'G', 0.0) - place(&tape, 'G', 8.0)).abs() <= 1.0, "{text}");
         }
     }

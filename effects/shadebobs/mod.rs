@@ -5,16 +5,15 @@
 //! level in every tick, and the levels have 16 bits, so that the loss can be less than one shade.
 
 mod bobs;
-mod figures;
-mod options;
-mod sheen;
 
 use anyhow::Result;
 use bobs::{Bobs, TICK};
 use glam::{Vec2, vec2};
+use mode13h::effect::option::{AnyOption, Count, Number, PaletteOption};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Input, Setup};
-use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, WIDTH};
-use sheen::Sheen;
+use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Ramp, Screen, Shades, WIDTH};
+
+use crate::shared::options::{ACCENT, LIGHT, SIZE, SPEED, X, Y};
 
 /// A bob adds up to this much to a level in a tick. More makes trails heat up sooner.
 const STEP: f32 = 3900.0;
@@ -24,7 +23,8 @@ const HARDNESS: f32 = 2.0;
 /// Each pixel has a level, from 0 to `u16::MAX`, which stands for the whole run of shades.
 type Levels = [[u16; WIDTH]];
 
-/// Adds a bob. The nearer a level is to the top, the less it gains, so it never gets there.
+/// Additive blending of one bob. The nearer a level is to the top, the less it gains, so it never
+/// gets there.
 fn stamp(levels: &mut Levels, center: Vec2, radius: f32) {
     let radii = vec2(radius, radius / PIXEL_ASPECT);
     let screen = vec2(WIDTH as f32, HEIGHT as f32);
@@ -41,7 +41,8 @@ fn stamp(levels: &mut Levels, center: Vec2, radius: f32) {
     }
 }
 
-/// Fades the levels for one tick, at a rate that takes about two thirds away in so many `seconds`.
+/// Exponential decay: fades the levels for one tick, at a rate that takes about two thirds away in
+/// so many `seconds`.
 fn fade(levels: &mut Levels, seconds: f32) {
     // level *= 1 - TICK / seconds, in fixed point, which is quicker than floats
     const ONE: u32 = 1 << 16;
@@ -51,15 +52,34 @@ fn fade(levels: &mut Levels, seconds: f32) {
     }
 }
 
+const BOBS: Count = Count::new("bobs", 6, 1..=12, "How many bobs there are");
+const GIRTH: Number = Number::new("girth", 10.0, 2.0..=40.0, "A bob's radius in pixels").movable();
+const LINGER: Number =
+    Number::new("linger", 3.0, 0.1..=10.0, "The seconds in which a trail fades").movable();
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The colours of faint trails");
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &BOBS,
+    &GIRTH,
+    &LINGER,
+    &PALETTE,
+    &ACCENT.with_default("fire"),
+    &LIGHT,
+    &SPEED,
+    &X,
+    &Y,
+    &SIZE,
+];
+
 pub const EFFECT: Definition =
     Definition::new::<Shadebobs>("shadebobs", "Bobs whose trails build up through the palette")
-        .with_options(options::ALL);
+        .with_options(OPTIONS);
 
 struct Shadebobs {
     levels: Vec<[u16; WIDTH]>,
     bobs: Bobs,
     linger: Dial,
-    sheen: Sheen,
+    emboss: Emboss,
 }
 
 impl Shadebobs {
@@ -74,17 +94,17 @@ impl Effect for Shadebobs {
         let mut effect = Self {
             levels: vec![[0; WIDTH]; HEIGHT],
             bobs: Bobs::new(setup)?,
-            linger: setup.dial(&options::LINGER)?,
-            sheen: Sheen::new(setup)?,
+            linger: setup.dial(&LINGER)?,
+            emboss: Emboss::new(setup)?,
         };
-        for time in effect.bobs.head_start(setup.clock()) {
+        for time in effect.bobs.warm_up(setup.clock()) {
             effect.advance(setup.clock(), time);
         }
         Ok(effect)
     }
 
     fn color_count(&self) -> usize {
-        sheen::SHADES.end()
+        SHADES.end()
     }
 
     fn tick(&mut self, clock: &Clock, _: &Input) {
@@ -93,6 +113,53 @@ impl Effect for Shadebobs {
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         // pixel = SHADES.at(level / u16::MAX), and a little more on slopes that face the light
-        self.sheen.draw(screen, clock, self.levels.as_flattened());
+        self.emboss.draw(screen, clock, self.levels.as_flattened());
     }
+}
+
+const SHADES: Shades = Shades::new(1, 127);
+/// The slope of the levels counts this much toward a shade. At 0 the trails would look flat.
+const EMBOSS: f32 = 1.7;
+/// Over another effect, a level below this is see-through.
+const FAINTEST: u16 = u16::MAX / 20;
+
+/// Emboss: turns the levels into shades, with a light from the upper left that makes the trails
+/// look round.
+struct Emboss {
+    ramp: Ramp,
+    light: Dial,
+    is_bottom: bool,
+}
+
+impl Emboss {
+    fn new(setup: &Setup) -> Result<Self> {
+        let ramp = trail_colors(&setup.get(&PALETTE)?, &setup.get(&ACCENT)?);
+        Ok(Self { ramp, light: setup.dial(&LIGHT)?, is_bottom: setup.is_bottom() })
+    }
+
+    fn draw(&self, screen: &mut Screen, clock: &Clock, levels: &[u16]) {
+        screen.palette.ramp(SHADES, &self.ramp);
+        screen.palette.fade(Color::BLACK, 1.0 - self.light.at(clock));
+        let faintest = if self.is_bottom { 0 } else { FAINTEST };
+        // Each neighbour is a row up and a pixel to the left. The top row stands in for its own.
+        let neighbours = levels[..=WIDTH].iter().chain(levels);
+        let pixels = screen.page.pixels_mut().iter_mut();
+        for (pixel, (&level, &neighbour)) in pixels.zip(levels.iter().zip(neighbours)) {
+            let lit = f32::from(level) + EMBOSS * (f32::from(level) - f32::from(neighbour));
+            *pixel = u8::from(level >= faintest) * SHADES.at(lit / f32::from(u16::MAX));
+        }
+    }
+}
+
+/// The levels rise through the dark half of the `faint` ramp, and cross over into the `hot`.
+fn trail_colors(faint: &Ramp, hot: &Ramp) -> Ramp {
+    let first = [0.03, 0.17, 0.3].map(|t| faint.at(t));
+    let second = [0.53, 0.63, 0.72, 0.8, 0.88, 0.95, 1.0, 1.0].map(|t| hot.at(t));
+    // Mixing opposite colours gives grey. Adding them, as lamps do, gives a third hue.
+    let between = [(0.33, 0.24), (0.26, 0.37), (0.12, 0.47)].map(|(cool, warm)| {
+        let [cool, warm] = [faint.at(cool), hot.at(warm)].map(Color::levels);
+        let [red, green, blue] = [0, 1, 2].map(|channel| cool[channel].max(warm[channel]));
+        Color::new(red, green, blue)
+    });
+    Ramp::new([&first[..], &between, &second].concat())
 }

@@ -1,4 +1,5 @@
-//! A round hall of arches, open to the dusk, with a polished floor. It is traced once, ray by ray.
+//! A round hall of arches, open to the dusk, with a polished floor. It is ray-traced once, as
+//! precalc.
 
 use std::f32::consts::TAU;
 
@@ -8,7 +9,7 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, atan2, lerp, phase, sin, smoothstep};
 use mode13h::vga::{Color, Ramp, Shades};
 
-use super::options::BACKGROUND;
+use super::BACKGROUND;
 use crate::shared::solids::studio::{EYE, FLOOR, Studio};
 
 /// These are in world units, in which a solid's radius is 1.
@@ -19,7 +20,7 @@ const HALF_ARCH: f32 = 1.0;
 const SPRING: f32 = 3.0;
 /// A tile of the floor is this long from corner to corner.
 const DIAGONAL: f32 = 1.55;
-/// At the wall, a pixel is about this wide. Edges are softened by as much.
+/// At the wall, a pixel is about this wide. Edges are anti-aliased by as much.
 const PIXEL: f32 = 0.045;
 
 /// Its colours go in the slots that follow `after`.
@@ -49,7 +50,7 @@ fn light(noise: Noise, ray: Vec3) -> f32 {
     stone + 0.5 * wall * smoothstep(1.5, 9.0, distance)
 }
 
-/// How far a ray goes before it leaves the hall.
+/// Ray-cylinder intersection: how far a ray goes before it leaves the hall.
 fn to_wall(ray: Vec3) -> f32 {
     let (from, way) = (EYE.xz(), ray.xz());
     let (nearest, pace) = (-from.dot(way), way.length_squared());

@@ -6,48 +6,153 @@
 //! Chrome is no more than a picture of a mirrored ball, looked up by the way each corner faces.
 
 mod hall;
-mod lamp;
 mod lesson;
-mod options;
-mod tour;
-mod turntable;
-mod wardrobe;
+mod materials;
+mod scene;
 
 use anyhow::Result;
-use lamp::Lamp;
+use materials::Materials;
 use mode13h::draw::Paint;
+use mode13h::effect::option::{
+    AnyOption, Choice, ColorOption, Count, ModelOption, Number, PaletteOption, PictureOption,
+};
 use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
 use mode13h::scene::{Material, Pipeline};
-use mode13h::vga::Screen;
-use options::{MODEL, Mode};
-use tour::Tour;
-use turntable::Turntable;
-use wardrobe::Wardrobe;
+use mode13h::vga::{Color, Screen};
+use scene::{Lamp, Tour, Turntable};
 
+use crate::shared::options::{PITCH, SIZE, SPEED, X, Y, YAW};
 use crate::shared::solids::studio::Studio;
-use crate::shared::text::subtitle::{INK, Subtitle};
+use crate::shared::text::subtitle::{CAPTION, INK, Subtitle};
 
-/// What fills a triangle. Both paints pass through the table of light on their way to the page.
+/// What fills a triangle. Both paints pass through the shade table on their way to the page.
 fn material<'a>(mode: Mode, color: Paint<'a>, texture: Paint<'a>) -> Material<'a> {
     match mode {
         // It isn't filled: only its edges are drawn.
         Mode::Wireframe => Material::wireframe(color),
         Mode::Solid => Material::unlit(color),
-        // The light is worked out once, from the way that the triangle faces.
+        // Flat shading: the light is worked out once, from the triangle's normal.
         Mode::Shaded => Material::flat(color),
-        // It is worked out at each corner, from the mean of the faces there, and blended between.
+        // Gouraud shading: it is worked out at each vertex, from the mean of the faces' normals
+        // there, and interpolated between.
         Mode::Gouraud => Material::smooth(color),
-        // Each corner has a place on a picture, and those places are blended instead.
+        // Texture mapping: each vertex has a place on a picture, its UV, and those are interpolated
+        // instead.
         Mode::Textured => Material::unlit(texture),
         Mode::ShadedTexture => Material::smooth(texture),
-        // A corner that faces (x, y, z) has the place (x, y) on the ball.
+        // Environment mapping: a vertex whose normal is (x, y, z) has the place (x, y) on the ball.
         Mode::Chrome => Material::chrome(texture),
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Chrome,
+    ShadedTexture,
+    Gouraud,
+    Shaded,
+    Wireframe,
+    Textured,
+    Solid,
+}
+
+impl Mode {
+    const TOUR: [Self; 7] = [
+        Self::Chrome,
+        Self::ShadedTexture,
+        Self::Gouraud,
+        Self::Shaded,
+        Self::Wireframe,
+        Self::Textured,
+        Self::Solid,
+    ];
+
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Chrome => "chrome",
+            Self::ShadedTexture => "shaded-texture",
+            Self::Gouraud => "gouraud",
+            Self::Shaded => "shaded",
+            Self::Wireframe => "wireframe",
+            Self::Textured => "textured",
+            Self::Solid => "solid",
+        }
+    }
+
+    /// The number of its first stop on the tour.
+    fn stop(self) -> usize {
+        Self::TOUR.iter().position(|&mode| mode == self).unwrap_or(0)
+    }
+}
+
+const MODES: &[(&str, Option<Mode>)] = &{
+    let mut modes = [("auto", None); Mode::TOUR.len() + 1];
+    let mut stop = 0;
+    while stop < Mode::TOUR.len() {
+        modes[stop + 1] = (Mode::TOUR[stop].name(), Some(Mode::TOUR[stop]));
+        stop += 1;
+    }
+    modes
+};
+const TEXTURES: &[(&str, Option<usize>)] = &[
+    ("auto", None),
+    ("checks", Some(0)),
+    ("bricks", Some(1)),
+    ("plates", Some(2)),
+    ("marble", Some(3)),
+];
+const SHAPES: [&str; 7] = ["knot", "cube", "torus", "asteroid", "sphere", "pyramid", "cone"];
+
+const USUAL_PALETTE: &str = "copper";
+const AMBER: Color = Color::new(60, 30, 8);
+
+const MODE: Choice<Option<Mode>> = Choice::new("mode", "auto", MODES, "How it is drawn");
+const MODEL: ModelOption = ModelOption::new("The shape; without one it tours the built-in shapes");
+const TEXTURE: Choice<Option<usize>> = Choice::new("texture", "auto", TEXTURES, "Its texture");
+const PICTURE: PictureOption = PictureOption::new("picture", "A texture of your own");
+const COLOR: ColorOption = ColorOption::new("color", AMBER, "Its colour, where it has no texture");
+const PALETTE: PaletteOption = PaletteOption::new(
+    "palette",
+    USUAL_PALETTE,
+    "The textures' warm colours, or a dye for a model",
+);
+const BACKGROUND: ColorOption =
+    ColorOption::new("background", Color::new(9, 20, 38), "The colour of the stage and the sky");
+const AMBIENT: Number =
+    Number::new("ambient", 3.0, 0.0..=31.0, "The level of light in the shade").movable();
+const STRENGTH: Number =
+    Number::new("strength", 0.6, 0.0..=2.0, "How strong the lamp is").movable();
+const AZIMUTH: Number =
+    Number::degrees("light-azimuth", -35.0, "Degrees that the lamp is to the right");
+const ELEVATION: Number =
+    Number::new("light-elevation", 35.0, -90.0..=90.0, "Degrees that the lamp is above").movable();
+const MOONS: Count = Count::new("moons", 3, 0..=12, "Small solids that circle a built-in tour");
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &MODE,
+    &MODEL,
+    &TEXTURE,
+    &PICTURE,
+    &COLOR,
+    &PALETTE,
+    &BACKGROUND,
+    &AMBIENT,
+    &STRENGTH,
+    &AZIMUTH,
+    &ELEVATION,
+    &MOONS,
+    &CAPTION,
+    &SPEED,
+    &X,
+    &Y,
+    &SIZE,
+    &YAW,
+    &PITCH,
+];
+
 pub const EFFECT: Definition =
     Definition::new::<Solid>("solid", "Solids in wire, light, texture and chrome")
-        .with_options(options::ALL)
+        .with_options(OPTIONS)
         .with_keys(&[('r', "next render mode"), ('o', "next object"), ('t', "next texture")])
         .with_controls(&[("Up, Down", "raise and lower it"), ("Drag", "slide it over the floor")])
         .with_step_options(&[&lesson::SHOW_TEXTURE])
@@ -58,7 +163,7 @@ const STACKED_COLORS: usize = 120;
 
 struct Solid {
     tour: Tour,
-    wardrobe: Wardrobe,
+    materials: Materials,
     turntable: Turntable,
     lamp: Lamp,
     studio: Studio,
@@ -72,11 +177,11 @@ impl Effect for Solid {
         let spare = 256 - INK.end() - Studio::COLORS;
         let slots = INK.then(if setup.is_bottom() { spare } else { STACKED_COLORS });
         let model = setup.get(&MODEL)?;
-        let wardrobe = Wardrobe::new(setup, model.as_deref(), slots)?;
+        let materials = Materials::new(setup, model.as_deref(), slots)?;
         Ok(Self {
             turntable: Turntable::new(setup, model.is_some())?,
-            tour: Tour::new(setup, model, &wardrobe)?,
-            wardrobe,
+            tour: Tour::new(setup, model, &materials)?,
+            materials,
             lamp: Lamp::new(setup)?,
             studio: hall::studio(setup, slots)?,
             caption: Subtitle::new(setup)?,
@@ -95,20 +200,20 @@ impl Effect for Solid {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let exhibit = self.tour.exhibit(clock.seconds());
-        let (skin, material) = self.wardrobe.outfit(&exhibit);
+        let subject = self.tour.subject(clock.seconds());
+        let (skin, material) = self.materials.select(&subject);
         let shot = self.turntable.shot(&self.studio, clock);
-        let objects = self.turntable.objects(&exhibit, clock);
+        let objects = self.turntable.objects(&subject, clock);
 
         self.studio.draw(screen);
         skin.set_colors(&mut screen.palette);
         let mut view = self.pipeline.view(&mut screen.page, &shot.camera, self.lamp.light(clock));
-        if exhibit.mode != Mode::Wireframe {
+        if subject.mode != Mode::Wireframe {
             objects.clone().take(1).for_each(|(mesh, place)| shot.shadow(&mut view, mesh, place));
         }
         objects.clone().for_each(|(mesh, place)| view.draw(mesh, place, &material));
-        // Where the near plane cuts a solid open, its inside shows.
-        if self.turntable.is_cut_open(&shot.camera, exhibit.size) {
+        // Back faces: where the near plane cuts a solid open, its inside shows.
+        if self.turntable.is_cut_open(&shot.camera, subject.size) {
             objects.for_each(|(mesh, place)| view.draw(mesh, place, &material.back_faces()));
         }
         if let Some(foot) = shot.foot(self.turntable.position) {
@@ -117,6 +222,6 @@ impl Effect for Solid {
         if self.shows_texture {
             lesson::show_texture(&mut screen.page, skin);
         }
-        self.caption.draw(screen, exhibit.mode_name(), exhibit.name);
+        self.caption.draw(screen, subject.mode_name(), subject.name);
     }
 }

@@ -2,7 +2,8 @@
 
 use mode13h::math::Noise;
 
-use super::sorts::{self, Algorithm, Sorter};
+use super::sorts;
+use super::sorts::{Algorithm, Sorter};
 
 pub const BARS: usize = 40;
 /// Every value is below this.
@@ -39,17 +40,17 @@ impl Moment {
 
 /// How the values lie at the start. No algorithm is best at all of them.
 #[derive(Clone, Copy)]
-enum Course {
+enum InitialOrder {
     Shuffled,
     NearlySorted,
     Backwards,
 }
 
-const COURSES: [(&str, Course); 4] = [
-    ("shuffled", Course::Shuffled),
-    ("nearly sorted", Course::NearlySorted),
-    ("shuffled", Course::Shuffled),
-    ("backwards", Course::Backwards),
+const ORDERS: [(&str, InitialOrder); 4] = [
+    ("shuffled", InitialOrder::Shuffled),
+    ("nearly sorted", InitialOrder::NearlySorted),
+    ("shuffled", InitialOrder::Shuffled),
+    ("backwards", InitialOrder::Backwards),
 ];
 
 pub struct Heat {
@@ -82,8 +83,8 @@ impl Heat {
         self.finishes = std::array::from_fn(|runner| self.find_finish(runner));
     }
 
-    pub fn course(&self) -> &'static str {
-        COURSES[self.number % COURSES.len()].0
+    pub fn order_name(&self) -> &'static str {
+        ORDERS[self.number % ORDERS.len()].0
     }
 
     /// How many runners beat this one.
@@ -107,7 +108,7 @@ impl Heat {
         self.finishes[runner]
     }
 
-    /// Halves the time in which the finish must lie, again and again.
+    /// Bisection: halves the time in which the finish must lie, again and again.
     fn find_finish(&self, runner: usize) -> f32 {
         let moves = self.sorters[runner].moves().len() as f32;
         let (mut early, mut late) = (0.0, CONTEST + STRAGGLING);
@@ -121,14 +122,14 @@ impl Heat {
 
 /// Deals one value from each fortieth of the range, so that they sort into an even stair.
 fn deal(noise: Noise, number: usize) -> [u16; BARS] {
-    let luck = |place: usize| noise.cell(number as i32, place as i32);
+    let random = |place: usize| noise.cell(number as i32, place as i32);
     let mut ranks: [usize; BARS] = std::array::from_fn(|rank| rank);
-    let order = |rank: usize| match COURSES[number % COURSES.len()].1 {
-        Course::Shuffled => luck(BARS + rank),
-        Course::NearlySorted => rank as f32 + 9.0 * luck(BARS + rank),
-        Course::Backwards => -(rank as f32),
+    let order = |rank: usize| match ORDERS[number % ORDERS.len()].1 {
+        InitialOrder::Shuffled => random(BARS + rank),
+        InitialOrder::NearlySorted => rank as f32 + 9.0 * random(BARS + rank),
+        InitialOrder::Backwards => -(rank as f32),
     };
     ranks.sort_unstable_by(|&a, &b| order(a).total_cmp(&order(b)).then(a.cmp(&b)));
     let share = LIMIT / BARS as u16;
-    ranks.map(|rank| rank as u16 * share + (luck(rank) * f32::from(share - 1)) as u16)
+    ranks.map(|rank| rank as u16 * share + (random(rank) * f32::from(share - 1)) as u16)
 }

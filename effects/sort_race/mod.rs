@@ -5,19 +5,17 @@
 //! for. The counts are then exact, and the picture depends on nothing but the clock.
 
 mod heat;
-mod podium;
-mod ring;
-mod signs;
 mod sorts;
 mod stadium;
-#[cfg(test)]
-mod tests;
+
+use std::f32::consts::TAU;
 
 use anyhow::Result;
-use heat::{Heat, Moment, RUNNERS};
+use glam::Vec2;
+use heat::{BARS, Heat, Moment, RUNNERS};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
+use mode13h::math::{cos, ease, lerp, sin, smoothstep};
 use mode13h::vga::Screen;
-use ring::BarRing;
 use sorts::Move;
 use stadium::{PALETTE, Stadium};
 
@@ -87,5 +85,95 @@ impl Effect for SortRace {
             let ring = replay(&self.heat, runner, moment.seconds);
             self.stadium.draw_runner(&mut screen.page, &self.heat, moment, runner, &ring);
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Bar {
+    value: f32,
+    /// A bar is on a circle of radius 1, or on its way across.
+    at: Vec2,
+    /// How high it has leapt, in radii.
+    lift: f32,
+    /// Whether it has just been compared.
+    is_lit: bool,
+}
+
+/// One runner's bars, as they stand in their ring or leap across it.
+struct BarRing {
+    bars: [Bar; BARS],
+    comparisons: usize,
+    exchanges: usize,
+}
+
+impl BarRing {
+    /// The bars before any move. Before the start, at negative `seconds`, the last heat's stair
+    /// melts into the new values.
+    fn dealt(heat: &Heat, seconds: f32) -> Self {
+        let bars = std::array::from_fn(|place| {
+            let dealt = smoothstep(-1.5, -0.9, seconds - 0.8 * place as f32 / BARS as f32);
+            let value = lerp(heat.earlier[place].into(), heat.values[place].into(), dealt);
+            Bar { value, at: Vec2::ZERO, lift: 0.0, is_lit: false }
+        });
+        Self { bars, comparisons: 0, exchanges: 0 }
+    }
+
+    /// After the last move, adds each bar's place on the ring to how far short of that it is.
+    fn spread_out(&mut self) {
+        for (place, bar) in self.bars.iter_mut().enumerate() {
+            bar.at += ring_point(place);
+        }
+    }
+
+    /// Two bars have changed places at once, but until their `age` is 1 each is drawn short of its
+    /// goal. These shortfalls add up, so a bar can be sent on before it has landed.
+    #[inline]
+    fn hold_back(&mut self, a: usize, b: usize, age: f32) {
+        if age < 1.0 {
+            let way = ring_point(b) - ring_point(a);
+            self.bars[a].at += way * (1.0 - ease(age));
+            self.bars[b].at -= way * (1.0 - ease(age));
+            let arc = 4.0 * age * (1.0 - age) * way.length().sqrt();
+            self.bars[a].lift = self.bars[a].lift.max(0.55 * arc);
+            self.bars[b].lift = self.bars[b].lift.max(0.25 * arc);
+        }
+    }
+}
+
+fn ring_point(place: usize) -> Vec2 {
+    let angle = TAU * place as f32 / BARS as f32;
+    Vec2::new(cos(angle), sin(angle))
+}
+
+#[cfg(test)]
+mod tests {
+    use mode13h::math::Noise;
+
+    use super::heat::{BARS, Heat, LIMIT};
+    use super::replay;
+
+    #[test]
+    fn every_runner_gets_home_sorted_with_all_its_moves_counted() {
+        let mut heat = Heat::first(Noise::new(1));
+        for number in 0..40 {
+            heat.run(number);
+            assert!(heat.values.iter().all(|&value| value < LIMIT) && !heat.values.is_sorted());
+            for (runner, sorter) in heat.sorters.iter().enumerate() {
+                let ring = |seconds| replay(&heat, runner, seconds);
+                let (finish, moves) = (heat.finish(runner), sorter.moves().len());
+                let (nearly, home) = (ring(finish - 0.1), ring(finish + 0.01));
+                assert!(home.bars.is_sorted_by_key(|bar| bar.value as u16));
+                assert_eq!(home.comparisons + home.exchanges, moves);
+                assert!(nearly.comparisons + nearly.exchanges < moves);
+            }
+        }
+    }
+
+    #[test]
+    fn bubble_sort_exchanges_once_for_each_pair_that_is_out_of_order() {
+        let heat = Heat::first(Noise::new(2));
+        let larger_before = |i| heat.values[..i].iter().filter(|&&v| v > heat.values[i]).count();
+        assert_eq!(replay(&heat, 0, 11.0).exchanges, (0..BARS).map(larger_before).sum::<usize>());
+        assert_eq!(heat.rank(0), 2);
     }
 }

@@ -50,7 +50,7 @@ impl Sorter {
     }
 }
 
-/// Each pass carries the largest value that is left to the end.
+/// Bubble sort: each pass carries the largest value that is left to the end.
 pub fn bubble(sorter: &mut Sorter) {
     for end in (1..sorter.values.len()).rev() {
         if !bubble_pass(sorter, end) {
@@ -63,7 +63,7 @@ fn bubble_pass(sorter: &mut Sorter, end: usize) -> bool {
     (0..end).fold(false, |moved, place| sorter.order(place, place + 1) | moved)
 }
 
-/// Long strides come first, so that little is left for the short ones.
+/// Shell sort: long strides come first, so that little is left for the short ones.
 pub fn shell(sorter: &mut Sorter) {
     for gap in [4, 2, 1] {
         shell_pass(sorter, gap);
@@ -78,7 +78,8 @@ fn shell_pass(sorter: &mut Sorter, gap: usize) {
     }
 }
 
-/// Parts the small values from the large around the middle one, then does the same to each side.
+/// Quicksort: parts the small values from the large around the middle one, then does the same to
+/// each side.
 pub fn quick(sorter: &mut Sorter) {
     quick_between(sorter, 0, sorter.values.len());
 }
@@ -92,7 +93,8 @@ fn quick_between(sorter: &mut Sorter, start: usize, end: usize) {
     }
 }
 
-/// Closes in from both ends. Gives the end of the small values and the start of the large.
+/// Hoare partition: closes in from both ends. Gives the end of the small values and the start of
+/// the large.
 fn partition(sorter: &mut Sorter, mut start: usize, mut end: usize, pivot: u16) -> (usize, usize) {
     while start < end {
         while sorter.compare(start, pivot).is_lt() {

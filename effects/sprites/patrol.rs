@@ -1,16 +1,57 @@
-//! The ship flies a figure of eight. Each bird flies the same one, a little later.
+//! The ship and the birds: their art, drawn as text, and their flight.
+//!
+//! The ship flies a figure of eight, a Lissajous curve. Each bird flies the same one, a little
+//! later.
 
 use anyhow::Result;
 use glam::{BVec2, Vec2, vec2};
 use mode13h::draw::{self, Blit, Sprite};
 use mode13h::effect::{Clock, Setup};
 use mode13h::math::{Noise, phase, wave};
-use mode13h::vga::{Page, Palette, Ramp};
+use mode13h::vga::{Color, Page, Palette, Ramp, Shades};
 
-use super::art;
-use super::options::{FLOCK, PALETTE};
+use super::{FLOCK, PALETTE};
 use crate::shared::dials::{Mount, Stance};
 use crate::shared::sway::Sway;
+use crate::shared::text::silhouette::doubled;
+
+/// The characters of the art, in palette order: the mask, the hull, then [`TRIM`].
+const LEGEND: &str = ".q123456WrRcCY";
+const HULL: Shades = Shades::new(1, 8);
+const TRIM: [Color; 5] = [
+    Color::new(38, 5, 10),
+    Color::new(60, 17, 14),
+    Color::new(3, 26, 38),
+    Color::new(16, 52, 58),
+    Color::new(63, 54, 20),
+];
+pub const ART_SLOTS: Shades = Shades::new(1, HULL.count() + TRIM.len());
+
+const FLAMES: [&str; 2] = [
+    "......rrRRY  ..rrRRYYWWW  rRRRYYYWWWW  .....rrRRYY",
+    "........rRY  .....rRYYWW  ...rrRYYWWW  .......rRYY",
+];
+const BIRD: &str = "
+    .CC..........  ..CCC........  ..cCCW.......  ...cCCC..qq..  qq.qcCCqqWWq.  .cCCCCCCCWqYY
+    qq.qccccccqq.  .............  .............  .............  .............";
+
+/// The flame starts at this row of the hull.
+const FLAME_ROW: i32 = 8;
+
+pub fn bird() -> Sprite {
+    Sprite::from_art(BIRD, LEGEND)
+}
+
+/// Gives the ship with each of its flames behind it, at twice the size of the art.
+pub fn ships() -> [Sprite; 2] {
+    let hull = Sprite::from_art(include_str!("ship.txt"), LEGEND);
+    FLAMES.map(|flame| {
+        let flame = Sprite::from_art(flame, LEGEND);
+        let art = |x, y| hull.get(x - flame.width() as i32, y).max(flame.get(x, y - FLAME_ROW));
+        let width = hull.width() + flame.width();
+        doubled(&Sprite::from_fn(width, hull.height(), |x, y| art(x as i32, y as i32)))
+    })
+}
 
 /// A flight there and back takes this many seconds.
 const PATROL: f64 = 9.0;
@@ -61,8 +102,8 @@ pub struct Patrol {
 impl Patrol {
     pub fn new(setup: &Setup) -> Result<Self> {
         Ok(Self {
-            ships: art::ships(),
-            bird: art::bird(),
+            ships: ships(),
+            bird: bird(),
             flock: setup.get(&FLOCK)?,
             noise: setup.noise(),
             mount: Mount::new(setup)?,
@@ -71,13 +112,14 @@ impl Patrol {
     }
 
     pub fn set_colors(&self, palette: &mut Palette) {
-        art::set_colors(palette, &self.hull);
+        palette.ramp(HULL, &self.hull);
+        palette.set(HULL.last() + 1, &TRIM);
     }
 
     pub fn draw(&self, page: &mut Page, own_ship: Option<&Sprite>, time: f64, clock: &Clock) {
         let Stance { center, size: scale } = self.mount.at(clock);
         for bird in 0..self.flock as i32 {
-            let [lag, across, down] = [0, 1, 2].map(|quirk| self.noise.cell(bird, quirk));
+            let [lag, across, down] = [0, 1, 2].map(|salt| self.noise.cell(bird, salt));
             let time = time - f64::from(LAG.0 + lag * LAG.1);
             let flutter = FLUTTER.at(time + f64::from(down) * PATROL);
             let wander = (vec2(across, down) - 0.5) * SPREAD + flutter;
@@ -103,7 +145,7 @@ fn put(page: &mut Page, sprite: &Sprite, center: Vec2, size: Vec2, flip: BVec2) 
 
 #[test]
 fn at_its_own_size_a_sprite_is_put_as_the_plain_blit_puts_it() {
-    let [ship, _] = art::ships();
+    let [ship, _] = ships();
     for corner in [vec2(100.0, 80.0), vec2(-30.0, -9.0), vec2(280.0, 185.0)] {
         for flip in [[false, false], [true, false], [false, true], [true, true]].map(BVec2::from) {
             let [mut plain, mut tuned] = [(); 2].map(|()| Page::from_fn(|x, y| (x ^ y) as u8));

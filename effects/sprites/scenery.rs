@@ -8,12 +8,11 @@ use mode13h::math::{Noise, lerp, sin, smoothstep};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, Shades};
 
 use super::lesson::Stage;
-use super::options::PICTURE;
-use super::{PARALLAX, RIDGE_WIDTH, art, ridge_edges};
+use super::{PARALLAX, PICTURE, RIDGE_WIDTH, patrol, ridge_edges};
 use crate::shared::scenery::backdrop::Backdrop;
 use crate::shared::scenery::sky::{Sky, crags};
 
-pub const SLOTS: Shades = art::SLOTS.then(96);
+pub const SLOTS: Shades = patrol::ART_SLOTS.then(96);
 /// The planet's top left is here when the camera is at 0. It is so far off that it hardly moves.
 const PLANET_CORNER: Vec2 = vec2(128.0, 6.0);
 const PLANET_PARALLAX: f32 = 0.025;
@@ -60,7 +59,8 @@ impl World {
         if self.stage < Stage::Sliding {
             return self.sky.draw(screen);
         }
-        // The sky is painted only once, so what the planet covers is saved and then put back.
+        // Background save and restore: the sky is painted only once, so what the planet covers is
+        // saved and then put back.
         let at = PLANET_CORNER - vec2(camera * PLANET_PARALLAX, 0.0);
         self.behind_planet.grab(&self.sky.page, at);
         draw::sprite(&mut self.sky.page, &self.planet, at, Blit::MASKED);

@@ -7,18 +7,18 @@
 
 mod flight;
 mod lesson;
-mod nebula;
-mod options;
 mod sky;
-mod view;
 
 use anyhow::Result;
 use glam::{Vec2, Vec3, vec2, vec3};
 use lesson::{STAGE, STEPS, Stage};
+use mode13h::effect::option::{AnyOption, Count, Number, PaletteOption};
 use mode13h::effect::{Clock, Definition, Effect, Input, Setup};
 use mode13h::math::TICKS_PER_SECOND;
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Screen};
 use rand::RngExt;
+
+use crate::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 /// The box of stars, in world units: x is to the right, y is up, and z is ahead.
 const HALF_WIDTH: f32 = 420.0;
@@ -29,7 +29,8 @@ const NEAREST: f32 = 20.0;
 const FOCAL_LENGTH: f32 = 204.8;
 /// The nearest stars are this many times full brightness, so stars are white for the last stretch.
 const GLARE: f32 = 1.35;
-/// A streak reaches back to where its star was this many seconds ago. More makes it longer.
+/// Motion blur: a streak reaches back to where its star was this many seconds ago. More makes it
+/// longer.
 const SHUTTER: f32 = 0.05;
 
 /// A star that leaves by the near wall of the box comes back in by the far one:
@@ -39,7 +40,8 @@ fn place_in_box(star: Vec3, flown: f32) -> Vec3 {
     star.with_z((star.z - flown).rem_euclid(DEPTH))
 }
 
-/// Twice as far away is half as far from the middle of the screen, whose rows count downward:
+/// Perspective projection: twice as far away is half as far from the middle of the screen, whose
+/// rows count downward:
 ///
 ///   column = 160 + FOCAL_LENGTH * x / distance        row = 100 - FOCAL_LENGTH * y / distance
 ///
@@ -48,16 +50,37 @@ fn project(place: Vec3) -> Vec2 {
     CENTER + vec2(place.x, -place.y / PIXEL_ASPECT) * FOCAL_LENGTH / (NEAREST + place.z)
 }
 
-/// A star is black at the far wall, and brightens evenly as it comes:
+/// Depth cueing: a star is black at the far wall, and brightens evenly as it comes:
 ///
 ///   light = brightness * (1 - z / DEPTH) * GLARE
 fn light(brightness: f32, z: f32) -> f32 {
     brightness * (1.0 - z / DEPTH) * GLARE
 }
 
+const STARS: Count = Count::new("stars", 1100, 1..=50_000, "How many stars there are");
+const WARP: Number =
+    Number::new("warp", 1.0, 0.0..=3.0, "How hard it surges, every four bars").movable();
+const ROLL: Number =
+    Number::new("roll", 8.0, -90.0..=90.0, "Degrees a second that the view turns").movable();
+const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The stars' colours");
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &STARS,
+    &SPEED,
+    &WARP,
+    &ROLL,
+    &PALETTE,
+    &SCENERY.with_default("neon"),
+    &X,
+    &Y,
+    &SIZE,
+    &YAW,
+    &PITCH,
+];
+
 pub const EFFECT: Definition =
     Definition::new::<Starfield>("starfield", "A flight through a nebula that surges to warp")
-        .with_options(options::ALL)
+        .with_options(OPTIONS)
         .with_step_options(&[&STAGE])
         .with_steps(STEPS);
 
@@ -82,7 +105,7 @@ impl Effect for Starfield {
             let place = vec3(x, y, random.random_range(0.0..DEPTH));
             Star { place, brightness: random.random_range(sky::BRIGHTNESSES) }
         };
-        let stars = (0..setup.get(&options::STARS)?).map(star).collect();
+        let stars = (0..setup.get(&STARS)?).map(star).collect();
         let (flight, sky) = (flight::Flight::new(setup)?, sky::Sky::new(setup, stage)?);
         Ok(Self { stars, flown: 0.0, flight, sky, stage })
     }
@@ -104,7 +127,7 @@ impl Effect for Starfield {
         }
         for star in &self.stars {
             // When the view turns, the box swings round to stay in front. Ahead, the swing is 0.
-            let place = view.between_sides(place_in_box(star.place - view.swing, flown));
+            let place = view.wrap_sideways(place_in_box(star.place - view.swing, flown));
             let now = place + view.swing + view.ahead * NEAREST;
             let before = now + Vec3::Z * velocity * SHUTTER;
             let Some([head, tail]) = view.camera.project_line(now, before) else { continue };

@@ -3,15 +3,14 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use mode13h::draw;
 use mode13h::effect::Setup;
-use mode13h::math::lerp;
-use mode13h::vga::{Color, Page, Ramp, Screen, Shades};
+use mode13h::math::{Noise, lerp, smoothstep};
+use mode13h::vga::{Color, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
+use super::PALETTE;
 use super::lesson::Stage;
-use super::nebula;
-use super::options::PALETTE;
 use crate::shared::options::SCENERY;
 
 pub const STARLIGHT: Shades = Shades::new(1, 16);
@@ -43,7 +42,7 @@ impl Sky {
     pub fn new(setup: &Setup, stage: Stage) -> Result<Self> {
         let (center, scenery) = (setup.center()?, setup.get(&SCENERY)?);
         let nebula = (setup.is_bottom() && stage == Stage::Whole)
-            .then(|| (nebula::paint(setup.noise(), center, NEBULA), scenery));
+            .then(|| (paint_nebula(setup.noise(), center, NEBULA), scenery));
         Ok(Self { starlight: setup.get(&PALETTE)?, nebula })
     }
 
@@ -76,4 +75,21 @@ pub fn streak(page: &mut Page, head: Vec2, tail: Vec2, light: f32) {
     if light > 1.0 {
         draw::fill_ellipse(page, head, Vec2::splat(BLOOM), STARLIGHT.last());
     }
+}
+
+/// Domain warping: a slanting band of fractal noise, bent by more noise, and brightest where we are
+/// heading.
+fn paint_nebula(noise: Noise, center: Vec2, shades: Shades) -> Page {
+    Page::from_fn(|x, y| {
+        let at = (vec2(x as f32, y as f32) - center) * vec2(1.0, PIXEL_ASPECT) / 70.0;
+        let bend = noise.smooth(at * 1.3 + 9.0, 64) - 0.5;
+        let clouds = noise.fractal(at + bend * 0.9, 64, 5);
+        let band = smoothstep(1.9, 0.0, (at.y + 0.5 * at.x + bend).abs());
+        let core = smoothstep(2.6, 0.0, at.length());
+        shades.dithered(
+            smoothstep(0.2, 0.9, clouds) * (0.16 + 0.55 * band + 0.3 * core * band),
+            x,
+            y,
+        )
+    })
 }

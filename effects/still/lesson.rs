@@ -4,7 +4,7 @@ use glam::vec2;
 use mode13h::math::{phase, wave};
 use mode13h::vga::{Color, Page, Palette, Shades};
 
-use super::cycles::{DUSK, FALLS, FIREFLIES, LAKE, STARS};
+use super::valley::{DUSK, FALLS, FIREFLIES, LAKE, STARS};
 use super::{cycle, slot};
 use crate::shared::scenery::backdrop::distance;
 use crate::shared::stages::stages;

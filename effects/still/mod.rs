@@ -5,19 +5,20 @@
 //! screen. Deluxe Paint moved them a slot at a time. Sliding a wave of light along them is
 //! smoother.
 
-mod cycles;
 mod lesson;
-mod picture;
 mod valley;
 
 use anyhow::Result;
 use lesson::{STAGE, STEPS, Stage};
+use mode13h::effect::option::{Choice, PictureOption, Switch};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::vga::{Color, Page, Palette, Screen, Shades};
-use picture::{BLEND, FIT, OwnPicture, PICTURE};
+use mode13h::formats::{Fit, FittedPicture};
+use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades};
 
-/// The painter's half, done once. A run of slots is a ring, and a pixel that should move gets its
-/// place on it by how many `turns` downstream it is:
+use crate::shared::scenery::contrast::is_lost_on_black;
+
+/// Precalc: the painter's half, done once. A run of slots is a ring, and a pixel that should move
+/// gets its place on it by how many `turns` downstream it is:
 ///
 ///   slot = first + fraction of turns * slots in the ring
 ///
@@ -26,8 +27,8 @@ fn slot(ring: Shades, turns: f32) -> u8 {
     ring.nth((turns.rem_euclid(1.0) * ring.count() as f32) as usize % ring.count())
 }
 
-/// The program's half, done in every frame. The wave has gone `turns` round the ring, and each slot
-/// shows what the one before it showed a moment ago:
+/// Palette cycling: the program's half, done in every frame. The wave has gone `turns` round the
+/// ring, and each slot shows what the one before it showed a moment ago:
 ///
 ///   colour of slot n = wave(turns - n / slots in the ring)
 ///
@@ -47,19 +48,19 @@ enum Still {
     /// This has a ring for each tone of the falls, the lake, the stars and the fireflies.
     Valley(Page, Stage),
     /// A user's picture says in its file which runs to rotate, and how fast.
-    Own(OwnPicture),
+    Own(UserPicture),
 }
 
 impl Effect for Still {
     fn new(setup: &Setup) -> Result<Self> {
         let stage = setup.get(&STAGE)?;
         let valley = || Self::Valley(lesson::stripes(stage).unwrap_or_else(valley::paint), stage);
-        Ok(OwnPicture::new(setup)?.map_or_else(valley, Self::Own))
+        Ok(UserPicture::new(setup)?.map_or_else(valley, Self::Own))
     }
 
     fn color_count(&self) -> usize {
         match self {
-            Self::Valley(..) => cycles::COLORS,
+            Self::Valley(..) => valley::COLORS,
             Self::Own(picture) => picture.color_count(),
         }
     }
@@ -68,10 +69,52 @@ impl Effect for Still {
         match self {
             Self::Valley(page, stage) => {
                 screen.page.copy_from(page);
-                cycles::set_colors(&mut screen.palette, clock.seconds());
+                valley::set_colors(&mut screen.palette, clock.seconds());
                 lesson::recolor(&mut screen.palette, *stage, clock.seconds());
             }
             Self::Own(picture) => picture.draw(screen, clock.seconds()),
         }
+    }
+}
+
+const PICTURE: PictureOption = PictureOption::new("picture", "What to show in place of the valley");
+const FIT: Choice<Fit> = Choice::new(
+    "fit",
+    "contain",
+    &[("contain", Fit::Contain), ("cover", Fit::Cover), ("none", Fit::None)],
+    "All of the picture, all of the screen, or pixel for pixel",
+);
+const BLEND: Switch = Switch::new("blend", true, "Whether a picture's cycling fades between steps");
+
+/// This shows through the holes of a picture that would be lost on black.
+const PAPER: Color = Color::new(56, 55, 52);
+
+/// A user's picture, in place of the valley.
+struct UserPicture {
+    art: FittedPicture,
+    blend: bool,
+    ground: Color,
+}
+
+impl UserPicture {
+    fn new(setup: &Setup) -> Result<Option<Self>> {
+        let Some(picture) = setup.get(&PICTURE)? else { return Ok(None) };
+        // With nothing beneath, a picture that needs all 256 slots may have the mask's too.
+        let shades = Shades::new(u8::from(!setup.is_bottom()), 256);
+        let art = picture.animated_in_box(setup.view(), setup.get(&FIT)?, shades);
+        let ground = if setup.is_bottom() && is_lost_on_black(&art) { PAPER } else { Color::BLACK };
+        Ok(Some(Self { art, blend: setup.get(&BLEND)?, ground }))
+    }
+
+    fn color_count(&self) -> usize {
+        self.art.end()
+    }
+
+    fn draw(&self, screen: &mut Screen, seconds: f64) {
+        self.art.draw_at(&mut screen.page, CENTER, seconds);
+        screen.palette[0] = self.ground;
+        let set =
+            if self.blend { FittedPicture::set_colors } else { FittedPicture::set_stepped_colors };
+        set(&self.art, &mut screen.palette, seconds);
     }
 }

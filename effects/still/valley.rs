@@ -1,10 +1,94 @@
-//! The painting that `still` shows by itself: a waterfall at dusk.
+//! The painting that `still` shows by itself, a waterfall at dusk, and the palette cycling that
+//! moves it.
+//!
+//! A pixel that should move gets two numbers: a tone, for how bright it is, and a phase, for when
+//! its turn comes. Each tone has a ring of slots, one for each phase, and a wave of light goes
+//! round every ring. Water falls wherever the phase grows downward.
 
 use glam::{Vec2, vec2};
-use mode13h::math::{Noise, exp, lerp, smoothstep, wave};
-use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, WIDTH};
+use mode13h::math::{Noise, exp, lerp, phase, smoothstep, wave};
+use mode13h::vga::{Color, HEIGHT, PIXEL_ASPECT, Page, Palette, Shades, WIDTH};
 
-use super::cycles::{DUSK, FALLS, FIREFLIES, LAKE, STARS};
+use super::{cycle, slot};
+
+pub const DUSK: Shades = Shades::new(1, 48);
+pub const LAKE: Rings = Rings { first: DUSK.end(), tones: 16, phases: 6, period: 2.2 };
+pub const FALLS: Rings = Rings { first: LAKE.end(), tones: 9, phases: 8, period: 0.7 };
+pub const STARS: Rings = Rings { first: FALLS.end(), tones: 2, phases: 6, period: 3.1 };
+pub const FIREFLIES: Rings = Rings { first: STARS.end(), tones: 1, phases: 24, period: 4.3 };
+pub const COLORS: usize = FIREFLIES.end();
+
+#[rustfmt::skip]
+const DUSK_COLORS: &[[u8; 3]] = &[
+    [0, 0, 3], [4, 4, 13], [10, 8, 23], [20, 12, 30], [34, 16, 32],
+    [50, 22, 28], [61, 34, 22], [63, 50, 27], [63, 63, 50],
+];
+const FALLS_COLORS: &[[u8; 3]] =
+    &[[3, 3, 11], [9, 13, 28], [19, 29, 45], [38, 48, 58], [63, 61, 61]];
+
+/// A block of slots: a ring of phases for each tone.
+#[derive(Clone, Copy)]
+pub struct Rings {
+    first: usize,
+    tones: usize,
+    pub phases: usize,
+    /// The wave goes round in this many seconds.
+    period: f64,
+}
+
+impl Rings {
+    const fn end(self) -> usize {
+        self.first + self.tones * self.phases
+    }
+
+    fn ring(self, tone: usize) -> Shades {
+        Shades::new((self.first + tone * self.phases) as u8, self.phases)
+    }
+
+    /// Each ring, with its tone from 0 to 1.
+    pub fn rings(self) -> impl Iterator<Item = (f32, Shades)> {
+        let brightest = (self.tones - 1).max(1) as f32;
+        (0..self.tones).map(move |tone| (tone as f32 / brightest, self.ring(tone)))
+    }
+
+    /// Picks the slot for a pixel whose `tone` is from 0 to 1, and whose phase is `turns`.
+    pub fn index(self, tone: f32, turns: f32, at: Vec2) -> u8 {
+        let tone = Shades::new(0, self.tones).dithered(tone, at.x as usize, at.y as usize);
+        slot(self.ring(tone.into()), turns)
+    }
+
+    /// Colours every slot. `color` is given its tone, and how many turns ago the wave passed it.
+    fn cycle(self, palette: &mut Palette, seconds: f64, color: impl Fn(f32, f64) -> Color) {
+        for (tone, ring) in self.rings() {
+            cycle(palette, ring, seconds / self.period, |turns| color(tone, turns));
+        }
+    }
+}
+
+pub fn set_colors(palette: &mut Palette, seconds: f64) {
+    let dusk = |tone| gradient(DUSK_COLORS, tone);
+    palette.fill(DUSK, dusk);
+    LAKE.cycle(palette, seconds, |tone, turns| {
+        dusk(tone + (0.025 + 0.13 * tone) * wave(turns, 1.0))
+            .mix(Color::new(4, 14, 28), 0.2 * (1.0 - tone))
+    });
+    FALLS.cycle(palette, seconds, |tone, turns| {
+        gradient(FALLS_COLORS, tone + (0.02 + 0.17 * tone) * wave(turns, 1.0))
+    });
+    STARS.cycle(palette, seconds, |tone, turns| {
+        dusk(0.25).mix(Color::new(56, 58, 63), 0.3 + 0.4 * tone + 0.25 * wave(turns, 1.0))
+    });
+    FIREFLIES.cycle(palette, seconds, |_, turns| {
+        dusk(0.0)
+            .mix(Color::new(56, 63, 20), smoothstep(0.07, 0.0, (phase(turns, 1.0) - 0.5).abs()))
+    });
+}
+
+fn gradient(stops: &[[u8; 3]], tone: f32) -> Color {
+    let position = tone.clamp(0.0, 0.999) * (stops.len() - 1) as f32;
+    let stop = |place: usize| Color::new(stops[place][0], stops[place][1], stops[place][2]);
+    stop(position as usize).mix(stop(position as usize + 1), position.fract())
+}
 
 /// The row at which the lake begins.
 const SHORE: f32 = 138.0;
@@ -45,18 +129,18 @@ pub fn paint() -> Page {
         let water = falls(at);
         tones[y][x] = water.map_or(tone, |(_, tone)| -tone);
         let index = water.map_or(DUSK.dithered(tone, x, y), |(index, _)| index);
-        let luck = Noise::new(5).cell(x as i32, y as i32);
-        let is_star = luck > 0.992 && tone < 0.3 && at.y < 70.0;
+        let random = Noise::new(5).cell(x as i32, y as i32);
+        let is_star = random > 0.992 && tone < 0.3 && at.y < 70.0;
         let is_star = is_star && cloud(at) < 0.0 && cliff(at).is_none();
-        if is_star { STARS.index((luck - 0.992) * 90.0, luck * 9e3, at) } else { index }
+        if is_star { STARS.index((random - 0.992) * 90.0, random * 9e3, at) } else { index }
     });
     PINES.into_iter().for_each(|tree| pine(&mut page, tree));
     bank(&mut page);
     page
 }
 
-/// Noise from -1 to 1, with features about `size` pixels large.
-fn rough(at: Vec2, size: Vec2, octaves: u32) -> f32 {
+/// Fractal noise from -1 to 1, with features about `size` pixels large.
+fn signed_noise(at: Vec2, size: Vec2, octaves: u32) -> f32 {
     Noise::new(13).fractal(at / size + 40.0, 256, octaves) * 2.0 - 1.0
 }
 
@@ -79,7 +163,7 @@ fn sky(at: Vec2) -> f32 {
 /// The result is above 0 inside a cloud.
 fn cloud(at: Vec2) -> f32 {
     let band = smoothstep(10.0, 45.0, at.y) * smoothstep(104.0, 70.0, at.y);
-    rough(at + vec2(0.0, at.x * 0.06), vec2(74.0, 11.0), 4) + 0.5 * band - 0.55
+    signed_noise(at + vec2(0.0, at.x * 0.06), vec2(74.0, 11.0), 4) + 0.5 * band - 0.55
 }
 
 /// There are three ranges, listed from the nearest, and they part to let the sun through.
@@ -87,12 +171,12 @@ fn mountains(at: Vec2) -> Option<f32> {
     let ranges = [(133.0, 7.0, 0.15, 2.0), (126.0, 25.0, 0.29, 9.0), (110.0, 44.0, 0.37, 23.0)];
     ranges.into_iter().filter(|range| at.y > range.0 - range.1 * 1.4).find_map(
         |(foot, rise, tone, place): (f32, f32, f32, f32)| {
-            let ridge = 1.0 - 2.0 * rough(vec2(at.x, place), vec2(44.0, 1.0), 4).abs();
+            let ridge = 1.0 - 2.0 * signed_noise(vec2(at.x, place), vec2(44.0, 1.0), 4).abs();
             let valley = smoothstep(0.0, 85.0, (at.x - SUN.x).abs());
             let trees = if rise < 10.0 { 3.0 * Noise::new(3).cell(at.x as i32, 0) } else { 0.0 };
             let depth = at.y - (foot - rise * valley * (0.45 + 0.55 * ridge) - 3.0 * ridge - trees);
             let slant = vec2(at.x + (SUN.x - at.x).signum() * at.y * -0.7, at.y + place * 9.0);
-            let facet = || smoothstep(0.0, 0.1, rough(slant, vec2(11.0, 24.0), 3));
+            let facet = || smoothstep(0.0, 0.1, signed_noise(slant, vec2(11.0, 24.0), 3));
             let mist = 0.11 * smoothstep(foot - 16.0, foot + 12.0, at.y) + 0.1 * (1.0 - valley);
             (depth > 0.0).then(|| tone + mist + 0.07 * facet() * smoothstep(rise, 0.0, depth))
         },
@@ -104,14 +188,14 @@ fn cliff(at: Vec2) -> Option<f32> {
         return None;
     }
     let steps = 16.0 * smoothstep(98.0, 110.0, at.y) + 12.0 * smoothstep(118.0, 130.0, at.y);
-    let edge = 224.0 - 0.1 * at.y - steps + 7.0 * rough(vec2(0.0, at.y), vec2(1.0, 13.0), 3);
-    let top = 53.0 - 0.2 * (at.x - 215.0) + 4.0 * rough(vec2(at.x, 0.0), vec2(15.0, 1.0), 3);
+    let edge = 224.0 - 0.1 * at.y - steps + 7.0 * signed_noise(vec2(0.0, at.y), vec2(1.0, 13.0), 3);
+    let top = 53.0 - 0.2 * (at.x - 215.0) + 4.0 * signed_noise(vec2(at.x, 0.0), vec2(15.0, 1.0), 3);
     if at.x < edge || at.y < top {
         return None;
     }
     // Terraced noise makes slabs, and the sun catches the sides that face it.
     let slabs = |at: Vec2| {
-        let height = rough(at + vec2(0.0, at.x * 0.25), vec2(15.0, 30.0), 4) * 5.0;
+        let height = signed_noise(at + vec2(0.0, at.x * 0.25), vec2(15.0, 30.0), 4) * 5.0;
         height.floor() * 0.7 + height * 0.3
     };
     let facing = (slabs(at) - slabs(at - vec2(1.5, 0.8))).clamp(-0.5, 0.9);
@@ -130,16 +214,16 @@ fn falls(at: Vec2) -> Option<(u8, f32)> {
     let spray = clouds.map(|(middle, size)| {
         let squash = vec2(1.0, if at.y > middle.y { 2.6 } else { 1.0 });
         let away = ((at - middle) * squash / size).length();
-        (1.0 - away + 0.35 * rough(at, vec2(7.0, 5.0), 2), away)
+        (1.0 - away + 0.35 * signed_noise(at, vec2(7.0, 5.0), 2), away)
     });
     let (spray, away) = if spray[0].0 > spray[1].0 { spray[0] } else { spray[1] };
     let is_near =
         |fall: &Cascade| (at.x - fall.middle).abs() < 1.6 * fall.half_width && at.y < fall.bottom;
     let stream = CASCADES.into_iter().filter(is_near).find_map(
         |Cascade { middle, top, half_width, .. }| {
-            let fallen = at.y - top + 2.0 * rough(vec2(at.x, top), vec2(5.0, 1.0), 1);
+            let fallen = at.y - top + 2.0 * signed_noise(vec2(at.x, top), vec2(5.0, 1.0), 1);
             let across = (at.x - middle) / (half_width * (0.75 + 0.07 * fallen.max(0.0).sqrt()));
-            let strand = rough(vec2(across * half_width, at.y), vec2(2.2, 60.0), 2);
+            let strand = signed_noise(vec2(across * half_width, at.y), vec2(2.2, 60.0), 2);
             let body = 1.0 - across * across + 0.5 * strand;
             let tone = 0.3 + 0.3 * body + 0.3 * strand - 0.1 * across + 0.2 * exp(-fallen / 3.0);
             // It gathers speed, so the waves lengthen on the way down.
@@ -159,7 +243,7 @@ fn lake(at: Vec2, tones: &[[f32; WIDTH]]) -> u8 {
     // The ground is in perspective, so that ripples grow toward the viewer.
     let depth = at.y - SHORE;
     let ground = vec2((at.x - 160.0) * 30.0, -2600.0) / (depth + 22.0);
-    let swell = rough(ground, vec2(13.0, 1.7), 2);
+    let swell = signed_noise(ground, vec2(13.0, 1.7), 2);
     let mirrored =
         vec2(at.x + swell * (2.0 + 0.22 * depth), SHORE - 1.0 - depth * 1.15 + swell * 3.0);
     let row = &tones[(mirrored.y as usize).min(SHORE as usize - 1)];
@@ -199,19 +283,19 @@ fn bank(page: &mut Page) {
     for x in 0..WIDTH as i32 {
         let across = x as f32;
         let rise = 30.0 * smoothstep(150.0, 20.0, across) + 15.0 * smoothstep(215.0, 320.0, across);
-        let luck = Noise::new(4).cell(x, 0);
-        let top = 200.0 - rise + 4.0 * rough(vec2(across, 0.0), vec2(14.0, 1.0), 3);
-        for up in 0..(200.0 - top + luck.powi(6) * 13.0 * smoothstep(0.0, 6.0, rise)) as i32 {
+        let random = Noise::new(4).cell(x, 0);
+        let top = 200.0 - rise + 4.0 * signed_noise(vec2(across, 0.0), vec2(14.0, 1.0), 3);
+        for up in 0..(200.0 - top + random.powi(6) * 13.0 * smoothstep(0.0, 6.0, rise)) as i32 {
             let blade = (top - 199.0 + up as f32).max(0.0);
             let lean = blade * blade * 0.05 * (Noise::new(6).cell(x, 0) - 0.35);
             page.put(x + lean as i32, 199 - up, DUSK.first());
         }
     }
     for fly in 0..14 {
-        let luck = |salt| Noise::new(8).cell(fly, salt);
-        let home = vec2(8.0 + 80.0 * luck(0), 150.0 + 46.0 * luck(1));
+        let random = |salt| Noise::new(8).cell(fly, salt);
+        let home = vec2(8.0 + 80.0 * random(0), 150.0 + 46.0 * random(1));
         for dot in 0..16 {
-            let turns = f64::from(luck(2)) + f64::from(dot) / FIREFLIES.phases as f64;
+            let turns = f64::from(random(2)) + f64::from(dot) / FIREFLIES.phases as f64;
             let at = home + vec2(8.0 * wave(turns, 1.3), 3.0 * wave(turns, 0.6));
             if let Some(pixel) =
                 page.get_mut(at.x as i32, at.y as i32).filter(|p| **p == DUSK.first())

@@ -3,16 +3,15 @@
 //! A full palette leaves no slot for the lettering, so nothing here has a fixed index: each thing
 //! is drawn in whichever slot is nearest to the colour that it wants.
 
-mod chart;
-mod scenery;
+use std::sync::Arc;
 
 use anyhow::Result;
-use chart::Chart;
-use glam::Vec2;
-use mode13h::draw::fill_rectangle;
+use glam::{UVec2, Vec2, uvec2, vec2};
+use mode13h::draw::{Font, fill_rectangle, outlined_text, rectangle};
 use mode13h::effect::option::PaletteOption;
 use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::vga::{Color, Ramp, Screen, Shades};
+use mode13h::math::{Step, ease};
+use mode13h::vga::{Color, Page, Ramp, Screen, Shades};
 
 /// The gradient gets at most this many slots. Fewer would show it in bands.
 const GRADIENT_STEPS: usize = 96;
@@ -24,7 +23,7 @@ fn choose_colors(swatches: &[Color], ramp: &Ramp, room: usize) -> Vec<Color> {
     let gradient = (0..GRADIENT_STEPS).map(|step| ramp.at(step as f32 / last_step));
     let wanted = swatches.iter().copied().chain([Color::BLACK, Color::WHITE]).chain(gradient);
     let mut colors = Vec::new();
-    for color in wanted.chain(scenery::tiles(ramp).map(|(_, color)| color)) {
+    for color in wanted.chain(tiles(ramp).map(|(_, color)| color)) {
         if colors.len() < room && !colors.contains(&color) {
             colors.push(color);
         }
@@ -55,7 +54,7 @@ struct Swatches {
 impl Effect for Swatches {
     fn new(setup: &Setup) -> Result<Self> {
         let ramp = setup.get(&PALETTE)?;
-        let swatches = chart::swatches(&ramp);
+        let swatches = swatches(&ramp);
         // Over another effect index 0 is see-through, so there is one slot fewer.
         let room = Shades::new(u8::from(!setup.is_bottom()), 256);
         let colors = choose_colors(swatches, &ramp, room.count());
@@ -64,8 +63,8 @@ impl Effect for Swatches {
         sheet.palette.set(slots.first(), &colors);
 
         if setup.is_bottom() {
-            for (corner, color) in scenery::tiles(&ramp) {
-                fill(&mut sheet, slots, corner, scenery::TILE, color);
+            for (corner, color) in tiles(&ramp) {
+                fill(&mut sheet, slots, corner, TILE, color);
             }
         }
         // The colours are sorted, so the last makes the best text and the first the best outline.
@@ -83,4 +82,96 @@ impl Effect for Swatches {
         screen.copy_from(&self.sheet);
         self.chart.draw_cursor(&mut screen.page, clock.seconds());
     }
+}
+
+/// The swatches fill a rectangle with this corner and this size, in pixels.
+const CORNER: Vec2 = vec2(16.0, 22.0);
+const AREA: Vec2 = vec2(288.0, 144.0);
+/// This many pixels are left between swatches.
+const GAP: f32 = 2.0;
+/// The swatches have the fewest of these columns that is no fewer than their rows.
+const COLUMNS: [usize; 3] = [4, 8, MAX_COLUMNS];
+const MAX_COLUMNS: usize = 16;
+const TEXT_ROW: f32 = 9.0;
+const GRADIENT_ROW: f32 = 170.0;
+const GRADIENT_HEIGHT: f32 = 10.0;
+/// The cursor rests on a swatch, and moves to the next, once in this long.
+const SECONDS_PER_SWATCH: f64 = 0.8;
+
+/// Those of a palette's colours that the chart has room for.
+fn swatches(ramp: &Ramp) -> &[Color] {
+    &ramp.stops()[..ramp.stops().len().min(MAX_COLUMNS * MAX_COLUMNS)]
+}
+
+/// Where the swatches, the gradient and the words go, and the cursor that visits each swatch.
+struct Chart {
+    font: Arc<Font>,
+    /// These are the indices of the text and of its outline.
+    ink: (u8, u8),
+    /// Each swatch has its number and its colour written out.
+    labels: Vec<String>,
+    columns: usize,
+    cell: Vec2,
+}
+
+impl Chart {
+    fn new(swatches: &[Color], font: Arc<Font>, ink: (u8, u8)) -> Self {
+        let count = swatches.len();
+        let columns = COLUMNS.into_iter().find(|&n| count <= n * n).unwrap_or(MAX_COLUMNS);
+        let cell = (AREA / vec2(columns as f32, count.div_ceil(columns) as f32)).floor();
+        let label = |(place, color): (usize, &Color)| {
+            let [red, green, blue] = color.to_rgb();
+            format!("{place:3}  {red:02X}{green:02X}{blue:02X}")
+        };
+        Self { font, ink, labels: swatches.iter().enumerate().map(label).collect(), columns, cell }
+    }
+
+    /// Calls `fill` with the corner, size and colour of each shadow, swatch and strip of gradient.
+    fn lay_out(&self, ramp: &Ramp, mut fill: impl FnMut(Vec2, Vec2, Color)) {
+        for (place, &color) in swatches(ramp).iter().enumerate() {
+            fill(self.corner(place) + 1.0, self.cell - GAP, Color::BLACK);
+            fill(self.corner(place), self.cell - GAP, color);
+        }
+        let width = AREA.x - GAP;
+        for x in (0..width as usize).map(|x| x as f32) {
+            let color = ramp.at(x / (width - 1.0));
+            fill(vec2(CORNER.x + x, GRADIENT_ROW), vec2(1.0, GRADIENT_HEIGHT), color);
+        }
+    }
+
+    fn draw_heading(&self, page: &mut Page, ramp: &Ramp) {
+        let heading = format!("{} colours", ramp.stops().len());
+        outlined_text(page, &self.font, &heading, vec2(CORNER.x, TEXT_ROW), self.ink);
+    }
+
+    fn draw_cursor(&self, page: &mut Page, seconds: f64) {
+        let step = Step::at(seconds, SECONDS_PER_SWATCH, SECONDS_PER_SWATCH / 2.0);
+        let (this, next) = step.pair(self.labels.len());
+        let cursor = self.corner(this).lerp(self.corner(next), ease(step.blend()));
+        rectangle(page, cursor.round() - 1.0, self.cell, self.ink.0);
+        let label = &self.labels[if step.blend() < 0.5 { this } else { next }];
+        let at = vec2(CORNER.x + AREA.x - self.font.width(label) as f32, TEXT_ROW);
+        outlined_text(page, &self.font, label, at, self.ink);
+    }
+
+    fn corner(&self, place: usize) -> Vec2 {
+        CORNER + self.cell * vec2((place % self.columns) as f32, (place / self.columns) as f32)
+    }
+}
+
+/// The size of a tile in pixels, and how many tiles fill the screen.
+const TILE: Vec2 = vec2(10.0, 8.0);
+const TILES: UVec2 = uvec2(32, 25);
+
+/// The chequered ground under the swatches: each tile's top left corner and its colour, row by row.
+/// The tiles are dim and nearly grey, so that the swatches' own colours can be judged against them.
+fn tiles(ramp: &Ramp) -> impl Iterator<Item = (Vec2, Color)> {
+    (0..TILES.y).flat_map(|row| {
+        let tint =
+            ramp.at(0.2 + 0.4 * row as f32 / TILES.y as f32).mix(Color::new(30, 30, 34), 0.55);
+        (0..TILES.x).map(move |column| {
+            let light = if (column + row).is_multiple_of(2) { 0.3 } else { 0.42 };
+            (uvec2(column, row).as_vec2() * TILE, tint.scaled(light))
+        })
+    })
 }

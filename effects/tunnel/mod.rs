@@ -6,24 +6,24 @@
 //! every angle rolls. The tables are larger than the screen, and sliding the screen over them seems
 //! to turn the head. In the middle the wall is too fine for pixels, so it gives way to fog.
 
-mod flight;
 mod lesson;
-mod light;
-mod options;
-mod panel;
 mod wall;
 
 use std::f32::consts::TAU;
 
 use anyhow::Result;
-use flight::{Flight, Pose};
 use glam::{Vec2, vec2};
 use lesson::{STAGE, STEPS, Stage};
-use light::Light;
-use mode13h::effect::{Clock, Definition, Effect, Setup};
-use mode13h::math::{atan2, smoothstep};
+use mode13h::effect::option::{AnyOption, Count};
+use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
+use mode13h::math::{atan2, phase, smoothstep};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, WIDTH};
-use wall::{Haze, Wall};
+use wall::{Haze, Light, Wall};
+
+use crate::shared::dials::Steering;
+use crate::shared::options::{ACCENT, LIGHT, PITCH, SPEED, YAW};
+use crate::shared::surface::inlay::{PALETTE, PICTURE};
+use crate::shared::sway::Sway;
 
 /// The wall is one of its own radii away at this many pixels from the middle. More widens the pipe.
 const FOCAL_LENGTH: f32 = 120.0;
@@ -31,15 +31,16 @@ const FOCAL_LENGTH: f32 = 120.0;
 const THREAD: f32 = 0.03;
 /// The tile has this many dots, or texels, a side. Any picture that repeats will do, even a check.
 const SIDE: usize = 128;
-/// A place on the tile is counted in 65,536ths of it. A `u16` then overflows just where the tile
-/// repeats, so the wall is endless for free.
+/// Fixed point: a place on the tile is counted in 65,536ths of it. A `u16` then overflows just
+/// where the tile repeats, so the wall is endless for free.
 const TILE: usize = 1 << u16::BITS;
 /// The tables reach this many pixels past each edge of the screen. More lets the head turn further.
 const MARGIN: Vec2 = vec2(72.0, 40.0);
 const COLUMNS: usize = WIDTH + 2 * MARGIN.x as usize;
 const ROWS: usize = HEIGHT + 2 * MARGIN.y as usize;
 
-/// What one pixel sees: its entry in both tables, and how fogged and blurred the wall is there.
+/// What one pixel sees: its entry in both lookup tables, and how fogged and blurred the wall is
+/// there.
 struct Ray {
     around: u16,
     along: u16,
@@ -58,7 +59,8 @@ fn ray(x: usize, y: usize, tiles: f32, thread: f32) -> Ray {
     let at = (vec2(x as f32, y as f32) - middle) * vec2(1.0, PIXEL_ASPECT);
     let (angle, depth) = (atan2(at.x, at.y) / TAU, FOCAL_LENGTH / at.length());
     let (around, along) = (tiles * (angle + thread * depth), -tiles * depth / TAU);
-    // A pixel that spans 2, 4 or 8 texels reads a copy of the tile that is shrunk as many times.
+    // Mipmapping: a pixel that spans 2, 4 or 8 texels reads a copy of the tile that is shrunk as
+    // many times.
     let texels_per_pixel = along.abs() * SIDE as f32 / at.length();
     let haze = Haze::new(x, y, depth, texels_per_pixel);
     Ray { around: wrapped(around), along: wrapped(along), haze }
@@ -89,8 +91,21 @@ fn clearness(depth: f32) -> f32 {
     smoothstep(DARK, CLEAR, depth)
 }
 
+const TILES: Count = Count::new("tiles", 6, 1..=12, "How many tiles go round the wall");
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &PICTURE,
+    &TILES,
+    &PALETTE.with_default("ocean"),
+    &ACCENT.with_default("fire"),
+    &LIGHT,
+    &SPEED,
+    &YAW,
+    &PITCH,
+];
+
 pub const EFFECT: Definition = Definition::new::<Tunnel>("tunnel", "A flight down an endless pipe")
-    .with_options(options::ALL)
+    .with_options(OPTIONS)
     .with_step_options(&[&STAGE])
     .with_steps(STEPS);
 
@@ -104,7 +119,7 @@ struct Tunnel {
 
 impl Effect for Tunnel {
     fn new(setup: &Setup) -> Result<Self> {
-        let (tiles, stage) = (setup.get(&options::TILES)? as f32, setup.get(&STAGE)?);
+        let (tiles, stage) = (setup.get(&TILES)? as f32, setup.get(&STAGE)?);
         let thread = if stage == Stage::Whole { THREAD } else { 0.0 };
         let mut rays = Vec::with_capacity(COLUMNS * ROWS);
         for y in 0..ROWS {
@@ -134,5 +149,54 @@ impl Effect for Tunnel {
         }
         self.wall.skin.set_colors(palette);
         self.light.dim(palette, clock);
+    }
+}
+
+/// We fly past a tile in this many seconds, and run ahead of that pace and behind it by these.
+const SECONDS_PER_TILE: f64 = 0.9;
+const SURGE: f64 = 0.7;
+const SURGE_LFO: Sway = Sway { reach: 1.0, period: 12.0, lead: -4.0 };
+/// We roll by a tile in this many seconds, and rock by these tiles on top.
+const SECONDS_PER_ROLL: f64 = 9.0;
+const ROCK: Sway = Sway { reach: 1.3, period: 14.0, lead: 0.0 };
+/// The view wanders over all of the margin, across and down.
+const WANDER: [Sway; 2] =
+    [Sway { reach: 1.0, period: 9.0, lead: 0.7 }, Sway { reach: 1.0, period: 6.4, lead: -0.4 }];
+
+struct Pose {
+    /// The screen's top left is here in the tables.
+    corner: Vec2,
+    /// These two are in tiles.
+    roll: f32,
+    flown: f32,
+}
+
+/// How we fly, roll and look about.
+struct Flight {
+    speed: Dial,
+    steering: Steering,
+    stage: Stage,
+}
+
+impl Flight {
+    fn new(setup: &Setup, stage: Stage) -> Result<Self> {
+        Ok(Self { speed: setup.dial(&SPEED)?, steering: Steering::new(setup)?, stage })
+    }
+
+    fn at(&self, clock: &Clock) -> Pose {
+        if self.stage < Stage::Flying {
+            return Pose { corner: MARGIN, roll: 0.0, flown: 0.0 };
+        }
+        let time = self.speed.integral(clock);
+        // The more of the margin that a glance takes, the less is left to wander over.
+        let widest = MARGIN * vec2(1.0, PIXEL_ASPECT) / FOCAL_LENGTH;
+        let glance = self.steering.glance(clock, widest) / widest * vec2(1.0, -1.0);
+        let wander = Vec2::from(WANDER.map(|sway| sway.at(time))) * (1.0 - glance.abs());
+        let looks_about = self.stage == Stage::Whole;
+        Pose {
+            corner: if looks_about { MARGIN * (1.0 + glance + wander) } else { MARGIN },
+            roll: phase(time, SECONDS_PER_ROLL) + ROCK.at(time),
+            flown: phase(time + SURGE * f64::from(SURGE_LFO.at(time)), SECONDS_PER_TILE),
+        }
     }
 }

@@ -1,22 +1,23 @@
-//! Draws a column row by row, as it turns, sways, bulges and leans.
+//! Draws a column scanline by scanline, as it turns, sways, bulges and leans, with a line of texels
+//! stretched over each side.
 
 use std::f32::consts::SQRT_2;
+use std::num::Wrapping;
 
 use anyhow::Result;
 use glam::{Vec2, vec2};
+use mode13h::draw::{Sprite, Table};
 use mode13h::effect::{Clock, Dial, Setup};
-use mode13h::math::{phase, sin, spin};
+use mode13h::math::{lerp, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page};
 
-use super::carving::{FACE, carving};
 use super::colonnade::Pillar;
-use super::lesson::{self, STAGE, Stage};
-use super::options::TWIST;
-use super::paint::paint;
-use super::{RADIUS, sides, winding};
+use super::lesson::{STAGE, Stage};
+use super::{RADIUS, Side, TWIST, lesson, level, sides, winding};
 use crate::shared::dials::Steering;
 use crate::shared::options::{FONT, SIZE, SPEED, TITLE, X};
-use crate::shared::surface::inlay::{self, PICTURE};
+use crate::shared::surface::inlay;
+use crate::shared::surface::inlay::{PICTURE, Spot};
 use crate::shared::surface::skin::Skin;
 use crate::shared::text::silhouette;
 
@@ -92,9 +93,9 @@ impl Column {
         let [spring, ripple, sway] =
             [SPRING_SECONDS, RIPPLE_SECONDS, SWAY_SECONDS].map(|period| spin(time, period));
         let (bulge, twist) = (spin(clock.beat(), BULGE_BEATS), self.twist.at(clock));
-        // A thin column reads a smaller copy of the texture, so as not to sparkle.
-        let halvings = ((LIFE_SIZE / scale) as u32).max(1).ilog2();
-        let texture = &self.skin.texture.levels()[halvings as usize];
+        // Mipmapping: a thin column reads a smaller copy of the texture, so as not to sparkle.
+        let mip_level = ((LIFE_SIZE / scale) as u32).max(1).ilog2();
+        let texture = &self.skin.texture.levels()[mip_level as usize];
         let texels = self.side * texture.size();
         for y in 0..foot as i32 {
             // The end that leans toward the viewer looks larger.
@@ -119,5 +120,87 @@ impl Column {
                 paint(page, &side, line_of(side.number), shades)
             });
         }
+    }
+}
+
+/// Gouraud shading: lighting each end as if it leant toward its corner makes the side look rounded.
+/// At 0.5 both would be flat.
+const ROUNDING: [f32; 2] = [0.35, 0.65];
+
+fn levels(side: &Side) -> [f32; 2] {
+    ROUNDING.map(|t| level(side.corners[0].lerp(side.corners[1], t).normalize()))
+}
+
+/// A textured span: how far across the side a pixel is picks both its texel and its light.
+pub fn paint_plainly(page: &mut Page, side: &Side, line: &[u8], shades: &Table) {
+    let ([left, right], [from, to]) = (side.ends, levels(side));
+    for (x, pixel) in side.span.columns().zip(side.span.pixels(page)) {
+        let across = (x as f32 - left) / (right - left).max(1.0);
+        let texel = line[((across * line.len() as f32) as usize).min(line.len() - 1)];
+        *pixel = shades.get(lerp(from, to, across) as u8, texel);
+    }
+}
+
+/// The same by even steps in fixed point, and dithered: every other row is half a level brighter.
+#[inline]
+pub fn paint(page: &mut Page, side: &Side, line: &[u8], shades: &Table) {
+    const FRACTION_BITS: usize = 16;
+    /// Stopping this far short keeps the last pixel on the line.
+    const SHORT: f32 = 0.1;
+    let (span, [left, right], [from, to]) = (side.span, side.ends, levels(side));
+    let pixel = 1.0 / (right - left).max(1.0);
+    let start = (span.columns().start as f32 - left) * pixel;
+    let fixed = |value: f32| Wrapping((value * (1 << FRACTION_BITS) as f32) as i32);
+    let [mut texel, stride] =
+        [start, pixel].map(|share| fixed(share * (line.len() as f32 - SHORT)));
+    let mut level = fixed(lerp(from, to, start) + (span.y() % 2) as f32 * 0.5);
+    let change = fixed((to - from) * pixel);
+    for pixel in span.pixels(page) {
+        let index = line.get((texel.0 >> FRACTION_BITS) as usize).copied().unwrap_or_default();
+        *pixel = shades.get((level.0 >> FRACTION_BITS) as u8, index);
+        (texel, level) = (texel + stride, level + change);
+    }
+}
+
+/// One side of the carving is this many texels. There are two, side by side.
+const FACE: Vec2 = vec2(64.0, 256.0);
+
+/// The texture when there is no picture. Of its two framed sides, one has the title running down
+/// it, and the other a chain of jewels.
+fn carving(title: &Sprite) -> Sprite {
+    inlay::carve(2 * FACE.x as usize, FACE.y as usize, |at| {
+        let across = at.x.abs() - FACE.x / 2.0;
+        let frame = across.abs() - 28.0;
+        let ink = inlay::inked(title, vec2(at.y, across));
+        let jewel = across.abs() + (at.y.rem_euclid(64.0) - 32.0).abs() * 0.7;
+        if frame > -4.0 {
+            Spot::trim(0.66, 0.3 - 0.018 * frame * frame)
+        } else if at.x < 0.0 && ink > 0.4 {
+            Spot::trim(0.8 - across / 120.0, 0.3 * ink)
+        } else if at.x < 0.0 {
+            Spot::ground(0.12 + 0.2 * smoothstep(-4.0, -16.0, frame), 0.1 * ink)
+        } else if jewel < 15.0 {
+            Spot::ground(0.62, 0.09 * (15.0 - jewel).min(10.0))
+        } else if jewel < 22.0 {
+            Spot::trim(0.7, 0.3 - 0.024 * (jewel - 18.5).powi(2))
+        } else {
+            Spot::ground(0.4, 0.07 * wave(jewel.into(), 7.0))
+        }
+    })
+}
+
+#[test]
+fn even_steps_find_the_same_texels_and_levels_but_for_rounding() {
+    let line: Vec<u8> = (1..=64).collect();
+    for shades in [Table::from_fn(|level, _| level), Table::from_fn(|_, texel| texel)] {
+        let [mut plain, mut tuned] = [(); 2].map(|()| Page::default());
+        for y in 0..200 {
+            super::sides(y, 160.3, 56.0, y as f32 / 30.0, |side| {
+                paint_plainly(&mut plain, &side, &line, &shades);
+                paint(&mut tuned, &side, &line, &shades);
+            });
+        }
+        assert!(plain.pixels().iter().zip(tuned.pixels()).all(|(a, &b)| a.abs_diff(b) <= 1));
+        assert_ne!(plain, Page::default());
     }
 }

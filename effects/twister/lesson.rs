@@ -5,7 +5,7 @@ use mode13h::draw::{self, Table};
 use mode13h::math::{cos, sin};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Page};
 
-use super::paint::paint_plainly;
+use super::column::paint_plainly;
 use super::{RADIUS, Side, sides};
 use crate::shared::stages::stages;
 use crate::shared::surface::inlay::{GROUND, TRIM};

@@ -5,12 +5,9 @@
 //! apart, and a side faces the viewer when its second corner is to the right of its first. So a row
 //! is at most two spans, each one line of a texture, lit by the way that it faces.
 
-mod carving;
 mod colonnade;
 mod column;
 mod lesson;
-mod options;
-mod paint;
 
 use anyhow::Result;
 use colonnade::Colonnade;
@@ -18,9 +15,13 @@ use column::Column;
 use glam::{Vec2, vec2};
 use lesson::{STAGE, STEPS};
 use mode13h::draw::Span;
+use mode13h::effect::option::{AnyOption, Number};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, sin, smoothstep};
 use mode13h::vga::Screen;
+
+use crate::shared::options::{ACCENT, FONT, PITCH, SCENERY, SIZE, SPEED, TITLE, X, YAW};
+use crate::shared::surface::inlay::{PALETTE, PICTURE};
 
 /// A corner is this many pixels from the axis.
 const RADIUS: f32 = 56.0;
@@ -31,13 +32,14 @@ const RIPPLE: f32 = 0.3;
 const SPRING_LAG: f32 = 0.42;
 const RIPPLE_LAG: f32 = -1.1;
 /// The spring starts this many radians in, so that the first frame is already wound.
-const WOUND: f32 = 0.6;
+const SPRING_PHASE: f32 = 0.6;
 
 /// How far a row is turned, `down` widths below the middle. The waves' angles grow with the time:
 ///
 ///   winding = SPRING * sin(spring + SPRING_LAG * down) + RIPPLE * sin(ripple + RIPPLE_LAG * down)
 fn winding(down: f32, spring: f32, ripple: f32) -> f32 {
-    SPRING * sin(spring + SPRING_LAG * down + WOUND) + RIPPLE * sin(ripple + RIPPLE_LAG * down)
+    SPRING * sin(spring + SPRING_LAG * down + SPRING_PHASE)
+        + RIPPLE * sin(ripple + RIPPLE_LAG * down)
 }
 
 /// As much of one side as one row shows.
@@ -60,7 +62,8 @@ fn sides(y: i32, middle: f32, radius: f32, angle: f32, mut paint: impl FnMut(Sid
         // A quarter turn only swaps x and y, and negates one.
         let corners = [corner, vec2(corner.y, -corner.x)];
         let ends @ [left, right] = corners.map(|corner| middle + radius * corner.x);
-        // A side that faces away has its ends in the wrong order, and so no span.
+        // Back-face culling: a side that faces away has its ends in the wrong order, and so no
+        // span.
         if let Some(span) = Span::clipped(y, (left + 1.0) as i32..(right + 1.0) as i32) {
             paint(Side { number, span, ends, corners });
         }
@@ -73,21 +76,38 @@ const LAMP: Vec2 = vec2(-0.48, 0.877);
 /// These are levels of a shade table: 0 is black, 15 is a texel's own colour, and 31 is white.
 const AMBIENT: f32 = 3.5;
 const DIFFUSE: f32 = 11.5;
-const SHINE: f32 = 7.0;
-/// The shine begins where a side faces the lamp this squarely. Nearer to 1 looks more polished.
-const SHINE_FROM: f32 = 0.88;
+const SPECULAR: f32 = 7.0;
+/// The highlight begins where a side faces the lamp this squarely. Nearer to 1 looks more polished.
+const SPECULAR_FROM: f32 = 0.88;
 
-/// The light on a surface that faces this way:
+/// Lambert shading with a specular highlight, for a surface with this normal:
 ///
-///   level = AMBIENT + DIFFUSE * cos(its angle to the lamp) + SHINE * highlight
+///   level = AMBIENT + DIFFUSE * cos(its angle to the lamp) + SPECULAR * highlight
 fn level(facing: Vec2) -> f32 {
     let toward = facing.dot(LAMP).max(0.0);
-    AMBIENT + DIFFUSE * toward + SHINE * smoothstep(SHINE_FROM, 1.0, toward)
+    AMBIENT + DIFFUSE * toward + SPECULAR * smoothstep(SPECULAR_FROM, 1.0, toward)
 }
+
+const TWIST: Number = Number::new("twist", 1.0, 0.0..=3.0, "How tightly it winds").movable();
+
+const OPTIONS: &[&dyn AnyOption] = &[
+    &TITLE,
+    &FONT,
+    &PICTURE,
+    &TWIST,
+    &PALETTE.with_default("ocean"),
+    &ACCENT,
+    &SCENERY.with_default("sunset"),
+    &SPEED,
+    &X,
+    &SIZE,
+    &YAW,
+    &PITCH,
+];
 
 pub const EFFECT: Definition =
     Definition::new::<Twister>("twister", "A carved column that winds like a spring")
-        .with_options(options::ALL)
+        .with_options(OPTIONS)
         .with_step_options(&[&STAGE])
         .with_steps(STEPS);
 

@@ -4,8 +4,7 @@ use glam::Vec2;
 use mode13h::draw;
 use mode13h::vga::Page;
 
-use super::sprite::BALL;
-use super::{Ball, DIMNESS};
+use super::{BALL, Ball, DIMNESS};
 use crate::shared::stages::stages;
 
 stages! {

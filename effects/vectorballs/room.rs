@@ -7,10 +7,8 @@ use mode13h::math::{lerp, phase, smoothstep};
 use mode13h::scene::Camera;
 use mode13h::vga::{Color, Ramp, Screen, Shades};
 
-use super::DIMNESS;
 use super::lesson::Stage;
-use super::options::PALETTE;
-use super::sprite::BALL;
+use super::{BALL, DIMNESS, PALETTE};
 use crate::shared::dials::{Mount, Stance};
 use crate::shared::options::{ACCENT, SPEED};
 use crate::shared::scenery::backdrop::Backdrop;

@@ -4,10 +4,8 @@ use glam::{Vec2, vec2};
 use mode13h::math::{lerp, phase, wave};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, WIDTH};
 
-use super::land::{HIGHEST, Land, SIDE};
-use super::shades::AIR;
-use super::sky::Panorama;
-use super::{Eye, FARTHEST, FOCAL_LENGTH, rows_ahead, walk};
+use super::landscape::{AIR, HIGHEST, HeightMap, Panorama, SIDE};
+use super::{Eye, FARTHEST, FOCAL_LENGTH, cast_column, rows_ahead};
 use crate::shared::stages::stages;
 
 stages! {
@@ -43,7 +41,14 @@ const NEAREST_ROW: f32 = 120.0;
 const LONE_ROW: usize = 326;
 const RECEDING_SECONDS: f64 = 30.0;
 
-pub fn draw(page: &mut Page, stage: Stage, land: &Land, sky: &Panorama, eye: Eye, seconds: f64) {
+pub fn draw(
+    page: &mut Page,
+    stage: Stage,
+    land: &HeightMap,
+    sky: &Panorama,
+    eye: Eye,
+    seconds: f64,
+) {
     if stage <= Stage::Shades {
         return draw_map(page, stage, land, &eye);
     }
@@ -54,19 +59,26 @@ pub fn draw(page: &mut Page, stage: Stage, land: &Land, sky: &Panorama, eye: Eye
     for x in 0..WIDTH {
         if stage == Stage::Row {
             let eye = Eye { heading: 0.0, height: HEIGHT_OF_EYE / 2.0, ..eye };
-            walk(page, land, &eye, x, [(LONE_ROW, lone_distance)].into_iter(), None);
+            cast_column(page, land, &eye, x, [(LONE_ROW, lone_distance)].into_iter(), None);
         } else if stage == Stage::Rows {
-            walk(page, land, &eye, x, rows_ahead(&eye).take_while(|row| row.1 < reach), None);
+            cast_column(
+                page,
+                land,
+                &eye,
+                x,
+                rows_ahead(&eye).take_while(|row| row.1 < reach),
+                None,
+            );
         } else {
             let mut column = [0; HEIGHT];
             sky.paint(&mut column, eye.bearing(x), LEVEL as i32);
             page.rows_mut().iter_mut().zip(column).for_each(|(row, index)| row[x] = index);
-            walk(page, land, &eye, x, rows_ahead(&eye), Some(sky.at(eye.bearing(x), 0)));
+            cast_column(page, land, &eye, x, rows_ahead(&eye), Some(sky.at(eye.bearing(x), 0)));
         }
     }
 }
 
-fn draw_map(page: &mut Page, stage: Stage, land: &Land, eye: &Eye) {
+fn draw_map(page: &mut Page, stage: Stage, land: &HeightMap, eye: &Eye) {
     // The map's z goes up the screen.
     let cells = vec2(1.0, -PIXEL_ASPECT) * CELLS_PER_PIXEL;
     for (y, row) in page.rows_mut().iter_mut().enumerate() {

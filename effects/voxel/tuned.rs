@@ -7,9 +7,9 @@ use std::ops::Range;
 use mode13h::math::{sin, spin};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, WIDTH};
 
-use super::land::{COARSE, COARSE_BITS, FINE, FINE_BITS, HIGHEST, Land, SIDE, sample};
-use super::shades::{AIR, WATER};
-use super::sky::Panorama;
+use super::landscape::{
+    AIR, COARSE, COARSE_BITS, FINE, FINE_BITS, HIGHEST, HeightMap, Panorama, SIDE, WATER, sample,
+};
 use super::{Eye, FOCAL_LENGTH, fog, rows_ahead};
 
 /// The water rocks once in this many seconds.
@@ -42,16 +42,23 @@ struct Slice {
     summit: i32,
 }
 
-pub struct Caster {
+pub struct RayCaster {
     slices: Vec<Slice>,
 }
 
-impl Caster {
+impl RayCaster {
     pub fn new() -> Self {
         Self { slices: Vec::with_capacity(SIDE) }
     }
 
-    pub fn draw(&mut self, page: &mut Page, land: &Land, sky: &Panorama, eye: &Eye, seconds: f64) {
+    pub fn draw(
+        &mut self,
+        page: &mut Page,
+        land: &HeightMap,
+        sky: &Panorama,
+        eye: &Eye,
+        seconds: f64,
+    ) {
         self.slice(eye);
         let swell = spin(seconds, SWELL_SECONDS);
         let ripples = std::array::from_fn(|y| {
@@ -99,7 +106,7 @@ impl Caster {
 
     fn column(
         &self,
-        land: &Land,
+        land: &HeightMap,
         sky: &Panorama,
         x: i32,
         bearing: i32,
@@ -164,12 +171,12 @@ fn paint_slope(column: &mut Column, rows: Range<usize>, [at_top, at_foot]: [i32;
 #[test]
 fn its_dry_land_is_what_the_plain_walk_paints() {
     let noise = mode13h::math::Noise::new(13);
-    let (land, sky) = (Land::new(noise), Panorama::new(noise));
+    let (land, sky) = (HeightMap::new(noise), Panorama::new(noise));
     for (z, height, heading, lean) in [(30.5, 12.0, 0.2, 0.1), (400.0, 70.0, -0.3, 0.0)] {
-        let eye = Eye { x: super::land::river(z), z, height, heading, level: 90.0, lean };
+        let eye = Eye { x: super::landscape::river(z), z, height, heading, level: 90.0, lean };
         let [mut plain, mut tuned] = [(); 2].map(|()| Page::default());
         for x in 0..WIDTH {
-            super::walk(
+            super::cast_column(
                 &mut plain,
                 &land,
                 &eye,
@@ -178,7 +185,7 @@ fn its_dry_land_is_what_the_plain_walk_paints() {
                 Some(sky.at(eye.bearing(x), 0)),
             );
         }
-        Caster::new().draw(&mut tuned, &land, &sky, &eye, 0.0);
+        RayCaster::new().draw(&mut tuned, &land, &sky, &eye, 0.0);
         // This one blends down each step of a hill, and between columns. So they are compared at
         // the top of each step, in the columns that both walk, give or take a row and a shade.
         let (plain, tuned) = (plain.rows(), tuned.rows());

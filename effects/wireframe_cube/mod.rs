@@ -7,9 +7,6 @@
 
 mod lesson;
 mod planet;
-#[cfg(test)]
-mod tests;
-mod tumble;
 mod wires;
 
 use anyhow::Result;
@@ -17,7 +14,7 @@ use glam::{Mat3, Vec2, Vec3, vec2, vec3};
 use lesson::CubeStudy;
 use mode13h::effect::option::{Count, ModelOption, PaletteOption};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
-use mode13h::math::{cos, pow, sin};
+use mode13h::math::{cos, lerp, pow, sin, spin, wave};
 use mode13h::vga::{PIXEL_ASPECT, Screen};
 use planet::Planet;
 use wires::Wires;
@@ -29,17 +26,18 @@ use crate::shared::solids::sketch;
 /// At a distance of 1, a unit is this many pixels. Fewer make a wider lens.
 const FOCAL_LENGTH: f32 = 256.0;
 
-/// The cube's edges. Its corners are 1 from its centre, and a corner's number is three bits, one
+/// The cube's edges. Its vertices are 1 from its centre, and a vertex's number is three bits, one
 /// for each axis. An edge sets one bit that was clear.
 fn cube_edges() -> Vec<[Vec3; 2]> {
     let side = |number: u8, bit: u8| if number & bit == 0 { -1.0 } else { 1.0 };
-    let corner = |number| Vec3::from([1, 2, 4].map(|bit| side(number, bit))).normalize();
+    let vertex = |number| Vec3::from([1, 2, 4].map(|bit| side(number, bit))).normalize();
     let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit)));
-    pairs.filter(|(from, to)| from != to).map(|(from, to)| [corner(from), corner(to)]).collect()
+    pairs.filter(|(from, to)| from != to).map(|(from, to)| [vertex(from), vertex(to)]).collect()
 }
 
-/// Turns a point about x, then y, then z. Each turn is a flat one, of the other two coordinates.
-fn turn(Vec3 { x, y, z }: Vec3, angles: Vec3) -> Vec3 {
+/// Euler angles: turns a point about x, then y, then z. Each turn is a flat one, of the other two
+/// coordinates.
+fn rotate(Vec3 { x, y, z }: Vec3, angles: Vec3) -> Vec3 {
     let flat = |a, b, angle| (a * cos(angle) - b * sin(angle), a * sin(angle) + b * cos(angle));
     let (y, z) = flat(y, z, angles.x);
     let (z, x) = flat(z, x, angles.y);
@@ -47,9 +45,10 @@ fn turn(Vec3 { x, y, z }: Vec3, angles: Vec3) -> Vec3 {
     vec3(x, y, z)
 }
 
-/// Where the three axes end up says where every point does, so a matrix of them saves the sines.
-fn turning(angles: Vec3) -> Mat3 {
-    Mat3::from_cols(turn(Vec3::X, angles), turn(Vec3::Y, angles), turn(Vec3::Z, angles))
+/// Rotation matrix: where the three axes end up says where every point does, so a matrix of them
+/// saves the sines.
+fn rotation(angles: Vec3) -> Mat3 {
+    Mat3::from_cols(rotate(Vec3::X, angles), rotate(Vec3::Y, angles), rotate(Vec3::Z, angles))
 }
 
 /// Perspective: what is twice as far is half as large. In the world y is up, and on the screen it
@@ -74,14 +73,14 @@ pub const EFFECT: Definition = Definition::new::<WireframeCube>(
 /// The last echo is this many seconds late, and this much of the cube's size.
 const LAST_ECHO_DELAY: f64 = 1.1;
 const LAST_ECHO_SIZE: f32 = 0.16;
-/// More lines than this would be a blot, so a model is cut down to them.
+/// More lines than this would be a blot, so a model is decimated to them.
 const MAX_EDGES: usize = 1100;
 /// All echoes together have this many lines at most.
 const MAX_ECHO_EDGES: usize = 360;
 
 struct WireframeCube {
     edges: Vec<[Vec3; 2]>,
-    corners: Vec<Vec3>,
+    vertices: Vec<Vec3>,
     trails: usize,
     mount: Mount,
     speed: Dial,
@@ -99,7 +98,7 @@ impl Effect for WireframeCube {
         Ok(Self {
             trails: setup.get(&TRAILS)?.min(MAX_ECHO_EDGES / edges.len().max(1)),
             wires: Wires::new(setup, edges.len())?,
-            corners: wires::glinting(&edges),
+            vertices: wires::glinting(&edges),
             edges,
             mount: Mount::new(setup)?,
             speed: setup.dial(&SPEED)?,
@@ -119,26 +118,75 @@ impl Effect for WireframeCube {
             planet.draw(screen, time);
         }
         self.wires.set_colors(&mut screen.palette);
-        let middle = if self.study.is_in_orbit { tumble::place(time) } else { lesson::CLOSE_BY };
+        let middle = if self.study.is_in_orbit { position(time) } else { lesson::CLOSE_BY };
         let steered = Mat3::from_quat(self.steering.turn(clock));
         for echo in (0..=self.trails).rev() {
             // This is 0 for the cube itself, and 1 for the last echo.
             let age = echo as f32 / self.trails.max(1) as f32;
-            let turning =
-                steered * turning(tumble::angles(time - f64::from(age) * LAST_ECHO_DELAY));
+            let rotation = steered * rotation(tumble(time - f64::from(age) * LAST_ECHO_DELAY));
             let size = pow(LAST_ECHO_SIZE, age);
             let pen = self.wires.pen(age, FOCAL_LENGTH * stance.size / middle.z, clock.pulse(1.0));
-            let seen = |corner: Vec3| {
-                let corner = if self.study.has_perspective { corner } else { corner.with_z(0.0) };
-                project(middle + corner * size, stance)
+            let seen = |vertex: Vec3| {
+                let vertex = if self.study.has_perspective { vertex } else { vertex.with_z(0.0) };
+                project(middle + vertex * size, stance)
             };
             for edge in &self.edges {
-                let ends = edge.map(|corner| turning * corner);
+                let ends = edge.map(|vertex| rotation * vertex);
                 pen.draw(&mut screen.page, ends.map(seen), ends.map(|end| -end.z));
             }
-            for corner in self.corners.iter().map(|&corner| turning * corner) {
-                pen.draw_glint(&mut screen.page, seen(corner), -corner.z);
+            for vertex in self.vertices.iter().map(|&vertex| rotation * vertex) {
+                pen.draw_glint(&mut screen.page, seen(vertex), -vertex.z);
             }
+        }
+    }
+}
+
+/// The cube starts turned by these degrees about x, y and z, and turns by these in a second.
+const START: [f64; 3] = [25.0, 125.0, 275.0];
+const TUMBLE: [f64; 3] = [42.0, 42.0, -28.0];
+/// It goes from near to far and back in so many seconds.
+const NEAR: f32 = 2.85;
+const FAR: f32 = 5.0;
+const ROUND_TRIP: f64 = 9.0;
+
+/// How far it has turned about x, y and z, in radians.
+fn tumble(time: f64) -> Vec3 {
+    Vec3::from([0, 1, 2].map(|axis| spin(START[axis] + TUMBLE[axis] * time, 360.0)))
+}
+
+/// Where it is: it lingers near, and swings wide and high when it is far.
+fn position(time: f64) -> Vec3 {
+    let away = 0.5 - 0.5 * cos(spin(time, ROUND_TRIP));
+    let away = away * away * away;
+    let distance = lerp(NEAR, FAR, away);
+    vec3(lerp(0.1, 0.3, away) * wave(time, 6.0), lerp(0.03, 0.14, away), 1.0) * distance
+}
+
+#[cfg(test)]
+mod tests {
+    use mode13h::scene::Camera;
+
+    use super::*;
+
+    #[test]
+    fn the_cube_has_twelve_edges_of_one_length() {
+        let lengths: Vec<_> = cube_edges().iter().map(|[from, to]| from.distance(*to)).collect();
+        assert_eq!(lengths, [2.0 / 3f32.sqrt(); 12]);
+    }
+
+    #[test]
+    fn the_matrix_turns_points_as_the_plain_way_does() {
+        let (point, angles) = (vec3(0.3, -0.8, 0.5), vec3(1.0, 2.2, -0.6));
+        assert!((rotation(angles) * point).distance(rotate(point, angles)) < 0.001);
+        assert!(rotate(Vec3::X, Vec3::Z * 90f32.to_radians()).distance(Vec3::Y) < 0.001);
+    }
+
+    #[test]
+    fn the_plain_projection_is_that_of_the_librarys_camera() {
+        let stance = Stance { center: vec2(100.0, 70.0), size: 1.5 };
+        let camera = Camera::default().centered_on(stance.center).zoomed(stance.size);
+        for point in cube_edges().concat().into_iter().map(|vertex| vertex + 3.0 * Vec3::Z) {
+            assert!(project(point, stance).distance(camera.project(point).unwrap().at) < 0.001);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The planet that rolls by under the cube.
 //!
-//! The globe never moves on the screen, so each pixel's place on the map and its light are worked
-//! out once. Sliding the map under those places turns it.
+//! The globe never moves on the screen, so each pixel's place on the map and its light are
+//! precalculated in a lookup table. Sliding the map under those places turns it.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -78,8 +78,8 @@ fn air(at: Vec2) -> f32 {
 }
 
 fn space(noise: Noise, at: Vec2) -> f32 {
-    let luck = smoothstep(0.993, 1.0, noise.cell(at.x as i32, at.y as i32));
-    air(at) + luck * luck * luck * luck
+    let random = smoothstep(0.993, 1.0, noise.cell(at.x as i32, at.y as i32));
+    air(at) + random * random * random * random
 }
 
 fn ground(pixel: usize) -> Option<Ground> {
@@ -102,8 +102,8 @@ fn map(noise: Noise) -> Sprite {
     let mut heights: Vec<f32> = (0..SIDE * SIDE).map(hills).collect();
     let texel = |x: i32, y: i32| usize::from(y as u8) * SIDE + usize::from(x as u8);
     for crater in 0..CRATERS {
-        let [x, y, luck] = [0, 1, 2].map(|number| noise.cell(crater, number));
-        let radius = 4.0 + 16.0 * luck * luck * luck;
+        let [x, y, random] = [0, 1, 2].map(|number| noise.cell(crater, number));
+        let radius = 4.0 + 16.0 * random * random * random;
         let reach = (1.5 * radius) as i32;
         for (dx, dy) in (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy))) {
             let out = vec2(dx as f32, dy as f32).length() / radius;

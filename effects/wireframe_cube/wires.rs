@@ -1,4 +1,5 @@
-//! How the lines look. Nearer ends are brighter, which tells the eye which way the cube is turning.
+//! How the lines look. Depth cueing: nearer ends are brighter, which tells the eye which way the
+//! cube is turning.
 
 use anyhow::Result;
 use glam::{Vec2, Vec3};
@@ -20,7 +21,7 @@ const MAX_BOLD_EDGES: usize = 60;
 const BEAM: f32 = 0.034;
 const GLINT: f32 = 0.15;
 /// No line has a smaller radius than this, in pixels.
-const HAIR: f32 = 0.95;
+const MIN_RADIUS: f32 = 0.95;
 
 #[derive(Clone, Copy)]
 pub enum Strokes {
@@ -63,7 +64,7 @@ impl Wires {
     pub fn pen(&self, age: f32, scale: f32, beat: f32) -> WirePen {
         let scale = if self.is_bold { scale } else { 0.0 };
         if age > 0.0 {
-            let radius = (0.4 * BEAM * scale).max(HAIR);
+            let radius = (0.4 * BEAM * scale).max(MIN_RADIUS);
             return WirePen {
                 strokes: self.strokes,
                 shades: ECHOES,
@@ -77,7 +78,7 @@ impl Wires {
             strokes: self.strokes,
             shades: WIRE,
             light: 1.0,
-            radius: (BEAM * scale).max(HAIR),
+            radius: (BEAM * scale).max(MIN_RADIUS),
             glint,
         }
     }
@@ -96,7 +97,7 @@ impl WirePen {
     fn draw_beam(&self, page: &mut Page, ends: [Vec2; 2], nearness: [f32; 2]) {
         let lights = nearness.map(|nearness| self.light_at(nearness));
         let radius = self.radius * (1.0 + 0.2 * (nearness[0] + nearness[1]));
-        glow::beam(page, ends, radius.max(HAIR), self.shades, lights);
+        glow::beam(page, ends, radius.max(MIN_RADIUS), self.shades, lights);
     }
 
     /// Puts a glint on a corner, if the pen has any.
@@ -112,13 +113,13 @@ impl WirePen {
     }
 }
 
-/// The corners that get glints, each once. A dense shape has none.
+/// The vertices that get glints, each once. A dense shape has none.
 pub fn glinting(edges: &[[Vec3; 2]]) -> Vec<Vec3> {
-    let mut corners = Vec::new();
+    let mut vertices = Vec::new();
     for &end in edges.as_flattened().iter().filter(|_| edges.len() <= MAX_BOLD_EDGES) {
-        if !corners.contains(&end) {
-            corners.push(end);
+        if !vertices.contains(&end) {
+            vertices.push(end);
         }
     }
-    corners
+    vertices
 }

@@ -1,17 +1,75 @@
-//! A framed pane of dark glass that fits itself to each page, over knotwork that drifts by.
+//! What dresses a written page: the finish on its letters, and the panel behind it.
 
 use anyhow::Result;
 use glam::{Vec2, vec2};
-use mode13h::draw::{self, Span};
+use mode13h::draw::{self, Span, Sprite};
 use mode13h::effect::Setup;
-use mode13h::math::{Noise, ease, phase, smoothstep};
+use mode13h::math::{Noise, ease, lerp, phase, smoothstep};
 use mode13h::vga::{HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 
-use super::desk::{FACE, inks};
-use super::options::PALETTE;
-use super::reveal::{Reveal, Showing};
+use super::layout::{FACE, inks};
+use super::{PALETTE, PageState, Reveal};
 use crate::shared::options::SCENERY;
 use crate::shared::scenery::backdrop::glow;
+use crate::shared::text::lettering::Lettering;
+
+/// Letters are a pixel thick for each so many rows of their height.
+const ROWS_PER_PIXEL: f32 = 14.0;
+const THICKEST: usize = 4;
+/// The shine reaches this many pixels to each side, and is this many shades brighter in its middle.
+const SHINE_REACH: f32 = 26.0;
+const SHINE_SHADES: f32 = 7.0;
+/// It leans by a column for every two rows, so its way is longer than the screen is wide.
+const SHINE_WAY: usize = WIDTH + HEIGHT / 2;
+
+/// Post-processing of a written page: its letters get an extrusion, a drop shadow and a shine, and
+/// it fades by dither.
+pub struct PostProcess {
+    finished: Sprite,
+    thickness: usize,
+    is_metal: bool,
+}
+
+impl PostProcess {
+    pub fn new(lettering: &Lettering) -> Self {
+        let is_metal = lettering.is_metal();
+        let thickness = if is_metal { (lettering.height() / ROWS_PER_PIXEL) as usize } else { 0 };
+        let finished = Sprite::from_fn(WIDTH, HEIGHT, |_, _| 0);
+        Self { finished, thickness: thickness.min(THICKEST), is_metal }
+    }
+
+    pub fn apply(&mut self, ink: &Page, state: PageState) -> &Sprite {
+        const ON_OR_OFF: Shades = Shades::new(0, 2);
+        let middle = lerp(-SHINE_REACH, SHINE_WAY as f32 + SHINE_REACH, state.shine());
+        let shades = if self.is_metal { SHINE_SHADES } else { 0.0 };
+        let shine: [u8; SHINE_WAY] = std::array::from_fn(|x| {
+            (shades * smoothstep(SHINE_REACH, 0.0, (x as f32 - middle).abs())) as u8
+        });
+        let (rows, opacity) = (ink.rows(), state.opacity());
+        for (y, row) in self.finished.pixels_mut().chunks_exact_mut(WIDTH).enumerate() {
+            row.fill(0);
+            if rows[y.saturating_sub(self.thickness + 1)..=y].iter().all(|row| *row == [0; WIDTH]) {
+                continue;
+            }
+            // Extrusion: each copy is one pixel further down and to the right. The furthest is the
+            // shadow.
+            for depth in 1..=(self.thickness + 1).min(y) {
+                let side = if depth > self.thickness { FACE.first() } else { FACE.nth(4) };
+                for (pixel, &ink) in row[depth..].iter_mut().zip(&rows[y - depth]) {
+                    *pixel = (*pixel).max(ink.min(side));
+                }
+            }
+            let kept = [[0, 1, 2, 3].map(|x| ON_OR_OFF.dithered(opacity, x, y)); WIDTH / 4];
+            let lights = shine[y / 2..].iter().zip(kept.as_flattened());
+            for ((pixel, &ink), (&shine, &kept)) in row.iter_mut().zip(&rows[y]).zip(lights) {
+                let lit = ink.saturating_add(shine).min(FACE.last());
+                let behind = ink.max(*pixel);
+                *pixel = if ink > FACE.first() { lit } else { behind }.wrapping_mul(kept);
+            }
+        }
+        &self.finished
+    }
+}
 
 const FRAME: Shades = FACE.then(16);
 pub const CLOTH: Shades = FRAME.then(64);
@@ -29,6 +87,7 @@ const MOULDING: [f32; 5] = [0.15, 0.5, 0.95, 0.7, 0.3];
 /// The pane starts to fit the next page this many seconds before it comes.
 const REFIT: f32 = 0.35;
 
+/// A framed pane of dark glass that fits itself to each page, over knotwork that drifts by.
 pub struct Panel {
     /// Both of these hold a light from 0 to 255. The knots drift, and the lamp stays.
     knots: Page,
@@ -59,15 +118,14 @@ impl Panel {
         &self,
         screen: &mut Screen,
         bounds: [[Vec2; 2]; 2],
-        showing: Showing,
+        state: PageState,
         seconds: f64,
     ) {
         screen.palette.ramp(CLOTH, &self.cloth);
         screen.palette.ramp(FRAME, &self.frame);
-        let (page, is_still) = (&mut screen.page, showing.reveal == Reveal::None);
+        let (page, is_still) = (&mut screen.page, state.reveal == Reveal::None);
         self.draw_knots(page, if is_still { 0.0 } else { seconds });
-        let fitted =
-            if is_still { 0.0 } else { ease(1.0 - showing.left / REFIT.min(showing.span)) };
+        let fitted = if is_still { 0.0 } else { ease(1.0 - state.left / REFIT.min(state.span)) };
         let [first, last] = [0, 1].map(|end| bounds[0][end].lerp(bounds[1][end], fitted).round());
         if first != last {
             draw_pane(page, first - PADDING, last + PADDING);
@@ -121,13 +179,14 @@ fn draw_pane(page: &mut Page, first: Vec2, last: Vec2) {
     }
 }
 
-/// Each cell holds two cords, which bend round opposite corners or cross. Any two cells join up.
+/// Truchet tiles: each cell holds two cords, which bend round opposite corners or cross. Any two
+/// cells join up.
 fn knotwork(noise: Noise, at: Vec2) -> f32 {
     let at = at / vec2(WIDTH as f32, HEIGHT as f32) * CELLS;
-    let (within, luck) = (at.fract() - 0.5, noise.cell(at.x as i32, at.y as i32));
+    let (within, random) = (at.fract() - 0.5, noise.cell(at.x as i32, at.y as i32));
     let round = |corner: Vec2| (within - corner) - (within - corner).normalize_or_zero() * 0.5;
     // These lead from the middle of each cord to this point. The second cord lies on top.
-    let cords = match luck {
+    let cords = match random {
         ..0.3 => [round(vec2(0.5, 0.5)), round(vec2(-0.5, -0.5))],
         ..0.6 => [round(vec2(0.5, -0.5)), round(vec2(-0.5, 0.5))],
         ..0.8 => [within.with_x(0.0), within.with_y(0.0)],

@@ -1,4 +1,4 @@
-//! The colours and textures that a solid can wear, and the material for each mode.
+//! A solid's colours and textures, and the material for each mode.
 
 use anyhow::Result;
 use mode13h::draw::{Paint, Sprite};
@@ -7,14 +7,14 @@ use mode13h::formats::Picture;
 use mode13h::scene::{Material, Mesh};
 use mode13h::vga::{Color, Ramp, Shades};
 
-use super::options::{AMBER, COLOR, Mode, PALETTE, PICTURE, TEXTURE, USUAL_PALETTE};
-use super::tour::Exhibit;
+use super::scene::Subject;
+use super::{AMBER, COLOR, Mode, PALETTE, PICTURE, TEXTURE, USUAL_PALETTE};
 use crate::shared::solids::chrome;
 use crate::shared::surface::skin::{Skin, glossy, matt};
 use crate::shared::surface::textures;
 
 /// A picture becomes a texture at least this many texels across, and on a model at most this many.
-const LEAST_SIDE: usize = 256;
+const MIN_SIDE: usize = 256;
 const MAX_SIDE: usize = 1024;
 /// Black faces would take no light, so a model's own colours are mixed with this much white.
 const LIFT: f32 = 0.12;
@@ -27,7 +27,7 @@ const SKY: [Color; 5] = [
     Color::WHITE,
 ];
 
-pub struct Wardrobe {
+pub struct Materials {
     /// Its first texel is the option `color`, and the rest are the model's own colours.
     plain: Skin,
     chrome: Skin,
@@ -39,7 +39,7 @@ pub struct Wardrobe {
     pub wanted: Option<usize>,
 }
 
-impl Wardrobe {
+impl Materials {
     pub fn new(setup: &Setup, model: Option<&Mesh>, slots: Shades) -> Result<Self> {
         let (noise, color, ramp) = (setup.noise(), setup.get(&COLOR)?, setup.get(&PALETTE)?);
         let texels = textures::colors(&ramp, &setup.palette("chrome")?);
@@ -47,16 +47,17 @@ impl Wardrobe {
         let mut skins =
             Vec::from(patterns.map(|pattern| Skin::new(pattern(noise), &texels, slots)));
 
-        // A colour that was asked for paints over a model's own, and a palette dyes them.
+        // A colour that was asked for paints over a model's own, and a palette tints them.
         let painted = model.filter(|_| color == AMBER);
-        let is_dyed = painted.is_some() && ramp != setup.palette(USUAL_PALETTE)?;
-        let dye = |own: Color| if is_dyed { ramp.at(0.2 + 0.75 * own.brightness()) } else { own };
+        let is_tinted = painted.is_some() && ramp != setup.palette(USUAL_PALETTE)?;
+        let tint =
+            |own: Color| if is_tinted { ramp.at(0.2 + 0.75 * own.brightness()) } else { own };
         let own_colors = painted.iter().flat_map(|mesh| mesh.colors());
-        let lifted = own_colors.map(|&own| dye(own).mix(Color::WHITE, LIFT));
-        let plain: Vec<Color> = [dye(color)].into_iter().chain(lifted).collect();
+        let lifted = own_colors.map(|&own| tint(own).mix(Color::WHITE, LIFT));
+        let plain: Vec<Color> = [tint(color)].into_iter().chain(lifted).collect();
 
         let own: Vec<_> =
-            painted.iter().flat_map(|mesh| mesh.texels()).map(|&own| dye(own)).collect();
+            painted.iter().flat_map(|mesh| mesh.texels()).map(|&own| tint(own)).collect();
         let own_textures = (!own.is_empty()).then_some(skins.len());
         skins.extend(
             own_textures.map(|_| Skin::showing(Sprite::default(), &own, &own, slots, matt)),
@@ -90,8 +91,8 @@ impl Wardrobe {
     }
 
     /// Gives the skin whose colours must go in the palette, and the material to draw with.
-    pub fn outfit(&self, exhibit: &Exhibit) -> (&Skin, Material<'_>) {
-        let (mode, texture, is_model) = (exhibit.mode, exhibit.texture, exhibit.is_model());
+    pub fn select(&self, subject: &Subject) -> (&Skin, Material<'_>) {
+        let (mode, texture, is_model) = (subject.mode, subject.texture, subject.is_model());
         let is_own = Some(texture) == self.own_textures;
         let skin = match mode {
             Mode::Chrome => &self.chrome,
@@ -123,11 +124,11 @@ impl Wardrobe {
 /// exact. `ground` shows where the picture is transparent.
 fn skin_of(picture: &Picture, model: Option<&Mesh>, ground: Color, slots: Shades) -> Skin {
     let Some(model) = model else {
-        let art = picture.in_square(LEAST_SIDE, Shades::new(1, slots.count() / 2 - 1));
+        let art = picture.in_square(MIN_SIDE, Shades::new(1, slots.count() / 2 - 1));
         let texels = [&[ground], art.colors()].concat();
         return Skin::showing(art.sprite().clone(), &texels, &texels, slots, glossy);
     };
-    let side = (picture.size().max_element() as usize).clamp(LEAST_SIDE, MAX_SIDE);
+    let side = (picture.size().max_element() as usize).clamp(MIN_SIDE, MAX_SIDE);
     let art = picture.in_square(side, Shades::new(0, 256));
     let texels = [&[ground][..art.first().into()], art.colors()].concat();
     let shown = texels.iter().zip(model.indices_shown(art.sprite()));
