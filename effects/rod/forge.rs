@@ -11,7 +11,7 @@ use mode13h::scene::{Camera, Material, Mesh, View, shapes};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Ramp, Screen, Shades, WIDTH};
 
 use crate::shared::glow;
-use crate::shared::scenery::backdrop::{Backdrop, glow};
+use crate::shared::scenery::{Backdrop, glow};
 
 pub const HEAT: Shades = Shades::new(1, 32);
 

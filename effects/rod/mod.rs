@@ -16,10 +16,10 @@ use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
 
-use crate::shared::dials::{Mount, Steering};
+use crate::shared::dials::{PlacementDials, Steering};
 use crate::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
-use crate::shared::solids::chrome;
-use crate::shared::surface::skin::Skin;
+use crate::shared::shading::Skin;
+use crate::shared::textures;
 
 /// It grows for this much of a cycle, rests, and from this far through is reeled back in.
 const GROWN: f32 = 0.72;
@@ -75,7 +75,7 @@ struct GrowingRod {
     cycle: f64,
     speed: Dial,
     steering: Steering,
-    mount: Mount,
+    placement: PlacementDials,
     skin: Skin,
     torch: Torch,
     forge: Forge,
@@ -92,8 +92,8 @@ impl Effect for GrowingRod {
             cycle: setup.get(&GROW)?.into(),
             speed: setup.dial(&SPEED)?,
             steering: Steering::new(setup)?,
-            mount: Mount::new(setup)?,
-            skin: chrome::skin(setup.noise(), &metal, &metal, METAL),
+            placement: PlacementDials::new(setup)?,
+            skin: textures::environment_map(setup.noise(), &metal, &metal, METAL),
             torch: Torch::new(setup, setup.get(&RADIUS)?)?,
             forge: Forge::new(setup, METAL)?,
             pipeline: Pipeline::default(),
@@ -111,12 +111,13 @@ impl Effect for GrowingRod {
             self.rod.grow_to(length(self.rod.joints(), through));
             heat = smoothstep(0.0, 0.03, through) * smoothstep(GROWN + 0.06, GROWN, through);
         }
-        let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
+        let (time, placement) = (self.speed.integral(clock), self.placement.at(clock));
         let tumble =
             Quat::from_euler(EulerRot::XYZ, 0.5 * wave(time, 9.7), spin(time + 1.0, 11.0), 0.3);
         let place = Affine3A::from_quat(self.steering.turn(clock) * tumble) * self.fit;
-        let camera =
-            Camera::looking_at(EYE, Vec3::ZERO).centered_on(stance.center).zoomed(stance.size);
+        let camera = Camera::looking_at(EYE, Vec3::ZERO)
+            .centered_on(placement.center)
+            .zoomed(placement.size);
         let flame = self.torch.at_tip(self.rod.mesh(), place, &camera, heat);
 
         self.forge.draw(screen, flame.as_ref());
@@ -124,7 +125,7 @@ impl Effect for GrowingRod {
         let mut view = self.pipeline.view(&mut screen.page, &camera, Light::new(EYE, 4.0, 0.9));
         view.draw(self.rod.mesh(), place, &Material::chrome(self.skin.textured()));
         flame.iter().for_each(|flame| self.torch.draw_bead(&mut view, flame));
-        self.forge.cast_shadow(&mut screen.page, stance.size);
+        self.forge.cast_shadow(&mut screen.page, placement.size);
         self.torch.draw_sparks(screen, flame.as_ref(), clock.seconds());
     }
 }

@@ -20,9 +20,9 @@ use mode13h::math::{cos, ease, exp, ln, phase, sin, smoothstep, wave};
 use mode13h::vga::{Color, PIXEL_ASPECT, Page, Screen};
 use wallpaper::Wallpaper;
 
-use crate::shared::dials::{Mount, Stance};
+use crate::shared::dials::{Placement, PlacementDials};
+use crate::shared::inlay::{PALETTE, PICTURE};
 use crate::shared::options::{ACCENT, FONT, LIGHT, SIZE, SPEED, TITLE, X, Y};
-use crate::shared::surface::inlay::{PALETTE, PICTURE};
 
 /// Affine texture mapping: the screen's way over the picture, in texels.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ pub const EFFECT: Definition = Definition::new::<Rotozoom>(
 struct Rotozoom {
     wallpaper: Wallpaper,
     study: Study,
-    mount: Mount,
+    placement: PlacementDials,
     light: Dial,
     speed: Dial,
 }
@@ -101,7 +101,7 @@ impl Effect for Rotozoom {
         Ok(Self {
             wallpaper: Wallpaper::new(setup)?,
             study: Study::new(setup)?,
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             light: setup.dial(&LIGHT)?,
             speed: setup.dial(&SPEED)?,
         })
@@ -116,7 +116,7 @@ impl Effect for Rotozoom {
         let picture = &texture.levels()[0];
         // Any slow waves would do for these three. Try `exp(wave(time, 16.0))` for the zoom.
         let Flight { target, angle, zoom } = self.study.flight(self.speed.integral(clock));
-        let Stance { center, size } = self.mount.at(clock);
+        let Placement { center, size } = self.placement.at(clock);
         let walk = Walk::new(target * picture.size(), center, angle, *texel_shape * zoom * size);
         match self.study.method {
             Method::Forward => lesson::scatter(&mut screen.page, picture, walk),

@@ -10,11 +10,10 @@ use mode13h::effect::Setup;
 use mode13h::math::{Noise, atan2, cos, lerp, smoothstep};
 use mode13h::vga::Shades;
 
-use crate::shared::measures::direction;
+use crate::shared::inlay::{GROUND, TRIM};
+use crate::shared::math::direction;
 use crate::shared::options::{FONT, TITLE};
-use crate::shared::surface::inlay;
-use crate::shared::surface::inlay::{GROUND, TRIM};
-use crate::shared::text::silhouette;
+use crate::shared::{inlay, title};
 
 /// The picture's side, in texels. All places are in texels from its middle, with y down.
 const SIDE: usize = 256;
@@ -29,7 +28,7 @@ const PLAQUE_REACH: Vec2 = vec2(96.0, 22.0);
 
 pub fn picture(setup: &Setup) -> Result<Sprite> {
     let room = 2.0 * PLAQUE_REACH - vec2(24.0, 16.0);
-    let title = silhouette::title(&*setup.get(&FONT)?, &setup.get(&TITLE)?, room);
+    let title = title::silhouette(&*setup.get(&FONT)?, &setup.get(&TITLE)?, room);
     let (noise, plumage) = (setup.noise(), plumage());
     Ok(Sprite::from_fn(SIDE, SIDE, |x, y| {
         let at = vec2(x as f32, y as f32) - (SIDE as f32 - 1.0) / 2.0;

@@ -11,9 +11,9 @@ use mode13h::formats::{Fit, FittedPicture};
 use mode13h::vga::{Color, PIXEL_ASPECT, Palette, Shades};
 
 use super::owl;
-use crate::shared::scenery::contrast::is_lost_on_black;
-use crate::shared::surface::inlay;
-use crate::shared::surface::inlay::{PALETTE, PICTURE};
+use crate::shared::inlay;
+use crate::shared::inlay::{PALETTE, PICTURE};
+use crate::shared::scenery::is_lost_on_black;
 
 /// Half of the palette is left for what is stacked on top.
 const SLOTS: Shades = Shades::new(1, 127);

@@ -19,9 +19,9 @@ use mode13h::vga::{Page, Screen, Shades, WIDTH};
 use panel::Panel;
 use signal::{Signal, TICK};
 
-use crate::shared::dials::{Mount, Stance};
+use crate::shared::dials::{Placement, PlacementDials};
 use crate::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
-use crate::shared::text::subtitle::{CAPTION, INK, Subtitle};
+use crate::shared::subtitle::{CAPTION, INK, Subtitle};
 
 /// This many samples go across the screen.
 const SWEEP: usize = WIDTH;
@@ -93,7 +93,7 @@ pub const EFFECT: Definition =
 
 struct Scope {
     signal: Signal,
-    mount: Mount,
+    placement: PlacementDials,
     panel: Panel,
     caption: Subtitle,
 }
@@ -102,7 +102,7 @@ impl Effect for Scope {
     fn new(setup: &Setup) -> Result<Self> {
         Ok(Self {
             signal: setup.listener().map_or(Signal::Test, Signal::Music),
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             panel: Panel::new(setup)?,
             caption: Subtitle::new(setup)?,
         })
@@ -113,14 +113,14 @@ impl Effect for Scope {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let stance = self.mount.at(clock);
-        self.panel.draw(screen, clock, &self.signal, stance);
+        let placement = self.placement.at(clock);
+        self.panel.draw(screen, clock, &self.signal, placement);
         // Over another effect, an afterglow would only be clutter.
         let first = if self.panel.has_scenery() { 0 } else { AFTERGLOW.len() - 1 };
         for &(ticks, light) in &AFTERGLOW[first..] {
             let mut samples = [0.0; SEARCH + SWEEP];
             self.signal.wave(clock, ticks * TICK, &mut samples);
-            draw_beam(&mut screen.page, stance, &sweep(&samples), light);
+            draw_beam(&mut screen.page, placement, &sweep(&samples), light);
         }
         self.caption.draw(screen, self.signal.name(), "");
     }
@@ -138,7 +138,7 @@ const FAINTEST: f32 = 0.12;
 
 /// Draws a wave as a glowing line, a column at a time, with stripes between it and its axis. Each
 /// column has its [`brightness`] as its share of the `light`.
-fn draw_beam(page: &mut Page, Stance { center, size }: Stance, sweep: &[f32], light: f32) {
+fn draw_beam(page: &mut Page, Placement { center, size }: Placement, sweep: &[f32], light: f32) {
     let axis = center.y + TRACE * size;
     let row_at = |x: i32| {
         let place = (x as f32 - center.x) / size + sweep.len() as f32 / 2.0;

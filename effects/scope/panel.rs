@@ -9,16 +9,15 @@ use mode13h::vga::{Page, Ramp, Screen, Shades};
 
 use super::signal::{Signal, TICK};
 use super::{BEAM, METERS, PALETTE};
-use crate::shared::dials::Stance;
+use crate::shared::dials::Placement;
 use crate::shared::options::ACCENT;
-use crate::shared::scenery::backdrop::Backdrop;
-use crate::shared::scenery::sky::Sky;
+use crate::shared::scenery::{Backdrop, Sky};
 
 const LAMPS: Shades = BEAM.then(32);
 const SEA: Shades = LAMPS.then(64);
 
 pub struct Panel {
-    rest: Stance,
+    rest: Placement,
     meters: Dial,
     beam: Ramp,
     lamps: Ramp,
@@ -28,7 +27,7 @@ pub struct Panel {
 impl Panel {
     pub fn new(setup: &Setup) -> Result<Self> {
         Ok(Self {
-            rest: Stance::at_rest(setup)?,
+            rest: Placement::at_rest(setup)?,
             meters: setup.dial(&METERS)?,
             beam: setup.get(&PALETTE)?,
             lamps: setup.get(&ACCENT)?,
@@ -44,7 +43,7 @@ impl Panel {
         self.sea.is_some()
     }
 
-    pub fn draw(&self, screen: &mut Screen, clock: &Clock, signal: &Signal, stance: Stance) {
+    pub fn draw(&self, screen: &mut Screen, clock: &Clock, signal: &Signal, placement: Placement) {
         screen.palette.fill(BEAM, |t| self.beam.at(lerp(0.15, 1.0, t)));
         screen.palette.ramp(LAMPS, &self.lamps);
         if let Some(sea) = &self.sea {
@@ -52,7 +51,7 @@ impl Panel {
         }
         let height = self.meters.at(clock);
         if height > 0.0 {
-            let meters = Meters { signal, stance, rest: self.rest, height, lamps: LAMPS };
+            let meters = Meters { signal, placement, rest: self.rest, height, lamps: LAMPS };
             if self.has_scenery() {
                 meters.draw_trail(&mut screen.page, clock);
             }
@@ -73,9 +72,9 @@ const TRAIL_TICKS: usize = 3;
 /// The meters as they are in one frame.
 struct Meters<'a> {
     signal: &'a Signal,
-    stance: Stance,
-    /// The sea was painted for this stance, and the trail leads to its horizon.
-    rest: Stance,
+    placement: Placement,
+    /// The sea was painted for this placement, and the trail leads to its horizon.
+    rest: Placement,
     /// The usual height is 1.
     height: f32,
     lamps: Shades,
@@ -101,9 +100,9 @@ impl Meters<'_> {
             260.0 * wave(clock.seconds(), 19.0) * (distance - 1.0) / (distance * (distance + 3.0));
         let foot = vec2(left / distance + bend, HORIZON + (GROUND - HORIZON) / distance);
         let size = vec2(width, METER_HEIGHT * self.height) / distance;
-        let far_end = |stance: Stance| stance.center + Vec2::Y * HORIZON * stance.size;
-        let homing = (far_end(self.rest) - far_end(self.stance)) * (1.0 - 1.0 / distance);
-        (self.stance.center + foot * self.stance.size + homing, size * self.stance.size)
+        let far_end = |placement: Placement| placement.center + Vec2::Y * HORIZON * placement.size;
+        let homing = (far_end(self.rest) - far_end(self.placement)) * (1.0 - 1.0 / distance);
+        (self.placement.center + foot * self.placement.size + homing, size * self.placement.size)
     }
 
     /// Each copy is of a fixed moment, so it keeps its shape as it glides away.

@@ -11,10 +11,10 @@ use mode13h::vga::{CENTER, Color, HEIGHT, Page, Palette, Screen, Shades, WIDTH};
 use super::scenery::{BACKDROP, BackdropKind, Scenery, ripple};
 use super::tape::Tape;
 use super::{Columns, PALETTE, PASSES, SHADOW, SINES, TEXT, WAVE};
-use crate::shared::dials::{Mount, Stance, Throttle};
+use crate::shared::dials::{Placement, PlacementDials, ScrollClock};
+use crate::shared::lettering::Lettering;
+use crate::shared::markup::{FIGURES, Markup};
 use crate::shared::options::FONT;
-use crate::shared::text::lettering::Lettering;
-use crate::shared::text::wording::{FIGURES, Wording};
 
 pub const FACE: Shades = Shades::new(1, 23);
 
@@ -34,11 +34,11 @@ pub struct Band {
     /// The height of a letter's cell, in pixels.
     height: f32,
     page: Page,
-    wording: Wording,
+    markup: Markup,
     tape: Tape,
     lettering: Lettering,
-    throttle: Throttle,
-    mount: Mount,
+    scroll_clock: ScrollClock,
+    placement: PlacementDials,
     wave_dial: Dial,
     zoom: f32,
     wave_zoom: f32,
@@ -51,20 +51,20 @@ pub struct Band {
 
 impl Band {
     pub fn new(setup: &Setup) -> Result<Self> {
-        let (font, rest) = (setup.get(&FONT)?, Stance::at_rest(setup)?);
+        let (font, rest) = (setup.get(&FONT)?, Placement::at_rest(setup)?);
         let has_banner = setup.is_bottom() && setup.get(&BACKDROP)? == BackdropKind::Ribbons;
         let zoom = if has_banner { BANNER_ZOOM } else { 1.0 };
         let wave_zoom = if setup.is_given(&WAVE) { 1.0 } else { zoom };
-        let (wording, fit) =
-            (Wording::new(&setup.get(&TEXT)?, setup)?, ViewFit::new(setup.view(), font.height()));
-        let (usual_size, characters) = (fit.zoom(rest.size * zoom), wording.text.clone() + FIGURES);
+        let (markup, fit) =
+            (Markup::new(&setup.get(&TEXT)?, setup)?, ViewFit::new(setup.view(), font.height()));
+        let (usual_size, characters) = (fit.zoom(rest.size * zoom), markup.text.clone() + FIGURES);
         let lettering = Lettering::new(font, &characters, usual_size, &setup.get(&PALETTE)?, FACE);
-        let advance = |character| lettering.advance(wording.measured(character));
-        let mut tape = Tape::new(&wording.text, setup.view().x, advance);
+        let advance = |character| lettering.advance(markup.measured(character));
+        let mut tape = Tape::new(&markup.text, setup.view().x, advance);
         let passes = setup.get(&PASSES)?;
-        let throttle = Throttle::new(setup, passes > 0)?;
+        let scroll_clock = ScrollClock::new(setup, passes > 0)?;
         match passes {
-            0 => tape.set_pace(PACE * throttle.usual),
+            0 => tape.set_pace(PACE * scroll_clock.usual),
             _ => tape.fit(passes, setup.part_seconds(), PACE, rest.center.x - CENTER.x),
         }
         let (wave, height) = (fit.wave(setup.get(&WAVE)? * wave_zoom), lettering.height());
@@ -74,11 +74,11 @@ impl Band {
             wave,
             height,
             page: Page::default(),
-            wording,
+            markup,
             tape,
             lettering,
-            throttle,
-            mount: Mount::new(setup)?,
+            scroll_clock,
+            placement: PlacementDials::new(setup)?,
             wave_dial: setup.dial(&WAVE)?,
             zoom,
             wave_zoom,
@@ -90,16 +90,16 @@ impl Band {
 
     /// Sets the letters that are in view now.
     pub fn write(&mut self, clock: &Clock) {
-        let Stance { center, size } = self.mount.at(clock);
+        let Placement { center, size } = self.placement.at(clock);
         let stretch = self.fit.zoom(size * self.zoom) / self.usual_size;
         self.wave = self.fit.wave(self.wave_dial.at(clock) * self.wave_zoom);
         self.height = self.lettering.height() * stretch;
         self.text = text_rows(center.y + self.nudge, self.height, self.wave);
         let (rows, down) = (self.rows().len(), self.headroom() as f32);
         self.page.rows_mut()[..rows].fill([0; WIDTH]);
-        let scrolled = self.throttle.seconds(clock);
+        let scrolled = self.scroll_clock.seconds(clock);
         for (x, character) in self.tape.in_view(scrolled, stretch, center.x - CENTER.x) {
-            let Some(character) = self.wording.shown(character, clock.seconds()) else { continue };
+            let Some(character) = self.markup.shown(character, clock.seconds()) else { continue };
             self.lettering.draw_stretched(&mut self.page, character, vec2(x, down), stretch);
         }
     }

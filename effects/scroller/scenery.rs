@@ -11,9 +11,7 @@ use mode13h::vga::{CENTER, Color, HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 
 use super::Columns;
 use super::band::FACE;
-use crate::shared::scenery::backdrop::{Backdrop, glow};
-use crate::shared::scenery::floor::check_floor;
-use crate::shared::scenery::sky::Sky;
+use crate::shared::scenery::{Backdrop, Sky, checkerboard_floor, glow};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum BackdropKind {
@@ -112,7 +110,7 @@ impl Scenery {
                 draw_streamers(page, self.streamers(), time);
             }
             BackdropKind::Floor => {
-                check_floor(
+                checkerboard_floor(
                     page,
                     self.shades(),
                     self.horizon,

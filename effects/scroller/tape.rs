@@ -4,7 +4,7 @@
 
 use mode13h::vga::{CENTER, WIDTH};
 
-use crate::shared::text::pacing::Pacing;
+use crate::shared::markup::Pacing;
 
 /// Pixels of blank tape before the text comes round again.
 const GAP: f64 = 150.0;

@@ -8,8 +8,8 @@ use mode13h::effect::{Clock, Dial, Setup};
 use mode13h::math::{Step, TICKS_PER_SECOND, ease, spin};
 
 use super::{BOBS, GIRTH};
-use crate::shared::dials::{Mount, Stance};
-use crate::shared::measures::direction;
+use crate::shared::dials::{Placement, PlacementDials};
+use crate::shared::math::direction;
 use crate::shared::options::SPEED;
 
 /// A tick lasts this many seconds.
@@ -23,7 +23,7 @@ pub struct Bobs {
     count: usize,
     girth: Dial,
     speed: Dial,
-    mount: Mount,
+    placement: PlacementDials,
 }
 
 impl Bobs {
@@ -32,7 +32,7 @@ impl Bobs {
             count: setup.get(&BOBS)?,
             girth: setup.dial(&GIRTH)?,
             speed: setup.dial(&SPEED)?,
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
         })
     }
 
@@ -49,7 +49,7 @@ impl Bobs {
 
     /// Calls `stamp` with the centre and the radius of each bob.
     pub fn visit(&self, clock: &Clock, time: f64, mut stamp: impl FnMut(Vec2, f32)) {
-        let (Stance { center, size }, speed) = (self.mount.at(clock), self.speed.at(clock));
+        let (Placement { center, size }, speed) = (self.placement.at(clock), self.speed.at(clock));
         let radius = self.girth.at(clock) * size.sqrt() * (1.0 + PULSE * clock.pulse(1.0));
         // A fast bob is stamped several times, or its trail would be a string of beads.
         let stamps = speed.ceil().max(1.0);

@@ -9,13 +9,13 @@ use super::options::{PITCH, SIZE, SPEED, X, Y, YAW};
 
 /// Where an object's centre is on the screen, and how large it is.
 #[derive(Clone, Copy)]
-pub struct Stance {
+pub struct Placement {
     pub center: Vec2,
     pub size: f32,
 }
 
-impl Stance {
-    /// Scenery is built for this one, in which an option that moves has its default.
+impl Placement {
+    /// The placement that scenery is built for, in which an option that moves has its default.
     pub fn at_rest(setup: &Setup) -> Result<Self> {
         Ok(Self { center: setup.center()?, size: setup.size()? })
     }
@@ -23,25 +23,25 @@ impl Stance {
     /// The rows by which the object has left the ground that it had at `rest`. At size 1, that
     /// ground is `foot` rows below its centre. It never sinks in: going down, it comes nearer.
     pub fn lift(self, rest: Self, foot: f32) -> f32 {
-        let ground = |stance: Self| stance.center.y + foot * stance.size;
+        let ground = |placement: Self| placement.center.y + foot * placement.size;
         (ground(rest) - ground(self)).max(0.0)
     }
 }
 
 /// The options [`X`], [`Y`] and [`SIZE`].
-pub struct Mount {
+pub struct PlacementDials {
     x: Dial,
     y: Dial,
     size: Dial,
 }
 
-impl Mount {
+impl PlacementDials {
     pub fn new(setup: &Setup) -> Result<Self> {
         Ok(Self { x: setup.dial(&X)?, y: setup.dial(&Y)?, size: setup.dial(&SIZE)? })
     }
 
-    pub fn at(&self, clock: &Clock) -> Stance {
-        Stance { center: vec2(self.x.at(clock), self.y.at(clock)), size: self.size.at(clock) }
+    pub fn at(&self, clock: &Clock) -> Placement {
+        Placement { center: vec2(self.x.at(clock), self.y.at(clock)), size: self.size.at(clock) }
     }
 }
 
@@ -77,21 +77,21 @@ impl Steering {
     }
 }
 
-/// The option [`SPEED`], for a text whose timetable is laid out once.
-pub struct Throttle {
+/// The option [`SPEED`], for a text whose keyframes are laid out once.
+pub struct ScrollClock {
     /// A text that is fitted into its part takes no notice of the speed.
     dial: Option<Dial>,
-    /// The timetable is for this speed, which is never 0.
+    /// The keyframes are for this speed, which is never 0.
     pub usual: f64,
 }
 
-impl Throttle {
+impl ScrollClock {
     pub fn new(setup: &Setup, is_fitted: bool) -> Result<Self> {
         let usual = Some(setup.get(&SPEED)?).filter(|&speed| speed > 0.0).unwrap_or(1.0);
         Ok(Self { dial: (!is_fitted).then_some(setup.dial(&SPEED)?), usual: usual.into() })
     }
 
-    /// How far through its timetable the text has got.
+    /// How far through its keyframes the text has got.
     pub fn seconds(&self, clock: &Clock) -> f64 {
         let gained = |dial: Dial| dial.integral(clock) - clock.seconds() * self.usual;
         clock.seconds() + self.dial.map_or(0.0, gained) / self.usual

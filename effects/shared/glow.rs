@@ -1,7 +1,8 @@
 //! Dots, lines and stars of light.
 //!
-//! Each pixel's shade depends on its exact distance from the shape, so edges are smooth and slow
-//! movement doesn't step. Where two lights in the same shades meet, the brighter one stays.
+//! Anti-aliasing: each pixel's shade depends on its exact distance from the shape, so edges are
+//! smooth and slow movement doesn't step. Where two lights in the same shades meet, the brighter
+//! one stays.
 
 use glam::{Vec2, vec2};
 use mode13h::draw;
@@ -14,12 +15,12 @@ const SPECK: f32 = 1.1;
 
 /// Turns a light, which runs from 0 to 1 along some shades, into an index.
 #[derive(Clone, Copy)]
-struct Lamplight {
+struct LightRamp {
     shades: Shades,
     steps: f32,
 }
 
-impl Lamplight {
+impl LightRamp {
     fn new(shades: Shades) -> Self {
         Self { shades, steps: f32::from(shades.last() - shades.first()) }
     }
@@ -37,10 +38,10 @@ impl Lamplight {
 /// A round dot that is brightest in its middle.
 #[inline]
 pub fn dot(page: &mut Page, at: Vec2, radius: f32, shades: Shades, light: f32) {
-    let lamp = Lamplight::new(shades);
+    let ramp = LightRamp::new(shades);
     if radius < SPECK {
         if let Some(pixel) = page.get_mut((at.x + 0.5) as i32, (at.y + 0.5) as i32) {
-            lamp.shine(pixel, light);
+            ramp.shine(pixel, light);
         }
         return;
     }
@@ -52,7 +53,7 @@ pub fn dot(page: &mut Page, at: Vec2, radius: f32, shades: Shades, light: f32) {
     for row in &mut page.rows_mut()[first.y as usize..end.y as usize] {
         let mut across = left;
         for pixel in &mut row[first.x as usize..end.x as usize] {
-            lamp.shine(pixel, light * (1.0 - down * down - across * across));
+            ramp.shine(pixel, light * (1.0 - down * down - across * across));
             across += step.x;
         }
         down += step.y;
@@ -61,7 +62,7 @@ pub fn dot(page: &mut Page, at: Vec2, radius: f32, shades: Shades, light: f32) {
 
 /// A line that reaches `radius` pixels to each side. Each end has its own light.
 pub fn beam(page: &mut Page, [from, to]: [Vec2; 2], radius: f32, shades: Shades, lights: [f32; 2]) {
-    let (normal, lamp) = ((to - from).perp().normalize_or(Vec2::Y), Lamplight::new(shades));
+    let (normal, ramp) = ((to - from).perp().normalize_or(Vec2::Y), LightRamp::new(shades));
     // Each pixel of a thin line is widened along whichever axis lies more across it.
     let side = if normal.x.abs() > normal.y.abs() { Vec2::X } else { Vec2::Y };
     let (normal, gain, side) = (normal / radius, normal.dot(side) / radius, side.as_ivec2());
@@ -72,7 +73,7 @@ pub fn beam(page: &mut Page, [from, to]: [Vec2; 2], radius: f32, shades: Shades,
         let mut out = normal.dot(at.as_vec2() - from);
         for _ in 0..2 * reach + 1 {
             if let Some(pixel) = page.get_mut(at.x, at.y) {
-                lamp.shine(pixel, light * (1.0 - out * out));
+                ramp.shine(pixel, light * (1.0 - out * out));
             }
             (at, out) = (at.wrapping_add(side), out + gain);
         }

@@ -10,7 +10,7 @@ use mode13h::math::{Noise, atan2, lerp, phase, sin, smoothstep};
 use mode13h::vga::{Color, Ramp, Shades};
 
 use super::BACKGROUND;
-use crate::shared::solids::studio::{EYE, FLOOR, Studio};
+use crate::shared::studio::{EYE, FLOOR, Studio};
 
 /// These are in world units, in which a solid's radius is 1.
 const RADIUS: f32 = 9.0;

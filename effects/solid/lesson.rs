@@ -6,8 +6,8 @@ use mode13h::effect::LessonStep;
 use mode13h::effect::option::Switch;
 use mode13h::vga::Page;
 
-use crate::shared::surface::skin::Skin;
-use crate::shared::text::subtitle::INK;
+use crate::shared::shading::Skin;
+use crate::shared::subtitle::INK;
 
 pub const STEPS: &[LessonStep] = &[
     LessonStep::new(

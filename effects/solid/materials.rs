@@ -9,9 +9,8 @@ use mode13h::vga::{Color, Ramp, Shades};
 
 use super::scene::Subject;
 use super::{AMBER, COLOR, Mode, PALETTE, PICTURE, TEXTURE, USUAL_PALETTE};
-use crate::shared::solids::chrome;
-use crate::shared::surface::skin::{Skin, glossy, matt};
-use crate::shared::surface::textures;
+use crate::shared::shading::{Skin, glossy, matt};
+use crate::shared::textures;
 
 /// A picture becomes a texture at least this many texels across, and on a model at most this many.
 const MIN_SIDE: usize = 256;
@@ -73,7 +72,7 @@ impl Materials {
                 [AMBER] => Skin::new(Sprite::default(), &plain, slots),
                 _ => Skin::showing(Sprite::default(), &plain, &plain, slots, glossy),
             },
-            chrome: chrome::skin(noise, &Ramp::new(SKY), &ramp, slots),
+            chrome: textures::environment_map(noise, &Ramp::new(SKY), &ramp, slots),
             textures: skins,
             own_textures,
             wanted,

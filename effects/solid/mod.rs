@@ -22,8 +22,8 @@ use mode13h::vga::{Color, Screen};
 use scene::{Lamp, Tour, Turntable};
 
 use crate::shared::options::{PITCH, SIZE, SPEED, X, Y, YAW};
-use crate::shared::solids::studio::Studio;
-use crate::shared::text::subtitle::{CAPTION, INK, Subtitle};
+use crate::shared::studio::Studio;
+use crate::shared::subtitle::{CAPTION, INK, Subtitle};
 
 /// What fills a triangle. Both paints pass through the shade table on their way to the page.
 fn material<'a>(mode: Mode, color: Paint<'a>, texture: Paint<'a>) -> Material<'a> {

@@ -10,9 +10,9 @@ use mode13h::scene::{Camera, Light, Mesh, shapes};
 
 use super::materials::Materials;
 use super::{AMBIENT, AZIMUTH, ELEVATION, MODE, MOONS, Mode, SHAPES, STRENGTH};
-use crate::shared::dials::{Mount, Steering};
+use crate::shared::dials::{PlacementDials, Steering};
 use crate::shared::options::SPEED;
-use crate::shared::solids::studio::{Shot, Studio};
+use crate::shared::studio::{Shot, Studio};
 
 /// The tour stops for `STOP` seconds, and a shape takes `CHANGE` seconds to shrink away.
 const STOP: f64 = 2.5;
@@ -132,7 +132,7 @@ pub struct Turntable {
     moons: usize,
     speed: Dial,
     steering: Steering,
-    mount: Mount,
+    placement: PlacementDials,
 }
 
 impl Turntable {
@@ -143,7 +143,7 @@ impl Turntable {
             moons: if has_model { 0 } else { setup.get(&MOONS)? },
             speed: setup.dial(&SPEED)?,
             steering: Steering::new(setup)?,
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
         })
     }
 
@@ -162,7 +162,7 @@ impl Turntable {
 
     /// The camera sways a little from side to side.
     pub fn shot<'a>(&self, studio: &'a Studio, clock: &Clock) -> Shot<'a> {
-        studio.shot(self.mount.at(clock), 0.2 * wave(self.speed.integral(clock), 13.0))
+        studio.shot(self.placement.at(clock), 0.2 * wave(self.speed.integral(clock), 13.0))
     }
 
     /// The solid and then its moons, each with what puts it in the world.

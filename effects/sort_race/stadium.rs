@@ -13,12 +13,10 @@ use mode13h::vga::{CENTER, Color, Page, Ramp, Screen, Shades};
 
 use super::heat::{BARS, HEAT, Heat, LIMIT, Moment, RUNNERS, WAIT};
 use super::{BarRing, ring_point};
-use crate::shared::measures::direction;
+use crate::shared::lettering::Lettering;
+use crate::shared::math::direction;
 use crate::shared::options::ACCENT;
-use crate::shared::scenery::backdrop::Backdrop;
-use crate::shared::scenery::floor::check_floor;
-use crate::shared::scenery::sky::Sky;
-use crate::shared::text::lettering::Lettering;
+use crate::shared::scenery::{Backdrop, Sky, checkerboard_floor};
 
 pub const PALETTE: PaletteOption =
     PaletteOption::new("palette", "sunset", "From short bars to tall");
@@ -55,7 +53,13 @@ impl Stadium {
     pub fn draw(&mut self, screen: &mut Screen, heat: &Heat, Moment { time, seconds, .. }: Moment) {
         if let Some(backdrop) = &self.backdrop {
             backdrop.draw(screen);
-            check_floor(&mut screen.page, SKY, HORIZON, vec2(0.0, 2.0 * phase(time, 2.5)), 0.06);
+            checkerboard_floor(
+                &mut screen.page,
+                SKY,
+                HORIZON,
+                vec2(0.0, 2.0 * phase(time, 2.5)),
+                0.06,
+            );
         }
         let Screen { page, palette } = screen;
         palette.set(PAINT.first(), &self.paint);

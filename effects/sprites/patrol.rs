@@ -11,9 +11,9 @@ use mode13h::math::{Noise, phase, wave};
 use mode13h::vga::{Color, Page, Palette, Ramp, Shades};
 
 use super::{FLOCK, PALETTE};
-use crate::shared::dials::{Mount, Stance};
-use crate::shared::sway::Sway;
-use crate::shared::text::silhouette::doubled;
+use crate::shared::dials::{Placement, PlacementDials};
+use crate::shared::math::Lfo;
+use crate::shared::title::scale2x;
 
 /// The characters of the art, in palette order: the mask, the hull, then [`TRIM`].
 const LEGEND: &str = ".q123456WrRcCY";
@@ -49,17 +49,17 @@ pub fn ships() -> [Sprite; 2] {
         let flame = Sprite::from_art(flame, LEGEND);
         let art = |x, y| hull.get(x - flame.width() as i32, y).max(flame.get(x, y - FLAME_ROW));
         let width = hull.width() + flame.width();
-        doubled(&Sprite::from_fn(width, hull.height(), |x, y| art(x as i32, y as i32)))
+        scale2x(&Sprite::from_fn(width, hull.height(), |x, y| art(x as i32, y as i32)))
     })
 }
 
 /// A flight there and back takes this many seconds.
 const PATROL: f64 = 9.0;
 /// These are in pixels. The camera pans, and the ship flies across, climbs and bobs.
-pub const PAN: Sway = Sway { reach: 420.0, period: PATROL, lead: 0.0 };
-const ACROSS: Sway = Sway { reach: 92.0, period: PATROL, lead: 0.5 };
-const CLIMB: Sway = Sway { reach: 24.0, period: PATROL / 2.0, lead: 0.0 };
-const BOB: Sway = Sway { reach: 9.0, period: 3.1, lead: 0.0 };
+pub const PAN: Lfo = Lfo { amplitude: 420.0, period: PATROL, offset: 0.0 };
+const ACROSS: Lfo = Lfo { amplitude: 92.0, period: PATROL, offset: 0.5 };
+const CLIMB: Lfo = Lfo { amplitude: 24.0, period: PATROL / 2.0, offset: 0.0 };
+const BOB: Lfo = Lfo { amplitude: 9.0, period: 3.1, offset: 0.0 };
 /// The middle of the eight is this many rows above the effect's centre.
 const ALTITUDE: f32 = 4.0;
 /// The ship turns round this many seconds after it has begun to drift back.
@@ -74,7 +74,7 @@ const FLICKER: f64 = 0.14;
 const LAG: (f32, f32) = (0.75, 0.9);
 /// The flock is spread over this many pixels, and each bird flutters about its own place.
 const SPREAD: Vec2 = vec2(50.0, 84.0);
-const FLUTTER: Sway = Sway { reach: 7.0, period: 2.3, lead: 0.0 };
+const FLUTTER: Lfo = Lfo { amplitude: 7.0, period: 2.3, offset: 0.0 };
 
 /// Where a flier is on the patrol.
 pub struct Course {
@@ -87,7 +87,7 @@ pub struct Course {
 pub fn course(time: f64) -> Course {
     let offset = vec2(ACROSS.at(time), -ALTITUDE - (CLIMB.at(time) + BOB.at(time)));
     // The speed of a sine is the same sine, a quarter of a period on.
-    Course { offset, heading: wave(time + (ACROSS.lead - TURNS_LATE) + PATROL / 4.0, PATROL) }
+    Course { offset, heading: wave(time + (ACROSS.offset - TURNS_LATE) + PATROL / 4.0, PATROL) }
 }
 
 pub struct Patrol {
@@ -95,7 +95,7 @@ pub struct Patrol {
     pub bird: Sprite,
     flock: usize,
     noise: Noise,
-    mount: Mount,
+    placement: PlacementDials,
     hull: Ramp,
 }
 
@@ -106,7 +106,7 @@ impl Patrol {
             bird: bird(),
             flock: setup.get(&FLOCK)?,
             noise: setup.noise(),
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             hull: setup.get(&PALETTE)?,
         })
     }
@@ -117,7 +117,7 @@ impl Patrol {
     }
 
     pub fn draw(&self, page: &mut Page, own_ship: Option<&Sprite>, time: f64, clock: &Clock) {
-        let Stance { center, size: scale } = self.mount.at(clock);
+        let Placement { center, size: scale } = self.placement.at(clock);
         for bird in 0..self.flock as i32 {
             let [lag, across, down] = [0, 1, 2].map(|salt| self.noise.cell(bird, salt));
             let time = time - f64::from(LAG.0 + lag * LAG.1);

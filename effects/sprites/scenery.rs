@@ -9,8 +9,7 @@ use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, Shades};
 
 use super::lesson::Stage;
 use super::{PARALLAX, PICTURE, RIDGE_WIDTH, patrol, ridge_edges};
-use crate::shared::scenery::backdrop::Backdrop;
-use crate::shared::scenery::sky::{Sky, crags};
+use crate::shared::scenery::{Backdrop, Sky, ridged_noise};
 
 pub const SLOTS: Shades = patrol::ART_SLOTS.then(96);
 /// The planet's top left is here when the camera is at 0. It is so far off that it hardly moves.
@@ -81,7 +80,11 @@ fn ridge(noise: Noise, near: usize) -> Sprite {
     let Ridge { height, peaks, light } = RIDGES[near];
     let crest = |x: f32| {
         44.0 * (1.0
-            - crags(noise, vec2(x / RIDGE_WIDTH as f32 * peaks as f32, near as f32 * 1.5), peaks))
+            - ridged_noise(
+                noise,
+                vec2(x / RIDGE_WIDTH as f32 * peaks as f32, near as f32 * 1.5),
+                peaks,
+            ))
     };
     let crests: Vec<f32> = (0..RIDGE_WIDTH).map(|x| crest(x as f32)).collect();
     Sprite::from_fn(RIDGE_WIDTH, height, |x, y| {

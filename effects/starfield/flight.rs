@@ -7,9 +7,9 @@ use mode13h::math::{phase, smoothstep, spin};
 use mode13h::scene::Camera;
 
 use super::{DEPTH, FOCAL_LENGTH, HALF_WIDTH, ROLL, WARP};
-use crate::shared::dials::{Mount, Stance, Steering};
+use crate::shared::dials::{Placement, PlacementDials, Steering};
+use crate::shared::math::Lfo;
 use crate::shared::options::SPEED;
-use crate::shared::sway::Sway;
 
 /// The camera flies this many world units a second, and a surge adds this many times as much.
 const CRUISE: f32 = 170.0;
@@ -19,14 +19,16 @@ const BOOST: f32 = 9.0;
 const PHRASE: f64 = 16.0;
 const SURGE: [f32; 3] = [0.42, 0.7, 0.86];
 /// The camera drifts across and up, in world units.
-const DRIFT: [Sway; 2] =
-    [Sway { reach: 60.0, period: 11.0, lead: 0.0 }, Sway { reach: 60.0, period: 17.0, lead: 0.0 }];
+const DRIFT: [Lfo; 2] = [
+    Lfo { amplitude: 60.0, period: 11.0, offset: 0.0 },
+    Lfo { amplitude: 60.0, period: 17.0, offset: 0.0 },
+];
 
 pub struct Flight {
     speed: Dial,
     warp: Dial,
     roll: Dial,
-    mount: Mount,
+    placement: PlacementDials,
     steering: Steering,
 }
 
@@ -36,7 +38,7 @@ impl Flight {
             speed: setup.dial(&SPEED)?,
             warp: setup.dial(&WARP)?,
             roll: setup.dial(&ROLL)?,
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             steering: Steering::new(setup)?,
         })
     }
@@ -56,7 +58,7 @@ impl Flight {
         let roll = Quat::from_rotation_z(spin(self.roll.integral(clock), 360.0));
         let (yaw, pitch) = (self.steering.yaw(clock), self.steering.pitch(clock));
         let look = Quat::from_euler(EulerRot::YXZ, yaw, -pitch, 0.0);
-        View::new(vec3(across, up, 0.0), roll, look, self.mount.at(clock))
+        View::new(vec3(across, up, 0.0), roll, look, self.placement.at(clock))
     }
 }
 
@@ -82,7 +84,12 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(position: Vec3, roll: Quat, look: Quat, Stance { center, size }: Stance) -> Self {
+    pub fn new(
+        position: Vec3,
+        roll: Quat,
+        look: Quat,
+        Placement { center, size }: Placement,
+    ) -> Self {
         let zoom = size * (FOCAL_LENGTH / CAMERA_FOCAL_LENGTH);
         let camera = Camera::new(position, roll * look).centered_on(center).zoomed(zoom);
         let aside = roll * (look * Vec3::Z - Vec3::Z);
@@ -118,8 +125,8 @@ fn clearance(place: Vec3) -> f32 {
 
 #[test]
 fn looking_ahead_it_projects_as_the_plain_formula_does() {
-    let stance = Stance { center: mode13h::vga::CENTER, size: 1.0 };
-    let view = View::new(Vec3::ZERO, Quat::IDENTITY, Quat::IDENTITY, stance);
+    let placement = Placement { center: mode13h::vga::CENTER, size: 1.0 };
+    let view = View::new(Vec3::ZERO, Quat::IDENTITY, Quat::IDENTITY, placement);
     for place in [vec3(9.0, -4.0, 0.0), vec3(-400.0, 300.0, 200.0), vec3(50.0, 410.0, DEPTH)] {
         let seen = view.camera.project(place + view.ahead * super::NEAREST).unwrap();
         assert!(seen.at.abs_diff_eq(super::project(place), 0.001), "{place}");

@@ -6,7 +6,7 @@ use mode13h::vga::{Color, Page, Palette, Shades};
 
 use super::valley::{DUSK, FALLS, FIREFLIES, LAKE, STARS};
 use super::{cycle, slot};
-use crate::shared::scenery::backdrop::distance;
+use crate::shared::scenery::distance;
 use crate::shared::stages::stages;
 
 stages! {

@@ -15,7 +15,7 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::formats::{Fit, FittedPicture};
 use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades};
 
-use crate::shared::scenery::contrast::is_lost_on_black;
+use crate::shared::scenery::is_lost_on_black;
 
 /// Precalc: the painter's half, done once. A run of slots is a ring, and a pixel that should move
 /// gets its place on it by how many `turns` downstream it is:

@@ -3,8 +3,8 @@
 use mode13h::draw::Sprite;
 
 use super::{COLUMNS, Ray, SIDE, wrapped};
+use crate::shared::inlay::GROUND;
 use crate::shared::stages::stages;
-use crate::shared::surface::inlay::GROUND;
 
 stages! {
     captions_on_top = false;

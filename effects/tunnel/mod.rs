@@ -21,9 +21,9 @@ use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, WIDTH};
 use wall::{Haze, Light, Wall};
 
 use crate::shared::dials::Steering;
+use crate::shared::inlay::{PALETTE, PICTURE};
+use crate::shared::math::Lfo;
 use crate::shared::options::{ACCENT, LIGHT, PITCH, SPEED, YAW};
-use crate::shared::surface::inlay::{PALETTE, PICTURE};
-use crate::shared::sway::Sway;
 
 /// The wall is one of its own radii away at this many pixels from the middle. More widens the pipe.
 const FOCAL_LENGTH: f32 = 120.0;
@@ -155,13 +155,15 @@ impl Effect for Tunnel {
 /// We fly past a tile in this many seconds, and run ahead of that pace and behind it by these.
 const SECONDS_PER_TILE: f64 = 0.9;
 const SURGE: f64 = 0.7;
-const SURGE_LFO: Sway = Sway { reach: 1.0, period: 12.0, lead: -4.0 };
+const SURGE_LFO: Lfo = Lfo { amplitude: 1.0, period: 12.0, offset: -4.0 };
 /// We roll by a tile in this many seconds, and rock by these tiles on top.
 const SECONDS_PER_ROLL: f64 = 9.0;
-const ROCK: Sway = Sway { reach: 1.3, period: 14.0, lead: 0.0 };
+const ROCK: Lfo = Lfo { amplitude: 1.3, period: 14.0, offset: 0.0 };
 /// The view wanders over all of the margin, across and down.
-const WANDER: [Sway; 2] =
-    [Sway { reach: 1.0, period: 9.0, lead: 0.7 }, Sway { reach: 1.0, period: 6.4, lead: -0.4 }];
+const WANDER: [Lfo; 2] = [
+    Lfo { amplitude: 1.0, period: 9.0, offset: 0.7 },
+    Lfo { amplitude: 1.0, period: 6.4, offset: -0.4 },
+];
 
 struct Pose {
     /// The screen's top left is here in the tables.

@@ -10,10 +10,10 @@ use mode13h::vga::{Color, Palette, Shades};
 
 use super::lesson::Stage;
 use super::{CLEAR, DARK, SIDE, clearness, lesson};
+use crate::shared::inlay;
+use crate::shared::inlay::Texel;
 use crate::shared::options::LIGHT;
-use crate::shared::surface::inlay;
-use crate::shared::surface::inlay::Spot;
-use crate::shared::surface::skin::Skin;
+use crate::shared::shading::Skin;
 
 /// There is the tile, and three mipmaps that are each twice as blurred.
 const MIP_LEVELS: usize = 4;
@@ -124,18 +124,18 @@ fn panel(noise: Noise, side: usize) -> Sprite {
             (vec2((across % 64.0 - 32.0).abs() - 15.0, 0.0).max(Vec2::ZERO).with_y(along)).length();
         let plate = (vec2(across - 36.0, along - 52.0).abs() - vec2(26.0, 32.0)).max_element();
         if lamp < 6.5 {
-            Spot::trim(1.0 - 0.016 * lamp * lamp, 0.5)
+            Texel::trim(1.0 - 0.016 * lamp * lamp, 0.5)
         } else if along < 15.0 {
             let socket = smoothstep(7.0, 11.0, lamp);
-            Spot::ground(0.1 + 0.56 * socket + wear, 0.1 * (15.0 - along).min(5.0))
+            Texel::ground(0.1 + 0.56 * socket + wear, 0.1 * (15.0 - along).min(5.0))
         } else if across < 4.0 {
-            Spot::trim(0.66 - 0.03 * across * across, 0.0)
+            Texel::trim(0.66 - 0.03 * across * across, 0.0)
         } else {
             let is_vent = plate < -10.0 && along > 36.0;
             let slats =
                 if is_vent { -0.2 * smoothstep(-0.5, 0.5, wave(across.into(), 8.0)) } else { 0.0 };
             let raised = smoothstep(1.0, -3.0, plate);
-            Spot::ground(0.1 + raised * (0.34 + wear) + slats, 0.25 * raised + 0.4 * slats)
+            Texel::ground(0.1 + raised * (0.34 + wear) + slats, 0.25 * raised + 0.4 * slats)
         }
     })
 }

@@ -8,10 +8,8 @@ use mode13h::math::lerp;
 use mode13h::vga::{CENTER, Palette, Shades};
 
 use super::lesson::{STAGE, Stage};
-use crate::shared::scenery::backdrop::Backdrop;
-use crate::shared::scenery::floor::check_floor;
-use crate::shared::scenery::sky::Sky;
-use crate::shared::surface::skin::Skin;
+use crate::shared::scenery::{Backdrop, Sky, checkerboard_floor};
+use crate::shared::shading::Skin;
 
 const COLORS: usize = 56;
 const HORIZON: f32 = 146.0;
@@ -59,7 +57,7 @@ impl Colonnade {
         let sky = Sky::new(setup.noise(), HORIZON, 0.8).with_mountains(26.0);
         let light = |at: Vec2| sky.light(at) * if at.y > HORIZON { 0.62 } else { 1.0 };
         let Some(mut backdrop) = Backdrop::new(setup, air, light)? else { return Ok(None) };
-        check_floor(&mut backdrop.page, air, HORIZON, Vec2::ZERO, 0.07);
+        checkerboard_floor(&mut backdrop.page, air, HORIZON, Vec2::ZERO, 0.07);
 
         let mut palette = Palette::default();
         skin.set_colors(&mut palette);

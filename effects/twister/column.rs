@@ -15,11 +15,10 @@ use super::colonnade::Pillar;
 use super::lesson::{STAGE, Stage};
 use super::{RADIUS, Side, TWIST, lesson, level, sides, winding};
 use crate::shared::dials::Steering;
+use crate::shared::inlay::{PICTURE, Texel};
 use crate::shared::options::{FONT, SIZE, SPEED, TITLE, X};
-use crate::shared::surface::inlay;
-use crate::shared::surface::inlay::{PICTURE, Spot};
-use crate::shared::surface::skin::Skin;
-use crate::shared::text::silhouette;
+use crate::shared::shading::Skin;
+use crate::shared::{inlay, title};
 
 /// The title must fit in this many texels, and a user's picture gets this many a side.
 const TITLE_ROOM: Vec2 = vec2(160.0, 34.0);
@@ -58,7 +57,7 @@ pub struct Column {
 
 impl Column {
     pub fn new(setup: &Setup) -> Result<Self> {
-        let title = silhouette::title(&*setup.get(&FONT)?, &setup.get(&TITLE)?, TITLE_ROOM);
+        let title = title::silhouette(&*setup.get(&FONT)?, &setup.get(&TITLE)?, TITLE_ROOM);
         Ok(Self {
             skin: inlay::skin(setup, PICTURE_SIDE, || carving(&title))?,
             side: setup.get(&PICTURE)?.map_or(vec2(0.5, FACE.x / FACE.y), |_| Vec2::ONE),
@@ -174,17 +173,17 @@ fn carving(title: &Sprite) -> Sprite {
         let ink = inlay::inked(title, vec2(at.y, across));
         let jewel = across.abs() + (at.y.rem_euclid(64.0) - 32.0).abs() * 0.7;
         if frame > -4.0 {
-            Spot::trim(0.66, 0.3 - 0.018 * frame * frame)
+            Texel::trim(0.66, 0.3 - 0.018 * frame * frame)
         } else if at.x < 0.0 && ink > 0.4 {
-            Spot::trim(0.8 - across / 120.0, 0.3 * ink)
+            Texel::trim(0.8 - across / 120.0, 0.3 * ink)
         } else if at.x < 0.0 {
-            Spot::ground(0.12 + 0.2 * smoothstep(-4.0, -16.0, frame), 0.1 * ink)
+            Texel::ground(0.12 + 0.2 * smoothstep(-4.0, -16.0, frame), 0.1 * ink)
         } else if jewel < 15.0 {
-            Spot::ground(0.62, 0.09 * (15.0 - jewel).min(10.0))
+            Texel::ground(0.62, 0.09 * (15.0 - jewel).min(10.0))
         } else if jewel < 22.0 {
-            Spot::trim(0.7, 0.3 - 0.024 * (jewel - 18.5).powi(2))
+            Texel::trim(0.7, 0.3 - 0.024 * (jewel - 18.5).powi(2))
         } else {
-            Spot::ground(0.4, 0.07 * wave(jewel.into(), 7.0))
+            Texel::ground(0.4, 0.07 * wave(jewel.into(), 7.0))
         }
     })
 }

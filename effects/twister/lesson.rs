@@ -7,8 +7,8 @@ use mode13h::vga::{CENTER, PIXEL_ASPECT, Page};
 
 use super::column::paint_plainly;
 use super::{RADIUS, Side, sides};
+use crate::shared::inlay::{GROUND, TRIM};
 use crate::shared::stages::stages;
-use crate::shared::surface::inlay::{GROUND, TRIM};
 
 stages! {
     captions_on_top = false;

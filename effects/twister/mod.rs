@@ -20,8 +20,8 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, sin, smoothstep};
 use mode13h::vga::Screen;
 
+use crate::shared::inlay::{PALETTE, PICTURE};
 use crate::shared::options::{ACCENT, FONT, PITCH, SCENERY, SIZE, SPEED, TITLE, X, YAW};
-use crate::shared::surface::inlay::{PALETTE, PICTURE};
 
 /// A corner is this many pixels from the axis.
 const RADIUS: f32 = 56.0;

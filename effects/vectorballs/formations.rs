@@ -10,11 +10,10 @@ use mode13h::scene::Mesh;
 
 use super::MODEL;
 use super::lesson::Stage;
+use crate::shared::decimate;
 use crate::shared::dials::Steering;
-use crate::shared::measures::GOLDEN_ANGLE;
+use crate::shared::math::{GOLDEN_ANGLE, Lfo};
 use crate::shared::options::SPEED;
-use crate::shared::solids::sketch;
-use crate::shared::sway::Sway;
 
 const BALLS: usize = 72;
 /// A model is cut down to this many.
@@ -76,7 +75,7 @@ pub fn formations() -> Vec<Vec<Point>> {
 /// Bands of the accent colour help the eye to follow the shape.
 fn model_formation(mesh: &Mesh) -> Vec<Point> {
     let ball = |place: Vec3| Point { place, is_accent: (0.15..0.45).contains(&place.y.abs()) };
-    sketch::points(mesh, MAX_BALLS).into_iter().map(ball).collect()
+    decimate::points(mesh, MAX_BALLS).into_iter().map(ball).collect()
 }
 
 fn drawn_formation(rows: &[&str]) -> Vec<Point> {
@@ -103,9 +102,9 @@ const MORPH_SECONDS: f64 = 1.5;
 /// The last ball sets out this much later than the first, as a share of one ball's journey.
 const STAGGER: f32 = 0.6;
 /// It nods, looks from side to side and tilts, in radians.
-const NOD: Sway = Sway { reach: 0.5, period: 7.0, lead: 1.0 };
-const LOOK: Sway = Sway { reach: 0.75, period: HOLD, lead: 0.0 };
-const TILT: Sway = Sway { reach: 0.3, period: 11.0, lead: 0.0 };
+const NOD: Lfo = Lfo { amplitude: 0.5, period: 7.0, offset: 1.0 };
+const LOOK: Lfo = Lfo { amplitude: 0.75, period: HOLD, offset: 0.0 };
+const TILT: Lfo = Lfo { amplitude: 0.3, period: 11.0, offset: 0.0 };
 /// It rests at the first size, and gains the second on every other beat.
 const PULSE: (f32, f32) = (0.97, 0.04);
 

@@ -9,12 +9,10 @@ use mode13h::vga::{Color, Ramp, Screen, Shades};
 
 use super::lesson::Stage;
 use super::{BALL, DIMNESS, PALETTE};
-use crate::shared::dials::{Mount, Stance};
+use crate::shared::dials::{Placement, PlacementDials};
+use crate::shared::math::Lfo;
 use crate::shared::options::{ACCENT, SPEED};
-use crate::shared::scenery::backdrop::Backdrop;
-use crate::shared::scenery::floor::check_floor;
-use crate::shared::scenery::sky::Sky;
-use crate::shared::sway::Sway;
+use crate::shared::scenery::{Backdrop, Sky, checkerboard_floor};
 
 const HUES: usize = 2;
 const ALL_BALLS: Shades = Shades::new(1, BALL.count() * HUES * DIMNESS.len());
@@ -32,7 +30,7 @@ const CLOSE_UP: f32 = 0.6;
 const HORIZON: f32 = -16.0;
 const FOOT: f32 = 51.0;
 /// The floor slides from side to side, in tiles, and comes on by a pair in this many seconds.
-const SIDESTEP: Sway = Sway { reach: 1.0, period: 13.0, lead: 0.0 };
+const SIDESTEP: Lfo = Lfo { amplitude: 1.0, period: 13.0, offset: 0.0 };
 const SECONDS_PER_PAIR: f64 = 2.5;
 const CONTRAST: f32 = 0.06;
 
@@ -46,15 +44,15 @@ pub struct View {
 pub struct Room {
     backdrop: Option<Backdrop>,
     hues: [Ramp; HUES],
-    mount: Mount,
-    rest: Stance,
+    placement: PlacementDials,
+    rest: Placement,
     speed: Dial,
     nearness: f32,
 }
 
 impl Room {
     pub fn new(setup: &Setup, stage: Stage) -> Result<Self> {
-        let rest = Stance::at_rest(setup)?;
+        let rest = Placement::at_rest(setup)?;
         let horizon = horizon(rest);
         let sky = Sky::new(setup.noise(), horizon, 0.5).with_mountains(30.0);
         // The floor mirrors the sky, less and less toward the viewer.
@@ -65,7 +63,7 @@ impl Room {
         Ok(Self {
             hues: [setup.get(&PALETTE)?, setup.get(&ACCENT)?],
             backdrop: Backdrop::new(setup, SCENERY, light)?.filter(|_| stage >= Stage::Mirrored),
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             rest,
             speed: setup.dial(&SPEED)?,
             nearness: if stage < Stage::Mirrored { CLOSE_UP } else { 1.0 },
@@ -77,15 +75,15 @@ impl Room {
     }
 
     pub fn view(&self, clock: &Clock) -> View {
-        let stance = self.mount.at(clock);
+        let placement = self.placement.at(clock);
         let camera = |lowered: f32| {
             Camera::new(Vec3::Z * -DISTANCE * self.nearness, Quat::IDENTITY)
-                .centered_on(stance.center.with_y(horizon(stance) + lowered))
-                .zoomed(stance.size * ZOOM * self.nearness)
+                .centered_on(placement.center.with_y(horizon(placement) + lowered))
+                .zoomed(placement.size * ZOOM * self.nearness)
         };
         // As the balls rise from the floor, their reflection sinks into it.
-        let mirror = self.backdrop.as_ref().map(|_| camera(2.0 * stance.lift(self.rest, FOOT)));
-        View { camera: camera(0.0), mirror, size: stance.size }
+        let mirror = self.backdrop.as_ref().map(|_| camera(2.0 * placement.lift(self.rest, FOOT)));
+        View { camera: camera(0.0), mirror, size: placement.size }
     }
 
     pub fn draw(&self, screen: &mut Screen, clock: &Clock) {
@@ -93,7 +91,13 @@ impl Room {
             backdrop.draw(screen);
             let time = self.speed.integral(clock);
             let travel = vec2(SIDESTEP.at(time), 2.0 * phase(time, SECONDS_PER_PAIR));
-            check_floor(&mut screen.page, backdrop.shades, horizon(self.rest), travel, CONTRAST);
+            checkerboard_floor(
+                &mut screen.page,
+                backdrop.shades,
+                horizon(self.rest),
+                travel,
+                CONTRAST,
+            );
         }
         let fog = self.backdrop.as_ref().map_or(Color::BLACK, |backdrop| backdrop.ramp.at(FOG));
         let mut run = BALL;
@@ -106,6 +110,6 @@ impl Room {
     }
 }
 
-fn horizon(stance: Stance) -> f32 {
-    stance.center.y + HORIZON * stance.size
+fn horizon(placement: Placement) -> f32 {
+    placement.center.y + HORIZON * placement.size
 }

@@ -10,8 +10,7 @@ use mode13h::vga::{Palette, Ramp, Shades};
 
 use super::PALETTE;
 use crate::shared::options::ACCENT;
-use crate::shared::scenery::backdrop::{distance, glow};
-use crate::shared::scenery::sky::crags;
+use crate::shared::scenery::{distance, glow, ridged_noise};
 
 /// Land, fog and sky share one ramp.
 pub const AIR: Shades = Shades::new(1, 128);
@@ -122,7 +121,7 @@ fn mountains(noise: Noise) -> Vec<Vec<f32>> {
             let at = vec2(x, z) / SIDE as f32;
             // Domain warping: bending the noise hides its grid.
             let bend = vec2(wave(at.y.into(), 1.0 / 3.0), wave(at.x.into(), 1.0 / 5.0));
-            let ridges = crags(noise, at * RANGES as f32 + 0.16 * bend, RANGES);
+            let ridges = ridged_noise(noise, at * RANGES as f32 + 0.16 * bend, RANGES);
             let valley = smoothstep(-20.0, 115.0, (x - middle).abs());
             let bed = 10.0 * smoothstep(26.0, 4.0, (x - middle).abs());
             lerp(-7.0, HIGHEST, (0.1 + 0.9 * ridges * ridges) * valley) - bed

@@ -19,9 +19,9 @@ use mode13h::vga::{PIXEL_ASPECT, Screen};
 use planet::Planet;
 use wires::Wires;
 
-use crate::shared::dials::{Mount, Stance, Steering};
+use crate::shared::decimate;
+use crate::shared::dials::{Placement, PlacementDials, Steering};
 use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
-use crate::shared::solids::sketch;
 
 /// At a distance of 1, a unit is this many pixels. Fewer make a wider lens.
 const FOCAL_LENGTH: f32 = 256.0;
@@ -53,7 +53,7 @@ fn rotation(angles: Vec3) -> Mat3 {
 
 /// Perspective: what is twice as far is half as large. In the world y is up, and on the screen it
 /// is down. The cube keeps well in front of the camera, so z is never 0.
-fn project(point: Vec3, Stance { center, size }: Stance) -> Vec2 {
+fn project(point: Vec3, Placement { center, size }: Placement) -> Vec2 {
     center + vec2(point.x, -point.y / PIXEL_ASPECT) * FOCAL_LENGTH * size / point.z
 }
 
@@ -82,7 +82,7 @@ struct WireframeCube {
     edges: Vec<[Vec3; 2]>,
     vertices: Vec<Vec3>,
     trails: usize,
-    mount: Mount,
+    placement: PlacementDials,
     speed: Dial,
     steering: Steering,
     wires: Wires,
@@ -93,14 +93,14 @@ struct WireframeCube {
 impl Effect for WireframeCube {
     fn new(setup: &Setup) -> Result<Self> {
         let edges =
-            setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| sketch::lines(&mesh, MAX_EDGES));
+            setup.get(&MODEL)?.map_or_else(cube_edges, |mesh| decimate::lines(&mesh, MAX_EDGES));
         let study = CubeStudy::new(setup)?;
         Ok(Self {
             trails: setup.get(&TRAILS)?.min(MAX_ECHO_EDGES / edges.len().max(1)),
             wires: Wires::new(setup, edges.len())?,
             vertices: wires::glinting(&edges),
             edges,
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             speed: setup.dial(&SPEED)?,
             steering: Steering::new(setup)?,
             planet: if study.is_in_orbit { Planet::new(setup)? } else { None },
@@ -113,7 +113,7 @@ impl Effect for WireframeCube {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
+        let (time, placement) = (self.speed.integral(clock), self.placement.at(clock));
         if let Some(planet) = &self.planet {
             planet.draw(screen, time);
         }
@@ -125,10 +125,11 @@ impl Effect for WireframeCube {
             let age = echo as f32 / self.trails.max(1) as f32;
             let rotation = steered * rotation(tumble(time - f64::from(age) * LAST_ECHO_DELAY));
             let size = pow(LAST_ECHO_SIZE, age);
-            let pen = self.wires.pen(age, FOCAL_LENGTH * stance.size / middle.z, clock.pulse(1.0));
+            let pen =
+                self.wires.pen(age, FOCAL_LENGTH * placement.size / middle.z, clock.pulse(1.0));
             let seen = |vertex: Vec3| {
                 let vertex = if self.study.has_perspective { vertex } else { vertex.with_z(0.0) };
-                project(middle + vertex * size, stance)
+                project(middle + vertex * size, placement)
             };
             for edge in &self.edges {
                 let ends = edge.map(|vertex| rotation * vertex);
@@ -183,10 +184,10 @@ mod tests {
 
     #[test]
     fn the_plain_projection_is_that_of_the_librarys_camera() {
-        let stance = Stance { center: vec2(100.0, 70.0), size: 1.5 };
-        let camera = Camera::default().centered_on(stance.center).zoomed(stance.size);
+        let placement = Placement { center: vec2(100.0, 70.0), size: 1.5 };
+        let camera = Camera::default().centered_on(placement.center).zoomed(placement.size);
         for point in cube_edges().concat().into_iter().map(|vertex| vertex + 3.0 * Vec3::Z) {
-            assert!(project(point, stance).distance(camera.project(point).unwrap().at) < 0.001);
+            assert!(project(point, placement).distance(camera.project(point).unwrap().at) < 0.001);
         }
     }
 }

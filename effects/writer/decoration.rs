@@ -9,9 +9,9 @@ use mode13h::vga::{HEIGHT, Page, Ramp, Screen, Shades, WIDTH};
 
 use super::layout::{FACE, inks};
 use super::{PALETTE, PageState, Reveal};
+use crate::shared::lettering::Lettering;
 use crate::shared::options::SCENERY;
-use crate::shared::scenery::backdrop::glow;
-use crate::shared::text::lettering::Lettering;
+use crate::shared::scenery::glow;
 
 /// Letters are a pixel thick for each so many rows of their height.
 const ROWS_PER_PIXEL: f32 = 14.0;

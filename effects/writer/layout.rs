@@ -7,10 +7,9 @@ use mode13h::effect::Setup;
 use mode13h::vga::{CENTER, Color, Page, Ramp, Shades};
 
 use super::{ALIGN, BOX_WIDTH, FONT, PALETTE, TEXT};
+use crate::shared::lettering::Lettering;
+use crate::shared::markup::{FIGURES, Markup, Pacing};
 use crate::shared::options::{BOX_HEIGHT, X, Y};
-use crate::shared::text::lettering::Lettering;
-use crate::shared::text::pacing::Pacing;
-use crate::shared::text::wording::{FIGURES, Wording};
 
 pub const FACE: Shades = Shades::new(1, 16);
 /// At a size of 1, letters are at most this many rows high.
@@ -27,7 +26,7 @@ pub struct TextLayout {
     pub home: Vec2,
     /// A page that stays put is moved in by this much, to be in view.
     pub nudge: Vec2,
-    wording: Wording,
+    markup: Markup,
     pagination: Pagination,
     align: f32,
     /// The width of the box that the lines are aligned in.
@@ -44,7 +43,7 @@ pub struct Letter {
 
 impl TextLayout {
     pub fn new(setup: &Setup) -> Result<Self> {
-        let (wording, mut font) = (Wording::new(&setup.get(&TEXT)?, setup)?, setup.get(&FONT)?);
+        let (markup, mut font) = (Markup::new(&setup.get(&TEXT)?, setup)?, setup.get(&FONT)?);
         let margin = if setup.is_bottom() { FRAMED_MARGIN } else { MARGIN };
         let (center, size, inside) =
             (setup.center()?, setup.size()?, setup.view() * (1.0 - 2.0 * margin));
@@ -53,24 +52,24 @@ impl TextLayout {
         let share = vec2(setup.get(&BOX_WIDTH)?, setup.get(&BOX_HEIGHT)?);
         let room = (inside - 2.0 * (center - CENTER).abs()).min(setup.view() * share).max(least);
         let play = ((inside - room) / 2.0).max(Vec2::ZERO);
-        let mut pagination = Pagination::new(&wording, &font, room, MAX_HEIGHT * size);
+        let mut pagination = Pagination::new(&markup, &font, room, MAX_HEIGHT * size);
         // A name or a motto is better small than cut in two.
         if pagination.is_cramped && !setup.is_given(&FONT) {
             let small = setup.font("small")?;
-            let smaller = Pagination::new(&wording, &small, room, MAX_HEIGHT * size);
+            let smaller = Pagination::new(&markup, &small, room, MAX_HEIGHT * size);
             if !smaller.is_cramped {
                 (font, pagination) = (small, smaller);
             }
         }
         let home = center.clamp(CENTER - play, CENTER + play);
         let stays = BVec2::new(!setup.moves(&X), !setup.moves(&Y));
-        let (characters, inks) = (wording.text.clone() + FIGURES, inks(setup.get(&PALETTE)?));
+        let (characters, inks) = (markup.text.clone() + FIGURES, inks(setup.get(&PALETTE)?));
         Ok(Self {
             lettering: Lettering::new(font, &characters, pagination.zoom, &inks, FACE),
             size,
             home,
             nudge: Vec2::select(stays, home - center, Vec2::ZERO),
-            wording,
+            markup,
             pagination,
             align: setup.get(&ALIGN)?,
             width: room.x,
@@ -91,8 +90,8 @@ impl TextLayout {
         let lines = &self.pagination.pages[page];
         let height = (lines.len() as f32 - 1.0) * self.pagination.leading + self.lettering.height();
         let cell = move |&typed: &char| {
-            let width = self.lettering.advance(self.wording.measured(typed));
-            Some((self.wording.shown(typed, seconds)?, width))
+            let width = self.lettering.advance(self.markup.measured(typed));
+            Some((self.markup.shown(typed, seconds)?, width))
         };
         lines.iter().enumerate().flat_map(move |(row, line)| {
             let used: f32 = line.iter().filter_map(cell).map(|(_, width)| width).sum();
@@ -174,15 +173,15 @@ struct Pagination {
 
 impl Pagination {
     /// Letters are at most `tallest` rows high. A page that won't fit even in the smallest becomes several.
-    fn new(wording: &Wording, font: &Font, room: Vec2, tallest: f32) -> Self {
+    fn new(markup: &Markup, font: &Font, room: Vec2, tallest: f32) -> Self {
         let height = font.height() as f32;
-        let typed = pages(&wording.text);
+        let typed = pages(&markup.text);
         let least = (MIN_ROWS / height).min(1.0);
         let smallest =
             ZOOMS.into_iter().rfind(|&zoom| zoom >= least).unwrap_or(1.0).min(room.y / height);
         let zooms =
             || ZOOMS.into_iter().filter(|&zoom| zoom >= smallest && zoom * height <= tallest);
-        let breaker = |zoom| LineBreaker { wording, font, zoom, room };
+        let breaker = |zoom| LineBreaker { markup, font, zoom, room };
 
         let unbroken = zooms().find(|&zoom| typed.iter().all(|page| breaker(zoom).holds(page)));
         let wrapped = zooms()
@@ -228,7 +227,7 @@ fn without_codes(mut rest: &str) -> String {
 
 /// Sets lines in letters of one size.
 struct LineBreaker<'a> {
-    wording: &'a Wording,
+    markup: &'a Markup,
     font: &'a Font,
     zoom: f32,
     room: Vec2,
@@ -237,7 +236,7 @@ struct LineBreaker<'a> {
 impl LineBreaker<'_> {
     fn width(&self, characters: &[char]) -> f32 {
         let advance =
-            |&character: &char| self.font.glyph(self.wording.measured(character)).advance();
+            |&character: &char| self.font.glyph(self.markup.measured(character)).advance();
         characters.iter().map(|character| (advance(character) as f32 * self.zoom).round()).sum()
     }
 

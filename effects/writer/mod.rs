@@ -19,8 +19,8 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{Noise, ease, overshoot};
 use mode13h::vga::{Page, Screen};
 
-use crate::shared::dials::{Mount, Stance};
-use crate::shared::measures::direction;
+use crate::shared::dials::{Placement, PlacementDials};
+use crate::shared::math::direction;
 use crate::shared::options::{BOX_HEIGHT, SCENERY, SIZE, TITLE, X, Y};
 
 /// Which page is on at some time, and where it has got to. Each has `span` seconds.
@@ -97,7 +97,7 @@ struct Writer {
     layout: TextLayout,
     reveal: Reveal,
     page_seconds: f64,
-    mount: Mount,
+    placement: PlacementDials,
     noise: Noise,
     ink: Page,
     post_process: PostProcess,
@@ -110,7 +110,7 @@ impl Effect for Writer {
         Ok(Self {
             reveal: setup.get(&REVEAL)?,
             page_seconds: setup.part_seconds() / layout.pages() as f64,
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             noise: setup.noise(),
             ink: Page::default(),
             post_process: PostProcess::new(&layout.lettering),
@@ -130,7 +130,7 @@ impl Effect for Writer {
         let finished = self.post_process.apply(&self.ink, state);
 
         // The page was written at its usual place and size, and is now moved and stretched.
-        let Stance { center, size } = self.mount.at(clock);
+        let Placement { center, size } = self.placement.at(clock);
         let stretch = size / layout.size;
         let corner = center + layout.nudge - layout.home * stretch;
         if let Some(panel) = &self.panel {

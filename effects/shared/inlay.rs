@@ -7,8 +7,8 @@ use mode13h::effect::Setup;
 use mode13h::effect::option::{PaletteOption, PictureOption};
 use mode13h::vga::{Color, Palette, Shades};
 
-use super::skin::Skin;
-use crate::shared::options::ACCENT;
+use super::options::ACCENT;
+use super::shading::Skin;
 
 pub const PICTURE: PictureOption = PictureOption::new("picture", "A picture in place of the tile");
 pub const PALETTE: PaletteOption = PaletteOption::new("palette", "ice", "The tile's main colours");
@@ -22,7 +22,7 @@ const PICTURE_SHADES: Shades = Shades::new(1, 127);
 
 /// What a tile is like at one point.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct Texel {
     /// The material is [`GROUND`] or [`TRIM`].
     pub material: Shades,
     /// Where the tile is flat it is this bright, from 0 to 1.
@@ -31,7 +31,7 @@ pub struct Spot {
     pub height: f32,
 }
 
-impl Spot {
+impl Texel {
     pub fn ground(tone: f32, height: f32) -> Self {
         Self { material: GROUND, tone, height }
     }
@@ -41,20 +41,21 @@ impl Spot {
     }
 }
 
-/// A tile that repeats, lit from the top left. `spot` gets texels from the tile's middle.
-pub fn carve(width: usize, height: usize, spot: impl Fn(Vec2) -> Spot) -> Sprite {
+/// Emboss: a tile that repeats, lit from the top left. `texel_at` gets a place, in texels from the
+/// tile's middle.
+pub fn carve(width: usize, height: usize, texel_at: impl Fn(Vec2) -> Texel) -> Sprite {
     let middle = vec2(width as f32 - 1.0, height as f32 - 1.0) / 2.0;
-    let mut spots = Vec::with_capacity(width * height);
+    let mut texels = Vec::with_capacity(width * height);
     for y in 0..height {
-        spots.extend((0..width).map(|x| spot(vec2(x as f32, y as f32) - middle)));
+        texels.extend((0..width).map(|x| texel_at(vec2(x as f32, y as f32) - middle)));
     }
     let beside = |at: usize, side: usize| {
         [if at == 0 { side } else { at } - 1, if at + 1 == side { 0 } else { at + 1 }]
     };
     Sprite::from_fn(width, height, |x, y| {
         let ([left, right], [above, below]) = (beside(x, width), beside(y, height));
-        let rise = spots[below * width + right].height - spots[above * width + left].height;
-        let Spot { material, tone, .. } = spots[y * width + x];
+        let rise = texels[below * width + right].height - texels[above * width + left].height;
+        let Texel { material, tone, .. } = texels[y * width + x];
         material.at(tone + rise)
     })
 }

@@ -10,7 +10,7 @@ use mode13h::math::{lerp, phase, smoothstep};
 use mode13h::scene::{Camera, Material, Mesh, View};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
-use crate::shared::dials::Stance;
+use super::dials::Placement;
 
 /// The stage's height, in world units.
 pub const FLOOR: f32 = -1.08;
@@ -28,14 +28,14 @@ const GLOSS_ROWS: usize = 80;
 const MAX_SHADOW_TRIANGLES: usize = 150_000;
 
 pub struct Studio {
-    rest: Stance,
+    rest: Placement,
     lit: Shades,
     shaded: Shades,
     /// There is scenery only when the effect is the bottom layer.
-    scenery: Option<Stagecloth>,
+    scenery: Option<Scenery>,
 }
 
-struct Stagecloth {
+struct Scenery {
     page: Page,
     ramp: Ramp,
     /// This turns a lit index into a shaded one. Those stay as they are, so shadows can overlap.
@@ -59,8 +59,8 @@ impl Studio {
         light: impl Fn(Vec3) -> f32,
     ) -> Result<Self> {
         let (lit, shaded) = (after.then(32), after.then(32).then(Self::COLORS - 32));
-        let rest = Stance::at_rest(setup)?;
-        let scenery = setup.is_bottom().then(|| Stagecloth {
+        let rest = Placement::at_rest(setup)?;
+        let scenery = setup.is_bottom().then(|| Scenery {
             page: Page::from_fn(|x, y| {
                 let at = (vec2(x as f32, y as f32) - rest.center) * vec2(1.0, -PIXEL_ASPECT);
                 lit.dithered(light(sight(at / (FOCAL_LENGTH * rest.size))), x, y)
@@ -88,29 +88,34 @@ impl Studio {
         if index < self.shaded.first() { along(self.lit) } else { 0.5 * along(self.shaded) }
     }
 
-    /// The camera is `angle` radians round from the front, and its lens gives the solid its `stance`.
-    pub fn shot(&self, stance: Stance, angle: f32) -> Shot<'_> {
+    /// The camera is `angle` radians round from the front, and its lens gives the solid its `placement`.
+    pub fn shot(&self, placement: Placement, angle: f32) -> Shot<'_> {
         let eye = Quat::from_rotation_y(angle) * EYE;
         let ahead = (TARGET - eye).normalize();
         let down = Vec3::Y.cross(ahead).normalize().cross(ahead);
-        // Moving each point down in proportion to its depth moves them all by as many rows.
-        let slope = stance.lift(self.rest, FOOT) * PIXEL_ASPECT / (FOCAL_LENGTH * stance.size);
+        // A shear: moving each point down in proportion to its depth moves them all by as many
+        // rows.
+        let slope =
+            placement.lift(self.rest, FOOT) * PIXEL_ASPECT / (FOCAL_LENGTH * placement.size);
         let shear = Mat3::from_cols(down * ahead.x, down * ahead.y, down * ahead.z) * slope;
         Shot {
-            camera: Camera::looking_at(eye, TARGET).centered_on(stance.center).zoomed(stance.size),
+            camera: Camera::looking_at(eye, TARGET)
+                .centered_on(placement.center)
+                .zoomed(placement.size),
             lowering: Affine3A::from_mat3_translation(Mat3::IDENTITY + shear, -(shear * eye)),
             shadow: self.scenery.as_ref().map(|scenery| &scenery.shadow),
         }
     }
 
     pub fn draw(&self, screen: &mut Screen) {
-        let Some(Stagecloth { page, ramp, .. }) = &self.scenery else { return };
+        let Some(Scenery { page, ramp, .. }) = &self.scenery else { return };
         screen.page.copy_from(page);
         screen.palette.fill(self.lit, |t| ramp.at(0.7 * t));
         screen.palette.fill(self.shaded, |t| ramp.at(0.33 * t));
     }
 
-    /// Shows the finished solids in the floor, upside down about the row where they meet it.
+    /// Screen-space reflection: shows the finished solids in the floor, upside down about the row
+    /// where they meet it.
     pub fn reflect(&self, screen: &mut Screen, foot: f32) {
         if self.scenery.is_none() {
             return;
@@ -144,7 +149,8 @@ impl Shot<'_> {
         Some(self.camera.project(self.lowering.transform_point3(point.with_y(FLOOR)))?.at.y)
     }
 
-    /// Darkens the stage under a mesh, by drawing the mesh squashed flat. Draw shadows first.
+    /// Planar shadow: darkens the stage under a mesh, by drawing the mesh squashed flat. Draw
+    /// shadows first.
     pub fn shadow(&self, view: &mut View, mesh: &Mesh, place: Affine3A) {
         let Some(shadow) = self.shadow else { return };
         if (1..=MAX_SHADOW_TRIANGLES).contains(&mesh.triangles().len()) {
@@ -161,7 +167,7 @@ impl Shot<'_> {
     }
 }
 
-/// The line of sight that is `off` from straight ahead.
+/// The view ray that is `off` from straight ahead.
 fn sight(off: Vec2) -> Vec3 {
     let ahead = (TARGET - EYE).normalize();
     ahead + Vec3::X * off.x + ahead.cross(Vec3::X) * off.y

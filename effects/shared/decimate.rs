@@ -1,7 +1,8 @@
-//! A model cut down to as many points and lines as the eye can follow.
+//! Mesh decimation: a model cut down to as many points and lines as the eye can follow.
 //!
-//! Keeping every tenth edge would leave loose dashes. Instead, all points within one cell of a grid
-//! merge, and the edges between cells remain: a coarser net of the same shape.
+//! Keeping every tenth edge would leave loose dashes. Instead, by vertex clustering, all points
+//! within one cell of a grid merge, and the edges between cells remain: a coarser net of the same
+//! shape.
 
 use std::collections::BTreeSet;
 
@@ -11,44 +12,44 @@ use mode13h::scene::Mesh;
 /// The grids that are tried have so many cells across the model, from fine to coarse.
 const GRIDS: [u32; 10] = [40, 28, 20, 16, 13, 11, 9, 7, 5, 3];
 
-/// About `most` points of a mesh of radius 1, or all that it has if those are fewer.
-pub fn points(mesh: &Mesh, most: usize) -> Vec<Vec3> {
+/// About `max` points of a mesh of radius 1, or all that it has if those are fewer.
+pub fn points(mesh: &Mesh, max: usize) -> Vec<Vec3> {
     let mut points = mesh.points().to_vec();
     for grid in GRIDS {
-        if points.len() > most {
-            points = merged(mesh, grid).into_iter().flatten().collect();
+        if points.len() > max {
+            points = clustered(mesh, grid).into_iter().flatten().collect();
         }
     }
     points
 }
 
-/// Gives about `most` of a mesh's edges. If it has none, each point is a line of no length.
-pub fn lines(mesh: &Mesh, most: usize) -> Vec<[Vec3; 2]> {
+/// Gives about `max` of a mesh's edges. If it has none, each point is a line of no length.
+pub fn lines(mesh: &Mesh, max: usize) -> Vec<[Vec3; 2]> {
     let ends = || mesh.edges().iter().map(|edge| edge.map(|end| mesh.points()[end as usize]));
-    let mut lines: Vec<_> = ends().take(most + 1).collect();
+    let mut lines: Vec<_> = ends().take(max + 1).collect();
     for grid in GRIDS {
-        if lines.len() > most {
+        if lines.len() > max {
             let cells = ends().map(|ends| ends.map(|end| cell(end, grid)));
             let mut links = BTreeSet::new();
             for [a, b] in cells.filter(|[a, b]| a != b) {
-                if links.insert([a.min(b), a.max(b)]) && links.len() > most {
+                if links.insert([a.min(b), a.max(b)]) && links.len() > max {
                     break;
                 }
             }
-            let middles = merged(mesh, grid);
+            let middles = clustered(mesh, grid);
             lines =
                 links.iter().map(|link| link.map(|end| middles[end].unwrap_or_default())).collect();
         }
     }
     if lines.is_empty() {
-        points(mesh, most).into_iter().map(|dot| [dot; 2]).collect()
+        points(mesh, max).into_iter().map(|dot| [dot; 2]).collect()
     } else {
         lines
     }
 }
 
 /// The mean of the points in each cell that has any.
-fn merged(mesh: &Mesh, grid: u32) -> Vec<Option<Vec3>> {
+fn clustered(mesh: &Mesh, grid: u32) -> Vec<Option<Vec3>> {
     let mut sums = vec![(Vec3::ZERO, 0u32); grid.pow(3) as usize];
     for &point in mesh.points() {
         let (sum, count) = &mut sums[cell(point, grid)];

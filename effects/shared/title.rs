@@ -1,12 +1,13 @@
-//! Breaks a title into lines, and sets them at the font's own size.
+//! Titles: broken into lines at the font's own size, and then scaled smoothly to any other.
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 use mode13h::draw::{Font, Sprite};
+use mode13h::math::lerp;
 
 /// A longer title would be too small to read.
 const MAX_CHARACTERS: usize = 160;
 /// A line of fewer rows than this is hard to read.
-const LEAST_ROWS: f32 = 7.0;
+const MIN_ROWS: f32 = 7.0;
 
 /// A title in centred lines, cropped to its ink.
 pub struct Block {
@@ -48,7 +49,7 @@ fn break_lines(title: &str, font: &Font, room: Vec2, worth_a_break: f32) -> Vec<
         (room / vec2(width as f32, (lines.len() * font.height()) as f32)).min_element()
     };
     let as_given = wrap(title, font, usize::MAX);
-    if as_given.len() > 1 && zoom(&as_given) * font.height() as f32 >= LEAST_ROWS {
+    if as_given.len() > 1 && zoom(&as_given) * font.height() as f32 >= MIN_ROWS {
         return as_given;
     }
     let merit = |lines: &[String]| zoom(lines) * if lines.len() > 1 { 1.0 } else { worth_a_break };
@@ -91,6 +92,46 @@ fn bounds(dots: &[(IVec2, u8)]) -> (IVec2, IVec2) {
     boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((IVec2::ZERO, IVec2::ONE))
 }
 
+/// Whether the point `at`, in a sprite's own pixels from its corner, is inside its smoothed ink.
+///
+/// Bilinear filtering and a threshold: repeating a glyph's pixels makes stairs, but interpolating
+/// them and cutting at half height makes slopes and round corners.
+pub fn is_ink(sprite: &Sprite, at: Vec2) -> bool {
+    let corner = (at - 0.5).floor();
+    let (x, y, t) = (corner.x as i32, corner.y as i32, at - 0.5 - corner);
+    let ink = |x, y| f32::from(sprite.get(x, y).min(1));
+    let row = |y| lerp(ink(x, y), ink(x + 1, y), t.x);
+    lerp(row(y), row(y + 1), t.y) > 0.46
+}
+
+/// A title's ink as index 1, centred line by line and as large as fits in `room`.
+pub fn silhouette(font: &Font, text: &str, room: Vec2) -> Sprite {
+    let mut ink = Block::set(text, font, room, 1.25).ink;
+    // A colour font's outlines and shadows would run its letters together.
+    let light = |index: u8| font.colors().get(usize::from(index)).map_or(1.0, |c| c.brightness());
+    let inked = ink.pixels().iter().filter(|&&index| index != 0).map(|&index| light(index));
+    let dark = 0.6 * inked.clone().sum::<f32>() / inked.count().max(1) as f32;
+    ink.pixels_mut().iter_mut().filter(|index| light(**index) < dark).for_each(|index| *index = 0);
+    let zoom = (room / ink.size()).min_element();
+    let size = (ink.size() * zoom).ceil();
+    Sprite::from_fn(size.x as usize, size.y as usize, |x, y| {
+        u8::from(is_ink(&ink, (vec2(x as f32, y as f32) + 0.5) / zoom))
+    })
+}
+
+/// Scale2x: each pixel becomes four, and a corner takes the colour of the two neighbours that meet
+/// there if they agree. Stairs become slopes.
+pub fn scale2x(small: &Sprite) -> Sprite {
+    Sprite::from_fn(small.width() * 2, small.height() * 2, |x, y| {
+        let (dx, dy) = (x as i32 % 2 * 2 - 1, y as i32 % 2 * 2 - 1);
+        let near = |dx, dy| small.get(x as i32 / 2 + dx, y as i32 / 2 + dy);
+        let is_corner = near(dx, 0) == near(0, dy)
+            && near(dx, 0) != near(0, -dy)
+            && near(0, dy) != near(-dx, 0);
+        if is_corner { near(dx, 0) } else { near(0, 0) }
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use mode13h::formats::{File, load_font};
@@ -99,7 +140,7 @@ mod tests {
 
     #[test]
     fn the_lines_that_were_given_are_kept_while_they_can_be_read() {
-        let art = include_bytes!("../../../fonts/display.txt");
+        let art = include_bytes!("../../fonts/display.txt");
         let font = load_font(&File::from_bytes("display.txt", &art[..])).unwrap();
         let lines = |title: &str| break_lines(title, &font, vec2(288.0, 150.0), 1.25);
         assert_eq!(lines("HAPPY BIRTHDAY\nANNA"), ["HAPPY BIRTHDAY", "ANNA"]);

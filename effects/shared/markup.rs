@@ -1,5 +1,5 @@
-//! The codes in a text that stand for other words: `{title}`, `{track}`, `{artist}` and
-//! `{countdown 5:00}`.
+//! The codes in a text. `{title}`, `{track}`, `{artist}` and `{countdown 5:00}` stand for other
+//! words, and `{pause 2}` and `{speed 0.5}` pace a scroller.
 //!
 //! A countdown changes as it is shown, but a text is laid out only once. So each of its figures
 //! becomes a character from Unicode's private use area, which is looked up again in every frame.
@@ -7,25 +7,25 @@
 use anyhow::Result;
 use mode13h::effect::Setup;
 
-use crate::shared::options::TITLE;
+use super::options::TITLE;
 
 /// The first of the characters that stand for a countdown's figures.
-const FIRST_STAND_IN: u32 = 0xF_0000;
+const FIRST_PLACEHOLDER: u32 = 0xF_0000;
 const MAX_FIGURES: usize = 60_000;
 /// No code is longer than this many bytes, and none stands for more characters than that.
-const LONGEST_CODE: usize = 24;
-const LONGEST_WORDS: usize = 200;
+const MAX_CODE_BYTES: usize = 24;
+const MAX_EXPANSION: usize = 200;
 /// Once a text has grown to this length, codes add nothing to it.
 const MAX_BYTES: usize = 1 << 20;
 /// A countdown may show any of these.
 pub const FIGURES: &str = "0123456789:";
 
-pub struct Wording {
+pub struct Markup {
     /// Other codes, and every `{{`, are still in it.
     pub text: String,
     figures: Vec<Figure>,
     /// The first code that was meant as a countdown, but isn't one.
-    slip: Option<String>,
+    bad_countdown: Option<String>,
 }
 
 /// One place in a countdown.
@@ -39,31 +39,31 @@ struct Figure {
     counts: Option<(u32, u32)>,
 }
 
-impl Wording {
+impl Markup {
     pub fn new(text: &str, setup: &Setup) -> Result<Self> {
         let music = setup.listener();
         let (track, artist) = music.as_ref().map_or(("", ""), |it| (it.title(), it.artist()));
         let title = setup.get(&TITLE)?;
-        let wording = Self::with(text, [("title", &title), ("track", track), ("artist", artist)]);
-        if let Some(code) = &wording.slip {
+        let markup = Self::with(text, [("title", &title), ("track", track), ("artist", artist)]);
+        if let Some(code) = &markup.bad_countdown {
             setup.warn(format!(
                 "`{{{code}}}` is shown as it is; write a countdown as `{{countdown 10:00}}`"
             ));
         }
-        Ok(wording)
+        Ok(markup)
     }
 
     fn with(text: &str, words: [(&str, &str); 3]) -> Self {
-        let mut wording = Self { text: String::new(), figures: Vec::new(), slip: None };
+        let mut markup = Self { text: String::new(), figures: Vec::new(), bad_countdown: None };
         for line in text.split_inclusive('\n') {
-            let start = wording.text.len();
-            wording.add(line, words);
+            let start = markup.text.len();
+            markup.add(line, words);
             // A tune with no artist must not leave a blank line, which would start a new page.
-            if wording.text[start..].trim().is_empty() && !line.trim().is_empty() {
-                wording.text.truncate(start);
+            if markup.text[start..].trim().is_empty() && !line.trim().is_empty() {
+                markup.text.truncate(start);
             }
         }
-        wording
+        markup
     }
 
     fn add(&mut self, mut rest: &str, words: [(&str, &str); 3]) {
@@ -73,7 +73,7 @@ impl Wording {
             let (code, after) = code(rest).unwrap_or(("", rest));
             if let Some((_, words)) = words.iter().find(|(name, _)| name.eq_ignore_ascii_case(code))
             {
-                let most = if self.text.len() < MAX_BYTES { LONGEST_WORDS } else { 0 };
+                let most = if self.text.len() < MAX_BYTES { MAX_EXPANSION } else { 0 };
                 let words: String = words.chars().take(most).collect();
                 self.text += &words.replace('{', "{{");
                 rest = after;
@@ -81,13 +81,13 @@ impl Wording {
                 countdown(code).filter(|_| self.figures.len() < MAX_FIGURES)
             {
                 for figure in figures {
-                    self.text.extend(char::from_u32(FIRST_STAND_IN + self.figures.len() as u32));
+                    self.text.extend(char::from_u32(FIRST_PLACEHOLDER + self.figures.len() as u32));
                     self.figures.push(figure);
                 }
                 rest = after;
             } else {
                 if code.to_ascii_lowercase().starts_with("countdown") && countdown(code).is_none() {
-                    self.slip.get_or_insert_with(|| code.to_owned());
+                    self.bad_countdown.get_or_insert_with(|| code.to_owned());
                 }
                 let (kept, after) = rest.split_at(if rest.starts_with("{{") { 2 } else { 1 });
                 self.text += kept;
@@ -112,14 +112,14 @@ impl Wording {
     }
 
     fn figure(&self, character: char) -> Option<&Figure> {
-        self.figures.get(u32::from(character).checked_sub(FIRST_STAND_IN)? as usize)
+        self.figures.get(u32::from(character).checked_sub(FIRST_PLACEHOLDER)? as usize)
     }
 }
 
 /// What is between the braces that a text starts with, and what follows them.
-pub fn code(text: &str) -> Option<(&str, &str)> {
+fn code(text: &str) -> Option<(&str, &str)> {
     let inside = text.strip_prefix('{')?;
-    let end = inside.bytes().take(LONGEST_CODE).position(|byte| byte == b'}')?;
+    let end = inside.bytes().take(MAX_CODE_BYTES).position(|byte| byte == b'}')?;
     Some((inside[..end].trim(), &inside[end + 1..]))
 }
 
@@ -149,13 +149,36 @@ fn countdown(code: &str) -> Option<Vec<Figure>> {
     Some(figures)
 }
 
+/// A code that tells a scroller how to go.
+pub enum Pacing {
+    /// The scroller rests for so many seconds.
+    Pause(f64),
+    /// It goes on at this multiple of its pace.
+    Speed(f64),
+}
+
+impl Pacing {
+    /// The code that `text` starts with, and what follows it. Any other brace is just text.
+    pub fn at_start_of(text: &str) -> Option<(Self, &str)> {
+        let (inside, after) = code(text)?;
+        let (word, number) = inside.split_once(' ')?;
+        let number = number.trim_end_matches(['s', 'x']).trim().parse().ok()?;
+        let code = match (word.to_ascii_lowercase().as_str(), number) {
+            ("pause", seconds @ 0.0..=86_400.0) => Self::Pause(seconds),
+            ("speed", speed @ 0.01..=100.0) => Self::Speed(speed),
+            _ => return None,
+        };
+        Some((code, after))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn shown(text: &str, seconds: f64) -> String {
-        let wording = Wording::with(text, [("title", "{A}"), ("track", "Song"), ("artist", "")]);
-        wording.text.chars().filter_map(|character| wording.shown(character, seconds)).collect()
+        let markup = Markup::with(text, [("title", "{A}"), ("track", "Song"), ("artist", "")]);
+        markup.text.chars().filter_map(|character| markup.shown(character, seconds)).collect()
     }
 
     #[test]

@@ -1,7 +1,8 @@
-//! A smooth surface that fills the screen, lit from the top left.
+//! A height field: a smooth surface that fills the screen, lit from the top left.
 //!
 //! Its height is worked out only once in `CELL` pixels each way. Between those points, the height
-//! and the slope toward the light move in even steps, and a table turns the pair into a colour.
+//! and the slope toward the light are interpolated bilinearly, and a lookup table turns the pair
+//! into a colour.
 
 use std::num::Wrapping;
 
