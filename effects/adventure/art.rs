@@ -11,7 +11,7 @@ use mode13h::math::{Noise, cos, sin, smoothstep};
 use mode13h::vga::{PIXEL_ASPECT, Shades, WIDTH};
 
 use super::world::{Section, first_word};
-use crate::shared::scenery::backdrop::glow;
+use crate::shared::scenery::glow;
 
 pub const MANSION: &str = include_str!("mansion-art.txt");
 pub const HEIGHT: usize = 100;

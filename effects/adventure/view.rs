@@ -13,7 +13,7 @@ use super::art::{self, COLD, HEIGHT, LIGHTS, Painter, Picture, WARM};
 use super::console::{COLUMNS, Console, HEADING, HINT, PROSE, ROWS, TYPED};
 use super::game::Game;
 use super::world::{Ending, Location, RoomId, World, sections};
-use crate::shared::text::lettering::Lettering;
+use crate::shared::lettering::Lettering;
 
 const INKS: [Color; 4] = [HEADING, PROSE, TYPED, HINT];
 const INK: Shades = Shades::new(1, INKS.len());

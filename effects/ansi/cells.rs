@@ -9,7 +9,7 @@ use mode13h::effect::Setup;
 use mode13h::formats::{TextArt, TextCell, TextFont};
 use mode13h::vga::{Color, Palette, Shades};
 
-use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont, Shape, shapes_in};
+use crate::shared::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont, Shape, shapes_in};
 
 /// The font that the art was drawn in, at our size.
 pub struct ArtFont {

@@ -8,7 +8,7 @@ use mode13h::math::{atan2, cos, smoothstep};
 use mode13h::vga::{Color, Shades};
 
 use super::{Colors, PICTURE, palette_slots};
-use crate::shared::surface::textures::{COOL, WARM};
+use crate::shared::textures::{COOL, WARM};
 
 /// Texture coordinates: where a texel of a square picture is, from -1 to 1 each way.
 fn texel_position(x: usize, y: usize, side: usize) -> Vec2 {

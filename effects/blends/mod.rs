@@ -19,9 +19,9 @@ use mode13h::vga::{Color, Palette, Screen, Shades};
 use room::Room;
 
 use crate::shared::options::{PITCH, SPEED, YAW};
-use crate::shared::surface::skin::{palette_for, shades_of};
-use crate::shared::surface::textures;
-use crate::shared::text::subtitle::{CAPTION, INK, Subtitle};
+use crate::shared::shading::{palette_for, shades_of};
+use crate::shared::subtitle::{CAPTION, INK, Subtitle};
+use crate::shared::textures;
 
 /// The glass's tint takes this share of what is seen through it. At 1 it would hide all colour.
 const OPACITY: f32 = 0.62;

@@ -14,7 +14,7 @@ use super::Colors;
 use super::art::{self, Mipmapped};
 use crate::shared::dials::Steering;
 use crate::shared::options::SPEED;
-use crate::shared::surface::textures;
+use crate::shared::textures;
 
 /// The floor's height, the wall's distance and the fan's radius are in world units.
 const FLOOR: f32 = -3.2;

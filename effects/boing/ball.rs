@@ -9,7 +9,7 @@ use mode13h::math::{cos, lerp, phase, sin, smoothstep, spin};
 use mode13h::vga::{CENTER, Color, PIXEL_ASPECT, Palette, Ramp, Shades};
 use smallvec::SmallVec;
 
-use crate::shared::dials::{Mount, Steering};
+use crate::shared::dials::{PlacementDials, Steering};
 use crate::shared::options::SPEED;
 
 pub const MAX_BALLS: usize = 6;
@@ -55,23 +55,23 @@ pub struct Motion {
     count: usize,
     speed: Dial,
     steering: Steering,
-    mount: Mount,
+    placement: PlacementDials,
 }
 
 impl Motion {
     pub fn new(setup: &Setup, count: usize) -> Result<Self> {
         let (speed, steering) = (setup.dial(&SPEED)?, Steering::new(setup)?);
-        Ok(Self { count, speed, steering, mount: Mount::new(setup)? })
+        Ok(Self { count, speed, steering, placement: PlacementDials::new(setup)? })
     }
 
     pub fn at(&self, clock: &Clock) -> Ring {
-        let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
+        let (time, placement) = (self.speed.integral(clock), self.placement.at(clock));
         let (yaw, pitch) = (self.steering.yaw(clock), self.steering.pitch(clock));
         let ball = |number: usize| {
             let round =
                 spin(time, LAP_SECONDS) + TAU * number as f32 / self.count as f32 - 0.25 - yaw;
             let flight = phase(clock.beat() + number as f64, BOUNCE);
-            let radius = RADIUS * stance.size;
+            let radius = RADIUS * placement.size;
             // Squash and stretch: the arc dips below the floor, and the ball is squashed by as
             // much.
             let height = radius * FLATTEST + LEAP * 4.0 * flight * (1.0 - flight);
@@ -86,7 +86,7 @@ impl Motion {
         };
         let mut balls: SmallVec<[Ball; MAX_BALLS]> = (0..self.count).map(ball).collect();
         balls.sort_unstable_by(|a, b| b.ground.z.total_cmp(&a.ground.z));
-        Ring { balls, time, shift: stance.center - CENTER, yaw, pitch }
+        Ring { balls, time, shift: placement.center - CENTER, yaw, pitch }
     }
 }
 

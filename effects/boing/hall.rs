@@ -9,8 +9,7 @@ use mode13h::math::{lerp, phase, smoothstep};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen, Shades, WIDTH};
 
 use super::ball::Ball;
-use crate::shared::scenery::backdrop::{Backdrop, glow};
-use crate::shared::scenery::floor::{FOCAL_LENGTH, PERSPECTIVE, check_floor};
+use crate::shared::scenery::{Backdrop, FOCAL_LENGTH, PERSPECTIVE, checkerboard_floor, glow};
 
 const SHADES: usize = 80;
 const HORIZON: f32 = 112.0;
@@ -55,7 +54,7 @@ impl Hall {
         self.backdrop.draw(screen);
         let page = &mut screen.page;
         let travel = vec2(phase(time, 5.0) * 2.0, 0.0);
-        check_floor(page, self.shades(), HORIZON + self.shift.y, travel, 0.13);
+        checkerboard_floor(page, self.shades(), HORIZON + self.shift.y, travel, 0.13);
         let foot = ((FOOT + self.shift.y) as usize).min(HEIGHT);
         page.rows_mut()[..foot].copy_from_slice(&self.backdrop.page.rows()[..foot]);
         self.draw_grid(&mut page.rows_mut()[..foot], travel.x);

@@ -13,7 +13,7 @@ use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Shades, WIDTH};
 
 use super::PICTURE;
 use crate::shared::options::{FONT, TITLE};
-use crate::shared::text::silhouette;
+use crate::shared::title;
 
 /// A title takes this share of the view.
 const TITLE_ROOM: Vec2 = vec2(0.9, 0.56);
@@ -113,7 +113,7 @@ impl BumpMap {
 fn shape(setup: &Setup) -> Result<Sprite> {
     let Some(picture) = setup.get(&PICTURE)? else {
         let (font, title) = (setup.get(&FONT)?, setup.get(&TITLE)?);
-        let mut letters = silhouette::title(&font, &title, setup.view() * TITLE_ROOM);
+        let mut letters = title::silhouette(&font, &title, setup.view() * TITLE_ROOM);
         letters.pixels_mut().iter_mut().for_each(|ink| *ink *= u8::MAX);
         return Ok(letters);
     };

@@ -11,7 +11,7 @@ use mode13h::math::{ease, lerp, phase};
 use super::SHOT;
 use super::renderer::Eye;
 use super::ship::{Route, Ship, look_rotation};
-use crate::shared::measures::{BAR_BEATS, BEATS_IN_A_SECOND};
+use crate::shared::math::{BAR_BEATS, BEATS_IN_A_SECOND};
 use crate::shared::options::{SIZE, SPEED};
 
 /// A shot lasts two bars, in which the ship passes four blocks.

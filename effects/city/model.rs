@@ -10,7 +10,7 @@ use mode13h::vga::Shades;
 
 use super::inks::{BLACK, BRICK, CREAM, LAMP, NAVY, SAND, SLATE, STEEL};
 use crate::shared::options::{FONT, TITLE};
-use crate::shared::text::silhouette;
+use crate::shared::title;
 
 /// The sun is in the north-west.
 pub const SUN: Vec3 = vec3(-0.66, 0.62, 0.42);
@@ -207,7 +207,7 @@ pub struct Facades {
 impl Facades {
     pub fn new(setup: &Setup) -> Result<Self> {
         let (font, title) = (setup.get(&FONT)?, setup.get(&TITLE)?);
-        let letters = silhouette::title(&font, &title, SIGN - 16.0);
+        let letters = title::silhouette(&font, &title, SIGN - 16.0);
         let margin = ((SIGN - letters.size()) / 2.0).as_ivec2();
         let sign = Sprite::from_fn(SIGN.x as usize, SIGN.y as usize, |x, y| {
             let is_ink = letters.get(x as i32 - margin.x, y as i32 - margin.y) != 0;

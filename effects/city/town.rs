@@ -15,7 +15,7 @@ use super::inks::{self, CREAM, FOG_LEVELS, HORIZON, LEAF, PAVING, ROAD, SKY};
 use super::model::{Facades, Face, Model, SQUARE, SUN, Surface};
 use super::renderer::Renderer;
 use super::ship::BLOCK;
-use crate::shared::measures::direction;
+use crate::shared::math::direction;
 
 const SIDE: i32 = 12;
 /// North is up, and the lap starts at the lower left. A digit is a tower's height, `.` a park and

@@ -8,16 +8,15 @@ use mode13h::vga::{CENTER, Color, HEIGHT, Ramp, Screen, Shades};
 
 use super::PALETTE;
 use super::lesson::Stage;
+use crate::shared::math::Lfo;
 use crate::shared::options::{ACCENT, LIGHT};
-use crate::shared::scenery::backdrop::{Backdrop, glow};
-use crate::shared::scenery::floor::check_floor;
-use crate::shared::sway::Sway;
+use crate::shared::scenery::{Backdrop, checkerboard_floor, glow};
 
 pub const METALS: [Shades; 2] = [Shades::new(1, 32), Shades::new(33, 32)];
 const HALL: Shades = METALS[1].then(32);
 
 /// The floor slides from side to side, in tiles, and comes on by a pair in this many seconds.
-const SIDESTEP: Sway = Sway { reach: 1.5, period: 11.0, lead: 0.0 };
+const SIDESTEP: Lfo = Lfo { amplitude: 1.5, period: 11.0, offset: 0.0 };
 const SECONDS_PER_PAIR: f64 = 1.8;
 const CONTRAST: f32 = 0.09;
 
@@ -44,7 +43,7 @@ impl Hall {
         if let Some(backdrop) = &self.backdrop {
             backdrop.draw(screen);
             let travel = vec2(SIDESTEP.at(time), 2.0 * phase(time, SECONDS_PER_PAIR));
-            check_floor(&mut screen.page, backdrop.shades, CENTER.y, travel, CONTRAST);
+            checkerboard_floor(&mut screen.page, backdrop.shades, CENTER.y, travel, CONTRAST);
             let (ceiling, floor) = screen.page.rows_mut().split_at_mut(HEIGHT / 2);
             ceiling.iter_mut().zip(floor.iter().rev()).for_each(|(above, below)| *above = *below);
         }

@@ -9,8 +9,8 @@ use mode13h::vga::{CENTER, Page, WIDTH};
 
 use super::hall::METALS;
 use super::{Bar, COUNT, Direction};
-use crate::shared::dials::Stance;
-use crate::shared::sway::Sway;
+use crate::shared::dials::Placement;
+use crate::shared::math::Lfo;
 
 /// No bar has a smaller radius than this, so that each covers a row.
 pub const THINNEST: f32 = 0.6;
@@ -19,7 +19,7 @@ const LAP: f64 = 5.6;
 const HEAD_START: f64 = 0.2;
 /// A chain takes this share of its half of the circle, less its bunching.
 const SPREAD: f32 = 0.5;
-const BUNCHING: Sway = Sway { reach: 0.2, period: 9.0, lead: 2.0 };
+const BUNCHING: Lfo = Lfo { amplitude: 0.2, period: 9.0, offset: 2.0 };
 /// Every other beat a hop of this many rows runs down each chain, this many beats from bar to bar.
 const HOP: f32 = 5.0;
 const HOP_LAG: f64 = 0.06;
@@ -39,7 +39,12 @@ impl Chains {
     }
 
     /// Gives one chain's bars, and then the other's.
-    pub fn place(&mut self, Stance { center, size }: Stance, time: f64, beat: f64) -> &mut [Bar] {
+    pub fn place(
+        &mut self,
+        Placement { center, size }: Placement,
+        time: f64,
+        beat: f64,
+    ) -> &mut [Bar] {
         let gap = (SPREAD - BUNCHING.at(time)) * PI / self.each as f32;
         self.bars.clear();
         for (shades, lead) in METALS.into_iter().zip([0.0, PI]) {

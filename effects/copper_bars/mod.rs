@@ -18,7 +18,7 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{cos, sin, smoothstep};
 use mode13h::vga::{HEIGHT, Page, Screen, Shades};
 
-use crate::shared::dials::Mount;
+use crate::shared::dials::PlacementDials;
 use crate::shared::options::{ACCENT, LIGHT, SCENERY, SIZE, SPEED, X, Y};
 
 /// A rod has this much light at its edges, and its roundness adds up to this much more.
@@ -134,7 +134,7 @@ struct CopperBars {
     gleam: Streak,
     vertical: vertical::VerticalBars,
     hall: hall::Hall,
-    mount: Mount,
+    placement: PlacementDials,
     speed: Dial,
     stage: Stage,
 }
@@ -144,8 +144,8 @@ impl Effect for CopperBars {
         let (kind, stage) = (kind(setup)?, setup.get(&STAGE)?);
         let (chains, hall) = (Chains::new(setup, kind)?, hall::Hall::new(setup, stage)?);
         let (gleam, vertical) = (Streak::new(), vertical::VerticalBars::new(kind, stage));
-        let (mount, speed) = (Mount::new(setup)?, setup.dial(&SPEED)?);
-        Ok(Self { chains, gleam, vertical, hall, mount, speed, stage })
+        let (placement, speed) = (PlacementDials::new(setup)?, setup.dial(&SPEED)?);
+        Ok(Self { chains, gleam, vertical, hall, placement, speed, stage })
     }
 
     fn color_count(&self) -> usize {
@@ -153,9 +153,9 @@ impl Effect for CopperBars {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
+        let (time, placement) = (self.speed.integral(clock), self.placement.at(clock));
         self.hall.draw(screen, time, clock);
-        let (page, bars) = (&mut screen.page, self.chains.place(stance, time, clock.beat()));
+        let (page, bars) = (&mut screen.page, self.chains.place(placement, time, clock.beat()));
         if self.stage < Stage::Slices {
             return lesson::draw(page, self.stage, bars);
         }
@@ -164,7 +164,7 @@ impl Effect for CopperBars {
         // The vertical bars stand in the middle of the circle.
         let (far, near) = bars.split_at(bars.partition_point(|bar| bar.nearness < 0.0));
         far.iter().for_each(|bar| self.gleam.draw(page, bar, time));
-        self.vertical.draw(page, stance, time);
+        self.vertical.draw(page, placement, time);
         near.iter().for_each(|bar| self.gleam.draw(page, bar, time));
     }
 }

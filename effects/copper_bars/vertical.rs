@@ -11,7 +11,7 @@ use mode13h::vga::{HEIGHT, Page, WIDTH};
 use super::hall::METALS;
 use super::lesson::Stage;
 use super::{Direction, metal};
-use crate::shared::dials::Stance;
+use crate::shared::dials::Placement;
 
 /// A slice's width in pixels, at size 1 and at most.
 const SLICE: f32 = 15.0;
@@ -59,7 +59,7 @@ impl VerticalBars {
         }
     }
 
-    pub fn draw(&self, page: &mut Page, Stance { center, size }: Stance, time: f64) {
+    pub fn draw(&self, page: &mut Page, Placement { center, size }: Placement, time: f64) {
         let width = ((SLICE * size) as usize).clamp(2, WIDEST);
         let slice: [f32; WIDEST] =
             std::array::from_fn(|x| metal((2 * x + 1) as f32 / width as f32 - 1.0));

@@ -9,8 +9,7 @@ use mode13h::effect::{Clock, Setup};
 use mode13h::math::{Noise, exp, phase, sin, smoothstep, spin, wave};
 use mode13h::vga::{Color, Page, Screen, Shades, WIDTH};
 
-use crate::shared::scenery::backdrop::Backdrop;
-use crate::shared::scenery::sky::Sky;
+use crate::shared::scenery::{Backdrop, Sky};
 
 const SHADES: usize = 72;
 const SHORE: usize = 172;

@@ -15,7 +15,7 @@ use mode13h::math::smoothstep;
 use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades, WIDTH};
 use roll::{INKS, LINES, PALETTE, Roll};
 
-use crate::shared::dials::{Mount, Stance, Throttle};
+use crate::shared::dials::{Placement, PlacementDials, ScrollClock};
 use crate::shared::options::{ACCENT, FONT, SCENERY, SIZE, SPEED, TITLE, X, Y};
 
 /// The palette has this many copies of the inks, counting the first. More makes the fade smoother.
@@ -138,8 +138,8 @@ struct ScrollPosition {
 /// How far the roll has risen, and where it is on the screen.
 struct Scroller {
     pace: f64,
-    throttle: Throttle,
-    mount: Mount,
+    scroll_clock: ScrollClock,
+    placement: PlacementDials,
     /// The roll is laid out for the usual size, and any other is a stretch of that.
     usual_size: f32,
 }
@@ -147,18 +147,23 @@ struct Scroller {
 impl Scroller {
     fn new(setup: &Setup, roll: &Roll) -> Result<Self> {
         let passes = setup.get(&PASSES)?;
-        let throttle = Throttle::new(setup, passes > 0)?;
+        let scroll_clock = ScrollClock::new(setup, passes > 0)?;
         let pace = match passes {
-            0 => PACE * throttle.usual,
+            0 => PACE * scroll_clock.usual,
             _ => roll.distance(passes) / setup.part_seconds(),
         };
-        Ok(Self { pace, throttle, mount: Mount::new(setup)?, usual_size: setup.size()? })
+        Ok(Self {
+            pace,
+            scroll_clock,
+            placement: PlacementDials::new(setup)?,
+            usual_size: setup.size()?,
+        })
     }
 
     fn at(&self, clock: &Clock) -> ScrollPosition {
-        let Stance { center, size } = self.mount.at(clock);
+        let Placement { center, size } = self.placement.at(clock);
         let (drop, stretch) = (center.y - CENTER.y, size / self.usual_size);
-        let risen = self.throttle.seconds(clock) * self.pace * f64::from(stretch);
+        let risen = self.scroll_clock.seconds(clock) * self.pace * f64::from(stretch);
         let start = CENTER.y + (REST - CENTER.y) * stretch + drop;
         let top = (risen + ROUNDING).floor() - f64::from(start.round());
         ScrollPosition { top, middle: center.x, stretch, drop }

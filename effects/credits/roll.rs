@@ -7,9 +7,9 @@ use mode13h::effect::Setup;
 use mode13h::effect::option::{PaletteOption, Text};
 use mode13h::vga::{CENTER, HEIGHT, Page, Palette, Shades};
 
+use crate::shared::lettering::Lettering;
 use crate::shared::options::{ACCENT, FONT, TITLE};
-use crate::shared::text::block::wrap;
-use crate::shared::text::lettering::Lettering;
+use crate::shared::title::wrap;
 
 pub const LINES: Text = Text::new(
     "lines",

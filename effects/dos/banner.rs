@@ -9,9 +9,9 @@ use mode13h::vga::{CENTER, PIXEL_ASPECT, Page};
 
 use super::tiles::project;
 use super::{BLACK, TITLE_SHADES};
+use crate::shared::cell_font::{CELL_HEIGHT, CELL_WIDTH};
 use crate::shared::options;
-use crate::shared::text::block::Block;
-use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
+use crate::shared::title::Block;
 
 /// A brick is drawn as this many slices, from the back to the front.
 const SLICES: usize = 8;

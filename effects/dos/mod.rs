@@ -20,8 +20,8 @@ use mode13h::vga::{CENTER, Color, Page, Palette, Screen, Shades};
 use monitor::{LOOSENED, Monitor};
 use tiles::{Patch, Tile, TileSheet};
 
+use crate::shared::cell_font::{CELL_HEIGHT, CellFont};
 use crate::shared::options::{SPEED, TITLE};
-use crate::shared::text::cell_font::{CELL_HEIGHT, CellFont};
 
 /// Morphing: where a point of the screen is in space, when it has `flown` some share of the way
 /// from one form to the next. A form is any function from the screen to space, and the first starts

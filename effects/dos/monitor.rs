@@ -9,9 +9,8 @@ use mode13h::vga::{CENTER, HEIGHT, Page, Ramp, Screen, WIDTH};
 
 use super::boot::SWITCH;
 use super::{BLACK, PALETTE, PAPER, SKY, TITLE_PALETTE, TITLE_SHADES, set_text_colors};
-use crate::shared::scenery::backdrop::{Backdrop, distance};
-use crate::shared::scenery::sky::Sky;
-use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH};
+use crate::shared::cell_font::{CELL_HEIGHT, CELL_WIDTH};
+use crate::shared::scenery::{Backdrop, Sky, distance};
 
 /// The monitor takes this many seconds to find the new mode's sync.
 const RESYNC: f32 = 0.5;

@@ -9,7 +9,7 @@ use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, WIDTH};
 
 use super::PAPER;
 use super::boot::Cell;
-use crate::shared::text::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont, Shape};
+use crate::shared::cell_font::{CELL_HEIGHT, CELL_WIDTH, CellFont, Shape};
 
 /// The eye is this far in front of the screen. Space is measured in pixel widths.
 const EYE: f32 = 300.0;

@@ -8,7 +8,7 @@ use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Ramp, Screen, Shades, WIDTH};
 
 use super::{DotRing, RINGS};
 use crate::shared::glow;
-use crate::shared::measures::direction;
+use crate::shared::math::direction;
 
 const PLAIN: Shades = Shades::new(1, 32);
 const HOOPS: Shades = PLAIN.then(32);

@@ -14,7 +14,7 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{phase, wave};
 use mode13h::vga::{PIXEL_ASPECT, Screen};
 
-use crate::shared::dials::{Mount, Stance, Steering};
+use crate::shared::dials::{Placement, PlacementDials, Steering};
 use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
 
 const RINGS: usize = 48;
@@ -47,7 +47,12 @@ fn path(along: f64) -> Vec2 {
 }
 
 /// The rings from near to far, when `flown` of them have passed. `glance` turns the camera.
-fn rings(flown: f64, bend: f32, glance: Vec2, Stance { center, size }: Stance) -> [DotRing; RINGS] {
+fn rings(
+    flown: f64,
+    bend: f32,
+    glance: Vec2,
+    Placement { center, size }: Placement,
+) -> [DotRing; RINGS] {
     let ahead = |distance: f32| {
         (path(flown + f64::from(distance / SPACING)) - path(flown)) * PATH_AMPLITUDE * bend
     };
@@ -84,7 +89,7 @@ struct DotTunnel {
     bend: Dial,
     speed: Dial,
     steering: Steering,
-    mount: Mount,
+    placement: PlacementDials,
 }
 
 impl Effect for DotTunnel {
@@ -95,7 +100,7 @@ impl Effect for DotTunnel {
             bend: setup.dial(&BEND)?,
             speed: setup.dial(&SPEED)?,
             steering: Steering::new(setup)?,
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
         })
     }
 
@@ -106,7 +111,7 @@ impl Effect for DotTunnel {
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
         let flown = self.speed.integral(clock) * PACE;
         let glance = self.steering.glance(clock, WIDEST_GLANCE) * vec2(-1.0, 1.0);
-        let rings = rings(flown, self.bend.at(clock), glance, self.mount.at(clock));
+        let rings = rings(flown, self.bend.at(clock), glance, self.placement.at(clock));
         self.walls.draw(screen, &rings, clock.beat());
         self.dots.draw(screen, &rings, &self.walls, flown, clock.beat());
     }

@@ -8,7 +8,7 @@ use mode13h::vga::{Page, WIDTH};
 use super::nest::{HOLD, MIDDLE, Nests};
 use super::scenery::{INK, Viewport};
 use super::{CORNERS, crossings, fill_row, morph};
-use crate::shared::measures::direction;
+use crate::shared::math::direction;
 use crate::shared::stages::stages;
 
 stages! {

@@ -18,7 +18,7 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::vga::{Page, Screen};
 use scenery::{Background, Viewport};
 
-use crate::shared::dials::Mount;
+use crate::shared::dials::PlacementDials;
 use crate::shared::options::{SCENERY, SIZE, SPEED, X, Y};
 
 /// Scanline fill: where the edges cross row `y`, from left to right:
@@ -73,18 +73,19 @@ pub const EFFECT: Definition = Definition::new::<FilledPolygons>(
 struct FilledPolygons {
     nests: nest::Nests,
     background: Background,
-    mount: Mount,
+    placement: PlacementDials,
     speed: Dial,
     stage: Stage,
 }
 
 impl Effect for FilledPolygons {
     fn new(setup: &Setup) -> Result<Self> {
-        let (stage, mount, speed) = (setup.get(&STAGE)?, Mount::new(setup)?, setup.dial(&SPEED)?);
+        let (stage, placement, speed) =
+            (setup.get(&STAGE)?, PlacementDials::new(setup)?, setup.dial(&SPEED)?);
         Ok(Self {
             nests: nest::Nests::new(),
             background: Background::new(setup, stage)?,
-            mount,
+            placement,
             speed,
             stage,
         })
@@ -95,7 +96,8 @@ impl Effect for FilledPolygons {
     }
 
     fn draw(&mut self, screen: &mut Screen, clock: &Clock) {
-        let (time, viewport) = (self.speed.integral(clock), Viewport::from(self.mount.at(clock)));
+        let (time, viewport) =
+            (self.speed.integral(clock), Viewport::from(self.placement.at(clock)));
         self.background.draw(screen, time);
         let (page, beat) = (&mut screen.page, clock.pulse(1.0));
         if self.stage < Stage::Nested {

@@ -9,7 +9,7 @@ use mode13h::vga::Page;
 
 use super::scenery::{INK, SHADOW, Viewport};
 use super::{CORNERS, Corners, morph};
-use crate::shared::measures::direction;
+use crate::shared::math::direction;
 
 /// Seconds that a shape lasts, and that the change to the next takes.
 pub const HOLD: f64 = 2.0;

@@ -11,8 +11,8 @@ use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen, Shades};
 
 use super::PALETTE;
 use super::lesson::Stage;
-use crate::shared::dials::Stance;
-use crate::shared::measures::direction;
+use crate::shared::dials::Placement;
+use crate::shared::math::direction;
 use crate::shared::options::SCENERY;
 
 pub const INK: Shades = Shades::new(1, 15);
@@ -61,7 +61,7 @@ impl Background {
         Ok(Self {
             ink: setup.get(&PALETTE)?,
             ramp: Some(setup.get(&SCENERY)?).filter(|_| setup.is_bottom() && stage == Stage::Whole),
-            rays: Stance::at_rest(setup)?.into(),
+            rays: Placement::at_rest(setup)?.into(),
         })
     }
 
@@ -84,8 +84,8 @@ pub struct Viewport {
     size: f32,
 }
 
-impl From<Stance> for Viewport {
-    fn from(Stance { center, size }: Stance) -> Self {
+impl From<Placement> for Viewport {
+    fn from(Placement { center, size }: Placement) -> Self {
         Self { center, size }
     }
 }

@@ -9,7 +9,7 @@ use mode13h::vga::WIDTH;
 use super::lesson::{STAGE, Stage};
 use super::tuned::weight;
 use super::{COOLING, FLAMES, MAP_ROWS, SIDES, WIND, cooling};
-use crate::shared::sway::Sway;
+use crate::shared::math::Lfo;
 
 type MapRow = [u16; WIDTH];
 
@@ -28,8 +28,8 @@ const ELSEWHERE: f32 = 5.0;
 /// In the step that brings them in, noise that is this far from a half is already a full gust.
 const OVERDONE: f32 = 0.1;
 /// The breeze is these two multiplied, so it has lulls.
-const BREEZE: Sway = Sway { reach: 0.45, period: 9.0, lead: 0.0 };
-const PUFFS: Sway = Sway { reach: 1.0, period: 3.7, lead: 0.0 };
+const BREEZE: Lfo = Lfo { amplitude: 0.45, period: 9.0, offset: 0.0 };
+const PUFFS: Lfo = Lfo { amplitude: 1.0, period: 3.7, offset: 0.0 };
 const BEATS_PER_SURGE: f64 = 4.0;
 
 /// What is the same all over the fire, for one tick.

@@ -10,7 +10,7 @@ use mode13h::vga::{CENTER, HEIGHT, Page, Ramp, Screen, WIDTH};
 use super::lesson::{STAGE, Stage};
 use super::{HEAT, LETTERING, PALETTE, WIND};
 use crate::shared::options::{FONT, TITLE};
-use crate::shared::text::silhouette;
+use crate::shared::title;
 
 /// Stacked on another effect, the fire shows no shade below this, so it has no dark fringe.
 const FAINTEST: u8 = 12;
@@ -68,7 +68,7 @@ impl BurningTitle {
         let title = if setup.get(&LETTERING)? { setup.get(&TITLE)? } else { "".into() };
         let in_view = setup.view() / (2.0 * CENTER);
         let center = CENTER + (TITLE_CENTER - CENTER) * in_view;
-        let shape = silhouette::title(&*setup.get(&FONT)?, &title, TITLE_ROOM * in_view);
+        let shape = title::silhouette(&*setup.get(&FONT)?, &title, TITLE_ROOM * in_view);
         Ok(Self {
             letters: hot_letters(&shape, setup.noise()),
             center,

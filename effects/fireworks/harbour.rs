@@ -8,8 +8,7 @@ use mode13h::math::{Noise, exp, sin, spin};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen, Shades, WIDTH};
 
 use super::shell::{INKS, LAST_INK, Shell};
-use crate::shared::scenery::backdrop::Backdrop;
-use crate::shared::scenery::sky::Sky;
+use crate::shared::scenery::{Backdrop, Sky};
 
 pub const SHADES: Shades = LAST_INK.then(56);
 

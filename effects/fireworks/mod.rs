@@ -17,7 +17,7 @@ use mode13h::math::{Noise, exp};
 use mode13h::vga::{PIXEL_ASPECT, Page, Ramp, Screen};
 use shell::{INKS, LIFE, Shell, TRAIL};
 
-use crate::shared::dials::{Mount, Stance};
+use crate::shared::dials::{Placement, PlacementDials};
 use crate::shared::options::{ACCENT, SCENERY, SIZE, X, Y};
 
 /// The air takes a spark's speed away at this rate in a beat. More makes a burst snap open.
@@ -85,7 +85,7 @@ struct Fireworks {
     sparks: usize,
     rate: f64,
     ramps: [Ramp; INKS.len()],
-    mount: Mount,
+    placement: PlacementDials,
     view: Vec2,
     noise: Noise,
     harbour: Option<Harbour>,
@@ -99,7 +99,7 @@ impl Effect for Fireworks {
             sparks: setup.get(&SPARKS)?,
             rate: setup.get(&SHELLS)? as f64,
             ramps: [main?, accent?, highlight?],
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             view: setup.view(),
             noise: setup.noise(),
             harbour: Harbour::new(setup)?,
@@ -114,7 +114,7 @@ impl Effect for Fireworks {
         for (shades, ramp) in INKS.into_iter().zip(&self.ramps) {
             screen.palette.ramp(shades, ramp);
         }
-        let Stance { center, size } = self.mount.at(clock);
+        let Placement { center, size } = self.placement.at(clock);
         let shells = live_shells(clock.beat(), self.rate)
             .map(|(number, age)| (Shell::new(number, self.noise, center, self.view, size), age));
         if let Some(harbour) = &self.harbour {

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use mode13h::math::{Noise, lerp, smoothstep};
 use mode13h::vga::{HEIGHT, Page, Shades};
 
-use crate::shared::measures::{GOLDEN_ANGLE, direction};
+use crate::shared::math::{GOLDEN_ANGLE, direction};
 
 const STEPS: usize = 20;
 const FIRST_INK: Shades = Shades::new(1, STEPS);

@@ -10,7 +10,7 @@ use mode13h::vga::Color;
 use super::WOBBLE;
 use crate::shared::dials::Steering;
 use crate::shared::options::SPEED;
-use crate::shared::solids::studio::FLOOR;
+use crate::shared::studio::FLOOR;
 
 /// It lands once in this many beats.
 const BOUNCE: f64 = 4.0;

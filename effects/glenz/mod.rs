@@ -15,9 +15,9 @@ use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::scene::{Light, Material, Pipeline};
 use mode13h::vga::{Color, Palette, Ramp, Screen, Shades};
 
-use crate::shared::dials::Mount;
+use crate::shared::dials::PlacementDials;
 use crate::shared::options::{ACCENT, PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
-use crate::shared::solids::studio::Studio;
+use crate::shared::studio::Studio;
 
 /// A run has this many slots. Each tone has a run to itself, and one behind each tone of glass.
 const STEPS: usize = 16;
@@ -89,7 +89,7 @@ struct Glenz {
     /// The blend table: it holds [`blend`] for every face over every index.
     glass: Table,
     core_shades: Table,
-    mount: Mount,
+    placement: PlacementDials,
     studio: Studio,
     pipeline: Pipeline,
 }
@@ -106,7 +106,7 @@ impl Effect for Glenz {
                 blend(tone, light, below, &studio)
             }),
             core_shades: Table::from_fn(|level, _| alone(CORE).at(light_share(level))),
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             studio,
             pipeline: Pipeline::default(),
         })
@@ -120,7 +120,7 @@ impl Effect for Glenz {
         let (place, core_place) = self.jelly.bounce(clock);
         self.studio.draw(screen);
         set_colors(&mut screen.palette, &self.tones);
-        let shot = self.studio.shot(self.mount.at(clock), 0.0);
+        let shot = self.studio.shot(self.placement.at(clock), 0.0);
         let mut view = self.pipeline.view(&mut screen.page, &shot.camera, lamp());
         shot.shadow(&mut view, &self.jelly.shell, place);
 

@@ -13,9 +13,9 @@ use rand::RngExt;
 
 use super::PALETTE;
 use crate::shared::options::{ACCENT, FONT, TITLE};
-use crate::shared::scenery::backdrop::glow;
-use crate::shared::surface::relit::{FIRST, Relit, run_of};
-use crate::shared::text::silhouette;
+use crate::shared::scenery::glow;
+use crate::shared::shading::{FIRST, LitPicture, run_of};
+use crate::shared::title;
 
 const RESIN: Shades = Shades::new(FIRST, 32);
 const METAL: Shades = RESIN.then(16);
@@ -56,7 +56,7 @@ impl Sparks {
     }
 }
 
-pub fn paint(setup: &Setup) -> Result<(Relit, Sparks)> {
+pub fn paint(setup: &Setup) -> Result<(LitPicture, Sparks)> {
     let (noise, mut random) = (setup.noise(), setup.random());
     let mut page = Page::from_fn(|x, y| {
         let weave = 0.03 * noise.cell(x as i32 / 2, y as i32);
@@ -68,13 +68,13 @@ pub fn paint(setup: &Setup) -> Result<(Relit, Sparks)> {
 
     let (small, font) = (setup.font("small")?, setup.get(&FONT)?);
     CHIPS.iter().for_each(|&(place, label)| draw_chip(&mut page, place, &small, label));
-    draw_title(&mut page, &silhouette::title(&font, &setup.get(&TITLE)?, vec2(124.0, 44.0)));
+    draw_title(&mut page, &title::silhouette(&font, &setup.get(&TITLE)?, vec2(124.0, 44.0)));
 
     let (resin, metal) = (setup.get(&PALETTE)?, setup.get(&ACCENT)?);
     let plastic = |t: f32| Color::new(1, 1, 3).mix(Color::new(46, 50, 56), t * t);
     let colors = run_of(RESIN, |t| resin.at(t)).chain(run_of(METAL, |t| metal.at(t)));
     let colors: Vec<_> = colors.chain(run_of(PLASTIC, plastic)).collect();
-    Ok((Relit::new(page, &colors), Sparks(sparks)))
+    Ok((LitPicture::new(page, &colors), Sparks(sparks)))
 }
 
 fn lamp(at: Vec2) -> f32 {

@@ -16,10 +16,10 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{lerp, phase, smoothstep, wave};
 use mode13h::vga::{CENTER, HEIGHT, PIXEL_ASPECT, Page, Screen, WIDTH};
 
-use crate::shared::dials::{Mount, Stance};
-use crate::shared::measures::BAR_BEATS;
+use crate::shared::dials::{Placement, PlacementDials};
+use crate::shared::math::BAR_BEATS;
 use crate::shared::options::{ACCENT, FONT, LARGEST_SIZE, SIZE, SPEED, TITLE, X, Y};
-use crate::shared::surface::relit::Relit;
+use crate::shared::shading::LitPicture;
 
 /// The glass is this many times as deep as a half ball. Deeper glass magnifies more.
 const DEPTH: f32 = 1.5;
@@ -64,19 +64,19 @@ pub const EFFECT: Definition =
         .with_options(OPTIONS);
 
 struct Lenses {
-    art: Relit,
+    art: LitPicture,
     sparks: Option<Sparks>,
     lenses: Vec<LensTable>,
     beneath: Page,
     speed: Dial,
     refraction: Dial,
-    mount: Mount,
+    placement: PlacementDials,
 }
 
 impl Effect for Lenses {
     fn new(setup: &Setup) -> Result<Self> {
         let (art, sparks) = match setup.get(&PICTURE)? {
-            Some(picture) => (Relit::of(&picture), None),
+            Some(picture) => (LitPicture::of(&picture), None),
             None => board::paint(setup).map(|(art, sparks)| (art, Some(sparks)))?,
         };
         let radii = &RADII[..setup.get(&LENSES)?];
@@ -90,17 +90,17 @@ impl Effect for Lenses {
             beneath: Page::default(),
             speed: setup.dial(&SPEED)?,
             refraction: setup.dial(&REFRACTION)?,
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
         })
     }
 
     fn color_count(&self) -> usize {
-        Relit::COLORS
+        LitPicture::COLORS
     }
 
     fn draw(&mut self, Screen { page, palette }: &mut Screen, clock: &Clock) {
         let (time, refraction) = (self.speed.integral(clock), self.refraction.at(clock));
-        let Stance { center, size } = self.mount.at(clock);
+        let Placement { center, size } = self.placement.at(clock);
         palette.clone_from(&self.art.palette);
         page.copy_from(&self.art.page);
         if let Some(sparks) = &self.sparks {

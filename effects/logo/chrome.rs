@@ -9,7 +9,7 @@ use mode13h::math::{lerp, sin, smoothstep};
 use mode13h::vga::{Page, Shades};
 
 use super::outline::{Field, cover};
-use crate::shared::text::block::Block;
+use crate::shared::title::Block;
 
 pub const SKY: Shades = Shades::new(1, 28);
 pub const GROUND: Shades = SKY.then(24);

@@ -10,9 +10,8 @@ use mode13h::vga::{CENTER, Color, Palette, Shades};
 
 use super::chrome::{self, GROUND, SKY};
 use crate::shared::options::{ACCENT, FONT, TITLE};
-use crate::shared::scenery::contrast::is_lost_on_black;
-use crate::shared::text::block::Block;
-use crate::shared::text::silhouette::doubled;
+use crate::shared::scenery::is_lost_on_black;
+use crate::shared::title::{Block, scale2x};
 
 pub struct LogoImage {
     /// Only an animation has more than one.
@@ -82,7 +81,7 @@ pub fn from_title(setup: &Setup, rows: f32, size: f32, step: f32) -> Result<Logo
 
 /// Scales a colour font's ink, and moves each of its indices to one above its place in `slots`.
 fn enlarged(ink: &Sprite, scale: f32, slots: &[u8]) -> Sprite {
-    let large = if scale > 1.5 { doubled(&doubled(ink)) } else { ink.clone() };
+    let large = if scale > 1.5 { scale2x(&scale2x(ink)) } else { ink.clone() };
     let size = (ink.size() * scale).max(Vec2::ONE);
     Sprite::from_fn(size.x as usize, size.y as usize, |x, y| {
         let at = ((vec2(x as f32, y as f32) + 0.5) / size * large.size()).as_ivec2();

@@ -19,10 +19,10 @@ use mode13h::effect::option::{ANGLE, AnyOption, Number, Switch};
 use mode13h::effect::{Clock, Definition, Effect, Setup};
 use mode13h::math::{cos, phase, sin, wave};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Page, Screen, WIDTH};
-use placement::{GlintTable, LogoFrame, Placement};
+use placement::{GlintTable, LogoFrame, LogoPlacement};
 
 use crate::shared::options::{ACCENT, BOX_HEIGHT, FONT, SCENERY, SIZE, TITLE, X, Y};
-use crate::shared::scenery::backdrop::Backdrop;
+use crate::shared::scenery::Backdrop;
 
 /// A row sways there and back in this many seconds.
 const SWAY_SECONDS: f64 = 1.5;
@@ -87,13 +87,13 @@ pub const EFFECT: Definition =
     Definition::new::<Logo>("logo", "The title in chrome, or your logo").with_options(OPTIONS);
 
 struct Logo {
-    placement: Placement,
+    placement: LogoPlacement,
     backdrop: Option<Backdrop>,
 }
 
 impl Effect for Logo {
     fn new(setup: &Setup) -> Result<Self> {
-        let placement = Placement::new(setup)?;
+        let placement = LogoPlacement::new(setup)?;
         Ok(Self {
             backdrop: scenery::new(setup, placement.slots.then(scenery::COLORS))?,
             placement,

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use mode13h::draw::Sprite;
 
-use crate::shared::text::silhouette::doubled;
+use crate::shared::title::scale2x;
 
 /// Coverage: how much of a pixel the ink covers once enlarged by `scale`. A blur that spreads
 /// `softness` of the font's pixels irons out the last of the stairs, and the outline is where it is
@@ -12,7 +12,7 @@ pub fn cover(ink: &Sprite, scale: Vec2, softness: f32) -> impl Fn(Vec2) -> f32 {
     const PADDING: f32 = 8.0;
     let (mut ink, mut zoom) = (ink.clone(), 1.0);
     while zoom < scale.max_element().min(4.0) {
-        (ink, zoom) = (doubled(&ink), zoom * 2.0);
+        (ink, zoom) = (scale2x(&ink), zoom * 2.0);
     }
     let mut soft = Field::from_fn(ink.size() + 2.0 * PADDING, |at| {
         f32::from(ink.get((at.x - PADDING) as i32, (at.y - PADDING) as i32).min(1))

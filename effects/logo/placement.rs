@@ -10,7 +10,7 @@ use mode13h::vga::{CENTER, Color, HEIGHT, Palette, Shades};
 
 use super::image::{self, LogoImage};
 use super::{BOUNCE, GLINT, WOBBLE, chrome, scenery, transform};
-use crate::shared::dials::{Mount, Stance};
+use crate::shared::dials::{Placement, PlacementDials};
 use crate::shared::options::{BOX_HEIGHT, LARGEST_SIZE};
 
 /// A logo that bounces lands once in this many beats.
@@ -27,23 +27,23 @@ pub struct LogoFrame<'a> {
     pub wobble: f32,
 }
 
-pub struct Placement {
+pub struct LogoPlacement {
     /// The logo needs these slots, at whichever size.
     pub slots: Shades,
     sizes: Sizes,
-    mount: Mount,
+    mount: PlacementDials,
     angle: Dial,
     wobble: Dial,
     bounce: Dial,
 }
 
-impl Placement {
+impl LogoPlacement {
     pub fn new(setup: &Setup) -> Result<Self> {
         let sizes = Sizes::new(setup, setup.get(&GLINT)?)?;
         Ok(Self {
             slots: Shades::new(1, sizes.colors()),
             sizes,
-            mount: Mount::new(setup)?,
+            mount: PlacementDials::new(setup)?,
             angle: setup.dial(&ANGLE)?,
             wobble: setup.dial(&WOBBLE)?,
             bounce: setup.dial(&BOUNCE)?,
@@ -51,7 +51,7 @@ impl Placement {
     }
 
     pub fn at(&self, clock: &Clock) -> LogoFrame<'_> {
-        let Stance { center, size: wanted } = self.mount.at(clock);
+        let Placement { center, size: wanted } = self.mount.at(clock);
         let logo = self.sizes.nearest(wanted);
         let sprite = logo.image.frame_at(clock.seconds());
         let hop = self.bounce.at(clock) * wave(clock.beat(), 2.0 * HOP_BEATS).abs();

@@ -7,9 +7,7 @@ use mode13h::effect::Setup;
 use mode13h::math::{phase, wave};
 use mode13h::vga::{CENTER, Screen, Shades};
 
-use crate::shared::scenery::backdrop::{Backdrop, glow};
-use crate::shared::scenery::floor::check_floor;
-use crate::shared::scenery::sky::Sky;
+use crate::shared::scenery::{Backdrop, Sky, checkerboard_floor, glow};
 
 pub const COLORS: usize = 64;
 /// The scenery makes do with this many colours behind a picture that has many.
@@ -50,7 +48,7 @@ pub fn draw(backdrop: &Backdrop, screen: &mut Screen, seconds: f64) {
             });
         }
     }
-    check_floor(
+    checkerboard_floor(
         &mut screen.page,
         backdrop.shades,
         HORIZON,

@@ -7,7 +7,7 @@ use mode13h::math::{Noise, smoothstep};
 use mode13h::vga::{CENTER, HEIGHT, Ramp, Screen, Shades};
 
 use super::PALETTE;
-use crate::shared::scenery::backdrop::{Backdrop, distance, glow};
+use crate::shared::scenery::{Backdrop, distance, glow};
 
 const WAX: Shades = Shades::new(1, 56);
 const LIQUID: Shades = WAX.then(48);

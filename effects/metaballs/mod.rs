@@ -15,9 +15,9 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{lerp, smoothstep, wave};
 use mode13h::vga::{PIXEL_ASPECT, Screen};
 
-use crate::shared::dials::{Mount, Stance};
+use crate::shared::dials::{Placement, PlacementDials};
 use crate::shared::options::{SCENERY, SIZE, SPEED, X, Y};
-use crate::shared::surface::relief::Relief;
+use crate::shared::relief::Relief;
 
 /// A ball pulls this hard at its centre, and so by 1 at its radius. More makes the drops fatter.
 const PEAK: f32 = 4.0;
@@ -123,7 +123,7 @@ struct Motion {
     swings: Vec<Swing>,
     /// The list is kept so that a frame allocates nothing.
     balls: Vec<Ball>,
-    mount: Mount,
+    placement: PlacementDials,
     speed: Dial,
 }
 
@@ -141,7 +141,7 @@ impl Motion {
         Ok(Self {
             swings: (0..count).map(swing).collect(),
             balls: Vec::with_capacity(count),
-            mount: Mount::new(setup)?,
+            placement: PlacementDials::new(setup)?,
             speed: setup.dial(&SPEED)?,
         })
     }
@@ -149,7 +149,7 @@ impl Motion {
     /// Returns the balls, and how many times their usual size they are.
     fn at(&mut self, clock: &Clock) -> (&[Ball], f32) {
         let time = self.speed.integral(clock);
-        let Stance { center, size } = self.mount.at(clock);
+        let Placement { center, size } = self.placement.at(clock);
         // They huddle into one mass now and then, and swell a little to the beat.
         let huddle = smoothstep(0.3, 1.0, wave(time - 3.0, 13.0));
         let reach = REACH * size * (1.0 - 0.5 * huddle);

@@ -8,7 +8,7 @@ use mode13h::vga::{Palette, Ramp, Shades};
 use super::PALETTE;
 use super::lesson::Stage;
 use crate::shared::options::{ACCENT, LIGHT};
-use crate::shared::surface::relief::Relief;
+use crate::shared::relief::Relief;
 
 const WIDE: Shades = Shades::new(1, 48);
 pub const NARROW: Shades = WIDE.then(32);

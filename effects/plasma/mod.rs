@@ -16,9 +16,9 @@ use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{phase, sin, spin};
 use mode13h::vga::{CENTER, PIXEL_ASPECT, Screen};
 
+use crate::shared::math::Lfo;
 use crate::shared::options::{ACCENT, LIGHT, SIZE, SPEED};
-use crate::shared::surface::relief::Relief;
-use crate::shared::sway::Sway;
+use crate::shared::relief::Relief;
 
 /// A unit of the plasma is this many pixels. More makes everything larger.
 const SCALE: f32 = 62.0;
@@ -103,14 +103,16 @@ const DRIFTS: [f64; 5] = [9.1, -11.3, 6.7, -7.9, 13.0];
 const LONGEST_HEAD_START: f64 = 1000.0;
 /// It starts calm, is stirred into marbling, and settles again.
 const STIR: f32 = 0.62;
-const CALM: Sway = Sway { reach: 0.26, period: 16.0, lead: 4.0 };
-const ZOOM: Sway = Sway { reach: 0.16, period: 21.0, lead: -2.0 };
+const CALM: Lfo = Lfo { amplitude: 0.26, period: 16.0, offset: 4.0 };
+const ZOOM: Lfo = Lfo { amplitude: 0.16, period: 21.0, offset: -2.0 };
 /// It starts turned by these radians, and goes round in this many seconds.
 const TILT: f32 = 0.5;
 const SECONDS_PER_TURN: f64 = 70.0;
 /// The middle of the rings wanders across and down.
-const SOURCE: [Sway; 2] =
-    [Sway { reach: 1.5, period: 12.0, lead: 1.0 }, Sway { reach: 1.0, period: 8.6, lead: -1.0 }];
+const SOURCE: [Lfo; 2] = [
+    Lfo { amplitude: 1.5, period: 12.0, offset: 1.0 },
+    Lfo { amplitude: 1.0, period: 8.6, offset: -1.0 },
+];
 /// Each band flows into the place of the next of its colour in this many seconds.
 const SECONDS_PER_FLOW: f64 = 4.6;
 

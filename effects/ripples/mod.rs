@@ -18,7 +18,7 @@ use mode13h::vga::{HEIGHT, Page, Screen, WIDTH};
 use rain::Rain;
 
 use crate::shared::options::ACCENT;
-use crate::shared::surface::relit::Relit;
+use crate::shared::shading::LitPicture;
 
 // All the arithmetic is in fixed point, where `>> n` divides by 2ⁿ. None of it overflows, but
 // saying that it may wrap lets even a debug build vectorise the loops.
@@ -79,7 +79,7 @@ pub const EFFECT: Definition =
         .with_options(OPTIONS);
 
 struct Ripples {
-    floor: Relit,
+    floor: LitPicture,
     water: Water,
     rain: Rain,
     rate: Dial,
@@ -107,7 +107,7 @@ impl Effect for Ripples {
     }
 
     fn color_count(&self) -> usize {
-        Relit::COLORS
+        LitPicture::COLORS
     }
 
     fn tick(&mut self, clock: &Clock, _: &Input) {
@@ -158,7 +158,12 @@ impl Water {
 
     /// Draws the floor as it looks through the water. `refract` turns a cell's slopes across and
     /// down into how far aside it sees, and a level of light.
-    fn draw(&self, page: &mut Page, floor: &Relit, refract: impl Fn([i16; 2]) -> ([i16; 2], u8)) {
+    fn draw(
+        &self,
+        page: &mut Page,
+        floor: &LitPicture,
+        refract: impl Fn([i16; 2]) -> ([i16; 2], u8),
+    ) {
         let (pixels, light) = (floor.page.pixels(), &floor.light);
         let moved =
             |at: i16, by: i16, limit: usize| at.wrapping_add(by).clamp(0, limit as i16 - 1) as u16;
@@ -231,7 +236,7 @@ mod tests {
     fn a_frame_follows_the_formulas_even_in_the_deepest_water() {
         const DEPTH: i16 = 3;
         let (water, mut page) = (choppy(), Page::default());
-        let floor = Relit {
+        let floor = LitPicture {
             page: Page::from_fn(|x, y| (x + 7 * y) as u8),
             palette: Palette::default(),
             light: Table::from_fn(|level, index| index.wrapping_add(level.wrapping_mul(31))),

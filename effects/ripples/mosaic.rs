@@ -12,7 +12,7 @@ use mode13h::vga::{CENTER, PIXEL_ASPECT, Page, Ramp, Shades};
 
 use super::{PALETTE, PICTURE};
 use crate::shared::options::ACCENT;
-use crate::shared::surface::relit::{FIRST, Relit, run_of};
+use crate::shared::shading::{FIRST, LitPicture, run_of};
 
 const SEA: Shades = Shades::new(FIRST, 36);
 const SUN: Shades = SEA.then(28);
@@ -22,14 +22,14 @@ const TILE: f32 = 5.6;
 const RAYS: f32 = 12.0;
 
 /// The floor is the user's picture if there is one, and otherwise the mosaic.
-pub fn floor(setup: &Setup) -> Result<Relit> {
+pub fn floor(setup: &Setup) -> Result<LitPicture> {
     Ok(match setup.get(&PICTURE)? {
-        Some(picture) => Relit::of(&picture),
+        Some(picture) => LitPicture::of(&picture),
         None => lay(setup.noise(), &setup.get(&PALETTE)?, &setup.get(&ACCENT)?),
     })
 }
 
-fn lay(noise: Noise, sea: &Ramp, sun: &Ramp) -> Relit {
+fn lay(noise: Noise, sea: &Ramp, sun: &Ramp) -> LitPicture {
     let page = Page::from_fn(|x, y| {
         let at = (vec2(x as f32, y as f32) + 0.5 - CENTER) * vec2(1.0, PIXEL_ASPECT);
         let out = at.length() / TILE;
@@ -46,7 +46,7 @@ fn lay(noise: Noise, sea: &Ramp, sun: &Ramp) -> Relit {
         shades.at(glaze * lamp * (0.74 + 0.26 * smoothstep(0.0, 1.0, edge)))
     });
     let colors = run_of(SEA, |t| sea.at(t)).chain(run_of(SUN, |t| sun.at(t)));
-    Relit::new(page, &colors.collect::<Vec<_>>())
+    LitPicture::new(page, &colors.collect::<Vec<_>>())
 }
 
 /// The colour of a tile, by its ring and how far round that it is, from 0 to 1.

@@ -6,7 +6,7 @@ use mode13h::math::{TICKS_PER_SECOND, smoothstep, wave};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, WIDTH};
 use rand::RngExt;
 
-use crate::shared::measures::BEATS_IN_A_SECOND;
+use crate::shared::math::BEATS_IN_A_SECOND;
 
 /// A drop bobs up and down for this many ticks, and sends out a ring each time.
 const BOB_TICKS: u32 = 78;
