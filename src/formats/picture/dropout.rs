@@ -9,9 +9,6 @@ use super::resample::size_of;
 
 /// Anything fainter is rounding noise.
 const MIN_ALPHA: u8 = 2;
-/// The steps to a pixel's neighbours, each weighted by how short it is.
-const DIRECTIONS: [(IVec2, u32); 4] =
-    [(ivec2(1, 1), 5), (ivec2(1, -1), 5), (IVec2::X, 7), (IVec2::Y, 7)];
 
 /// Makes the crest of each faint, thin line opaque. Soft edges, shadows and veils stay as they are.
 pub fn keep_hairlines(image: &mut RgbaImage) {
@@ -23,19 +20,12 @@ pub fn keep_hairlines(image: &mut RgbaImage) {
     let around = |at: IVec2| (0..9).map(move |n| at + ivec2(n % 3 - 1, n / 3 - 1));
     let is_hairline = |&at: &IVec2| {
         let own = alpha(at);
-        // Non-maximum suppression, in the direction that crosses the line. A line midway between
-        // two pixels goes to the second.
-        let contrast = |&(step, weight): &(IVec2, u32)| {
-            [at - step, at + step]
-                .map(|side| u32::from(alpha(side).abs_diff(own)))
-                .iter()
-                .sum::<u32>()
-                * weight
-        };
-        let is_crest = DIRECTIONS
-            .into_iter()
-            .max_by_key(contrast)
-            .is_some_and(|(step, _)| own >= alpha(at - step) && own > alpha(at + step));
+        // Non-maximum suppression. A line midway between two pixels goes to the second, and the
+        // diagonals find where lines cross.
+        let falls = |step| u32::from(alpha(at + step)) * 3 < u32::from(own) * 2;
+        let peaks = |step: IVec2| own >= alpha(at - step) && own > alpha(at + step);
+        let is_crest = IVec2::AXES.iter().any(|&step| peaks(step) && (falls(step) || falls(-step)))
+            || [ivec2(1, 1), ivec2(1, -1)].iter().any(|&step| falls(step) && falls(-step));
         // A top-hat filter: no block of 3x3 that holds the pixel is even half as opaque throughout.
         is_crest && around(at).all(|middle| around(middle).any(|near| alpha(near) < own / 2))
     };

@@ -132,10 +132,10 @@ fn what_stays_still_is_dithered_alike_in_every_frame() {
 #[test]
 fn a_shrunken_frame_has_the_mean_of_what_shows() {
     let row = [[240, 0, 0, 255], [0, 0, 240, 255], CLEAR];
-    let frame = RgbaImage::from_fn(3, 1, |x, _| Rgba(row[x as usize]));
+    let frame = RgbaImage::from_fn(3, 3, |x, _| Rgba(row[x as usize]));
     let picture = load_picture(&gif([frame.clone(), frame])).unwrap();
-    let art = picture.animated_in_box(vec2(2.0, 1.0), Fit::Stretch, STACKED);
-    assert_eq!(shown_at(&art, 0.0), [Some(Color::from_rgb([160, 0, 80])), None]);
+    let art = picture.animated_in_box(vec2(2.0, 3.0), Fit::Stretch, STACKED);
+    assert_eq!(shown_at(&art, 0.0)[2..4], [Some(Color::from_rgb([160, 0, 80])), None]);
 }
 
 #[test]

@@ -34,10 +34,14 @@ fn every_kind_of_colour_is_read_wherever_a_colour_may_stand() {
         ("HSL(24deg 100% 50%)", [255, 102, 0]),
         ("hwb(120 20% 40%)", [51, 153, 51]),
         ("lab(50 40 -20)", [171, 90, 154]),
+        ("LightSlateGrey", [119, 136, 153]),
         ("rebeccapurple", [102, 51, 153]),
         ("light-dark(rgb(1, 2, 200), var(--dark, #121212))", [1, 2, 200]),
         ("color-mix(in srgb, red 25%, blue)", [64, 0, 191]),
         ("color-mix(in oklab, red 50%, transparent)", [255, 127, 127]),
+        ("hsl(from red calc(h + 120) s l)", [0, 255, 0]),
+        ("rgb(from #f008 g b calc(r / 1))", [119, 119, 255]),
+        ("color(from #f60 srgb-linear clamp(0,(0.2*r - 0.1)*1e9,1) min(g, 0) b / 1)", [255, 0, 0]),
         ("rgb(calc(2 * (60 - 10)) var(--none, 20) 30)", [100, 20, 30]),
     ] {
         for place in [
@@ -148,7 +152,7 @@ fn a_fragment_is_percent_decoded_and_names_the_first_of_its_id() {
 #[test]
 fn what_cannot_be_read_is_warned_of() {
     for (content, phrase) in [
-        ("<R fill='oklch(from red l c h)'/>", "`fill: oklch(from red l c h)` can't be read"),
+        ("<R fill='device-cmyk(0 1 1 0)'/>", "`fill: device-cmyk(0 1 1 0)` can't be read"),
         ("<R fill='red' style='fill: var(--gone)'/>", "`fill: var(--gone)` can't be read"),
         ("<style>g:has(rect) { fill: red }</style><R/>", "rule for `g:has(rect)`"),
         ("<style>g { rect { fill: red } }</style><R/>", "rule for `g`"),
@@ -202,7 +206,7 @@ proptest! {
     fn any_css_gives_a_drawing(words in prop::collection::vec(prop::sample::select(vec![
         "rect", " ", "{", "}", "(", ")", "[", "]", ";", ":", ",", "'", "\\", "/*", "é", "@media ", "not ",
         "fill:", "--a:", "var(--a", "calc(", "color-mix(in hsl,", "red ", "1e9", "%", "*", "/", "+",
-        "transform:", "rotate(", "url(#", ":nth-child(", "-2147483648n", "!important", "*{", "light-dark(",
+        "transform:", "rotate(", "url(#", ":nth-child(", "-2147483648n", "!important", "*{", "light-dark(", "rgb(from ",
     ]), 0..24)) {
         let css = words.concat();
         let file = drawing(&format!("<style>{css}</style><R style=\"{css}\"/>"));

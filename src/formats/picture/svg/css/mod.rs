@@ -1,6 +1,8 @@
 //! The CSS cascade. `usvg` knows only CSS 2, and tries every rule on every element, so each
 //! element's style is worked out here.
 
+mod math;
+mod paint;
 mod selector;
 mod sheet;
 mod value;
@@ -194,8 +196,8 @@ fn compute(name: &str, value: &str, syntax: Syntax, is_css: bool, scope: &Scope)
             Some(String::new())
         }
         _ => match syntax {
-            Syntax::Paint => value::paint(&value),
-            Syntax::Transform => value::transform(&value),
+            Syntax::Paint => paint::parse(&value),
+            Syntax::Transform => math::transform(&value),
             Syntax::Geometry | Syntax::Other => (!value.contains("calc(")).then_some(value),
         },
     }
