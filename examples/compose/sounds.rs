@@ -9,7 +9,7 @@ use libm::{cos, exp, sin, tanh};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::harmony::MIDDLE_C;
+use crate::score::MIDDLE_C;
 
 /// Samples a second of a drum: two octaves above a tracker's 8363.
 const DRUM_RATE: f64 = 33452.0;

@@ -9,13 +9,12 @@ use mode13h_engine::player::SessionCore;
 use mode13h_formats::Source;
 
 use super::flags::Flags;
-use super::load;
-use super::report::print;
+use super::{load, print};
 
 /// Each frame counts at its quickest, which leaves out the time that other programs took.
 const PASSES: usize = 2;
 /// No more than this much of a part is timed.
-const LONGEST: Time = Time::from_seconds(60.0);
+const MAX_LENGTH: Time = Time::from_seconds(60.0);
 
 /// Prints a line for each part as it is timed. With nothing named, that is every effect.
 pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
@@ -34,7 +33,7 @@ pub fn run(flags: &Flags, catalogue: &Catalogue) -> Result<()> {
 
 /// The mean cost of one tick and one draw, over the length of the current part.
 fn frame_cost(start: &SessionCore) -> Result<Duration> {
-    let frames = start.playhead().part().length.min(LONGEST).ticks().max(1);
+    let frames = start.playhead().part().length.min(MAX_LENGTH).ticks().max(1);
     let mut costs = vec![Duration::MAX; frames as usize];
     for _ in 0..PASSES {
         let mut session = start.twin();

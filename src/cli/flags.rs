@@ -1,12 +1,15 @@
-//! The command line.
+//! The flags, and what is made from them: the help, shell completions and the manual page.
 
 use std::path::PathBuf;
 
-use clap::{Parser, value_parser};
+use anyhow::Result;
+use clap::builder::PossibleValuesParser;
+use clap::{Command, CommandFactory, Parser, value_parser};
+use clap_complete::Shell;
 use glam::UVec2;
 use mode13h_core::math::Time;
 use mode13h_core::vga::Viewport;
-use mode13h_engine::effect::RawValue;
+use mode13h_engine::effect::{Catalogue, Definition, RawValue};
 use mode13h_engine::output::{Canvas, Sizing, Surround};
 use mode13h_engine::player::LATEST_START;
 use mode13h_engine::reel::{
@@ -15,7 +18,8 @@ use mode13h_engine::reel::{
 };
 use mode13h_formats::parse::{self, names, number};
 
-use super::text_file::TextFile;
+use super::load::TextFile;
+use crate::output::program_name;
 
 const WHAT: &str = "What plays";
 const OPTIONS: &str = "Effect options";
@@ -297,4 +301,65 @@ fn surround(text: &str) -> Result<Surround, &'static str> {
     parse::color::parse(text)
         .map(Surround::Flat)
         .ok_or("expected `glow`, or six digits like FF8000")
+}
+
+const KEYS: &str = "Keys: Space next, Left previous, P pause, F fullscreen, H help, Esc quit";
+
+/// What `-h` shows: enough to watch, to make and to learn.
+const SHORT_HELP_FLAGS: &[&str] = &[
+    "files",
+    "effect",
+    "template",
+    "explain",
+    "set",
+    "title",
+    "text",
+    "palette",
+    "picture",
+    "music",
+    "mute",
+    "output",
+    "terminal",
+    "fullscreen",
+    "list",
+    "list_templates",
+];
+
+/// The flags, with the rare ones left to `--help`.
+pub fn command(catalogue: &Catalogue) -> Command {
+    whole_command(catalogue).mut_args(|flag| {
+        let is_rare = !SHORT_HELP_FLAGS.contains(&flag.get_id().as_str());
+        flag.hide_short_help(is_rare)
+    })
+}
+
+/// The flags, under the demo's own name and with its examples.
+fn whole_command(catalogue: &Catalogue) -> Command {
+    let examples = catalogue.examples().lines();
+    let first_examples = examples.clone().take_while(|line| !line.is_empty());
+    Flags::command()
+        .name(program_name())
+        .bin_name(program_name())
+        .after_help(help_footer(first_examples) + "\n\n--help has every flag.")
+        .after_long_help(help_footer(examples.filter(|line| !line.is_empty())))
+}
+
+fn help_footer<'a>(examples: impl Iterator<Item = &'a str>) -> String {
+    let examples: String = examples.map(|line| format!("  {line}\n")).collect();
+    if examples.is_empty() { KEYS.into() } else { format!("Examples:\n{examples}\n{KEYS}") }
+}
+
+pub fn completions(shell: Shell, catalogue: &Catalogue) -> Result<String> {
+    let effects = PossibleValuesParser::new(catalogue.effects().iter().map(Definition::name));
+    let mut command = command(catalogue).mut_arg("effect", |flag| flag.value_parser(effects));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, program_name(), &mut script);
+    Ok(String::from_utf8(script)?)
+}
+
+pub fn man_page(catalogue: &Catalogue) -> Result<String> {
+    let mut page = Vec::new();
+    // The page would leave a flag that `-h` hides with no description.
+    clap_mangen::Man::new(whole_command(catalogue)).render(&mut page)?;
+    Ok(String::from_utf8(page)?)
 }

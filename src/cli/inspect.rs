@@ -10,7 +10,7 @@ use mode13h_engine::reel::{Overrides, Reel, Script};
 use mode13h_formats::text_art::{Sauce, load_text_art};
 use mode13h_formats::{File, FileKind, FontSettings, describe_model, font, palette, picture};
 
-use super::{Flags, files};
+use super::{Flags, load};
 use crate::output::stderr;
 
 /// The format, and then what is particular to the kind.
@@ -23,7 +23,7 @@ pub fn report(
     assets: &Assets,
 ) -> Result<String> {
     let file = assets.source().open(path)?;
-    let kind = files::as_meant(FileKind::of(&file, file.bytes().len() as u64)?, flags);
+    let kind = load::as_meant(FileKind::of(&file, file.bytes().len() as u64)?, flags);
     let (format, facts) = match kind {
         FileKind::Picture => of_picture(&file),
         FileKind::Model => of_model(&file),
@@ -90,7 +90,7 @@ fn of_text_art(file: &File) -> Result<Facts> {
 fn of_tune(file: &File) -> Result<Facts> {
     let tune = Tune::read(file)?;
     let rounded = |number: f64| ((number * 1000.0).round() / 1000.0).to_string();
-    let one_line = |text: &str| stderr::harmless(text).replace('\n', " ");
+    let one_line = |text: &str| stderr::sanitize(text).replace('\n', " ");
     let mut facts = vec![("title", one_line(&tune.title()))];
     facts.extend(tune.artist().map(|artist| ("artist", one_line(artist))));
     facts.push(("channels", tune.channels().to_string()));

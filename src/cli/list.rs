@@ -62,8 +62,8 @@ fn write_options(text: &mut String, effect: &Definition, assets: &Assets) -> Res
 }
 
 fn write_option(text: &mut String, option: &OptionInfo) -> std::fmt::Result {
-    const LONGEST_DEFAULT: usize = 16;
-    let cut = option.default().chars().nth(LONGEST_DEFAULT).map_or("", |_| "…");
+    const MAX_DEFAULT_CHARS: usize = 16;
+    let cut = option.default().chars().nth(MAX_DEFAULT_CHARS).map_or("", |_| "…");
     let default = format!("{:.LONGEST_DEFAULT$}{cut}", option.default().replace('\n', " "));
     let setting = format!("{}={default}", option.name());
     let mark = if option.can_move() { " ~" } else { "" };

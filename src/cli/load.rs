@@ -1,17 +1,23 @@
-//! From flags to the plan of a show.
+//! From flags to the plan of a show: a template, some effects, a reel, one file, or a slide show.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::OnceLock;
 
-use anyhow::{Error, Result};
+use anyhow::{Context, Error, Result, bail, ensure};
 use mode13h_core::math::Time;
 use mode13h_engine::effect::{Assets, Catalogue, RawValue};
 use mode13h_engine::player::Plan;
-use mode13h_engine::reel::{Script, Shorthand};
+use mode13h_engine::reel::{
+    Length, MAX_PARTS, PartScript, Script, Setting, Shorthand, Slide, Timing,
+};
 use mode13h_formats::error::UsageError;
-use mode13h_formats::{File, Source};
+use mode13h_formats::{File, FileKind, Source, text, unread};
 
-use super::files;
 use super::flags::Flags;
+use super::save;
 
 /// What the flags ask for, as a show that no one is watching yet.
 pub fn plan(flags: &Flags, catalogue: &Catalogue, source: Source) -> Result<Plan> {
@@ -42,7 +48,7 @@ fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Scrip
     }
     if let Some(name) = &flags.template {
         if let Some(file) = flags.files.first() {
-            return Err(unwanted(file, "--template"));
+            return Err(stray_file(file, "--template"));
         }
         let template = catalogue.template(name)?;
         let name = format!("template {}", template.name());
@@ -50,23 +56,217 @@ fn script(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Scrip
     }
     match (flags.effects(), flags.files.as_slice(), catalogue.reel()) {
         (Some(effects), [], _) => Ok(Script::of_effects(&effects)),
-        (Some(_), [file, ..], _) => Err(unwanted(file, "--effect")),
+        (Some(_), [file, ..], _) => Err(stray_file(file, "--effect")),
         (None, [], None) => Ok(Script::of_effects("all")),
         (None, [], Some(reel)) => {
             Script::read(&File::from_bytes("built-in reel", reel.as_bytes()), catalogue)
         }
-        (None, ..) => files::script(flags, catalogue, assets),
+        (None, ..) => script_of_files(flags, catalogue, assets),
     }
 }
 
-fn unwanted(file: &Path, flag: &str) -> Error {
+fn stray_file(file: &Path, flag: &str) -> Error {
     const BY_FLAG: &str =
         "give it a file with --music, --logo, --picture, --model, --font or --palette";
     let name = file.display();
-    let cure = match (file.exists(), file.extension()) {
+    let advice = match (file.exists(), file.extension()) {
         (true, _) => BY_FLAG.into(),
         (false, Some(_)) => format!("to write that file, use --output {name}; or {BY_FLAG}"),
         (false, None) => "if it is one of several words, put quotes around them all".into(),
     };
-    UsageError::error(format!("{name} can't play beside {flag}\n{cure}"))
+    UsageError::error(format!("{name} can't play beside {flag}\n{advice}"))
 }
+
+/// `mode13h FILE...`: a reel, one file in the effect that shows its kind, or a slide show.
+fn script_of_files(flags: &Flags, catalogue: &Catalogue, assets: &Assets) -> Result<Script> {
+    match flags.files.as_slice() {
+        [path]
+            if !path.exists()
+                && let Some(flags) = flags_meant(&path.to_string_lossy(), catalogue) =>
+        {
+            bail!("there is no file called {}; did you mean `{flags}`?", path.display())
+        }
+        [path] if !path.is_dir() => {
+            // A pipe can be read only once.
+            let kind =
+                if path.is_file() { FileKind::at(path, assets.source())? } else { FileKind::Reel };
+            match as_meant(kind, flags) {
+                FileKind::Reel => Script::read(&assets.source().open(path)?, catalogue),
+                FileKind::Music => tune(path, catalogue),
+                kind => {
+                    Ok(Script { parts: vec![part(path, kind, catalogue)?], ..Script::default() })
+                }
+            }
+        }
+        paths => slide_show(paths, flags, catalogue, assets),
+    }
+}
+
+/// What a newcomer may have meant by a bare word.
+fn flags_meant(word: &str, catalogue: &Catalogue) -> Option<String> {
+    if word.split([',', '+']).all(|name| catalogue.lookup(name).is_some()) {
+        Some(format!("--effect {word}"))
+    } else if catalogue.template(word).is_ok() {
+        Some(format!("--template {word}"))
+    } else {
+        ["help", "list", "version"].contains(&word).then(|| format!("--{word}"))
+    }
+}
+
+/// A picture is a font sheet when the options say how to cut it.
+pub fn as_meant(kind: FileKind, flags: &Flags) -> FileKind {
+    let is_sheet = flags.setting("font-cell").or(flags.setting("font-chars")).is_some();
+    if kind == FileKind::Picture && is_sheet { FileKind::Font } else { kind }
+}
+
+fn slide_show(
+    paths: &[PathBuf],
+    flags: &Flags,
+    catalogue: &Catalogue,
+    assets: &Assets,
+) -> Result<Script> {
+    let mut script = Script::default();
+    let (files, mut tunes) = (in_natural_order(paths, &save::earlier_exports(flags))?, Vec::new());
+    files.iter().for_each(|path| assets.source().depend_on(path));
+    for path in files {
+        if script.parts.len() == MAX_PARTS {
+            script.warnings.push(format!("showing only the first {MAX_PARTS} files"));
+            break;
+        }
+        let kind = FileKind::at(&path, assets.source()).map(|kind| as_meant(kind, flags));
+        if matches!(kind, Ok(FileKind::Reel)) && paths.contains(&path) {
+            let message = format!(
+                "{} is a reel, and a reel plays alone; --music changes its tune",
+                path.display()
+            );
+            return Err(UsageError::error(message));
+        }
+        if matches!(kind, Ok(FileKind::Music)) {
+            tunes.push(path);
+            continue;
+        }
+        match kind.and_then(|kind| part(&path, kind, catalogue)) {
+            Ok(part) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let slide = Slide { caption: (!flags.no_hints).then(|| name.into()) };
+                script.parts.push(PartScript { slide: Some(slide), ..part });
+            }
+            Err(error) => script.warnings.push(Slide::skipped(&error)),
+        }
+    }
+    let mut plays = |path: &PathBuf| {
+        let tune = name_of(path).and_then(|name| assets.tune(&RawValue::on_command_line(&name)));
+        tune.inspect_err(|error| script.warnings.push(Slide::skipped(error))).is_ok()
+    };
+    let tunes: Vec<_> = tunes.into_iter().skip_while(|path| !plays(path)).collect();
+    if let [first, others @ ..] = tunes.as_slice() {
+        if !others.is_empty() {
+            script.warnings.push(format!("a show has one tune, so {} plays", first.display()));
+        }
+        if script.parts.is_empty() {
+            return Ok(Script { warnings: script.warnings, ..tune(first, catalogue)? });
+        }
+        script.music.tune = Some(RawValue::on_command_line(&name_of(first)?));
+    }
+    let why = script.warnings.first().map_or("the folder has no files", String::as_str);
+    ensure!(!script.parts.is_empty(), "nothing to show in {}\n{why}", paths[0].display());
+    Ok(script)
+}
+
+/// Replaces each folder by its files, but for hidden ones and those `left_out`. `2` comes before `10`.
+fn in_natural_order(paths: &[PathBuf], left_out: &BTreeSet<PathBuf>) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let entries = path.read_dir().with_context(|| format!("can't read {}", path.display()))?;
+        let shown =
+            entries.flatten().filter(|e| !e.file_name().as_encoded_bytes().starts_with(b"."));
+        let is_left_out = |path: &Path| path.canonicalize().is_ok_and(|it| left_out.contains(&it));
+        files.extend(shown.map(|it| it.path()).filter(|path| path.is_file() && !is_left_out(path)));
+    }
+    files.sort_by(|a, b| {
+        natord::compare_ignore_case(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b))
+    });
+    Ok(files)
+}
+
+/// A show that lasts as long as the tune.
+fn tune(path: &Path, catalogue: &Catalogue) -> Result<Script> {
+    let name = RawValue::on_command_line(&name_of(path)?);
+    let mut script = Script::of_effects(catalogue.viewer(FileKind::Music).unwrap_or("all"));
+    if catalogue.viewer(FileKind::Music).is_some() {
+        script.timing.length = Some(Length::Music);
+    }
+    script.music.tune = Some(name);
+    Ok(script)
+}
+
+fn name_of(path: &Path) -> Result<String> {
+    let name =
+        path.to_str().with_context(|| format!("{}: its name isn't UTF-8", path.display()))?;
+    // A bare word could be taken for a built-in's name.
+    Ok(if name.contains(['.', '/', '\\']) { name.into() } else { format!("./{name}") })
+}
+
+fn part(path: &Path, kind: FileKind, catalogue: &Catalogue) -> Result<PartScript> {
+    let Some(effect) = catalogue.viewer(kind) else {
+        bail!("{}: no effect here shows a {}", path.display(), kind.name());
+    };
+    Ok(PartScript {
+        effect: RawValue::on_command_line(effect),
+        settings: vec![Setting::on_command_line(kind.name(), &name_of(path)?)],
+        timing: Timing::default(),
+        slide: None,
+    })
+}
+
+/// `--text-file`: the scroll text from a file, or from stdin.
+#[derive(Clone, Debug)]
+pub struct TextFile {
+    path: PathBuf,
+    /// A pipe can be read only once, and a show may be loaded again.
+    piped: OnceLock<File>,
+}
+
+impl FromStr for TextFile {
+    type Err = std::convert::Infallible;
+
+    fn from_str(path: &str) -> Result<Self, Self::Err> {
+        Ok(Self { path: path.into(), piped: OnceLock::new() })
+    }
+}
+
+impl TextFile {
+    fn read(&self, assets: &Assets) -> Result<String> {
+        let file = match self.piped.get() {
+            Some(file) => file.clone(),
+            None => self.open(assets)?,
+        };
+        if !self.path.is_file() {
+            self.piped.get_or_init(|| file.clone());
+        }
+        unread::refuse(&file)?;
+        file.parse(|bytes| {
+            let too_long = "the text is over the limit of 1 MB";
+            ensure!(bytes.len() as u64 != MAX_READ, too_long);
+            let text = text::decode(bytes)?;
+            ensure!(text.len() <= text::MAX_BYTES, too_long);
+            Ok(text.trim_end_matches('\n').to_owned())
+        })
+    }
+
+    fn open(&self, assets: &Assets) -> Result<File> {
+        if self.path == Path::new("-") {
+            let mut bytes = Vec::new();
+            std::io::stdin().take(MAX_READ).read_to_end(&mut bytes).context("can't read stdin")?;
+            return Ok(File::from_bytes("stdin", bytes));
+        }
+        Ok(assets.source().open_start(&self.path, MAX_READ)?.0)
+    }
+}
+
+/// More than the longest text takes in UTF-16 with DOS line ends.
+const MAX_READ: u64 = 5 * text::MAX_BYTES as u64;

@@ -2,39 +2,34 @@
 
 mod bench;
 mod command;
-mod files;
 mod flags;
 mod inspect;
-mod job;
 mod list;
 mod load;
-mod manual;
 mod play;
 mod renderer;
-mod report;
 mod save;
-mod text_file;
 
-use std::cell::Cell;
 use std::convert::identity;
-use std::panic::{self, AssertUnwindSafe};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::FromArgMatches;
+use clap_complete::Shell;
 use command::Invocation;
 use flags::Flags;
-use job::Job;
 use mode13h_engine::effect::{Assets, Catalogue};
 use mode13h_engine::player::{Plan, SessionCore};
 use mode13h_engine::reel::{Overrides, Rules};
+use mode13h_formats::Source;
 use mode13h_formats::error::UsageError;
-use mode13h_formats::{Source, set_panic_guard};
-pub use renderer::Renderer;
-use report::print;
+use save::Destination;
 
-use crate::output::{Window, program, stderr};
+use crate::output::{Window, set_program_name, stderr};
+
+pub use renderer::Renderer;
 
 /// Runs a demo as the process's command line asks, and gives the code to exit with: 0 on success,
 /// 2 for wrong usage and 1 for anything else.
@@ -43,10 +38,9 @@ use crate::output::{Window, program, stderr};
 /// that keeps minifb from crashing on an X11 input method that isn't running.
 pub fn run(catalogue: &Catalogue) -> ExitCode {
     Window::prepare();
-    hush_guarded_panics();
-    catalogue.name().inspect(|name| program::set_name(name));
-    let matches = manual::command(catalogue).try_get_matches();
-    let (flags, typed) = match matches.and_then(|it| Ok((Flags::from_arg_matches(&it)?, it))) {
+    catalogue.name().inspect(|name| set_program_name(name));
+    let matches = flags::command(catalogue).try_get_matches();
+    let (flags, invocation) = match matches.and_then(|it| Ok((Flags::from_arg_matches(&it)?, it))) {
         Ok((flags, matches)) => (flags, Invocation::new(&matches)),
         Err(message) => {
             // Help and the version come this way too.
@@ -54,7 +48,7 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
             return ExitCode::from(if message.use_stderr() { 2 } else { 0 });
         }
     };
-    match obey(&flags, &typed, catalogue) {
+    match dispatch(&flags, &invocation, catalogue) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             stderr::say(format!("{error:#}"));
@@ -63,31 +57,15 @@ pub fn run(catalogue: &Catalogue) -> ExitCode {
     }
 }
 
-/// A damaged file is reported in our own words, so a library's panic over it stays off stderr.
-fn hush_guarded_panics() {
-    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
-    let report = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        if !IS_GUARDED.get() {
-            report(panic);
-        }
-    }));
-    set_panic_guard(|work| {
-        let was_guarded = IS_GUARDED.replace(true);
-        _ = panic::catch_unwind(AssertUnwindSafe(work));
-        IS_GUARDED.set(was_guarded);
-    });
-}
-
-fn obey(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<()> {
+fn dispatch(flags: &Flags, invocation: &Invocation, catalogue: &Catalogue) -> Result<()> {
     let assets = Assets::new(catalogue.files(), Source::disk());
-    let job = Job::new(flags, typed)?;
+    let job = Job::new(flags, invocation)?;
     if let Some(text) = flags.text.as_ref().filter(|text| Path::new(text).is_file()) {
         stderr::say(format!("the words `{text}` will scroll; --text-file reads that file"));
     }
     match job {
-        Job::Completions(shell) => print(&manual::completions(shell, catalogue)?),
-        Job::Man => print(&manual::man_page(catalogue)?),
+        Job::Completions(shell) => print(&flags::completions(shell, catalogue)?),
+        Job::Man => print(&flags::man_page(catalogue)?),
         Job::ListTemplates => print(&list::templates(catalogue)),
         Job::List => print(&list::listing(flags, catalogue, &assets)?),
         Job::Inspect(path) => {
@@ -103,7 +81,7 @@ fn obey(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<()> 
             print(untouched_template(flags, catalogue, &printed)?.unwrap_or(&printed))
         }
         Job::Save(path, kind) => save::run(flags, catalogue, path, kind),
-        Job::Terminal | Job::Window => play::run(flags, typed, catalogue),
+        Job::Terminal | Job::Window => play::run(flags, invocation, catalogue),
     }
 }
 
@@ -119,4 +97,124 @@ fn untouched_template(
     let is_untouched =
         SessionCore::new(plan)?.reel().to_toml(Rules::default(), &identity)? == printed;
     Ok(is_untouched.then_some(catalogue.template(name)?.reel()))
+}
+
+/// These say what the show is. The empty name is the files'.
+const SHOW: &[&str] = &[
+    "",
+    "effect",
+    "template",
+    "explain",
+    "exclude",
+    "seed",
+    "set",
+    "title",
+    "text",
+    "text-file",
+    "font",
+    "palette",
+    "picture",
+    "logo",
+    "model",
+    "music",
+    "bpm",
+    "first-beat",
+    "seconds",
+    "transition",
+    "view",
+    "mute",
+    "no-hints",
+];
+/// These say where in the show a run is.
+const POSITION: &[&str] = &["shuffle", "start", "hold", "once"];
+const MOTION: &[&str] = &["duration", "speed", "fps", "allow-flashing"];
+const LOOK: &[&str] = &["scale", "size", "square-pixels", "surround", "transparent"];
+const FILE: &[&str] = &["output", "force"];
+
+/// What a run is to do. A flag that has no say in it is wrong usage, since it would be ignored.
+enum Job<'a> {
+    Completions(Shell),
+    Man,
+    ListTemplates,
+    List,
+    Inspect(&'a Path),
+    Bench,
+    PrintReel,
+    Save(&'a Path, Destination),
+    Terminal,
+    Window,
+}
+
+impl<'a> Job<'a> {
+    fn new(flags: &'a Flags, invocation: &Invocation) -> Result<Self> {
+        let job = match flags {
+            Flags { completions: Some(shell), .. } => Self::Completions(*shell),
+            Flags { man: true, .. } => Self::Man,
+            Flags { list_templates: true, .. } => Self::ListTemplates,
+            Flags { list: true, .. } => Self::List,
+            Flags { inspect: Some(path), .. } => Self::Inspect(path),
+            Flags { bench: true, .. } => Self::Bench,
+            Flags { print_reel: true, .. } => Self::PrintReel,
+            Flags { output: Some(path), .. } => Self::Save(path, Destination::of(path)?),
+            Flags { terminal: true, .. } => Self::Terminal,
+            _ => Self::Window,
+        };
+        let (place, accepted) = job.accepted_flags();
+        let mut ignored: Vec<_> = invocation
+            .names()
+            .filter(|name| !accepted.iter().any(|group| group.contains(name)))
+            .map(|name| if name.is_empty() { "a file".into() } else { format!("--{name}") })
+            .collect();
+        ignored.dedup();
+        if ignored.is_empty() {
+            return Ok(job);
+        }
+        let verb = if ignored.len() == 1 { "has" } else { "have" };
+        Err(UsageError::error(format!("{} {verb} no effect {place}", ignored.join(" and "))))
+    }
+
+    /// How a message speaks of it, and the flags that it obeys.
+    fn accepted_flags(&self) -> (&'static str, &'static [&'static [&'static str]]) {
+        match self {
+            Self::Completions(_) => ("with --completions", &[&["completions"]]),
+            Self::Man => ("with --man", &[&["man"]]),
+            Self::ListTemplates => ("with --list-templates", &[&["list-templates"]]),
+            Self::List => ("with --list", &[&["list", "effect", "explain"]]),
+            Self::Inspect(_) => ("with --inspect", &[&["inspect", "set"]]),
+            Self::Bench => ("with --bench", &[SHOW, &["bench", "transparent"]]),
+            Self::PrintReel => (
+                "with --print-reel; give it when you play the reel",
+                &[SHOW, &["print-reel", "shuffle"]],
+            ),
+            Self::Save(_, Destination::Still) => (
+                "on the one frame at --start; dir/%04d.png saves every frame",
+                &[SHOW, POSITION, LOOK, FILE, &["crt"]],
+            ),
+            Self::Save(_, Destination::Sequence(_) | Destination::Gif) => {
+                ("on a GIF or on PNGs", &[SHOW, POSITION, MOTION, LOOK, FILE, &["crt", "loop"]])
+            }
+            Self::Save(_, Destination::Video(_)) => {
+                ("on a video", &[SHOW, POSITION, MOTION, LOOK, FILE, &["crt", "loop", "draft"]])
+            }
+            Self::Save(_, Destination::Sound) => {
+                ("on a WAV", &[SHOW, POSITION, FILE, &["duration", "speed", "loop"]])
+            }
+            Self::Terminal => {
+                ("in a terminal", &[SHOW, POSITION, MOTION, LOOK, &["terminal", "watch"]])
+            }
+            Self::Window => (
+                "without --output",
+                &[SHOW, POSITION, MOTION, LOOK, &["crt", "fullscreen", "watch"]],
+            ),
+        }
+    }
+}
+
+/// A reader that stops early, such as `head`, is no error.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }

@@ -1,5 +1,7 @@
 //! Chooses where a live show plays, and starts it.
 
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -11,16 +13,15 @@ use mode13h_formats::Source;
 
 use super::command::Invocation;
 use super::flags::Flags;
-use super::load;
-use super::report::print;
+use super::{load, print};
 use crate::output::cleanup::{self, Interrupt};
-use crate::output::{Display, Terminal, Window, program, stderr};
+use crate::output::{Display, Terminal, Window, program_name, stderr};
 use crate::player::{Live, Watch};
 
 const WINDOW_FPS: u32 = 60;
 const TERMINAL_FPS: u32 = 30;
 
-pub fn run(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<()> {
+pub fn run(flags: &Flags, invocation: &Invocation, catalogue: &Catalogue) -> Result<()> {
     let load = |source| Ok(Plan { is_live: true, ..load::plan(flags, catalogue, source)? });
     let source = Source::disk();
     let mut session = SessionCore::new(load(source.clone())?)?;
@@ -46,7 +47,7 @@ pub fn run(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<(
     let (is_in_terminal, mut waiting) = (display.text_columns().is_some(), String::new());
     let live = Live {
         on_recipe: &mut |recipe| {
-            waiting = typed.line(&recipe) + "\n";
+            waiting = invocation.line(&recipe) + "\n";
             if is_in_terminal { Ok(()) } else { print(&std::mem::take(&mut waiting)) }
         },
         fps,
@@ -54,9 +55,22 @@ pub fn run(flags: &Flags, typed: &Invocation, catalogue: &Catalogue) -> Result<(
         sizing,
         watch: flags.watch.then(|| Watch::new(source, &load)),
     };
-    let played = live.run(session, display.as_mut());
+    let played = panic::catch_unwind(AssertUnwindSafe(|| live.run(session, display.as_mut())));
     drop(display);
+    let played = played.unwrap_or_else(|panic| {
+        if is_in_terminal {
+            repeat_message(&*panic);
+        }
+        panic::resume_unwind(panic)
+    });
     played.and(print(&waiting))
+}
+
+/// A panic's report goes to the terminal's alternate screen, and vanishes with it.
+fn repeat_message(panic: &(dyn Any + Send)) {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    let message = formatted.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+    stderr::say(format!("panicked; `2>FILE` keeps the whole report\n{message}"));
 }
 
 /// Opens the window, unless the show is to play in the terminal.
@@ -76,8 +90,8 @@ fn window(flags: &Flags, sizing: Sizing) -> Result<Option<Window>> {
             return Ok(None);
         }
         Err(error) => {
-            let cure = format!("to write a file instead: {} --output demo.gif", program::name());
-            bail!("can't open a window: {error:#}\n{cure}")
+            let advice = format!("to write a file instead: {} --output demo.gif", program_name());
+            bail!("can't open a window: {error:#}\n{advice}")
         }
     };
     if flags.fullscreen {
@@ -91,5 +105,5 @@ fn window(flags: &Flags, sizing: Sizing) -> Result<Option<Window>> {
 
 /// Ctrl-C is one of the ways to leave a show, so it is no failure.
 fn quit(signal: Interrupt) -> ! {
-    if signal.is_control_c() { std::process::exit(0) } else { signal.obey() }
+    if signal.is_control_c() { std::process::exit(0) } else { signal.reraise() }
 }

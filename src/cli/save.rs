@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use indicatif::DecimalBytes;
+use mode13h_audio::{RATE, Soundtrack};
 use mode13h_core::math::Time;
 use mode13h_engine::effect::{Assets, Catalogue};
 use mode13h_engine::output::{Sizing, Surround};
-use mode13h_engine::player::{Excerpt, Export, SessionCore};
+use mode13h_engine::player::{Excerpt, Export, Seam, SessionCore};
 use mode13h_engine::reel::Reel;
 use mode13h_formats::Source;
 use mode13h_formats::error::UsageError;
@@ -20,9 +21,8 @@ use super::load;
 use crate::output::cleanup::{self, Interrupt};
 use crate::output::{
     Container, Encoding, Gif, Numbering, Overwrite, Png, PngSequence, Progress, Quality, Recorder,
-    Target, Video, stderr,
+    Target, Video, Wav, stderr,
 };
-use crate::player;
 
 const GIF_SCALE: u32 = 1;
 const PNG_SCALE: u32 = 2;
@@ -31,7 +31,7 @@ const GIF_FPS: u32 = 25;
 const DEFAULT_FPS: u32 = 60;
 const DRAFT_FPS: u32 = 15;
 /// A draft's sides are the real video's, divided by this.
-const DRAFT_SHRINKING: u32 = 2;
+const DRAFT_DIVISOR: u32 = 2;
 
 pub enum Destination {
     Still,
@@ -89,11 +89,11 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path, kind: Destination)
         Destination::Video(_) if flags.draft => DRAFT_FPS,
         _ => DEFAULT_FPS,
     };
-    let export = frames(flags, reel, usual_fps);
+    let export = export_of(flags, reel, usual_fps);
     let overwrite = if flags.force { Overwrite::Any } else { Overwrite::Ours };
     check_replaceable(kind.paths(path, export.frames()), overwrite, assets)?;
     let target = &Target { path: path.into(), overwrite };
-    cleanup::on_signal(Interrupt::obey)?;
+    cleanup::on_signal(Interrupt::reraise)?;
     let recorder: Box<dyn Recorder> = match kind {
         Destination::Still => return still(flags, session, target),
         Destination::Sound => return sound(flags, reel, &export, target),
@@ -104,8 +104,7 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path, kind: Destination)
         Destination::Video(container) => Box::new(video(flags, reel, &export, container, target)?),
     };
     let frames = export.frames();
-    let bytes =
-        player::export::frames(export, session, Box::new(Progress::new(recorder, frames)?))?;
+    let bytes = record_frames(export, session, Box::new(Progress::new(recorder, frames)?))?;
     let plural = if frames == 1 { "" } else { "s" };
     stderr::say(format!(
         "wrote {}: {frames} frame{plural}, {}",
@@ -154,7 +153,7 @@ fn sound(flags: &Flags, reel: &Reel, export: &Export, target: &Target) -> Result
     ensure!(flags.speed == 1.0, silent("music plays only at --speed 1"));
     // With no frames to keep to, it can be as long as was asked.
     let excerpt = Excerpt { length: Time::from_seconds(export.duration), ..export.excerpt() };
-    let bytes = player::export::sound(&excerpt, reel.soundtrack(), target)?.finish()?;
+    let bytes = record_sound(&excerpt, reel.soundtrack(), target)?.finish()?;
     let (name, seconds) = (path.display(), export.duration);
     stderr::say(format!("wrote {name}: {seconds:.1} seconds, {}", DecimalBytes(bytes)));
     Ok(())
@@ -169,8 +168,7 @@ fn video(
 ) -> Result<Video> {
     let sizing = flags.sizing(reel.view());
     let wanted = sizing.canvas(VIDEO_SCALE).size;
-    let size =
-        container.size_for(if flags.draft { (wanted + 1) / DRAFT_SHRINKING } else { wanted });
+    let size = container.size_for(if flags.draft { (wanted + 1) / DRAFT_DIVISOR } else { wanted });
     if size != wanted && !flags.draft {
         stderr::say(format!("an MP4 has even sides, so this one is {}x{}", size.x, size.y));
     }
@@ -188,13 +186,13 @@ fn video(
     // A long soundtrack takes a while to render, so any trouble with ffmpeg is found first.
     let encoding = Encoding::choose(container, quality, size, export.fps, has_sound)?;
     let sound = has_sound
-        .then(|| player::export::sound(&export.excerpt(), reel.soundtrack(), target))
+        .then(|| record_sound(&export.excerpt(), reel.soundtrack(), target))
         .transpose()?;
     Video::start(target, canvas, export.fps, encoding, sound)
 }
 
 /// Without `--duration`, from `--start` to the end of that lap. With `--once`, never further.
-fn frames(flags: &Flags, reel: &Reel, default_fps: u32) -> Export {
+fn export_of(flags: &Flags, reel: &Reel, default_fps: u32) -> Export {
     let lap = reel.length().seconds();
     let rest = if reel.is_lone() { lap } else { lap - flags.start % lap } / flags.speed;
     let longest = if flags.once && !flags.hold { rest } else { f64::INFINITY };
@@ -229,4 +227,29 @@ fn check_replaceable(outputs: Vec<PathBuf>, overwrite: Overwrite, assets: &Asset
         })?;
     }
     Ok(())
+}
+
+/// The export loop: frames at exact times, as fast as they can be made. It gives the size in bytes.
+fn record_frames(
+    export: Export,
+    mut session: SessionCore,
+    mut recorder: Box<dyn Recorder>,
+) -> Result<u64> {
+    let mut seam = export.looped.then(|| Seam::new(export, &session));
+    for frame in 0..export.frames() {
+        let buffer = session.render_next(export.time_of(frame), export.frame_length())?;
+        let buffer = match &mut seam {
+            Some(seam) => seam.hide(frame, buffer)?,
+            None => buffer,
+        };
+        recorder.record(&buffer.screen)?;
+        session.take_warnings().iter().for_each(stderr::say);
+    }
+    recorder.finish()
+}
+
+fn record_sound(excerpt: &Excerpt, soundtrack: &Soundtrack, target: &Target) -> Result<Wav> {
+    let wav = Wav::start(target, excerpt.length.samples(RATE))?;
+    excerpt.play(soundtrack, |block| wav.write(block))?;
+    Ok(wav)
 }

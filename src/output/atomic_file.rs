@@ -1,4 +1,4 @@
-//! Files that appear only once they are whole, and never in place of a file that isn't ours.
+//! Atomic writes: files that appear only once they are whole, and never in place of a file that isn't ours.
 
 use std::fs::File;
 use std::io::{Error, ErrorKind, Result};
@@ -6,12 +6,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
 
-use super::cleanup::{Cleanup, uninterrupted};
+use super::cleanup::{Cleanup, block_signals};
 use super::mark;
 
-const HIDDEN: &str = ".draft-";
-/// An ffmpeg from a Snap is kept from hidden files that lie directly in the home folder.
-const AT_HOME: &str = "draft-";
+const TEMP_PREFIX: &str = ".draft-";
 /// A longer chain of symbolic links is taken for a loop.
 const MAX_LINKS: usize = 40;
 
@@ -67,9 +65,9 @@ impl AtomicFile {
     /// It lies beside `target`, since only a rename within one disk is a single step.
     pub fn of(target: &Target) -> Result<Self> {
         let target = Target { path: target.resolve()?, ..*target };
-        let held = uninterrupted();
-        let (file, path) = create_beside(&target.path).map_err(plainly)?.into_parts();
-        Ok(Self { file, path: path.to_path_buf(), target, _deletion: held.later(|| drop(path)) })
+        let guard = block_signals();
+        let (file, path) = create_beside(&target.path).map_err(without_temp_name)?.into_parts();
+        Ok(Self { file, path: path.to_path_buf(), target, _deletion: guard.defer(|| drop(path)) })
     }
 
     pub fn file(&self) -> &File {
@@ -91,7 +89,7 @@ impl AtomicFile {
     }
 }
 
-/// Like a [`AtomicFile`], for many files that are to appear together in a folder that may not exist yet.
+/// Like an [`AtomicFile`], for many files that are to appear together in a folder that may not exist yet.
 pub struct AtomicFolder {
     path: PathBuf,
     target: Target,
@@ -101,16 +99,17 @@ pub struct AtomicFolder {
 impl AtomicFolder {
     pub fn of(target: Target) -> Result<Self> {
         let existing = target.path.ancestors().find(|folder| folder.exists());
-        let held = uninterrupted();
-        let made = Builder::new().prefix(HIDDEN).tempdir_in(existing.unwrap_or(Path::new(".")));
-        let folder = made.map_err(plainly)?;
+        let guard = block_signals();
+        let made =
+            Builder::new().prefix(TEMP_PREFIX).tempdir_in(existing.unwrap_or(Path::new(".")));
+        let folder = made.map_err(without_temp_name)?;
         let path = folder.path().into();
-        Ok(Self { path, target, _deletion: held.later(|| drop(folder)) })
+        Ok(Self { path, target, _deletion: guard.defer(|| drop(folder)) })
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.resolve(name)?;
-        let _held = uninterrupted();
+        let _guard = block_signals();
         std::fs::write(self.path.join(name), bytes)
     }
 
@@ -118,14 +117,14 @@ impl AtomicFolder {
     pub fn publish(&self, names: impl Iterator<Item = String>) -> Result<()> {
         let moves = names.map(|name| Ok((self.path.join(&name), self.resolve(&name)?)));
         let moves: Vec<_> = moves.collect::<Result<_>>()?;
-        let _held = uninterrupted();
+        let _guard = block_signals();
         std::fs::create_dir_all(&self.target.path)?;
-        moves.into_iter().try_for_each(|(draft, target)| {
-            match replace(&draft, &target) {
+        moves.into_iter().try_for_each(|(temp, target)| {
+            match replace(&temp, &target) {
                 // A link may lead to another disk.
                 Err(error) if error.kind() == ErrorKind::CrossesDevices => {
                     let copy = create_beside(&target)?;
-                    std::fs::copy(draft, copy.path())?;
+                    std::fs::copy(temp, copy.path())?;
                     replace(copy.path(), &target)
                 }
                 result => result,
@@ -147,14 +146,7 @@ fn create_beside(target: &Path) -> Result<NamedTempFile> {
     if target.exists() {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
-    let folder = folder_of(target);
-    let prefix = if is_home(folder) { AT_HOME } else { HIDDEN };
-    Builder::new().prefix(prefix).make_in(folder, |path| options.open(path))
-}
-
-fn is_home(folder: &Path) -> bool {
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-    folder.canonicalize().is_ok_and(|folder| Some(folder) == home)
+    Builder::new().prefix(TEMP_PREFIX).make_in(folder_of(target), |path| options.open(path))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -166,23 +158,23 @@ pub fn cant_write(path: &Path) -> String {
     format!("can't write {}", path.display())
 }
 
-/// Renames a draft. It takes over the owner and the permissions of the file that it replaces.
-fn replace(draft: &Path, target: &Path) -> Result<()> {
+/// Renames a temporary file. It takes over the owner and the permissions of the file that it replaces.
+fn replace(temp: &Path, target: &Path) -> Result<()> {
     if let Ok(old) = target.metadata() {
         // Only root may give a file away, and some disks have no permissions.
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, chown};
-            let _ = chown(draft, None, Some(old.gid()));
-            let _ = chown(draft, Some(old.uid()), None);
+            let _ = chown(temp, None, Some(old.gid()));
+            let _ = chown(temp, Some(old.uid()), None);
         }
-        let _ = std::fs::set_permissions(draft, old.permissions());
+        let _ = std::fs::set_permissions(temp, old.permissions());
     }
-    std::fs::rename(draft, target)
+    std::fs::rename(temp, target)
 }
 
-/// The library's own error names the draft, which means nothing to the user.
-fn plainly(error: Error) -> Error {
+/// The library's own error names the temporary file, which means nothing to the user.
+fn without_temp_name(error: Error) -> Error {
     match error.kind() {
         ErrorKind::NotFound => Error::other("there is no such folder"),
         kind => kind.into(),

@@ -9,47 +9,47 @@ use signal_hook::{consts, flag};
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
-static CHORES: Mutex<Chores> = Mutex::new(Chores { added: 0, waiting: BTreeMap::new() });
+static TASKS: Mutex<Tasks> = Mutex::new(Tasks { added: 0, pending: BTreeMap::new() });
 
-struct Chores {
+struct Tasks {
     added: u64,
-    waiting: BTreeMap<u64, Box<dyn FnOnce() + Send>>,
+    pending: BTreeMap<u64, Box<dyn FnOnce() + Send>>,
 }
 
-/// Does its chore when it is dropped, unless a signal has it done first.
+/// Runs its task when it is dropped, unless a signal has it done first.
 #[must_use]
 pub struct Cleanup(u64);
 
 /// Signals wait while this lives. Don't drop a [`Cleanup`] meanwhile.
-pub struct Uninterrupted(MutexGuard<'static, Chores>);
+pub struct SignalGuard(MutexGuard<'static, Tasks>);
 
 /// A signal that asks the process to end.
 #[derive(Clone, Copy)]
 pub struct Interrupt(i32);
 
-pub fn uninterrupted() -> Uninterrupted {
-    Uninterrupted(CHORES.lock().unwrap_or_else(PoisonError::into_inner))
+pub fn block_signals() -> SignalGuard {
+    SignalGuard(TASKS.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-impl Uninterrupted {
-    pub fn later(mut self, chore: impl FnOnce() + Send + 'static) -> Cleanup {
+impl SignalGuard {
+    pub fn defer(mut self, task: impl FnOnce() + Send + 'static) -> Cleanup {
         self.0.added += 1;
         let number = self.0.added;
-        self.0.waiting.insert(number, Box::new(chore));
+        self.0.pending.insert(number, Box::new(task));
         Cleanup(number)
     }
 }
 
 impl Drop for Cleanup {
     fn drop(&mut self) {
-        let mut held = uninterrupted();
-        if let Some(chore) = held.0.waiting.remove(&self.0) {
-            chore();
+        let mut guard = block_signals();
+        if let Some(task) = guard.0.pending.remove(&self.0) {
+            task();
         }
     }
 }
 
-/// From now on a signal has the chores done, the newest first, and then calls `end`.
+/// From now on a signal runs the pending tasks, the newest first, and then calls `end`.
 ///
 /// This has a thread of its own, so it works in the middle of a long seek or a blocked write.
 pub fn on_signal(end: fn(Interrupt) -> !) -> std::io::Result<()> {
@@ -70,8 +70,8 @@ pub fn on_signal(end: fn(Interrupt) -> !) -> std::io::Result<()> {
         while caught.load(Ordering::SeqCst) == 0 {
             std::thread::sleep(SIGNAL_INTERVAL);
         }
-        let mut held = uninterrupted();
-        std::mem::take(&mut held.0.waiting).into_values().rev().for_each(|chore| chore());
+        let mut guard = block_signals();
+        std::mem::take(&mut guard.0.pending).into_values().rev().for_each(|task| task());
         end(Interrupt(caught.load(Ordering::SeqCst) as i32))
     };
     std::thread::Builder::new().spawn(watch).map(drop)
@@ -91,7 +91,7 @@ impl Interrupt {
     }
 
     /// Ends the process as if the signal had not been caught, so that a shell's loop stops too.
-    pub fn obey(self) -> ! {
+    pub fn reraise(self) -> ! {
         let _ = signal_hook::low_level::emulate_default_handler(self.0);
         std::process::abort()
     }

@@ -17,7 +17,7 @@ pub struct Gif {
     canvas: Canvas,
     delays: Delays,
     stream: Option<GifStream<BufWriter<File>>>,
-    draft: AtomicFile,
+    temp: AtomicFile,
 }
 
 impl Gif {
@@ -30,7 +30,7 @@ impl Gif {
             canvas,
             delays: Delays::new(frames, seconds),
             stream: None,
-            draft: AtomicFile::of(target).with_context(|| cant_write(&target.path))?,
+            temp: AtomicFile::of(target).with_context(|| cant_write(&target.path))?,
         })
     }
 
@@ -38,7 +38,7 @@ impl Gif {
         if let Some(stream) = &mut self.stream {
             return stream.add(screen);
         }
-        let file = BufWriter::with_capacity(1 << 16, self.draft.file().try_clone()?);
+        let file = BufWriter::with_capacity(1 << 16, self.temp.file().try_clone()?);
         self.stream = Some(GifStream::begin(file, self.canvas, self.delays, screen)?);
         Ok(())
     }
@@ -46,22 +46,22 @@ impl Gif {
     fn end(self) -> Result<u64> {
         let file = self.stream.context("there are no frames")?.end()?;
         file.into_inner().map_err(|error| error.into_error())?;
-        Ok(self.draft.publish()?)
+        Ok(self.temp.publish()?)
     }
 }
 
 impl Recorder for Gif {
     fn record(&mut self, screen: &Screen) -> Result<()> {
-        self.add(screen).map_err(|error| blame(&self.path, &error))
+        self.add(screen).map_err(|error| with_path(&self.path, &error))
     }
 
     fn finish(self: Box<Self>) -> Result<u64> {
         let path = self.path.clone();
-        self.end().map_err(|error| blame(&path, &error))
+        self.end().map_err(|error| with_path(&path, &error))
     }
 }
 
 /// The encoder's errors repeat their causes' words, so only the last is kept.
-fn blame(path: &Path, error: &anyhow::Error) -> anyhow::Error {
+fn with_path(path: &Path, error: &anyhow::Error) -> anyhow::Error {
     anyhow!("{}: {}", cant_write(path), error.root_cause())
 }

@@ -2,25 +2,28 @@
 
 mod atomic_file;
 pub mod cleanup;
-mod display;
 mod gif_file;
 mod mark;
 mod png;
-pub mod program;
-mod progress;
-mod recorder;
 mod speaker;
 pub mod stderr;
 mod terminal;
 mod video;
 mod wav;
 mod window;
+mod yuv;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use cleanup::{Cleanup, block_signals};
+use indicatif::{ProgressBar, ProgressStyle};
+use mode13h_core::vga::{Screen, Viewport};
+use mode13h_engine::viewer::{Event, TextBox};
 
 pub use atomic_file::{Overwrite, Target};
-pub use display::Display;
 pub use gif_file::Gif;
-pub use progress::Progress;
-pub use recorder::Recorder;
 pub use speaker::Speaker;
 pub use terminal::Terminal;
 pub use video::{Container, Encoding, Quality, Video};
@@ -28,3 +31,82 @@ pub use wav::Wav;
 pub use window::Window;
 
 pub use self::png::{Numbering, Png, PngSequence, save_screenshot};
+
+/// What the live player needs of a window or a terminal.
+pub trait Display {
+    /// Adds what has happened since the last call, in order.
+    fn poll(&mut self, events: &mut Vec<Event>) -> Result<()>;
+
+    fn show(&mut self, screen: &Screen, view: Viewport) -> Result<()>;
+
+    /// How many characters fit across, if it takes text boxes.
+    fn text_columns(&self) -> Option<usize> {
+        None
+    }
+
+    /// What is written over the frames from now on.
+    fn set_text_boxes(&mut self, _text_boxes: Vec<TextBox>) {}
+
+    fn set_title(&mut self, title: &str);
+
+    fn toggle_fullscreen(&mut self) -> Result<()>;
+
+    fn toggle_crt(&mut self) -> Result<()>;
+}
+
+/// Somewhere that an export's frames go.
+pub trait Recorder {
+    fn record(&mut self, screen: &Screen) -> Result<()>;
+
+    /// Completes the output, and gives its size in bytes. Dropping it instead leaves no trace.
+    fn finish(self: Box<Self>) -> Result<u64>;
+}
+
+/// A progress bar on stderr, if that is a terminal. It counts frames on their way to a recorder.
+pub struct Progress {
+    recorder: Box<dyn Recorder>,
+    bar: ProgressBar,
+    _erasure: Cleanup,
+}
+
+impl Progress {
+    pub fn new(recorder: Box<dyn Recorder>, frames: u64) -> Result<Self> {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;
+        let bar = ProgressBar::new(frames).with_style(style);
+        bar.tick();
+        let shown = bar.clone();
+        Ok(Self {
+            recorder,
+            bar,
+            _erasure: block_signals().defer(move || shown.finish_and_clear()),
+        })
+    }
+}
+
+impl Recorder for Progress {
+    fn record(&mut self, screen: &Screen) -> Result<()> {
+        self.recorder.record(screen)?;
+        self.bar.inc(1);
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<u64> {
+        self.recorder.finish()
+    }
+}
+
+static NAME: OnceLock<String> = OnceLock::new();
+
+/// It counts only before the name is first used.
+pub fn set_program_name(name: &str) {
+    NAME.get_or_init(|| name.into());
+}
+
+/// What the demo is called in its messages, its window and its screenshots. Unless one was set, it
+/// is the name of the program's file.
+pub fn program_name() -> &'static str {
+    NAME.get_or_init(|| {
+        let file = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+        file.file_stem().unwrap_or_default().to_string_lossy().into()
+    })
+}

@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use mode13h_core::vga::Screen;
-use mode13h_engine::output::indexed::{Enlarger, rgb_table};
+use mode13h_engine::output::indexed::{IndexedScaler, rgb_table};
 use mode13h_engine::output::{Canvas, SOFTWARE, Surround, TrueColor};
 
 use super::atomic_file::{AtomicFile, AtomicFolder, Overwrite, Target, cant_write, folder_of};
 use super::mark::PNG_KEYWORD;
-use super::{Recorder, program, stderr};
+use super::{Recorder, program_name, stderr};
 
 /// Makes the bytes of PNG files. They are indexed, unless the CRT look or a glow needs more colours.
 pub enum Png {
-    Indexed(Enlarger),
+    Indexed(IndexedScaler),
     TrueColor(Box<TrueColor>),
 }
 
@@ -25,43 +25,43 @@ impl Png {
         if crt || canvas.surround == Surround::Glow {
             Self::TrueColor(Box::new(TrueColor::new(canvas, crt)))
         } else {
-            Self::Indexed(Enlarger::new(canvas))
+            Self::Indexed(IndexedScaler::new(canvas))
         }
     }
 
     pub fn save(&mut self, screen: &Screen, target: &Target) -> Result<()> {
         let mut save = || {
-            let draft = AtomicFile::of(target)?;
-            draft.file().write_all(&self.encode(screen)?)?;
-            anyhow::Ok(draft.publish()?)
+            let temp = AtomicFile::of(target)?;
+            temp.file().write_all(&self.encode(screen)?)?;
+            anyhow::Ok(temp.publish()?)
         };
         save().map(drop).with_context(|| cant_write(&target.path))
     }
 
     fn encode(&mut self, screen: &Screen) -> Result<Vec<u8>> {
         let size = match self {
-            Self::Indexed(enlarger) => enlarger.canvas().size,
-            Self::TrueColor(look) => look.canvas().size,
+            Self::Indexed(scaler) => scaler.canvas().size,
+            Self::TrueColor(true_color) => true_color.canvas().size,
         };
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, size.x, size.y);
         encoder.add_text_chunk(PNG_KEYWORD.into(), SOFTWARE.into())?;
         let pixels = match self {
-            Self::Indexed(enlarger) => {
-                let (screen, bars) = enlarger.with_bars(screen);
+            Self::Indexed(scaler) => {
+                let (screen, bars) = scaler.with_bars(screen);
                 encoder.set_color(png::ColorType::Indexed);
                 encoder.set_palette(rgb_table(screen.palette.colors()));
-                if enlarger.canvas().surround == Surround::Clear {
+                if scaler.canvas().surround == Surround::Clear {
                     encoder.set_trns([0].as_slice());
                 }
                 // Indices aren't quantities, so differences between them compress no better.
                 encoder.set_filter(png::Filter::NoFilter);
-                enlarger.whole(&screen.page, bars)
+                scaler.whole(&screen.page, bars)
             }
-            Self::TrueColor(look) => {
+            Self::TrueColor(true_color) => {
                 encoder.set_color(png::ColorType::Rgb);
                 let rgb = |&pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
-                look.show(screen).iter().flat_map(rgb).collect()
+                true_color.show(screen).iter().flat_map(rgb).collect()
             }
         };
         let mut writer = encoder.write_header()?;
@@ -74,7 +74,7 @@ impl Png {
 /// Saves to the current folder under a name that isn't taken.
 pub fn save_screenshot(screen: &Screen, canvas: Canvas) -> Result<PathBuf> {
     let mut names =
-        (1..).map(|number: u32| PathBuf::from(format!("{}-{number:03}.png", program::name())));
+        (1..).map(|number: u32| PathBuf::from(format!("{}-{number:03}.png", program_name())));
     let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
     // An empty file claims the name, in case another run is after it too.
     File::create_new(&path).context("can't save a screenshot here")?;
@@ -135,23 +135,23 @@ impl Numbering {
 pub struct PngSequence {
     numbering: Numbering,
     png: Png,
-    drafts: AtomicFolder,
+    temp_folder: AtomicFolder,
     frames: u64,
     bytes: u64,
 }
 
 impl PngSequence {
     pub fn start(numbering: Numbering, overwrite: Overwrite, png: Png) -> Result<Self> {
-        let drafts = AtomicFolder::of(Target { path: numbering.folder.clone(), overwrite });
-        let drafts = drafts.with_context(|| cant_write(&numbering.path(0)))?;
-        Ok(Self { numbering, png, drafts, frames: 0, bytes: 0 })
+        let temp_folder = AtomicFolder::of(Target { path: numbering.folder.clone(), overwrite });
+        let temp_folder = temp_folder.with_context(|| cant_write(&numbering.path(0)))?;
+        Ok(Self { numbering, png, temp_folder, frames: 0, bytes: 0 })
     }
 }
 
 impl Recorder for PngSequence {
     fn record(&mut self, screen: &Screen) -> Result<()> {
         let bytes = self.png.encode(screen)?;
-        let written = self.drafts.write(&self.numbering.name(self.frames), &bytes);
+        let written = self.temp_folder.write(&self.numbering.name(self.frames), &bytes);
         written.with_context(|| cant_write(&self.numbering.path(self.frames)))?;
         self.frames += 1;
         self.bytes += bytes.len() as u64;
@@ -160,7 +160,7 @@ impl Recorder for PngSequence {
 
     fn finish(self: Box<Self>) -> Result<u64> {
         let names = (0..self.frames).map(|frame| self.numbering.name(frame));
-        self.drafts.publish(names).with_context(|| cant_write(&self.numbering.folder))?;
+        self.temp_folder.publish(names).with_context(|| cant_write(&self.numbering.folder))?;
         let stale = self.numbering.existing().split_off(&self.frames);
         if let Some(&first) = stale.first() {
             stderr::say(format!(

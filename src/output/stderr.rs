@@ -11,7 +11,7 @@ static HELD: Mutex<Option<Vec<String>>> = Mutex::new(None);
 
 /// Prints a message. It may quote a user's file, so control characters are shown, not sent.
 pub fn say(message: impl Display) {
-    let message = harmless(&message.to_string());
+    let message = sanitize(&message.to_string());
     match held().as_mut() {
         Some(held) => {
             held.retain(|earlier| *earlier != message);
@@ -37,11 +37,11 @@ fn held() -> MutexGuard<'static, Option<Vec<String>>> {
 
 fn print(message: &str) {
     // With stderr closed there is nobody left to tell.
-    let _ = writeln!(std::io::stderr(), "{}: {message}", super::program::name());
+    let _ = writeln!(std::io::stderr(), "{}: {message}", super::program_name());
 }
 
 /// Text that is safe to send to a terminal, with overlong lines shortened in the middle.
-pub fn harmless(text: &str) -> String {
+pub fn sanitize(text: &str) -> String {
     const KEPT_AT_EACH_END: usize = 300;
     let lines = text.lines().map(|line| {
         let cut = KEPT_AT_EACH_END..line.chars().count().saturating_sub(KEPT_AT_EACH_END);

@@ -15,7 +15,7 @@ const SAMPLE_BYTES: u32 = size_of::<Sample>() as u32;
 
 pub struct Wav {
     path: PathBuf,
-    draft: AtomicFile,
+    temp: AtomicFile,
 }
 
 impl Wav {
@@ -24,8 +24,8 @@ impl Wav {
         let path = &target.path;
         let too_long = "the sound is over the limit of six hours";
         ensure!(samples <= MAX_SAMPLES, "{}: {too_long}", cant_write(path));
-        let draft = AtomicFile::of(target).with_context(|| cant_write(path))?;
-        let wav = Self { path: path.into(), draft };
+        let temp = AtomicFile::of(target).with_context(|| cant_write(path))?;
+        let wav = Self { path: path.into(), temp };
         wav.write_bytes(&header(samples as u32 * SAMPLE_BYTES))?;
         Ok(wav)
     }
@@ -36,18 +36,18 @@ impl Wav {
     }
 
     /// Where another program can read it before it is finished, or instead.
-    pub fn draft_path(&self) -> &Path {
-        self.draft.path()
+    pub fn temp_path(&self) -> &Path {
+        self.temp.path()
     }
 
     /// Gives its size in bytes.
     pub fn finish(self) -> Result<u64> {
         self.write_bytes(&wav_info())?;
-        self.draft.publish().with_context(|| cant_write(&self.path))
+        self.temp.publish().with_context(|| cant_write(&self.path))
     }
 
     fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
-        self.draft.file().write_all(bytes).with_context(|| cant_write(&self.path))
+        self.temp.file().write_all(bytes).with_context(|| cant_write(&self.path))
     }
 }
 

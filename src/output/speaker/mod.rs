@@ -4,7 +4,7 @@
 //! [`Queue`], and the sound device's thread takes from there. The player waits for neither, so a
 //! device that is slow, missing or dead costs only the sound.
 
-#[cfg_attr(not(feature = "speaker"), path = "no_device.rs")]
+#[cfg(feature = "speaker")]
 mod device;
 mod queue;
 
@@ -20,15 +20,15 @@ use mode13h_core::math::Time;
 use queue::{Need, Queue};
 
 /// How long the mixing thread sleeps when it is far enough ahead.
-const NAP: Duration = Duration::from_millis(40);
-/// After so many naps without sound to play, the device is stopped, to save power.
-const NAPS_UNTIL_IDLE: u32 = 8;
-/// After so many naps in which the device took nothing, it has died.
-const NAPS_UNTIL_DEAD: u32 = 75;
+const POLL_INTERVAL: Duration = Duration::from_millis(40);
+/// After so many polls without sound to play, the device is stopped, to save power.
+const POLLS_UNTIL_IDLE: u32 = 8;
+/// After so many polls in which the device took nothing, it has died.
+const POLLS_UNTIL_DEAD: u32 = 75;
 /// On Linux, closing a device hangs if its server has died, and unloads libraries while the process
 /// exits. Windows ends threads wherever they are, and under Wine that crashes an open device.
 const CLOSES_DEVICE: bool = cfg!(windows);
-const LONGEST_CLOSING: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Speaker {
     shared: Arc<Shared>,
@@ -49,8 +49,8 @@ struct SpeakerState {
     is_on: bool,
     is_closed: bool,
     queue: Queue,
-    naps_unheard: u32,
-    trouble: Option<String>,
+    polls_unheard: u32,
+    error: Option<String>,
 }
 
 impl Speaker {
@@ -89,8 +89,8 @@ impl Speaker {
     }
 
     /// Why there is no sound, the first time that it is asked.
-    pub fn take_trouble(&self) -> Option<String> {
-        self.shared.lock().trouble.take()
+    pub fn take_error(&self) -> Option<String> {
+        self.shared.lock().error.take()
     }
 }
 
@@ -100,7 +100,7 @@ impl Drop for Speaker {
         self.switch(false);
         self.shared.changed.notify_one();
         if CLOSES_DEVICE && let Some(end) = &self.thread_end {
-            let _ = end.recv_timeout(LONGEST_CLOSING);
+            let _ = end.recv_timeout(CLOSE_TIMEOUT);
         }
     }
 }
@@ -112,12 +112,12 @@ impl Shared {
 
     fn report(&self, result: Result<()>) {
         if let Err(error) = result {
-            self.lock().trouble = Some(format!("{error:#}"));
+            self.lock().error = Some(format!("{error:#}"));
         }
     }
 
-    fn nap<'a>(&self, state: MutexGuard<'a, SpeakerState>) -> MutexGuard<'a, SpeakerState> {
-        self.changed.wait_timeout(state, NAP).unwrap_or_else(PoisonError::into_inner).0
+    fn sleep<'a>(&self, state: MutexGuard<'a, SpeakerState>) -> MutexGuard<'a, SpeakerState> {
+        self.changed.wait_timeout(state, POLL_INTERVAL).unwrap_or_else(PoisonError::into_inner).0
     }
 }
 
@@ -127,7 +127,7 @@ fn serve(shared: &Arc<Shared>) -> Result<()> {
     let mut device = ManuallyDrop::new(Device::open(move |samples, latency| {
         let mut state = heard.lock();
         let is_on = state.is_on;
-        state.naps_unheard = 0;
+        state.polls_unheard = 0;
         state.queue.pull(samples, Instant::now() + latency, is_on);
     })?);
     device.set_running(true)?;
@@ -148,10 +148,10 @@ fn serve(shared: &Arc<Shared>) -> Result<()> {
 /// Goes on until there is another soundtrack, or the speaker is closed.
 fn mix_ahead(shared: &Shared, device: &mut Device, soundtrack: &Soundtrack) -> Result<()> {
     let (mut stream, mut block) = (Stream::new(soundtrack, 0), [SILENCE; 2048]);
-    let (mut state, mut naps_off) = (shared.lock(), 0);
+    let (mut state, mut polls_off) = (shared.lock(), 0);
     state.queue.restart_at(0);
     while state.soundtrack.is_none() && !state.is_closed {
-        naps_off = if state.is_on { 0 } else { naps_off + 1 };
+        polls_off = if state.is_on { 0 } else { polls_off + 1 };
         match state.queue.need(Instant::now()).filter(|_| state.is_on) {
             Some(Need::Seek(position)) => {
                 stream = Stream::new(soundtrack, position);
@@ -163,16 +163,16 @@ fn mix_ahead(shared: &Shared, device: &mut Device, soundtrack: &Soundtrack) -> R
                 state = shared.lock();
                 state.queue.push(&block);
             }
-            None if naps_off > NAPS_UNTIL_IDLE => {
+            None if polls_off > POLLS_UNTIL_IDLE => {
                 drop(state);
-                rest(shared, device)?;
+                suspend(shared, device)?;
                 state = shared.lock();
             }
             None => {
-                state = shared.nap(state);
-                state.naps_unheard = state.naps_unheard.saturating_add(1);
-                if state.naps_unheard == NAPS_UNTIL_DEAD {
-                    state.trouble = Some("the sound device has stopped; the show goes on".into());
+                state = shared.sleep(state);
+                state.polls_unheard = state.polls_unheard.saturating_add(1);
+                if state.polls_unheard == POLLS_UNTIL_DEAD {
+                    state.error = Some("the sound device has stopped; the show goes on".into());
                 }
             }
         }
@@ -181,10 +181,34 @@ fn mix_ahead(shared: &Shared, device: &mut Device, soundtrack: &Soundtrack) -> R
 }
 
 /// Stops the device until the speaker is switched on again.
-fn rest(shared: &Shared, device: &mut Device) -> Result<()> {
+fn suspend(shared: &Shared, device: &mut Device) -> Result<()> {
     device.set_running(false)?;
     let is_idle = |state: &mut SpeakerState| !state.is_on && !state.is_closed;
     let woken = shared.changed.wait_while(shared.lock(), is_idle);
     let is_on = woken.unwrap_or_else(PoisonError::into_inner).is_on;
     if is_on { device.set_running(true) } else { Ok(()) }
+}
+
+/// A stand-in, for a build without the feature `speaker`.
+#[cfg(not(feature = "speaker"))]
+mod device {
+    use std::time::Duration;
+
+    use anyhow::{Result, bail};
+    use mode13h_audio::Sample;
+
+    /// It never opens, so nothing else is ever asked of it.
+    pub struct Device;
+
+    impl Device {
+        pub fn open(_: impl Fn(&mut [Sample], Duration)) -> Result<Self> {
+            bail!("this build has no sound device, so it plays silently")
+        }
+
+        pub fn set_running(&mut self, _: bool) -> Result<()> {
+            Ok(())
+        }
+
+        pub fn close(self) {}
+    }
 }

@@ -1,4 +1,4 @@
-//! Mixed sound on its way to the device, and which of it is due.
+//! Audio-video sync: a buffer of mixed sound on its way to the device, and which of it is due.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -16,7 +16,7 @@ const AHEAD: u64 = milliseconds(400);
 /// Played sound is kept, since the show falls back after a stall.
 const BEHIND: u64 = milliseconds(2000);
 /// Up to here, mixing on is as quick as seeking.
-const LONGEST_CATCH_UP: u64 = milliseconds(10_000);
+const MAX_CATCH_UP: u64 = milliseconds(10_000);
 /// A show that hasn't been heard from for this long is stuck. The slowest frame rate is 1.
 const STALE: Duration = Duration::from_millis(1500);
 
@@ -27,10 +27,10 @@ pub struct Queue {
     show: Option<(u64, Instant)>,
     samples: VecDeque<Sample>,
     first: u64,
-    /// What the device gets next, while it is in step.
+    /// What the device gets next, while it is in sync.
     cursor: Option<u64>,
     /// By how much the cursor leads the show. It is an average, since devices pull in bursts.
-    lead: f64,
+    drift: f64,
     was_silent: bool,
     declick: Declick,
 }
@@ -55,7 +55,7 @@ impl Queue {
     /// What the mixer should do next, if anything.
     pub fn need(&self, now: Instant) -> Option<Need> {
         let (due, end) = (self.due(now)?, self.first + self.samples.len() as u64);
-        if due < self.first || due > end + LONGEST_CATCH_UP {
+        if due < self.first || due > end + MAX_CATCH_UP {
             return Some(Need::Seek(due.saturating_sub(TOLERANCE)));
         }
         (end < due + AHEAD).then_some(Need::More)
@@ -75,7 +75,7 @@ impl Queue {
 
     /// What hasn't been mixed in time is left out, so that the rest isn't late.
     pub fn pull(&mut self, samples: &mut [Sample], heard_at: Instant, is_on: bool) {
-        let start = self.keep_in_step(self.due(heard_at).filter(|_| is_on), samples.len());
+        let start = self.keep_in_sync(self.due(heard_at).filter(|_| is_on), samples.len());
         for (sample, offset) in samples.iter_mut().zip(0..) {
             let place = start.and_then(|start| (start + offset).checked_sub(self.first));
             let mixed = place.and_then(|place| self.samples.get(usize::try_from(place).ok()?));
@@ -87,19 +87,19 @@ impl Queue {
     }
 
     /// Moves the cursor on by `count`, and says where it was.
-    fn keep_in_step(&mut self, due: Option<u64>, count: usize) -> Option<u64> {
+    fn keep_in_sync(&mut self, due: Option<u64>, count: usize) -> Option<u64> {
         let cursor = self.cursor.take();
         let due = due?;
-        let in_step = cursor.filter(|&cursor| {
+        let in_sync = cursor.filter(|&cursor| {
             let weight = (count as f64 / f64::from(RATE)).min(1.0);
-            self.lead += (cursor as f64 - due as f64 - self.lead) * weight;
-            self.lead.abs() <= TOLERANCE as f64
+            self.drift += (cursor as f64 - due as f64 - self.drift) * weight;
+            self.drift.abs() <= TOLERANCE as f64
         });
-        if in_step.is_none() {
-            self.lead = 0.0;
+        if in_sync.is_none() {
+            self.drift = 0.0;
             self.declick.jump();
         }
-        let start = in_step.unwrap_or(due);
+        let start = in_sync.unwrap_or(due);
         self.cursor = Some(start + count as u64);
         Some(start)
     }

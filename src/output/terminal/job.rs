@@ -1,4 +1,4 @@
-//! Ctrl-Z, `kill -TSTP` and `fg`.
+//! Job control: Ctrl-Z, `kill -TSTP` and `fg`.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -3,23 +3,30 @@
 #[cfg(not(target_os = "macos"))]
 mod icon;
 mod keyboard;
-#[cfg_attr(windows, path = "windows.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(not(any(windows, target_os = "macos")), path = "x11/mod.rs")]
-mod native;
+#[cfg(target_os = "macos")]
+mod macos;
 mod system;
+#[cfg(windows)]
+mod windows;
+#[cfg(not(any(windows, target_os = "macos")))]
+mod x11;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use glam::Vec2;
 use keyboard::Keyboard;
+#[cfg(target_os = "macos")]
+use macos::NativeWindow;
 use minifb::{MouseButton, MouseMode};
 use mode13h_core::vga::{Screen, Viewport};
 use mode13h_engine::output::{Sizing, TrueColor};
 use mode13h_engine::viewer::Event;
-use native::NativeWindow;
 use system::SystemWindow;
+#[cfg(windows)]
+use windows::NativeWindow;
+#[cfg(not(any(windows, target_os = "macos")))]
+use x11::NativeWindow;
 
 use super::Display;
 
@@ -34,7 +41,7 @@ pub struct Window {
     keyboard: Keyboard,
     sizing: Sizing,
     /// Only `show` may replace it, since the window may still need its pixels.
-    look: TrueColor,
+    true_color: TrueColor,
     crt: bool,
     was_fullscreen: bool,
     checked_at: Instant,
@@ -56,7 +63,7 @@ impl Window {
             keyboard: Keyboard::listening_to(native.minifb(), NativeWindow::is_quit),
             native,
             sizing,
-            look: TrueColor::new(canvas, false),
+            true_color: TrueColor::new(canvas, false),
             crt: false,
             was_fullscreen: false,
             checked_at: Instant::now(),
@@ -69,7 +76,7 @@ impl Window {
         let window = self.native.minifb();
         let held = window.get_mouse_down(MouseButton::Left);
         let pointer = window.get_unscaled_mouse_pos(MouseMode::Pass).filter(|_| held);
-        let pointer = pointer.map(|at| self.look.canvas().to_screen(at.into()));
+        let pointer = pointer.map(|at| self.true_color.canvas().to_screen(at.into()));
         let from = std::mem::replace(&mut self.dragging_from, pointer);
         Some(pointer? - from?).filter(|moved| *moved != Vec2::ZERO)
     }
@@ -100,14 +107,14 @@ impl Display for Window {
 
     fn show(&mut self, screen: &Screen, view: Viewport) -> Result<()> {
         let canvas = Sizing { view, ..self.sizing }.fit(self.native.size());
-        if canvas != self.look.canvas() || self.crt != self.look.has_crt() {
-            self.look = TrueColor::new(canvas, self.crt);
-        } else if self.look.has_painted(screen)
+        if canvas != self.true_color.canvas() || self.crt != self.true_color.has_crt() {
+            self.true_color = TrueColor::new(canvas, self.crt);
+        } else if self.true_color.has_painted(screen)
             && self.shown_at.is_some_and(|at| at.elapsed() < REPAINT)
         {
             return Ok(());
         }
-        self.native.show(screen, &mut self.look)?;
+        self.native.show(screen, &mut self.true_color)?;
         self.shown_at = Some(Instant::now());
         Ok(())
     }

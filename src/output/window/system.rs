@@ -6,7 +6,7 @@ use minifb::{Key, ScaleMode, WindowOptions};
 use mode13h_core::vga::Screen;
 use mode13h_engine::output::TrueColor;
 
-use crate::output::program;
+use crate::output::program_name;
 
 pub const NO_DISPLAY: &str = "no display was found";
 
@@ -38,10 +38,10 @@ pub trait SystemWindow: Sized {
         self.minifb().is_active()
     }
 
-    /// On Windows minifb repaints from the look's pixels, so it must be kept until the next call.
-    fn show(&mut self, screen: &Screen, look: &mut TrueColor) -> Result<()> {
-        let size = look.canvas().size.as_usizevec2();
-        Ok(self.minifb().update_with_buffer(look.show(screen), size.x, size.y)?)
+    /// On Windows minifb repaints from `true_color`'s pixels, so it must be kept until the next call.
+    fn show(&mut self, screen: &Screen, true_color: &mut TrueColor) -> Result<()> {
+        let size = true_color.canvas().size.as_usizevec2();
+        Ok(self.minifb().update_with_buffer(true_color.show(screen), size.x, size.y)?)
     }
 
     fn is_fullscreen(&self) -> bool;
@@ -56,9 +56,8 @@ pub fn open_minifb(size: UVec2) -> Result<minifb::Window> {
     // minifb's own scaling is slow and assumes square pixels, and its own pacing drifts.
     let options =
         WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..Default::default() };
-    let mut window =
-        minifb::Window::new(program::name(), size.x as usize, size.y as usize, options)
-            .map_err(|_| anyhow!(NO_DISPLAY))?;
+    let mut window = minifb::Window::new(program_name(), size.x as usize, size.y as usize, options)
+        .map_err(|_| anyhow!(NO_DISPLAY))?;
     window.set_target_fps(0);
     Ok(window)
 }

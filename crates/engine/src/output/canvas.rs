@@ -1,27 +1,33 @@
-//! How large the output is, and where the picture sits in it.
+//! Letterboxing: how large the output is, where the picture sits in it, and what fills the bars.
 
-use glam::{UVec2, Vec2, Vec2Swizzles, uvec2};
-use mode13h_core::vga::{Screen, Viewport};
-
-use super::surround::{Glow, Surround};
+use glam::{UVec2, Vec2, Vec2Swizzles, Vec3A, uvec2, vec2};
+use mode13h_core::vga::{Color, Screen, Viewport};
 
 /// What the flags say about size.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sizing {
+    /// How many times the picture is enlarged, if that was said.
     pub scale: Option<u32>,
+    /// The size of the whole output, if that was said. It wins over `scale`.
     pub size: Option<UVec2>,
+    /// Whether pixels are square, or taller than wide as on a 4:3 monitor.
     pub square_pixels: bool,
+    /// The part of the screen that is shown.
     pub view: Viewport,
+    /// What fills the bars.
     pub surround: Surround,
 }
 
 /// An output with the picture as large as fits in its middle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Canvas {
+    /// The size of the whole output, in its pixels.
     pub size: UVec2,
+    /// The size of the picture within it.
     pub picture: UVec2,
     /// The part of the screen that the picture shows.
     pub view: Viewport,
+    /// What fills the bars.
     pub surround: Surround,
 }
 
@@ -62,6 +68,7 @@ impl Canvas {
         self.view.corner().as_vec2() + share * self.view.size().as_vec2()
     }
 
+    /// Whether the picture leaves some of the output uncovered.
     pub fn has_bars(self) -> bool {
         self.size != self.picture
     }
@@ -87,6 +94,86 @@ impl Canvas {
             }
         }
     }
+}
+
+/// What fills the letterbox bars around the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surround {
+    /// One colour, as eight-bit red, green and blue.
+    Flat([u8; 3]),
+    /// A dim, soft enlargement of the frame.
+    Glow,
+    /// Nothing: the bars are see-through, and so is index 0.
+    Clear,
+}
+
+impl Default for Surround {
+    fn default() -> Self {
+        Self::Flat([0; 3])
+    }
+}
+
+impl Surround {
+    /// Its colour in an output that has a palette.
+    pub(super) fn color(self) -> Color {
+        match self {
+            Self::Flat(rgb) => Color::from_rgb(rgb),
+            Self::Glow | Self::Clear => Color::BLACK,
+        }
+    }
+}
+
+/// The glow is made of this many patches each way.
+const PATCHES: usize = 8;
+const DIMMING: f32 = 0.42;
+
+/// A frame reduced to a few patches of colour, and spread smoothly over a canvas.
+struct Glow {
+    patches: [[Vec3A; PATCHES]; PATCHES],
+    /// The size of the picture when it is enlarged to cover the canvas.
+    cover: Vec2,
+    canvas: Vec2,
+}
+
+impl Glow {
+    fn new(screen: &Screen, view: Viewport, picture: Vec2, canvas: Vec2) -> Self {
+        let colors =
+            screen.palette.colors().map(|color| Vec3A::from(color.to_rgb().map(f32::from)));
+        let (corner, size) = (view.corner().as_usizevec2(), view.size().as_usizevec2());
+        let (mut sums, mut counts) = ([[Vec3A::ZERO; PATCHES]; PATCHES], [[0.0; PATCHES]; PATCHES]);
+        for (y, row) in screen.page.rows()[corner.y..][..size.y].iter().enumerate() {
+            for (x, &index) in row[corner.x..][..size.x].iter().enumerate() {
+                let (across, down) = (x * PATCHES / size.x, y * PATCHES / size.y);
+                sums[down][across] += colors[usize::from(index)];
+                counts[down][across] += 1.0;
+            }
+        }
+        let mean = |y: usize, x: usize| sums[y][x] * DIMMING / f32::max(counts[y][x], 1.0);
+        let patches = std::array::from_fn(|y| std::array::from_fn(|x| mean(y, x)));
+        Self { patches, cover: picture * (canvas / picture).max_element(), canvas }
+    }
+
+    /// The colours of a row of the canvas, by column.
+    fn row(&self, y: usize) -> impl Fn(usize) -> [u8; 3] {
+        let place = move |x: usize| {
+            let from_middle = vec2(x as f32, y as f32) + 0.5 - self.canvas / 2.0;
+            (from_middle / self.cover + 0.5) * PATCHES as f32 - 0.5
+        };
+        let line: [Vec3A; PATCHES] =
+            std::array::from_fn(|x| b_spline(place(0).y, |y| self.patches[y][x]));
+        move |x| b_spline(place(x).x, |x| line[x]).to_array().map(|level| level as u8)
+    }
+}
+
+/// A quadratic B-spline over the patches' colours. Linear interpolation would show as a grid.
+fn b_spline(at: f32, patch: impl Fn(usize) -> Vec3A) -> Vec3A {
+    let nearest = (at + 0.5).max(0.0) as usize;
+    let off = at - nearest as f32;
+    let [before, after] = [0.5 - off, 0.5 + off].map(|reach| reach * reach / 2.0);
+    let patch = |place: usize| patch(place.min(PATCHES - 1));
+    patch(nearest.saturating_sub(1)) * before
+        + patch(nearest) * (1.0 - before - after)
+        + patch(nearest + 1) * after
 }
 
 #[cfg(test)]

@@ -1,30 +1,32 @@
-//! What has to be painted again, when one frame follows another.
+//! Dirty spans: what has to be painted again, when one frame follows another.
 
 use std::ops::Range;
 
 use mode13h_core::vga::{HEIGHT, Screen, WIDTH};
 
-/// Rows are compared in pieces of this many pixels, which is quick.
-const PIECE: usize = 16;
+/// Rows are compared in chunks of this many pixels, which is quick.
+const CHUNK: usize = 16;
 
 /// For each row of the screen, the columns within which it may look different.
 pub struct Damage([Range<usize>; HEIGHT]);
 
 impl Damage {
+    /// All of the screen.
     pub const WHOLE: Self = Self([const { 0..WIDTH }; HEIGHT]);
 
+    /// Where two frames differ, by index or by colour.
     pub fn between(before: &Screen, now: &Screen) -> Self {
         let (old_colors, colors) = (before.palette.colors(), now.palette.colors());
         let is_recolored: [bool; 256] = std::array::from_fn(|at| old_colors[at] != colors[at]);
         let any_recolored = is_recolored.contains(&true);
-        let differs = |(old, new): (&[u8; PIECE], &[u8; PIECE])| {
+        let differs = |(old, new): (&[u8; CHUNK], &[u8; CHUNK])| {
             old != new || any_recolored && new.iter().any(|&at| is_recolored[usize::from(at)])
         };
         Self(std::array::from_fn(|y| {
             let [old, new] = [before, now].map(|screen| screen.page.rows()[y].as_chunks().0);
-            let pieces = || old.iter().zip(new);
-            let Some(first) = pieces().position(differs) else { return 0..0 };
-            first * PIECE..(pieces().rposition(differs).unwrap_or(first) + 1) * PIECE
+            let chunks = || old.iter().zip(new);
+            let Some(first) = chunks().position(differs) else { return 0..0 };
+            first * CHUNK..(chunks().rposition(differs).unwrap_or(first) + 1) * CHUNK
         }))
     }
 

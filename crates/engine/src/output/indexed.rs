@@ -1,4 +1,4 @@
-//! Enlarges a frame without leaving its palette, by repeating whole rows and columns.
+//! Nearest-neighbour scaling, which enlarges a frame without leaving its palette.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use super::Canvas;
 
 /// A rectangle of pixels.
 #[derive(Clone, Debug)]
-pub struct Area {
+pub(super) struct Area {
     pub columns: Range<usize>,
     pub rows: Range<usize>,
 }
@@ -21,14 +21,16 @@ impl Area {
     }
 }
 
-pub struct Enlarger {
+/// Scales palette indices to a canvas, by repeating whole rows and columns.
+pub struct IndexedScaler {
     canvas: Canvas,
     /// The screen's column for each of the picture's.
     columns: Vec<usize>,
     rows: Vec<usize>,
 }
 
-impl Enlarger {
+impl IndexedScaler {
+    /// A scaler that fills `canvas`.
     pub fn new(canvas: Canvas) -> Self {
         let [corner, shown, picture] = [canvas.view.corner(), canvas.view.size(), canvas.picture]
             .map(|size| size.as_usizevec2());
@@ -39,6 +41,7 @@ impl Enlarger {
         Self { canvas, columns: nearest(0), rows: nearest(1) }
     }
 
+    /// The canvas that it fills.
     pub fn canvas(&self) -> Canvas {
         self.canvas
     }
@@ -64,7 +67,7 @@ impl Enlarger {
     }
 
     /// Where an area of the screen lies on the canvas, and its pixels there.
-    pub fn part(&self, page: &Page, area: &Area) -> (Area, Vec<u8>) {
+    pub(super) fn part(&self, page: &Page, area: &Area) -> (Area, Vec<u8>) {
         let showing = |sources: &[usize], wanted: &Range<usize>| {
             let first_at = |edge| sources.partition_point(|&source| source < edge);
             first_at(wanted.start)..first_at(wanted.end)
@@ -120,9 +123,9 @@ mod tests {
     fn bars_are_black_even_when_no_colour_is() {
         let mut screen = Screen::default();
         screen.palette.fade(Color::WHITE, 1.0);
-        let enlarger = Enlarger::new(Sizing::default().fit(uvec2(6, 3)));
-        let (screen, black) = enlarger.with_bars(&screen);
-        let pixels = enlarger.whole(&screen.page, black);
+        let scaler = IndexedScaler::new(Sizing::default().fit(uvec2(6, 3)));
+        let (screen, black) = scaler.with_bars(&screen);
+        let pixels = scaler.whole(&screen.page, black);
         let reds: Vec<_> = pixels[..6].iter().map(|&i| screen.palette[i].red.level()).collect();
         assert_eq!(reds, [0, 63, 63, 63, 63, 0]);
     }

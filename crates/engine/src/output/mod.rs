@@ -1,17 +1,14 @@
-//! Finished frames and sound out, and key events in.
+//! From finished frames to pixels and files, in ways that need no disk or device.
 
 mod canvas;
-mod crt;
 mod damage;
 pub mod gif;
 pub mod indexed;
 pub mod scaler;
-mod surround;
 mod true_color;
 
-pub use canvas::{Canvas, Sizing};
+pub use canvas::{Canvas, Sizing, Surround};
 pub use damage::Damage;
-pub use surround::Surround;
 pub use true_color::TrueColor;
 
 pub use self::gif::{Delays, GifStream};

@@ -13,7 +13,7 @@ use glam::UVec2;
 use x11_dl::xlib::{self, Display, XErrorEvent, XImage, Xlib};
 use x11_dl::xshm::{XShmSegmentInfo, Xext};
 
-use super::handles::Handles;
+use super::Handles;
 
 /// Rows that haven't changed are still sent this often, since they may have been uncovered.
 const RESEND: Duration = Duration::from_millis(100);
@@ -119,7 +119,7 @@ impl SharedImage {
         // SAFETY: the display is open. The segment holds this many pixels, starts on a page, and
         // is only ever read by the server.
         let pixels = unsafe {
-            // Its receipt has nearly always shown that the server is done with the last frame.
+            // Its completion event has nearly always shown that the server is done with the last frame.
             if (self.x.XLastKnownRequestProcessed)(display) < self.last_put {
                 (self.x.XSync)(display, xlib::False);
             }
@@ -136,18 +136,18 @@ impl SharedImage {
         }
     }
 
-    /// Takes the server's receipts for frames from among the window's events.
-    pub fn take_receipts(&self) {
+    /// Takes the server's completion events for frames from among the window's events.
+    pub fn take_completions(&self) {
         let display = self.handles.display;
         // SAFETY: the display is open, and zeroes are a valid event until it is filled in.
         unsafe {
-            let (receipt, mut event) =
+            let (completion, mut event) =
                 ((self.extension.XShmGetEventBase)(display), std::mem::zeroed());
-            while (self.x.XCheckTypedEvent)(display, receipt, &mut event) != xlib::False {}
+            while (self.x.XCheckTypedEvent)(display, completion, &mut event) != xlib::False {}
         }
     }
 
-    /// The server sends a receipt when it has read the rows.
+    /// The server sends a completion event when it has read the rows.
     fn put(&self, rows: Range<usize>) -> xlib::Bool {
         let (Handles { display, window }, image) = (self.handles, self.image);
         let (top, width, height) = (rows.start as c_int, self.size.x, rows.len() as u32);

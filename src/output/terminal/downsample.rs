@@ -1,4 +1,4 @@
-//! Filters a frame down to a terminal's few pixels.
+//! A box filter, in linear light, which takes a frame down to a terminal's few pixels.
 //!
 //! Each is the mean of all the screen's pixels under it: picking one would make stars and thin
 //! lines blink as they move. It is a mean of light, about the square of a level, since a mean of
@@ -9,24 +9,24 @@ use mode13h_core::vga::{Color, Screen, WIDTH};
 use mode13h_engine::output::Canvas;
 
 /// How much of an output pixel each of the screen's columns or rows makes up.
-type Shares = Vec<(usize, f32)>;
+type Weights = Vec<(usize, f32)>;
 
-pub struct Shrinker {
+pub struct Downsampler {
     canvas: Canvas,
-    columns: Vec<Shares>,
-    rows: Vec<Shares>,
+    columns: Vec<Weights>,
+    rows: Vec<Weights>,
     pixels: Vec<Color>,
 }
 
-impl Shrinker {
+impl Downsampler {
     pub fn new(canvas: Canvas) -> Self {
         let (size, picture) = (canvas.size.as_usizevec2(), canvas.picture.as_usizevec2());
         let (corner, shown) =
             (canvas.view.corner().as_usizevec2(), canvas.view.size().as_usizevec2());
         Self {
             canvas,
-            columns: shares(corner.x, shown.x, picture.x),
-            rows: shares(corner.y, shown.y, picture.y),
+            columns: weights(corner.x, shown.x, picture.x),
+            rows: weights(corner.y, shown.y, picture.y),
             pixels: vec![Color::BLACK; size.x * size.y],
         }
     }
@@ -36,7 +36,7 @@ impl Shrinker {
     }
 
     /// The whole canvas, row by row.
-    pub fn shrink(&mut self, screen: &Screen) -> &[Color] {
+    pub fn downsample(&mut self, screen: &Screen) -> &[Color] {
         let light_of =
             |color: Color| Vec3A::from(color.levels().map(|l| f32::from(l) * f32::from(l)));
         let lights = screen.palette.colors().map(light_of);
@@ -44,13 +44,13 @@ impl Shrinker {
         let rows = self.pixels.chunks_mut(self.canvas.size.x as usize).skip(margin.y);
         for (row, sources) in rows.zip(&self.rows) {
             let mut line = [Vec3A::ZERO; WIDTH];
-            for &(y, share) in sources {
+            for &(y, weight) in sources {
                 for (light, &index) in line.iter_mut().zip(&screen.page.rows()[y]) {
-                    *light += lights[usize::from(index)] * share;
+                    *light += lights[usize::from(index)] * weight;
                 }
             }
             for (pixel, sources) in row[margin.x..].iter_mut().zip(&self.columns) {
-                let light: Vec3A = sources.iter().map(|&(x, share)| line[x] * share).sum();
+                let light: Vec3A = sources.iter().map(|&(x, weight)| line[x] * weight).sum();
                 let [red, green, blue] = light.to_array().map(|light| (light.sqrt() + 0.5) as u8);
                 *pixel = Color::new(red, green, blue);
             }
@@ -61,7 +61,7 @@ impl Shrinker {
 }
 
 /// Shares out `source` of the screen's columns or rows, from the `first`, among `length` pixels.
-fn shares(first: usize, source: usize, length: usize) -> Vec<Shares> {
+fn weights(first: usize, source: usize, length: usize) -> Vec<Weights> {
     // In these units an output pixel is `source` long, and one of the screen's `length`.
     let covered_by = |at: usize| {
         let (start, end) = (at * source, (at + 1) * source);
@@ -81,13 +81,14 @@ mod tests {
 
     #[test]
     fn a_lone_pixel_gives_the_same_light_wherever_it_is() {
-        let mut shrinker = Shrinker::new(Sizing::default().fit(uvec2(80, 48)));
+        let mut downsampler = Downsampler::new(Sizing::default().fit(uvec2(80, 48)));
         let mut screen = Screen::default();
         screen.palette[1] = Color::WHITE;
         for place in 0..200 {
             screen.page.clear(0);
             screen.page.put(place + 120, place, 1);
-            let levels = shrinker.shrink(&screen).iter().map(|color| f32::from(color.red.level()));
+            let levels =
+                downsampler.downsample(&screen).iter().map(|color| f32::from(color.red.level()));
             let light: f32 = levels.map(|level| level * level).sum();
             let expected = 63.0 * 63.0 * (64.0 * 48.0) / (320.0 * 200.0);
             assert!((light / expected - 1.0).abs() < 0.12, "{light} at {place}");
@@ -99,8 +100,10 @@ mod tests {
         let mut screen = Screen::default();
         screen.palette[0] = Color::new(63, 17, 1);
         for size in [uvec2(1, 1), uvec2(132, 99), uvec2(400, 300)] {
-            let mut shrinker = Shrinker::new(Sizing::default().fit(size));
-            assert!(shrinker.shrink(&screen).iter().all(|&color| color == screen.palette[0]));
+            let mut downsampler = Downsampler::new(Sizing::default().fit(size));
+            assert!(
+                downsampler.downsample(&screen).iter().all(|&color| color == screen.palette[0])
+            );
         }
     }
 }

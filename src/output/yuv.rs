@@ -1,4 +1,4 @@
-//! A picture as video has it: its brightness, and its colour at half the size each way.
+//! RGB to YUV 4:2:0: luma for each pixel, and chroma subsampled to half the size each way.
 //!
 //! ffmpeg could work these out, but it takes several times as long, and the pipe would carry nearly
 //! three times the bytes.
@@ -6,15 +6,15 @@
 use fearless_simd::{Level, dispatch};
 use glam::{USizeVec2, UVec2};
 
-/// How much red, green and blue count towards brightness, by BT.709.
+/// How much red, green and blue count towards luma, by BT.709.
 const WEIGHTS: [f64; 3] = [0.2126, 0.7152, 0.0722];
 /// The sums are in fixed point, with this many bits of fraction.
 const FRACTION: u32 = 16;
 
-/// Brightness runs from 16 to 235, and the two differences from 16 to 240 around 128.
-const BRIGHTNESS: Plane = Plane::new(WEIGHTS, 219.0, 16);
-const BLUENESS: Plane = Plane::beyond_brightness(2);
-const REDNESS: Plane = Plane::beyond_brightness(0);
+/// Limited range: luma runs from 16 to 235, and chroma from 16 to 240 around 128.
+const LUMA: Plane = Plane::new(WEIGHTS, 219.0, 16);
+const CB: Plane = Plane::chroma(2);
+const CR: Plane = Plane::chroma(0);
 
 struct Plane {
     factors: [i32; 3],
@@ -27,8 +27,8 @@ impl Plane {
         Self { factors: [(red * unit) as i32, (green * unit) as i32, (blue * unit) as i32], zero }
     }
 
-    /// One channel less the brightness.
-    const fn beyond_brightness(channel: usize) -> Self {
+    /// One channel less the luma.
+    const fn chroma(channel: usize) -> Self {
         let mut weights = [-WEIGHTS[0], -WEIGHTS[1], -WEIGHTS[2]];
         weights[channel] += 1.0;
         Self::new(weights, 112.0 / weights[channel], 128)
@@ -40,19 +40,19 @@ impl Plane {
         let sum =
             |shift: u32| pixels.iter().map(|pixel| (pixel >> shift & 255) as i32).sum::<i32>();
         let [red, green, blue] = self.factors;
-        let (weighed, bits) =
+        let (weighted, bits) =
             (red * sum(16) + green * sum(8) + blue * sum(0), FRACTION + COUNT.ilog2());
-        (((weighed + (1 << (bits - 1))) >> bits) + self.zero) as u8
+        (((weighted + (1 << (bits - 1))) >> bits) + self.zero) as u8
     }
 }
 
 /// A frame in the layout that ffmpeg calls `yuv420p`, or `yuva420p` with alpha.
-pub struct Planes {
+pub struct Yuv420 {
     size: USizeVec2,
     bytes: Vec<u8>,
 }
 
-impl Planes {
+impl Yuv420 {
     pub fn new(size: UVec2, has_alpha: bool) -> Self {
         let size = size.as_usizevec2();
         let (full, quarter) = (size.element_product(), ((size + 1) / 2).element_product());
@@ -68,24 +68,24 @@ impl Planes {
     #[inline(always)]
     fn fill(&mut self, pixels: &[u32]) {
         let (width, half) = (self.size.x, (self.size + 1) / 2);
-        let (brightness, rest) = self.bytes.split_at_mut(pixels.len());
+        let (luma, rest) = self.bytes.split_at_mut(pixels.len());
         let (colors, alphas) = rest.split_at_mut(2 * half.element_product());
-        let (blueness, redness) = colors.split_at_mut(half.element_product());
-        for (value, &pixel) in brightness.iter_mut().zip(pixels) {
-            *value = BRIGHTNESS.of([pixel]);
+        let (cb, cr) = colors.split_at_mut(half.element_product());
+        for (value, &pixel) in luma.iter_mut().zip(pixels) {
+            *value = LUMA.of([pixel]);
         }
         for (alpha, pixel) in alphas.iter_mut().zip(pixels) {
             *alpha = (pixel >> 24) as u8;
         }
-        let color_rows = blueness.chunks_mut(half.x).zip(redness.chunks_mut(half.x));
+        let color_rows = cb.chunks_mut(half.x).zip(cr.chunks_mut(half.x));
         for (rows, (blues, reds)) in pixels.chunks(2 * width).zip(color_rows) {
             // A last row or column that has no partner stands in for it.
             let (upper, lower) = (&rows[..width], &rows[rows.len() - width..]);
             let edge = [upper[width - 1], lower[width - 1]];
-            (blues[half.x - 1], reds[half.x - 1]) = (BLUENESS.of(edge), REDNESS.of(edge));
+            (blues[half.x - 1], reds[half.x - 1]) = (CB.of(edge), CR.of(edge));
             let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
             for ((blue, red), (&[a, b], &[c, d])) in blues.iter_mut().zip(reds).zip(squares) {
-                (*blue, *red) = (BLUENESS.of([a, b, c, d]), REDNESS.of([a, b, c, d]));
+                (*blue, *red) = (CB.of([a, b, c, d]), CR.of([a, b, c, d]));
             }
         }
     }
@@ -107,14 +107,14 @@ mod tests {
             (0x00_00FF, [32, 240, 118]),
         ];
         for (pixel, [y, u, v]) in bars {
-            assert_eq!(Planes::new(uvec2(2, 2), false).of(&[pixel; 4]), [y, y, y, y, u, v]);
+            assert_eq!(Yuv420::new(uvec2(2, 2), false).of(&[pixel; 4]), [y, y, y, y, u, v]);
         }
     }
 
     #[test]
     fn an_odd_size_keeps_its_edges_and_its_alpha() {
         let (red, blue) = (0x80FF_0000, 0xFF00_00FF);
-        let planes = Planes::new(uvec2(3, 1), true).of(&[red, 0, blue]).to_vec();
+        let planes = Yuv420::new(uvec2(3, 1), true).of(&[red, 0, blue]).to_vec();
         assert_eq!(planes, [63, 16, 32, 115, 240, 184, 118, 128, 0, 255]);
     }
 }
