@@ -5,8 +5,11 @@
 //!
 //! Our own pictures keep the rule as they are drawn. With the user's music and pictures, the flash
 //! limiter keeps it.
+//!
+//! Each check runs on the beginning of a show, and has an ignored twin that runs on all of it.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use mode13h::math::{exp, pow, sin};
 use mode13h::vga::{Color, HEIGHT, Screen, WIDTH};
@@ -14,19 +17,23 @@ use mode13h::{Renderer, Session, Show};
 
 use super::CATALOGUE;
 
-type View = [usize; 2];
+pub type View = [usize; 2];
 
-const WHOLE: View = [WIDTH, HEIGHT];
+pub const WHOLE: View = [WIDTH, HEIGHT];
 const RATES: [usize; 2] = [50, 70];
 const BLOCKS: usize = 6;
 /// An eighth turn in a second would end a fourth flash.
-const ALLOWED: usize = 7;
+pub const ALLOWED: usize = 7;
 
+/// Relative luminance, by way of a lookup table from each sRGB level to linear light.
 fn luminance(color: Color) -> f32 {
-    let [red, green, blue] = color.to_rgb().map(|level| match f32::from(level) / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        light => pow((light + 0.055) / 1.055, 2.4),
+    static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|level| match level as f32 / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            light => pow((light + 0.055) / 1.055, 2.4),
+        })
     });
+    let [red, green, blue] = color.to_rgb().map(|level| LINEAR[usize::from(level)]);
     0.2126 * red + 0.7152 * green + 0.0722 * blue
 }
 
@@ -40,15 +47,17 @@ fn view_of(template: &str) -> View {
     }
 }
 
-fn block_means(screen: &Screen, [width, height]: View) -> [f32; BLOCKS * BLOCKS] {
-    let luminances = screen.palette.colors().map(luminance);
+/// The sums are in fixed point, since each addition of a float would wait for the one before.
+pub fn block_means(screen: &Screen, [width, height]: View) -> [f32; BLOCKS * BLOCKS] {
+    const WHITE: f32 = (1 << 20) as f32;
+    let luminances = screen.palette.colors().map(|color| (luminance(color) * WHITE) as u32);
     std::array::from_fn(|block| {
         let span = |place: usize, size: usize| place * size / BLOCKS..(place + 1) * size / BLOCKS;
         let (columns, rows) = (span(block % BLOCKS, width), span(block / BLOCKS, height));
         let area = (columns.len() * rows.len()) as f32;
         let rows = screen.page.rows()[(HEIGHT - height) / 2..][rows].iter();
         let pixels = rows.flat_map(|row| &row[(WIDTH - width) / 2..][columns.clone()]);
-        pixels.map(|&index| luminances[usize::from(index)]).sum::<f32>() / area
+        pixels.map(|&index| luminances[usize::from(index)]).sum::<u32>() as f32 / WHITE / area
     })
 }
 
@@ -69,7 +78,8 @@ fn most_turns(luminances: impl Iterator<Item = f32>, fps: usize) -> usize {
     (0..turns.len()).map(within_a_second).max().unwrap_or(0)
 }
 
-fn worst_block(means: &[[f32; BLOCKS * BLOCKS]], fps: usize) -> usize {
+/// The most turns that any block has in any second.
+pub fn worst_block(means: &[[f32; BLOCKS * BLOCKS]], fps: usize) -> usize {
     let turns = |block| most_turns(means.iter().map(|means: &[f32; _]| means[block]), fps);
     (0..BLOCKS * BLOCKS).map(turns).max().unwrap()
 }
@@ -133,8 +143,10 @@ fn a_strobe_is_caught_and_a_slow_pulse_is_not() {
     assert_eq!(most_turns((0..200).map(|frame| (frame / 9 % 2) as f32), 50), 6);
 }
 
+/// Its quick twin is in rules.rs.
 #[test]
-fn no_effect_strobes() {
+#[ignore = "slow"]
+fn no_effect_or_lesson_ever_strobes() {
     let stories = [("city", 33.0), ("dos", 32.0), ("sort-race", 60.0), ("adventure", 110.0)];
     for name in CATALOGUE.effects().iter().map(|effect| effect.name()) {
         let seconds = stories.iter().find(|story| story.0 == name).map_or(20.0, |story| story.1);
@@ -146,7 +158,7 @@ fn no_effect_strobes() {
 
 /// A fine pattern can flicker all over while the mean of each large block holds still.
 #[test]
-fn nor_does_much_of_the_rotozooms_pattern() {
+fn little_of_the_rotozooms_pattern_flickers_at_once() {
     const FPS: usize = 35;
     const SIDE: usize = 8;
     const PATCHES: usize = WIDTH * HEIGHT / (SIDE * SIDE);
@@ -170,45 +182,81 @@ fn nor_does_much_of_the_rotozooms_pattern() {
     assert!(worst < PATCHES / 10, "{worst} patches of {PATCHES} flicker at once");
 }
 
-#[test]
-fn the_show_and_the_templates_have_a_turn_to_spare_as_they_are_drawn() {
+fn templates() -> impl Iterator<Item = (&'static str, usize)> {
+    CATALOGUE.templates().iter().flat_map(|template| RATES.map(|fps| (template.name(), fps)))
+}
+
+/// The show plays for so long, or for a whole lap.
+fn expect_a_turn_to_spare(show_seconds: Option<f64>, template_seconds: f64) {
     for fps in RATES {
-        assert!(as_drawn(&[], None, fps) < ALLOWED, "at {fps}");
-        for name in CATALOGUE.templates().iter().map(|template| template.name()) {
-            assert!(as_drawn(&["--template", name], Some(42.0), fps) < ALLOWED, "{name} at {fps}");
-        }
+        assert!(as_drawn(&[], show_seconds, fps) < ALLOWED, "at {fps}");
+    }
+    for (name, fps) in templates() {
+        let turns = as_drawn(&["--template", name], Some(template_seconds), fps);
+        assert!(turns < ALLOWED, "{name} at {fps}");
     }
 }
 
 #[test]
-fn the_limiter_leaves_the_show_as_it_is_drawn() {
+fn the_show_and_the_templates_begin_with_a_turn_to_spare_as_they_are_drawn() {
+    expect_a_turn_to_spare(Some(24.0), 6.0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn they_have_it_to_the_end() {
+    expect_a_turn_to_spare(None, 42.0);
+}
+
+fn expect_no_dimming(seconds: Option<f64>) {
     let mut drawn = Renderer::new(&CATALOGUE, [""; 0]).unwrap();
     let mut seen = Session::new(&Show::new(&CATALOGUE)).unwrap();
-    while seen.position() < drawn.lap_seconds() {
+    while seen.position() < seconds.unwrap_or(drawn.lap_seconds()) {
         seen.advance(1.0 / 60.0);
-        let seconds = seen.position();
-        assert!(drawn.frame_at(seconds).unwrap() == seen.frame().unwrap(), "at {seconds}");
+        let time = seen.position();
+        assert!(drawn.frame_at(time).unwrap() == seen.frame().unwrap(), "at {time}");
     }
 }
 
 #[test]
-fn no_music_or_picture_makes_a_template_strobe() {
-    let inputs: [(f32, &[u8]); 3] = [(5.0, &[255]), (3.6, &[255]), (8.0, &[0, 255])];
-    for (template, fps) in CATALOGUE.templates().iter().flat_map(|it| RATES.map(|fps| (it, fps))) {
-        let name = template.name();
-        for (kicks, picture) in inputs {
-            let turns =
-                as_seen(&with_own_files(Some(name), kicks, picture), view_of(name), 14, fps);
-            assert!(turns <= ALLOWED, "{name}, {kicks} kicks, {picture:?}, at {fps}: {turns}");
-        }
-    }
+fn the_limiter_leaves_the_shows_beginning_as_it_is_drawn() {
+    expect_no_dimming(Some(16.0));
 }
 
 #[test]
-fn nor_the_show() {
+#[ignore = "slow"]
+fn the_limiter_leaves_the_whole_show_as_it_is_drawn() {
+    expect_no_dimming(None);
+}
+
+fn expect_limited_templates(kicks: f32, picture: &[u8], seconds: usize) {
+    for (name, fps) in templates() {
+        let turns =
+            as_seen(&with_own_files(Some(name), kicks, picture), view_of(name), seconds, fps);
+        assert!(turns <= ALLOWED, "{name}, {kicks} kicks, {picture:?}, at {fps}: {turns}");
+    }
+}
+
+fn expect_a_limited_show(seconds: usize) {
     for (fps, kicks, picture) in [(50, 5.0, &[255][..]), (70, 6.0, &[0, 255])] {
-        assert!(as_seen(&with_own_files(None, kicks, picture), WHOLE, 185, fps) <= ALLOWED);
+        let turns = as_seen(&with_own_files(None, kicks, picture), WHOLE, seconds, fps);
+        assert!(turns <= ALLOWED, "at {fps}: {turns}");
     }
+}
+
+#[test]
+fn fast_drums_and_a_flashing_picture_make_no_beginning_strobe() {
+    expect_limited_templates(8.0, &[0, 255], 10);
+    expect_a_limited_show(16);
+}
+
+#[test]
+#[ignore = "slow"]
+fn no_music_or_picture_makes_a_template_or_the_show_strobe() {
+    for (kicks, picture) in [(5.0, &[255][..]), (3.6, &[255]), (8.0, &[0, 255])] {
+        expect_limited_templates(kicks, picture, 14);
+    }
+    expect_a_limited_show(185);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! docs/gallery.md and its pictures are made from the catalogue, by
-//! `MODE13H_BLESS=1 cargo test --bins`.
+//! `MODE13H_BLESS=1 cargo test --test effects`.
 
 use std::fmt::Write;
 use std::fs;
@@ -32,7 +32,7 @@ const LONGEST_DEFAULT: usize = 24;
 const OPENING: &str = "\
 # Gallery
 
-<!-- Made from the catalogue by `MODE13H_BLESS=1 cargo test --bins`. Edits here are lost. -->
+<!-- Made from the catalogue by `MODE13H_BLESS=1 cargo test --test effects`. Edits here are lost. -->
 
 Play an effect with `--effect NAME`, and change an option with `--set OPTION=VALUE` or in a
 [reel file](reels.md). Each source file opens with a note on how the trick works. A ~ marks a
@@ -137,7 +137,7 @@ fn the_gallery_is_up_to_date() {
         names.zip(&pictures).for_each(|(name, file)| fs::write(file, picture(name)).unwrap());
         fs::write(&path, page()).unwrap();
     }
-    let cure = "run `MODE13H_BLESS=1 cargo test --bins`";
+    let cure = "run `MODE13H_BLESS=1 cargo test --test effects`";
     assert!(
         fs::read_to_string(path).is_ok_and(|text| text == page()),
         "the gallery is stale: {cure}"

@@ -4,7 +4,7 @@ use mode13h::Renderer;
 use mode13h::effect::{Definition, LessonStep};
 use mode13h::vga::{HEIGHT, Screen};
 
-use super::{CATALOGUE, changed_pixels, frame, renderer};
+use super::{CATALOGUE, changed_pixels, frame, keeps_to_its_colors, renderer};
 
 const LONGEST_CAPTION: usize = 150;
 /// A caption and its heading may cover this many rows.
@@ -54,14 +54,14 @@ fn a_lesson_has_four_to_eight_steps_that_each_give_another_picture() {
     for effect in CATALOGUE.course() {
         let (name, steps) = (effect.name(), effect.steps());
         assert!((4..=8).contains(&steps.len()), "{name} has {} steps", steps.len());
-        let film = |step| {
+        let frames_of = |step| {
             let mut show = bare(effect, step, &[]);
             [1.0, 4.0].map(|seconds| frame(&mut show, seconds))
         };
-        let films: Vec<[Screen; 2]> = steps.iter().map(film).collect();
-        for (later, film) in films.iter().enumerate() {
-            for (earlier, other) in films[..later].iter().enumerate() {
-                let differs = film.iter().zip(other).any(|(a, b)| changed_pixels(a, b) > 50);
+        let frames: Vec<[Screen; 2]> = steps.iter().map(frames_of).collect();
+        for (later, own) in frames.iter().enumerate() {
+            for (earlier, other) in frames[..later].iter().enumerate() {
+                let differs = own.iter().zip(other).any(|(a, b)| changed_pixels(a, b) > 50);
                 assert!(differs, "{name}: step {} looks like step {}", later + 1, earlier + 1);
             }
         }
@@ -96,9 +96,8 @@ fn a_steps_option_renders_at_its_extremes_in_the_steps_that_set_it() {
             let step = effect.steps().iter().find(sets_it).unwrap_or(&effect.steps()[0]);
             for value in option.extremes() {
                 let mut show = bare(effect, step, &[(option.name(), value)]);
-                let highest = frame(&mut show, 0.7).page.pixels().iter().copied().max().unwrap();
                 let (name, option) = (effect.name(), option.name());
-                assert!(usize::from(highest) < show.color_count(), "{name}.{option}={value}");
+                assert!(keeps_to_its_colors(&mut show, 0.7), "{name}.{option}={value}");
             }
         }
     }

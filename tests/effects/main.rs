@@ -4,19 +4,15 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 use mode13h::Renderer;
+use mode13h::effects::CATALOGUE;
 use mode13h::vga::Screen;
 
-use mode13h::effects::CATALOGUE;
-
-mod animation;
 mod credits;
 mod flashes;
 mod gallery;
 mod lessons;
 mod motion;
-mod parcel;
 mod pinned;
-mod reference;
 mod rules;
 mod session;
 
@@ -32,4 +28,10 @@ fn frame(renderer: &mut Renderer, seconds: f64) -> Screen {
 
 fn changed_pixels(a: &Screen, b: &Screen) -> usize {
     a.colors().zip(b.colors()).filter(|(a, b)| a != b).count()
+}
+
+/// Whether the frame at `seconds` is drawn only in the colours that the show says it has.
+fn keeps_to_its_colors(renderer: &mut Renderer, seconds: f64) -> bool {
+    let highest = renderer.frame_at(seconds).unwrap().page.pixels().iter().copied().max().unwrap();
+    usize::from(highest) < renderer.color_count()
 }

@@ -1,10 +1,10 @@
-//! Frames of whole shows, so that work on the engine can't change one unnoticed.
+//! Golden frames of each effect and of whole shows, so that none can change unnoticed.
 //!
-//! After changing a look on purpose: `MODE13H_BLESS=1 cargo test --bins pinned`.
+//! After changing a look on purpose: `MODE13H_BLESS=1 cargo test --test effects pinned`.
 
 use mode13h::Renderer;
 
-use crate::CATALOGUE;
+use super::{CATALOGUE, frame, renderer};
 
 const TRANSITIONS: [&str; 6] = ["cut", "fade", "flash", "dissolve", "wipe", "iris"];
 
@@ -20,21 +20,36 @@ fn checksums(arguments: &str, moments: impl Iterator<Item = f64>) -> Vec<String>
 }
 
 fn compare(name: &str, actual: &[String]) {
-    let path = format!("{}/tests/pinned/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/tests/{name}.txt", env!("CARGO_MANIFEST_DIR"));
     if std::env::var_os("MODE13H_BLESS").is_some() {
         std::fs::write(&path, actual.join("\n") + "\n").unwrap();
     }
     let expected = std::fs::read_to_string(path).unwrap();
-    let changed: Vec<_> = actual.iter().filter(|line| !expected.contains(*line)).collect();
+    let changed: Vec<_> =
+        actual.iter().filter(|line| !expected.lines().any(|it| it == *line)).collect();
     assert!(changed.is_empty(), "these frames have changed: {changed:#?}");
     assert_eq!(actual.len(), expected.lines().count());
+}
+
+#[test]
+fn each_effect_alone() {
+    let mut lines = Vec::new();
+    for effect in CATALOGUE.effects() {
+        let screen = frame(&mut renderer(effect.name(), &[]), 3.0);
+        let levels = screen.palette.colors().map(|color| color.levels());
+        let [page, palette] =
+            [&screen.page.pixels()[..], levels.as_flattened()].map(crc32fast::hash);
+        lines.push(format!("{} page {page:08x} palette {palette:08x}", effect.name()));
+    }
+    lines.sort();
+    compare("reference-frames", &lines);
 }
 
 #[test]
 fn the_whole_show_at_two_frames_a_second() {
     let lap = Renderer::new(&CATALOGUE, [""; 0]).unwrap().lap_seconds();
     let moments = (0..).map(|frame| f64::from(frame) / 2.0).take_while(|&at| at < lap + 1.0);
-    compare("show", &checksums("", moments));
+    compare("pinned/show", &checksums("", moments));
 }
 
 #[test]
@@ -46,7 +61,7 @@ fn every_transition_between_lone_effects_and_crowded_stacks() {
             lines.extend(checksums(&arguments, [2.0, 2.05, 2.3, 2.6, 2.95].into_iter()));
         }
     }
-    compare("transitions", &lines);
+    compare("pinned/transitions", &lines);
 }
 
 #[test]
@@ -60,11 +75,11 @@ fn layers_that_are_moved_and_resized() {
             lines.extend(checksums(&format!("-e tunnel+{name}:top {place}"), [1.0].into_iter()));
         }
     }
-    compare("placements", &lines);
+    compare("pinned/placements", &lines);
 }
 
 #[test]
 fn slides_with_their_captions() {
     let slides = "palettes/fire.gpl fonts/small.txt --seconds 5";
-    compare("slides", &checksums(slides, [0.0, 3.9, 4.1, 5.2, 5.6, 7.0].into_iter()));
+    compare("pinned/slides", &checksums(slides, [0.0, 3.9, 4.1, 5.2, 5.6, 7.0].into_iter()));
 }

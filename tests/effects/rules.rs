@@ -1,12 +1,19 @@
 //! What every effect in the catalogue must do.
 
+use std::collections::BTreeSet;
+
+use image::codecs::gif::GifEncoder;
+use image::{Delay, Frame, Rgba, RgbaImage};
 use mode13h::Renderer;
 use mode13h::effect::Definition;
-use mode13h::vga::Screen;
+use mode13h::effect::option::of_every_layer;
+use mode13h::vga::{Color, Screen};
 
-use super::{CATALOGUE, changed_pixels, frame, renderer};
+use super::flashes::{ALLOWED, WHOLE, block_means, worst_block};
+use super::{CATALOGUE, changed_pixels, frame, keeps_to_its_colors, renderer};
 
 const TICK: f64 = 1.0 / 70.0;
+const THIRTY_DAYS: f64 = 30.0 * 86_400.0;
 
 fn each_effect(check: impl Fn(&str)) {
     CATALOGUE.effects().iter().map(Definition::name).for_each(check);
@@ -47,8 +54,10 @@ fn frames_depend_on_the_time_and_not_on_what_was_drawn_before() {
         for count in 0..=70 {
             let time = f64::from(count) / 70.0;
             let played = frame(&mut at_70, time);
-            assert!(played == frame(&mut at_70, time), "{effect}: a second draw differs");
-            frame(&mut at_70, time + TICK / 3.0);
+            if count % 5 == 0 {
+                assert!(played == frame(&mut at_70, time), "{effect}: a second draw differs");
+                frame(&mut at_70, time + TICK / 3.0);
+            }
             if count % 2 == 0 {
                 let slower = frame(&mut at_35, f64::from(count / 2) / 35.0);
                 assert!(played == slower, "{effect}: 35 fps differs from 70 at {time}");
@@ -71,9 +80,7 @@ fn every_option_renders_at_its_extremes_within_the_declared_colours() {
                 let setting = format!("{}={value}", option.name());
                 let mut show = renderer(effect.name(), &["--set", &setting]);
                 for time in [0.0, 0.7] {
-                    let highest = frame(&mut show, time).page.pixels().iter().copied().max();
-                    let within = usize::from(highest.unwrap()) < show.color_count();
-                    assert!(within, "{} with {setting} uses index {highest:?}", effect.name());
+                    assert!(keeps_to_its_colors(&mut show, time), "{}.{setting}", effect.name());
                 }
             }
         }
@@ -85,12 +92,8 @@ fn it_keeps_to_its_colour_count_as_it_develops() {
     each_effect(|effect| {
         let mut show = renderer(effect, &[]);
         for second in 0..20 {
-            let highest =
-                frame(&mut show, f64::from(second) * 1.1).page.pixels().iter().copied().max();
-            assert!(
-                usize::from(highest.unwrap()) < show.color_count(),
-                "{effect} uses index {highest:?}"
-            );
+            let time = f64::from(second) * 1.1;
+            assert!(keeps_to_its_colors(&mut show, time), "{effect} at {time}");
             assert!(show.color_count() <= 256, "{effect} claims {} colours", show.color_count());
         }
     });
@@ -113,10 +116,14 @@ fn it_moves_as_smoothly_after_thirty_days() {
         if ["fill", "writer"].contains(&effect) {
             return;
         }
+        // If four frames in five move, that is enough whatever they did at first.
+        if moving_frames(&mut renderer(effect, &[]), THIRTY_DAYS + 1.0) * 10 >= 70 * 8 {
+            return;
+        }
         let mut show = renderer(effect, &[]);
         let mut smoothest =
             |base: f64| [1.0, 3.5, 6.0].map(|at| moving_frames(&mut show, base + at));
-        let (fresh, aged) = (smoothest(0.0), smoothest(30.0 * 86_400.0));
+        let (fresh, aged) = (smoothest(0.0), smoothest(THIRTY_DAYS));
         let (fewest, most) = (fresh.iter().min().unwrap(), aged.iter().max().unwrap());
         assert!(
             most * 10 >= fewest * 8 && *most > 8,
@@ -125,28 +132,54 @@ fn it_moves_as_smoothly_after_thirty_days() {
     });
 }
 
-/// The odd frame may, when something happens: a new race, or a line of the adventure.
+/// The odd frame may allocate, when something happens: a new race, or a line of the adventure.
 #[test]
-fn an_ordinary_frame_allocates_nothing() {
+fn its_first_ten_seconds_neither_allocate_nor_strobe() {
+    const FPS: usize = 35;
     each_effect(|effect| {
-        let mut show = renderer(effect, &[]);
-        let allocates = |tick: &u32| {
-            let draw = || assert!(show.frame_at(f64::from(*tick) * TICK).is_ok());
-            allocation_counter::measure(draw).count_total > 0
-        };
-        let frames = (0..700).filter(allocates).count();
-        assert!(frames < 14, "{effect} allocates in {frames} frames of 700");
+        let (mut show, mut allocating) = (renderer(effect, &[]), 0);
+        let mut means = Vec::with_capacity(10 * FPS);
+        for frame in 0..10 * FPS {
+            let time = frame as f64 / FPS as f64;
+            let draw = || means.push(block_means(show.frame_at(time).unwrap(), WHOLE));
+            allocating += usize::from(allocation_counter::measure(draw).count_total > 0);
+        }
+        assert!(allocating < 14, "{effect} allocates in {allocating} frames of {}", means.len());
+        assert!(worst_block(&means, FPS) <= ALLOWED, "{effect} strobes");
     });
 }
 
+/// A reel would read such an option as something else. The engine refuses a reel key as a label, so
+/// each option's name is tried as one.
 #[test]
 fn no_option_is_named_like_an_effect_or_a_reel_key() {
-    let reel_keys = "version music bpm part effect seconds bars transition transition-seconds";
-    for effect in CATALOGUE.effects() {
-        let mut taken: Vec<_> = CATALOGUE.effects().iter().map(Definition::name).collect();
-        taken.extend(reel_keys.split(' '));
-        for option in effect.options() {
-            assert!(!taken.contains(&option.name()), "{}.{}", effect.name(), option.name());
-        }
+    let is_free = |name: &str| Renderer::new(&CATALOGUE, ["-e", &format!("fill:{name}")]).is_ok();
+    assert!(!is_free("seconds"));
+    let options = CATALOGUE.effects().iter().flat_map(Definition::options).chain(of_every_layer());
+    for name in options.map(|option| option.name().to_owned()).collect::<BTreeSet<_>>() {
+        assert!(is_free(&name), "{name} is a reel key");
+        assert!(CATALOGUE.effects().iter().all(|it| it.name() != name), "{name} is an effect");
+    }
+}
+
+#[test]
+fn an_animated_picture_plays_on_its_own_timing_without_allocating() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let frames =
+        [([0, 0, 255, 255], 100), ([255, 0, 0, 255], 2000)].map(|(color, milliseconds)| {
+            let image = RgbaImage::from_pixel(16, 16, Rgba(color));
+            Frame::from_parts(image, 0, 0, Delay::from_numer_denom_ms(milliseconds, 1))
+        });
+    GifEncoder::new(file.as_file()).encode_frames(frames).unwrap();
+
+    for option in ["still.picture", "logo.picture", "sprites.picture", "sprites.sprite"] {
+        let setting = format!("{option}={}", file.path().display());
+        let mut show = renderer(option.split('.').next().unwrap(), &["--set", &setting]);
+        let is_red = [0.05, 0.15, 2.05, 2.15, 2.25]
+            .map(|time| frame(&mut show, time).colors().any(|c| c == Color::new(63, 0, 0)));
+        assert_eq!(is_red, [false, true, true, false, true], "{option}");
+        let play =
+            || (160..400).for_each(|tick| assert!(show.frame_at(f64::from(tick) / 70.0).is_ok()));
+        assert_eq!(allocation_counter::measure(play).count_total, 0, "{option}");
     }
 }

@@ -70,22 +70,27 @@ fn every_command_and_reel_runs() {
     // In the help, two spaces part an example from what it does.
     let examples = include_str!("../../effects/examples.txt").lines();
     let examples = examples.filter_map(|line| Some(line.split_once("  ")?.0));
+    let (program, cargo) = (env!("CARGO_BIN_EXE_mode13h"), env!("CARGO"));
+    // A command is cut short, unless it refuses `--duration` because it has no length.
+    let functions = format!(
+        r#"brief() {{ "$@" --duration 0.2 || {{ [ $? = 2 ] && "$@"; }}; }}
+        mode13h() {{ brief '{program}' "$@"; }}
+        example() {{ name=$1; shift; [ $# = 0 ] || shift
+            brief '{cargo}' run -q --manifest-path '{ROOT}/Cargo.toml' --example "$name" -- "$@"; }}"#
+    );
     for line in blocks("sh").concat().lines().chain(examples) {
-        let line = line.replacen("cargo run --release --", "mode13h", 1).replacen(
-            "cargo run --release",
-            "mode13h",
-            1,
-        );
-        // Cargo's own commands are those that built this test.
-        if line.starts_with("cargo ") || line.contains(" cargo ") {
+        let line = line
+            .replace("cargo run --release --", "mode13h")
+            .replace("cargo run --release", "mode13h")
+            .replace("cargo run --example own_effect", "example own_effect");
+        // What is left of Cargo's commands builds, tests or installs, and plays nothing.
+        if line.contains("cargo ") {
+            assert!(!line.contains("cargo run"), "this test can't run `{line}`");
             continue;
         }
-        // Each is cut short, and `script` gives it a terminal.
+        // `script` gives it a terminal.
         let mut shell = Command::new("script");
-        let program = env!("CARGO_BIN_EXE_mode13h");
-        let cut_short = format!(
-            "mode13h() {{ '{program}' \"$@\" --duration 0.2; }}; stty rows 24 cols 80; {line}"
-        );
+        let cut_short = format!("{functions}\nstty rows 24 cols 80; {line}");
         shell.args(["-qec", &cut_short, "/dev/null"]).current_dir(sandbox.path("."));
         let output = desktop.show_here(shell.env("SHELL", "/bin/sh")).output().expect("script");
         assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stdout));

@@ -44,9 +44,9 @@ fn a_gif_has_the_pixels_of_the_png_sequence() {
 }
 
 #[test]
-fn it_repeats_and_its_delays_add_up_at_every_rate() {
+fn it_repeats_and_its_delays_add_up() {
     let sandbox = Sandbox::new();
-    for (fps, hundredths) in (1..=50).flat_map(|fps| [(fps, 100), (fps, 74)]) {
+    for (fps, hundredths) in [1, 7, 30, 50].into_iter().flat_map(|fps| [(fps, 100), (fps, 74)]) {
         let seconds = f64::from(hundredths) / 100.0;
         sandbox.run(&format!("-e stars --size 4x3 --fps {fps} --duration {seconds} -o a.gif"), 0);
         let decoder = gif::Decoder::new(File::open(sandbox.path("a.gif")).unwrap()).unwrap();

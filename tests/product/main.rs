@@ -12,18 +12,15 @@ mod docs;
 mod export;
 mod gif;
 mod making;
-mod model_colors;
 mod models;
 mod modules;
 mod music;
-mod nothing_lost;
 mod own_files;
-mod palettes;
 mod pictures;
 mod pictures_agree;
-mod promises;
 mod recordings;
 mod reels;
+mod releases;
 mod samples_files;
 mod samples_music;
 #[cfg(all(target_os = "linux", feature = "speaker"))]
@@ -32,11 +29,8 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod text_art;
-mod typing;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;
-#[cfg(target_os = "linux")]
-mod x11;
 
 use mode13h_testing::tunes;

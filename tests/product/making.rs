@@ -92,11 +92,13 @@ fn an_overlay_is_clear_in_a_png_and_in_every_frame_of_a_gif() {
     }
     let file = std::io::BufReader::new(std::fs::File::open(sandbox.path("a.gif")).unwrap());
     let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames();
-    for (number, frame) in frames.enumerate() {
+    let frames = frames.collect_frames().unwrap();
+    assert_eq!(frames.len(), 12);
+    for (number, frame) in frames.into_iter().enumerate() {
         let png = image::open(sandbox.path(&format!("{number}.png"))).unwrap().into_rgba8();
         let clear = png.pixels().filter(|pixel| pixel[3] == 0).count();
         assert!((50_000..76_800).contains(&clear), "{clear} in frame {number}");
-        assert!(frame.unwrap().into_buffer() == png, "frame {number}");
+        assert!(frame.into_buffer() == png, "frame {number}");
     }
 }
 

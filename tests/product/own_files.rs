@@ -146,3 +146,33 @@ fn sprites_takes_a_ship_and_a_background() {
     let count = |color| frame.rgb.as_chunks().0.iter().filter(|&&pixel| pixel == color).count();
     assert_eq!([count(RED), count(BLUE)], [100, 63_900]);
 }
+
+#[test]
+fn a_palette_may_be_written_in_place() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.hex", "003366\nff6600\n");
+    let swatches = |palette: &str| sandbox.frame(&format!("-e swatches --palette '{palette}'"));
+    for written in ["#003366,#ff6600", " #036, #F60,", "003366,FF6600"] {
+        assert_eq!(swatches(written), swatches("two.hex"), "{written}");
+    }
+    let (reel, _) = sandbox.run("-e swatches --palette '#003366,#ff6600' --print-reel", 0);
+    assert!(reel.contains("palette = \"#003366,#ff6600\"\n"), "{reel}");
+    sandbox.write("a.toml", reel);
+    assert_eq!(sandbox.frame("a.toml"), swatches("two.hex"));
+
+    sandbox.fails("-e fire --palette '#003366,#ff660'", 2, &["`#ff660`", "six digits, and has 5"]);
+    sandbox.fails("-e fire --palette '#003366,orange'", 2, &["`orange` isn't a colour"]);
+    sandbox.write("#ff0000", "003366\nff6600\n");
+    assert_eq!(swatches("#ff0000"), swatches("two.hex"), "a file of that name wins");
+}
+
+#[test]
+fn palette_order_rearranges_the_palette_and_no_other() {
+    let sandbox = Sandbox::new();
+    let logo = |palette: &str, order: &str| {
+        sandbox.frame(&format!("-e logo --palette '{palette}' --set palette-order={order}"))
+    };
+    assert_eq!(logo("#f00,#fff,#000", "dark-first"), logo("#000,#f00,#fff", "file"));
+    assert_eq!(logo("#f00,#fff,#000", "reversed"), logo("#000,#fff,#f00", "file"));
+    assert_ne!(logo("#f00,#fff,#000", "reversed"), logo("#f00,#fff,#000", "file"));
+}

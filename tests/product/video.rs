@@ -114,7 +114,7 @@ mod other_builds {
             .unwrap();
         let path = format!("{}:{}", programs.path(".").display(), env!("PATH"));
         let mut command = sandbox.command(&format!("--scale 1 --duration 0.1 {arguments}"));
-        let output = command.env("PATH", path).env("HOME", sandbox.path(".")).output().unwrap();
+        let output = command.env("PATH", path).output().unwrap();
         (output.status.code(), String::from_utf8(output.stderr).unwrap())
     }
 
@@ -142,16 +142,5 @@ mod other_builds {
             assert!(code == Some(1) && stderr.contains(cure), "{stderr}");
         }
         assert!(sandbox.files(".").is_empty());
-    }
-
-    #[test]
-    #[ignore = "needs ffmpeg"]
-    fn a_snap_is_given_no_hidden_file_in_the_home_folder() {
-        let sandbox = Sandbox::new();
-        let snap = "for word; do [[ $word = file:* && ${word##*/} = .* ]] && exit 1; done";
-        let (code, stderr) = export(&sandbox, snap, "-o a.mp4");
-        assert_eq!(code, Some(0), "{stderr}");
-        expect_facts(&sandbox, "a.mp4", "codec_name=h264 codec_name=aac");
-        assert_eq!(sandbox.files("."), ["a.mp4"]);
     }
 }

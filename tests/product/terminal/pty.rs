@@ -23,7 +23,7 @@ pub struct Pty {
     pub received: Vec<u8>,
     /// How many more times it says where the cursor is when asked.
     pub answers_left: usize,
-    answered: usize,
+    unanswered: usize,
 }
 
 impl Pty {
@@ -49,7 +49,7 @@ impl Pty {
             emulator: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0),
             received: Vec::new(),
             answers_left: usize::MAX,
-            answered: 0,
+            unanswered: 0,
         }
     }
 
@@ -63,14 +63,17 @@ impl Pty {
         // It ends with an error: there is nothing more for now.
         let _ = (&self.ours).take(1 << 18).read_to_end(&mut self.received);
         self.emulator.process(&self.received[known..]);
-        while self.answered < self.count(QUESTION) && self.answers_left > 0 {
-            (self.answered, self.answers_left) = (self.answered + 1, self.answers_left - 1);
+        // A question may have been cut in two by the last read.
+        self.unanswered +=
+            count(&self.received[known.saturating_sub(QUESTION.len() - 1)..], QUESTION);
+        while self.unanswered > 0 && self.answers_left > 0 {
+            (self.unanswered, self.answers_left) = (self.unanswered - 1, self.answers_left - 1);
             self.press("\x1b[1;1R");
         }
     }
 
     pub fn count(&self, bytes: &[u8]) -> usize {
-        self.received.windows(bytes.len()).filter(|window| *window == bytes).count()
+        count(&self.received, bytes)
     }
 
     #[track_caller]
@@ -133,6 +136,10 @@ impl Drop for Pty {
     fn drop(&mut self) {
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
+}
+
+fn count(bytes: &[u8], wanted: &[u8]) -> usize {
+    bytes.windows(wanted.len()).filter(|window| *window == wanted).count()
 }
 
 fn set_size(terminal: &File, ws_col: u16, ws_row: u16) {

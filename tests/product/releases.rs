@@ -1,0 +1,58 @@
+//! Every reel that a release has stored still opens whole. Those in tests/releases/ must never be
+//! edited.
+
+use std::fs::{read_dir, read_to_string};
+use std::path::{Path, PathBuf};
+
+use crate::support::Sandbox;
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries: Vec<_> = read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!entries.is_empty(), "{folder:?} is empty");
+    entries
+}
+
+fn releases() -> Vec<PathBuf> {
+    entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases"))
+}
+
+#[test]
+fn every_released_reel_opens_and_lasts_as_long() {
+    let sandbox = Sandbox::new();
+    for release in releases() {
+        let lengths = read_to_string(release.join("lengths.tsv")).unwrap();
+        for path in entries(&release).iter().filter(|it| it.extension() == Some("toml".as_ref())) {
+            let name = path.file_name().unwrap().to_str().unwrap();
+            let row = lengths.lines().find_map(|row| row.strip_prefix(&format!("{name}\t")));
+            let (parts, seconds) = row.expect(name).split_once('\t').unwrap();
+            sandbox.write(name, read_to_string(path).unwrap());
+            let (facts, warnings) = sandbox.run(&format!("--inspect {name}"), 0);
+            assert!(facts.contains(&format!("parts: {parts}\nseconds: {seconds}\n")), "{facts}");
+            assert_eq!(warnings, "");
+            sandbox.run(&format!("{name} --start 1 -o frame.png"), 0);
+        }
+    }
+}
+
+#[test]
+fn every_released_option_is_kept_and_its_part_plays() {
+    let sandbox = Sandbox::new();
+    for release in releases() {
+        let reel = read_to_string(release.join("every-option.toml")).unwrap();
+        sandbox.write("old.toml", &reel);
+        let (printed, _) = sandbox.run("old.toml --print-reel", 0);
+        let new_parts: Vec<_> = printed.split("[[part]]").skip(1).collect();
+        let mut checked = 0;
+        for (place, old) in reel.split("[[part]]").skip(1).enumerate() {
+            let new = new_parts[place];
+            for setting in old.lines().filter(|line| line.contains('.')) {
+                assert!(new.lines().any(|line| line == setting), "no `{setting}` in {new}");
+                checked += 1;
+            }
+        }
+        assert!(checked > 100, "only {checked} settings were found");
+        // Each part lasts a second, so this draws a frame of each.
+        let (_, notes) = sandbox.run("old.toml --transition cut --fps 1 --size 4x3 -o a.gif", 0);
+        assert!(notes.contains(&format!(" {} frames", new_parts.len())), "{notes}");
+    }
+}
