@@ -151,7 +151,8 @@ impl Player<'_, '_> {
 /// Being later than this is a stall: its time is dropped, not raced through.
 const STALL: Duration = Duration::from_millis(150);
 
-/// Frame pacing: deadlines come at whole periods, so that lateness doesn't add up and motion comes in even steps.
+/// Frame pacing: deadlines come at whole periods, so that lateness doesn't add up and motion
+/// comes in even steps.
 struct Pacer {
     period: Duration,
     due: Instant,
@@ -245,6 +246,7 @@ fn stamp(path: &Path) -> Stamp {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
 
     #[test]
     fn late_frames_keep_time_and_stalls_drop_it() {

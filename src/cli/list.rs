@@ -64,7 +64,7 @@ fn write_options(text: &mut String, effect: &Definition, assets: &Assets) -> Res
 fn write_option(text: &mut String, option: &OptionInfo) -> std::fmt::Result {
     const MAX_DEFAULT_CHARS: usize = 16;
     let cut = option.default().chars().nth(MAX_DEFAULT_CHARS).map_or("", |_| "…");
-    let default = format!("{:.LONGEST_DEFAULT$}{cut}", option.default().replace('\n', " "));
+    let default = format!("{:.MAX_DEFAULT_CHARS$}{cut}", option.default().replace('\n', " "));
     let setting = format!("{}={default}", option.name());
     let mark = if option.can_move() { " ~" } else { "" };
     writeln!(text, "  {setting:26} {} ({}){mark}", option.help(), option.takes())

@@ -1,4 +1,4 @@
-//! Atomic writes: files that appear only once they are whole, and never in place of a file that isn't ours.
+//! Atomic writes: a file appears only once it is whole, and never in place of one that isn't ours.
 
 use std::fs::File;
 use std::io::{Error, ErrorKind, Result};
@@ -89,7 +89,8 @@ impl AtomicFile {
     }
 }
 
-/// Like an [`AtomicFile`], for many files that are to appear together in a folder that may not exist yet.
+/// Like an [`AtomicFile`], for many files that are to appear together, in a folder that may
+/// not exist yet.
 pub struct AtomicFolder {
     path: PathBuf,
     target: Target,
@@ -158,7 +159,7 @@ pub fn cant_write(path: &Path) -> String {
     format!("can't write {}", path.display())
 }
 
-/// Renames a temporary file. It takes over the owner and the permissions of the file that it replaces.
+/// Renames a temporary file, which takes over the owner and permissions of the one that it replaces.
 fn replace(temp: &Path, target: &Path) -> Result<()> {
     if let Ok(old) = target.metadata() {
         // Only root may give a file away, and some disks have no permissions.

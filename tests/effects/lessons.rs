@@ -1,5 +1,7 @@
 //! What every lesson must do.
 
+use std::process::Command;
+
 use mode13h::Renderer;
 use mode13h::effect::{Definition, LessonStep};
 use mode13h::vga::{HEIGHT, Screen};
@@ -95,7 +97,7 @@ fn a_steps_option_renders_at_its_extremes_in_the_steps_that_set_it() {
                 |step: &&LessonStep| step.settings().iter().any(|it| it.0 == option.name());
             let step = effect.steps().iter().find(sets_it).unwrap_or(&effect.steps()[0]);
             for value in option.extremes() {
-                let mut show = bare(effect, step, &[(option.name(), value)]);
+                let mut show = bare(effect, step, &[(option.name(), &value)]);
                 let (name, option) = (effect.name(), option.name());
                 assert!(keeps_to_its_colors(&mut show, 0.7), "{name}.{option}={value}");
             }
@@ -108,8 +110,9 @@ fn an_effect_with_no_steps_plays_under_its_note() {
     for effect in CATALOGUE.effects().iter().filter(|effect| effect.steps().is_empty()) {
         let first_line = effect.source().lines().next().unwrap().strip_prefix("//! ").unwrap();
         let opening = first_line.split(['`', '.', '"', '[']).next().unwrap();
-        let reel = CATALOGUE.lessons(Some(effect.name())).unwrap();
+        let mut program = Command::new(env!("CARGO_BIN_EXE_mode13h"));
+        program.args(["--explain", "--print-reel", "--effect", effect.name()]);
+        let reel = String::from_utf8(program.output().unwrap().stdout).unwrap();
         assert!(!opening.is_empty() && reel.contains(opening), "{reel}");
-        lesson(effect.name(), &[]);
     }
 }

@@ -12,9 +12,9 @@ fn movable(effect: &Definition) -> Vec<OptionInfo> {
     effect.options().into_iter().chain(of_every_layer()).filter(OptionInfo::can_move).collect()
 }
 
-fn ends(option: &OptionInfo) -> (&str, &str) {
-    let [low, high] = option.extremes()[..] else { panic!("{} has no range", option.name()) };
-    (low, high)
+fn ends(option: &OptionInfo) -> (String, String) {
+    let ends = <[String; 2]>::try_from(option.extremes());
+    ends.unwrap_or_else(|_| panic!("{} has no range", option.name())).into()
 }
 
 fn renderer(effect: &Definition, settings: impl IntoIterator<Item = String>) -> Renderer {

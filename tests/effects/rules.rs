@@ -76,7 +76,8 @@ fn every_option_renders_at_its_extremes_within_the_declared_colours() {
             } else {
                 &[]
             };
-            for value in option.extremes().iter().chain(unusual) {
+            for value in option.extremes().iter().map(String::as_str).chain(unusual.iter().copied())
+            {
                 let setting = format!("{}={value}", option.name());
                 let mut show = renderer(effect.name(), &["--set", &setting]);
                 for time in [0.0, 0.7] {
