@@ -37,8 +37,7 @@ fn each_effect_alone() {
     for effect in CATALOGUE.effects() {
         let screen = frame(&mut renderer(effect.name(), &[]), 3.0);
         let levels = screen.palette.colors().map(|color| color.levels());
-        let [page, palette] =
-            [&screen.page.pixels()[..], levels.as_flattened()].map(crc32fast::hash);
+        let [page, palette] = [screen.page.pixels(), levels.as_flattened()].map(crc32fast::hash);
         lines.push(format!("{} page {page:08x} palette {palette:08x}", effect.name()));
     }
     lines.sort();
