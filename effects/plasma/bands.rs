@@ -1,4 +1,4 @@
-//! Turns heights into bands of wet paint.
+//! Colour mapping: turns heights into lit contour bands, which look like wet paint.
 
 use anyhow::Result;
 use mode13h::effect::{Clock, Dial, Setup};
@@ -8,7 +8,7 @@ use mode13h::vga::{Palette, Ramp, Shades};
 use super::PALETTE;
 use super::lesson::Stage;
 use crate::shared::options::{ACCENT, LIGHT};
-use crate::shared::surface::relief::Relief;
+use crate::shared::relief::Relief;
 
 const WIDE: Shades = Shades::new(1, 48);
 pub const NARROW: Shades = WIDE.then(32);
@@ -57,13 +57,13 @@ fn band(height: f32, slope: f32) -> u8 {
     shades.at(VALLEY + ridge * paint + GLOSS * gloss)
 }
 
-pub struct Paints {
+pub struct Colors {
     wide: Ramp,
     narrow: Ramp,
     light: Dial,
 }
 
-impl Paints {
+impl Colors {
     pub fn new(setup: &Setup) -> Result<Self> {
         let (wide, narrow) = (setup.get(&PALETTE)?, setup.get(&ACCENT)?);
         Ok(Self { wide, narrow, light: setup.dial(&LIGHT)? })

@@ -6,24 +6,20 @@
 //! faces, which draws long highlights down the straights.
 
 mod forge;
-mod maze;
-mod torch;
 
 use anyhow::Result;
-use forge::Forge;
+use forge::{Forge, Torch};
 use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
-use maze::MAZE;
 use mode13h::effect::option::{Number, PaletteOption, Text};
 use mode13h::effect::{Clock, Definition, Dial, Effect, Setup};
 use mode13h::math::{ease, lerp, phase, smoothstep, spin, wave};
 use mode13h::scene::{Camera, Light, Material, Mesh, Pipeline, Rod};
 use mode13h::vga::{Screen, Shades};
-use torch::Torch;
 
-use crate::shared::dials::{Mount, Steering};
+use crate::shared::dials::{PlacementDials, Steering};
 use crate::shared::options::{PITCH, SCENERY, SIZE, SPEED, X, Y, YAW};
-use crate::shared::solids::chrome;
-use crate::shared::surface::skin::Skin;
+use crate::shared::shading::Skin;
+use crate::shared::textures;
 
 /// It grows for this much of a cycle, rests, and from this far through is reeled back in.
 const GROWN: f32 = 0.72;
@@ -42,6 +38,15 @@ fn length(joints: &[f32], through: f32) -> f32 {
     lerp(from, joints[whole], if through < REELED { ease(into) } else { into })
 }
 
+/// The default path passes once through each of the 27 cells of a cube, which are 32 units wide.
+const MAZE: &str = "\
+    straight 16; roll 90; bend 90 16; bend 90 16; roll -90; bend 90 16; roll 90; bend 90 16; \
+    roll -90; bend 90 16; straight 32; roll -90; bend 90 16; bend 90 16; straight 32; \
+    roll 90; bend 90 16; straight 32; roll -90; bend 90 16; straight 32; roll 90; bend 90 16; \
+    straight 32; bend 90 16; straight 32; roll -90; bend 90 16; roll 90; bend 90 16; \
+    bend 90 16; roll -90; bend 90 16; bend 90 16; roll 90; bend 90 16; roll 90; bend 90 16; \
+    roll 90; bend 90 16; straight 16";
+
 const PATH: Text =
     Text::new("path", MAZE, "Sections: straight LENGTH; bend DEGREES RADIUS; roll DEGREES")
         .checked_by(|path| Rod::new(path, 1.0).map(drop));
@@ -52,30 +57,32 @@ const GROW: Number =
 const PALETTE: PaletteOption = PaletteOption::new("palette", "gold", "The rod's colours");
 const WALL: PaletteOption = SCENERY.with_default("ocean");
 
-pub const EFFECT: Definition = Definition::new::<Bender>("rod", "A rod that grows, bend by bend")
-    .with_options(&[&PATH, &RADIUS, &GROW, &SPEED, &PALETTE, &WALL, &X, &Y, &SIZE, &YAW, &PITCH]);
+pub const EFFECT: Definition =
+    Definition::new::<GrowingRod>("rod", "A rod that grows, bend by bend").with_options(&[
+        &PATH, &RADIUS, &GROW, &SPEED, &PALETTE, &WALL, &X, &Y, &SIZE, &YAW, &PITCH,
+    ]);
 
-const METAL: Shades = torch::HEAT.then(65);
+const METAL: Shades = forge::HEAT.then(65);
 /// How far through a cycle of growth it starts, so that the first frame has much to show.
 const HEAD_START: f64 = 0.36;
 /// The rod is fitted into a ball of this radius, and seen from here.
 const REACH: f32 = 1.5;
 const EYE: Vec3 = vec3(0.0, 0.6, -3.3);
 
-struct Bender {
+struct GrowingRod {
     rod: Rod,
     fit: Affine3A,
     cycle: f64,
     speed: Dial,
     steering: Steering,
-    mount: Mount,
+    placement: PlacementDials,
     skin: Skin,
     torch: Torch,
     forge: Forge,
     pipeline: Pipeline,
 }
 
-impl Effect for Bender {
+impl Effect for GrowingRod {
     fn new(setup: &Setup) -> Result<Self> {
         let (rod, metal) =
             (Rod::new(&setup.get(&PATH)?, setup.get(&RADIUS)?)?, setup.get(&PALETTE)?);
@@ -85,8 +92,8 @@ impl Effect for Bender {
             cycle: setup.get(&GROW)?.into(),
             speed: setup.dial(&SPEED)?,
             steering: Steering::new(setup)?,
-            mount: Mount::new(setup)?,
-            skin: chrome::skin(setup.noise(), &metal, &metal, METAL),
+            placement: PlacementDials::new(setup)?,
+            skin: textures::environment_map(setup.noise(), &metal, &metal, METAL),
             torch: Torch::new(setup, setup.get(&RADIUS)?)?,
             forge: Forge::new(setup, METAL)?,
             pipeline: Pipeline::default(),
@@ -104,12 +111,13 @@ impl Effect for Bender {
             self.rod.grow_to(length(self.rod.joints(), through));
             heat = smoothstep(0.0, 0.03, through) * smoothstep(GROWN + 0.06, GROWN, through);
         }
-        let (time, stance) = (self.speed.integral(clock), self.mount.at(clock));
+        let (time, placement) = (self.speed.integral(clock), self.placement.at(clock));
         let tumble =
             Quat::from_euler(EulerRot::XYZ, 0.5 * wave(time, 9.7), spin(time + 1.0, 11.0), 0.3);
         let place = Affine3A::from_quat(self.steering.turn(clock) * tumble) * self.fit;
-        let camera =
-            Camera::looking_at(EYE, Vec3::ZERO).centered_on(stance.center).zoomed(stance.size);
+        let camera = Camera::looking_at(EYE, Vec3::ZERO)
+            .centered_on(placement.center)
+            .zoomed(placement.size);
         let flame = self.torch.at_tip(self.rod.mesh(), place, &camera, heat);
 
         self.forge.draw(screen, flame.as_ref());
@@ -117,12 +125,12 @@ impl Effect for Bender {
         let mut view = self.pipeline.view(&mut screen.page, &camera, Light::new(EYE, 4.0, 0.9));
         view.draw(self.rod.mesh(), place, &Material::chrome(self.skin.textured()));
         flame.iter().for_each(|flame| self.torch.draw_bead(&mut view, flame));
-        self.forge.cast_shadow(&mut screen.page, stance.size);
+        self.forge.cast_shadow(&mut screen.page, placement.size);
         self.torch.draw_sparks(screen, flame.as_ref(), clock.seconds());
     }
 }
 
-/// Takes a mesh's coordinates into a ball around the origin.
+/// Scales and moves a mesh into a bounding sphere around the origin.
 fn fit(mesh: &Mesh) -> Affine3A {
     let points = || mesh.points().iter().copied();
     let low = points().fold(Vec3::INFINITY, Vec3::min);

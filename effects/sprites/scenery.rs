@@ -8,12 +8,10 @@ use mode13h::math::{Noise, lerp, sin, smoothstep};
 use mode13h::vga::{HEIGHT, PIXEL_ASPECT, Screen, Shades};
 
 use super::lesson::Stage;
-use super::options::PICTURE;
-use super::{PARALLAX, RIDGE_WIDTH, art, ridge_edges};
-use crate::shared::scenery::backdrop::Backdrop;
-use crate::shared::scenery::sky::{Sky, crags};
+use super::{PARALLAX, PICTURE, RIDGE_WIDTH, patrol, ridge_edges};
+use crate::shared::scenery::{Backdrop, Sky, ridged_noise};
 
-pub const SLOTS: Shades = art::SLOTS.then(96);
+pub const SLOTS: Shades = patrol::ART_SLOTS.then(96);
 /// The planet's top left is here when the camera is at 0. It is so far off that it hardly moves.
 const PLANET_CORNER: Vec2 = vec2(128.0, 6.0);
 const PLANET_PARALLAX: f32 = 0.025;
@@ -60,7 +58,8 @@ impl World {
         if self.stage < Stage::Sliding {
             return self.sky.draw(screen);
         }
-        // The sky is painted only once, so what the planet covers is saved and then put back.
+        // Background save and restore: the sky is painted only once, so what the planet covers is
+        // saved and then put back.
         let at = PLANET_CORNER - vec2(camera * PLANET_PARALLAX, 0.0);
         self.behind_planet.grab(&self.sky.page, at);
         draw::sprite(&mut self.sky.page, &self.planet, at, Blit::MASKED);
@@ -81,7 +80,11 @@ fn ridge(noise: Noise, near: usize) -> Sprite {
     let Ridge { height, peaks, light } = RIDGES[near];
     let crest = |x: f32| {
         44.0 * (1.0
-            - crags(noise, vec2(x / RIDGE_WIDTH as f32 * peaks as f32, near as f32 * 1.5), peaks))
+            - ridged_noise(
+                noise,
+                vec2(x / RIDGE_WIDTH as f32 * peaks as f32, near as f32 * 1.5),
+                peaks,
+            ))
     };
     let crests: Vec<f32> = (0..RIDGE_WIDTH).map(|x| crest(x as f32)).collect();
     Sprite::from_fn(RIDGE_WIDTH, height, |x, y| {

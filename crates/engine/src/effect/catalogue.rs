@@ -1,8 +1,6 @@
 //! Everything that a demo consists of.
 
-use anyhow::Context;
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Context, Result, ensure};
 use mode13h_formats::FileKind;
 use mode13h_formats::builtin::Embedded;
 use mode13h_formats::error::UsageError;

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use mode13h_audio::Analysis;
-use mode13h_audio::Soundtrack;
-use mode13h_audio::Tune;
+use mode13h_audio::{Analysis, Soundtrack, Tune};
 use mode13h_core::math;
 use mode13h_core::math::Time;
 use mode13h_formats::parse::words;

@@ -3,16 +3,12 @@
 //! Tracks are evaluated lazily, so a value that no one reads costs nothing, and a seek needn't
 //! analyse the music on its way.
 
-use std::sync::Arc;
-use std::sync::Mutex;
-use std::sync::MutexGuard;
-use std::sync::PoisonError;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use mode13h_core::math::Time;
 use mode13h_formats::parse::number;
-use mode13h_script::Moment;
-use mode13h_script::Motion;
+use mode13h_script::{Moment, Motion};
 
 use super::Clock;
 use super::values::Values;

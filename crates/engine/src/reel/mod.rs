@@ -21,45 +21,24 @@ mod transition;
 use std::fmt;
 
 pub use file::MAX_REEL_BYTES;
-use mode13h_audio::DEFAULT_BPM;
-use mode13h_audio::Soundtrack;
+use mode13h_audio::{DEFAULT_BPM, Soundtrack};
 use mode13h_core::math::Time;
 use mode13h_core::vga::Viewport;
 use mode13h_formats::FileKind;
 use mode13h_script::Moment;
-pub use music::Music;
-pub use music::first_beat;
-pub use music::tempo;
-pub use part::Edge;
-pub use part::Layer;
-pub use part::MAX_PARTS;
-pub use part::Part;
-pub use playhead::Direction;
-pub use playhead::Playhead;
-pub use playhead::Rules;
+pub use music::{Music, first_beat, tempo};
+pub use part::{Edge, Layer, MAX_PARTS, Part};
+pub use playhead::{Direction, Playhead, Rules};
 pub use print::Flag;
-pub use script::Length;
-pub use script::Overrides;
-pub use script::PartScript;
-pub use script::Script;
-pub use script::Setting;
-pub use script::Timing;
-pub use script::view;
+pub use script::{Length, Overrides, PartScript, Script, Setting, Timing, view};
 pub use slide::Slide;
-pub use stage::Compositor;
-pub use stage::LayerBuffer;
-pub use stage::Precalc;
-pub use stage::RunningLayer;
-pub use stage::Stage;
+pub use stage::{Compositor, LayerBuffer, Precalc, RunningLayer, Stage};
 pub use takes::Shorthand;
 use takes::Takes;
-pub use transition::Blend;
-pub use transition::Transition;
+pub use transition::{Blend, Transition};
 
-use crate::effect::Assets;
-use crate::effect::Location;
-use crate::effect::RawValue;
 use crate::effect::option::Kind;
+use crate::effect::{Assets, Location, RawValue};
 
 /// A checked show, ready to play. It has at least one part.
 #[derive(Clone)]

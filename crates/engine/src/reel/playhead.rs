@@ -7,10 +7,7 @@ use mode13h_core::math::Time;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::Cue;
-use super::Part;
-use super::Reel;
-use super::Transition;
+use super::{Cue, Part, Reel, Transition};
 use crate::effect::Random;
 
 /// The fade after a key press: short, so that the key is felt at once.

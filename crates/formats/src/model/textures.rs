@@ -73,7 +73,7 @@ impl<'a, Name: Ord + Clone> Textures<'a, Name> {
         let size = UVec2::from(largest.dimensions());
         let doubled = UVec2::select(recipe.is_mirrored, 2 * size, size);
         let size = if self.kept < AMPLE { doubled } else { size };
-        let Some(id) = builder.covering(|| recipe.bake(images, size)) else {
+        let Some(id) = builder.texture(|| recipe.bake(images, size)) else {
             too_many();
             return None;
         };

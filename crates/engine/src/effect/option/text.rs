@@ -1,20 +1,15 @@
 //! Options that are words for the screen, or a formula for every pixel.
 
-use anyhow::Result;
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use mode13h_core::vga::WIDTH;
 use mode13h_formats::error::UsageError;
 use mode13h_formats::parse::words;
-use mode13h_formats::text::MAX_BYTES;
-use mode13h_formats::text::with_plain_line_ends;
+use mode13h_formats::text::{MAX_BYTES, with_plain_line_ends};
 use mode13h_script::Field;
 
-use super::Kind;
-use super::OptionInfo;
-use super::OptionType;
 use super::sealed::Declared;
-use crate::effect::Clock;
-use crate::effect::Values;
+use super::{Kind, OptionInfo, OptionType};
+use crate::effect::{Clock, Values};
 
 /// An option that is text, of up to 1 MB. It arrives with accents composed, tabs as spaces, no
 /// control character but `\n`, no colour codes of a terminal, and one character for each emoji.

@@ -5,28 +5,18 @@ mod parcel;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mode13h_audio::RATE;
-use mode13h_audio::SILENCE;
-use mode13h_audio::Sample;
-use mode13h_audio::Stream;
+use mode13h_audio::{RATE, SILENCE, Sample, Stream};
 use mode13h_core::math::Time;
 use mode13h_core::vga::Screen;
 use mode13h_formats::Source;
 use mode13h_formats::parse::names;
 pub use parcel::Parcel;
 
-use crate::effect::Assets;
-use crate::effect::Catalogue;
-use crate::effect::RawValue;
+use crate::effect::{Assets, Catalogue, RawValue};
 use crate::player::Plan;
-use crate::player::session::Request;
-use crate::player::session::SessionCore;
+use crate::player::session::{Request, SessionCore};
 use crate::reel;
-use crate::reel::Overrides;
-use crate::reel::Rules;
-use crate::reel::Script;
-use crate::reel::Setting;
-use crate::reel::Shorthand;
+use crate::reel::{Overrides, Rules, Script, Setting, Shorthand};
 use crate::viewer::Event;
 
 /// A reel, the files that it may name, and any changes to it. It never reaches the disk.

@@ -18,13 +18,7 @@
 //! One table then turns each pick into a slot of the merged palette, however many layers there are.
 
 use mode13h_core::draw::Reduction;
-use mode13h_core::vga::Color;
-use mode13h_core::vga::Page;
-use mode13h_core::vga::Palette;
-use mode13h_core::vga::Screen;
-use mode13h_core::vga::Shades;
-use mode13h_core::vga::Tint;
-use mode13h_core::vga::WIDTH;
+use mode13h_core::vga::{Color, Page, Palette, Screen, Shades, Tint, WIDTH};
 
 /// It is a power of two, with room for two full stacks in mid-transition and a clear buffer under each.
 const MAX_BUFFERS: usize = 32;

@@ -8,25 +8,17 @@ mod running;
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-pub use compositor::Compositor;
-pub use compositor::LayerBuffer;
+pub use compositor::{Compositor, LayerBuffer};
 use mode13h_core::math::Time;
-use mode13h_core::vga::Color;
-use mode13h_core::vga::Tint;
+use mode13h_core::vga::{Color, Tint};
 use pool::LayerPool;
 pub use pool::Precalc;
 pub use running::RunningLayer;
 use smallvec::SmallVec;
 
 use crate::effect::Input;
-use crate::reel::Blend;
-use crate::reel::Cue;
-use crate::reel::LayerInstance;
-use crate::reel::Part;
-use crate::reel::Playhead;
-use crate::reel::Reel;
-use crate::reel::Slide;
 use crate::reel::part::MAX_LAYERS;
+use crate::reel::{Blend, Cue, LayerInstance, Part, Playhead, Reel, Slide};
 
 /// The running layers of one reel, and the frame that they make.
 pub struct Stage {

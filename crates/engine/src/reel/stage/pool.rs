@@ -1,17 +1,11 @@
 //! The layers that are running, and how each is found, started, carried on or precalculated.
 
-use std::sync::Arc;
-use std::sync::Mutex;
-use std::sync::MutexGuard;
-use std::sync::PoisonError;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
 use super::running::RunningLayer;
-use crate::reel::Cue;
-use crate::reel::LayerInstance;
-use crate::reel::Playhead;
-use crate::reel::Reel;
+use crate::reel::{Cue, LayerInstance, Playhead, Reel};
 
 pub struct LayerPool {
     seed: u64,

@@ -2,34 +2,17 @@
 
 use anyhow::Result;
 use glam::Vec2;
-use mode13h_core::math::Time;
-use mode13h_core::math::ease;
-use mode13h_core::vga::Color;
-use mode13h_core::vga::Tint;
-use mode13h_script::Easing;
-use mode13h_script::Moment;
+use mode13h_core::math::{Time, ease};
+use mode13h_core::vga::{Color, Tint};
+use mode13h_script::{Easing, Moment};
 
 use super::compositor::LayerBuffer;
 use super::placement::Placement;
-use crate::effect::Clock;
-use crate::effect::Dial;
-use crate::effect::Effect;
-use crate::effect::Input;
-use crate::effect::Setup;
-use crate::effect::Tracks;
-use crate::effect::Values;
-use crate::effect::option::layer::ENTER;
-use crate::effect::option::layer::ENTER_SECONDS;
-use crate::effect::option::layer::EXPOSURE;
-use crate::effect::option::layer::FROM;
-use crate::effect::option::layer::LEAVE;
-use crate::effect::option::layer::LEAVE_SECONDS;
-use crate::effect::option::layer::LayerTransition;
-use crate::effect::option::layer::OPACITY;
-use crate::effect::option::layer::UNTIL;
-use crate::reel::Layer;
-use crate::reel::LayerInstance;
-use crate::reel::Reel;
+use crate::effect::option::layer::{
+    ENTER, ENTER_SECONDS, EXPOSURE, FROM, LEAVE, LEAVE_SECONDS, LayerTransition, OPACITY, UNTIL,
+};
+use crate::effect::{Clock, Dial, Effect, Input, Setup, Tracks, Values};
+use crate::reel::{Layer, LayerInstance, Reel};
 
 /// An effect that has been made, with its clock and its buffer.
 pub struct RunningLayer {
