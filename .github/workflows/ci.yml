@@ -14,7 +14,6 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-          fetch-depth: 0 # .ci/promises builds earlier releases
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: bash .ci/run
         env:

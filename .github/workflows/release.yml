@@ -33,7 +33,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       GLIBC: ${{ matrix.glibc }}
       RUSTFLAGS: ${{ matrix.rustflags }}
-      PROGRAM: target/${{ matrix.target }}/release/mode13h${{ matrix.suffix }}
+      PROGRAM: target/${{ matrix.target }}/dist/mode13h${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v7
         with:
@@ -41,14 +41,14 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --no-self-update && rustup default 1.95
       - name: Build
         if: ${{ !matrix.glibc }}
-        run: cargo build --locked --release --target "$TARGET"
+        run: cargo build --locked --profile dist --target "$TARGET"
       - name: Build for an old glibc, and see that it needs no newer one
         if: ${{ matrix.glibc }}
         run: |
           python3 -m venv "$RUNNER_TEMP/zig"
           PATH=$RUNNER_TEMP/zig/bin:$PATH
           pip install cargo-zigbuild==0.24.0 ziglang==0.17.1
-          cargo zigbuild --locked --release --target "$TARGET.$GLIBC"
+          cargo zigbuild --locked --profile dist --target "$TARGET.$GLIBC"
           objdump -T "$PROGRAM" | grep -oP 'GLIBC_\K[0-9.]+' | sort -V | tail -n 1 | grep -Fx "$GLIBC"
       - name: See that the tag is its version
         if: github.ref_type == 'tag'
