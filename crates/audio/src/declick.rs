@@ -5,7 +5,7 @@ use super::sample::Sample;
 /// A step shrinks to a third in 2 ms.
 const DECAY: f32 = 0.988;
 
-/// After a jump the sound carries on from where it was, and slides to where it should be.
+/// A declicker: after a jump the sound carries on from where it was, and the offset decays.
 #[derive(Default)]
 pub struct Declick {
     last: Sample,
@@ -24,6 +24,7 @@ impl Declick {
         self.has_jumped = true;
     }
 
+    /// Takes the next sample, and gives it with what is left of the offset.
     pub fn pass(&mut self, sample: Sample) -> Sample {
         if std::mem::take(&mut self.has_jumped) {
             self.offset = [0, 1].map(|side| f32::from(self.last[side]) - f32::from(sample[side]));

@@ -8,6 +8,7 @@ pub const RATE: u32 = 44_100;
 /// The left side and the right.
 pub type Sample = [i16; 2];
 
+/// Zero on both sides.
 pub const SILENCE: Sample = [0; 2];
 
 /// The size of the loudest sample.

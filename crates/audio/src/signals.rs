@@ -2,10 +2,11 @@
 
 use mode13h_core::math::Time;
 
-use super::analysis::{Band, dying_away};
+use super::analysis::{Band, decay};
 use super::module::Score;
 use super::soundtrack::Soundtrack;
 
+/// Signals: the music as numbers from 0 to 1. Without a tune they are all 0.
 impl Soundtrack {
     /// How loud a band is, next to the loudest that it gets in this tune.
     pub fn loudness(&self, band: Band, show_time: Time) -> f32 {
@@ -30,6 +31,6 @@ impl Soundtrack {
     fn struck(&self, show_time: Time, last_strike: impl Fn(&Score, Time) -> Option<Time>) -> f32 {
         let Some((tune, now)) = self.playing_at(show_time) else { return 0.0 };
         let strike = tune.score().and_then(|score| last_strike(score, now));
-        strike.map_or(0.0, |strike| dying_away(now - strike))
+        strike.map_or(0.0, |strike| decay(now - strike))
     }
 }

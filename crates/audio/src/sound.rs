@@ -12,7 +12,7 @@ pub enum Sound {
 }
 
 /// A sound that is being played once through.
-pub enum Rendition {
+pub enum Player {
     Module(Box<Playback>),
     Recording(Box<Resampler>),
 }
@@ -26,15 +26,15 @@ impl Sound {
     }
 
     /// The samples are the same wherever playing began.
-    pub fn play(&self, rate: u32, from: Time) -> Rendition {
+    pub fn play(&self, rate: u32, from: Time) -> Player {
         match self {
-            Self::Module(module) => Rendition::Module(module.play(rate, from).into()),
-            Self::Recording(recording) => Rendition::Recording(recording.play(rate, from).into()),
+            Self::Module(module) => Player::Module(module.play(rate, from).into()),
+            Self::Recording(recording) => Player::Recording(recording.play(rate, from).into()),
         }
     }
 }
 
-impl Rendition {
+impl Player {
     /// After the sound's end there is silence.
     pub fn fill(&mut self, samples: &mut [Sample]) {
         match self {

@@ -1,4 +1,4 @@
-//! A show's music, laid along show time.
+//! A show's music, laid along show time: where its beat is, and the signals that things move by.
 
 use std::fmt;
 use std::sync::Arc;
@@ -28,7 +28,9 @@ pub struct Soundtrack {
 /// One playing of the tune from its beginning, in show time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pass {
+    /// When the tune begins.
     pub start: Time,
+    /// When it ends, or is cut off.
     pub end: Time,
     /// Whether the lap is over before the tune is.
     pub is_cut: bool,
@@ -43,6 +45,7 @@ impl Pass {
 }
 
 impl Soundtrack {
+    /// A module has its own tempo. Anything else has `bpm`, or [`DEFAULT_BPM`].
     pub fn new(tune: Option<Arc<Tune>>, bpm: Option<f64>) -> Self {
         Self { tune, bpm, first_beat: Time::ZERO, lap: None }
     }
@@ -53,11 +56,13 @@ impl Soundtrack {
         Self { first_beat, ..self }
     }
 
+    /// Starts the tune and a new bar at the beginning of each lap.
     #[must_use]
     pub fn restarting_every(self, lap: Time) -> Self {
         Self { lap: Some(lap), ..self }
     }
 
+    /// The tune, unless there is only a beat.
     pub fn tune(&self) -> Option<&Arc<Tune>> {
         self.tune.as_ref()
     }

@@ -2,15 +2,19 @@
 
 use mode13h_core::math::Time;
 
+/// All music is counted in 4/4 time.
 pub const BEATS_PER_BAR: f64 = 4.0;
+/// The tempo when none is given or found.
 pub const DEFAULT_BPM: f64 = 120.0;
 /// A recording may ring on for this many beats after its last bar without beginning another.
 const RING_BEATS: f64 = 0.5;
 /// A count that falls this far short of a whole number has only been rounded down.
 pub const ROUNDING: f64 = 1e-6;
 
+/// A beat grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SteadyBeat {
+    /// Beats a minute.
     pub bpm: f64,
     /// The count stays at 0 until this moment.
     pub first_beat: Time,

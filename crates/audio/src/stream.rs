@@ -1,21 +1,23 @@
-//! The sound of a soundtrack, from any moment on.
+//! The sound of a soundtrack from any moment on, declicked wherever it jumps.
 
 use mode13h_core::math::Time;
 
 use super::declick::Declick;
 use super::sample::{RATE, SILENCE, Sample, mix};
-use super::sound::Rendition;
+use super::sound::Player;
 use super::soundtrack::{Pass, Soundtrack};
 
+/// Plays a [`Soundtrack`] as samples at [`RATE`].
 pub struct Stream {
     soundtrack: Soundtrack,
     /// The next sample, counted from the start of the show.
     position: u64,
-    playing: Option<(Pass, Rendition)>,
+    playing: Option<(Pass, Player)>,
     declick: Declick,
 }
 
 impl Stream {
+    /// Begins at `position`, which counts samples from the start of the show.
     pub fn new(soundtrack: &Soundtrack, position: u64) -> Self {
         let soundtrack = soundtrack.clone();
         Self { soundtrack, position, playing: None, declick: Declick::default() }
@@ -31,6 +33,7 @@ impl Stream {
         self.declick = Declick::after(last);
     }
 
+    /// Writes the next samples, which are silent if there is no tune.
     pub fn fill(&mut self, mut samples: &mut [Sample]) {
         while !samples.is_empty() {
             let filled = self.fill_from_one_pass(samples);
@@ -46,19 +49,19 @@ impl Stream {
             samples.fill(SILENCE);
             return samples.len();
         };
-        let (_, rendition) = match &mut self.playing {
+        let (_, player) = match &mut self.playing {
             Some(playing) if playing.0 == pass => playing,
             playing => {
                 if self.position > 0 {
                     self.declick.jump();
                 }
-                let rendition = tune.sound().play(RATE, now - pass.start);
-                playing.insert((pass, rendition))
+                let player = tune.sound().play(RATE, now - pass.start);
+                playing.insert((pass, player))
             }
         };
         let left = (pass.end.samples(RATE) - self.position).max(1);
         let count = left.min(samples.len() as u64) as usize;
-        rendition.fill(&mut samples[..count]);
+        player.fill(&mut samples[..count]);
         let fade = pass.fade().samples(RATE);
         for (sample, left) in samples.iter_mut().zip((1..=left).rev()) {
             if left < fade {

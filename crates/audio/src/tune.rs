@@ -17,6 +17,7 @@ use super::steady_beat::SteadyBeat;
 /// Anything shorter would be restarted more than it is played.
 const SHORTEST: Time = Time::from_seconds(0.05);
 
+/// A tracker module or a recording.
 pub struct Tune {
     path: PathBuf,
     format: TuneFormat,
@@ -26,6 +27,8 @@ pub struct Tune {
 }
 
 impl Tune {
+    /// Fails if the file is damaged or over a limit, or is a recording and the feature
+    /// `recordings` is off.
     pub fn read(file: &File) -> Result<Self> {
         let format = TuneFormat::of(file)?;
         file.parse(|_| {
@@ -41,6 +44,7 @@ impl Tune {
         })
     }
 
+    /// The format of the file that it was read from.
     pub fn format(&self) -> TuneFormat {
         self.format
     }
@@ -80,10 +84,12 @@ impl Tune {
         recording.stripped(&tags).map(Some)
     }
 
+    /// How long it takes to play once through.
     pub fn length(&self) -> Time {
         self.sound.length()
     }
 
+    /// A module's tracker channels, or a recording's audio channels.
     pub fn channels(&self) -> usize {
         match &*self.sound {
             Sound::Module(module) => module.score.channels(),
@@ -104,7 +110,7 @@ impl Tune {
         matches!(&*self.sound, Sound::Module(module) if module.has_other_songs)
     }
 
-    /// Only a module has one.
+    /// When its rows and notes are played. Only a module has a score.
     pub fn score(&self) -> Option<&Score> {
         match &*self.sound {
             Sound::Module(module) => Some(&module.score),
@@ -117,6 +123,7 @@ impl Tune {
         *self.found_beat.get_or_init(|| beat::find(self.recording()?))
     }
 
+    /// Its waveform and levels, which are measured as they are asked for.
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| Analysis::new(self.sound.clone()))
     }

@@ -10,7 +10,7 @@
 //! | 1 | A steady tone | |
 //! | 2 | A chirp that dies away | |
 //! | 3 | A hollow tone, quieter and finetuned | Envelopes that sustain, and a fade |
-//! | 4 | A chirp that loops | A loop that bounces, and a vibrato of its own |
+//! | 4 | A chirp that loops | A ping-pong loop, and a vibrato of its own |
 //! | 5 | The steady tone | An envelope that loops. In IT a pitch envelope, and its notes go on |
 //! | 6 | The looping chirp | In IT a filter envelope and a sustain loop, and its notes fade |
 
@@ -43,16 +43,16 @@ const SETTINGS: [(&str, usize, Option<usize>); 12] = [
 ];
 
 #[derive(Clone, Copy, Default)]
-struct MadeCell {
+struct Cell {
     note: Option<u8>,
     instrument: u8,
     volume: Option<u8>,
     command: Option<(char, u8)>,
 }
 
-type MadePattern = [[MadeCell; CHANNELS]; ROWS];
+type Pattern = [[Cell; CHANNELS]; ROWS];
 
-struct MadeSample {
+struct Sample {
     frames: Vec<i8>,
     loop_start: Option<usize>,
     volume: u8,
@@ -84,10 +84,10 @@ fn adjusted(mut header: Vec<u8>, instrument: usize, notation: &str) -> Vec<u8> {
     header
 }
 
-fn pattern(notation: &str) -> MadePattern {
+fn pattern(notation: &str) -> Pattern {
     const SEMITONES: [&str; 12] =
         ["C-", "C#", "D-", "D#", "E-", "F-", "F#", "G-", "G#", "A-", "A#", "B-"];
-    let mut pattern = MadePattern::default();
+    let mut pattern = Pattern::default();
     for (row, cells) in notation.split(',').enumerate() {
         for (channel, words) in cells.split('|').enumerate() {
             let cell = &mut pattern[row][channel];
@@ -108,7 +108,7 @@ fn pattern(notation: &str) -> MadePattern {
     pattern
 }
 
-fn sound(instrument: usize) -> MadeSample {
+fn sample(instrument: usize) -> Sample {
     let sine = |turns: f64| libm::sin(turns * std::f64::consts::TAU);
     let tone = |harmonics: [f64; 3]| {
         let value =
@@ -125,10 +125,10 @@ fn sound(instrument: usize) -> MadeSample {
         3 => (tone([1.0, 3.0, 6.0]), Some(32), 36, 3),
         _ => (chirp(3000, 0.0), Some(1500), 40, 0),
     };
-    MadeSample { frames, loop_start, volume, finetune }
+    Sample { frames, loop_start, volume, finetune }
 }
 
-impl MadeSample {
+impl Sample {
     fn hertz(&self) -> usize {
         8363 + 60 * usize::from(self.finetune)
     }
@@ -155,34 +155,34 @@ fn longs(values: &[usize]) -> Vec<u8> {
     values.iter().flat_map(|&value| (value as u32).to_le_bytes()).collect()
 }
 
-fn numbered(cell: &MadeCell) -> [u8; 2] {
+fn numbered(cell: &Cell) -> [u8; 2] {
     cell.command.map_or([0; 2], |(name, value)| [name.to_digit(36).unwrap() as u8, value])
 }
 
-fn lettered(cell: &MadeCell) -> [u8; 2] {
+fn lettered(cell: &Cell) -> [u8; 2] {
     cell.command.map_or([0; 2], |(name, value)| [name as u8 - b'@', value])
 }
 
 /// For the formats whose patterns have 64 rows.
-fn ended_by(command: char, mut pattern: MadePattern) -> MadePattern {
+fn ended_by(command: char, mut pattern: Pattern) -> Pattern {
     pattern[ROWS - 1][CHANNELS - 1].command = Some((command, 0));
     pattern
 }
 
 /// With flags of 0 it is ProTracker's own, and otherwise a PC tracker's.
-fn protracker(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
+fn protracker(patterns: &[Pattern], flags: u8) -> Vec<u8> {
     const PERIODS: [u16; 12] = [856, 808, 762, 720, 678, 640, 604, 570, 538, 508, 480, 453];
     let (orders, mark): (Vec<u8>, _) = ((0..).take(patterns.len()).collect(), [b"M.K.", b"4CHN"]);
     let fields: [(usize, &[u8]); 3] =
         [(950, &[orders.len() as u8, 127]), (952, &orders), (1080, mark[usize::from(flags)])];
     let mut file = header(1084, &fields);
-    let sounds: Vec<_> = (1..=INSTRUMENTS).map(sound).collect();
-    for (index, sound) in sounds.iter().enumerate() {
-        let length = sound.frames.len();
-        let (start, looped) = sound.loop_start.map_or((0, 2), |start| (start, length - start));
+    let samples: Vec<_> = (1..=INSTRUMENTS).map(sample).collect();
+    for (index, sample) in samples.iter().enumerate() {
+        let length = sample.frames.len();
+        let (start, looped) = sample.loop_start.map_or((0, 2), |start| (start, length - start));
         let [length, start, looped] =
             [length, start, looped].map(|it| (it as u16 / 2).to_be_bytes());
-        let fields = [length, [sound.finetune, sound.volume], start, looped];
+        let fields = [length, [sample.finetune, sample.volume], start, looped];
         file[20 + 30 * index..][..NAMES[index].len()].copy_from_slice(NAMES[index].as_bytes());
         file[42 + 30 * index..][..8].copy_from_slice(fields.as_flattened());
     }
@@ -195,7 +195,7 @@ fn protracker(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
         }
         file.extend([0; (64 - ROWS) * CHANNELS * 4]);
     }
-    file.extend(sounds.iter().flat_map(MadeSample::bytes));
+    file.extend(samples.iter().flat_map(Sample::bytes));
     file
 }
 
@@ -207,7 +207,7 @@ fn append(file: &mut Vec<u8>, part: impl IntoIterator<Item = u8>) -> usize {
     at
 }
 
-fn s3m(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
+fn s3m(patterns: &[Pattern], flags: u8) -> Vec<u8> {
     let (ultra_clicks, flags) = (if flags & MODPLUG == 0 { 16 } else { 0 }, flags & !MODPLUG);
     let orders: Vec<u8> = (0..).take(patterns.len()).chain([255; 16]).take(16).collect();
     let counts = words(&[orders.len(), INSTRUMENTS, patterns.len(), flags.into(), 0x1320, 2]);
@@ -221,14 +221,14 @@ fn s3m(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
         (96, &orders),
     ];
     let (mut file, mut pointers) = (header(160, &fields), Vec::new());
-    let sounds: Vec<_> = (1..=INSTRUMENTS).map(sound).collect();
-    for (sound, name) in sounds.iter().zip(NAMES) {
-        let length = sound.frames.len();
+    let samples: Vec<_> = (1..=INSTRUMENTS).map(sample).collect();
+    for (sample, name) in samples.iter().zip(NAMES) {
+        let length = sample.frames.len();
         let fields: [(usize, &[u8]); 7] = [
             (0, &[1]),
-            (16, &longs(&[length, sound.loop_start.unwrap_or(0), length])),
-            (28, &[sound.volume, 0, 0, sound.loop_start.is_some().into()]),
-            (32, &longs(&[sound.hertz()])),
+            (16, &longs(&[length, sample.loop_start.unwrap_or(0), length])),
+            (28, &[sample.volume, 0, 0, sample.loop_start.is_some().into()]),
+            (32, &longs(&[sample.hertz()])),
             (40, &[1]),
             (48, name.as_bytes()),
             (76, b"SCRS"),
@@ -250,15 +250,15 @@ fn s3m(patterns: &[MadePattern], flags: u8) -> Vec<u8> {
         packed.extend([0; 64 - ROWS]);
         pointers.push(append(&mut file, [words(&[packed.len() + 2]), packed].concat()) / 16);
     }
-    for (sound, pointer) in sounds.iter().zip(&pointers) {
-        let at = append(&mut file, sound.bytes().map(|byte| byte ^ 0x80));
+    for (sample, pointer) in samples.iter().zip(&pointers) {
+        let at = append(&mut file, sample.bytes().map(|byte| byte ^ 0x80));
         file[16 * pointer + 14..][..2].copy_from_slice(&words(&[at / 16]));
     }
     file[96 + orders.len()..][..2 * pointers.len()].copy_from_slice(&words(&pointers));
     file
 }
 
-fn xm(patterns: &[MadePattern], flags: u8, notation: &str) -> Vec<u8> {
+fn xm(patterns: &[Pattern], flags: u8, notation: &str) -> Vec<u8> {
     let tracker =
         if flags & MODPLUG == 0 { b"FastTracker v2.00   " } else { b"FastTracker v 2.00  " };
     let flags = flags & !MODPLUG;
@@ -302,22 +302,22 @@ fn xm(patterns: &[MadePattern], flags: u8, notation: &str) -> Vec<u8> {
             (233, settings),
         ];
         file.extend(adjusted(header(263, &fields), instrument, notation));
-        let sound = sound(instrument);
-        let length = sound.frames.len();
-        let (start, looped) = sound.loop_start.map_or((0, 0), |start| (start, length - start));
+        let sample = sample(instrument);
+        let length = sample.frames.len();
+        let (start, looped) = sample.loop_start.map_or((0, 0), |start| (start, length - start));
         let kind = if instrument == 4 { 2 } else { u8::from(looped > 0) };
-        let settings = [sound.volume, sound.finetune * 16, kind, 128];
+        let settings = [sample.volume, sample.finetune * 16, kind, 128];
         file.extend(header(
             40,
             &[(0, &longs(&[length, start, looped])), (12, &settings), (18, &[b' '; 22])],
         ));
-        let before = [0].into_iter().chain(sound.bytes());
-        file.extend(sound.bytes().zip(before).map(|(value, last)| value.wrapping_sub(last)));
+        let before = [0].into_iter().chain(sample.bytes());
+        file.extend(sample.bytes().zip(before).map(|(value, last)| value.wrapping_sub(last)));
     }
     file
 }
 
-fn it(patterns: &[MadePattern], flags: u8, notation: &str) -> Vec<u8> {
+fn it(patterns: &[Pattern], flags: u8, notation: &str) -> Vec<u8> {
     let (needs, flags) = (if flags & MODPLUG == 0 { 0x214 } else { 0x202 }, flags & !MODPLUG);
     let orders: Vec<u8> = (0..).take(patterns.len()).chain([255]).collect();
     let counts =
@@ -336,8 +336,8 @@ fn it(patterns: &[MadePattern], flags: u8, notation: &str) -> Vec<u8> {
         .map(|n| append(&mut file, adjusted(it_instrument(n), n, notation)))
         .collect();
     for instrument in 1..=INSTRUMENTS {
-        let sound = sound(instrument);
-        let (length, start) = (sound.frames.len(), sound.loop_start.unwrap_or(0));
+        let sample = sample(instrument);
+        let (length, start) = (sample.frames.len(), sample.loop_start.unwrap_or(0));
         let (kind, vibrato) = match instrument {
             2 => (0x01, [0; 3]),
             4 => (0x51, [20, 30, 200]),
@@ -346,10 +346,10 @@ fn it(patterns: &[MadePattern], flags: u8, notation: &str) -> Vec<u8> {
         };
         let fields: [(usize, &[u8]); 6] = [
             (0, b"IMPS"),
-            (17, &[64, kind, sound.volume]),
+            (17, &[64, kind, sample.volume]),
             (20, NAMES[instrument - 1].as_bytes()),
             (46, &[1]),
-            (48, &longs(&[length, start, length, sound.hertz(), 300, 900, 0])),
+            (48, &longs(&[length, start, length, sample.hertz(), 300, 900, 0])),
             (76, &vibrato),
         ];
         pointers.push(append(&mut file, header(80, &fields)));
@@ -369,7 +369,7 @@ fn it(patterns: &[MadePattern], flags: u8, notation: &str) -> Vec<u8> {
         pointers.push(append(&mut file, [words(&[packed.len(), ROWS, 0, 0]), packed].concat()));
     }
     for instrument in 1..=INSTRUMENTS {
-        let at = append(&mut file, sound(instrument).bytes());
+        let at = append(&mut file, sample(instrument).bytes());
         file[pointers[INSTRUMENTS + instrument - 1] + 72..][..4].copy_from_slice(&longs(&[at]));
     }
     file[192 + orders.len()..][..4 * pointers.len()].copy_from_slice(&longs(&pointers));
@@ -381,7 +381,7 @@ fn it_instrument(instrument: usize) -> Vec<u8> {
         let points = points.iter().flat_map(|&(tick, value)| [value.cast_unsigned(), tick, 0]);
         [flags, 4, 0, 2, 2, 2].into_iter().chain(points).collect()
     };
-    // What ends a note, what makes two alike, what ends those, the fade, and the spread of panning.
+    // New note action, duplicate check type and action, fade-out, and pitch-pan separation.
     let (settings, envelopes, filter) = match instrument {
         3 => ([0, 0, 0, 24, 0, 0], [5, 5, 0], [0, 0]),
         5 => ([1, 1, 2, 40, 0, 8], [3, 0, 1], [0, 0]),

@@ -21,12 +21,13 @@ pub enum Band {
 }
 
 /// The root mean square of each [`Band`], in order.
-pub type Strengths = [f32; 4];
+pub type BandRms = [f32; 4];
 
+/// What is known of one tick's sound.
 #[derive(Clone, Copy)]
 pub struct Block {
     pub wave: [i16; BLOCK],
-    pub strengths: Strengths,
+    pub strengths: BandRms,
 }
 
 impl Block {

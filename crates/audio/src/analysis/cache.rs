@@ -6,13 +6,17 @@
 use std::sync::Arc;
 
 use super::block::{Band, Block};
-use super::gauge::{BATCH, Gauge, voices};
+use super::meter::{BATCH, Meter, voices};
 use crate::sound::Sound;
 
 const RUN_TICKS: u64 = 8 * BATCH as u64;
-/// Two minutes are kept, so that the layers of a part can each replay it without a second hearing.
+/// Two minutes are kept, so that the layers of a part can each replay it without measuring again.
 const RUNS: usize = 128;
 
+/// An LRU cache of measured ticks, which measures others when they are asked for.
+///
+/// Ticks are kept in runs of about a second. A run is measured no further than it has been asked
+/// for, so playing on costs a little in every frame and never much in one.
 pub struct Cache {
     sound: Arc<Sound>,
     last_tick: u64,
@@ -35,7 +39,7 @@ struct Slot {
 
 /// Where the measuring has got to. Every other run that is kept is whole.
 struct Head {
-    gauge: Gauge,
+    meter: Meter,
     slot: usize,
     run: u64,
     measured: u64,
@@ -103,13 +107,13 @@ impl Cache {
     /// Moves the head to a run, and says which slot that has been given.
     fn begin(&mut self, run: u64) -> usize {
         self.measure_until(RUN_TICKS);
-        let gauge = match self.head.take() {
-            Some(head) if head.run + 1 == run => head.gauge,
-            _ => Gauge::new(&self.sound, run * RUN_TICKS),
+        let meter = match self.head.take() {
+            Some(head) if head.run + 1 == run => head.meter,
+            _ => Meter::new(&self.sound, run * RUN_TICKS),
         };
         let slot = (0..self.slots.len()).min_by_key(|&slot| self.slots[slot].last_use).unwrap_or(0);
         self.slots[slot].run = Some(run);
-        self.head = Some(Head { gauge, slot, run, measured: 0 });
+        self.head = Some(Head { meter, slot, run, measured: 0 });
         slot
     }
 
@@ -119,7 +123,7 @@ impl Cache {
         while head.measured < count {
             let place = head.slot * RUN_TICKS as usize + head.measured as usize;
             let peaks = &mut self.peaks[place * self.voices..][..BATCH * self.voices];
-            self.blocks[place..][..BATCH].copy_from_slice(&head.gauge.measure(peaks));
+            self.blocks[place..][..BATCH].copy_from_slice(&head.meter.measure(peaks));
             head.measured += BATCH as u64;
         }
     }

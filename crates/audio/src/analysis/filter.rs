@@ -9,33 +9,37 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 /// A number for each of the filters.
-pub type Eight = [f32; 8];
+pub type Lanes = [f32; 8];
 
+/// A state-variable filter, with low-pass, band-pass and high-pass outputs.
+///
+/// Each sample has to wait for the one before it, so eight filters run in SIMD lanes in the time of
+/// one. They may have eight cutoffs, or eight inputs.
 #[derive(Clone, Copy)]
-pub struct Filters<S: Simd> {
+pub struct Svf<S: Simd> {
     gain: f32x8<S>,
     /// One over the filters' Q.
     width: f32,
-    /// Solves the feedback loop, so that it has no delay in it.
+    /// Zero-delay feedback: this factor solves the loop.
     feedback: f32x8<S>,
     band_state: f32x8<S>,
     low_state: f32x8<S>,
 }
 
-pub struct Split<S: Simd> {
+pub struct SvfOutputs<S: Simd> {
     pub low: f32x8<S>,
     /// A tone at the filter's own pitch comes out here at its full size.
     pub band: f32x8<S>,
     pub high: f32x8<S>,
 }
 
-impl<S: Simd> Filters<S> {
+impl<S: Simd> Svf<S> {
     #[inline(always)]
-    pub fn new(simd: S, hertz: Eight, width: f32, rate: u32) -> Self {
+    pub fn new(simd: S, hertz: Lanes, width: f32, rate: u32) -> Self {
         Self::with_gain(hertz.map(|hertz| gain(hertz, rate)).simd_into(simd), width)
     }
 
-    /// All have one pitch, and the width at which the low and high parts have no hump.
+    /// Butterworth: all have one cutoff, and the Q at which the passband has no peak.
     #[inline(always)]
     pub fn flat(simd: S, hertz: f32, rate: u32) -> Self {
         Self::with_gain(f32x8::splat(simd, gain(hertz, rate)), SQRT_2)
@@ -47,22 +51,22 @@ impl<S: Simd> Filters<S> {
         Self { gain, width, feedback, band_state: rest, low_state: rest }
     }
 
-    /// New filters as they would be after hearing `input` for a long time, so that they start
+    /// New filters as they would be after being fed `input` for a long time, so that they start
     /// without a thump.
     #[inline(always)]
-    pub fn used_to(self, input: f32x8<S>) -> Self {
+    pub fn settled_on(self, input: f32x8<S>) -> Self {
         Self { low_state: input, ..self }
     }
 
     #[inline(always)]
-    pub fn pass(&mut self, input: f32x8<S>) -> Split<S> {
+    pub fn pass(&mut self, input: f32x8<S>) -> SvfOutputs<S> {
         /// Ringing that died away altogether would pass through denormal numbers, which are slow.
         const NEVER_ZERO: f32 = 1e-15;
         let band = (self.gain * (input - self.low_state) + self.band_state) * self.feedback;
         let low = self.low_state + self.gain * band;
         self.band_state = 2.0 * band - self.band_state + NEVER_ZERO;
         self.low_state = 2.0 * low - self.low_state;
-        Split { low, band: band * self.width, high: input - band * self.width - low }
+        SvfOutputs { low, band: band * self.width, high: input - band * self.width - low }
     }
 }
 

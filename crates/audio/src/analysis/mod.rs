@@ -7,7 +7,7 @@ mod bands;
 mod block;
 mod cache;
 mod filter;
-mod gauge;
+mod meter;
 mod scale;
 #[cfg(test)]
 mod tests;
@@ -26,6 +26,7 @@ use super::sound::Sound;
 /// A signal that has leapt up takes this many ticks to fall to nothing.
 const FALL_TICKS: u64 = 32;
 
+/// A tune's waveform, peak levels and band levels, at any moment.
 pub struct Analysis {
     sound: Arc<Sound>,
     cache: Mutex<Cache>,
@@ -42,7 +43,7 @@ impl Analysis {
 
     /// A module's voices are its channels, and a recording's are octaves.
     pub fn voices(&self) -> usize {
-        gauge::voices(&self.sound)
+        meter::voices(&self.sound)
     }
 
     /// Fills `samples` with the waveform from a moment on, from -1 to 1.
@@ -59,21 +60,21 @@ impl Analysis {
         (f32::from(self.cache().peak(time.ticks(), voice)) / FULL_SCALE).min(1.0)
     }
 
-    /// How loud a band is, from 0 to 1. It rises at once and falls smoothly, like a meter's needle.
+    /// How loud a band is, from 0 to 1: an envelope follower with instant attack and slow release.
     pub fn loudness(&self, band: Band, time: Time) -> f32 {
         let scale = self.scale();
         // The lower bands are averages over three ticks, so they tell of the tick before their own.
         let tick = time.ticks() + u64::from(band != Band::Treble);
         static FALL: LazyLock<[f32; FALL_TICKS as usize + 1]> =
-            LazyLock::new(|| std::array::from_fn(|age| dying_away(Time::from_ticks(age as u64))));
+            LazyLock::new(|| std::array::from_fn(|age| decay(Time::from_ticks(age as u64))));
         // The latest comes first, and is the next tick's.
-        let mut heard = [0.0; FALL_TICKS as usize + 2];
-        self.cache().strengths_back_from(tick + 1, band, &mut heard);
+        let mut window = [0.0; FALL_TICKS as usize + 2];
+        self.cache().strengths_back_from(tick + 1, band, &mut window);
         let needle =
-            |heard: &[f32]| heard.iter().zip(&*FALL).map(|(a, b)| a * b).fold(0.0, f32::max);
+            |window: &[f32]| window.iter().zip(&*FALL).map(|(a, b)| a * b).fold(0.0, f32::max);
         let since_tick = (time - Time::from_ticks(time.ticks())).seconds() as f32;
         let needle =
-            lerp(needle(&heard[1..]), needle(&heard), since_tick * TICKS_PER_SECOND as f32);
+            lerp(needle(&window[1..]), needle(&window), since_tick * TICKS_PER_SECOND as f32);
         scale.signal(band, needle)
     }
 
@@ -88,7 +89,7 @@ impl Analysis {
 }
 
 /// What is left of a signal of 1 after so long: a half after a tenth of a second, and soon nothing.
-pub fn dying_away(age: Time) -> f32 {
+pub fn decay(age: Time) -> f32 {
     let left = (1.0 - age.seconds() / Time::from_ticks(FALL_TICKS).seconds()).max(0.0) as f32;
     left * left * left
 }

@@ -4,8 +4,8 @@ use std::{array, iter};
 
 use mode13h_core::math::{TICKS_PER_SECOND, pow};
 
-use super::block::{Band, Strengths};
-use super::gauge::Gauge;
+use super::block::{Band, BandRms};
+use super::meter::Meter;
 use crate::sound::Sound;
 
 /// The tune is heard only at this many spots, so a long one costs no more than a short one.
@@ -17,25 +17,26 @@ const LOUDER_SPOTS: usize = 1;
 /// A tune that is quieter than this is taken for silence with some noise in it.
 const FAINTEST: f32 = 0.001;
 /// A band that a tune hardly has stays low: its full strength is at least this share of the whole.
-const LEAST_SHARES: Strengths = [1.0, 0.3, 0.2, 0.03];
+const LEAST_SHARES: BandRms = [1.0, 0.3, 0.2, 0.03];
 /// Loud music varies little in strength, and this power spreads it out.
 const CONTRAST: f32 = 1.4;
-/// Above this the signal bends towards 1, so that the loudest moments still move.
+/// Soft knee: above this the signal bends towards 1, so that the loudest moments still move.
 const KNEE: f32 = 0.8;
 
-/// The strength that counts as full, for each band.
-pub struct Scale(Strengths);
+/// Normalisation: the RMS that counts as full in each band, so that a tune's signals fill the range
+/// from 0 to 1 however it was recorded.
+pub struct Scale(BandRms);
 
 impl Scale {
     pub fn survey(sound: &Sound) -> Self {
         let room = sound.length().ticks().saturating_sub(SPOT_TICKS) as f64;
-        let spots: [Strengths; SPOTS] = array::from_fn(|spot| {
+        let spots: [BandRms; SPOTS] = array::from_fn(|spot| {
             // Evenly spaced spots could all fall between the drums, so each is nudged differently.
             let nudge = (spot as f64 * std::f64::consts::GOLDEN_RATIO).fract();
             let tick = room * (spot as f64 + nudge) / SPOTS as f64;
             loudest_from(sound, tick as u64)
         });
-        let full: Strengths = array::from_fn(|band| {
+        let full: BandRms = array::from_fn(|band| {
             let mut strengths = spots.map(|spot| spot[band]);
             strengths.sort_by(|a, b| b.total_cmp(a));
             strengths[LOUDER_SPOTS].max(strengths[0] / 2.0)
@@ -52,9 +53,9 @@ impl Scale {
     }
 }
 
-fn loudest_from(sound: &Sound, tick: u64) -> Strengths {
-    let (mut gauge, mut loudest) = (Gauge::new(sound, tick), Strengths::default());
-    for block in iter::repeat_with(|| gauge.measure(&mut [])).flatten().take(SPOT_TICKS as usize) {
+fn loudest_from(sound: &Sound, tick: u64) -> BandRms {
+    let (mut meter, mut loudest) = (Meter::new(sound, tick), BandRms::default());
+    for block in iter::repeat_with(|| meter.measure(&mut [])).flatten().take(SPOT_TICKS as usize) {
         loudest = array::from_fn(|band| loudest[band].max(block.strengths[band]));
     }
     loudest

@@ -23,7 +23,7 @@ fn at(seconds: f64) -> Time {
 fn playing(seconds: u32, sound: impl Fn(f64) -> f64) -> Soundtrack {
     let sample = |at| (sound(f64::from(at) / f64::from(RATE)) * 32_767.0) as i16;
     let bytes = tunes::recording(RATE, (0..seconds * RATE).map(sample));
-    Soundtrack::new(tune("a.wav", bytes).ok(), None)
+    Soundtrack::new(Some(tune("a.wav", bytes).unwrap()), None)
 }
 
 fn tone(hertz: f64, time: f64) -> f64 {

@@ -5,17 +5,18 @@ use super::onsets::{Excerpt, Onsets};
 /// Products are summed in this many lanes, which the compiler can vectorise without reordering.
 const LANES: usize = 8;
 
+/// Autocorrelation: how like itself an onset envelope is after some lag.
 pub struct Autocorrelation {
     excerpts: Vec<Vec<f32>>,
     per_second: f64,
     /// The mean product at no lag.
     power: f32,
-    /// The lags that have been asked for so far, in slices.
+    /// The lags that have been asked for so far, in frames.
     known: Vec<Option<f32>>,
 }
 
 impl Autocorrelation {
-    /// The `envelope` is smoothed over `width` slices, to forgive a drummer who is early or late.
+    /// The `envelope` is smoothed over `width` frames, to forgive a drummer who is early or late.
     pub fn new(onsets: &Onsets, width: usize, envelope: impl Fn(&Excerpt) -> Vec<f32>) -> Self {
         let smooth = |it| envelope(it).windows(width).map(|near| near.iter().sum()).collect();
         let excerpts: Vec<Vec<f32>> = onsets.excerpts.iter().map(smooth).collect();

@@ -1,9 +1,13 @@
-//! Finds a recording's tempo and its first beat.
+//! Beat tracking: finds a recording's tempo and its first beat.
+//!
+//! `onsets` finds where notes begin, and `tempo` estimates their tempo. The onsets are then folded
+//! into a phase histogram that wraps once a beat. At the right tempo they pile up in a few sharp
+//! peaks, and at a wrong one they smear. The tallest peak is the beat.
 
 mod autocorrelation;
-mod ear;
 mod grid;
 mod onsets;
+mod stft;
 mod tempo;
 #[cfg(test)]
 mod tests;
@@ -30,7 +34,7 @@ const EARLIEST_SECONDS: f64 = 0.001;
 pub fn find(recording: &Recording) -> Option<SteadyBeat> {
     let onsets = Onsets::of(recording);
     let guess = tempo::guess(&onsets, recording.tags.bpm)?;
-    let beats = onsets.slices() as f64 / onsets.per_second * guess.bpm / 60.0;
+    let beats = onsets.frames() as f64 / onsets.per_second * guess.bpm / 60.0;
     let is_clear = onsets.liveliness >= LEAST_LIVELINESS
         && guess.regularity >= LEAST_REGULARITY
         && guess.regularity * beats.sqrt() >= LEAST_EVIDENCE;

@@ -1,27 +1,28 @@
-//! Hears where notes and drums begin, in a few excerpts of a recording.
+//! Onset detection by spectral flux: where notes and drums begin, in a few excerpts of a recording.
 //!
-//! An onset is whatever has grown louder since a moment before.
+//! An onset is whatever has grown louder in the STFT since a moment before.
 
 use std::array;
 use std::ops::Range;
 
-use super::ear::{Ear, KICK, RANGES, SNARE, Slice};
+use super::stft::{Frame, KICK, RANGES, SNARE, Stft};
 use crate::recording::Recording;
 
-/// Only this much is heard, so a long recording takes no longer than a short one.
+/// Only this much is analysed, so a long recording takes no longer than a short one.
 const EXCERPTS: u64 = 8;
 const EXCERPT_SECONDS: u64 = 15;
 /// The gaps between excerpts grow by this power. Near ones fix the tempo well enough to count the
 /// beats out to the far ones, and those make it exact.
 const GAP_GROWTH: f64 = 2.5;
 
-/// An onset counts by how far it stands above the average of this many slices on each side.
+/// Adaptive threshold: an onset counts by how far it stands above the mean of this many frames on
+/// each side.
 const SURROUNDINGS: usize = 32;
 /// The music has begun when it is this loud, next to its loudest.
 const AUDIBLE: f32 = 0.02;
 
 pub struct Onsets {
-    /// How many slices make a second. Everything below is counted in slices.
+    /// How many frames make a second. Everything below is counted in frames.
     pub per_second: f64,
     pub excerpts: Vec<Excerpt>,
     /// Where any silence at the start ends.
@@ -42,14 +43,14 @@ pub struct Excerpt {
 }
 
 impl Onsets {
-    /// How many slices were heard.
-    pub fn slices(&self) -> usize {
+    /// How many frames were analysed.
+    pub fn frames(&self) -> usize {
         self.excerpts.iter().map(|excerpt| excerpt.any.len()).sum()
     }
 
     pub fn of(recording: &Recording) -> Self {
-        let mut ear = Ear::new(recording.rate());
-        let (rate, hop) = (u64::from(recording.rate()), ear.hop() as u64);
+        let mut stft = Stft::new(recording.rate());
+        let (rate, hop) = (u64::from(recording.rate()), stft.hop() as u64);
         let whole = (recording.length().seconds() * rate as f64) as u64 / hop;
         let each = (EXCERPT_SECONDS * rate / hop).max(1);
         let unheard = whole.saturating_sub(EXCERPTS * each) as f64;
@@ -58,27 +59,28 @@ impl Onsets {
             excerpt * each + (unheard * share) as u64
         };
         let starts: Vec<_> = (0..EXCERPTS).map(start_of).filter(|&start| start < whole).collect();
-        let hear = |&start: &u64| ear.hear(recording, start, each.min(whole - start) as usize);
-        let slices: Vec<Vec<Slice>> = starts.iter().map(hear).collect();
+        let analyse =
+            |&start: &u64| stft.analyse(recording, start, each.min(whole - start) as usize);
+        let frames: Vec<Vec<Frame>> = starts.iter().map(analyse).collect();
 
         let standing_out = |range: usize| -> Vec<_> {
-            slices.iter().map(|slices| above_average(slices, |it| it.growth[range])).collect()
+            frames.iter().map(|frames| above_average(frames, |it| it.flux[range])).collect()
         };
         let ranges: [Vec<Vec<f32>>; RANGES] = array::from_fn(standing_out);
         let spreads = ranges.each_ref().map(|range| root_mean_square(range.iter().flatten()));
         let excerpt = |(place, &start): (usize, &u64)| {
             let share = |at: usize, range: usize| ranges[range][place][at] / spreads[range];
-            let any = (0..slices[place].len()).map(|at| (0..RANGES).map(|r| share(at, r)).sum());
+            let any = (0..frames[place].len()).map(|at| (0..RANGES).map(|r| share(at, r)).sum());
             let [punch, kick, snare] = [0..RANGES, KICK, SNARE].map(|ranges: Range<usize>| {
-                above_average(&slices[place], |slice| slice.rises[ranges.clone()].iter().sum())
+                above_average(&frames[place], |frame| frame.rises[ranges.clone()].iter().sum())
             });
             Excerpt { start: start as f64, any: any.collect(), punch, kick, snare }
         };
 
-        let size = |slice: &Slice| slice.sizes.iter().sum::<f32>();
-        let loudest = slices.iter().flatten().map(size).fold(0.0, f32::max);
-        let opening = slices.first().map_or(&[][..], Vec::as_slice);
-        let body = root_mean_square(slices.iter().flatten().map(|slice| &slice.roots));
+        let size = |frame: &Frame| frame.magnitudes.iter().sum::<f32>();
+        let loudest = frames.iter().flatten().map(size).fold(0.0, f32::max);
+        let opening = frames.first().map_or(&[][..], Vec::as_slice);
+        let body = root_mean_square(frames.iter().flatten().map(|frame| &frame.roots));
         Self {
             per_second: rate as f64 / hop as f64,
             excerpts: starts.iter().enumerate().map(excerpt).collect(),
@@ -88,8 +90,8 @@ impl Onsets {
     }
 }
 
-fn above_average(slices: &[Slice], value: impl Fn(&Slice) -> f32) -> Vec<f32> {
-    let values: Vec<f32> = slices.iter().map(value).collect();
+fn above_average(frames: &[Frame], value: impl Fn(&Frame) -> f32) -> Vec<f32> {
+    let values: Vec<f32> = frames.iter().map(value).collect();
     // Prefix sums give any stretch's average in one step.
     let mut sums = vec![0.0];
     values.iter().for_each(|&value| sums.push(sums[sums.len() - 1] + f64::from(value)));

@@ -22,7 +22,7 @@ const STEP: f64 = 1.0005;
 const TEETH: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// These hold however a beat is divided, as in a shuffle.
 const WHOLE_BEATS: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
-/// Onsets are smoothed over this many slices, and the drums, which swell more slowly, over these.
+/// Onsets are smoothed over this many frames, and the drums, which swell more slowly, over these.
 const ONSET_WIDTH: usize = 3;
 const DRUM_WIDTH: usize = 5;
 

@@ -2,11 +2,11 @@
 
 use mode13h_core::math::Time;
 
-use super::command::{self, Command, Direction, LastValues};
+use super::command::{self, Command, EffectMemory, Event};
 use super::song::{ModuleFormat, OrderEntry, Song, TempoUnit};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Spot {
+pub struct Position {
     pub order: usize,
     pub row: usize,
 }
@@ -45,7 +45,7 @@ struct PatternLoop {
 
 /// What a row's commands say of where to go next.
 #[derive(Default)]
-struct Turns {
+struct Jumps {
     order: Option<usize>,
     row: Option<usize>,
     loop_row: Option<usize>,
@@ -53,10 +53,10 @@ struct Turns {
 
 #[derive(Clone)]
 pub struct Sequencer {
-    pub spot: Spot,
+    pub position: Position,
     /// The present row, with one for each channel.
-    pub directions: Vec<Direction>,
-    next: Spot,
+    pub events: Vec<Event>,
+    next: Position,
     tick: Tick,
     ticks_left: u32,
     extra_ticks: u32,
@@ -65,7 +65,7 @@ pub struct Sequencer {
     /// The tempo of the next tick, and how that changes.
     coming_tempo: f64,
     tempo_slide: f64,
-    memories: Vec<LastValues>,
+    memories: Vec<EffectMemory>,
     loops: Vec<PatternLoop>,
     /// FastTracker 2 begins the next pattern at the row that it last looped to.
     next_first_row: usize,
@@ -75,9 +75,9 @@ impl Sequencer {
     pub fn new(song: &Song) -> Self {
         let channels = song.channels.len();
         Self {
-            spot: Spot::default(),
-            directions: vec![Direction::default(); channels],
-            next: Spot::default(),
+            position: Position::default(),
+            events: vec![Event::default(); channels],
+            next: Position::default(),
             tick: Tick::default(),
             ticks_left: 0,
             extra_ticks: 0,
@@ -85,7 +85,7 @@ impl Sequencer {
             tempo: song.tempo,
             coming_tempo: song.tempo,
             tempo_slide: 0.0,
-            memories: vec![LastValues::default(); channels],
+            memories: vec![EffectMemory::default(); channels],
             loops: vec![PatternLoop::default(); channels],
             next_first_row: 0,
         }
@@ -136,20 +136,22 @@ impl Sequencer {
                 OrderEntry::End => return None,
             }
         };
-        if song.format == ModuleFormat::S3m && self.next.order != self.spot.order {
+        if song.format == ModuleFormat::S3m && self.next.order != self.position.order {
             self.loops[0].row = 0;
         }
-        self.spot =
-            Spot { row: if self.next.row < rows.len() { self.next.row } else { 0 }, ..self.next };
-        self.directions.fill(Direction::default());
+        self.position = Position {
+            row: if self.next.row < rows.len() { self.next.row } else { 0 },
+            ..self.next
+        };
+        self.events.fill(Event::default());
         (self.extra_ticks, self.tempo_slide) = (0, 0.0);
-        let (mut turns, mut repeats) = (Turns::default(), None);
-        for cell in &rows[self.spot.row] {
+        let (mut jumps, mut repeats) = (Jumps::default(), None);
+        for cell in &rows[self.position.row] {
             let channel = usize::from(cell.channel);
-            self.directions[channel] = command::direction(song, cell, &mut self.memories[channel]);
-            let [.., effect] = self.directions[channel].commands;
-            self.obey(song, effect, channel, &mut turns);
-            if let Command::RepeatRow(times) = effect {
+            self.events[channel] = command::event(song, cell, &mut self.memories[channel]);
+            let [.., effect] = self.events[channel].commands;
+            self.obey(song, effect, channel, &mut jumps);
+            if let Command::PatternDelay(times) = effect {
                 let last_counts = matches!(song.format, ModuleFormat::Mod | ModuleFormat::Xm);
                 repeats = repeats.filter(|_| !last_counts).or(Some(u32::from(times)));
             }
@@ -162,25 +164,25 @@ impl Sequencer {
         self.ticks_left = (u32::from(self.speed) + self.extra_ticks) * (1 + repeats);
         // It also skips the row that a repeated row breaks to.
         if let Some(row) =
-            turns.row.as_mut().filter(|_| song.format == ModuleFormat::Mod && repeats > 0)
+            jumps.row.as_mut().filter(|_| song.format == ModuleFormat::Mod && repeats > 0)
         {
             *row += 1;
         }
-        self.next = self.turn(song, &turns, rows.len());
+        self.next = self.next_position(song, &jumps, rows.len());
         Some(())
     }
 
-    fn obey(&mut self, song: &Song, command: Command, channel: usize, turns: &mut Turns) {
+    fn obey(&mut self, song: &Song, command: Command, channel: usize, jumps: &mut Jumps) {
         let has_numbers = matches!(song.format, ModuleFormat::Mod | ModuleFormat::Xm);
         match command {
             Command::Speed(speed @ 1..) => self.speed = speed,
             Command::Tempo(tempo) => self.coming_tempo = tempo.into(),
             Command::TempoSlide(step) => self.tempo_slide += f64::from(step),
-            Command::ExtraTicks(ticks) => self.extra_ticks += u32::from(ticks),
-            Command::Break { row } => turns.row = Some(row.into()),
+            Command::FinePatternDelay(ticks) => self.extra_ticks += u32::from(ticks),
+            Command::Break { row } => jumps.row = Some(row.into()),
             Command::Jump { order } => {
-                turns.order = Some(order.into());
-                turns.row = turns.row.filter(|_| !has_numbers);
+                jumps.order = Some(order.into());
+                jumps.row = jumps.row.filter(|_| !has_numbers);
             }
             Command::Loop { times } => {
                 let is_any_running = self.loops_left().any(|left| left > 0);
@@ -188,7 +190,7 @@ impl Sequencer {
                 let it =
                     &mut self.loops[if song.format == ModuleFormat::S3m { 0 } else { channel }];
                 if times == 0 {
-                    it.row = self.spot.row;
+                    it.row = self.position.row;
                     return;
                 }
                 // ModPlug can't nest loops.
@@ -197,37 +199,37 @@ impl Sequencer {
                 }
                 it.left = it.left.checked_sub(1).unwrap_or(times);
                 if it.left > 0 {
-                    turns.loop_row = Some(it.row);
+                    jumps.loop_row = Some(it.row);
                     self.next_first_row = if song.is_fasttracker() { it.row } else { 0 };
                 } else if !has_numbers && !song.rules.modplug {
-                    it.row = self.spot.row + 1;
+                    it.row = self.position.row + 1;
                 }
             }
             _ => {}
         }
     }
 
-    fn turn(&mut self, song: &Song, turns: &Turns, rows: usize) -> Spot {
-        let Spot { order, row } = self.spot;
-        let leaves = match (turns.loop_row, song.format) {
+    fn next_position(&mut self, song: &Song, jumps: &Jumps, rows: usize) -> Position {
+        let Position { order, row } = self.position;
+        let leaves = match (jumps.loop_row, song.format) {
             (Some(_), _) if song.rules.modplug => false,
-            (None, _) | (_, ModuleFormat::Xm) => turns.order.or(turns.row).is_some(),
-            (_, ModuleFormat::It) => turns.order.is_some(),
+            (None, _) | (_, ModuleFormat::Xm) => jumps.order.or(jumps.row).is_some(),
+            (_, ModuleFormat::It) => jumps.order.is_some(),
             _ => false,
         };
-        let row = turns.loop_row.unwrap_or(row + 1);
+        let row = jumps.loop_row.unwrap_or(row + 1);
         if leaves {
             let next =
-                Spot { order: turns.order.unwrap_or(order + 1), row: turns.row.unwrap_or(0) };
+                Position { order: jumps.order.unwrap_or(order + 1), row: jumps.row.unwrap_or(0) };
             if song.format == ModuleFormat::S3m && next.order != order {
                 self.loops[0].left = 0;
             }
             self.next_first_row = 0;
             next
         } else if row < rows {
-            Spot { order, row }
+            Position { order, row }
         } else {
-            Spot { order: order + 1, row: std::mem::take(&mut self.next_first_row) }
+            Position { order: order + 1, row: std::mem::take(&mut self.next_first_row) }
         }
     }
 }

@@ -13,9 +13,9 @@ pub const FULL_GLOBAL_VOLUME: i32 = 128;
 pub const RIGHT: i32 = 256;
 pub const CENTRE: i32 = RIGHT / 2;
 /// The rate of middle C on a PC, unless a sample has its own.
-pub const USUAL_HERTZ: f64 = 8363.0;
-pub const USUAL_SPEED: u8 = 6;
-pub const USUAL_TEMPO: f64 = 125.0;
+pub const DEFAULT_HERTZ: f64 = 8363.0;
+pub const DEFAULT_SPEED: u8 = 6;
+pub const DEFAULT_TEMPO: f64 = 125.0;
 
 /// The same command means slightly different things in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub struct Song {
     pub patterns: Vec<Pattern>,
     /// Where a format has only samples, each has a plain instrument.
     pub instruments: Vec<Instrument>,
-    pub samples: Vec<Waveform>,
+    pub samples: Vec<Sample>,
     /// What IT's Z00 to Z7F do, by the choice of SFx, and then what each of Z80 to ZFF does.
     pub macros: Vec<Macro>,
 }
@@ -201,11 +201,13 @@ pub struct Cell {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Note {
     On(u8),
-    Stop(Ending),
+    Stop(NoteAction),
 }
 
+/// What is done to a sounding note: by a note-off, cut or fade in a pattern, or as IT's new note
+/// action, duplicate check action or past note action.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Ending {
+pub enum NoteAction {
     #[default]
     Cut,
     Continue,
@@ -222,23 +224,23 @@ pub struct Instrument {
     pub envelopes: [Envelope; 3],
     /// Whether the pitch envelope moves the filter instead.
     pub sweeps_filter: bool,
-    /// How much of its full volume a fading note loses each tick.
+    /// Fade-out: how much of its full volume a fading note loses each tick.
     pub fade: f32,
     /// How much quieter it is than its samples, from 0 to 1.
-    pub damping: f32,
+    pub attenuation: f32,
     pub pan: Option<i32>,
-    /// How far right each semitone above `pan_centre` moves it, in halves.
-    pub pan_spread: i32,
-    pub pan_centre: u8,
-    /// How far chance moves each note's volume, as a share of it, and its panning.
+    /// How far right each semitone above `pitch_pan_centre` moves it, in halves.
+    pub pitch_pan_separation: i32,
+    pub pitch_pan_centre: u8,
+    /// Random variation: how far it moves each note's volume, as a share of it, and its panning.
     pub volume_swing: f32,
     pub pan_swing: f32,
     pub cutoff: Option<u8>,
     pub resonance: Option<u8>,
-    /// What becomes of a note when the next one begins on its channel.
-    pub ending: Ending,
-    /// What becomes of the channel's older notes that are like a new one.
-    pub duplicates: Option<(Likeness, Ending)>,
+    /// New note action (NNA): what becomes of a note when the next one begins on its channel.
+    pub new_note_action: NoteAction,
+    /// Duplicate check type and action (DCT, DCA), for the channel's older notes.
+    pub duplicates: Option<(DuplicateCheck, NoteAction)>,
 }
 
 impl Instrument {
@@ -254,8 +256,9 @@ pub struct KeyMapping {
     pub sample: usize,
 }
 
+/// What an older note must share with a new one to be its duplicate.
 #[derive(Clone, Copy)]
-pub enum Likeness {
+pub enum DuplicateCheck {
     Note,
     Sample,
     Instrument,
@@ -263,7 +266,7 @@ pub enum Likeness {
 
 /// An instrument's envelopes, in their order.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Aspect {
+pub enum EnvelopeKind {
     Volume,
     Pan,
     Pitch,
@@ -294,9 +297,9 @@ pub struct TickRange {
     pub last: u32,
 }
 
-/// What trackers call a sample.
+/// A tracker's sample: PCM data with its loops, tuning and defaults.
 #[derive(Clone, Default)]
-pub struct Waveform {
+pub struct Sample {
     /// One side, or left and right of equal length.
     pub sides: Vec<Vec<i16>>,
     pub repeat: Option<Loop>,
@@ -310,20 +313,24 @@ pub struct Waveform {
     /// The volume that its notes begin with.
     pub volume: i32,
     /// How much quieter it is than its notes' volume, from 0 to 1.
-    pub damping: f32,
+    pub attenuation: f32,
     pub pan: Option<i32>,
     pub vibrato: AutoVibrato,
 }
 
-impl Waveform {
+impl Sample {
     pub fn frames(&self) -> usize {
         self.sides.first().map_or(0, Vec::len)
     }
 
     /// The part of a loop that lies in the sample, if any does.
-    pub fn fit(&self, start: usize, end: usize, bounces: bool) -> Option<Loop> {
+    pub fn fit(&self, start: usize, end: usize, is_ping_pong: bool) -> Option<Loop> {
         let (start, end) = (start as u64, end.min(self.frames()) as u64);
-        (start < end).then(|| Loop { start, end, way_back: if bounces { end - start } else { 0 } })
+        (start < end).then(|| Loop {
+            start,
+            end,
+            reverse_frames: if is_ping_pong { end - start } else { 0 },
+        })
     }
 }
 
@@ -332,13 +339,13 @@ impl Waveform {
 pub struct Loop {
     pub start: u64,
     pub end: u64,
-    /// How many frames it plays backwards after its end. Only a loop that bounces has any.
-    pub way_back: u64,
+    /// How many frames it plays backwards after its end. Only a ping-pong loop has any.
+    pub reverse_frames: u64,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct AutoVibrato {
-    pub wave: Wave,
+    pub wave: Waveform,
     /// It counts 256ths of a cycle each tick.
     pub speed: u8,
     /// It counts 64ths of a semitone.
@@ -347,8 +354,9 @@ pub struct AutoVibrato {
     pub growth: f32,
 }
 
+/// The shape of an LFO.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Wave {
+pub enum Waveform {
     #[default]
     Sine,
     RampDown,
@@ -357,7 +365,7 @@ pub enum Wave {
     RampUp,
 }
 
-impl Wave {
+impl Waveform {
     /// The wave that a command means by a number.
     pub fn numbered(number: u8) -> Self {
         [Self::Sine, Self::RampDown, Self::Square, Self::Random][usize::from(number % 4)]

@@ -164,7 +164,7 @@ fn a_seek_gives_exactly_the_samples_that_playing_would() {
         ("it", "C-5 i6 A30|C-4 i4 Z20|T47,G-5 i6|Z8F,C-5 i5|Y47,E-5 i5,==="),
     ] {
         let module = made(format, notation);
-        assert!(module.score.length() < BETWEEN_BOOKMARKS || module.bookmarks.len() > 1);
+        assert!(module.score.length() < SNAPSHOT_INTERVAL || module.snapshots.len() > 1);
         let whole = sound(&module);
         for _ in 0..12 {
             let from = random.random_range(0..whole.len() - 9000);

@@ -16,7 +16,7 @@ use super::packets::Packets;
 /// The left side and the right, each from -1 to 1.
 pub type Pair = [f32; 2];
 
-pub fn decoder(codec: &AudioCodecParameters) -> Result<Box<dyn AudioDecoder>> {
+pub fn symphonia_decoder(codec: &AudioCodecParameters) -> Result<Box<dyn AudioDecoder>> {
     let options = AudioDecoderOptions::default().gapless(false);
     let made = symphonia::default::get_codecs().make_audio_decoder(codec, &options);
     made.map_err(|error| match error {
@@ -36,18 +36,19 @@ pub fn unreadable(what: &str) -> anyhow::Error {
 /// Whether any of the first packets can be decoded.
 pub fn can_begin(packets: &Packets) -> bool {
     const TRIED: usize = 64;
-    let mut codec = Codec::default();
+    let mut codec = PacketDecoder::default();
     (0..packets.count().min(TRIED)).any(|packet| codec.decode(packets, packet, &mut Vec::new()))
 }
 
+/// Decodes one packet at a time.
 #[derive(Default)]
-pub struct Codec {
+pub struct PacketDecoder {
     decoder: Option<Box<dyn AudioDecoder>>,
     /// The latest packet, with all of its channels.
     interleaved: Vec<f32>,
 }
 
-impl Codec {
+impl PacketDecoder {
     /// Makes the next packet begin afresh.
     pub fn forget(&mut self) {
         self.decoder = None;
@@ -75,7 +76,7 @@ impl Codec {
     ) -> Result<()> {
         let decoder = match &mut self.decoder {
             Some(decoder) => decoder,
-            none => none.insert(decoder(&packets.codec)?),
+            none => none.insert(symphonia_decoder(&packets.codec)?),
         };
         let samples = packets.samples_in(packet).into();
         let packet = PacketRef::new(0, Timestamp::ZERO, samples, packets.bytes_of(packet));
@@ -94,10 +95,10 @@ fn to_stereo(interleaved: &[f32], channels: &Channels, pairs: &mut Vec<Pair>) {
         count => {
             let first = pairs.len();
             pairs.resize(first + interleaved.len() / count, [0.0; 2]);
-            let total = |side| (0..count).map(|at| shares(channels, at)[side]).sum::<f32>();
+            let total = |side| (0..count).map(|at| downmix_gains(channels, at)[side]).sum::<f32>();
             let loudest = f32::max(total(0), total(1)).max(1.0);
             for channel in 0..count {
-                let [left, right] = shares(channels, channel).map(|share| share / loudest);
+                let [left, right] = downmix_gains(channels, channel).map(|share| share / loudest);
                 for (pair, all) in pairs[first..].iter_mut().zip(interleaved.chunks_exact(count)) {
                     *pair = [pair[0] + left * all[channel], pair[1] + right * all[channel]];
                 }
@@ -106,8 +107,8 @@ fn to_stereo(interleaved: &[f32], channels: &Channels, pairs: &mut Vec<Pair>) {
     }
 }
 
-/// How much of a surround channel goes to each side. One that has no place goes to both.
-fn shares(channels: &Channels, channel: usize) -> Pair {
+/// Downmix: how much of a surround channel goes to each side. One that has no place goes to both.
+fn downmix_gains(channels: &Channels, channel: usize) -> Pair {
     let place = match channels {
         Channels::Positioned(places) => places.iter().nth(channel),
         _ => None,

@@ -1,4 +1,4 @@
-//! Finds the packets in an MP3, FLAC, Ogg, M4A, AAC or AIFF file.
+//! Demuxing: finds the packets in an MP3, FLAC, Ogg, M4A, AAC or AIFF file.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use symphonia::core::codecs::audio::AudioCodecParameters;
@@ -30,9 +30,9 @@ pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
     let (track, mut stated) =
         reader.tracks().iter().find_map(with_sound).context("it holds no sound")?;
     ensure!(stated.codec != CODEC_ID_OPUS, codec::unreadable("Opus"));
-    he_aac::keep_core(&mut stated);
+    he_aac::keep_aac_core(&mut stated);
     // The decoder knows the rate and the channels better than the container does.
-    let mut packets = Packets::new(codec::decoder(&stated)?.codec_params().clone())?;
+    let mut packets = Packets::new(codec::symphonia_decoder(&stated)?.codec_params().clone())?;
     let mut revisions = Vec::new();
     revisions.extend(std::iter::from_fn(|| reader.metadata().pop()));
     revisions.extend(reader.metadata().current().cloned());
@@ -41,7 +41,8 @@ pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
     let stated_end = gather(&mut *reader, &track, bytes.len(), &mut packets)?;
     if reader.format_info().format == FORMAT_ID_ISOMP4 {
         let units = |units| samples_in(units, &track, packets.rate());
-        let music = mp4::edit(bytes, track.id).map(|edit| edit.in_samples(units, packets.rate()));
+        let music =
+            mp4::mp4_edit(bytes, track.id).map(|edit| edit.in_samples(units, packets.rate()));
         let music = music.or_else(|| mp4::itunes_edit(&revisions)).unwrap_or(0..u64::MAX);
         packets.padding = packets.length().saturating_sub(music.end.min(stated_end));
         packets.delay = music.start;
@@ -126,7 +127,7 @@ fn samples_in(units: u64, track: &Track, rate: u32) -> u64 {
     u64::try_from(samples / u128::from(unit.denom.get())).unwrap_or(u64::MAX)
 }
 
-/// A FLAC file with only its first block of facts, since a faulty tag needn't stop the music.
+/// A FLAC file with only its STREAMINFO block, since a faulty tag needn't stop the music.
 fn flac_without_tags(bytes: &[u8]) -> Option<Vec<u8>> {
     const IS_LAST_BLOCK: u8 = 0x80;
     let mut rest = bytes.strip_prefix(b"fLaC")?;

@@ -10,16 +10,18 @@ use symphonia::core::codecs::audio::well_known::CODEC_ID_PCM_S16LE;
 
 use super::packets::Packets;
 
-/// The first frame is looked for in this many bytes.
+/// A free-format MP3's first frame is looked for in this many bytes.
 const SEARCHED: usize = 1 << 16;
 const MAX_SECONDS: u64 = 3600;
 
-pub fn is_one(bytes: &[u8]) -> bool {
+pub fn is_free_format(bytes: &[u8]) -> bool {
     let first = nanomp3::frames(&bytes[..bytes.len().min(SEARCHED)]).next();
     first.is_some_and(|frame| frame.bitrate_kbps == 0)
 }
 
-pub fn read(bytes: &[u8]) -> Result<Packets> {
+/// A free-format MP3 has a bit rate of its own choosing, which Symphonia can't read. Such a file is
+/// rare, so it is simply decoded whole, by another library.
+pub fn read_free_format(bytes: &[u8]) -> Result<Packets> {
     let mut reader = SliceReader::<i16>::with_options(bytes, Options::default());
     let channels = reader.channels().context("it is damaged")?.num();
     let mut codec = AudioCodecParameters::new();

@@ -8,6 +8,10 @@ use symphonia::core::codecs::audio::well_known::CODEC_ID_AAC;
 
 use super::packets::Packets;
 
+// HE-AAC is ordinary AAC at half the rate, with spectral band replication (SBR) for the treble.
+// Symphonia decodes the ordinary part. It refuses a stream whose header names SBR, and passes over
+// the SBR of any other without a word. The layouts below are those of ISO/IEC 14496-3.
+
 // Audio object types.
 const LOW_COMPLEXITY: usize = 2;
 const SBR: usize = 5;
@@ -25,7 +29,7 @@ const EXT_SBR_DATA_CRC: usize = 14;
 const SAMPLED: usize = 64;
 
 /// Rewrites an `AudioSpecificConfig` that names SBR as that of the ordinary AAC under it.
-pub fn keep_core(codec: &mut AudioCodecParameters) {
+pub fn keep_aac_core(codec: &mut AudioCodecParameters) {
     let config = codec.extra_data.as_deref().filter(|_| codec.codec == CODEC_ID_AAC);
     let field = |at, width| bits(config?, at, width);
     // The fields are the type, the rate and channels, SBR's rate, the core's type and its flags.

@@ -1,10 +1,11 @@
 //! Recorded music, which is decoded as it plays.
 //!
-//! A file is first cut into its [`Packets`]. An [`Unpacker`] decodes those from any sample on, and
+//! A file is first cut into its [`Packets`]. A [`Decoder`] decodes those from any sample on, and
 //! a [`Resampler`] brings them to the rate that is wanted.
 
 mod codec;
 mod container;
+mod decoder;
 mod free_format;
 mod he_aac;
 mod mp4;
@@ -15,16 +16,15 @@ mod strip;
 mod tags;
 #[cfg(test)]
 mod tests;
-mod unpacker;
 mod wav;
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+pub use decoder::Decoder;
 use packets::Packets;
 pub use resampler::Resampler;
 pub use tags::Tags;
-pub use unpacker::Unpacker;
 
 use mode13h_core::math::Time;
 use mode13h_formats::guard::without_panic;
@@ -45,8 +45,8 @@ impl Recording {
         let packets = without_panic(|| match riff::Dialect::of(bytes) {
             _ if format == TuneFormat::Stripped => strip::read(file.bytes(), &mut tags),
             Some((dialect, chunks)) => wav::read(dialect, chunks, &mut tags),
-            None if format == TuneFormat::Mp3 && free_format::is_one(bytes) => {
-                free_format::read(bytes)
+            None if format == TuneFormat::Mp3 && free_format::is_free_format(bytes) => {
+                free_format::read_free_format(bytes)
             }
             None => container::read(bytes, &mut tags),
         })??;
@@ -88,7 +88,7 @@ impl Recording {
     }
 
     /// Plays it at its own [rate](Self::rate), which is quicker.
-    pub fn unpack(&self, from_sample: u64) -> Unpacker {
-        Unpacker::new(self.packets.clone(), from_sample)
+    fn decode(&self, from_sample: u64) -> Decoder {
+        Decoder::new(self.packets.clone(), from_sample)
     }
 }

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use symphonia::core::meta::MetadataRevision;
 
-/// The stretch of a track that the file's edit list says to play.
+/// The stretch of a track that an MP4's edit list says to play. Symphonia also plays what the
+/// encoder put around it, which would make the music late by a fortieth of a second or more.
 pub struct Edit {
     /// The track has its own units of time.
     start: u64,
@@ -25,7 +26,7 @@ impl Edit {
     }
 }
 
-pub fn edit(file: &[u8], track_id: u32) -> Option<Edit> {
+pub fn mp4_edit(file: &[u8], track_id: u32) -> Option<Edit> {
     let movie = atoms(file, b"moov").next()?;
     let units_per_second = after_dates(atoms(movie, b"mvhd").next()?)?;
     let has_id = |track: &&[u8]| atoms(track, b"tkhd").find_map(after_dates) == Some(track_id);

@@ -11,13 +11,13 @@ const MAX_HOURS: u64 = 6;
 const MAX_RATE: u32 = 768_000;
 const MAX_CHANNELS: usize = 255;
 /// No format has a packet of more samples than this.
-const LONGEST_PACKET: u64 = 1 << 17;
+pub const LONGEST_PACKET: u64 = 1 << 17;
 
 pub struct Packets {
     pub codec: AudioCodecParameters,
-    /// An encoder adds samples before the music. This many are left out.
+    /// Encoder delay: this many samples come before the music, and are left out.
     pub delay: u64,
-    /// It also fills up the last packet. This many are left out there.
+    /// This many only fill up the last packet, and are left out too.
     pub padding: u64,
     /// Whether the file has all that it says it has.
     pub is_whole: bool,
@@ -90,9 +90,9 @@ impl Packets {
         self.starts.partition_point(|start| start.sample <= sample) - 1
     }
 
-    /// Where decoding has to begin for a packet to come out right. A packet overlaps the few before
-    /// it, and each of those, in an MP3, may keep some of its bytes in yet earlier ones.
-    pub fn run_up_to(&self, packet: usize) -> usize {
+    /// Pre-roll: where decoding has to begin for a packet to come out right. A packet overlaps the
+    /// few before it, and MP3's bit reservoir may keep some of their bytes in yet earlier ones.
+    pub fn preroll_start(&self, packet: usize) -> usize {
         const OVERLAPPED_PACKETS: usize = 3;
         const BORROWED_BYTES: usize = 1024;
         const MAX_PACKETS: usize = 48;

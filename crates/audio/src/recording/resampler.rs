@@ -1,20 +1,20 @@
-//! Changes a recording's rate.
+//! Sample rate conversion, by a polyphase windowed-sinc filter.
 //!
-//! A sample that falls between the recorded ones is a weighted sum of those around it. The weights
-//! are a sinc curve under a Blackman window, which leaves false tones over 70 dB down. Each sample's
-//! place is worked out in whole numbers from its own count, so it can't depend on where playing
-//! began, as it does in libraries that step along in floats.
+//! A sample that falls between the recorded ones is a weighted sum of those around it. The kernel is
+//! a sinc under a Blackman window, which leaves aliases over 70 dB down. Each sample's place is
+//! worked out in whole numbers from its own count, so it can't depend on where playing began, as it
+//! does in libraries that step along in floats.
 
 use std::f64::consts::PI;
 use std::sync::Arc;
 
+use super::decoder::Decoder;
 use super::packets::Packets;
-use super::unpacker::Unpacker;
 use crate::sample::{FULL_SCALE, Sample};
 
 /// How many samples go into each sum, at the lower of the two rates.
 const SPAN: f64 = 96.0;
-/// A Blackman window takes this share of the rate, over [`SPAN`], to go from passing to stopping.
+/// A Blackman window's transition band is this share of the rate, over [`SPAN`].
 const SLOPE: f64 = 5.5;
 /// A place between two samples is found to this fraction of one, at the lower of the two rates.
 const FINEST_PHASES: f64 = 4096.0;
@@ -22,35 +22,35 @@ const FINEST_PHASES: f64 = 4096.0;
 const LANES: usize = 8;
 
 pub struct Resampler {
-    unpacker: Unpacker,
-    weights: Weights,
+    decoder: Decoder,
+    weights: Kernel,
     /// The next sample to be made.
     position: u64,
     /// Recorded samples, left and right. Silence leads up to the first of all.
-    heard: [Vec<f32>; 2],
+    input: [Vec<f32>; 2],
     /// How many samples came before those, counting that silence.
-    forgotten: u64,
+    dropped: u64,
 }
 
 impl Resampler {
     pub(super) fn new(packets: Arc<Packets>, rate: u32, position: u64) -> Self {
-        let weights = Weights::new(packets.rate().into(), rate.into());
-        let (forgotten, _) = weights.around(position);
+        let weights = Kernel::new(packets.rate().into(), rate.into());
+        let (dropped, _) = weights.around(position);
         let lead = weights.lead() as u64;
-        let silence = vec![0.0; lead.saturating_sub(forgotten) as usize];
-        let unpacker = Unpacker::new(packets, forgotten.saturating_sub(lead));
-        Self { unpacker, weights, position, heard: [silence.clone(), silence], forgotten }
+        let silence = vec![0.0; lead.saturating_sub(dropped) as usize];
+        let decoder = Decoder::new(packets, dropped.saturating_sub(lead));
+        Self { decoder, weights, position, input: [silence.clone(), silence], dropped }
     }
 
     /// After the recording's end there is silence.
     pub fn fill(&mut self, samples: &mut [Sample]) {
         for sample in samples {
             let (first, phase) = self.weights.around(self.position);
-            while first + self.weights.taps as u64 > self.forgotten + self.heard[0].len() as u64 {
-                self.hear_more(first);
+            while first + self.weights.taps as u64 > self.dropped + self.input[0].len() as u64 {
+                self.decode_more(first);
             }
-            let (first, weights) = ((first - self.forgotten) as usize, self.weights.of(phase));
-            *sample = self.heard.each_ref().map(|side| {
+            let (first, weights) = ((first - self.dropped) as usize, self.weights.of(phase));
+            *sample = self.input.each_ref().map(|side| {
                 let value = weighted_sum(&side[first..], weights) * FULL_SCALE;
                 (value + 0.5_f32.copysign(value)) as i16
             });
@@ -58,17 +58,17 @@ impl Resampler {
         }
     }
 
-    /// Also forgets the samples before the first that is still `needed`.
-    fn hear_more(&mut self, needed: u64) {
-        let old = ((needed - self.forgotten) as usize).min(self.heard[0].len());
-        self.forgotten += old as u64;
-        let pairs = match self.unpacker.more() {
+    /// Also drops the samples before the first that is still `needed`.
+    fn decode_more(&mut self, needed: u64) {
+        let old = ((needed - self.dropped) as usize).min(self.input[0].len());
+        self.dropped += old as u64;
+        let pairs = match self.decoder.more() {
             [] => &[[0.0; 2]; 256],
             pairs => pairs,
         };
-        for (side, heard) in self.heard.iter_mut().enumerate() {
-            heard.drain(..old);
-            heard.extend(pairs.iter().map(|pair| pair[side]));
+        for (side, input) in self.input.iter_mut().enumerate() {
+            input.drain(..old);
+            input.extend(pairs.iter().map(|pair| pair[side]));
         }
     }
 }
@@ -85,7 +85,7 @@ fn weighted_sum(samples: &[f32], weights: &[f32]) -> f32 {
 }
 
 /// A row of weights for each phase, which is how far a new sample lies past a recorded one.
-struct Weights {
+struct Kernel {
     /// The two rates, in their lowest terms.
     recorded: u64,
     wanted: u64,
@@ -95,7 +95,7 @@ struct Weights {
     rows: Vec<f32>,
 }
 
-impl Weights {
+impl Kernel {
     fn new(recorded: u64, wanted: u64) -> Self {
         let common = greatest_common_divisor(recorded, wanted);
         let (recorded, wanted) = (recorded / common, wanted / common);
@@ -108,7 +108,7 @@ impl Weights {
         let taps = ((SPAN / narrowing) as usize).next_multiple_of(LANES);
         let phases = wanted.min((FINEST_PHASES * narrowing).ceil() as u64);
         let mut weights = Self { recorded, wanted, phases, taps, rows: Vec::new() };
-        // The slope is to end at half of the lower rate, above which every tone would be false.
+        // The transition band ends at the lower Nyquist frequency, above which a tone would alias.
         let cutoff = narrowing * (1.0 - SLOPE / SPAN);
         for phase in 0..phases {
             let middle = weights.lead() as f64 + phase as f64 / phases as f64;
@@ -134,7 +134,7 @@ impl Weights {
     }
 }
 
-/// `cutoff` is a share of the highest tone that the recording can hold.
+/// `cutoff` is a share of the recording's Nyquist frequency.
 fn windowed_sinc(distance: f64, cutoff: f64, reach: f64) -> f64 {
     let angle = PI * distance * cutoff;
     let sinc = if angle == 0.0 { 1.0 } else { libm::sin(angle) / angle };

@@ -3,6 +3,7 @@
 /// A program that doesn't know how much will follow states at least this size, or none.
 const UNKNOWN_SIZE: u64 = 0x7FFF_0000;
 
+/// How a file lays out its chunks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     Riff,

@@ -1,11 +1,12 @@
 //! Finds the packets in a WAV file, or in its kin RIFX, RF64 and Wave64.
 //!
-//! Symphonia's own reader refuses those, and also the wrong sizes that a recorder leaves when it is
-//! stopped or writes to a pipe. Its decoders still do the rest.
+//! This reader is our own because Symphonia's refuses those, and also the wrong sizes that a
+//! recorder leaves when it is stopped or writes to a pipe. Its decoders still do the rest.
 
 use std::borrow::Cow;
 
 use anyhow::{Context, Result, bail, ensure};
+use mode13h_formats::text::decode_loosely;
 use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::audio::well_known::*;
 use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
@@ -131,9 +132,9 @@ fn read_acid(dialect: Dialect, chunk: &[u8], tags: &mut Tags) {
 fn read_info(dialect: Dialect, list: &[u8], tags: &mut Tags) {
     for chunk in dialect.chunks(list.strip_prefix(b"INFO").unwrap_or_default()) {
         match chunk.name {
-            b"INAM" => tags.add_title(&String::from_utf8_lossy(chunk.content)),
-            b"IART" => tags.add_artist(&String::from_utf8_lossy(chunk.content)),
-            b"IBPM" => tags.add_bpm(&String::from_utf8_lossy(chunk.content)),
+            b"INAM" => tags.add_title(&decode_loosely(chunk.content)),
+            b"IART" => tags.add_artist(&decode_loosely(chunk.content)),
+            b"IBPM" => tags.add_bpm(&decode_loosely(chunk.content)),
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! The commands of S3M and IT, A to Z.
 
-use super::direction::{COARSE, Command, LastValues, RowSlide, Wobble};
-use crate::module::song::{Aspect, Cell, Ending, ModuleFormat, Pan, Song};
+use super::event::{COARSE, Command, EffectMemory, LfoTarget, RowSlide};
+use crate::module::song::{Cell, EnvelopeKind, ModuleFormat, NoteAction, Pan, Song};
 
 // The memories of commands that have no letter to themselves.
 const LATEST: char = '*';
@@ -15,11 +15,11 @@ pub fn name(cell: &Cell) -> char {
     if (1..=26).contains(&cell.effect) { char::from(b'A' + cell.effect - 1) } else { ' ' }
 }
 
-pub fn commands(song: &Song, cell: &Cell, memory: &mut LastValues) -> [Command; 3] {
+pub fn commands(song: &Song, cell: &Cell, memory: &mut EffectMemory) -> [Command; 3] {
     let column = cell.volume.map_or(Command::Nothing, |value| volume_column(song, value, memory));
     let name = name(cell);
     let carried_on = match name {
-        'K' => Command::wobble(Wobble::Vibrato, 0),
+        'K' => Command::lfo(LfoTarget::Vibrato, 0),
         'L' => glide(song, 0, memory),
         _ => Command::Nothing,
     };
@@ -34,7 +34,7 @@ pub fn commands(song: &Song, cell: &Cell, memory: &mut LastValues) -> [Command; 
     [column, carried_on, effect(song, name, value, memory)]
 }
 
-fn effect(song: &Song, name: char, value: u8, memory: &mut LastValues) -> Command {
+fn effect(song: &Song, name: char, value: u8, memory: &mut EffectMemory) -> Command {
     const SURROUND: u8 = 0xA4;
     let (high, low, is_it) = (value >> 4, value & 15, song.format == ModuleFormat::It);
     // S3M's global volume and panning count half as far.
@@ -48,7 +48,7 @@ fn effect(song: &Song, name: char, value: u8, memory: &mut LastValues) -> Comman
         'E' => Command::PitchSlide(pitch_slide(value).times(-1)),
         'F' => Command::PitchSlide(pitch_slide(value)),
         'G' => glide(song, value, memory),
-        'H' => Command::wobble(Wobble::Vibrato, value),
+        'H' => Command::lfo(LfoTarget::Vibrato, value),
         'I' if song.rules.modplug && !song.rules.old_effects => {
             Command::Tremor { on: high, off: low }
         }
@@ -64,8 +64,8 @@ fn effect(song: &Song, name: char, value: u8, memory: &mut LastValues) -> Comman
             Command::Offset { frames }
         }
         'P' => Command::PanSlide(slide(value).times(-4)),
-        'Q' => Command::Stutter { every: low, change: high },
-        'R' => Command::wobble(Wobble::Tremolo, value),
+        'Q' => Command::MultiRetrigger { every: low, change: high },
+        'R' => Command::lfo(LfoTarget::Tremolo, value),
         'S' if song.rules.modplug && value == 0xD0 => Command::Nothing,
         'S' => special(is_it, high, low, memory),
         'T' if high == 0 && is_it => Command::TempoSlide(-low.cast_signed()),
@@ -74,31 +74,31 @@ fn effect(song: &Song, name: char, value: u8, memory: &mut LastValues) -> Comman
         'U' if song.rules.scream_tracker => {
             Command::FineVibrato { speed: high, depth: low * COARSE as u8 }
         }
-        'U' => Command::Wobble { what: Wobble::Vibrato, speed: high, depth: low },
+        'U' => Command::Lfo { what: LfoTarget::Vibrato, speed: high, depth: low },
         'V' if value <= 128 / scale => Command::GlobalVolume(value * scale),
         'W' => Command::GlobalVolumeSlide(slide(value).times(scale.into())),
         'X' if is_it || value <= 128 => Command::Pan(Pan::At(i32::from(value) * i32::from(scale))),
         'X' if value == SURROUND => Command::Pan(Pan::Surround),
-        'Y' => Command::wobble(Wobble::Panbrello, value),
+        'Y' => Command::lfo(LfoTarget::Panbrello, value),
         'Z' => Command::midi_macro(*memory.of('Z'), value),
         _ => Command::Nothing,
     }
 }
 
 /// Sxy.
-fn special(is_it: bool, high: u8, low: u8, memory: &mut LastValues) -> Command {
-    let endings = [Ending::Cut, Ending::Continue, Ending::Release, Ending::Fade];
-    let aspects = [Aspect::Volume, Aspect::Pan, Aspect::Pitch];
+fn special(is_it: bool, high: u8, low: u8, memory: &mut EffectMemory) -> Command {
+    let endings = [NoteAction::Cut, NoteAction::Continue, NoteAction::Release, NoteAction::Fade];
+    let aspects = [EnvelopeKind::Volume, EnvelopeKind::Pan, EnvelopeKind::Pitch];
     match (high, low) {
         (0x1, _) => Command::Glissando(low > 0),
         (0x2, _) if !is_it => Command::Finetune((low << 4 ^ 0x80).cast_signed()),
-        (0x3, ..4) => Command::Wave(Wobble::Vibrato, low),
-        (0x4, ..4) => Command::Wave(Wobble::Tremolo, low),
-        (0x5, ..4) => Command::Wave(Wobble::Panbrello, low),
-        (0x6, _) => Command::ExtraTicks(low),
-        (0x7, 0) if is_it => Command::EndOlderNotes(Ending::Cut),
-        (0x7, 1..=2) if is_it => Command::EndOlderNotes(endings[usize::from(low + 1)]),
-        (0x7, 3..=6) if is_it => Command::Ending(endings[usize::from(low - 3)]),
+        (0x3, ..4) => Command::Waveform(LfoTarget::Vibrato, low),
+        (0x4, ..4) => Command::Waveform(LfoTarget::Tremolo, low),
+        (0x5, ..4) => Command::Waveform(LfoTarget::Panbrello, low),
+        (0x6, _) => Command::FinePatternDelay(low),
+        (0x7, 0) if is_it => Command::PastNoteAction(NoteAction::Cut),
+        (0x7, 1..=2) if is_it => Command::PastNoteAction(endings[usize::from(low + 1)]),
+        (0x7, 3..=6) if is_it => Command::NewNoteAction(endings[usize::from(low - 3)]),
         (0x7, 7..=12) => {
             Command::Envelope(aspects[usize::from(low - 7) / 2], low.is_multiple_of(2))
         }
@@ -114,12 +114,12 @@ fn special(is_it: bool, high: u8, low: u8, memory: &mut LastValues) -> Command {
         // Scream Tracker never plays a note with no delay.
         (0xD, 0) if !is_it => Command::Delay { tick: u8::MAX },
         (0xD, _) => Command::Delay { tick: low.max(1) },
-        (0xE, _) => Command::RepeatRow(low),
+        (0xE, _) => Command::PatternDelay(low),
         _ => Command::Nothing,
     }
 }
 
-fn volume_column(song: &Song, value: u8, memory: &mut LastValues) -> Command {
+fn volume_column(song: &Song, value: u8, memory: &mut EffectMemory) -> Command {
     const GLIDES: [u8; 10] = [0, 1, 4, 8, 16, 32, 64, 96, 128, 255];
     let mut since = |first: u8| memory.recall(COLUMN_SLIDE, value - first);
     match value {
@@ -140,14 +140,16 @@ fn volume_column(song: &Song, value: u8, memory: &mut LastValues) -> Command {
             )
         }
         193..203 => glide(song, GLIDES[usize::from(value - 193)], memory),
-        203..213 => Command::wobble(Wobble::Vibrato, value - 203),
+        203..213 => Command::lfo(LfoTarget::Vibrato, value - 203),
         _ => Command::Nothing,
     }
 }
 
-fn glide(song: &Song, value: u8, memory: &mut LastValues) -> Command {
+fn glide(song: &Song, value: u8, memory: &mut EffectMemory) -> Command {
     let is_linked = song.format == ModuleFormat::It && !song.rules.separate_glide;
-    Command::Glide(COARSE * i16::from(memory.recall(if is_linked { 'E' } else { 'G' }, value)))
+    Command::TonePortamento(
+        COARSE * i16::from(memory.recall(if is_linked { 'E' } else { 'G' }, value)),
+    )
 }
 
 /// Up by the high digit or down by the low. An F for the other digit makes it fine.

@@ -2,8 +2,9 @@
 
 use crate::module::song::{Point, TickRange};
 
-/// Makes the points begin at tick 0 and never go back. Some trackers save only a tick's low byte.
-pub fn in_order(mut points: Vec<Point>) -> Vec<Point> {
+/// Makes an envelope's points begin at tick 0 and never go back. Some trackers save only a tick's
+/// low byte.
+pub fn ordered_points(mut points: Vec<Point>) -> Vec<Point> {
     let mut last = None;
     for Point { tick, .. } in &mut points {
         *tick = match last {
@@ -17,7 +18,7 @@ pub fn in_order(mut points: Vec<Point>) -> Vec<Point> {
 }
 
 /// The ticks between two points. A number past the last point stands for the last.
-pub fn between(points: &[Point], first: u8, last: u8) -> Option<TickRange> {
+pub fn ticks_between(points: &[Point], first: u8, last: u8) -> Option<TickRange> {
     let tick = |number: u8| Some(points.get(usize::from(number)).or(points.last())?.tick);
     Some(TickRange { first: tick(first)?, last: tick(last.max(first))? })
 }

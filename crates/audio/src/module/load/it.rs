@@ -11,7 +11,7 @@ use crate::module::song::*;
 const HEADER: usize = 192;
 const CHANNELS: usize = 64;
 const MAX_ROWS: usize = 1024;
-const USUAL_ROWS: usize = 64;
+const DEFAULT_ROWS: usize = 64;
 /// Instruments, samples and patterns are numbered with a byte.
 const MAX_NUMBERED: usize = 256;
 /// The top digit of the version names the tracker.
@@ -51,14 +51,16 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
         ..Song::default()
     };
     for at in pointers_from(instruments, samples) {
-        song.samples.push(if at == 0 { Waveform::default() } else { sample(reader, at)? });
+        song.samples.push(if at == 0 { Sample::default() } else { sample(reader, at)? });
     }
     let is_early = header.word(42) < VERSION_2_00;
     song.instruments = if song.rules.samples_only {
         let names = pointers_from(instruments, samples).map(|at| reader.file.text(at + 20, 26));
         names.enumerate().map(|(sample, name)| Instrument::plain(sample, name)).collect()
     } else {
-        pointers_from(0, instruments).map(|at| it_instrument::read(reader, at, is_early)).collect()
+        pointers_from(0, instruments)
+            .map(|at| it_instrument::instrument(reader, at, is_early))
+            .collect()
     };
     for at in pointers_from(instruments + samples, patterns) {
         song.patterns.push(pattern(reader, at)?);
@@ -77,7 +79,9 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     } else {
         // Impulse Tracker doesn't play a loop's last frame twice as it turns.
         let loops = song.samples.iter_mut().flat_map(|it| [&mut it.repeat, &mut it.sustain]);
-        loops.flatten().for_each(|repeat| repeat.way_back = repeat.way_back.saturating_sub(1));
+        loops
+            .flatten()
+            .for_each(|repeat| repeat.reverse_frames = repeat.reverse_frames.saturating_sub(1));
     }
     Ok(song)
 }
@@ -109,7 +113,7 @@ fn channel(header: Bytes, index: usize) -> ChannelSetup {
 }
 
 /// Zxx sets the cutoff, and from Z80 the resonance.
-pub fn usual_macros() -> Vec<Macro> {
+pub fn default_macros() -> Vec<Macro> {
     let mut usual = vec![Macro::Nothing; CHOSEN_MACROS];
     usual[0] = Macro::Cutoff(None);
     usual.extend((0..16).map(|step| Macro::Resonance(Some(8 * step))));
@@ -128,7 +132,7 @@ fn macros(header: Bytes, rest: Bytes) -> Vec<Macro> {
         // The filter came with version 2.14.
         return Vec::new();
     } else if special & HAS_MACROS == 0 {
-        return usual_macros();
+        return default_macros();
     }
     let texts = rest.from(if special & HAS_HISTORY == 0 { 0 } else { 2 + 8 * rest.word(0) });
     let parse = |index| {
@@ -143,24 +147,24 @@ fn macros(header: Bytes, rest: Bytes) -> Vec<Macro> {
     (0..MACROS).map(parse).collect()
 }
 
-fn sample(reader: &mut ByteReader, at: usize) -> Result<Waveform> {
+fn sample(reader: &mut ByteReader, at: usize) -> Result<Sample> {
     const ADPCM: u8 = 0xFF;
     const HAS_PAN: u8 = 0x80;
     let header = reader.part(at, 80);
     let (has, form) = (|flag: u8| header.byte(18) & flag != 0, header.byte(46));
     let (pan, depth) = (header.byte(47), f32::from(header.byte(77) & 0x7F));
-    let mut sample = Waveform {
-        hertz: if header.long(60) == 0 { USUAL_HERTZ } else { header.long(60).max(256) as f64 },
+    let mut sample = Sample {
+        hertz: if header.long(60) == 0 { DEFAULT_HERTZ } else { header.long(60).max(256) as f64 },
         volume: FULL_VOLUME.min(header.byte(19).into()),
-        damping: 1.0 - f32::from(header.byte(17).min(64)) / 64.0,
+        attenuation: 1.0 - f32::from(header.byte(17).min(64)) / 64.0,
         pan: (pan & HAS_PAN != 0).then_some(RIGHT.min(4 * i32::from(pan & !HAS_PAN))),
         vibrato: AutoVibrato {
-            wave: Wave::numbered(header.byte(79)),
+            wave: Waveform::numbered(header.byte(79)),
             speed: header.byte(76),
             depth,
             growth: f32::from(header.byte(78)) / 256.0 / depth.max(1.0),
         },
-        ..Waveform::default()
+        ..Sample::default()
     };
     let coding = match form {
         _ if has(8) => Coding::Packed { is_twice: form & 4 != 0 },
@@ -188,7 +192,7 @@ fn pattern(reader: &mut ByteReader, at: usize) -> Result<Pattern> {
     let rows = Some(header.word(2)).filter(|rows| (1..=MAX_ROWS).contains(rows));
     let mut packed = reader.part(at + 8, if rows.is_some() { header.word(0) } else { 0 });
     let mut latest = [(0, Cell::default()); CHANNELS];
-    reader.pattern(rows.unwrap_or(USUAL_ROWS), |cells| {
+    reader.pattern(rows.unwrap_or(DEFAULT_ROWS), |cells| {
         while let lead @ 1.. = packed.pop() {
             let channel = (lead - 1) % CHANNELS as u8;
             let (mask, last) = &mut latest[usize::from(channel)];
@@ -222,9 +226,9 @@ fn pattern(reader: &mut ByteReader, at: usize) -> Result<Pattern> {
 fn note(byte: u8) -> Option<Note> {
     Some(match byte {
         253 => return None,
-        255 => Note::Stop(Ending::Release),
-        254 => Note::Stop(Ending::Cut),
+        255 => Note::Stop(NoteAction::Release),
+        254 => Note::Stop(NoteAction::Cut),
         note if usize::from(note) < NOTES => Note::On(note),
-        _ => Note::Stop(Ending::Fade),
+        _ => Note::Stop(NoteAction::Fade),
     })
 }

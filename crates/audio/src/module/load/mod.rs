@@ -15,7 +15,7 @@ mod xm_tracker;
 use anyhow::{Result, ensure};
 
 use self::reader::ByteReader;
-use super::command::lacking;
+use super::command::unsupported;
 use super::song::{ModuleFormat, OrderEntry, Song};
 
 /// Also gives the warnings that the user should have.
@@ -38,12 +38,12 @@ pub fn load(bytes: &[u8], format: ModuleFormat) -> Result<(Song, Vec<String>)> {
     let later = song.orders.split_off(song.orders.len().min(256));
     song.orders.extend(later.into_iter().filter(|&order| order != OrderEntry::Skip));
     let cells = song.patterns.iter().flatten().flatten();
-    reader.lacking.extend(cells.filter_map(|cell| lacking(format, cell)));
+    reader.unsupported.extend(cells.filter_map(|cell| unsupported(format, cell)));
 
     let mut warnings = Vec::new();
     if reader.is_cut_short {
         warnings.push("it is cut short, so some of its sound is missing".into());
     }
-    warnings.extend(reader.lacking.iter().map(|what| format!("it plays without its {what}")));
+    warnings.extend(reader.unsupported.iter().map(|what| format!("it plays without its {what}")));
     Ok((song, warnings))
 }

@@ -31,7 +31,7 @@ pub fn apply(reader: &mut ByteReader, song: &mut Song, mut version: Option<Versi
         read_tempo(fields, song);
         read_mixer(fields, song, saved_by);
         if reader.file.after_last(b"FX00").is_some() {
-            reader.lacking.insert("OpenMPT plug-ins");
+            reader.unsupported.insert("OpenMPT plug-ins");
         }
     }
     if let Some(version) = version {
@@ -100,17 +100,17 @@ fn upgrade(song: &mut Song, version: Version) {
     }
     let halve = |spread: i32| (spread + spread.signum()) / 2;
     for instrument in song.instruments.iter_mut().filter(|_| version < Version(0x0126_0000)) {
-        instrument.pan_spread = halve(instrument.pan_spread);
+        instrument.pitch_pan_separation = halve(instrument.pitch_pan_separation);
         if is_loose {
-            instrument.pan_spread = halve(instrument.pan_spread);
+            instrument.pitch_pan_separation = halve(instrument.pitch_pan_separation);
             instrument.pan_swing /= 4.0;
             // The pitch envelope's loop was a tick shorter.
-            if let Some(repeat) = &mut instrument.envelopes[Aspect::Pitch as usize].repeat {
+            if let Some(repeat) = &mut instrument.envelopes[EnvelopeKind::Pitch as usize].repeat {
                 repeat.last -= u32::from(repeat.last > repeat.first);
             }
         }
     }
-    for Waveform { vibrato, .. } in song.samples.iter_mut().filter(|_| is_loose) {
+    for Sample { vibrato, .. } in song.samples.iter_mut().filter(|_| is_loose) {
         if vibrato.growth == 0.0 {
             vibrato.growth = 1.0 / vibrato.depth.max(1.0);
         }

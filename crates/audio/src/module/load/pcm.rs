@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::reader::{ByteReader, Bytes};
 
-/// ModPlug's packing begins with the sixteen steps that its nibbles choose from.
+/// ModPlug's ADPCM begins with the sixteen steps that its nibbles choose from.
 const STEPS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +15,7 @@ pub enum Coding {
     Delta,
     /// ModPlug's four bits a value.
     Adpcm,
-    /// Impulse Tracker 2.14 packs steps, and 2.15 the steps between steps.
+    /// IT214 compression packs deltas, and IT215 the deltas of deltas.
     Packed {
         is_twice: bool,
     },

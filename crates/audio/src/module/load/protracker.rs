@@ -47,8 +47,8 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     let mut song = Song {
         title: file.text(0, TITLE),
         charset: Charset::Windows,
-        speed: USUAL_SPEED,
-        tempo: USUAL_TEMPO,
+        speed: DEFAULT_SPEED,
+        tempo: DEFAULT_TEMPO,
         global_volume: FULL_GLOBAL_VOLUME,
         gain: (256 / channels).clamp(32, 128) as f32 / 128.0,
         channels: (0..channels).map(|n| ChannelSetup::at([64, 192, 192, 64][n % 4])).collect(),
@@ -82,7 +82,7 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
     song.rules = Quirks { protracker, amiga_limits: protracker, may_lack_tempos, ..song.rules };
     restate_panning(&mut song);
     if marked_channels.is_none() {
-        soundtracker::restate(&mut song, file.byte(list + 1));
+        soundtracker::restate_soundtracker(&mut song, file.byte(list + 1));
     }
     if protracker {
         song.samples.iter_mut().for_each(play_whole_before_looping);
@@ -127,19 +127,19 @@ fn sample(
     at: &mut usize,
     is_early: bool,
     channels: usize,
-) -> Result<Waveform> {
+) -> Result<Sample> {
     const PACKED: &[u8] = b"ADPCM";
     let [frames, mut start, looped] = [22, 26, 28].map(|at| header.amiga_word(at) * 2);
     let is_packed = frames > 0 && reader.file.has(*at, PACKED);
     *at += if is_packed { PACKED.len() } else { 0 };
     let coding = if is_packed { Coding::Adpcm } else { Coding::Signed };
     let layout = Layout { coding, frames, is_sixteen_bit: false, is_stereo: false };
-    let mut sample = Waveform {
+    let mut sample = Sample {
         sides: pcm::read(reader, at, layout)?,
         hertz: HERTZ,
         finetune: (header.byte(24) << 4).cast_signed().into(),
         volume: FULL_VOLUME.min(header.byte(25).into()),
-        ..Waveform::default()
+        ..Sample::default()
     };
     // Soundtracker counts a loop's start in bytes, and so do some files converted from it.
     if is_early || (start + looped > frames && start / 2 + looped <= frames) {
@@ -158,7 +158,7 @@ fn sample(
 }
 
 /// ProTracker does so where a loop begins at the sample's start.
-fn play_whole_before_looping(sample: &mut Waveform) {
+fn play_whole_before_looping(sample: &mut Sample) {
     let frames = sample.frames();
     if let Some(repeat) = sample.repeat.filter(|it| it.start == 0 && it.end < frames as u64) {
         sample.sides[0].extend_from_within(..repeat.end as usize);

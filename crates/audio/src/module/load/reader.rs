@@ -76,7 +76,7 @@ pub struct ByteReader<'a> {
     pub file: Bytes<'a>,
     pub is_cut_short: bool,
     /// What the file uses that can't be played.
-    pub lacking: BTreeSet<&'static str>,
+    pub unsupported: BTreeSet<&'static str>,
     /// The end of the furthest part that has been read.
     reached: usize,
     sample_values: usize,
@@ -85,8 +85,8 @@ pub struct ByteReader<'a> {
 
 impl<'a> ByteReader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let (file, lacking) = (Bytes(bytes), BTreeSet::new());
-        Self { file, is_cut_short: false, lacking, reached: 0, sample_values: 0, cells: 0 }
+        let (file, unsupported) = (Bytes(bytes), BTreeSet::new());
+        Self { file, is_cut_short: false, unsupported, reached: 0, sample_values: 0, cells: 0 }
     }
 
     /// A part that the file should have all of.

@@ -52,8 +52,8 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
             scream_tracker: matches!(tracker, SCREAM_TRACKER | OPENMPT) && !is_modplug,
             ..Quirks::default()
         },
-        speed: Some(header.byte(49)).filter(|it| (1..255).contains(it)).unwrap_or(USUAL_SPEED),
-        tempo: Some(header.byte(50)).filter(|&tempo| tempo > 32).map_or(USUAL_TEMPO, f64::from),
+        speed: Some(header.byte(49)).filter(|it| (1..255).contains(it)).unwrap_or(DEFAULT_SPEED),
+        tempo: Some(header.byte(50)).filter(|&tempo| tempo > 32).map_or(DEFAULT_TEMPO, f64::from),
         global_volume: match header.byte(48) {
             0 if version < 0x1320 => FULL_GLOBAL_VOLUME,
             volume => FULL_GLOBAL_VOLUME.min(2 * i32::from(volume)),
@@ -108,13 +108,13 @@ fn channel(setting: u8, pan: u8, is_stereo: bool) -> ChannelSetup {
     ChannelSetup { is_muted, ..ChannelSetup::at(pan) }
 }
 
-fn sample(reader: &mut ByteReader, header: Bytes, is_signed: bool) -> Result<Waveform> {
+fn sample(reader: &mut ByteReader, header: Bytes, is_signed: bool) -> Result<Sample> {
     const ADPCM: u8 = 4;
     let has = |flag: u8| header.byte(31) & flag != 0;
-    let mut sample = Waveform {
-        hertz: if header.long(32) == 0 { USUAL_HERTZ } else { header.long(32).max(1024) as f64 },
+    let mut sample = Sample {
+        hertz: if header.long(32) == 0 { DEFAULT_HERTZ } else { header.long(32).max(1024) as f64 },
         volume: FULL_VOLUME.min(header.byte(28).into()),
-        ..Waveform::default()
+        ..Sample::default()
     };
     if header.byte(0) == 1 {
         let mut at = PARAGRAPH * (usize::from(header.byte(13)) << 16 | header.word(14));
@@ -125,7 +125,7 @@ fn sample(reader: &mut ByteReader, header: Bytes, is_signed: bool) -> Result<Wav
         sample.sides = pcm::read(reader, &mut at, layout)?;
         sample.repeat = sample.fit(header.long(20), header.long(24), false).filter(|_| has(1));
     } else if header.has(76, b"SCRI") && header.byte(0) > 1 {
-        reader.lacking.insert("AdLib instruments");
+        reader.unsupported.insert("AdLib instruments");
     }
     Ok(sample)
 }
@@ -159,7 +159,7 @@ fn row(packed: &mut Bytes, cells: &mut Vec<Cell>) {
         let mut cell = Cell { channel: lead & 31, ..Cell::default() };
         if lead & 32 != 0 {
             cell.note = match packed.pop() {
-                254 => Some(Note::Stop(Ending::Cut)),
+                254 => Some(Note::Stop(NoteAction::Cut)),
                 note @ ..0x90 => Some(Note::On((note >> 4) * 12 + (note & 15) + 12)),
                 _ => None,
             };

@@ -2,8 +2,9 @@
 
 use crate::module::song::Song;
 
-/// Puts a song into ProTracker's terms. `pace` is the byte after its length.
-pub fn restate(song: &mut Song, pace: u8) {
+/// Soundtracker's MODs, which have 15 samples, keep their tempo in the header and have other
+/// commands. This puts one into ProTracker's terms. `pace` is the byte after its length.
+pub fn restate_soundtracker(song: &mut Song, pace: u8) {
     /// With this the song ticks with the screen, and not by the timer.
     const USUAL_PACE: u8 = 120;
     const TIMER_HERTZ: f64 = 709_379.0;

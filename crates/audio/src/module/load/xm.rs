@@ -18,7 +18,7 @@ const SAMPLE_HEADER: usize = 40;
 /// The file's notes begin this far up, and there are so many.
 const LOWEST_NOTE: u8 = 12;
 const KEYS: u8 = 96;
-const USUAL_ROWS: usize = 64;
+const DEFAULT_ROWS: usize = 64;
 
 pub fn read(reader: &mut ByteReader) -> Result<Song> {
     const VERSION_1_04: usize = 0x104;
@@ -36,9 +36,9 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
             wide_filter: header.word(74) & 0x1000 != 0,
             ..Quirks::default()
         },
-        speed: if header.word(76) == 0 { USUAL_SPEED } else { header.word(76).min(255) as u8 },
+        speed: if header.word(76) == 0 { DEFAULT_SPEED } else { header.word(76).min(255) as u8 },
         tempo: if header.word(78) == 0 {
-            USUAL_TEMPO
+            DEFAULT_TEMPO
         } else {
             header.word(78).clamp(32, 1000) as f64
         },
@@ -76,14 +76,14 @@ pub fn read(reader: &mut ByteReader) -> Result<Song> {
         let first = song.samples.len();
         song.instruments.push(instrument(reader, &mut at, first, &mut waiting, &mut fingerprint));
         for (header, vibrato) in waiting.drain(..if is_early { 0 } else { waiting.len() }) {
-            song.samples.push(Waveform { vibrato, ..sample(reader, &mut at, header)? });
+            song.samples.push(Sample { vibrato, ..sample(reader, &mut at, header)? });
         }
     }
     for _ in patterns_before..patterns {
         song.patterns.push(pattern(reader, &mut at, channels)?);
     }
     for (header, vibrato) in waiting {
-        song.samples.push(Waveform { vibrato, ..sample(reader, &mut at, header)? });
+        song.samples.push(Sample { vibrato, ..sample(reader, &mut at, header)? });
     }
     let version = fingerprint.apply(header, reader.file.from(at), &mut song);
     openmpt::apply(reader, &mut song, version);
@@ -98,7 +98,7 @@ fn pattern(reader: &mut ByteReader, at: &mut usize, channels: usize) -> Result<P
         8 => (usize::from(header.byte(5)) + 1, header.word(6)),
         _ => (header.word(5), header.word(7)),
     };
-    let rows = if rows == 0 { USUAL_ROWS } else { rows.min(MAX_ROWS) };
+    let rows = if rows == 0 { DEFAULT_ROWS } else { rows.min(MAX_ROWS) };
     let start = at.saturating_add(header.long(0));
     let mut packed = reader.part(start, size);
     *at = start.saturating_add(size);
@@ -113,7 +113,7 @@ fn cell(packed: &mut Bytes, channel: u8) -> Cell {
         [1, 2, 4, 8, 16].map(|bit| if present & bit == 0 { 0 } else { packed.pop() });
     let note = match note {
         1..=KEYS => Some(Note::On(LOWEST_NOTE + note - 1)),
-        _ => (note == KEYS + 1).then_some(Note::Stop(Ending::Release)),
+        _ => (note == KEYS + 1).then_some(Note::Stop(NoteAction::Release)),
     };
     Cell { channel, note, instrument, volume: (volume >= 0x10).then_some(volume), effect, value }
 }
@@ -126,13 +126,13 @@ fn instrument<'a>(
     waiting: &mut Vec<(Bytes<'a>, AutoVibrato)>,
     fingerprint: &mut Fingerprint,
 ) -> Instrument {
-    const USUAL_SIZE: usize = 263;
-    let size = Some(reader.file.long(*at)).filter(|&size| size > 0).unwrap_or(USUAL_SIZE);
+    const DEFAULT_SIZE: usize = 263;
+    let size = Some(reader.file.long(*at)).filter(|&size| size > 0).unwrap_or(DEFAULT_SIZE);
     let header = reader.part(*at, size);
     *at = at.saturating_add(size);
     fingerprint.add_instrument(header);
     let (first, samples) = (samples_read + waiting.len(), header.word(27).min(MAX_SAMPLES_EACH));
-    let waves = [Wave::Sine, Wave::Square, Wave::RampDown, Wave::RampUp];
+    let waves = [Waveform::Sine, Waveform::Square, Waveform::RampDown, Waveform::RampUp];
     let vibrato = AutoVibrato {
         wave: waves[usize::from(header.byte(235) % 4)],
         speed: header.byte(238),
@@ -166,10 +166,10 @@ fn envelope(header: Bytes, which: usize, lowest: i32) -> Envelope {
         value: lowest + FULL_VOLUME.min(bytes.word(2) as i32),
     };
     let points = (0..count).map(|n| point(header.from(129 + 48 * which + 4 * n)));
-    let points = envelope::in_order(points.collect());
+    let points = envelope::ordered_points(points.collect());
     let span = |first: usize, last: usize| {
         let [first, last] = [first, last].map(|field| header.byte(field + 3 * which));
-        envelope::between(&points, first, last).filter(|_| (first..12).contains(&last))
+        envelope::ticks_between(&points, first, last).filter(|_| (first..12).contains(&last))
     };
     let has = |flag: u8| header.byte(233 + which) & flag != 0;
     Envelope {
@@ -181,7 +181,7 @@ fn envelope(header: Bytes, which: usize, lowest: i32) -> Envelope {
     }
 }
 
-fn sample(reader: &mut ByteReader, at: &mut usize, header: Bytes) -> Result<Waveform> {
+fn sample(reader: &mut ByteReader, at: &mut usize, header: Bytes) -> Result<Sample> {
     const ADPCM: u8 = 0xAD;
     let has = |flags: u8| header.byte(14) & flags != 0;
     let (is_sixteen_bit, is_stereo) = (has(16), has(32));
@@ -189,17 +189,17 @@ fn sample(reader: &mut ByteReader, at: &mut usize, header: Bytes) -> Result<Wave
     let [frames, start, looped] = [0, 4, 8].map(|at| header.long(at) / frame_size);
     let is_packed = header.byte(17) == ADPCM && frame_size == 1;
     let coding = if is_packed { Coding::Adpcm } else { Coding::Delta };
-    let mut sample = Waveform {
-        hertz: USUAL_HERTZ,
+    let mut sample = Sample {
+        hertz: DEFAULT_HERTZ,
         transpose: header.signed(16),
         finetune: header.signed(13),
         volume: FULL_VOLUME.min(header.byte(12).into()),
         pan: Some(header.byte(15).into()),
-        ..Waveform::default()
+        ..Sample::default()
     };
     let end = at.saturating_add(header.long(0));
     if reader.file.from(*at).has(4, b"OggS") {
-        reader.lacking.insert("Ogg Vorbis samples");
+        reader.unsupported.insert("Ogg Vorbis samples");
     } else {
         sample.sides = pcm::read(reader, at, Layout { coding, frames, is_sixteen_bit, is_stereo })?;
     }

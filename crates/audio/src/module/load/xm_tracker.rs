@@ -7,7 +7,8 @@ use crate::module::song::{Charset, MixLevels, Song};
 
 const FASTTRACKER: &[u8] = b"FastTracker v2.00   ";
 
-/// What an XM's instruments give away.
+/// Tracker detection, from what an XM's instruments give away. Many trackers sign themselves as
+/// FastTracker 2, but pad and fill in the file in their own ways, and mixed at other levels.
 #[derive(Default)]
 pub struct Fingerprint {
     /// FastTracker 2 writes junk for an instrument's type, but the same junk in each.
@@ -75,7 +76,7 @@ impl Fingerprint {
         }
         // FastTracker 2 lets Zxx be typed, but has no filter.
         if !is_fasttracker {
-            song.macros = super::it::usual_macros();
+            song.macros = super::it::default_macros();
         }
         openmpt.or(is_modplug.then_some(Version::MODPLUG))
     }

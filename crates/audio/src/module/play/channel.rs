@@ -2,12 +2,12 @@
 
 use super::filter::OPEN;
 use super::inversions::{Inversions, Inverter};
-use super::oscillator::{Chance, Oscillator};
+use super::lfo::{Lfo, Rng};
 use super::voice::Voice;
-use crate::module::song::{ChannelSetup, Ending, Pan, Song};
+use crate::module::song::{ChannelSetup, NoteAction, Pan, Song};
 
 /// Impulse Tracker has 256 voices, of which 64 are its channels'.
-const MAX_LEFT_BEHIND: usize = 192;
+const MAX_BACKGROUND_VOICES: usize = 192;
 
 #[derive(Clone)]
 pub struct Channel {
@@ -23,7 +23,7 @@ pub struct Channel {
     /// One that ProTracker was to delay past the end of the last row.
     pub missed_note: Option<u8>,
     pub period: f64,
-    pub glide_goal: Option<f64>,
+    pub portamento_target: Option<f64>,
     /// Whether there has been a glide since the note began, and whether one has risen to its goal.
     pub has_glided: bool,
     pub has_glided_up: bool,
@@ -38,20 +38,20 @@ pub struct Channel {
     pub pan: Pan,
     /// An IT's instruments and samples pan their own notes, and leave the channel as it was.
     pub note_pan: Option<Pan>,
-    /// What chance added to this note.
+    /// This note's random variation.
     pub volume_swing: f32,
     pub pan_swing: f32,
     pub cutoff: u8,
     pub resonance: u8,
-    /// They are in the order of `Wobble`.
-    pub oscillators: [Oscillator; 3],
+    /// They are in the order of `LfoTarget`.
+    pub lfos: [Lfo; 3],
     /// The height at which the panbrello was left, from -1 to 1.
     pub panbrello: f32,
     pub tremor_ticks: u8,
     /// Which half of its cycle a tremor is in, and whether it is silencing the channel.
     pub is_tremor_on: bool,
     pub is_tremor_silent: bool,
-    pub stutter_ticks: u8,
+    pub retrigger_ticks: u8,
     pub inverter: Inverter,
 }
 
@@ -70,7 +70,7 @@ impl Channel {
             offset: 0,
             missed_note: None,
             period: 0.0,
-            glide_goal: None,
+            portamento_target: None,
             has_glissando: false,
             finetune: 0,
             volume: 0,
@@ -81,12 +81,12 @@ impl Channel {
             pan_swing: 0.0,
             cutoff: OPEN,
             resonance: 0,
-            oscillators: Default::default(),
+            lfos: Default::default(),
             panbrello: 0.0,
             tremor_ticks: 0,
             is_tremor_on: false,
             is_tremor_silent: false,
-            stutter_ticks: 0,
+            retrigger_ticks: 0,
             inverter: Inverter::default(),
         }
     }
@@ -99,10 +99,10 @@ impl Channel {
         self.note_pan.unwrap_or(self.pan)
     }
 
-    /// Makes the next change of volume sudden.
-    pub fn jolt(&mut self) {
+    /// Makes the next change of volume ramp quickly, and not over the whole tick.
+    pub fn ramp_fast(&mut self) {
         if let Some(voice) = &mut self.voice {
-            voice.is_jolted = true;
+            voice.has_fast_ramp = true;
         }
     }
 }
@@ -110,36 +110,36 @@ impl Channel {
 #[derive(Clone)]
 pub struct Globals {
     pub global_volume: i32,
-    pub chance: Chance,
+    pub rng: Rng,
     pub inversions: Inversions,
-    /// Notes that sound on after their channel has begun another.
-    pub left_behind: Vec<Voice>,
+    /// Background voices: notes that sound on after their channel has begun another.
+    pub background: Vec<Voice>,
     /// The notes that began on this tick.
-    pub struck: Vec<Strike>,
+    pub note_ons: Vec<NoteOn>,
     /// How many voices it had to look through to make way for them.
     pub searched: usize,
 }
 
 #[derive(Clone, Copy)]
-pub struct Strike {
+pub struct NoteOn {
     pub channel: usize,
     pub instrument: usize,
 }
 
 impl Globals {
     /// Where there are too many, the quietest goes.
-    pub fn leave_behind(&mut self, song: &Song, mut voice: Voice, ending: Ending) {
-        self.searched += self.left_behind.len();
+    pub fn move_to_background(&mut self, song: &Song, mut voice: Voice, action: NoteAction) {
+        self.searched += self.background.len();
         if voice.is_over || (voice.controls.level == 0.0 && voice.tone.to == [0.0; 2]) {
             return;
         }
-        voice.end(song, ending);
-        self.left_behind.push(voice);
-        if self.left_behind.len() > MAX_LEFT_BEHIND {
+        voice.end(song, action);
+        self.background.push(voice);
+        if self.background.len() > MAX_BACKGROUND_VOICES {
             let loudness = |voice: &Voice| voice.tone.to[0].abs() + voice.tone.to[1].abs();
-            let voices = self.left_behind.iter().map(loudness).enumerate();
+            let voices = self.background.iter().map(loudness).enumerate();
             let quietest = voices.min_by(|(_, a), (_, b)| a.total_cmp(b));
-            self.left_behind.swap_remove(quietest.map_or(0, |(index, _)| index));
+            self.background.swap_remove(quietest.map_or(0, |(index, _)| index));
         }
     }
 }

@@ -1,9 +1,9 @@
-//! A place in a sample. It only moves forwards: a loop that bounces is unfolded into one twice as
+//! A place in a sample. It only moves forwards: a ping-pong loop is unfolded into one twice as
 //! long, so that any distance can be covered in one step.
 
 use crate::module::song::Loop;
 
-/// Positions count in this many parts of a frame.
+/// Positions are 32.32 fixed point: this is one frame.
 pub const FRAME: u64 = 1 << 32;
 
 #[derive(Clone, Copy, Default)]
@@ -55,7 +55,7 @@ impl SampleCursor {
         }
     }
 
-    /// Takes the [`surroundings`](Self::surroundings) here, and after each `step`.
+    /// Takes the [`taps`](Self::taps) here, and after each `step`.
     pub fn gather(mut self, frames: &[i16], step: u64, fours: &mut [[i16; 4]]) {
         let straight = self.repeat.map_or(frames, |repeat| &frames[..repeat.end as usize]);
         for four in fours {
@@ -65,7 +65,7 @@ impl SampleCursor {
                 four.copy_from_slice(&straight[first..first + 4]);
             } else {
                 self.go_round();
-                *four = self.surroundings(frames, |_, value| value);
+                *four = self.taps(frames, |_, value| value);
             }
             self.position += step;
         }
@@ -80,14 +80,14 @@ impl SampleCursor {
         heard: impl Fn(usize, i16) -> i16,
     ) {
         for four in fours {
-            *four = self.surroundings(frames, &heard);
+            *four = self.taps(frames, &heard);
             self.advance(step);
         }
     }
 
     /// The four frames around it, of which it lies between the middle two.
     #[inline]
-    fn surroundings(self, frames: &[i16], heard: impl Fn(usize, i16) -> i16) -> [i16; 4] {
+    fn taps(self, frames: &[i16], heard: impl Fn(usize, i16) -> i16) -> [i16; 4] {
         let value = |frame: u64| {
             let frame = self.folded(frame) as usize;
             frames.get(frame).map_or(0, |&value| heard(frame, value))
@@ -110,5 +110,5 @@ impl SampleCursor {
 }
 
 fn unfolded_length(repeat: Loop) -> u64 {
-    repeat.end - repeat.start + repeat.way_back
+    repeat.end - repeat.start + repeat.reverse_frames
 }

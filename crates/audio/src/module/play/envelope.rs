@@ -1,10 +1,11 @@
 //! How far a note has got along its instrument's envelopes, fade and vibrato.
 
-use crate::module::song::{Aspect, Envelope, Instrument, ModuleFormat, Song};
+use crate::module::song::{Envelope, EnvelopeKind, Instrument, ModuleFormat, Song};
 
+/// How far a note has got along its instrument's envelopes, fade-out and auto-vibrato.
 #[derive(Clone, Copy, Default)]
-pub struct Contour {
-    pub envelopes: [EnvelopePlace; 3],
+pub struct EnvelopeState {
+    pub envelopes: [EnvelopeCursor; 3],
     /// Whether the pitch envelope moves the filter instead.
     pub sweeps_filter: bool,
     pub is_released: bool,
@@ -17,7 +18,7 @@ pub struct Contour {
     pub vibrato_share: f32,
 }
 
-impl Contour {
+impl EnvelopeState {
     /// Turns each envelope on or off, as the instrument has it.
     pub fn switch_envelopes(&mut self, instrument: &Instrument) {
         for (place, envelope) in self.envelopes.iter_mut().zip(&instrument.envelopes) {
@@ -49,15 +50,15 @@ impl Contour {
     /// This tick's volume, panning and pitch.
     pub fn advance_envelopes(&mut self, song: &Song, instrument: &Instrument) -> [Option<f32>; 3] {
         let was_released = std::mem::replace(&mut self.was_released, self.is_released);
-        [Aspect::Volume, Aspect::Pan, Aspect::Pitch].map(|aspect| {
+        [EnvelopeKind::Volume, EnvelopeKind::Pan, EnvelopeKind::Pitch].map(|kind| {
             let (place, envelope) =
-                (&mut self.envelopes[aspect as usize], &instrument.envelopes[aspect as usize]);
+                (&mut self.envelopes[kind as usize], &instrument.envelopes[kind as usize]);
             // An envelope that is switched off on the way keeps its value, except in ModPlug.
             let is_heard = place.is_on || (envelope.is_on && !song.rules.modplug);
             let tick = if song.is_impulse_tracker() {
                 place.step_before(envelope, !was_released)
             } else {
-                Some(place.step_after(song, envelope, aspect, !self.is_released))
+                Some(place.step_after(song, envelope, kind, !self.is_released))
             };
             value_at(envelope, tick.filter(|_| is_heard)?)
         })
@@ -65,7 +66,7 @@ impl Contour {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct EnvelopePlace {
+pub struct EnvelopeCursor {
     pub is_on: bool,
     /// The next that is to be played.
     pub tick: u32,
@@ -73,7 +74,7 @@ pub struct EnvelopePlace {
     pub has_ended: bool,
 }
 
-impl EnvelopePlace {
+impl EnvelopeCursor {
     /// Impulse Tracker looks for a loop's end before it plays a tick. Gives the tick, if any.
     fn step_before(&mut self, envelope: &Envelope, is_held: bool) -> Option<u32> {
         let last = envelope.points.last()?.tick;
@@ -94,7 +95,7 @@ impl EnvelopePlace {
         &mut self,
         song: &Song,
         envelope: &Envelope,
-        aspect: Aspect,
+        kind: EnvelopeKind,
         is_held: bool,
     ) -> u32 {
         let (now, is_fasttracker) = (self.tick, !song.rules.modplug);
@@ -114,7 +115,7 @@ impl EnvelopePlace {
             Some(span) if self.tick == span.last + 1 => {
                 self.tick = span.first;
                 // Its panning never moves on from the sustain.
-                self.is_on = !(is_fasttracker && aspect == Aspect::Pan);
+                self.is_on = !(is_fasttracker && kind == EnvelopeKind::Pan);
             }
             None if self.tick > last.tick => (self.tick, self.has_ended) = (last.tick, true),
             _ => {}

@@ -12,9 +12,9 @@ pub struct FilterSetting {
 }
 
 /// How much of the input, and of the last two outputs, makes the next output.
-pub struct FilterWeights([f32; 3]);
+pub struct Coefficients([f32; 3]);
 
-impl FilterWeights {
+impl Coefficients {
     pub fn new(setting: FilterSetting, rules: Quirks, rate: u32) -> Self {
         const MAX_DECIBELS: f32 = 24.0;
         let steps_an_octave = if rules.wide_filter { 20.0 } else { 24.0 };
@@ -29,23 +29,23 @@ impl FilterWeights {
     }
 }
 
-/// A filter's output depends on all that it has ever heard, which a seek can't afford to play. So
-/// an understudy listens too, and at set times it takes over and a new one starts from silence.
+/// A filter's output depends on all its past input, which a seek can't afford to play. So
+/// a standby filter runs too, and at set times it takes over and a new one starts from silence.
 /// By then the two differ by less than can be heard, and the sound depends on the recent past only.
 #[derive(Clone, Copy, Default)]
 pub struct LowPass {
     heard: [f32; 2],
-    understudy: [f32; 2],
+    standby: [f32; 2],
 }
 
 impl LowPass {
     #[inline]
-    pub fn pass(&mut self, input: f32, FilterWeights(weights): &FilterWeights) -> f32 {
+    pub fn pass(&mut self, input: f32, Coefficients(weights): &Coefficients) -> f32 {
         /// It saturates at twice a sample's range.
         const LIMIT: f32 = 65_536.0;
         /// This keeps silence from decaying into denormal numbers, which are slow.
         const HUM: f32 = 1e-6;
-        for past in [&mut self.heard, &mut self.understudy] {
+        for past in [&mut self.heard, &mut self.standby] {
             let [last, earlier] = past.map(|output| output.clamp(-LIMIT, LIMIT));
             *past = [(input + HUM) * weights[0] + last * weights[1] + earlier * weights[2], last];
         }
@@ -53,6 +53,6 @@ impl LowPass {
     }
 
     pub fn hand_over(&mut self) {
-        self.heard = std::mem::take(&mut self.understudy);
+        self.heard = std::mem::take(&mut self.standby);
     }
 }

@@ -1,93 +1,92 @@
 //! Note cut, key off and retrigger: the commands that stop or restart a note within a row.
 
 use super::channel::{Channel, Globals};
-use crate::module::command::{Command, Direction};
+use crate::module::command::{Command, Event};
 use crate::module::sequencer::Tick;
 use crate::module::song::*;
 
 impl Channel {
+    /// Note cut, key off and retrigger: the commands that stop or restart a note within a row.
     pub fn interrupt(
         &mut self,
         song: &Song,
         command: Command,
-        direction: &Direction,
+        event: &Event,
         tick: Tick,
-        shared: &mut Globals,
+        globals: &mut Globals,
     ) {
         let (is_xm, is_modplug) = (song.format == ModuleFormat::Xm, song.rules.modplug);
         match command {
             Command::Cut { tick: when } if tick.elapsed == u32::from(when) => {
                 if matches!(song.format, ModuleFormat::It | ModuleFormat::S3m) && !is_modplug {
-                    self.voice.iter_mut().for_each(|voice| voice.end(song, Ending::Cut));
+                    self.voice.iter_mut().for_each(|voice| voice.end(song, NoteAction::Cut));
                 } else {
                     self.volume = 0;
-                    self.jolt();
+                    self.ramp_fast();
                 }
             }
             Command::Release { tick: when } if tick.elapsed == u32::from(when) => {
                 let Some(voice) = &mut self.voice else { return };
-                voice.end(song, Ending::Release);
-                let has_more =
-                    direction.instrument.is_some() || direction.commands[0] != Command::Nothing;
+                voice.end(song, NoteAction::Release);
+                let has_more = event.instrument.is_some() || event.commands[0] != Command::Nothing;
                 if !voice.has_volume_envelope() && !is_modplug && (when > 0 || !has_more) {
-                    (self.volume, voice.is_jolted) = (0, true);
+                    (self.volume, voice.has_fast_ramp) = (0, true);
                 }
             }
-            Command::Restart { every } if is_xm => {
+            Command::Retrigger { every } if is_xm => {
                 let is_due = match tick.elapsed {
                     0 => every == 0 && !is_modplug,
                     elapsed => elapsed.is_multiple_of(every.into()),
                 };
-                self.stutter_ticks =
-                    if is_due || tick.is_first { 0 } else { self.stutter_ticks.wrapping_add(1) };
+                self.retrigger_ticks =
+                    if is_due || tick.is_first { 0 } else { self.retrigger_ticks.wrapping_add(1) };
                 if is_due {
-                    self.retrigger_xm_note(song, direction, shared);
+                    self.retrigger_xm_note(song, event, globals);
                 }
             }
-            Command::Restart { every: every @ 1.. } => {
-                if tick.index.is_multiple_of(every.into())
-                    && !(tick.index == 0 && direction.has_note())
+            Command::Retrigger { every: every @ 1.. } => {
+                if tick.index.is_multiple_of(every.into()) && !(tick.index == 0 && event.has_note())
                 {
-                    self.retrigger(song, shared);
+                    self.retrigger(song, globals);
                 }
             }
-            Command::Stutter { every, change }
-                if self.count_stutter(song, every, direction, tick) =>
+            Command::MultiRetrigger { every, change }
+                if self.count_retrigger(song, every, event, tick) =>
             {
                 // In FastTracker 2, the volume column holds the volume where it is.
-                if !(is_xm && !is_modplug && matches!(direction.commands[0], Command::Volume(_))) {
-                    self.volume = stuttered(self.volume, change).clamp(0, FULL_VOLUME);
+                if !(is_xm && !is_modplug && matches!(event.commands[0], Command::Volume(_))) {
+                    self.volume = retriggered_volume(self.volume, change).clamp(0, FULL_VOLUME);
                 }
-                self.retrigger(song, shared);
+                self.retrigger(song, globals);
             }
             _ => {}
         }
     }
 
     /// Counts a tick of Qxy or Rxy, and says whether the note is to be retriggered on it.
-    fn count_stutter(&mut self, song: &Song, every: u8, direction: &Direction, tick: Tick) -> bool {
-        let (count, is_struck) =
-            (&mut self.stutter_ticks, tick.begins_row() && direction.note.is_some());
+    fn count_retrigger(&mut self, song: &Song, every: u8, event: &Event, tick: Tick) -> bool {
+        let (count, is_triggered) =
+            (&mut self.retrigger_ticks, tick.begins_row() && event.note.is_some());
         let is_due;
         match (song.format, song.rules.modplug) {
             (ModuleFormat::It, false) => {
-                is_due = !is_struck && *count <= 1;
-                *count = if is_due || is_struck { every } else { *count - 1 };
+                is_due = !is_triggered && *count <= 1;
+                *count = if is_due || is_triggered { every } else { *count - 1 };
             }
             (ModuleFormat::Xm, false) => {
-                let is_key_off = matches!(direction.note, Some(Note::Stop(_)));
-                if tick.is_first && direction.instrument.is_some() && !is_key_off {
+                let is_key_off = matches!(event.note, Some(Note::Stop(_)));
+                if tick.is_first && event.instrument.is_some() && !is_key_off {
                     *count = 1;
                 }
-                if tick.is_first && matches!(direction.commands[0], Command::Volume(1..)) {
+                if tick.is_first && matches!(event.commands[0], Command::Volume(1..)) {
                     return false;
                 }
-                is_due = *count >= every && !(tick.is_first && direction.has_note());
+                is_due = *count >= every && !(tick.is_first && event.has_note());
                 *count = if is_due { 1 } else { count.wrapping_add(1) };
             }
             (ModuleFormat::Xm, true) => {
                 *count = count.wrapping_add(1);
-                is_due = *count >= every && !is_struck;
+                is_due = *count >= every && !is_triggered;
                 *count *= u8::from(!is_due);
             }
             _ => {
@@ -99,7 +98,7 @@ impl Channel {
     }
 }
 
-fn stuttered(volume: i32, change: u8) -> i32 {
+fn retriggered_volume(volume: i32, change: u8) -> i32 {
     match change {
         0x1..=0x5 => volume - (1 << (change - 0x1)),
         0x6 => volume * 5 / 8,

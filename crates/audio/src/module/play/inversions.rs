@@ -31,6 +31,7 @@ pub struct Inverter {
 }
 
 impl Channel {
+    /// ProTracker's invert loop (EFx), which turns a loop's frames upside down one after another.
     pub fn invert_loop(&mut self, song: &Song, inversions: &mut Inversions) {
         /// A frame is turned each time that these add up to 128.
         const STEPS: [u8; 16] = [0, 5, 6, 7, 8, 10, 11, 13, 16, 19, 22, 26, 32, 43, 64, 128];

@@ -1,6 +1,5 @@
 //! A song in, its sound out.
 
-mod bus;
 mod channel;
 mod cursor;
 mod effects;
@@ -8,13 +7,14 @@ mod envelope;
 mod filter;
 mod interruptions;
 mod inversions;
+mod lfo;
+mod mixer;
 mod modulation;
 mod notes;
-mod oscillator;
-mod performance;
 mod pitch;
 mod playback;
+mod state;
 mod voice;
 
-pub use self::performance::Performance;
 pub use self::playback::Playback;
+pub use self::state::PlayState;

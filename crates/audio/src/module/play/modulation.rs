@@ -3,13 +3,13 @@
 use super::channel::{Channel, Globals};
 use super::pitch;
 use super::voice::Controls;
-use crate::module::command::{Command, Wobble};
+use crate::module::command::{Command, LfoTarget};
 use crate::module::sequencer::Tick;
 use crate::module::song::*;
 
 /// Changes that last for one tick only.
 #[derive(Default)]
-pub struct Passing {
+pub struct Modulation {
     /// An arpeggio's step, unless it leaves the pitch alone.
     semitones: Option<u8>,
     has_vibrato: bool,
@@ -25,8 +25,8 @@ impl Channel {
         song: &Song,
         command: Command,
         tick: Tick,
-        passing: &mut Passing,
-        shared: &mut Globals,
+        modulation: &mut Modulation,
+        globals: &mut Globals,
     ) {
         match command {
             Command::Arpeggio(second, third) => {
@@ -42,21 +42,21 @@ impl Channel {
                 let step = [0, second, third][turn as usize];
                 let is_heard =
                     step > 0 || song.rules.scream_tracker || (is_fasttracker && turn > 0);
-                passing.semitones = is_heard.then_some(step);
+                modulation.semitones = is_heard.then_some(step);
             }
-            Command::Glide(_) => passing.is_gliding = !tick.is_first,
-            Command::Tremor { on, off } => self.tremor(song, on, off, tick, passing),
-            Command::Wobble { what, .. } => self.wobble(song, what, tick, passing, shared),
+            Command::TonePortamento(_) => modulation.is_gliding = !tick.is_first,
+            Command::Tremor { on, off } => self.tremor(song, on, off, tick, modulation),
+            Command::Lfo { what, .. } => self.lfo(song, what, tick, modulation, globals),
             Command::FineVibrato { .. } => {
-                self.wobble(song, Wobble::Vibrato, tick, passing, shared);
-                passing.period /= 4.0;
+                self.lfo(song, LfoTarget::Vibrato, tick, modulation, globals);
+                modulation.period /= 4.0;
             }
             _ => {}
         }
     }
 
-    fn tremor(&mut self, song: &Song, on: u8, off: u8, tick: Tick, passing: &mut Passing) {
-        passing.has_tremor = true;
+    fn tremor(&mut self, song: &Song, on: u8, off: u8, tick: Tick, modulation: &mut Modulation) {
+        modulation.has_tremor = true;
         if !self.is_sounding() || (song.format == ModuleFormat::Xm && tick.is_first) {
             return;
         }
@@ -71,61 +71,62 @@ impl Channel {
             self.tremor_ticks -= 1;
         }
         self.is_tremor_silent = !self.is_tremor_on;
-        self.jolt();
+        self.ramp_fast();
     }
 
-    fn wobble(
+    fn lfo(
         &mut self,
         song: &Song,
-        what: Wobble,
+        what: LfoTarget,
         tick: Tick,
-        passing: &mut Passing,
-        shared: &mut Globals,
+        modulation: &mut Modulation,
+        globals: &mut Globals,
     ) {
         let (vibrato_phase, is_sounding) =
-            (self.oscillators[Wobble::Vibrato as usize].phase, self.is_sounding());
-        let it = &mut self.oscillators[what as usize];
-        if (tick.is_first && song.rules.protracker) || (what != Wobble::Vibrato && !is_sounding) {
+            (self.lfos[LfoTarget::Vibrato as usize].phase, self.is_sounding());
+        let it = &mut self.lfos[what as usize];
+        if (tick.is_first && song.rules.protracker) || (what != LfoTarget::Vibrato && !is_sounding)
+        {
             return;
         }
         let has_new_effects = song.format == ModuleFormat::It && !song.rules.old_effects;
         let is_it = song.is_impulse_tracker();
         let turns = !tick.is_first || has_new_effects;
-        let turns_before = is_it && what == Wobble::Vibrato;
+        let turns_before = is_it && what == LfoTarget::Vibrato;
         if turns && turns_before {
             it.turn(4);
         }
         // With a vibrato in both columns, only Impulse Tracker's goes twice as far.
-        if what == Wobble::Vibrato
-            && std::mem::replace(&mut passing.has_vibrato, true)
+        if what == LfoTarget::Vibrato
+            && std::mem::replace(&mut modulation.has_vibrato, true)
             && song.format == ModuleFormat::Xm
         {
-            passing.period = 0.0;
+            modulation.period = 0.0;
         }
-        let height = it.height(is_it, &mut shared.chance);
+        let height = it.height(is_it, &mut globals.rng);
         let swing = height * f32::from(it.depth);
         match (what, song.format) {
-            (Wobble::Vibrato, _) if has_new_effects => {
-                passing.period += f64::from(if is_it { -swing } else { swing })
+            (LfoTarget::Vibrato, _) if has_new_effects => {
+                modulation.period += f64::from(if is_it { -swing } else { swing })
             }
-            (Wobble::Vibrato, ModuleFormat::Mod | ModuleFormat::Xm)
-                if it.wave == Wave::RampDown =>
+            (LfoTarget::Vibrato, ModuleFormat::Mod | ModuleFormat::Xm)
+                if it.wave == Waveform::RampDown =>
             {
-                passing.period -= f64::from(2.0 * swing)
+                modulation.period -= f64::from(2.0 * swing)
             }
-            (Wobble::Vibrato, _) => passing.period += f64::from(2.0 * swing),
-            // By a slip in ProTracker, it is the vibrato's phase that says which way this slopes.
-            (Wobble::Tremolo, ModuleFormat::Mod | ModuleFormat::Xm)
-                if it.wave == Wave::RampDown && !song.rules.modplug =>
+            (LfoTarget::Vibrato, _) => modulation.period += f64::from(2.0 * swing),
+            // By a bug in ProTracker, it is the vibrato's phase that says which way this slopes.
+            (LfoTarget::Tremolo, ModuleFormat::Mod | ModuleFormat::Xm)
+                if it.wave == Waveform::RampDown && !song.rules.modplug =>
             {
                 let rise = f32::from(it.phase % 128) / 128.0;
                 let height = if vibrato_phase < 128 { rise } else { 1.0 - rise };
-                passing.volume =
+                modulation.volume =
                     f32::from(it.depth) * if it.phase < 128 { height } else { -height };
             }
-            (Wobble::Tremolo, ModuleFormat::Mod | ModuleFormat::Xm) => passing.volume = swing,
-            (Wobble::Tremolo, _) => passing.volume = swing / 2.0,
-            (Wobble::Panbrello, _) => {
+            (LfoTarget::Tremolo, ModuleFormat::Mod | ModuleFormat::Xm) => modulation.volume = swing,
+            (LfoTarget::Tremolo, _) => modulation.volume = swing / 2.0,
+            (LfoTarget::Panbrello, _) => {
                 // ModPlug's wave is twice as high.
                 self.panbrello = if is_it { height } else { 2.0 * height };
                 return it.turn(1);
@@ -137,15 +138,15 @@ impl Channel {
     }
 
     /// The period after glissando and arpeggio, which go by whole notes.
-    fn stepped_period(&mut self, song: &Song, passing: &Passing) -> f64 {
+    fn stepped_period(&mut self, song: &Song, modulation: &Modulation) -> f64 {
         let Some(voice) = &self.voice else { return self.period };
         let sample = &song.samples[voice.sample];
         let period_of = |note| pitch::period(song, sample, note, self.finetune);
         let note_at = |period| pitch::note_at(song, sample, self.finetune, period);
         let is_stepping = self.has_glissando
-            && if song.rules.protracker { passing.is_gliding } else { self.has_glided };
+            && if song.rules.protracker { modulation.is_gliding } else { self.has_glided };
         let period = if is_stepping { period_of(note_at(self.period)) } else { self.period };
-        let Some(step) = passing.semitones else { return period };
+        let Some(step) = modulation.semitones else { return period };
         let stepped = match (song.format, song.rules.modplug) {
             (ModuleFormat::It, false) => pitch::transposed(song, period, step.into()),
             (format, _) if format == ModuleFormat::Mod || song.rules.backward_arpeggio => {
@@ -162,13 +163,13 @@ impl Channel {
     }
 
     /// Tells the voice how to sound on this tick.
-    pub fn control_voice(&mut self, song: &Song, passing: &Passing) {
-        let (pan, period) = (self.present_pan(), self.stepped_period(song, passing));
+    pub fn control_voice(&mut self, song: &Song, modulation: &Modulation) {
+        let (pan, period) = (self.present_pan(), self.stepped_period(song, modulation));
         let panbrello =
-            2.0 * self.panbrello * f32::from(self.oscillators[Wobble::Panbrello as usize].depth);
+            2.0 * self.panbrello * f32::from(self.lfos[LfoTarget::Panbrello as usize].depth);
         let Some(voice) = self.voice.as_mut().filter(|voice| !voice.is_over) else { return };
         // FastTracker 2 stays silent after a tremor, until an instrument is named.
-        if !passing.has_tremor && !song.is_fasttracker() {
+        if !modulation.has_tremor && !song.is_fasttracker() {
             self.is_tremor_silent = false;
         }
         // Only Impulse Tracker's tremolo can lift a note out of silence.
@@ -176,12 +177,12 @@ impl Channel {
         let is_silent = self.is_tremor_silent || stays_down || song.channels[self.index].is_muted;
         let full = FULL_VOLUME as f32;
         let volume =
-            if is_silent { 0.0 } else { (self.volume as f32 + passing.volume).clamp(0.0, full) };
-        let own_level = (1.0 - song.samples[voice.sample].damping)
-            * (1.0 - song.instruments[voice.instrument].damping)
+            if is_silent { 0.0 } else { (self.volume as f32 + modulation.volume).clamp(0.0, full) };
+        let own_level = (1.0 - song.samples[voice.sample].attenuation)
+            * (1.0 - song.instruments[voice.instrument].attenuation)
             * (1.0 + self.volume_swing);
         voice.controls = Controls {
-            period: pitch::slid(song, pitch::limited(song, period), -passing.period),
+            period: pitch::slid(song, pitch::limited(song, period), -modulation.period),
             level: volume / full * self.channel_volume as f32 / full * own_level.min(1.0),
             pan: match pan {
                 Pan::At(_) => Pan::At(pan.position() + (self.pan_swing + panbrello) as i32),

@@ -1,6 +1,6 @@
 //! Pitch as trackers keep it: a period, which falls as the pitch rises, and which slides add to.
 
-use crate::module::song::{MIDDLE_C, ModuleFormat, Song, USUAL_HERTZ, Waveform};
+use crate::module::song::{DEFAULT_HERTZ, MIDDLE_C, ModuleFormat, Sample, Song};
 
 /// ProTracker's three octaves, which are a little off equal temperament. The PC's trackers count in
 /// quarters of these.
@@ -31,7 +31,7 @@ fn is_logarithmic(song: &Song) -> bool {
 }
 
 /// `finetune` is in 128ths of a semitone.
-pub fn period(song: &Song, sample: &Waveform, note: u8, finetune: i32) -> f64 {
+pub fn period(song: &Song, sample: &Sample, note: u8, finetune: i32) -> f64 {
     let semitones = i32::from(note) + sample.transpose - i32::from(MIDDLE_C);
     // FastTracker 2 has only sixteen finetunes to a semitone.
     let finetune = finetune & if song.rules.modplug { !1 } else { !7 };
@@ -41,7 +41,7 @@ pub fn period(song: &Song, sample: &Waveform, note: u8, finetune: i32) -> f64 {
     let whole_hertz = || (sample.hertz * libm::exp2(octaves)).floor().max(1.0);
     if is_logarithmic(song) {
         let is_it = song.format == ModuleFormat::It;
-        let octaves = if is_it { libm::log2(whole_hertz() / USUAL_HERTZ) } else { octaves };
+        let octaves = if is_it { libm::log2(whole_hertz() / DEFAULT_HERTZ) } else { octaves };
         return LINEAR_MIDDLE_C - OCTAVE * octaves;
     }
     let (octave, semitone) = (semitones.div_euclid(12), semitones.rem_euclid(12) as usize);
@@ -63,18 +63,18 @@ pub fn period(song: &Song, sample: &Waveform, note: u8, finetune: i32) -> f64 {
         ModuleFormat::S3m | ModuleFormat::It if !song.rules.exact_pitch => {
             // Scream Tracker's B is a shade flatter.
             let listed = listed(0) * if semitone == 11 { 907.0 / 906.0 } else { 1.0 };
-            let hertz = if song.rules.linear_slides { USUAL_HERTZ } else { sample.hertz };
-            (listed * libm::exp2(-fine_octaves) * USUAL_HERTZ / hertz + 1e-6).floor()
+            let hertz = if song.rules.linear_slides { DEFAULT_HERTZ } else { sample.hertz };
+            (listed * libm::exp2(-fine_octaves) * DEFAULT_HERTZ / hertz + 1e-6).floor()
         }
-        _ => MIDDLE_C_PERIOD * USUAL_HERTZ / whole_hertz(),
+        _ => MIDDLE_C_PERIOD * DEFAULT_HERTZ / whole_hertz(),
     }
 }
 
 /// The rate at which the sample is played.
-pub fn hertz(song: &Song, sample: &Waveform, period: f64) -> f64 {
+pub fn hertz(song: &Song, sample: &Sample, period: f64) -> f64 {
     let is_relative =
         song.format == ModuleFormat::Mod || (song.rules.linear_slides && !is_logarithmic(song));
-    let middle_c = if is_relative { sample.hertz } else { USUAL_HERTZ };
+    let middle_c = if is_relative { sample.hertz } else { DEFAULT_HERTZ };
     if is_logarithmic(song) {
         let period = if song.is_fasttracker() { wrapped(period) } else { period };
         middle_c * libm::exp2((LINEAR_MIDDLE_C - period) / OCTAVE)
@@ -128,7 +128,7 @@ pub fn transposed(song: &Song, period: f64, semitones: f64) -> f64 {
 }
 
 /// The lowest note that is no lower than a period. FastTracker 2 takes the nearest.
-pub fn note_at(song: &Song, sample: &Waveform, finetune: i32, wanted: f64) -> u8 {
+pub fn note_at(song: &Song, sample: &Sample, finetune: i32, wanted: f64) -> u8 {
     let notes: [u8; 128] = std::array::from_fn(|note| note as u8);
     let finetune = if song.is_fasttracker() { finetune + 64 } else { finetune };
     notes.partition_point(|&note| period(song, sample, note, finetune) > wanted + 1e-3) as u8

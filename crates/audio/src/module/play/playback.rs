@@ -6,9 +6,9 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use mode13h_core::math::Time;
 
-use super::bus::{BLOCK, Bus};
 use super::filter::LowPass;
-use super::performance::Performance;
+use super::mixer::{BLOCK, Bus};
+use super::state::PlayState;
 use crate::module::song::{ModuleFormat, Song};
 use crate::sample::{SILENCE, Sample};
 
@@ -18,7 +18,7 @@ const FILTER_MEMORY: Time = Time::from_seconds(0.5);
 /// A module being played once through, and then silence.
 pub struct Playback {
     song: Arc<Song>,
-    performance: Performance,
+    state: PlayState,
     rate: u32,
     /// The next sample, and the one that the song ends at.
     position: u64,
@@ -27,17 +27,17 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// `bookmarks` are the song's performance at some moments, in order, and first at its start.
-    pub fn new(song: &Arc<Song>, bookmarks: &[Performance], span: Range<Time>, rate: u32) -> Self {
+    /// `snapshots` are the song's state at some moments, in order, and first at its start.
+    pub fn new(song: &Arc<Song>, snapshots: &[PlayState], span: Range<Time>, rate: u32) -> Self {
         let goal = span.start.min(span.end);
-        // The filters must hear all that they will remember at the goal.
+        // Pre-roll: the filters must be fed all that they will remember at the goal.
         let run_up = FILTER_MEMORY * goal.div_rem(FILTER_MEMORY).0.saturating_sub(1);
         let has_filter = song.format == ModuleFormat::It || !song.macros.is_empty();
         let start = if has_filter { run_up } else { goal };
-        let earlier = bookmarks.partition_point(|bookmark| bookmark.tick.start <= start);
+        let earlier = snapshots.partition_point(|snapshot| snapshot.tick.start <= start);
         let mut playback = Self {
             song: song.clone(),
-            performance: bookmarks[earlier - 1].clone(),
+            state: snapshots[earlier - 1].clone(),
             rate,
             position: start.samples(rate),
             end: span.end.samples(rate),
@@ -51,15 +51,15 @@ impl Playback {
     pub fn fill(&mut self, mut samples: &mut [Sample]) {
         let handovers = FILTER_MEMORY.samples(self.rate);
         while !samples.is_empty() && self.position < self.end {
-            let tick_end = self.performance.tick.end().samples(self.rate);
+            let tick_end = self.state.tick.end().samples(self.rate);
             if tick_end <= self.position {
-                if !self.performance.advance(&self.song) {
+                if !self.state.advance(&self.song) {
                     break;
                 }
                 continue;
             }
             if self.position.is_multiple_of(handovers) {
-                let filters = self.performance.voices().0.flat_map(|voice| &mut voice.filters);
+                let filters = self.state.voices().0.flat_map(|voice| &mut voice.filters);
                 filters.for_each(LowPass::hand_over);
             }
             let room = (tick_end - self.position).min(handovers - self.position % handovers);
@@ -78,8 +78,8 @@ impl Playback {
     /// The samples all lie in one tick.
     fn mix(&mut self, samples: &mut [Sample]) {
         let span = self.position..self.position + samples.len() as u64;
-        let mut bus = Bus::new(self.performance.tick, span, self.rate);
-        let (voices, inversions) = self.performance.voices();
+        let mut bus = Bus::new(self.state.tick, span, self.rate);
+        let (voices, inversions) = self.state.voices();
         for voice in voices {
             let peak = dispatch!(Level::new(), _ => bus.add(&self.song, voice, inversions)) as u16;
             self.peaks[voice.channel] = self.peaks[voice.channel].max(peak);

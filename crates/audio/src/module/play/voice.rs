@@ -3,9 +3,9 @@
 use mode13h_core::math::Time;
 
 use super::cursor::{FRAME, SampleCursor};
-use super::envelope::Contour;
+use super::envelope::EnvelopeState;
 use super::filter::{self, LowPass, OPEN};
-use super::oscillator::{Chance, height};
+use super::lfo::{Rng, height};
 use super::pitch;
 use crate::module::song::*;
 
@@ -25,7 +25,7 @@ pub struct Controls {
 
 /// How a voice sounds during one tick.
 #[derive(Clone, Copy, Default)]
-pub struct Tone {
+pub struct MixParams {
     pub hertz: f64,
     /// Left and right, at the end of the last tick and of this one.
     pub from: [f32; 2],
@@ -48,10 +48,10 @@ pub struct Voice {
     pub sample: usize,
     /// A duplicate check passes over a note that has been stopped, which has none.
     pub note: Option<u8>,
-    /// What becomes of it when its channel's next note begins.
-    pub ending: Ending,
+    /// New note action: what becomes of it when its channel's next note begins.
+    pub new_note_action: NoteAction,
     pub controls: Controls,
-    pub shape: Contour,
+    pub shape: EnvelopeState,
     /// Where the voice was when the tick began.
     pub cursor: SampleCursor,
     next_sample: Option<usize>,
@@ -59,10 +59,10 @@ pub struct Voice {
     pub is_cut: bool,
     pub is_over: bool,
     /// Whether the next change of volume should be sudden.
-    pub is_jolted: bool,
+    pub has_fast_ramp: bool,
     /// Whether the filter is to take up the channel's settings, as it does for a note or a macro.
     pub is_filter_due: bool,
-    pub tone: Tone,
+    pub tone: MixParams,
     /// Each side of the sample has its own.
     pub filters: [LowPass; 2],
 }
@@ -75,7 +75,7 @@ impl Voice {
             instrument,
             sample: key.sample,
             note: Some(key.note),
-            ending: song.instruments[instrument].ending,
+            new_note_action: song.instruments[instrument].new_note_action,
             controls: Controls {
                 period: 0.0,
                 level: 0.0,
@@ -83,14 +83,14 @@ impl Voice {
                 cutoff: OPEN,
                 resonance: 0,
             },
-            shape: Contour::default(),
+            shape: EnvelopeState::default(),
             cursor: SampleCursor::at(0, sample.sustain.or(sample.repeat)),
             next_sample: None,
             is_cut: false,
             is_over: sample.frames() == 0,
-            is_jolted: true,
+            has_fast_ramp: true,
             is_filter_due: song.format == ModuleFormat::It,
-            tone: Tone::default(),
+            tone: MixParams::default(),
             filters: Default::default(),
         }
     }
@@ -106,13 +106,13 @@ impl Voice {
         }
     }
 
-    pub fn end(&mut self, song: &Song, ending: Ending) {
-        let envelope = &song.instruments[self.instrument].envelopes[Aspect::Volume as usize];
-        match ending {
-            Ending::Continue => {}
-            Ending::Cut => self.is_cut = true,
-            Ending::Fade => self.shape.is_fading = true,
-            Ending::Release => {
+    pub fn end(&mut self, song: &Song, action: NoteAction) {
+        let envelope = &song.instruments[self.instrument].envelopes[EnvelopeKind::Volume as usize];
+        match action {
+            NoteAction::Continue => {}
+            NoteAction::Cut => self.is_cut = true,
+            NoteAction::Fade => self.shape.is_fading = true,
+            NoteAction::Release => {
                 self.shape.is_released = true;
                 // Impulse Tracker waits for the end of an envelope that has one.
                 let loops = envelope.repeat.is_some();
@@ -124,11 +124,11 @@ impl Voice {
     }
 
     pub fn has_volume_envelope(&self) -> bool {
-        self.shape.envelopes[Aspect::Volume as usize].is_on
+        self.shape.envelopes[EnvelopeKind::Volume as usize].is_on
     }
 
     /// Works out the coming tick's sound.
-    pub fn prepare(&mut self, song: &Song, global_level: f32, chance: &mut Chance) {
+    pub fn prepare(&mut self, song: &Song, global_level: f32, rng: &mut Rng) {
         let (instrument, sample) = (&song.instruments[self.instrument], &song.samples[self.sample]);
         let (shape, controls) = (&mut self.shape, self.controls);
         let [volume, pan, pitch] = shape.advance_envelopes(song, instrument);
@@ -154,7 +154,7 @@ impl Voice {
             f64::from((8.0 * bend.unwrap_or(0.0)).round()) / 16.0,
         );
         let period = if song.rules.exact_pitch || bend.is_none() { period } else { period.floor() };
-        let period = self.with_vibrato(song, period, chance);
+        let period = self.with_vibrato(song, period, rng);
         let openness = sweep.map_or(1.0, |sweep| (sweep / 64.0 + 0.5).clamp(0.0, 1.0));
         let cutoff = f32::from(controls.cutoff) * openness;
         // A filter that is opened fully stays as it was until the next note.
@@ -164,11 +164,11 @@ impl Voice {
         let setting = (is_filtered && is_due).then_some(setting);
         let hertz = pitch::hertz(song, sample, period);
         let level = if self.is_cut || hertz > MAX_HERTZ { 0.0 } else { level };
-        self.tone = Tone {
+        self.tone = MixParams {
             hertz: hertz.min(MAX_HERTZ),
             from: self.tone.to,
             to: sides(song, controls.pan, pan).map(|side| side * level),
-            is_abrupt: std::mem::take(&mut self.is_jolted) || self.is_cut,
+            is_abrupt: std::mem::take(&mut self.has_fast_ramp) || self.is_cut,
             filter: setting.or(self.tone.filter),
         };
     }
@@ -208,7 +208,8 @@ impl Voice {
     }
 
     pub fn change_instrument(&mut self, song: &Song, instrument: usize) {
-        (self.instrument, self.ending) = (instrument, song.instruments[instrument].ending);
+        (self.instrument, self.new_note_action) =
+            (instrument, song.instruments[instrument].new_note_action);
     }
 
     /// Goes on from the same place in another sample.
@@ -226,8 +227,8 @@ impl Voice {
         self.cursor = SampleCursor::at_start_of(repeat);
     }
 
-    /// The sample's own vibrato, which grows from nothing.
-    fn with_vibrato(&mut self, song: &Song, period: f64, chance: &mut Chance) -> f64 {
+    /// Auto-vibrato: the sample's own, which grows from nothing.
+    fn with_vibrato(&mut self, song: &Song, period: f64, rng: &mut Rng) -> f64 {
         let (vibrato, shape) = (song.samples[self.sample].vibrato, &mut self.shape);
         if vibrato.depth == 0.0 || vibrato.speed == 0 {
             return period;
@@ -242,17 +243,17 @@ impl Voice {
         shape.vibrato_share = (shape.vibrato_share + growth).min(1.0);
         let depth = vibrato.depth * shape.vibrato_share;
         if song.is_impulse_tracker() {
-            let height = height(vibrato.wave, phase, chance);
-            let height = if vibrato.wave == Wave::Square { height.max(0.0) } else { height };
+            let height = height(vibrato.wave, phase, rng);
+            let height = if vibrato.wave == Waveform::Square { height.max(0.0) } else { height };
             return pitch::transposed(
                 song,
                 period,
                 f64::from(height * depth.floor()).trunc() / 64.0,
             );
         }
-        let is_ramp = matches!(vibrato.wave, Wave::RampDown | Wave::RampUp);
+        let is_ramp = matches!(vibrato.wave, Waveform::RampDown | Waveform::RampUp);
         let phase = shape.vibrato_phase.wrapping_add(if is_ramp { 128 } else { 0 });
-        let swing = f64::from(height(vibrato.wave, phase, chance) * depth);
+        let swing = f64::from(height(vibrato.wave, phase, rng) * depth);
         if song.format == ModuleFormat::It {
             pitch::transposed(song, period, -swing / 64.0)
         } else {

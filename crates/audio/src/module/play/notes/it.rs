@@ -1,18 +1,13 @@
 //! Notes in IT, with their new note actions, duplicate checks and envelopes that carry.
 
-use crate::module::command::Direction;
+use crate::module::command::Event;
 use crate::module::play::channel::{Channel, Globals};
 use crate::module::play::filter::OPEN;
 use crate::module::play::voice::Voice;
 use crate::module::song::*;
 
 impl Channel {
-    pub(super) fn take_it_note(
-        &mut self,
-        song: &Song,
-        direction: &Direction,
-        shared: &mut Globals,
-    ) {
+    pub(super) fn take_it_note(&mut self, song: &Song, direction: &Event, shared: &mut Globals) {
         // An instrument with no new note rewinds the envelopes, under either of two flags.
         let rewinds =
             if direction.glides() { song.rules.glide_keeps_sample } else { song.rules.old_effects };
@@ -20,13 +15,13 @@ impl Channel {
         let voice = self.voice.as_mut().filter(|_| is_named && !direction.has_note());
         if let Some(voice) = voice.filter(|_| rewinds && !song.rules.modplug) {
             voice.shape.rewind_envelopes();
-            (voice.shape.faded, voice.is_jolted) = (0.0, true);
+            (voice.shape.faded, voice.has_fast_ramp) = (0.0, true);
         }
         match direction.note {
             Some(Note::On(note)) => self.play_it_note(song, note, direction, shared),
             Some(Note::Stop(ending)) if song.rules.modplug => {
                 self.voice.iter_mut().for_each(|voice| voice.end(song, ending));
-                if ending == Ending::Cut && !song.rules.samples_only {
+                if ending == NoteAction::Cut && !song.rules.samples_only {
                     self.volume = 0;
                 }
             }
@@ -36,7 +31,7 @@ impl Channel {
         }
     }
 
-    fn stop_it_note(&mut self, song: &Song, ending: Ending, direction: &Direction) {
+    fn stop_it_note(&mut self, song: &Song, ending: NoteAction, direction: &Event) {
         let key = direction.instrument.and(self.note).and_then(|note| self.key(song, note));
         self.take_volume(key.map(|key| &song.samples[key.sample]));
         let was_stopped = std::mem::replace(&mut self.is_note_stopped, true);
@@ -49,13 +44,13 @@ impl Channel {
                 voice.shape.switch_envelopes(&song.instruments[number]);
             }
             voice.change_instrument(song, number);
-            if ending != Ending::Release {
+            if ending != NoteAction::Release {
                 voice.swap(song, key.sample);
             }
         }
         voice.end(song, ending);
         voice.note = None;
-        if named.is_some() && ending == Ending::Release && !direction.glides() {
+        if named.is_some() && ending == NoteAction::Release && !direction.glides() {
             voice.shape.hold();
         }
         if let Some((number, _)) = heir {
@@ -64,7 +59,7 @@ impl Channel {
     }
 
     /// It strikes the last note again, unless that is sounding with this instrument already.
-    fn take_lone_instrument(&mut self, song: &Song, direction: &Direction, shared: &mut Globals) {
+    fn take_lone_instrument(&mut self, song: &Song, direction: &Event, shared: &mut Globals) {
         let is_same = self.voice.as_ref().map(|voice| voice.instrument) == self.instrument;
         let named = self.sample_for(song, self.note.unwrap_or(MIDDLE_C));
         self.take_volume(if song.rules.samples_only { named } else { self.playing_sample(song) });
@@ -96,16 +91,16 @@ impl Channel {
         voice.shape.switch_envelopes(&song.instruments[instrument]);
         voice.shape.rewind_vibrato();
         (voice.shape.is_released, voice.shape.is_fading) = (false, false);
-        self.glide_goal = None;
+        self.portamento_target = None;
         self.take_filter(&song.instruments[instrument]);
     }
 
-    fn play_it_note(&mut self, song: &Song, note: u8, direction: &Direction, shared: &mut Globals) {
+    fn play_it_note(&mut self, song: &Song, note: u8, direction: &Event, shared: &mut Globals) {
         (self.note, self.is_note_stopped) = (Some(note), false);
         let (Some(key), Some(instrument)) = (self.key(song, note), self.instrument) else {
             // Impulse Tracker ignores a note that its instrument has no sample for.
             if song.rules.samples_only || song.rules.modplug {
-                self.strike(song, note, shared);
+                self.trigger(song, note, shared);
             }
             return;
         };
@@ -144,8 +139,9 @@ impl Channel {
         let pan = song.samples[voice.sample].pan.or(instrument.pan).map(Pan::At);
         (self.note_pan, self.panbrello) =
             (pan.filter(|_| !song.rules.modplug).or(self.note_pan), 0.0);
-        let spread =
-            (i32::from(note) - i32::from(instrument.pan_centre)) * instrument.pan_spread / 2;
+        let spread = (i32::from(note) - i32::from(instrument.pitch_pan_centre))
+            * instrument.pitch_pan_separation
+            / 2;
         if spread != 0 && self.present_pan() != Pan::Surround {
             self.note_pan = Some(Pan::At(self.present_pan().position() + spread));
         }
@@ -157,7 +153,7 @@ impl Channel {
         song: &Song,
         number: usize,
         key: KeyMapping,
-        direction: &Direction,
+        direction: &Event,
         shared: &mut Globals,
     ) -> bool {
         let (rules, instrument) = (song.rules, &song.instruments[number]);
@@ -167,7 +163,7 @@ impl Channel {
             voice.shape.is_released &= !rules.modplug;
             return true;
         } else if rules.modplug && key.sample != voice.sample {
-            voice.ending = Ending::Cut;
+            voice.new_note_action = NoteAction::Cut;
             return false;
         }
         self.is_instrument_pending = false;
@@ -191,10 +187,10 @@ impl Channel {
                 voice.shape.hold();
             }
         } else if key.sample != voice.sample {
-            shared.leave_behind(song, voice.clone(), Ending::Cut);
+            shared.move_to_background(song, voice.clone(), NoteAction::Cut);
             let mut new = Voice::new(song, self.index, number, key);
-            (new.shape, new.ending, new.tone.filter) =
-                (voice.shape, voice.ending, voice.tone.filter);
+            (new.shape, new.new_note_action, new.tone.filter) =
+                (voice.shape, voice.new_note_action, voice.tone.filter);
             new.is_filter_due = false;
             if !instrument.envelopes[0].is_on {
                 new.shape.envelopes[0].tick = 0;
@@ -226,9 +222,9 @@ impl Channel {
                 && !(song.rules.modplug && old.shape.is_fading);
             !old.is_cut && (is_held || !is_named)
         });
-        let last_ending = self.voice.as_ref().map(|old| old.ending);
-        self.strike(song, note, shared);
-        let Some(Voice { shape, ending, .. }) = &mut self.voice else { return };
+        let last_ending = self.voice.as_ref().map(|old| old.new_note_action);
+        self.trigger(song, note, shared);
+        let Some(Voice { shape, new_note_action: ending, .. }) = &mut self.voice else { return };
         // In ModPlug, S73 to S76 last until an instrument is named.
         *ending = last_ending.filter(|_| song.rules.modplug && !is_named).unwrap_or(*ending);
         if !carries {
@@ -239,10 +235,10 @@ impl Channel {
         shape.hold();
         if is_named {
             shape.switch_envelopes(instrument);
-            self.glide_goal = self.glide_goal.filter(|_| song.rules.modplug);
+            self.portamento_target = self.portamento_target.filter(|_| song.rules.modplug);
         }
-        self.volume_swing = instrument.volume_swing * shared.chance.draw();
-        self.pan_swing = instrument.pan_swing * shared.chance.draw();
+        self.volume_swing = instrument.volume_swing * shared.rng.draw();
+        self.pan_swing = instrument.pan_swing * shared.rng.draw();
         self.take_filter(instrument);
         // ModPlug leaves the filter out of a note whose cutoff is open, whatever its resonance.
         if let Some(voice) = self.voice.as_mut().filter(|_| song.rules.modplug) {
@@ -261,21 +257,17 @@ impl Channel {
         let Some((likeness, ending)) = song.instruments[instrument].duplicates else { return };
         let is_duplicate = |voice: &&mut Voice| {
             let is_alike = match likeness {
-                Likeness::Note => voice.note == Some(key.note),
-                Likeness::Sample => voice.sample == key.sample,
-                Likeness::Instrument => true,
+                DuplicateCheck::Note => voice.note == Some(key.note),
+                DuplicateCheck::Sample => voice.sample == key.sample,
+                DuplicateCheck::Instrument => true,
             };
             is_alike && (voice.channel, voice.instrument) == (self.index, instrument)
         };
-        shared
-            .left_behind
-            .iter_mut()
-            .filter(is_duplicate)
-            .for_each(|voice| voice.end(song, ending));
+        shared.background.iter_mut().filter(is_duplicate).for_each(|voice| voice.end(song, ending));
         if let Some(voice) = self.voice.as_mut().filter(is_duplicate) {
             voice.end(song, ending);
             // The cut takes the channel's volume too, so a note with no instrument is silent.
-            if ending == Ending::Cut {
+            if ending == NoteAction::Cut {
                 self.volume = 0;
             }
         }

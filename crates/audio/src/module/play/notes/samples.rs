@@ -1,32 +1,27 @@
 //! Notes in MOD and S3M, which have samples but no instruments.
 
-use crate::module::command::Direction;
+use crate::module::command::Event;
 use crate::module::play::channel::{Channel, Globals};
 use crate::module::song::*;
 
 impl Channel {
-    pub(super) fn take_sample_note(
-        &mut self,
-        song: &Song,
-        direction: &Direction,
-        shared: &mut Globals,
-    ) {
-        let (is_mod, is_named) = (song.format == ModuleFormat::Mod, direction.instrument.is_some());
+    pub(super) fn take_sample_note(&mut self, song: &Song, event: &Event, globals: &mut Globals) {
+        let (is_mod, is_named) = (song.format == ModuleFormat::Mod, event.instrument.is_some());
         let sample = self.sample_for(song, MIDDLE_C);
         let has_sound = sample.is_some_and(|sample| sample.frames() > 0);
-        if is_named && (has_sound || (is_mod && direction.note.is_none())) {
+        if is_named && (has_sound || (is_mod && event.note.is_none())) {
             self.take_volume(sample);
         }
-        if is_named && (song.rules.protracker || direction.has_note()) {
+        if is_named && (song.rules.protracker || event.has_note()) {
             self.offset = 0;
         }
-        match direction.note {
+        match event.note {
             Some(Note::On(note)) => {
                 self.note = Some(note);
-                if direction.glides() && self.voice.is_some() {
-                    self.glide_to_sample(song, note, is_named, shared);
+                if event.glides() && self.voice.is_some() {
+                    self.glide_to_sample(song, note, is_named, globals);
                 } else if has_sound || is_mod {
-                    self.strike(song, note, shared);
+                    self.trigger(song, note, globals);
                     // An offset that is left over from another note never silences this one.
                     if let Some(sample) = sample.filter(|_| self.offset > 0 && has_sound) {
                         let frame = self.offset.min(sample.frames() as u64 - 1);
@@ -35,9 +30,9 @@ impl Channel {
                     }
                 }
             }
-            Some(Note::Stop(ending)) => {
+            Some(Note::Stop(action)) => {
                 self.volume = 0;
-                self.voice.iter_mut().for_each(|voice| voice.end(song, ending));
+                self.voice.iter_mut().for_each(|voice| voice.end(song, action));
             }
             None if is_named && song.rules.swaps_samples && has_sound => self.swap_sample(song),
             None if is_named => self.queue_sample(song),
@@ -45,11 +40,11 @@ impl Channel {
         }
     }
 
-    fn glide_to_sample(&mut self, song: &Song, note: u8, is_named: bool, shared: &mut Globals) {
+    fn glide_to_sample(&mut self, song: &Song, note: u8, is_named: bool, globals: &mut Globals) {
         let is_mod = song.format == ModuleFormat::Mod;
         let mut tuning = None;
         if !self.is_sounding() && is_mod {
-            return self.strike_to_glide(song, note, shared);
+            return self.trigger_and_glide(song, note, globals);
         } else if !self.is_instrument_pending {
         } else if song.rules.protracker && is_named {
             self.queue_sample(song);
@@ -64,7 +59,7 @@ impl Channel {
         }
         self.aim_at(song, note);
         if let Some(sample) = tuning {
-            self.glide_goal = Some(super::pitch::period(song, sample, note, 0));
+            self.portamento_target = Some(super::pitch::period(song, sample, note, 0));
         }
     }
 
@@ -78,7 +73,7 @@ impl Channel {
             if song.rules.swaps_samples && voice.cursor.frame() > end {
                 voice.is_cut = true;
             }
-            self.glide_goal = None;
+            self.portamento_target = None;
             self.is_instrument_pending = false;
         }
     }

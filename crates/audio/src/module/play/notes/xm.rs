@@ -1,63 +1,59 @@
 //! Notes in XM. An instrument's number resets the volume and envelopes, and a note only the sample.
 
-use crate::module::command::{Command, Direction};
+use crate::module::command::{Command, Event};
 use crate::module::play::channel::{Channel, Globals};
 use crate::module::play::voice::Voice;
 use crate::module::song::*;
 
 impl Channel {
-    pub(super) fn take_xm_note(
-        &mut self,
-        song: &Song,
-        direction: &Direction,
-        shared: &mut Globals,
-    ) {
-        let (is_fasttracker, is_named) = (!song.rules.modplug, direction.instrument.is_some());
+    pub(super) fn take_xm_note(&mut self, song: &Song, event: &Event, globals: &mut Globals) {
+        let (is_fasttracker, is_named) = (!song.rules.modplug, event.instrument.is_some());
         // In FastTracker 2, K00 takes the place of the cell's note.
-        if is_fasttracker && matches!(direction.commands, [.., Command::Release { tick: 0 }]) {
+        if is_fasttracker && matches!(event.commands, [.., Command::Release { tick: 0 }]) {
             return;
         }
-        let is_key_off = matches!(direction.note, Some(Note::Stop(_)));
-        let sets_volume = direction.commands.iter().any(|it| matches!(it, Command::Volume(_)));
+        let is_key_off = matches!(event.note, Some(Note::Stop(_)));
+        let sets_volume = event.commands.iter().any(|it| matches!(it, Command::Volume(_)));
         let has_envelope = self.voice.as_ref().is_some_and(|voice| voice.has_volume_envelope());
-        let is_delayed = is_fasttracker && direction.delay() > 0;
+        let is_delayed = is_fasttracker && event.delay() > 0;
         if is_key_off && !has_envelope && !(is_fasttracker && (is_named || sets_volume)) {
             self.volume = 0;
             if let Some(voice) = &mut self.voice {
-                voice.is_jolted = true;
+                voice.has_fast_ramp = true;
                 voice.shape.is_fading |= is_fasttracker && !is_delayed;
             }
             return;
         }
-        if (is_named && (is_fasttracker || direction.note.is_none())) || (is_delayed && is_key_off)
-        {
+        if (is_named && (is_fasttracker || event.note.is_none())) || (is_delayed && is_key_off) {
             self.take_xm_settings(song, is_fasttracker);
         }
         if is_named && is_fasttracker {
             (self.tremor_ticks, self.is_tremor_on, self.is_tremor_silent) = (0, false, false);
         }
-        if (is_named && direction.note.is_none()) || is_delayed {
+        if (is_named && event.note.is_none()) || is_delayed {
             self.restart_xm_envelopes(song);
         }
-        match (direction.note, self.note) {
+        match (event.note, self.note) {
             (Some(Note::On(note)), _) => {
-                let glides = direction.glides() && !is_delayed;
-                self.play_xm_note(song, note, is_named, glides, shared)
+                let glides = event.glides() && !is_delayed;
+                self.play_xm_note(song, note, is_named, glides, globals)
             }
-            // A delay strikes the last note again.
-            (None, Some(note)) if is_delayed => self.play_xm_note(song, note, false, false, shared),
-            (Some(Note::Stop(ending)), _) if !is_delayed => {
-                self.voice.iter_mut().for_each(|voice| voice.end(song, ending))
+            // A delay triggers the last note again.
+            (None, Some(note)) if is_delayed => {
+                self.play_xm_note(song, note, false, false, globals)
+            }
+            (Some(Note::Stop(action)), _) if !is_delayed => {
+                self.voice.iter_mut().for_each(|voice| voice.end(song, action))
             }
             _ => {}
         }
     }
 
-    /// E9x, which strikes the note with the cell's instrument if it has one.
-    pub fn retrigger_xm_note(&mut self, song: &Song, direction: &Direction, shared: &mut Globals) {
-        match self.note.filter(|_| direction.instrument.is_some() && self.is_instrument_pending) {
-            Some(note) => self.play_xm_note(song, note, false, false, shared),
-            None => self.retrigger(song, shared),
+    /// E9x, which triggers the note with the cell's instrument if it has one.
+    pub fn retrigger_xm_note(&mut self, song: &Song, event: &Event, globals: &mut Globals) {
+        match self.note.filter(|_| event.instrument.is_some() && self.is_instrument_pending) {
+            Some(note) => self.play_xm_note(song, note, false, false, globals),
+            None => self.retrigger(song, globals),
         }
         if let Some(Voice { shape, .. }) = &mut self.voice {
             shape.rewind_envelopes();
@@ -71,7 +67,7 @@ impl Channel {
         note: u8,
         is_named: bool,
         glides: bool,
-        shared: &mut Globals,
+        globals: &mut Globals,
     ) {
         const PLAYABLE: std::ops::RangeInclusive<i32> = 11..=130;
         let transpose = self.sample_for(song, note).map_or(0, |sample| sample.transpose);
@@ -98,9 +94,9 @@ impl Channel {
             None if glides && !song.rules.modplug => return,
             _ => {
                 if glides {
-                    self.strike_to_glide(song, note, shared)
+                    self.trigger_and_glide(song, note, globals)
                 } else {
-                    self.strike(song, note, shared)
+                    self.trigger(song, note, globals)
                 }
                 if let Some(voice) = &mut self.voice {
                     voice.shape.is_released = false;
@@ -131,6 +127,6 @@ impl Channel {
         voice.shape.rewind_envelopes();
         voice.shape.rewind_vibrato();
         voice.shape.hold();
-        (voice.shape.is_released, voice.is_jolted) = (stays_released, true);
+        (voice.shape.is_released, voice.has_fast_ramp) = (stays_released, true);
     }
 }

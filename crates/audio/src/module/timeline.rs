@@ -13,7 +13,8 @@ const LONGEST: Time = Time::from_seconds(3600.0);
 /// An hour at the highest tempo that a command can set has 367,200.
 const MAX_TICKS: usize = 1_000_000;
 
-pub struct Route {
+/// The way that a song takes through its patterns, and where it ends.
+pub struct Timeline {
     /// When each row begins. There is at least one.
     pub rows: Vec<Time>,
     pub length: Time,
@@ -21,7 +22,7 @@ pub struct Route {
     pub has_other_songs: bool,
 }
 
-impl Route {
+impl Timeline {
     /// The song ends where it would begin to repeat itself: at a row that it has played before,
     /// with its pattern loops in the same state.
     pub fn of(song: &Song) -> Result<Self> {
@@ -32,11 +33,11 @@ impl Route {
         for ticks in 1.. {
             let Some(tick) = sequencer.advance(song) else { break };
             if tick.begins_row() {
-                if !seen.insert((sequencer.spot, loops)) {
+                if !seen.insert((sequencer.position, loops)) {
                     break;
                 }
                 loops = state_of_loops(&sequencer);
-                is_played[sequencer.spot.order] = true;
+                is_played[sequencer.position.order] = true;
                 rows.push(tick.start);
             }
             length = tick.end();

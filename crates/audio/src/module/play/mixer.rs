@@ -1,21 +1,22 @@
-//! Adds voices together. Each step is a loop of its own over a block of samples, so that the
-//! compiler can do several samples at once. What is inlined gets the caller's instruction set.
+//! The mixer, which resamples voices and adds them together. Each step is a loop of its own over a
+//! block of samples, so that the compiler can vectorise it. What is inlined gets the caller's
+//! instruction set.
 
 use std::ops::Range;
 
 use mode13h_core::math::Time;
 
 use super::cursor::{FRAME, SampleCursor};
-use super::filter::FilterWeights;
+use super::filter::Coefficients;
 use super::inversions::Inversions;
-use super::voice::{Swap, Tone, Voice};
+use super::voice::{MixParams, Swap, Voice};
 use crate::module::sequencer::Tick;
 use crate::module::song::Song;
 use crate::sample::Sample;
 
 /// The most samples that are mixed at a time.
 pub const BLOCK: usize = 256;
-/// Even a sudden change of volume takes this long, or it would click.
+/// Volume ramping: even a sudden change of volume takes this long, or it would click.
 const RISE_SECONDS: f32 = 0.000_36;
 const FALL_SECONDS: f32 = 0.000_95;
 /// FastTracker 2 is gentler.
@@ -47,7 +48,7 @@ impl Bus {
             count: (span.end - span.start) as usize,
             tick_samples: (tick.end().samples(rate) - first) as f32,
             sums: [[0.0; BLOCK]; 2],
-            resampling: Resampling { surroundings: [[0; 4]; BLOCK], values: [0.0; BLOCK] },
+            resampling: Resampling { taps: [[0; 4]; BLOCK], values: [0.0; BLOCK] },
         }
     }
 
@@ -67,11 +68,11 @@ impl Bus {
         let mut cursor = voice.cursor;
         let travelled = (speed * self.lateness) as u64 + step * self.done;
         cursor.advance(travelled);
-        let weights = tone.filter.map(|it| FilterWeights::new(it, song.rules, self.rate));
+        let weights = tone.filter.map(|it| Coefficients::new(it, song.rules, self.rate));
         let swap = voice.coming_swap(song);
         let (sides, mut peak) = (&song.samples[voice.sample].sides, 0.0_f32);
         for (side, (frames, filter)) in sides.iter().zip(&mut voice.filters).enumerate() {
-            let fours = &mut self.resampling.surroundings[..count];
+            let fours = &mut self.resampling.taps[..count];
             match inversions.of(voice.sample) {
                 Some(heard) => cursor.gather_through(frames, step, fours, heard),
                 None => cursor.gather(frames, step, fours),
@@ -100,7 +101,7 @@ impl Bus {
     }
 
     /// How long a voice takes to reach its new volume.
-    fn ramp_samples(&self, song: &Song, tone: Tone) -> f32 {
+    fn ramp_samples(&self, song: &Song, tone: MixParams) -> f32 {
         let seconds = if !tone.is_abrupt && tone.from != [0.0; 2] && tone.to != [0.0; 2] {
             return self.tick_samples;
         } else if song.rules.slow_ramps {
@@ -116,7 +117,7 @@ impl Bus {
 
 /// Room in which to read a voice's sample at its pitch.
 struct Resampling {
-    surroundings: [[i16; 4]; BLOCK],
+    taps: [[i16; 4]; BLOCK],
     values: [f32; BLOCK],
 }
 
@@ -129,15 +130,15 @@ impl Resampling {
         let frames = sample.repeat.and(sample.sides.first()).map_or(&[][..], Vec::as_slice);
         let mut cursor = SampleCursor::at_start_of(sample.repeat);
         cursor.advance((travelled + step * before).saturating_sub(swap.distance));
-        cursor.gather(frames, step, &mut self.surroundings[before as usize..count]);
+        cursor.gather(frames, step, &mut self.taps[before as usize..count]);
     }
 
     #[inline(always)]
     fn interpolate(&mut self, start: SampleCursor, step: u64, count: usize) -> &mut [f32] {
-        let (surroundings, values) = (&mut self.surroundings[..count], &mut self.values[..count]);
+        let (taps, values) = (&mut self.taps[..count], &mut self.values[..count]);
         // The low half of a position is the way from one frame to the next, and loops leave it be.
         let mut fraction = start.position as u32;
-        for (value, four) in values.iter_mut().zip(surroundings) {
+        for (value, four) in values.iter_mut().zip(taps) {
             *value = cubic(four.map(f32::from), fraction as f32 / FRAME as f32);
             fraction = fraction.wrapping_add(step as u32);
         }
@@ -145,7 +146,7 @@ impl Resampling {
     }
 }
 
-/// The Catmull-Rom curve between the middle two.
+/// Cubic interpolation: the Catmull-Rom spline between the middle two.
 #[inline(always)]
 fn cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
     b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))

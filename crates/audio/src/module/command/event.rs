@@ -1,9 +1,9 @@
 //! What a cell tells its channel to do, in the same terms for all four formats.
 
-use crate::module::song::{Aspect, CHOSEN_MACROS, Ending, Note, Pan};
+use crate::module::song::{CHOSEN_MACROS, EnvelopeKind, Note, NoteAction, Pan};
 
 #[derive(Clone, Copy, Default)]
-pub struct Direction {
+pub struct Event {
     pub note: Option<Note>,
     /// Counted from 0.
     pub instrument: Option<usize>,
@@ -11,9 +11,9 @@ pub struct Direction {
     pub commands: [Command; 3],
 }
 
-impl Direction {
+impl Event {
     pub fn glides(&self) -> bool {
-        self.commands.iter().any(|command| matches!(command, Command::Glide(_)))
+        self.commands.iter().any(|command| matches!(command, Command::TonePortamento(_)))
     }
 
     /// The tick on which its note is played.
@@ -47,9 +47,9 @@ impl RowSlide {
     }
 }
 
-/// What an oscillator moves.
+/// What a low-frequency oscillator (LFO) moves.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wobble {
+pub enum LfoTarget {
     Vibrato,
     Tremolo,
     Panbrello,
@@ -77,8 +77,8 @@ pub enum Command {
     Loop {
         times: u8,
     },
-    RepeatRow(u8),
-    ExtraTicks(u8),
+    PatternDelay(u8),
+    FinePatternDelay(u8),
     GlobalVolume(u8),
     GlobalVolumeSlide(RowSlide),
 
@@ -90,15 +90,15 @@ pub enum Command {
     PanSlide(RowSlide),
     EndSurround,
     PitchSlide(RowSlide),
-    /// Slides towards the cell's note, which isn't struck.
-    Glide(i16),
+    /// Slides towards the cell's note, which isn't triggered.
+    TonePortamento(i16),
     /// Whether glides move by whole semitones.
     Glissando(bool),
     Finetune(i8),
     Arpeggio(u8, u8),
     /// A speed or depth of 0 stays as it was.
-    Wobble {
-        what: Wobble,
+    Lfo {
+        what: LfoTarget,
         speed: u8,
         depth: u8,
     },
@@ -108,18 +108,18 @@ pub enum Command {
         depth: u8,
     },
     VibratoSpeed(u8),
-    Wave(Wobble, u8),
+    Waveform(LfoTarget, u8),
     /// Ticks of sound, and of silence.
     Tremor {
         on: u8,
         off: u8,
     },
     /// Starts the sample again, counting ticks from the row's start.
-    Restart {
+    Retrigger {
         every: u8,
     },
     /// The same, counting on from row to row, with one of sixteen changes of volume.
-    Stutter {
+    MultiRetrigger {
         every: u8,
         change: u8,
     },
@@ -139,10 +139,10 @@ pub enum Command {
         speed: u8,
     },
     EnvelopePosition(u8),
-    Envelope(Aspect, bool),
+    Envelope(EnvelopeKind, bool),
     /// What becomes of this note when the next one begins.
-    Ending(Ending),
-    EndOlderNotes(Ending),
+    NewNoteAction(NoteAction),
+    PastNoteAction(NoteAction),
     Macro {
         index: u8,
         value: u8,
@@ -155,8 +155,8 @@ impl Command {
         Self::Pan(Pan::At((i32::from(position) * 256 + 8) / 15))
     }
 
-    pub fn wobble(what: Wobble, value: u8) -> Self {
-        Self::Wobble { what, speed: value >> 4, depth: (value & 15) * COARSE as u8 }
+    pub fn lfo(what: LfoTarget, value: u8) -> Self {
+        Self::Lfo { what, speed: value >> 4, depth: (value & 15) * COARSE as u8 }
     }
 
     /// Zxx: up to 7F the chosen macro takes the value, and from there each has its own.
@@ -173,17 +173,17 @@ impl Command {
     }
 }
 
-/// A channel's latest values, for the commands whose 0 means "as before".
+/// Effect memory: a channel's latest values, for the commands whose 0 means "as before".
 #[derive(Clone)]
-pub struct LastValues([u8; 64]);
+pub struct EffectMemory([u8; 64]);
 
-impl Default for LastValues {
+impl Default for EffectMemory {
     fn default() -> Self {
         Self([0; 64])
     }
 }
 
-impl LastValues {
+impl EffectMemory {
     /// Commands that share a memory give the same letter or digit.
     pub fn of(&mut self, name: char) -> &mut u8 {
         &mut self.0[(name as usize - ' ' as usize) % 64]

@@ -1,19 +1,21 @@
-//! A recording's samples at their own rate. They are the same wherever playing began.
+//! Decodes packets to stereo at the recording's own rate. The samples are the same wherever
+//! playing began.
 
 use std::sync::Arc;
 
 use symphonia::core::codecs::audio::well_known::CODEC_ID_AAC;
 
-use super::codec::{Codec, Pair};
+use super::codec::{PacketDecoder, Pair};
 use super::packets::Packets;
 
-/// An AAC decoder makes up the hiss in a sound from random numbers, which depend on all that it has
-/// decoded. So that a seek can find the same ones, a new decoder takes over this often.
+/// Perceptual noise substitution: an AAC decoder makes up hiss from random numbers, which depend on
+/// all that it has decoded. So that a seek finds the same ones, a new decoder takes over this often.
 const AAC_PACKETS_PER_DECODER: usize = 128;
 
-pub struct Unpacker {
+/// Decodes a recording from any sample on.
+pub struct Decoder {
     packets: Arc<Packets>,
-    codec: Codec,
+    codec: PacketDecoder,
     /// The next sample, counting the delay.
     position: u64,
     /// The packet that the codec is ready for, once it has begun.
@@ -21,10 +23,16 @@ pub struct Unpacker {
     pairs: Vec<Pair>,
 }
 
-impl Unpacker {
+impl Decoder {
     pub(super) fn new(packets: Arc<Packets>, from: u64) -> Self {
         let position = from.saturating_add(packets.delay);
-        Self { packets, codec: Codec::default(), position, next_packet: None, pairs: Vec::new() }
+        Self {
+            packets,
+            codec: PacketDecoder::default(),
+            position,
+            next_packet: None,
+            pairs: Vec::new(),
+        }
     }
 
     /// The next few samples. At the end there are none.
@@ -47,7 +55,7 @@ impl Unpacker {
         let ready_for = self.next_packet.filter(|&next| handover.is_none_or(|first| next > first));
         let first = ready_for.unwrap_or_else(|| {
             self.codec.forget();
-            self.packets.run_up_to(handover.unwrap_or(wanted))
+            self.packets.preroll_start(handover.unwrap_or(wanted))
         });
         for packet in first..=wanted {
             self.codec.decode(&self.packets, packet, &mut self.pairs);

@@ -1,14 +1,14 @@
-//! Plays a sound to itself, and measures it a few ticks at a time.
+//! A level meter: renders a sound offline, and measures it a few ticks at a time.
 
 use std::array;
 
 use fearless_simd::{Level, dispatch};
 use mode13h_core::math::Time;
 
-use super::bands::{HEARD, OCTAVES, level_bass_and_mid, octave_peaks, treble};
+use super::bands::{OCTAVES, WINDOW, level_bass_and_mid, octave_peaks, treble};
 use super::block::{BLOCK, Block, WAVE_RATE};
 use crate::sample::{FULL_SCALE, SILENCE, Sample, mono};
-use crate::sound::{Rendition, Sound};
+use crate::sound::{Player, Sound};
 
 /// This many ticks are measured together, since the filters run in eights.
 pub const BATCH: usize = 8;
@@ -16,12 +16,12 @@ pub const BATCH: usize = 8;
 const REMEMBERED_TICKS: usize = 8;
 /// The waveform is kept from as far before a batch as its first tick needs.
 const KEPT: usize = (REMEMBERED_TICKS - 1 + BATCH) * BLOCK;
-/// A recording is heard at this many times the waveform's rate, or it would lose its cymbals. A
-/// module's mixer folds them down instead, so it needs no more.
-const RECORDING_FINENESS: usize = 4;
-/// Each sample of a recording's waveform is a mean of so many finer ones, with these weights in
-/// 64ths. That keeps the cymbals from folding down into the lower bands.
-const THINNING: [f32; 10] = [1.0, 3.0, 6.0, 10.0, 12.0, 12.0, 10.0, 6.0, 3.0, 1.0];
+/// Oversampling: a recording is played at this many times the waveform's rate, or it would lose its
+/// cymbals. A module's mixer aliases them down instead, so it needs no more.
+const RECORDING_OVERSAMPLING: usize = 4;
+/// The FIR low-pass for decimating a recording, in 64ths. It keeps the cymbals from aliasing into
+/// the lower bands.
+const DECIMATION_TAPS: [f32; 10] = [1.0, 3.0, 6.0, 10.0, 12.0, 12.0, 10.0, 6.0, 3.0, 1.0];
 
 /// How many peaks each tick has.
 pub fn voices(sound: &Sound) -> usize {
@@ -31,49 +31,50 @@ pub fn voices(sound: &Sound) -> usize {
     }
 }
 
-pub struct Gauge {
-    rendition: Rendition,
+pub struct Meter {
+    player: Player,
     /// How many samples are played for each that the waveform keeps.
-    fineness: usize,
+    oversampling: usize,
     /// The waveform, up to the end of the latest batch.
     recent: [f32; KEPT],
-    /// The last few samples of a recording, before they are thinned out.
-    fine: [f32; THINNING.len()],
+    /// The last few samples of a recording, before they are decimated.
+    fine: [f32; DECIMATION_TAPS.len()],
 }
 
-impl Gauge {
+impl Meter {
     /// The first [`measure`](Self::measure) begins at `tick`.
     pub fn new(sound: &Sound, tick: u64) -> Self {
-        let fineness = if matches!(sound, Sound::Recording(_)) { RECORDING_FINENESS } else { 1 };
+        let oversampling =
+            if matches!(sound, Sound::Recording(_)) { RECORDING_OVERSAMPLING } else { 1 };
         let first = tick.saturating_sub(REMEMBERED_TICKS as u64);
-        let rendition = sound.play(WAVE_RATE * fineness as u32, Time::from_ticks(first));
-        let mut gauge = Self { rendition, fineness, recent: [0.0; _], fine: [0.0; _] };
-        let played = &mut [SILENCE; BLOCK * RECORDING_FINENESS][..BLOCK * fineness];
+        let player = sound.play(WAVE_RATE * oversampling as u32, Time::from_ticks(first));
+        let mut meter = Self { player, oversampling, recent: [0.0; _], fine: [0.0; _] };
+        let played = &mut [SILENCE; BLOCK * RECORDING_OVERSAMPLING][..BLOCK * oversampling];
         for ticks_after in (0..(tick - first) as usize).rev() {
-            gauge.hear(played, KEPT - ticks_after * BLOCK);
+            meter.play_tick(played, KEPT - ticks_after * BLOCK);
         }
-        if let Rendition::Module(playback) = &mut gauge.rendition {
+        if let Player::Module(playback) = &mut meter.player {
             playback.take_peaks().for_each(drop);
         }
-        gauge
+        meter
     }
 
     /// Goes on by a batch, and fills `peaks` with each tick's voices in turn, unless it is empty.
     pub fn measure(&mut self, peaks: &mut [u16]) -> [Block; BATCH] {
-        let played = &mut [SILENCE; BLOCK * RECORDING_FINENESS][..BLOCK * self.fineness];
-        let ticks = &mut [[0.0; BATCH]; BLOCK * RECORDING_FINENESS][..played.len()];
+        let played = &mut [SILENCE; BLOCK * RECORDING_OVERSAMPLING][..BLOCK * self.oversampling];
+        let ticks = &mut [[0.0; BATCH]; BLOCK * RECORDING_OVERSAMPLING][..played.len()];
         let voices = peaks.len() / BATCH;
         self.recent.copy_within(BATCH * BLOCK.., 0);
         for tick in 0..BATCH {
-            self.hear(played, end_of(tick));
+            self.play_tick(played, end_of(tick));
             self.take_peaks(&mut peaks[tick * voices..][..voices], end_of(tick));
             ticks.iter_mut().zip(&*played).for_each(|(ticks, &sample)| ticks[tick] = mono(sample));
         }
-        let heard =
-            array::from_fn(|at| array::from_fn(|tick| self.recent[end_of(tick) - HEARD + at]));
-        let rate = WAVE_RATE * self.fineness as u32;
+        let window =
+            array::from_fn(|at| array::from_fn(|tick| self.recent[end_of(tick) - WINDOW + at]));
+        let rate = WAVE_RATE * self.oversampling as u32;
         let ([level, bass, mid], treble) = dispatch!(Level::new(), simd => {
-            (level_bass_and_mid(simd, &heard), treble(simd, ticks, rate))
+            (level_bass_and_mid(simd, &window), treble(simd, ticks, rate))
         });
         array::from_fn(|tick| Block {
             wave: array::from_fn(|at| (self.recent[end_of(tick) - BLOCK + at] * FULL_SCALE) as i16),
@@ -82,20 +83,20 @@ impl Gauge {
     }
 
     /// Plays a tick, whose waveform is kept just before `end`.
-    fn hear(&mut self, played: &mut [Sample], end: usize) {
-        self.rendition.fill(played);
+    fn play_tick(&mut self, played: &mut [Sample], end: usize) {
+        self.player.fill(played);
         let kept = self.recent[end - BLOCK..end].iter_mut();
-        if self.fineness == 1 {
+        if self.oversampling == 1 {
             kept.zip(played).for_each(|(kept, sample)| *kept = mono(*sample));
         } else {
-            let groups = played.chunks(self.fineness);
-            kept.zip(groups).for_each(|(kept, group)| *kept = thinned(&mut self.fine, group));
+            let groups = played.chunks(self.oversampling);
+            kept.zip(groups).for_each(|(kept, group)| *kept = decimated(&mut self.fine, group));
         }
     }
 
     fn take_peaks(&mut self, peaks: &mut [u16], end: usize) {
-        match &mut self.rendition {
-            Rendition::Module(playback) => {
+        match &mut self.player {
+            Player::Module(playback) => {
                 playback.take_peaks().zip(peaks).for_each(|(peak, kept)| *kept = peak)
             }
             _ if peaks.is_empty() => {}
@@ -114,9 +115,9 @@ const fn end_of(tick: usize) -> usize {
 }
 
 /// Moves a `group` of samples into the `fine` ones, and gives the one sample that stands for them.
-fn thinned(fine: &mut [f32; THINNING.len()], group: &[Sample]) -> f32 {
+fn decimated(fine: &mut [f32; DECIMATION_TAPS.len()], group: &[Sample]) -> f32 {
     fine.copy_within(group.len().., 0);
-    let newest = fine[THINNING.len() - group.len()..].iter_mut();
+    let newest = fine[DECIMATION_TAPS.len() - group.len()..].iter_mut();
     newest.zip(group).for_each(|(kept, &sample)| *kept = mono(sample));
-    fine.iter().zip(THINNING).map(|(sample, weight)| sample * weight).sum::<f32>() / 64.0
+    fine.iter().zip(DECIMATION_TAPS).map(|(sample, weight)| sample * weight).sum::<f32>() / 64.0
 }
