@@ -29,7 +29,7 @@ impl Sound {
     pub fn play(&self, rate: u32, from: Time) -> Player {
         match self {
             Self::Module(module) => Player::Module(module.play(rate, from).into()),
-            Self::Recording(recording) => Player::Recording(recording.play(rate, from).into()),
+            Self::Recording(recording) => Player::Recording(recording.play(rate, from)),
         }
     }
 }

@@ -8,9 +8,8 @@ use mode13h_core::math::Time;
 use mode13h_formats::{File, TuneFormat};
 
 use super::analysis::Analysis;
-use super::beat;
 use super::module::{Module, Score};
-use super::recording::{Recording, Tags};
+use super::recording::Recording;
 use super::sound::Sound;
 use super::steady_beat::SteadyBeat;
 
@@ -53,7 +52,7 @@ impl Tune {
     pub fn title(&self) -> String {
         let own = match &*self.sound {
             Sound::Module(module) => Some(module.title()).filter(|title| !title.is_empty()),
-            Sound::Recording(recording) => recording.tags.title.clone(),
+            Sound::Recording(recording) => recording.title().map(String::from),
         };
         let file_name = || self.path.file_stem().unwrap_or_default().to_string_lossy().into();
         own.unwrap_or_else(file_name)
@@ -61,12 +60,12 @@ impl Tune {
 
     /// Who made it, if a recording's tags say so.
     pub fn artist(&self) -> Option<&str> {
-        self.recording()?.tags.artist.as_deref()
+        self.recording()?.artist()
     }
 
     /// The picture in a recording's tags, under a name that tells where it came from.
     pub fn cover(&self) -> Option<File> {
-        let bytes = self.recording()?.tags.cover.as_deref()?;
+        let bytes = self.recording()?.cover()?;
         Some(File::from_bytes(format!("{} (its cover)", self.path.display()), bytes.to_vec()))
     }
 
@@ -75,13 +74,8 @@ impl Tune {
         let Some(recording) = self.recording() else { return Ok(None) };
         let cover =
             self.cover().filter(|_| with_cover).map(|cover| mode13h_formats::stripped(&cover));
-        let tags = Tags {
-            title: Some(self.title()),
-            artist: self.artist().filter(|_| with_artist).map(String::from),
-            cover: cover.transpose()?.map(Vec::into_boxed_slice),
-            ..Tags::default()
-        };
-        recording.stripped(&tags).map(Some)
+        let artist = self.artist().filter(|_| with_artist);
+        recording.stripped(&self.title(), artist, cover.transpose()?.as_deref()).map(Some)
     }
 
     /// How long it takes to play once through.
@@ -120,7 +114,7 @@ impl Tune {
 
     /// A recording's beat, if it has a clear one. The first call listens for it.
     pub fn found_beat(&self) -> Option<SteadyBeat> {
-        *self.found_beat.get_or_init(|| beat::find(self.recording()?))
+        *self.found_beat.get_or_init(|| self.recording()?.find_beat())
     }
 
     /// Its waveform and levels, which are measured as they are asked for.

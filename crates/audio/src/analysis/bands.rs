@@ -4,12 +4,43 @@
 //! alone, and not on where the playing began.
 
 use std::array;
+use std::f32::consts::{PI, SQRT_2};
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
+use mode13h_core::math::TICKS_PER_SECOND;
 
-use super::block::{BLOCK, WAVE_RATE};
-use super::filter::{Lanes, Svf};
+/// Each tick has this many samples of the waveform.
+pub const BLOCK: usize = 160;
+/// Samples a second. A screen can't show more, and it is quick to make and small to keep.
+pub const WAVE_RATE: u32 = BLOCK as u32 * TICKS_PER_SECOND;
+
+/// A range of pitches whose loudness can be asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Band {
+    /// The whole sound.
+    Level,
+    /// Below 140 Hz: the bass drum and the bass line.
+    Bass,
+    /// From 300 Hz to 2 kHz: chords, tunes and singing.
+    Mid,
+    /// Above 3.5 kHz: cymbals and the snare's rattle.
+    Treble,
+}
+
+/// The root mean square of each [`Band`], in order.
+pub type BandRms = [f32; 4];
+
+/// What is known of one tick's sound.
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub wave: [i16; BLOCK],
+    pub strengths: BandRms,
+}
+
+impl Block {
+    pub const SILENT: Self = Self { wave: [0; BLOCK], strengths: [0.0; 4] };
+}
 
 /// A recording has no channels to speak of, so its voices are this many octaves.
 pub const OCTAVES: usize = 8;
@@ -87,4 +118,70 @@ pub fn treble<S: Simd>(simd: S, played: &[Lanes], rate: u32) -> Lanes {
         }
     }
     *(energy / (played.len() - settling) as f32).sqrt()
+}
+
+/// A number for each of the filters.
+type Lanes = [f32; 8];
+
+/// A state-variable filter, with low-pass, band-pass and high-pass outputs.
+///
+/// Each sample has to wait for the one before it, so eight filters run in SIMD lanes in the time of
+/// one. They may have eight cutoffs, or eight inputs.
+#[derive(Clone, Copy)]
+struct Svf<S: Simd> {
+    gain: f32x8<S>,
+    /// One over the filters' Q.
+    width: f32,
+    /// Zero-delay feedback: this factor solves the loop.
+    feedback: f32x8<S>,
+    band_state: f32x8<S>,
+    low_state: f32x8<S>,
+}
+
+struct SvfOutputs<S: Simd> {
+    low: f32x8<S>,
+    /// A tone at the filter's own pitch comes out here at its full size.
+    band: f32x8<S>,
+    high: f32x8<S>,
+}
+
+impl<S: Simd> Svf<S> {
+    #[inline(always)]
+    fn new(simd: S, hertz: Lanes, width: f32, rate: u32) -> Self {
+        Self::with_gain(hertz.map(|hertz| gain(hertz, rate)).simd_into(simd), width)
+    }
+
+    /// Butterworth: all have one cutoff, and the Q at which the passband has no peak.
+    #[inline(always)]
+    fn flat(simd: S, hertz: f32, rate: u32) -> Self {
+        Self::with_gain(f32x8::splat(simd, gain(hertz, rate)), SQRT_2)
+    }
+
+    #[inline(always)]
+    fn with_gain(gain: f32x8<S>, width: f32) -> Self {
+        let (feedback, rest) = (1.0 / (1.0 + gain * (gain + width)), f32x8::splat(gain.simd, 0.0));
+        Self { gain, width, feedback, band_state: rest, low_state: rest }
+    }
+
+    /// New filters as they would be after being fed `input` for a long time, so that they start
+    /// without a thump.
+    #[inline(always)]
+    fn settled_on(self, input: f32x8<S>) -> Self {
+        Self { low_state: input, ..self }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, input: f32x8<S>) -> SvfOutputs<S> {
+        /// Ringing that died away altogether would pass through denormal numbers, which are slow.
+        const NEVER_ZERO: f32 = 1e-15;
+        let band = (self.gain * (input - self.low_state) + self.band_state) * self.feedback;
+        let low = self.low_state + self.gain * band;
+        self.band_state = 2.0 * band - self.band_state + NEVER_ZERO;
+        self.low_state = 2.0 * low - self.low_state;
+        SvfOutputs { low, band: band * self.width, high: input - band * self.width - low }
+    }
+}
+
+fn gain(hertz: f32, rate: u32) -> f32 {
+    libm::tanf(PI * hertz / rate as f32)
 }

@@ -5,8 +5,9 @@ use std::array;
 use fearless_simd::{Level, dispatch};
 use mode13h_core::math::Time;
 
-use super::bands::{OCTAVES, WINDOW, level_bass_and_mid, octave_peaks, treble};
-use super::block::{BLOCK, Block, WAVE_RATE};
+use super::bands::{
+    BLOCK, Block, OCTAVES, WAVE_RATE, WINDOW, level_bass_and_mid, octave_peaks, treble,
+};
 use crate::sample::{FULL_SCALE, SILENCE, Sample, mono};
 use crate::sound::{Player, Sound};
 

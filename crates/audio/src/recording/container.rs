@@ -1,6 +1,10 @@
 //! Demuxing: finds the packets in an MP3, FLAC, Ogg, M4A, AAC or AIFF file.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, anyhow, ensure};
+use nanomp3::{Options, SliceReader};
+use symphonia::core::audio::Channels;
 use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::*;
 use symphonia::core::errors::Error;
@@ -8,10 +12,11 @@ use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::{FORMAT_ID_ISOMP4, FORMAT_ID_OGG};
 use symphonia::core::formats::{FormatReader, Track};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+use symphonia::core::meta::MetadataRevision;
 
+use super::decoder;
 use super::packets::Packets;
 use super::tags::{Tags, stream};
-use super::{codec, he_aac, mp4};
 
 pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
     let bare_flac;
@@ -29,10 +34,10 @@ pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
     let with_sound = |track: &Track| Some((track.clone(), sound_of(track)?.clone()));
     let (track, mut stated) =
         reader.tracks().iter().find_map(with_sound).context("it holds no sound")?;
-    ensure!(stated.codec != CODEC_ID_OPUS, codec::unreadable("Opus"));
-    he_aac::keep_aac_core(&mut stated);
+    ensure!(stated.codec != CODEC_ID_OPUS, decoder::unreadable("Opus"));
+    decoder::keep_aac_core(&mut stated);
     // The decoder knows the rate and the channels better than the container does.
-    let mut packets = Packets::new(codec::symphonia_decoder(&stated)?.codec_params().clone())?;
+    let mut packets = Packets::new(decoder::symphonia_decoder(&stated)?.codec_params().clone())?;
     let mut revisions = Vec::new();
     revisions.extend(std::iter::from_fn(|| reader.metadata().pop()));
     revisions.extend(reader.metadata().current().cloned());
@@ -41,9 +46,8 @@ pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
     let stated_end = gather(&mut *reader, &track, bytes.len(), &mut packets)?;
     if reader.format_info().format == FORMAT_ID_ISOMP4 {
         let units = |units| samples_in(units, &track, packets.rate());
-        let music =
-            mp4::mp4_edit(bytes, track.id).map(|edit| edit.in_samples(units, packets.rate()));
-        let music = music.or_else(|| mp4::itunes_edit(&revisions)).unwrap_or(0..u64::MAX);
+        let music = mp4_edit(bytes, track.id).map(|edit| edit.in_samples(units, packets.rate()));
+        let music = music.or_else(|| itunes_edit(&revisions)).unwrap_or(0..u64::MAX);
         packets.padding = packets.length().saturating_sub(music.end.min(stated_end));
         packets.delay = music.start;
     }
@@ -142,4 +146,101 @@ fn flac_without_tags(bytes: &[u8]) -> Option<Vec<u8>> {
         }
         rest = after;
     }
+}
+
+/// The stretch of a track that an MP4's edit list says to play. Symphonia also plays what the
+/// encoder put around it, which would make the music late by a fortieth of a second or more.
+struct Edit {
+    /// The track has its own units of time.
+    start: u64,
+    /// Zero means all the rest.
+    seconds: f64,
+    /// The length is rounded to this.
+    precision: f64,
+}
+
+impl Edit {
+    fn in_samples(&self, samples_in: impl Fn(u64) -> u64, rate: u32) -> Range<u64> {
+        let start = samples_in(self.start);
+        // The packets know the end more exactly, so rounding must not cut into them.
+        let length = ((self.seconds + self.precision) * f64::from(rate)) as u64;
+        start..if self.seconds > 0.0 { start.saturating_add(length) } else { u64::MAX }
+    }
+}
+
+fn mp4_edit(file: &[u8], track_id: u32) -> Option<Edit> {
+    let movie = atoms(file, b"moov").next()?;
+    let units_per_second = after_dates(atoms(movie, b"mvhd").next()?)?;
+    let has_id = |track: &&[u8]| atoms(track, b"tkhd").find_map(after_dates) == Some(track_id);
+    let track = atoms(movie, b"trak").find(has_id)?;
+    let list = atoms(atoms(track, b"edts").next()?, b"elst").next()?;
+    // After the version, the flags and the count, each entry is a length, a start and a speed.
+    let width = if *list.first()? == 1 { 8 } else { 4 };
+    let is_pause = |entry: &[u8]| entry[width] >= 0x80;
+    let entry = list.get(8..)?.chunks_exact(2 * width + 4).find(|entry| !is_pause(entry))?;
+    let precision = 1.0 / f64::from(units_per_second.max(1));
+    let seconds = number(&entry[..width]) as f64 * precision;
+    Some(Edit { start: number(&entry[width..2 * width]), seconds, precision })
+}
+
+/// Apple's encoder says it in a tag instead: a zero, the delay, the padding and the length, in hex.
+fn itunes_edit(revisions: &[MetadataRevision]) -> Option<Range<u64>> {
+    let mut tags = revisions.iter().flat_map(|revision| &revision.media.tags);
+    let text = tags.find(|tag| tag.raw.key.ends_with("iTunSMPB"))?.raw.value.to_string();
+    let field = |at| u64::from_str_radix(text.split_whitespace().nth(at)?, 16).ok();
+    let (delay, length) = (field(1)?, field(3).filter(|&length| length > 0));
+    Some(delay..delay.saturating_add(length.unwrap_or(u64::MAX)))
+}
+
+/// The content of each atom of one kind, among those that `bytes` is made of.
+fn atoms<'a>(mut bytes: &'a [u8], wanted: &[u8; 4]) -> impl Iterator<Item = &'a [u8]> {
+    let all = std::iter::from_fn(move || {
+        let (header, length) = match number(bytes.get(..4)?) {
+            0 => (8, bytes.len()),
+            1 => (16, usize::try_from(number(bytes.get(8..16)?)).ok()?),
+            length => (8, length as usize),
+        };
+        let atom = (bytes.get(4..8)?, bytes.get(header..length)?);
+        bytes = &bytes[length..];
+        Some(atom)
+    });
+    all.filter(move |(kind, _)| kind == wanted).map(|(_, content)| content)
+}
+
+/// A header begins with its version and two dates. This is the field that follows them.
+fn after_dates(header: &[u8]) -> Option<u32> {
+    let at = if *header.first()? == 1 { 20 } else { 12 };
+    Some(u32::from_be_bytes(*header.get(at..)?.first_chunk()?))
+}
+
+/// The high byte comes first.
+fn number(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+/// A free-format MP3's first frame is looked for in this many bytes.
+const SEARCHED: usize = 1 << 16;
+const MAX_SECONDS: u64 = 3600;
+
+pub fn is_free_format(bytes: &[u8]) -> bool {
+    let first = nanomp3::frames(&bytes[..bytes.len().min(SEARCHED)]).next();
+    first.is_some_and(|frame| frame.bitrate_kbps == 0)
+}
+
+/// A free-format MP3 has a bit rate of its own choosing, which Symphonia can't read. Such a file is
+/// rare, so it is simply decoded whole, by another library.
+pub fn read_free_format(bytes: &[u8]) -> Result<Packets> {
+    let mut reader = SliceReader::<i16>::with_options(bytes, Options::default());
+    let channels = reader.channels().context("it is damaged")?.num();
+    let mut codec = AudioCodecParameters::new();
+    codec.for_codec(CODEC_ID_PCM_S16LE).with_sample_rate(reader.sample_rate());
+    codec.with_channels(Channels::Discrete(channels.into()));
+    let mut packets = Packets::new(codec)?;
+    while let Ok(Some(frame)) = reader.read_frame() {
+        let bytes: Vec<u8> = frame.iter().flat_map(|sample| sample.to_le_bytes()).collect();
+        packets.push(&bytes, (frame.len() / usize::from(channels)) as u64)?;
+        let is_in_limit = packets.length() <= MAX_SECONDS * u64::from(packets.rate());
+        ensure!(is_in_limit, "it is over the limit of one hour for a free-format MP3");
+    }
+    Ok(packets)
 }

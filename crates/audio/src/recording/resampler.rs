@@ -1,7 +1,7 @@
 //! Sample rate conversion, by a polyphase windowed-sinc filter.
 //!
-//! A sample that falls between the recorded ones is a weighted sum of those around it. The kernel is
-//! a sinc under a Blackman window, which leaves aliases over 70 dB down. Each sample's place is
+//! A sample that falls between the recorded ones is a weighted sum of those around it. The kernel
+//! is a sinc under a Blackman window, which leaves aliases over 70 dB down. Each sample's place is
 //! worked out in whole numbers from its own count, so it can't depend on where playing began, as it
 //! does in libraries that step along in floats.
 

@@ -12,10 +12,11 @@ use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::*;
 
-use super::packets::Packets;
+use super::packets::{LONGEST_PACKET, Packets};
 use super::tags::Tags;
 
-/// Symphonia can't make a codec's id from its number, so the file has its place in this list.
+/// Every codec that we decode. Symphonia can't make a codec's id from its number, so the file has
+/// its place in this list.
 #[rustfmt::skip]
 const CODECS: &[symphonia::core::codecs::audio::AudioCodecId] = &[
     CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3, CODEC_ID_AAC, CODEC_ID_ALAC, CODEC_ID_FLAC,
@@ -23,12 +24,18 @@ const CODECS: &[symphonia::core::codecs::audio::AudioCodecId] = &[
     CODEC_ID_PCM_ALAW, CODEC_ID_PCM_MULAW, CODEC_ID_PCM_U8, CODEC_ID_PCM_S8,
     CODEC_ID_PCM_S16LE, CODEC_ID_PCM_S16BE, CODEC_ID_PCM_S24LE, CODEC_ID_PCM_S24BE,
     CODEC_ID_PCM_S32LE, CODEC_ID_PCM_S32BE, CODEC_ID_PCM_F32LE, CODEC_ID_PCM_F32BE,
-    CODEC_ID_PCM_F64LE, CODEC_ID_PCM_F64BE,
+    CODEC_ID_PCM_F64LE, CODEC_ID_PCM_F64BE, CODEC_ID_PCM_U16LE, CODEC_ID_PCM_U16BE,
+    CODEC_ID_PCM_U24LE, CODEC_ID_PCM_U24BE, CODEC_ID_PCM_U32LE, CODEC_ID_PCM_U32BE,
 ];
 
 /// After the signature come ten numbers, four runs of bytes, and each packet with its count of
 /// samples. A number that is left out is 0.
-pub fn write(packets: &Packets, tags: &Tags) -> Result<Vec<u8>> {
+pub fn write(
+    packets: &Packets,
+    title: &str,
+    artist: Option<&str>,
+    cover: Option<&[u8]>,
+) -> Result<Vec<u8>> {
     let codec = &packets.codec;
     let places = match codec.channels {
         Some(Channels::Positioned(places)) => places.bits(),
@@ -50,8 +57,9 @@ pub fn write(packets: &Packets, tags: &Tags) -> Result<Vec<u8>> {
     let add = |file: &mut Vec<u8>, run: &[u8]| {
         file.extend((run.len() as u32).to_le_bytes().iter().chain(run));
     };
-    let [title, artist] = [&tags.title, &tags.artist].map(|it| it.as_deref().map(str::as_bytes));
-    for run in [codec.extra_data.as_deref(), title, artist, tags.cover.as_deref()] {
+    for run in
+        [codec.extra_data.as_deref(), Some(title.as_bytes()), artist.map(str::as_bytes), cover]
+    {
         add(&mut file, run.unwrap_or_default());
     }
     for packet in 0..packets.count() {
@@ -77,8 +85,8 @@ pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
     codec.with_channels(places.map_or(Channels::Discrete(channels as u16), Channels::Positioned));
     codec.bits_per_sample = given(bits).map(|bits| bits as u32);
     codec.bits_per_coded_sample = given(coded_bits).map(|bits| bits as u32);
-    codec.max_frames_per_packet = given(frames).map(|frames| frames.min(u16::MAX.into()));
-    codec.frames_per_block = given(block).map(|frames| frames.min(u16::MAX.into()));
+    codec.max_frames_per_packet = given(frames).map(|frames| frames.min(LONGEST_PACKET));
+    codec.frames_per_block = given(block).map(|frames| frames.min(LONGEST_PACKET));
 
     let boxed = |run: &[u8]| (!run.is_empty()).then(|| run.into());
     codec.extra_data = boxed(run(&mut fields)?);

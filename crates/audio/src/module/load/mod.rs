@@ -1,16 +1,12 @@
 //! Bytes in, a [`Song`] out.
 
-mod envelope;
 mod it;
-mod it_instrument;
 mod openmpt;
 mod pcm;
 mod protracker;
 mod reader;
 mod s3m;
-mod soundtracker;
 mod xm;
-mod xm_tracker;
 
 use anyhow::{Result, ensure};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use crate::module::song::{Cell, Pattern, Text};
+use crate::module::song::{Cell, Pattern, Point, Text, TickRange};
 
 /// Packed samples and shared pointers let a small file ask for far more memory than its size.
 const MAX_SAMPLE_VALUES: usize = 100_000_000;
@@ -133,4 +133,25 @@ impl<'a> ByteReader<'a> {
         };
         (0..rows.max(1)).map(|_| row()).collect()
     }
+}
+
+/// Makes an envelope's points begin at tick 0 and never go back. Some trackers save only a tick's
+/// low byte.
+pub fn ordered_points(mut points: Vec<Point>) -> Vec<Point> {
+    let mut last = None;
+    for Point { tick, .. } in &mut points {
+        *tick = match last {
+            None => 0,
+            Some(last) if *tick < last && *tick < 256 => last + tick.wrapping_sub(last) % 256,
+            Some(last) => last.max(*tick),
+        };
+        last = Some(*tick);
+    }
+    points
+}
+
+/// The ticks between two points. A number past the last point stands for the last.
+pub fn ticks_between(points: &[Point], first: u8, last: u8) -> Option<TickRange> {
+    let tick = |number: u8| Some(points.get(usize::from(number)).or(points.last())?.tick);
+    Some(TickRange { first: tick(first)?, last: tick(last.max(first))? })
 }

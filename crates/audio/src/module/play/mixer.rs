@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use mode13h_core::math::Time;
 
+use super::channel::Inversions;
 use super::cursor::{FRAME, SampleCursor};
 use super::filter::Coefficients;
-use super::inversions::Inversions;
 use super::voice::{MixParams, Swap, Voice};
 use crate::module::sequencer::Tick;
 use crate::module::song::Song;

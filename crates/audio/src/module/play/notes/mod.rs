@@ -33,7 +33,7 @@ impl Channel {
         if is_cut || (voice.is_over && song.rules.retrigger_needs_sound) || sample.frames() == 0 {
             return;
         }
-        // Scream Tracker and Impulse Tracker only go back in the sample. The others trigger it anew.
+        // Scream Tracker and Impulse Tracker only go back in the sample. The others play it anew.
         let keeps_pitch = match song.format {
             ModuleFormat::S3m => !voice.is_over,
             ModuleFormat::It => !song.rules.modplug,
