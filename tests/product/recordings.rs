@@ -1,5 +1,7 @@
 //! Recorded music in every format, against what ffmpeg makes of it.
 
+use mode13h::effects::CATALOGUE;
+use mode13h::{Parcel, Session, Show};
 use rand::{RngExt, SeedableRng};
 
 use crate::music::{exported, left_channel};
@@ -11,6 +13,38 @@ const RATE: usize = 44_100;
 const EDGE: usize = 1000;
 /// Seven seconds of a chirp on the left, over some hiss, and a tone on the right.
 const SOUND: &str = "-f lavfi -i aevalsrc=0.4*sin(900*t*t)+0.05*random(0)|0.3*sin(2000*t):d=7";
+
+/// The options that make each format, a name for it, and how many decibels of agreement it reaches.
+const FORMATS: &[(&str, &str, f64)] = &[
+    ("", "a.mp3", 70.0),
+    ("-q:a 7 -write_xing 0", "headless.mp3", 70.0),
+    ("-b:a 32k", "thin.mp3", 70.0),
+    ("-f mp2", "layer2.mp3", 60.0),
+    ("", "a.ogg", 70.0),
+    ("-c:a flac", "a.oga", 70.0),
+    ("-aac_pns 0", "a.m4a", 70.0),
+    ("-aac_pns 0", "a.aac", 70.0),
+    // The hiss is made up by each decoder, and needn't be the same hiss.
+    ("-b:a 48k", "hiss.m4a", 15.0),
+    ("-c:a alac", "lossless.m4a", 70.0),
+    ("-sample_fmt s32", "a.flac", 70.0),
+    ("", "a.aiff", 70.0),
+    ("-rf64 always", "rf64.wav", 70.0),
+    ("-f w64", "w64.wav", 70.0),
+    ("-c:a pcm_u8", "u8.wav", 70.0),
+    ("-c:a pcm_s24le", "s24.wav", 70.0),
+    ("-c:a pcm_s64le", "s64.wav", 70.0),
+    ("-c:a pcm_f64le", "f64.wav", 70.0),
+    ("-c:a pcm_alaw", "alaw.wav", 70.0),
+    ("-c:a pcm_mulaw", "mulaw.wav", 70.0),
+    ("-c:a adpcm_ms", "ms.wav", 50.0),
+    ("-c:a adpcm_ima_wav", "ima.wav", 50.0),
+    ("-ac 6", "surround.flac", 70.0),
+    ("-ac 6", "surround.wav", 70.0),
+    // Two resamplers differ in how much of the highest hiss they keep.
+    ("-ar 48000", "fast.ogg", 30.0),
+    ("-ar 22050 -ac 1 -aac_pns 0", "slow.m4a", 30.0),
+];
 
 fn encode(sandbox: &Sandbox, options: &str, name: &str) {
     output_of("ffmpeg", &format!("{SOUND} {options} {name}"), sandbox);
@@ -29,36 +63,7 @@ fn agreement(ours: &[i16], right: &[i16]) -> f64 {
 #[ignore = "needs ffmpeg"]
 fn every_format_sounds_as_in_ffmpeg_wherever_it_is_begun() {
     let sandbox = Sandbox::new();
-    for (options, name, decibels) in [
-        ("", "a.mp3", 70.0),
-        ("-q:a 7 -write_xing 0", "headless.mp3", 70.0),
-        ("-b:a 32k", "thin.mp3", 70.0),
-        ("-f mp2", "layer2.mp3", 60.0),
-        ("", "a.ogg", 70.0),
-        ("-c:a flac", "a.oga", 70.0),
-        ("-aac_pns 0", "a.m4a", 70.0),
-        ("-aac_pns 0", "a.aac", 70.0),
-        // The hiss is made up by each decoder, and needn't be the same hiss.
-        ("-b:a 48k", "hiss.m4a", 15.0),
-        ("-c:a alac", "lossless.m4a", 70.0),
-        ("-sample_fmt s32", "a.flac", 70.0),
-        ("", "a.aiff", 70.0),
-        ("-rf64 always", "rf64.wav", 70.0),
-        ("-f w64", "w64.wav", 70.0),
-        ("-c:a pcm_u8", "u8.wav", 70.0),
-        ("-c:a pcm_s24le", "s24.wav", 70.0),
-        ("-c:a pcm_s64le", "s64.wav", 70.0),
-        ("-c:a pcm_f64le", "f64.wav", 70.0),
-        ("-c:a pcm_alaw", "alaw.wav", 70.0),
-        ("-c:a pcm_mulaw", "mulaw.wav", 70.0),
-        ("-c:a adpcm_ms", "ms.wav", 50.0),
-        ("-c:a adpcm_ima_wav", "ima.wav", 50.0),
-        ("-ac 6", "surround.flac", 70.0),
-        ("-ac 6", "surround.wav", 70.0),
-        // Two resamplers differ in how much of the highest hiss they keep.
-        ("-ar 48000", "fast.ogg", 30.0),
-        ("-ar 22050 -ac 1 -aac_pns 0", "slow.m4a", 30.0),
-    ] {
+    for &(options, name, decibels) in FORMATS {
         encode(&sandbox, options, name);
         let decode = format!("-i {name} -ar {RATE} -ac 2 -rematrix_maxval 1 -f s16le -");
         let mut right = left_channel(&output_of("ffmpeg", &decode, &sandbox));
@@ -84,6 +89,30 @@ fn every_format_sounds_as_in_ffmpeg_wherever_it_is_begun() {
                 "{name}, {start}"
             );
         }
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn every_format_gives_the_same_samples_from_a_parcel() {
+    let sandbox = Sandbox::new();
+    for &(options, name, _) in FORMATS {
+        encode(&sandbox, options, name);
+        let bytes = std::fs::read(sandbox.path(name)).unwrap();
+        let reel =
+            format!("music = '{name}'\nbpm = 120\nseconds = 20\n[[part]]\neffect = 'plasma'");
+        let made =
+            Show::new(&CATALOGUE).with_files([(name.into(), bytes)]).with_reel(&reel).unwrap();
+        let Parcel { reel, files } = made.parcel().unwrap();
+        let sent = Show::new(&CATALOGUE).with_files(files).with_reel(&reel).unwrap();
+        // Eight seconds take in the tune's end and its repeat, so its length must match too.
+        let [made, sent] = [made, sent].map(|show| {
+            let mut samples = vec![[0; 2]; 8 * RATE];
+            Session::new(&show).unwrap().fill_sound(0, &mut samples);
+            samples
+        });
+        assert!(made.iter().any(|sample| sample[0] > 1000), "{name} is silent");
+        assert!(sent == made, "{name}");
     }
 }
 
