@@ -8,15 +8,15 @@ use mode13h_core::math::Time;
 use mode13h_formats::{File, TuneFormat};
 
 use super::analysis::Analysis;
-use super::beat;
 use super::module::{Module, Score};
-use super::recording::{Recording, Tags};
+use super::recording::Recording;
 use super::sound::Sound;
 use super::steady_beat::SteadyBeat;
 
 /// Anything shorter would be restarted more than it is played.
 const SHORTEST: Time = Time::from_seconds(0.05);
 
+/// A tracker module or a recording.
 pub struct Tune {
     path: PathBuf,
     format: TuneFormat,
@@ -26,6 +26,8 @@ pub struct Tune {
 }
 
 impl Tune {
+    /// Fails if the file is damaged or over a limit, or is a recording and the feature
+    /// `recordings` is off.
     pub fn read(file: &File) -> Result<Self> {
         let format = TuneFormat::of(file)?;
         file.parse(|_| {
@@ -41,6 +43,7 @@ impl Tune {
         })
     }
 
+    /// The format of the file that it was read from.
     pub fn format(&self) -> TuneFormat {
         self.format
     }
@@ -49,7 +52,7 @@ impl Tune {
     pub fn title(&self) -> String {
         let own = match &*self.sound {
             Sound::Module(module) => Some(module.title()).filter(|title| !title.is_empty()),
-            Sound::Recording(recording) => recording.tags.title.clone(),
+            Sound::Recording(recording) => recording.title().map(String::from),
         };
         let file_name = || self.path.file_stem().unwrap_or_default().to_string_lossy().into();
         own.unwrap_or_else(file_name)
@@ -57,12 +60,12 @@ impl Tune {
 
     /// Who made it, if a recording's tags say so.
     pub fn artist(&self) -> Option<&str> {
-        self.recording()?.tags.artist.as_deref()
+        self.recording()?.artist()
     }
 
     /// The picture in a recording's tags, under a name that tells where it came from.
     pub fn cover(&self) -> Option<File> {
-        let bytes = self.recording()?.tags.cover.as_deref()?;
+        let bytes = self.recording()?.cover()?;
         Some(File::from_bytes(format!("{} (its cover)", self.path.display()), bytes.to_vec()))
     }
 
@@ -71,19 +74,16 @@ impl Tune {
         let Some(recording) = self.recording() else { return Ok(None) };
         let cover =
             self.cover().filter(|_| with_cover).map(|cover| mode13h_formats::stripped(&cover));
-        let tags = Tags {
-            title: Some(self.title()),
-            artist: self.artist().filter(|_| with_artist).map(String::from),
-            cover: cover.transpose()?.map(Vec::into_boxed_slice),
-            ..Tags::default()
-        };
-        recording.stripped(&tags).map(Some)
+        let artist = self.artist().filter(|_| with_artist);
+        recording.stripped(&self.title(), artist, cover.transpose()?.as_deref()).map(Some)
     }
 
+    /// How long it takes to play once through.
     pub fn length(&self) -> Time {
         self.sound.length()
     }
 
+    /// A module's tracker channels, or a recording's audio channels.
     pub fn channels(&self) -> usize {
         match &*self.sound {
             Sound::Module(module) => module.score.channels(),
@@ -104,7 +104,7 @@ impl Tune {
         matches!(&*self.sound, Sound::Module(module) if module.has_other_songs)
     }
 
-    /// Only a module has one.
+    /// When its rows and notes are played. Only a module has a score.
     pub fn score(&self) -> Option<&Score> {
         match &*self.sound {
             Sound::Module(module) => Some(&module.score),
@@ -114,9 +114,10 @@ impl Tune {
 
     /// A recording's beat, if it has a clear one. The first call listens for it.
     pub fn found_beat(&self) -> Option<SteadyBeat> {
-        *self.found_beat.get_or_init(|| beat::find(self.recording()?))
+        *self.found_beat.get_or_init(|| self.recording()?.find_beat())
     }
 
+    /// Its waveform and levels, which are measured as they are asked for.
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| Analysis::new(self.sound.clone()))
     }

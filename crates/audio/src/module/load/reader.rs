@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use crate::module::song::{Cell, Pattern, Text};
+use crate::module::song::{Cell, Pattern, Point, Text, TickRange};
 
 /// Packed samples and shared pointers let a small file ask for far more memory than its size.
 const MAX_SAMPLE_VALUES: usize = 100_000_000;
@@ -76,7 +76,7 @@ pub struct ByteReader<'a> {
     pub file: Bytes<'a>,
     pub is_cut_short: bool,
     /// What the file uses that can't be played.
-    pub lacking: BTreeSet<&'static str>,
+    pub unsupported: BTreeSet<&'static str>,
     /// The end of the furthest part that has been read.
     reached: usize,
     sample_values: usize,
@@ -85,8 +85,8 @@ pub struct ByteReader<'a> {
 
 impl<'a> ByteReader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let (file, lacking) = (Bytes(bytes), BTreeSet::new());
-        Self { file, is_cut_short: false, lacking, reached: 0, sample_values: 0, cells: 0 }
+        let (file, unsupported) = (Bytes(bytes), BTreeSet::new());
+        Self { file, is_cut_short: false, unsupported, reached: 0, sample_values: 0, cells: 0 }
     }
 
     /// A part that the file should have all of.
@@ -133,4 +133,25 @@ impl<'a> ByteReader<'a> {
         };
         (0..rows.max(1)).map(|_| row()).collect()
     }
+}
+
+/// Makes an envelope's points begin at tick 0 and never go back. Some trackers save only a tick's
+/// low byte.
+pub fn ordered_points(mut points: Vec<Point>) -> Vec<Point> {
+    let mut last = None;
+    for Point { tick, .. } in &mut points {
+        *tick = match last {
+            None => 0,
+            Some(last) if *tick < last && *tick < 256 => last + tick.wrapping_sub(last) % 256,
+            Some(last) => last.max(*tick),
+        };
+        last = Some(*tick);
+    }
+    points
+}
+
+/// The ticks between two points. A number past the last point stands for the last.
+pub fn ticks_between(points: &[Point], first: u8, last: u8) -> Option<TickRange> {
+    let tick = |number: u8| Some(points.get(usize::from(number)).or(points.last())?.tick);
+    Some(TickRange { first: tick(first)?, last: tick(last.max(first))? })
 }
