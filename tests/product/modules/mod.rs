@@ -90,7 +90,7 @@ fn random_songs_sound_as_in_libopenmpt() {
         ("it", 0x0D, &[]),
         ("it", 0x3D, &[12]),
         ("it", 0x01, &[]),
-        ("it", 0x0D | MODPLUG, &[1, 5]),
+        ("it", 0x0D | MODPLUG, &[5]),
     ];
     for (format, flags, known) in kinds {
         let file = format!("a.{format}");

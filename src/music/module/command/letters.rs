@@ -140,6 +140,10 @@ fn volume_column(song: &Song, value: u8, memory: &mut LastValues) -> Command {
             )
         }
         193..203 => glide(song, GLIDES[usize::from(value - 193)], memory),
+        // Early versions of ModPlug took it for the speed.
+        203..213 if song.rules.modplug && !song.rules.exact_pitch => {
+            Command::wobble(Wobble::Vibrato, (value - 203) << 4)
+        }
         203..213 => Command::wobble(Wobble::Vibrato, value - 203),
         _ => Command::Nothing,
     }

@@ -78,19 +78,21 @@ impl Channel {
         let Some(voice) = self.voice.as_mut() else { return };
         voice.revive();
         self.is_instrument_pending = false;
-        if direction.glides() && voice.sample == key.sample {
-            if song.rules.modplug && !voice.has_volume_envelope() {
-                voice.shape.rewind_envelopes();
-            }
-            return;
-        }
         // ModPlug changes the instrument under the note.
         if song.rules.modplug {
-            if voice.instrument != instrument || voice.shape.is_released || voice.shape.is_fading {
-                voice.shape.rewind_envelopes();
+            let (new, shape) = (&song.instruments[instrument], &mut voice.shape);
+            if !direction.glides() {
+                shape.rewind_uncarried(new);
             }
-            voice.shape.rewind_uncarried(&song.instruments[instrument]);
+            let is_over = voice.instrument != instrument || shape.is_released || shape.is_fading;
+            let rewinds_all = if direction.glides() { !new.envelopes[0].is_on } else { is_over };
+            if rewinds_all {
+                shape.rewind_envelopes();
+            }
             voice.change_instrument(song, instrument);
+        }
+        if direction.glides() && voice.sample == key.sample {
+            return;
         }
         voice.swap(song, key.sample);
         voice.shape.switch_envelopes(&song.instruments[instrument]);
