@@ -45,9 +45,8 @@ impl Channel {
                 }
             }
             Command::Restart { every: every @ 1.. } => {
-                if tick.index.is_multiple_of(every.into())
-                    && !(tick.index == 0 && direction.has_note())
-                {
+                let is_struck = tick.index == 0 && direction.has_note();
+                if tick.index.is_multiple_of(every.into()) && !is_struck {
                     self.retrigger(song, shared);
                 }
             }

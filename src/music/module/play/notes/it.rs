@@ -69,7 +69,8 @@ impl Channel {
         let named = self.sample_for(song, self.note.unwrap_or(MIDDLE_C));
         self.take_volume(if song.rules.samples_only { named } else { self.playing_sample(song) });
         let Some(note) = self.note.filter(|_| !self.is_note_stopped) else { return };
-        if !song.rules.modplug && !(is_same && self.is_sounding()) {
+        let plays_on = song.rules.modplug || (is_same && self.is_sounding());
+        if !plays_on {
             return self.play_it_note(song, note, direction, shared);
         }
         self.take_volume(named);
