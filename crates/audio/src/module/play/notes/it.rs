@@ -69,7 +69,8 @@ impl Channel {
         let named = self.sample_for(song, self.note.unwrap_or(MIDDLE_C));
         self.take_volume(if song.rules.samples_only { named } else { self.playing_sample(song) });
         let Some(note) = self.note.filter(|_| !self.is_note_stopped) else { return };
-        if !song.rules.modplug && !(is_same && self.is_sounding()) {
+        let plays_on = song.rules.modplug || (is_same && self.is_sounding());
+        if !plays_on {
             return self.play_it_note(song, note, direction, shared);
         }
         self.take_volume(named);
@@ -78,19 +79,21 @@ impl Channel {
         let Some(voice) = self.voice.as_mut() else { return };
         voice.revive();
         self.is_instrument_pending = false;
-        if direction.glides() && voice.sample == key.sample {
-            if song.rules.modplug && !voice.has_volume_envelope() {
-                voice.shape.rewind_envelopes();
-            }
-            return;
-        }
         // ModPlug changes the instrument under the note.
         if song.rules.modplug {
-            if voice.instrument != instrument || voice.shape.is_released || voice.shape.is_fading {
-                voice.shape.rewind_envelopes();
+            let (new, shape) = (&song.instruments[instrument], &mut voice.shape);
+            if !direction.glides() {
+                shape.rewind_uncarried(new);
             }
-            voice.shape.rewind_uncarried(&song.instruments[instrument]);
+            let is_over = voice.instrument != instrument || shape.is_released || shape.is_fading;
+            let rewinds_all = if direction.glides() { !new.envelopes[0].is_on } else { is_over };
+            if rewinds_all {
+                shape.rewind_envelopes();
+            }
             voice.change_instrument(song, instrument);
+        }
+        if direction.glides() && voice.sample == key.sample {
+            return;
         }
         voice.swap(song, key.sample);
         voice.shape.switch_envelopes(&song.instruments[instrument]);
