@@ -100,7 +100,7 @@ fn of_tune(file: &File) -> Result<Facts> {
         let names = tune.instruments();
         facts.push(("instruments", names.len().to_string()));
         // A slot that has no name and is never played is only the format's padding.
-        let is_played = |index| score.last_strike_of_instrument(index, tune.length()).is_some();
+        let is_played = |index| score.last_note_on_of_instrument(index, tune.length()).is_some();
         for (index, name) in names.iter().enumerate() {
             if !name.is_empty() || is_played(index) {
                 facts.push((

@@ -182,20 +182,20 @@ impl Soundtrack {
     }
 
     /// Is 1 when a note begins on a module's channel, and dies away. The first channel is 1.
-    pub fn channel_struck(&self, number: usize, show_time: Time) -> f32 {
-        self.struck(show_time, |score, now| score.last_strike(number.checked_sub(1)?, now))
+    pub fn channel_trigger(&self, number: usize, show_time: Time) -> f32 {
+        self.struck(show_time, |score, now| score.last_note_on(number.checked_sub(1)?, now))
     }
 
     /// Is 1 when a module's instrument begins a note, and dies away. The first instrument is 1.
-    pub fn instrument_struck(&self, number: usize, show_time: Time) -> f32 {
+    pub fn instrument_trigger(&self, number: usize, show_time: Time) -> f32 {
         self.struck(show_time, |score, now| {
-            score.last_strike_of_instrument(number.checked_sub(1)?, now)
+            score.last_note_on_of_instrument(number.checked_sub(1)?, now)
         })
     }
 
-    fn struck(&self, show_time: Time, last_strike: impl Fn(&Score, Time) -> Option<Time>) -> f32 {
+    fn struck(&self, show_time: Time, last_note_on: impl Fn(&Score, Time) -> Option<Time>) -> f32 {
         let Some((tune, now)) = self.playing_at(show_time) else { return 0.0 };
-        let strike = tune.score().and_then(|score| last_strike(score, now));
+        let strike = tune.score().and_then(|score| last_note_on(score, now));
         strike.map_or(0.0, |strike| decay(now - strike))
     }
 }

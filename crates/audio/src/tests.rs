@@ -49,7 +49,7 @@ fn beats_notes_and_sound_agree_through_a_change_of_tempo_and_a_repeat() {
         assert!((soundtrack.beat_at(at(seconds)) - beat).abs() < 1e-9, "{seconds}");
         assert_eq!(soundtrack.length_of(beat / 4.0, Time::ZERO), at(seconds));
     }
-    let strike = |channel, seconds| tune.score().unwrap().last_strike(channel, at(seconds));
+    let strike = |channel, seconds| tune.score().unwrap().last_note_on(channel, at(seconds));
     assert_eq!([strike(0, 0.95), strike(0, 0.96)], [Some(Time::ZERO), Some(at(0.96))]);
     assert_eq!([strike(0, 6.0), strike(1, 6.0)], [Some(at(2.32)), None]);
     assert_eq!(onsets(&sound(&soundtrack, 0.0, 8.0)), [0, 960, 2320, 6720, 7680]);
@@ -124,7 +124,7 @@ fn the_count_waits_for_the_first_beat_each_time_that_the_tune_plays() {
 #[test]
 fn a_strike_is_one_and_dies_away() {
     let module = playing("a.mod", tunes::module(1, &[8], &[]));
-    for struck in [Soundtrack::channel_struck, Soundtrack::instrument_struck] {
+    for struck in [Soundtrack::channel_trigger, Soundtrack::instrument_trigger] {
         let [before, on, soon, later] = [0.95, 0.96, 1.06, 1.5].map(|s| struck(&module, 1, at(s)));
         assert_eq!([before, on, later], [0.0, 1.0, 0.0]);
         assert!((0.4..0.6).contains(&soon), "{soon}");

@@ -59,8 +59,8 @@ impl Moment<'_> {
             Signal::Beat => soundtrack.beat_at(now),
             Signal::Loudness(band) => soundtrack.loudness(band, now).into(),
             Signal::Pulse => math::pulse(soundtrack.beat_at(now), number).into(),
-            Signal::Channel => soundtrack.channel_struck(number as usize, now).into(),
-            Signal::Instrument => soundtrack.instrument_struck(number as usize, now).into(),
+            Signal::Channel => soundtrack.channel_trigger(number as usize, now).into(),
+            Signal::Instrument => soundtrack.instrument_trigger(number as usize, now).into(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the tests of several crates share.
 
-pub mod making;
+pub mod modules;
 pub mod tunes;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -5,10 +5,10 @@ mod random;
 pub mod reference;
 mod trackers;
 
-use mode13h_testing::making;
+use mode13h_testing::modules;
 
 use self::cases::CASES;
-use self::making::{MODPLUG, module};
+use self::modules::{MODPLUG, module};
 use self::reference::{Difference, Sound, libopenmpts, ours};
 use crate::support::Sandbox;
 
@@ -90,7 +90,7 @@ fn random_songs_sound_as_in_libopenmpt() {
         ("it", 0x0D, &[]),
         ("it", 0x3D, &[12]),
         ("it", 0x01, &[]),
-        ("it", 0x0D | MODPLUG, &[1, 5]),
+        ("it", 0x0D | MODPLUG, &[5]),
     ];
     for (format, flags, known) in kinds {
         let file = format!("a.{format}");

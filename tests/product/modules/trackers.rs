@@ -1,6 +1,6 @@
 //! What depends on the tracker that saved a module: its level, and its character set.
 
-use super::making::{MODPLUG, module};
+use super::modules::{MODPLUG, module};
 use super::reference::{Sound, libopenmpts, ours};
 use crate::support::Sandbox;
 

@@ -187,12 +187,12 @@ impl Score {
     }
 
     /// When the channel's latest note began.
-    pub fn last_strike(&self, channel: usize, time: Time) -> Option<Time> {
+    pub fn last_note_on(&self, channel: usize, time: Time) -> Option<Time> {
         latest(self.note_ons.by_channel.get(channel)?, time)
     }
 
     /// When the instrument's latest note began, on any channel. The first instrument is 0.
-    pub fn last_strike_of_instrument(&self, instrument: usize, time: Time) -> Option<Time> {
+    pub fn last_note_on_of_instrument(&self, instrument: usize, time: Time) -> Option<Time> {
         latest(self.note_ons.by_instrument.get(instrument)?, time)
     }
 
@@ -203,7 +203,7 @@ impl Score {
 
 #[cfg(test)]
 mod tests {
-    use mode13h_testing::{making, tunes};
+    use mode13h_testing::{modules, tunes};
     use rand::rngs::Xoshiro256PlusPlus as Random;
     use rand::{RngExt, SeedableRng};
 
@@ -221,7 +221,8 @@ mod tests {
         for (mode, seconds, seconds_a_bar) in [(0, 1.92, 1.92), (1, 0.768, 1.536), (2, 0.96, 1.92)]
         {
             let fields = [&b"STPM.BPR\x04\0\x08\0\0\0..MT\x01\0"[..], &[mode]].concat();
-            let score = read("xm", [making::module("xm", 1, ""), fields].concat()).unwrap().0.score;
+            let score =
+                read("xm", [modules::module("xm", 1, ""), fields].concat()).unwrap().0.score;
             let lengths = [score.length(), score.time_of(4.0)];
             for (length, wanted) in lengths.into_iter().zip([seconds, seconds_a_bar]) {
                 assert!((length.seconds() / wanted - 1.0).abs() < 0.002, "mode {mode}: {length:?}");
@@ -252,7 +253,7 @@ mod tests {
 
     fn made(format: &str, notation: &str) -> Module {
         let (_, flags) = KINDS.into_iter().find(|&(kind, _)| kind == format).unwrap();
-        read(format, making::module(format, flags, notation)).unwrap().0
+        read(format, modules::module(format, flags, notation)).unwrap().0
     }
 
     fn sound(module: &Module) -> Vec<Sample> {
@@ -336,17 +337,17 @@ mod tests {
     #[test]
     fn a_module_that_asks_for_too_much_is_refused() {
         let refusal = |format, bytes| read(format, bytes).err().unwrap().to_string();
-        let nested = making::module("xm", 1, "E6F,|E6F,||E6F,|||E6F");
+        let nested = modules::module("xm", 1, "E6F,|E6F,||E6F,|||E6F");
         assert!(refusal("xm", nested).contains("one hour"));
 
         // Every note goes on for ever, so there are soon as many voices as there can be.
         let notes = "C-5 i1 S74|C-5 i1 S74|C-5 i1 S74|C-5 i1 S74";
         let [notes, waits] = [notes, "AFF|TFF|SEF"].map(|row| [row; 15].join(","));
         let crowd = [[notes.as_str(); 4], [waits.as_str(); 4]].as_flattened().join("/");
-        assert!(refusal("it", making::module("it", 0x0D, &crowd)).contains("25 million"));
+        assert!(refusal("it", modules::module("it", 0x0D, &crowd)).contains("25 million"));
 
         // Each of an S3M's samples may point at the same megabyte.
-        let mut shared = making::module("s3m", 0, "");
+        let mut shared = modules::module("s3m", 0, "");
         let (first, count) = (160, 200_u16);
         let header = shared[first..first + 80].to_vec();
         shared[34..38].copy_from_slice(&[count as u8, 0, 0, 0]);
@@ -395,7 +396,7 @@ mod tests {
         for (format, _) in KINDS {
             let score = made(format, "C-5 i3|C-5 i1,,E-5,,|G-5 i2").score;
             let row = |instrument| {
-                let strike = score.last_strike_of_instrument(instrument, score.length())?;
+                let strike = score.last_note_on_of_instrument(instrument, score.length())?;
                 Some(strike.samples(RATE) as usize / ROW)
             };
             assert_eq!([0, 1, 2, 3].map(row), [Some(0), Some(4), Some(2), None], "{format}");
@@ -417,7 +418,7 @@ mod tests {
         let (mut random, mut played) = (Random::seed_from_u64(3), 0);
         for (format, flags) in KINDS.into_iter().cycle().take(1200) {
             let mut bytes =
-                making::module(format, flags, "C-5 i1|C-4 i4,E-5 i3,C-6 i5|C-5 i6,G-5 i2");
+                modules::module(format, flags, "C-5 i1|C-4 i4,E-5 i3,C-6 i5|C-5 i6,G-5 i2");
             for _ in 0..random.random_range(1..60) {
                 let reach = random.random_range(1..bytes.len().min(6000));
                 let values = [0, 255, random.random(), random.random_range(0..36)];

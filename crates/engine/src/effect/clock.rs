@@ -94,7 +94,7 @@ impl Clock {
     /// less than a seventieth means that it was just struck.
     pub fn since_note(&self, channel: usize) -> Option<f32> {
         let (tune, now) = self.playing(Time::ZERO)?;
-        Some((now - tune.score()?.last_strike(channel, now)?).seconds() as f32)
+        Some((now - tune.score()?.last_note_on(channel, now)?).seconds() as f32)
     }
 
     /// The tune, and how far it had got so long ago.
