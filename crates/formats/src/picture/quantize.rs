@@ -6,15 +6,15 @@ use glam::IVec3;
 use image::RgbaImage;
 use mode13h_core::draw::{Matcher, Reduction, Sprite};
 use mode13h_core::vga::{Color, Shades};
-use quantette::PaletteSize;
-use quantette::deps::palette::Srgb;
-use quantette::wu::{BinnerU8x3, WuU8x3};
+use quantizr::{Image, Options, QuantizeResult};
 
 use super::artwork::FittedPicture;
 use super::census::{few_colors, has_holes, visible};
 
 /// The most error, in eight-bit levels, that a pixel passes on. More would smear across edges.
 const MAX_ERROR: i32 = 24;
+/// The most pixels that colours are chosen from. So many six-bit levels add up exactly in an `f32`.
+const MAX_SAMPLES: usize = 1 << 18;
 
 /// Like [`quantize`], into a run of slots that may begin with the mask's.
 pub fn quantize_within(image: &RgbaImage, keep: &[Color], shades: Shades) -> FittedPicture {
@@ -58,17 +58,41 @@ fn merged(colors: &[Color], slots: usize) -> Vec<Color> {
     reduction.colors().to_vec()
 }
 
-/// Chooses colours by Wu's method, for the pixels that `taken` doesn't cover.
+/// Chooses colours for the pixels that `taken` doesn't cover, by median cut and then k-means.
 fn choose(image: &RgbaImage, taken: &[Color], slots: usize) -> Vec<Color> {
     let taken = BTreeSet::from_iter(taken);
-    let wanted = |pixel: &&[u8; 4]| visible(pixel).is_some_and(|color| !taken.contains(&color));
-    let pixels = image.as_chunks().0.iter().filter(wanted);
-    let pixels: Vec<Srgb<u8>> = pixels.map(|&[r, g, b, _]| Srgb::new(r, g, b)).collect();
-    let histogram = WuU8x3::run_slice(&pixels, BinnerU8x3::<32, 64, 32>::new());
-    let (Ok(histogram), Some(slots)) = (histogram, PaletteSize::try_from_usize(slots)) else {
-        return Vec::new();
+    let pixels = image.as_chunks().0.iter().filter_map(visible);
+    let samples = samples(&pixels.filter(|color| !taken.contains(color)).collect::<Vec<_>>());
+    let mut options = Options::default();
+    let image = Image::new(samples.as_flattened(), samples.len(), 1);
+    let (Ok(image), Ok(())) = (image, options.set_max_colors(slots as i32)) else {
+        // `quantizr` refuses a palette of fewer than two.
+        return mean(&samples).into_iter().take(slots).collect();
     };
-    histogram.palette(slots).iter().map(|&color| Color::from_rgb(color.into())).collect()
+    let result = QuantizeResult::quantize(&image, &options);
+    let palette = result.get_palette();
+    let entries = palette.entries.iter().take(palette.count as usize);
+    BTreeSet::from_iter(entries.map(|it| Color::new(it.r, it.g, it.b))).into_iter().collect()
+}
+
+/// Stratified sampling: one pixel from each run, at a place that moves on so as not to favour any
+/// column.
+///
+/// `quantizr` sums in `f32`, and can panic if rounding puts a mean outside its cluster, so the
+/// samples are few enough to sum exactly. Their alpha is 1, so that it adds exactly nothing to a
+/// distance, whose terms NEON and SSE sum in different orders.
+fn samples(pixels: &[Color]) -> Vec<[u8; 4]> {
+    let runs = pixels.chunks(pixels.len().div_ceil(MAX_SAMPLES).max(1)).enumerate();
+    let levels = runs.map(|(number, run)| run[number % run.len()].levels());
+    levels.map(|[red, green, blue]| [red, green, blue, 1]).collect()
+}
+
+fn mean(samples: &[[u8; 4]]) -> Option<Color> {
+    let level = |channel: usize| {
+        let sum: usize = samples.iter().map(|sample| usize::from(sample[channel])).sum();
+        Some((sum + samples.len() / 2).checked_div(samples.len())? as u8)
+    };
+    Some(Color::new(level(0)?, level(1)?, level(2)?))
 }
 
 /// Diffuses errors as Floyd and Steinberg did. If colours `are_flat`, a pixel that has its exact
@@ -105,4 +129,19 @@ fn dither(image: &RgbaImage, colors: &[Color], first: u8, are_flat: bool) -> Spr
         errors.swap(0, 1);
     }
     Sprite::from_pixels(width, indices)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_of_slots_is_filled() {
+        let image = RgbaImage::from_fn(256, 256, |x, y| [x as u8, y as u8, 0, 255].into());
+        assert_eq!(choose(&image, &[], 1), [Color::new(32, 32, 0)]);
+        for slots in [0, 2, 256] {
+            assert_eq!(choose(&image, &[], slots).len(), slots);
+        }
+        assert_eq!([1, 2].map(|slots| choose(&RgbaImage::new(1, 1), &[], slots)), [[], []]);
+    }
 }
