@@ -40,10 +40,12 @@ impl File {
         self.source.warn(format!("{}: {warning}", self.path.display()));
     }
 
+    /// Its name.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// Its content.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

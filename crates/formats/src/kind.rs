@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::file::GZIP_SIGNATURE;
-use super::{File, Source, TuneFormat, font, model, palette, picture, text, text_art, unread};
+use super::format::Format;
+use super::{File, Source, TuneFormat, font, model, palette, picture, text, unread};
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,28 +73,21 @@ impl FileKind {
     }
 
     fn by_signature(file: &File) -> Option<Self> {
-        let bytes = file.bytes();
-        if TuneFormat::by_signature(bytes).is_some() {
-            Some(Self::Music)
-        } else if picture::has_signature(bytes) || file.extension() == "svgz" {
-            Some(Self::Picture)
-        } else if font::has_signature(bytes) || bytes.starts_with(GZIP_SIGNATURE) {
-            Some(Self::Font)
-        } else {
-            palette::has_signature(bytes).then_some(Self::Palette)
+        match Format::by_signature(file.bytes()).map(Format::kind) {
+            Some(Self::Music) => Some(Self::Music),
+            // Only drawings and fonts come gzipped.
+            _ if file.extension() == "svgz" => Some(Self::Picture),
+            None if file.bytes().starts_with(GZIP_SIGNATURE) => Some(Self::Font),
+            kind => kind,
         }
     }
 
     fn by_name(file: &File) -> Option<Self> {
-        match file.extension().as_str() {
-            "toml" => Some(Self::Reel),
+        match Format::by_extension(file).map(Format::kind) {
+            Some(Self::Reel) => Some(Self::Reel),
             _ if TuneFormat::by_name(file).is_some() => Some(Self::Music),
             _ if model::is_model(file) => Some(Self::Model),
-            _ if picture::has_extension(file) => Some(Self::Picture),
-            _ if text_art::has_extension(file) => Some(Self::TextArt),
-            "pal" | "act" | "ase" | "gpl" | "map" | "hex" | "lmp" | "col" => Some(Self::Palette),
-            "fnt" | "psf" | "psfu" | "bdf" | "ttf" | "otf" | "ttc" => Some(Self::Font),
-            _ => None,
+            kind => kind,
         }
     }
 
@@ -107,7 +101,7 @@ impl FileKind {
         } else if TuneFormat::by_looks(bytes).is_some() {
             Some(Self::Music)
         } else {
-            text::decode_loosely(bytes).contains("[[part]]").then_some(Self::Reel)
+            text::decode_lossy_lines(bytes).contains("[[part]]").then_some(Self::Reel)
         }
     }
 }

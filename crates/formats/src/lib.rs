@@ -2,13 +2,24 @@
 //!
 //! Effects don't call these. They declare an option, and are handed the
 //! result. Every error names the file.
+//!
+//! A new file format starts as a row of the table in `format.rs`. The features `svg`, `gltf` and
+//! `outline-fonts` each add a reader; without one, such a file is refused by name.
+
+// Some helpers serve only an optional reader.
+#![cfg_attr(
+    not(all(feature = "svg", feature = "gltf", feature = "outline-fonts")),
+    allow(dead_code)
+)]
 
 pub mod binary;
 pub mod builtin;
+#[cfg(any(feature = "svg", feature = "gltf"))]
 mod data_url;
 pub mod error;
 mod file;
 pub mod font;
+mod format;
 pub mod guard;
 mod kind;
 mod model;

@@ -75,10 +75,12 @@ struct Log {
 }
 
 impl Source {
+    /// Files on the disk.
     pub fn disk() -> Self {
         Self { storage: Arc::new(Disk), log: Arc::default() }
     }
 
+    /// Files in memory, each found by its whole path.
     pub fn memory(files: Vec<(PathBuf, Vec<u8>)>) -> Self {
         Self { storage: Arc::new(files), log: Arc::default() }
     }
@@ -108,6 +110,7 @@ impl Source {
         read().with_context(|| format!("can't read {}", path.display()))
     }
 
+    /// Whether there is such a file.
     pub fn has(&self, path: &Path) -> bool {
         self.length(path).is_some()
     }

@@ -1,5 +1,7 @@
 //! What all text files share: their encoding, their line ends and their numbered errors.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, ensure};
 
 /// The longest text that an effect takes.
@@ -12,18 +14,29 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(with_plain_line_ends(&text))
 }
 
-/// Like [`decode`], for formats of ASCII numbers whose names and comments may be in any encoding.
-pub fn decode_loosely(bytes: &[u8]) -> String {
-    with_plain_line_ends(&encoding_rs::UTF_8.decode(bytes).0)
+/// Decodes as [`decode`] does, but what isn't UTF-8 becomes U+FFFD, and line ends stay. Sound UTF-8
+/// isn't copied, which a model of 100 MB couldn't afford.
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// DOS text ends at a Ctrl-Z.
+/// [`decode_lossy`], with every line ending in `\n`.
+pub(crate) fn decode_lossy_lines(bytes: &[u8]) -> String {
+    with_plain_line_ends(&decode_lossy(bytes))
+}
+
+/// As much of a file's text as it takes to find a signature.
+pub(crate) fn opening(bytes: &[u8]) -> String {
+    decode_lossy_lines(&bytes[..bytes.len().min(4096)])
+}
+
+/// Ends every line in `\n`, and the text at a Ctrl-Z, as DOS did.
 pub fn with_plain_line_ends(text: &str) -> String {
     text.split('\x1A').next().unwrap_or_default().replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Each line that isn't blank, trimmed, with its number.
-pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 

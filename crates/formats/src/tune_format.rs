@@ -2,20 +2,33 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{File, unread};
+use crate::format::Format;
+use crate::{File, FileKind, unread};
 
+/// A format of music.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TuneFormat {
+    /// ProTracker and its kin.
     Mod,
+    /// Scream Tracker 3.
     S3m,
+    /// FastTracker 2.
     Xm,
+    /// Impulse Tracker.
     It,
+    /// MPEG audio.
     Mp3,
+    /// WAV, with RF64 and Wave64.
     Wav,
+    /// FLAC.
     Flac,
+    /// Vorbis or FLAC in Ogg.
     Ogg,
+    /// The sound of an MP4.
     M4a,
+    /// AAC with no container.
     Aac,
+    /// AIFF or AIFC.
     Aiff,
     /// A recording that was stripped for sending.
     Stripped,
@@ -27,10 +40,14 @@ impl TuneFormat {
 
     /// The format of a file that is meant to be music.
     pub fn of(file: &File) -> Result<Self> {
-        // A video is no tune, but its sound will do for one.
-        let video = || unread::is_film(file).then_some(Self::M4a);
-        if let Some(format) = Self::by_signature(file.bytes()).or_else(video) {
+        if let Some(Format::Music(format)) =
+            Format::of_kind_by_signature(FileKind::Music, file.bytes())
+        {
             return Ok(format);
+        }
+        // A video is no tune, but its sound will do for one.
+        if unread::is_iso_media(file) {
+            return Ok(Self::M4a);
         }
         unread::refuse(file)?;
         file.parse(|bytes| {
@@ -41,6 +58,7 @@ impl TuneFormat {
         })
     }
 
+    /// What messages call it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Mod => "MOD",
@@ -58,40 +76,15 @@ impl TuneFormat {
         }
     }
 
+    /// Whether it is a tracker's module, as opposed to a recording.
     pub fn is_module(self) -> bool {
         matches!(self, Self::Mod | Self::S3m | Self::Xm | Self::It)
     }
 
-    pub fn by_signature(bytes: &[u8]) -> Option<Self> {
-        let has = |offset, mark: &[u8]| bytes.get(offset..offset + mark.len()) == Some(mark);
-        let is_riff = [b"RIFF", b"RIFX", b"RF64", b"BW64"].iter().any(|mark| has(0, *mark));
-        let marks = [
-            (Self::Stripped, has(0, Self::STRIPPED)),
-            (Self::Xm, has(0, b"Extended Module:")),
-            (Self::It, has(0, b"IMPM")),
-            (Self::Flac, has(0, b"fLaC")),
-            (Self::Wav, is_riff && has(8, b"WAVE") || has(0, b"riff") && has(24, b"wave")),
-            (Self::Ogg, has(0, b"OggS") && (has(28, b"\x01vorbis") || has(28, b"\x7FFLAC"))),
-            (Self::M4a, has(4, b"ftypM4A ") || has(4, b"ftypM4B ")),
-            (Self::Aiff, has(0, b"FORM") && (has(8, b"AIFF") || has(8, b"AIFC"))),
-            (Self::S3m, has(44, b"SCRM") && has(29, &[16])),
-        ];
-        marks.into_iter().find_map(|(format, is_marked)| is_marked.then_some(format))
-    }
-
+    /// The format that the file's name gives.
     pub fn by_name(file: &File) -> Option<Self> {
-        Some(match file.extension().as_str() {
-            "mod" => Self::Mod,
-            "s3m" => Self::S3m,
-            "xm" => Self::Xm,
-            "it" => Self::It,
-            "mp3" => Self::Mp3,
-            "wav" => Self::Wav,
-            "flac" => Self::Flac,
-            "ogg" | "oga" => Self::Ogg,
-            "m4a" | "m4b" => Self::M4a,
-            "aac" => Self::Aac,
-            "aif" | "aiff" | "aifc" => Self::Aiff,
+        Some(match Format::by_extension(file) {
+            Some(Format::Music(format)) => format,
             // On the Amiga the type comes first, as in `mod.intro`.
             _ if file.path().file_stem()?.eq_ignore_ascii_case("mod") => {
                 Self::by_looks(file.bytes()).filter(|&format| format == Self::Mod)?
@@ -101,7 +94,7 @@ impl TuneFormat {
     }
 
     /// Marks that another kind of file could have by chance.
-    pub fn by_looks(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn by_looks(bytes: &[u8]) -> Option<Self> {
         match (bytes, bytes.get(1080..1084).unwrap_or_default()) {
             (_, b"M.K." | b"M!K!" | b"FLT4" | b"FLT8") => Some(Self::Mod),
             (_, [b'1'..=b'9', b'C', b'H', b'N'] | [b'1'..=b'3', b'0'..=b'9', b'C', b'H']) => {

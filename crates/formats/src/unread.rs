@@ -110,8 +110,14 @@ pub fn refuse(file: &File) -> Result<()> {
     })
 }
 
+/// The refusal of a format whose reader was left out of this build.
+#[cfg(not(all(feature = "svg", feature = "gltf", feature = "outline-fonts")))]
+pub(crate) fn needs_feature<T>(file: &File, name: &str, feature: &str) -> Result<T> {
+    file.parse(|_| bail!("{name} can't be read by this build; turn on the feature `{feature}`"))
+}
+
 /// Whether it is an ISO media file, such as an MP4, and not one of the pictures that are built alike.
-pub fn is_film(file: &File) -> bool {
+pub(crate) fn is_iso_media(file: &File) -> bool {
     let is_picture =
         |(sign, _, advice): &(Sign, &str, &str)| *advice == TO_PICTURE && sign.marks(file);
     !brands(file.bytes()).is_empty() && !FORMATS.iter().any(is_picture)

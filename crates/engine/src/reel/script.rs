@@ -1,11 +1,10 @@
 //! A show as it was written, before any name in it has been looked up.
 
 use anyhow::Result;
-use glam::vec2;
 use mode13h_core::math::Time;
 use mode13h_core::vga::Viewport;
 use mode13h_formats::error::UsageError;
-use mode13h_formats::parse::{names, number};
+use mode13h_formats::parse::{names, number, size};
 
 use super::takes::{Shorthand, Takes};
 use super::{Music, Slide, Transition};
@@ -198,11 +197,7 @@ impl Overrides {
 
 /// Reads a shape such as `16:9`.
 pub fn view(text: &str) -> Result<Viewport> {
-    let shape = || {
-        let (width, height) = text.split_once([':', '/', 'x', 'X', '×'])?;
-        Viewport::new(vec2(number::parse(width)?, number::parse(height)?))
-    };
-    shape().ok_or_else(|| {
+    size::pair(text, &[':', '/']).and_then(|sides| Viewport::new(sides.into())).ok_or_else(|| {
         UsageError::error(format!(
             "`{text}` isn't a shape like 16:9, with both sides above 0 and neither over {} times \
              the other",

@@ -1,4 +1,6 @@
 //! X11 bitmap fonts: text, in which each glyph has its own box and its rows in hexadecimal.
+//!
+//! They are read here so that an error has its line, and the limits hold before a glyph is allocated.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +13,7 @@ use super::charset::{self, Charset};
 use super::lines::blame;
 use super::{FontFile, LARGEST, bitmap, check_size};
 use crate::File;
-use crate::text::{decode_loosely, numbered_lines};
+use crate::text::{decode_lossy_lines, numbered_lines};
 
 const MAX_PIXELS: usize = 64_000_000;
 
@@ -29,7 +31,7 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, String, &str)> {
 }
 
 pub fn parse(file: &File) -> Result<FontFile> {
-    let (text, mut reader) = (decode_loosely(file.bytes()), BdfReader::default());
+    let (text, mut reader) = (decode_lossy_lines(file.bytes()), BdfReader::default());
     for (number, keyword, rest) in lines(&text) {
         reader.read(&keyword, rest).map_err(|error| blame(file, &text, number, error))?;
     }

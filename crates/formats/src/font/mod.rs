@@ -1,29 +1,39 @@
 //! Font files.
 
 mod accents;
-mod art;
-mod bdf;
+pub(crate) mod art;
+pub(crate) mod bdf;
 pub(super) mod charset;
-mod coverage;
 mod grid;
 mod lines;
+#[cfg(feature = "outline-fonts")]
 mod outline;
 #[cfg(test)]
 mod outline_tests;
-mod psf;
+pub(crate) mod psf;
 mod raw;
 mod sheet;
 #[cfg(test)]
-pub mod tests;
+pub(crate) mod tests;
 
 use anyhow::{Result, ensure};
 use glam::UVec2;
 use mode13h_core::draw::{Font, Sprite};
 
-use super::{File, picture, text};
+use crate::format::Format;
+use crate::{File, FileKind, picture};
 
 /// The most pixels a glyph may measure either way.
 pub(crate) const LARGEST: usize = 200;
+
+#[derive(Clone, Copy)]
+pub(crate) enum FontFormat {
+    Psf,
+    Outline,
+    Bdf,
+    Art,
+    Raw,
+}
 
 /// What a sheet or a raw dump leaves unsaid.
 #[derive(Clone, Debug, Default)]
@@ -37,10 +47,13 @@ pub struct FontSettings {
 /// A font, and what its file says of it.
 #[derive(Debug, PartialEq)]
 pub struct FontFile {
+    /// The format's name.
     pub format: &'static str,
+    /// The width of a cell, or of an H.
     pub width: usize,
     /// How many the file holds, blank ones too.
     pub glyphs: usize,
+    /// The glyphs.
     pub font: Font,
 }
 
@@ -49,44 +62,42 @@ pub fn load_font(file: &File) -> Result<Font> {
     Ok(read(file, &FontSettings::default())?.font)
 }
 
+/// Like [`load_font`], with settings, and with what the file says of itself.
 pub fn read(file: &File, settings: &FontSettings) -> Result<FontFile> {
     let file = &*file.unpacked()?;
     super::unread::refuse(file)?;
-    let bytes = file.bytes();
-    if picture::has_signature(bytes) || (picture::has_extension(file) && !has_signature(bytes)) {
+    if picture::stands_for(FileKind::Font, file) {
         let decoded = picture::decode(file, None)?;
         return file.parse(|_| sheet::cut(decoded, settings));
     }
-    let start = opening(bytes);
-    if psf::is_one(bytes) {
-        file.parse(|bytes| psf::parse(bytes, &charset::of_dump(file, settings)))
-    } else if outline::is_one(bytes) {
-        file.parse(|bytes| outline::parse(bytes, settings))
-    } else if bdf::is_one(&start) {
-        bdf::parse(file)
-    } else if art::is_one(&start) {
-        let font = art::parse(file)?;
-        let glyphs = font.characters().count();
-        Ok(FontFile { format: "text art", width: font.width("H"), glyphs, font })
-    } else {
-        file.parse(|bytes| raw::parse(bytes, &charset::of_dump(file, settings)))
+    let format = match Format::of_kind_by_signature(FileKind::Font, file.bytes()) {
+        Some(Format::Font(format)) => format,
+        _ => FontFormat::Raw,
+    };
+    match format {
+        FontFormat::Psf => file.parse(|bytes| psf::parse(bytes, &charset::of_dump(file, settings))),
+        FontFormat::Outline => outline::parse(file, settings),
+        FontFormat::Bdf => bdf::parse(file),
+        FontFormat::Art => {
+            let font = art::parse(file)?;
+            let glyphs = font.characters().count();
+            Ok(FontFile { format: "text art", width: font.width("H"), glyphs, font })
+        }
+        FontFormat::Raw => file.parse(|bytes| raw::parse(bytes, &charset::of_dump(file, settings))),
     }
 }
 
-/// Whether the start of a file has a font's signature.
-pub(crate) fn has_signature(bytes: &[u8]) -> bool {
-    let start = opening(bytes);
-    psf::is_one(bytes) || outline::is_one(bytes) || bdf::is_one(&start) || art::is_one(&start)
+/// A dump's first glyph can start as a TrueType file does, so this wants a table's name too.
+pub(crate) fn is_outline(bytes: &[u8]) -> bool {
+    let is_name = |name: &[u8]| name.iter().all(|byte| (b' '..=b'z').contains(byte));
+    let is_single = [&b"\0\x01\0\0"[..], b"OTTO", b"true"].iter().any(|s| bytes.starts_with(s));
+    bytes.starts_with(b"ttcf") || (is_single && bytes.get(12..16).is_some_and(is_name))
 }
 
 /// Whether a file of this length, that starts so, is a dump: the glyph of the space is blank.
 pub(crate) fn looks_raw(start: &[u8], length: usize) -> bool {
     let space = raw::height(length).and_then(|height| start.get(32 * height..33 * height));
     space.is_some_and(|rows| rows.iter().all(|&row| row == 0))
-}
-
-fn opening(bytes: &[u8]) -> String {
-    text::decode_loosely(&bytes[..bytes.len().min(4096)])
 }
 
 fn check_size(width: usize, height: usize) -> Result<()> {
@@ -99,4 +110,11 @@ fn check_size(width: usize, height: usize) -> Result<()> {
 fn bitmap(bytes: &[u8], width: usize, height: usize) -> Sprite {
     let byte = |x: usize, y: usize| bytes.get(y * width.div_ceil(8) + x / 8).unwrap_or(&0);
     Sprite::from_fn(width, height, |x, y| byte(x, y) >> (7 - x % 8) & 1)
+}
+
+#[cfg(not(feature = "outline-fonts"))]
+mod outline {
+    pub fn parse<T>(file: &crate::File, _: &super::FontSettings) -> anyhow::Result<T> {
+        crate::unread::needs_feature(file, "TrueType and OpenType fonts", "outline-fonts")
+    }
 }

@@ -6,12 +6,12 @@ use ab_glyph::{
     Font as _, FontRef, GlyphId, OutlineCurve, PxScale, ScaleFont, VariableFont, point,
 };
 use anyhow::{Context, Result, anyhow, ensure};
-use glam::{UVec2, ivec2};
+use glam::{IVec2, UVec2, ivec2};
 use mode13h_core::draw::{Font, Glyph, Sprite};
 use mode13h_core::vga::PIXEL_ASPECT;
 
-use super::coverage::Coverage;
 use super::{FontFile, FontSettings, LARGEST, check_size};
+use crate::File;
 
 /// An em of this many pixels is about the size of the built-in display font.
 const EM: u32 = 24;
@@ -22,14 +22,11 @@ const MAX_PIXELS: usize = 64_000_000;
 /// Each character up to the last emoji is asked for, since a damaged table can list billions.
 const LAST: char = '\u{1FAFF}';
 
-/// A dump's first glyph can start as a TrueType file does, so this wants a table's name too.
-pub fn is_one(bytes: &[u8]) -> bool {
-    let is_name = |name: &[u8]| name.iter().all(|byte| (b' '..=b'z').contains(byte));
-    let is_single = [&b"\0\x01\0\0"[..], b"OTTO", b"true"].iter().any(|s| bytes.starts_with(s));
-    bytes.starts_with(b"ttcf") || (is_single && bytes.get(12..16).is_some_and(is_name))
+pub fn parse(file: &File, settings: &FontSettings) -> Result<FontFile> {
+    file.parse(|bytes| rasterize(bytes, settings))
 }
 
-pub fn parse(bytes: &[u8], settings: &FontSettings) -> Result<FontFile> {
+fn rasterize(bytes: &[u8], settings: &FontSettings) -> Result<FontFile> {
     let mut face =
         FontRef::try_from_slice(bytes).map_err(|_| anyhow!("it is damaged or cut short"))?;
     embolden(&mut face);
@@ -93,4 +90,50 @@ fn is_made_of_pixels(face: &FontRef, pixels_per_unit: f32) -> bool {
     let capitals = ('A'..='Z').map(|letter| face.glyph_id(letter)).filter(|id| id.0 != 0);
     let mut sides = capitals.filter_map(|id| face.outline(id)).flat_map(|it| it.curves).peekable();
     sides.peek().is_some() && sides.all(is_on_grid)
+}
+
+/// Cover is counted in so many steps, so that rounding errors break no ties.
+const STEPS: f32 = 100.0;
+/// A pixel is ink if it has more steps than this. Less than half keeps thin strokes whole.
+const SOLID: u8 = 40;
+/// A hairline must have more steps than this.
+const FAINT: u8 = 4;
+
+/// How much of each pixel an outline covers. A threshold alone loses any stroke that is thinner than
+/// it, so there is dropout control: a pixel is also ink if it is the crest of such a hairline.
+struct Coverage(Sprite);
+
+impl Coverage {
+    fn new(width: usize, height: usize) -> Self {
+        Self(Sprite::from_fn(width, height, |_, _| 0))
+    }
+
+    /// `share` runs from 0 to 1.
+    fn set(&mut self, x: usize, y: usize, share: f32) {
+        let width = self.0.width();
+        self.0.pixels_mut()[y * width + x] = (share.min(1.0) * STEPS).round() as u8;
+    }
+
+    fn ink(&self) -> Sprite {
+        Sprite::from_fn(self.0.width(), self.0.height(), |x, y| {
+            let at = IVec2::new(x as i32, y as i32);
+            let is_hairline = || IVec2::AXES.into_iter().any(|across| self.is_crest(at, across));
+            u8::from(self.at(at) > SOLID || (self.at(at) > FAINT && is_hairline()))
+        })
+    }
+
+    fn at(&self, at: IVec2) -> u8 {
+        self.0.get(at.x, at.y)
+    }
+
+    /// Whether a pixel is the darkest of a stroke that lies at right angles to `across`.
+    fn is_crest(&self, at: IVec2, across: IVec2) -> bool {
+        let here = self.at(at);
+        let ends = [at + across.perp(), at - across.perp()];
+        let goes_on = |end: IVec2| (-1..=1).any(|step| self.at(end + across * step) > FAINT);
+        // The soft edge of a wider stroke has more ink on one side, and nothing on the other.
+        let is_stroke =
+            ends.into_iter().all(goes_on) || ends.iter().all(|&end| self.at(end) <= here);
+        is_stroke && here >= self.at(at - across) && here > self.at(at + across)
+    }
 }

@@ -1,9 +1,10 @@
 //! Tells the model formats apart.
 
+use super::geo;
 use super::lines::Lines;
 use super::words::words;
-use super::{geo, gltf};
-use crate::File;
+use crate::format::Format;
+use crate::{File, text};
 
 /// A file shows what it is within this many bytes.
 const TELLING_BYTES: usize = 1 << 16;
@@ -42,21 +43,16 @@ impl ModelFormat {
     }
 
     pub fn of_start(file: &File) -> Option<Self> {
-        if gltf::is_binary(file.bytes()) {
+        if is_glb(file.bytes()) {
             return Some(Self::Glb);
         }
         let start = &file.bytes()[..file.bytes().len().min(TELLING_BYTES)];
-        Self::of_text(&encoding_rs::UTF_8.decode(start).0)
+        Self::of_text(&text::decode_lossy(start))
     }
 
     pub fn of_name(file: &File) -> Option<Self> {
-        match file.extension().as_str() {
-            "geo" | "3dg" => Some(Self::Geo),
-            "plg" | "plx" => Some(Self::Plg),
-            "obj" => Some(Self::Obj),
-            "3d" => Some(Self::Wire),
-            "gltf" | "glb" => Some(Self::Gltf),
-            "stl" => Some(Self::Stl),
+        match Format::by_extension(file)? {
+            Format::Model(format) => Some(format),
             _ => None,
         }
     }
@@ -83,4 +79,8 @@ impl ModelFormat {
             _ => None,
         }
     }
+}
+
+pub fn is_glb(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"glTF")
 }

@@ -1,6 +1,5 @@
 //! What the model formats that are text share: lines of words among comments.
 
-use std::borrow::Cow;
 use std::str::SplitAsciiWhitespace;
 
 use anyhow::{Context, Error, Result};
@@ -11,11 +10,6 @@ use crate::error::Place;
 
 /// These records hold a name, in which `#`, `;` and `{` are letters like any other.
 const NAMING: [&str; 8] = ["o", "g", "usemtl", "mtllib", "newmtl", "map_kd", "solid", "endsolid"];
-
-/// A file's text. `text::decode_loosely` would make copies, which a model of 100 MB can't afford.
-pub fn text_of(file: &File) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(file.bytes()).0
-}
 
 /// The lines that hold something, without their comments: `#` or `;` to the end of the line, and
 /// `{` to `}` over any number of lines.

@@ -3,11 +3,12 @@
 //! Each format has a parser, which fills a `Shape`. That keeps the limits, and becomes a mesh.
 
 mod companions;
-mod finish;
 mod format;
 mod geo;
+#[cfg(feature = "gltf")]
 mod gltf;
 mod lines;
+mod material;
 mod mtl;
 #[cfg(test)]
 mod mtl_tests;
@@ -25,13 +26,13 @@ mod wire;
 mod words;
 
 use anyhow::{Context, Result, ensure};
-use format::ModelFormat;
+pub use format::ModelFormat;
 use shape::Shape;
 pub use strip::stripped;
 
 use mode13h_core::scene::Mesh;
 
-use super::File;
+use crate::{File, text};
 
 /// Reads a model, and gives it back centred on the origin, with a radius of 1, right side out.
 ///
@@ -58,7 +59,7 @@ fn read(file: &File) -> Result<(ModelFormat, Shape)> {
     super::unread::refuse(file)?;
     let unknown = "it isn't a model in a known format: OBJ, glTF, GLB, STL, GEO, PLG or .3d";
     let format = file.parse(|_| ModelFormat::of(file).context(unknown))?;
-    let text = || lines::text_of(file);
+    let text = || text::decode_lossy(file.bytes());
     let shape = match format {
         ModelFormat::Geo => geo::parse(file, &text()),
         ModelFormat::Plg => plg::parse(file, &text()),
@@ -71,4 +72,13 @@ fn read(file: &File) -> Result<(ModelFormat, Shape)> {
     ensure!(shape.vertices() > 0, "{}: it has no vertices", file.path().display());
     ensure!(!shape.is_invisible(), "{}: all of it is transparent", file.path().display());
     Ok((format, shape))
+}
+
+#[cfg(not(feature = "gltf"))]
+mod gltf {
+    pub use parse as stripped;
+
+    pub fn parse<T>(file: &crate::File) -> anyhow::Result<T> {
+        crate::unread::needs_feature(file, "glTF models", "gltf")
+    }
 }

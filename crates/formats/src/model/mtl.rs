@@ -9,13 +9,13 @@ use glam::{Affine2, BVec2, DVec3, Vec2, Vec3, vec2};
 use mode13h_core::scene::{MeshBuilder, Surface};
 
 use super::companions::Companions;
-use super::finish::{Factors, Finish, linear};
-use super::lines::{self, Lines};
-use super::textures::{Recipe, Textures};
+use super::lines::Lines;
+use super::material::{FaceMaterial, Factors, linear};
+use super::textures::{TextureSpec, Textures};
 use super::words::{coordinate, first_and_rest, words};
-use crate::File;
+use crate::{File, text};
 
-/// These records name the pictures that are read, in the order of a [`Recipe`].
+/// These records name the pictures that are read, in the order of a [`TextureSpec`].
 const MAPS: [&str; 3] = ["map_kd", "map_ke", "map_d"];
 /// These name pictures too, besides those that start with `map_`.
 const OTHER_MAPS: [&str; 5] = ["bump", "decal", "disp", "norm", "refl"];
@@ -70,8 +70,8 @@ impl<'a> Materials<'a> {
     }
 
     /// The look of a material. Its texture is loaded when it is first used.
-    pub fn finish(&mut self, name: &str, builder: &mut MeshBuilder) -> Finish {
-        let Some(material) = self.by_name.get(name) else { return Finish::default() };
+    pub fn named(&mut self, name: &str, builder: &mut MeshBuilder) -> FaceMaterial {
+        let Some(material) = self.by_name.get(name) else { return FaceMaterial::default() };
         let has_map = material.maps.each_ref().map(Option::is_some);
         // Programs disagree on which way `d` and `Tr` run, so "invisible" is taken for "opaque".
         let opacity = material.opacity.filter(|&opacity| opacity > 0.0).unwrap_or(1.0);
@@ -89,13 +89,13 @@ impl<'a> Materials<'a> {
         if has_map[1] {
             factors.emission = Vec3::ONE;
         }
-        let recipe = Recipe { factors, maps: material.maps.clone(), is_mirrored: BVec2::FALSE };
-        let texture = self.textures.add(builder, recipe, |found| {
+        let spec = TextureSpec { factors, maps: material.maps.clone(), is_mirrored: BVec2::FALSE };
+        let texture = self.textures.add(builder, spec, |found| {
             self.companions.open(found.as_ref().map_err(|why| anyhow!("{why}"))?)
         });
         let color = has_color.then_some(plain.color);
         let placement = material.placements[has_map.iter().position(|&has| has).unwrap_or(0)];
-        Finish {
+        FaceMaterial {
             surface: Surface { color, coat: plain.coat, texture, ..Surface::default() },
             placement: placement.transform,
             is_clamped: BVec2::splat(placement.is_clamped),
@@ -106,7 +106,7 @@ impl<'a> Materials<'a> {
         let path = self.companions.find(self.companions.model.path(), name)?;
         let library = self.companions.open(&path)?;
         let mut unnamed = MtlMaterial::default();
-        Lines::parse(&library, &lines::text_of(&library), |lines| {
+        Lines::parse(&library, &text::decode_lossy(library.bytes()), |lines| {
             let mut material = &mut unnamed;
             for line in lines {
                 let (keyword, rest) = first_and_rest(line);

@@ -1,5 +1,8 @@
 //! Wavefront OBJ: a record a line. Vertices, texture coordinates, faces, lines, points and materials
 //! are read. Normals come from the faces.
+//!
+//! It isn't left to `tobj`, because an error must point at its line and word, and the limits must
+//! hold while the file is being read.
 
 use std::borrow::Cow;
 
@@ -74,8 +77,8 @@ impl ObjReader {
             }
             "mtllib" | "MTLLIB" => materials.read_libraries(first_and_rest(line).1),
             "usemtl" | "USEMTL" => {
-                let finish = materials.finish(first_and_rest(line).1, &mut self.shape.builder);
-                self.shape.finish(finish);
+                let material = materials.named(first_and_rest(line).1, &mut self.shape.builder);
+                self.shape.set_material(material);
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec2};
 use mode13h_core::scene::{Mesh, MeshBuilder};
 use mode13h_core::vga::Color;
 
-use super::finish::Finish;
+use super::material::FaceMaterial;
 use super::words::{BadWord, FARTHEST, whole};
 
 const MAX_FACES: usize = 4_000_000;
@@ -23,8 +23,8 @@ pub struct Shape {
     origin: Option<DVec3>,
     /// The colour of each vertex, as far as the last that has one.
     colors: Vec<Color>,
-    finish: Finish,
-    /// These are the last face's texture coordinates, as the finish places them.
+    material: FaceMaterial,
+    /// These are the last face's texture coordinates, as the material places them.
     placed: Vec<Vec2>,
     vertices: usize,
     faces: usize,
@@ -51,9 +51,9 @@ impl Shape {
     }
 
     /// Sets the look of the faces that follow.
-    pub fn finish(&mut self, finish: Finish) {
-        self.builder.surface(finish.surface);
-        self.finish = finish;
+    pub fn set_material(&mut self, material: FaceMaterial) {
+        self.builder.surface(material.surface);
+        self.material = material;
     }
 
     pub fn vertex(&mut self, at: DVec3, color: Option<Color>) -> Result<()> {
@@ -82,7 +82,7 @@ impl Shape {
     pub fn uncounted_face(&mut self, corners: &[u32], uv: &[Vec2]) -> Result<()> {
         self.corners += corners.len();
         within(self.corners, MAX_CORNERS, "corners")?;
-        if self.finish.surface.coat.opacity == 0 {
+        if self.material.surface.coat.opacity == 0 {
             self.invisible_corners += corners.len();
             return Ok(());
         }
@@ -93,7 +93,7 @@ impl Shape {
             self.builder.color(color);
         }
         self.placed.clear();
-        self.placed.extend(uv.iter().map(|&uv| self.finish.place(uv)));
+        self.placed.extend(uv.iter().map(|&uv| self.material.place(uv)));
         self.builder.textured_face(corners, &self.placed);
         Ok(())
     }

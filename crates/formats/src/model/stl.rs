@@ -1,4 +1,6 @@
 //! STL: a list of triangles, each with vertices of its own, as bytes or as text.
+//!
+//! It is read here so that an error has its line, and the limits hold before anything is allocated.
 
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;

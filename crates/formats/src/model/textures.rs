@@ -8,7 +8,7 @@ use glam::{BVec2, UVec2, Vec2, Vec3, Vec4, uvec2};
 use image::{RgbaImage, imageops};
 use mode13h_core::scene::{MeshBuilder, RgbTexture, TextureId};
 
-use super::finish::{Factors, linear};
+use super::material::{Factors, linear};
 use crate::{File, picture};
 
 const MAX_TEXTURES: usize = 255;
@@ -23,7 +23,7 @@ const AMPLE: usize = 32 * FINE as usize;
 
 /// What a texture is made of. `Name` tells one picture from another.
 #[derive(PartialEq)]
-pub struct Recipe<Name> {
+pub struct TextureSpec<Name> {
     pub factors: Factors,
     /// These pictures multiply the base colour, the emission and the alpha.
     pub maps: [Option<Name>; 3],
@@ -35,7 +35,7 @@ pub struct Textures<'a, Name> {
     model: &'a File,
     /// A picture that couldn't be loaded is remembered too, as `None`.
     pictures: BTreeMap<Name, Option<RgbaImage>>,
-    baked: Vec<(Recipe<Name>, TextureId)>,
+    baked: Vec<(TextureSpec<Name>, TextureId)>,
     decoded: usize,
     kept: usize,
 }
@@ -49,16 +49,16 @@ impl<'a, Name: Ord + Clone> Textures<'a, Name> {
     pub fn add(
         &mut self,
         builder: &mut MeshBuilder,
-        recipe: Recipe<Name>,
+        spec: TextureSpec<Name>,
         open: impl Fn(&Name) -> Result<File>,
     ) -> Option<TextureId> {
-        if let Some(&(_, id)) = self.baked.iter().find(|(known, _)| *known == recipe) {
+        if let Some(&(_, id)) = self.baked.iter().find(|(known, _)| *known == spec) {
             return Some(id);
         }
         let model = self.model;
         let warn = |trouble: &str| model.warn(format!("{trouble}; some faces have no texture"));
         let too_many = || warn(&format!("it has more textures than the limit of {MAX_TEXTURES}"));
-        for name in recipe.maps.iter().flatten() {
+        for name in spec.maps.iter().flatten() {
             if self.pictures.contains_key(name) {
                 continue;
             } else if self.pictures.len() == MAX_TEXTURES {
@@ -68,17 +68,17 @@ impl<'a, Name: Ord + Clone> Textures<'a, Name> {
             let image = self.load(|| open(name)).inspect_err(|error| warn(&format!("{error:#}")));
             self.pictures.insert(name.clone(), image.ok());
         }
-        let images = recipe.maps.each_ref().map(|name| self.pictures.get(name.as_ref()?)?.as_ref());
+        let images = spec.maps.each_ref().map(|name| self.pictures.get(name.as_ref()?)?.as_ref());
         let largest = images.into_iter().flatten().max_by_key(|image| image.len())?;
         let size = UVec2::from(largest.dimensions());
-        let doubled = UVec2::select(recipe.is_mirrored, 2 * size, size);
+        let doubled = UVec2::select(spec.is_mirrored, 2 * size, size);
         let size = if self.kept < AMPLE { doubled } else { size };
-        let Some(id) = builder.texture(|| recipe.bake(images, size)) else {
+        let Some(id) = builder.texture(|| spec.bake(images, size)) else {
             too_many();
             return None;
         };
         self.kept += (size.element_product() as usize).saturating_sub(largest.pixels().len());
-        self.baked.push((recipe, id));
+        self.baked.push((spec, id));
         Some(id)
     }
 
@@ -109,7 +109,7 @@ fn shrunk(image: RgbaImage, most_pixels: u32) -> RgbaImage {
     }
 }
 
-impl<Name> Recipe<Name> {
+impl<Name> TextureSpec<Name> {
     fn bake(&self, [base, emission, alpha]: [Option<&RgbaImage>; 3], size: UVec2) -> RgbTexture {
         // An alpha map that has no alpha of its own is a grey picture of it.
         let is_opaque = |image: &RgbaImage| image.pixels().all(|pixel| pixel[3] == u8::MAX);

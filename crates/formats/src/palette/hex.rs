@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::Rgb;
 use super::lines::{Listing, filled_lines, is_comment, words};
+use crate::parse;
 
 pub fn is_one(text: &str) -> bool {
     entries(text).next().is_some_and(|(_, colors)| !colors.is_empty())
@@ -26,13 +27,7 @@ fn entries(text: &str) -> impl Iterator<Item = (&str, Vec<Rgb>)> {
     })
 }
 
+/// `#256` and `##` begin comments here.
 fn color(word: &str) -> Option<Rgb> {
-    let digits = word.strip_prefix('#').or(word.strip_prefix("0x")).unwrap_or(word);
-    let [first, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
-    match digits.len() {
-        // The web puts the opacity last.
-        8 if word.starts_with('#') => Some([first, red, green]),
-        6 | 8 => Some([red, green, blue]),
-        _ => None,
-    }
+    parse::color::parse(word).filter(|_| word.len() >= 6 && !word.starts_with("##"))
 }

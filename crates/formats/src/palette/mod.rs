@@ -9,21 +9,22 @@ mod picture;
 mod raw;
 mod riff;
 #[cfg(test)]
-pub mod tests;
+pub(crate) mod tests;
 mod triplets;
 
 use anyhow::{Result, ensure};
 use lines::Listing;
 use mode13h_core::vga::{Color, Ramp};
 
-use super::picture::{decode, has_extension, has_signature as is_picture};
-use super::{File, text, unread};
+use super::picture::{decode, stands_for};
+use super::{File, FileKind, text, unread};
 
 type Rgb = [u8; 3];
 
 /// A palette as its file has it, in eight bits.
 #[derive(Debug, PartialEq)]
 pub struct PaletteFile {
+    /// The format's name.
     pub format: &'static str,
     /// There is at least one.
     pub colors: Vec<Rgb>,
@@ -35,10 +36,10 @@ pub fn load_palette(file: &File) -> Result<Ramp> {
     Ok(Ramp::new(read(file)?.colors.into_iter().map(Color::from_rgb).collect::<Vec<_>>()))
 }
 
+/// Like [`load_palette`], in eight bits and with the name of the format.
 pub fn read(file: &File) -> Result<PaletteFile> {
     unread::refuse(file)?;
-    let bytes = file.bytes();
-    let (format, colors) = if is_picture(bytes) || (has_extension(file) && !has_signature(bytes)) {
+    let (format, colors) = if stands_for(FileKind::Palette, file) {
         let decoded = decode(file, None)?;
         (decoded.format, picture::colors(file, &decoded))
     } else {
@@ -52,7 +53,7 @@ pub fn read(file: &File) -> Result<PaletteFile> {
 
 fn parse(file: &File) -> Result<(&'static str, Vec<Rgb>)> {
     let bytes = file.bytes();
-    let text = &text::decode_loosely(bytes);
+    let text = &text::decode_lossy_lines(bytes);
     let listing = Listing { file, text };
     Ok(if riff::is_one(bytes) {
         ("RIFF", file.parse(riff::parse)?)
@@ -73,13 +74,13 @@ fn parse(file: &File) -> Result<(&'static str, Vec<Rgb>)> {
 
 /// Whether the start of a file has a palette's signature.
 pub(crate) fn has_signature(bytes: &[u8]) -> bool {
-    let text = text::decode_loosely(&bytes[..bytes.len().min(4096)]);
+    let text = text::opening(bytes);
     riff::is_one(bytes) || ase::is_one(bytes) || gimp::is_one(&text) || jasc::is_one(&text)
 }
 
 /// Whether a file of this length, that starts so, is a full dump or a list of colours.
 pub(crate) fn looks_like_one(start: &[u8], length: usize) -> bool {
-    let text = text::decode_loosely(start);
+    let text = text::decode_lossy_lines(start);
     is_list(&text) || (raw::is_full(length) && length <= start.len() && is_binary(&text))
 }
 

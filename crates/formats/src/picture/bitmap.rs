@@ -4,10 +4,10 @@ use glam::{UVec2, uvec2};
 use image::RgbaImage;
 use mode13h_core::vga::{Color, Shades};
 
-use super::artwork::FittedPicture;
-use super::census::few_colors;
+use super::color_set::few_colors;
 use super::decoded::Decoded;
 use super::dropout::keep_hairlines;
+use super::fitted::FittedPicture;
 use super::painting::Painting;
 use super::quantize::quantize_within;
 use super::resample::{Crop, middle, shrunk, size_of};
@@ -40,8 +40,8 @@ impl Bitmap {
         !self.colors.is_empty()
     }
 
-    pub fn artwork(&self, view: Crop, shades: Shades) -> FittedPicture {
-        let cycling = self.painting.as_ref().and_then(|painting| painting.artwork(view, shades));
+    pub fn fitted(&self, view: Crop, shades: Shades) -> FittedPicture {
+        let cycling = self.painting.as_ref().and_then(|painting| painting.fitted(view, shades));
         cycling.unwrap_or_else(|| {
             let solid = (self.key_shows && shades.first() == 0).then(|| self.pixels.solid());
             let image = solid.as_ref().unwrap_or(&self.pixels).resampled(view, self.is_pixel_art());

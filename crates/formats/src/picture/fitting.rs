@@ -3,20 +3,20 @@
 use glam::{UVec2, Vec2};
 use mode13h_core::vga::{CENTER, Shades};
 
-use super::artwork::FittedPicture;
+use super::animation::Animation;
 use super::bitmap::{Bitmap, LONGEST};
-use super::census::flat_colors;
-use super::film::Film;
+use super::color_set::flat_colors;
+use super::drawing::Drawing;
 use super::fit::{Fit, Proportions};
+use super::fitted::FittedPicture;
 use super::quantize::quantize_within;
-use super::svg::Drawing;
 
 /// A picture of any size and depth. An effect asks for it in the size and the colours that it has
 /// room for:
 ///
 /// ```
-/// use mode13h::formats::{File, Fit, load_picture};
-/// use mode13h::vga::{CENTER, Screen, Shades};
+/// use mode13h_formats::{File, Fit, load_picture};
+/// use mode13h_core::vga::{CENTER, Screen, Shades};
 ///
 /// let picture = load_picture(&File::from_bytes("dot.img", vec![1, 0, 1, 0, 14]))?;
 /// let art = picture.on_screen(Fit::Cover, Shades::new(1, 64));
@@ -42,8 +42,8 @@ pub struct Picture {
 #[derive(Clone, Debug)]
 pub(super) enum Content {
     Bitmap(Bitmap),
-    /// The bitmap is the first frame, for the effects that can't play the film.
-    Animation(Bitmap, Film),
+    /// The bitmap is the first frame, for the effects that can't play the animation.
+    Animation(Bitmap, Animation),
     Drawing(Drawing),
 }
 
@@ -82,7 +82,7 @@ impl Picture {
     pub fn in_box(&self, size: Vec2, fit: Fit, shades: Shades) -> FittedPicture {
         match &self.content {
             Content::Bitmap(bitmap) | Content::Animation(bitmap, _) => {
-                bitmap.artwork(self.shape.view(room(size), fit, bitmap.is_pixel_art()), shades)
+                bitmap.fitted(self.shape.view(room(size), fit, bitmap.is_pixel_art()), shades)
             }
             Content::Drawing(drawing) => {
                 let fit = if fit == Fit::Shrink { Fit::Contain } else { fit };
@@ -96,8 +96,8 @@ impl Picture {
     /// they would come to over 32 million pixels, some are dropped, evenly.
     pub fn animated_in_box(&self, size: Vec2, fit: Fit, shades: Shades) -> FittedPicture {
         let played = match &self.content {
-            Content::Animation(_, film) => {
-                film.artwork(self.shape.view(room(size), fit, film.is_pixel_art()), shades)
+            Content::Animation(_, animation) => {
+                animation.fitted(self.shape.view(room(size), fit, animation.is_pixel_art()), shades)
             }
             Content::Bitmap(_) | Content::Drawing(_) => None,
         };

@@ -1,13 +1,14 @@
-//! Tells the formats of pictures apart, and hands each to its parser.
+//! Hands each format of picture to its parser.
 
 use anyhow::{Result, bail};
 use image::ImageFormat;
 use mode13h_core::vga::{Color, Ramp};
 
 use super::decoded::Decoded;
-use super::svg::{self, Drawing};
-use super::{common, ilbm, img, pcx, wal};
-use crate::{File, unread};
+use super::drawing::Drawing;
+use super::{common, ilbm, img, pcx, svg, wal};
+use crate::format::Format;
+use crate::{File, FileKind, text, unread};
 
 /// Where pixels are needed and no size is given, an SVG is drawn no longer than this on a side.
 const LONGEST_DRAWN: u32 = 1024;
@@ -22,13 +23,15 @@ pub enum Parsed {
 pub fn parse(file: &File, palette: Option<&Ramp>) -> Result<Parsed> {
     unread::refuse(file)?;
     let palette = palette.map(|ramp| ramp.stops().iter().copied().map(Color::to_rgb).collect());
-    let decoded = match Format::by_content(file.bytes()).or_else(|| Format::by_name(file)) {
-        Some(Format::Svg) => return Drawing::read(file).map(Parsed::Drawing),
-        Some(Format::Common(format)) => file.parse(|bytes| common::parse(bytes, format, file)),
-        Some(Format::Ilbm) => file.parse(ilbm::parse),
-        Some(Format::Img) => file.parse(|bytes| img::parse(bytes, palette)),
-        Some(Format::Pcx) => file.parse(pcx::parse),
-        Some(Format::Wal) => file
+    let decoded = match PictureFormat::of(file) {
+        Some(PictureFormat::Svg) => return svg::read(file).map(Parsed::Drawing),
+        Some(PictureFormat::Common(format)) => {
+            file.parse(|bytes| common::parse(bytes, format, file))
+        }
+        Some(PictureFormat::Ilbm) => file.parse(ilbm::parse),
+        Some(PictureFormat::Img) => file.parse(|bytes| img::parse(bytes, palette)),
+        Some(PictureFormat::Pcx) => file.parse(pcx::parse),
+        Some(PictureFormat::Wal) => file
             .parse(|bytes| wal::parse(bytes, || palette.map_or_else(|| wal::colormap(file), Ok))),
         None => file.parse(|_| {
             bail!(
@@ -50,17 +53,21 @@ pub fn decode(file: &File, palette: Option<&Ramp>) -> Result<Decoded> {
     })
 }
 
-/// Whether the start of a file has a picture's signature.
-pub fn has_signature(bytes: &[u8]) -> bool {
-    Format::by_content(bytes).is_some()
+/// Whether a file that was given as a font or a palette, which is its `kind`, is a picture of one.
+pub fn stands_for(kind: FileKind, file: &File) -> bool {
+    let is_signed = |kind| Format::of_kind_by_signature(kind, file.bytes()).is_some();
+    is_signed(FileKind::Picture) || (PictureFormat::of(file).is_some() && !is_signed(kind))
 }
 
-pub fn has_extension(file: &File) -> bool {
-    Format::by_name(file).is_some()
+/// Whether a file starts as XML does, and soon opens an `svg` element that isn't in a web page.
+pub fn is_svg(bytes: &[u8]) -> bool {
+    let start = text::opening(bytes).to_ascii_lowercase();
+    start.trim_start().starts_with('<')
+        && start.split_once("<svg").is_some_and(|(before, _)| !before.contains("<html"))
 }
 
-#[derive(Clone, Copy)]
-enum Format {
+#[derive(Clone, Copy, PartialEq)]
+pub enum PictureFormat {
     Common(ImageFormat),
     Ilbm,
     Img,
@@ -69,29 +76,12 @@ enum Format {
     Wal,
 }
 
-impl Format {
-    fn by_content(bytes: &[u8]) -> Option<Self> {
-        (common::format(bytes).map(Self::Common))
-            .or_else(|| ilbm::is_one(bytes).then_some(Self::Ilbm))
-            .or_else(|| wal::is_one(bytes).then_some(Self::Wal))
-            .or_else(|| pcx::is_one(bytes).then_some(Self::Pcx))
-            .or_else(|| svg::is_one(bytes).then_some(Self::Svg))
-    }
-
-    fn by_name(file: &File) -> Option<Self> {
-        Some(match file.extension().as_str() {
-            "bmp" => Self::Common(ImageFormat::Bmp),
-            "gif" => Self::Common(ImageFormat::Gif),
-            "jpg" | "jpeg" => Self::Common(ImageFormat::Jpeg),
-            "png" | "apng" => Self::Common(ImageFormat::Png),
-            "tga" => Self::Common(ImageFormat::Tga),
-            "webp" => Self::Common(ImageFormat::WebP),
-            "svg" | "svgz" => Self::Svg,
-            "lbm" | "bbm" | "iff" | "ilbm" => Self::Ilbm,
-            "img" => Self::Img,
-            "pcx" => Self::Pcx,
-            "wal" => Self::Wal,
-            _ => return None,
-        })
+impl PictureFormat {
+    pub fn of(file: &File) -> Option<Self> {
+        let signed = Format::of_kind_by_signature(FileKind::Picture, file.bytes());
+        match signed.or_else(|| Format::by_extension(file))? {
+            Format::Picture(format) => Some(format),
+            _ => None,
+        }
     }
 }

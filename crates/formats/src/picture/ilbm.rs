@@ -1,4 +1,7 @@
 //! Deluxe Paint pictures: the Amiga's ILBM, in bit planes, and the PC's PBM, a byte to a pixel.
+//!
+//! They are read here because colour cycling needs the indices and the ranges, which a decoder to RGB
+//! drops.
 
 use anyhow::{Context, Result, bail, ensure};
 use image::GrayImage;

@@ -1,44 +1,54 @@
 //! Picture files, and the ways to fit one to the screen and its palette.
 //!
-//! `format` picks a parser, and `load` makes a [`Picture`] of what that gives: a `bitmap`, a `film`
-//! or an `svg` drawing. An effect then has it fitted, and gets an [`FittedPicture`].
+//! `format` picks a parser, and `load` makes a [`Picture`] of what that gives: a `bitmap`, an `animation`
+//! or a `drawing`. An effect then has it fitted, and gets a [`FittedPicture`].
 
-mod artwork;
+mod animation;
 mod bitmap;
-mod census;
-mod common;
+mod color_set;
+pub(crate) mod common;
 mod container;
 mod cycle;
 mod decoded;
+mod drawing;
 mod dropout;
-mod film;
 mod fit;
+mod fitted;
 mod fitting;
 mod format;
 mod frames;
-mod ilbm;
+pub(crate) mod ilbm;
 mod img;
 mod load;
 mod painting;
-mod pcx;
+pub(crate) mod pcx;
 mod profile;
 mod quantize;
 mod resample;
 mod retouch;
 mod strip;
+#[cfg(feature = "svg")]
 mod svg;
 #[cfg(test)]
-pub mod tests;
+pub(crate) mod tests;
 mod timing;
-mod wal;
+pub(crate) mod wal;
 
-pub use artwork::FittedPicture;
 pub(crate) use decoded::{Decoded, OPAQUE_ENOUGH};
 pub use fit::Fit;
+pub use fitted::FittedPicture;
 pub use fitting::Picture;
-pub use format::{decode, has_extension, has_signature};
-pub use load::load_picture;
-pub use load::{PictureSettings, describe, load_picture_with};
+pub(crate) use format::{PictureFormat, decode, is_svg, stands_for};
+pub use load::{Description, PictureSettings, describe, load_picture, load_picture_with};
 pub(crate) use quantize::quantize;
 pub use retouch::Cutout;
-pub use strip::stripped;
+pub(crate) use strip::stripped;
+
+#[cfg(not(feature = "svg"))]
+mod svg {
+    pub use read as stripped;
+
+    pub fn read<T>(file: &crate::File) -> anyhow::Result<T> {
+        crate::unread::needs_feature(file, "SVG drawings", "svg")
+    }
+}

@@ -4,9 +4,9 @@ use image::{GrayAlphaImage, LumaA};
 use mode13h_core::draw::{Reduction, Sprite};
 use mode13h_core::vga::{Color, Palette, Shades};
 
-use super::artwork::{Cycling, FittedPicture};
 use super::cycle::Cycle;
 use super::decoded::Decoded;
+use super::fitted::{Cycling, FittedPicture};
 use super::quantize::usable;
 use super::resample::Crop;
 
@@ -32,7 +32,7 @@ impl Painting {
 
     /// Each cycling index gets a slot of its own, and the rest share what is left. There is no
     /// artwork if the slots are too few for that.
-    pub fn artwork(&self, view: Crop, shades: Shades) -> Option<FittedPicture> {
+    pub fn fitted(&self, view: Crop, shades: Shades) -> Option<FittedPicture> {
         let pixels = view.nearest(&self.pixels);
         let indices = || pixels.pixels().map(|&LumaA([index, alpha])| (alpha > 0).then_some(index));
         let mut is_used = [false; 256];

@@ -8,8 +8,8 @@ use mode13h_core::draw::{Matcher, Reduction, Sprite};
 use mode13h_core::vga::{Color, Shades};
 use quantizr::{Image, Options, QuantizeResult};
 
-use super::artwork::FittedPicture;
-use super::census::{few_colors, has_holes, visible};
+use super::color_set::{few_colors, has_holes, visible};
+use super::fitted::FittedPicture;
 
 /// The most error, in eight-bit levels, that a pixel passes on. More would smear across edges.
 const MAX_ERROR: i32 = 24;

@@ -6,13 +6,14 @@ use std::borrow::Cow;
 use anyhow::Result;
 use image::{ImageFormat, RgbaImage};
 
+use super::decoded::Decoded;
 use super::frames::{Frame, Frames};
 use super::resample::shrunk;
-use super::{common, decode, svg};
+use super::{PictureFormat, common, decode, svg};
 use crate::File;
 
 /// A larger picture is shrunk to no more than this, which is still far more than a zoom can show.
-const MAX_PIXELS: u64 = 1600 * 1200;
+pub(super) const MAX_PIXELS: u64 = 1600 * 1200;
 
 /// The same picture as a PNG, a GIF or an SVG. A format of the DOS era has no place for a camera's
 /// metadata, and is left as it is.
@@ -20,7 +21,7 @@ pub fn stripped(file: &File) -> Result<Vec<u8>> {
     let bytes = file.bytes();
     let format = common::format(bytes);
     if format.is_none() {
-        let is_svg = svg::is_one(file.unpacked()?.bytes());
+        let is_svg = PictureFormat::of(&*file.unpacked()?) == Some(PictureFormat::Svg);
         return if is_svg { svg::stripped(file) } else { Ok(bytes.into()) };
     }
     let first = decode(file, None)?;
@@ -32,11 +33,14 @@ pub fn stripped(file: &File) -> Result<Vec<u8>> {
             let frames: Vec<_> = frames.map_while(Result::ok).map(small).collect();
             png_of(&frames, plays, &first.palette)
         }
-        None => {
-            let only = Frame { image: within_limit(first.image), delay: Default::default() };
-            png_of(&[only], 0, &first.palette)
-        }
+        None => still_png(first),
     })
+}
+
+/// One frame, within the limit of size.
+pub(super) fn still_png(decoded: Decoded) -> Result<Vec<u8>> {
+    let only = Frame { image: within_limit(decoded.image), delay: Default::default() };
+    png_of(&[only], 0, &decoded.palette)
 }
 
 fn within_limit(image: RgbaImage) -> RgbaImage {

@@ -7,14 +7,14 @@ const NO_DELAY: Duration = Duration::from_millis(10);
 const USUAL_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Debug, Default)]
-pub struct Schedule {
+pub struct Timing {
     /// Each frame gives way to the next this many microseconds after the start.
     ends: Vec<u64>,
     /// After this many plays the last frame stays. With none, the animation loops for ever.
     plays: Option<u32>,
 }
 
-impl Schedule {
+impl Timing {
     pub fn new(plays: Option<u32>) -> Self {
         Self { ends: Vec::new(), plays }
     }
@@ -55,8 +55,8 @@ impl Schedule {
 mod tests {
     use super::*;
 
-    fn timing(plays: Option<u32>) -> Schedule {
-        let mut timing = Schedule::new(plays);
+    fn timing(plays: Option<u32>) -> Timing {
+        let mut timing = Timing::new(plays);
         for delay in [0, 400, 500] {
             timing.add_frame(Duration::from_millis(delay));
         }
@@ -69,6 +69,6 @@ mod tests {
         assert_eq!(times.map(|time| timing(None).frame_at(time)), [0, 0, 1, 2, 0, 0, 1]);
         assert_eq!(times.map(|time| timing(Some(2)).frame_at(time)), [0, 0, 1, 2, 0, 2, 2]);
         assert_eq!(times.map(|time| timing(None).thinned(2).frame_at(time)), [0, 0, 0, 1, 0, 0, 0]);
-        assert_eq!(Schedule::default().frame_at(5.0), 0);
+        assert_eq!(Timing::default().frame_at(5.0), 0);
     }
 }

@@ -12,16 +12,12 @@ pub use sauce::Sauce;
 use terminal::Console;
 
 use super::font::charset;
-use super::text::MAX_BYTES;
+use super::text::{MAX_BYTES, decode_lossy};
 use super::{File, unread};
 
 const USUAL_COLUMNS: usize = 80;
 const MAX_COLUMNS: usize = 320;
 const END_OF_FILE: char = '\x1A';
-
-pub(crate) fn has_extension(file: &File) -> bool {
-    matches!(file.extension().as_str(), "ans" | "asc" | "diz" | "ice" | "nfo")
-}
 
 /// Reads ANSI art or plain text of up to 1 MB, 320 columns and 10,000 rows.
 pub fn load_text_art(file: &File) -> Result<TextArt> {
@@ -70,7 +66,7 @@ fn decode(bytes: &[u8], signs: &[char]) -> String {
     let has_blocks = |text: &str| text.contains(|sign| ('─'..='■').contains(&sign));
     let text = if Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok_and(has_blocks)
     {
-        encoding_rs::UTF_8.decode(bytes).0.into_owned()
+        decode_lossy(bytes).into_owned()
     } else {
         let sign = |&byte: &u8| match byte {
             b'\t' | b'\n' | b'\r' | 0x1A | 0x1B => char::from(byte),

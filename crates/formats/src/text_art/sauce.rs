@@ -21,14 +21,18 @@ const CHARACTERS: u8 = 1;
 const COMMENT_MARK: &[u8] = b"COMNT";
 const COMMENT_LINE: usize = 64;
 
+/// A SAUCE record. Its texts may be empty.
 #[derive(Debug, Default)]
 pub struct Sauce {
+    /// The work's title.
     pub title: String,
+    /// Who drew it.
     pub author: String,
+    /// The group that released it.
     pub group: String,
-    pub columns: Option<usize>,
-    pub has_ice_colors: bool,
-    pub font_name: String,
+    pub(crate) columns: Option<usize>,
+    pub(crate) has_ice_colors: bool,
+    pub(crate) font_name: String,
 }
 
 impl Sauce {
@@ -59,7 +63,7 @@ impl Sauce {
 
     /// The font and its characters, from a name such as `IBM VGA50 866` or `Amiga Topaz 2+`. Gives
     /// `None` if SAUCE defines the name and we lack those characters.
-    pub fn font(&self) -> Option<(TextFont, Charset)> {
+    pub(crate) fn font(&self) -> Option<(TextFont, Charset)> {
         let sign = |code: char| match code {
             '\x7F' => '▒',
             // An Amiga shows a box for these, as we do for a character that we lack.

@@ -1,4 +1,6 @@
 //! The part of a DOS terminal that artists used: colours, cursor moves and erasing.
+//!
+//! A VT100 emulator doesn't serve: DOS prints most control codes as signs, and art has no last row.
 
 use std::ops::Range;
 

@@ -91,21 +91,17 @@ pub(super) fn ramp(assets: &Assets, raw: &RawValue) -> Result<Ramp> {
     Ok(Ramp::new(stops))
 }
 
-/// Reads `#RRGGBB`, whose `#` may be left out, or the web's `#RGB`.
+/// Reads one colour of a list.
 fn listed_color(word: &str) -> Result<Color> {
-    let digits = word.strip_prefix('#').unwrap_or(word).chars();
-    let digits: Option<Vec<u8>> = digits.map(|digit| Some(digit.to_digit(16)? as u8)).collect();
-    let hint = match digits.as_deref() {
-        Some(digits @ &[_, _, _, _, _, _]) => {
-            return Ok(Color::from_rgb([0, 2, 4].map(|at| digits[at] << 4 | digits[at + 1])));
-        }
-        Some(&[red, green, blue]) if word.starts_with('#') => {
-            return Ok(Color::from_rgb([red, green, blue].map(|digit| digit << 4 | digit)));
-        }
-        Some(digits) => format!("; it needs six digits, and has {}", digits.len()),
-        None => String::new(),
-    };
-    Err(UsageError::error(format!("`{word}` isn't a colour like #FF8000{hint}")))
+    color::parse(word).map(Color::from_rgb).ok_or_else(|| {
+        let digits = word.strip_prefix('#').unwrap_or(word);
+        let hint = if digits.chars().all(|digit| digit.is_ascii_hexdigit()) {
+            format!("; it needs six digits, and has {}", digits.len())
+        } else {
+            String::new()
+        };
+        UsageError::error(format!("`{word}` isn't a colour like #FF8000{hint}"))
+    })
 }
 
 /// An option that is one colour, written `RRGGBB` with or without a `#` or `0x`.

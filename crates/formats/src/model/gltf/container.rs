@@ -3,23 +3,18 @@
 use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
-use crate::File;
 use crate::binary::Fields;
 use crate::error::Place;
-use crate::model::lines::text_of;
+use crate::model::format::is_glb;
+use crate::{File, text};
 
-const SIGNATURE: &[u8] = b"glTF";
 /// Each value takes many times its bytes once it is parsed.
 const MAX_VALUES: usize = 4_000_000;
 pub const ONLY_VERSION_2: &str = "only version 2 of glTF can be read; export it again";
 
-pub fn is_binary(bytes: &[u8]) -> bool {
-    bytes.starts_with(SIGNATURE)
-}
-
 pub fn open(file: &File) -> Result<(Value, Option<&[u8]>)> {
-    if !is_binary(file.bytes()) {
-        let text = text_of(file);
+    if !is_glb(file.bytes()) {
+        let text = text::decode_lossy(file.bytes());
         file.parse(|_| check_size(text.as_bytes()))?;
         return Ok((
             serde_json::from_str(&text).map_err(|error| blame(file, &text, &error))?,
@@ -36,7 +31,7 @@ pub fn open(file: &File) -> Result<(Value, Option<&[u8]>)> {
         let buffer = if chunks.0.is_empty() { None } else { chunk(&mut chunks, b"BIN\0")? };
         check_size(json)?;
         // The padding should be spaces, but some programs write zeros.
-        let json = serde_json::from_str(String::from_utf8_lossy(json).trim_end_matches('\0'));
+        let json = serde_json::from_str(text::decode_lossy(json).trim_end_matches('\0'));
         Ok((json.map_err(|error| anyhow!("its JSON is damaged: {error}"))?, buffer))
     })
 }

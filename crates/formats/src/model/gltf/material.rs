@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::document::Document;
 use super::json::{count, item, number, numbers, optional_count};
 use crate::File;
-use crate::model::finish::{AlphaMode, Factors, Finish};
-use crate::model::textures::{Recipe, Textures};
+use crate::model::material::{AlphaMode, FaceMaterial, Factors};
+use crate::model::textures::{TextureSpec, Textures};
 
 /// These are OpenGL's codes for what a texture does past its edge.
 const CLAMP_TO_EDGE: f64 = 33_071.0;
@@ -20,7 +20,7 @@ const MAX_TRANSMISSION: f32 = 0.75;
 
 /// A material, as a primitive needs it.
 pub struct Appearance {
-    finish: Finish,
+    face: FaceMaterial,
     /// These are for where there is no texture.
     factors: Factors,
     /// The texture follows the attribute `TEXCOORD_` with this number.
@@ -29,15 +29,14 @@ pub struct Appearance {
 
 impl Appearance {
     /// The look of a face whose vertices have this colour, if they have one.
-    pub fn finish(&self, color: Option<Vec4>) -> Finish {
-        let Some(color) = color else { return self.finish };
-        let (mut finish, plain) = (self.finish, self.factors.times(color, Vec3::ONE).texel());
-        (finish.surface.color, finish.surface.coat) = (Some(plain.color), plain.coat);
+    pub fn tinted(&self, color: Option<Vec4>) -> FaceMaterial {
+        let Some(color) = color else { return self.face };
+        let (mut face, plain) = (self.face, self.factors.times(color, Vec3::ONE).texel());
+        (face.surface.color, face.surface.coat) = (Some(plain.color), plain.coat);
         let is_blended = self.factors.alpha_mode == AlphaMode::Blend;
         let base = if is_blended { color } else { color.with_w(1.0) };
-        finish.surface.tint =
-            (base != Vec4::ONE).then(|| Factors { base, ..Factors::WHITE }.texel());
-        finish
+        face.surface.tint = (base != Vec4::ONE).then(|| Factors { base, ..Factors::WHITE }.texel());
+        face
     }
 }
 
@@ -64,7 +63,7 @@ impl<'a> Appearances<'a> {
 
     pub fn of(&mut self, material: Option<usize>, builder: &mut MeshBuilder) -> Result<Appearance> {
         let factors = Factors { alpha_mode: AlphaMode::Opaque, ..Factors::WHITE };
-        let mut look = Appearance { finish: Finish::default(), factors, coordinates: 0 };
+        let mut look = Appearance { face: FaceMaterial::default(), factors, coordinates: 0 };
         let Some(material) = material else { return Ok(look) };
         let material = item(self.document.root, "materials", material)?;
         let older = material["extensions"].get("KHR_materials_pbrSpecularGlossiness");
@@ -76,7 +75,7 @@ impl<'a> Appearances<'a> {
         let glow = material.get("emissiveTexture").filter(|_| factors.emission != Vec3::ZERO);
         look.factors =
             factors.times(Vec4::ONE, if glow.is_some() { Vec3::ZERO } else { Vec3::ONE });
-        let (surface, plain) = (&mut look.finish.surface, look.factors.texel());
+        let (surface, plain) = (&mut look.face.surface, look.factors.texel());
         (surface.color, surface.coat) = (Some(plain.color), plain.coat);
         surface.is_one_sided = material["doubleSided"] != true;
 
@@ -89,11 +88,11 @@ impl<'a> Appearances<'a> {
             factors = look.factors;
         }
         let maps = [base, glow, base].map(|map| Some(map?.image));
-        let recipe = Recipe { factors, maps, is_mirrored: first.is_mirrored };
-        surface.texture = self.textures.add(builder, recipe, |&image| self.document.image(image));
+        let spec = TextureSpec { factors, maps, is_mirrored: first.is_mirrored };
+        surface.texture = self.textures.add(builder, spec, |&image| self.document.image(image));
         let halved = Vec2::select(first.is_mirrored, Vec2::splat(0.5), Vec2::ONE);
-        look.finish.placement = Affine2::from_scale(halved) * first.placement;
-        (look.finish.is_clamped, look.coordinates) = (first.is_clamped, first.coordinates);
+        look.face.placement = Affine2::from_scale(halved) * first.placement;
+        (look.face.is_clamped, look.coordinates) = (first.is_clamped, first.coordinates);
         Ok(look)
     }
 

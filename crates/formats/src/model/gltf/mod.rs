@@ -11,16 +11,17 @@ mod json;
 mod material;
 mod nodes;
 mod primitive;
+mod strip;
 #[cfg(test)]
 mod tests;
 
 use anyhow::{Context, Result, ensure};
-pub use container::{is_binary, open};
 use document::Document;
 use json::{item, list};
 use material::Appearances;
 use nodes::Tree;
 use primitive::Primitive;
+pub use strip::stripped;
 
 use super::shape::{Shape, check_counts};
 use crate::File;

@@ -156,7 +156,7 @@ impl<'a> Primitive<'a> {
                 }
             }
             let mean = colors.as_ref().map(|_| (sum / corners.len() as f64).as_vec4());
-            shape.finish(look.finish(mean));
+            shape.set_material(look.tinted(mean));
             let add = if corners.len() == 3 { Shape::face } else { Shape::uncounted_face };
             add(shape, &corners, &places)?;
         }

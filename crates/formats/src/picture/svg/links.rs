@@ -1,6 +1,7 @@
 //! The links in an SVG, and the pictures that they lead to. One that isn't embedded comes from the
 //! drawing's own source of files, and only by a relative path, so nothing is ever fetched.
 
+use std::borrow::Cow;
 use std::path::{Component, Path};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -10,12 +11,19 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use resvg::usvg::{ImageHrefResolver, ImageKind, Resolvers};
 
 use crate::File;
-use crate::picture::common;
 use crate::picture::decoded::MAX_PIXELS;
+use crate::picture::{common, is_svg};
 
 /// One spelling for an id and for the fragments that name it, with nothing in it to trip a parser.
 pub fn plain_id(id: &str) -> String {
     percent_encode(&percent_decode_str(id).collect::<Vec<_>>(), NON_ALPHANUMERIC).to_string()
+}
+
+/// The path in a link, unless that is absolute or has a scheme. A bare fragment has an empty one.
+pub fn relative_path(link: &str) -> Option<Cow<'_, str>> {
+    let path = percent_decode_str(link.split(['?', '#']).next()?).decode_utf8_lossy();
+    let is_rooted = |part| matches!(part, Component::Prefix(_) | Component::RootDir);
+    (!path.contains(':') && !Path::new(&*path).components().any(is_rooted)).then_some(path)
 }
 
 /// What a drawing shares with the drawings that it holds as pictures.
@@ -56,13 +64,9 @@ impl<'a> Links<'a> {
     }
 
     fn open(self, link: &str) -> Result<File> {
-        let path = link.split(['?', '#']).next().unwrap_or_default();
-        let name = percent_decode_str(path).decode_utf8_lossy();
-        let is_rooted = |part| matches!(part, Component::Prefix(_) | Component::RootDir);
-        ensure!(
-            !name.contains(':') && !Path::new(&*name).components().any(is_rooted),
-            "only relative links are followed; embed the picture, or put it beside the SVG"
-        );
+        let name = relative_path(link).context(
+            "only relative links are followed; embed the picture, or put it beside the SVG",
+        )?;
         self.file.source().open(&self.file.path().with_file_name(&*name))
     }
 
@@ -70,7 +74,7 @@ impl<'a> Links<'a> {
     /// profiles. So each picture is decoded here, and handed on as a plain PNG.
     fn picture(self, bytes: &[u8], file: &File) -> Result<ImageKind> {
         self.count(0)?;
-        if super::is_one(bytes) {
+        if is_svg(bytes) {
             ensure!(!self.is_inner, "it is an SVG in an SVG in an SVG");
             self.count(bytes.len() as u64)?;
             let text = super::decode(bytes)?;

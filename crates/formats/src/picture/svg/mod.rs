@@ -8,7 +8,6 @@ mod plain;
 mod strip;
 mod stroke;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
@@ -20,108 +19,59 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Tree, roxmltree};
 pub use strip::stripped;
 
-use super::dropout::keep_hairlines;
-use super::resample::{Crop, Region};
-use super::retouch::Retouch;
+use super::drawing::{Drawing, Rasterize};
 use crate::error::Place;
 use crate::guard::without_panic;
 use crate::{File, text};
 
+const SVG: &str = "http://www.w3.org/2000/svg";
+const XLINK: &str = "http://www.w3.org/1999/xlink";
 const MAX_BYTES: usize = 32 << 20;
 /// Groups, masks and clones are drawn by recursion, so their depth is what the stack can hold.
 const MAX_DEPTH: u32 = 128;
 /// The same for a drawing that is a picture in another, whose depth adds to its own.
 const MAX_INNER_DEPTH: u32 = 32;
-/// A drawing is measured by drawing it with this many pixels on its longer side.
-const SURVEY_SIDE: f32 = 512.0;
 
-#[derive(Clone, Debug)]
-pub struct Drawing {
-    tree: Arc<Tree>,
+/// A parsed SVG.
+#[derive(Debug)]
+struct Svg {
+    tree: Tree,
     cost: Cost,
-    /// The corner and the size of the part that is shown, in the drawing's own units.
-    corner: Vec2,
-    size: Vec2,
-    pub retouch: Retouch,
+    /// Its name, for warnings, without its bytes.
+    file: File,
 }
 
-/// Whether a file starts as XML does, and soon opens an `svg` element that isn't in a web page.
-pub fn is_one(bytes: &[u8]) -> bool {
-    let start = text::decode_loosely(&bytes[..bytes.len().min(4096)]).to_ascii_lowercase();
-    start.trim_start().starts_with('<')
-        && start.split_once("<svg").is_some_and(|(before, _)| !before.contains("<html"))
+pub fn read(file: &File) -> Result<Drawing> {
+    let file = &*file.unpacked()?;
+    let text = file.parse(decode)?;
+    let document = parse_xml(file, &text)?;
+    file.parse(|_| {
+        let links = Links { file, pixels: &AtomicU64::new(0), is_inner: false };
+        let tree = convert(&document, links)?;
+        let (cost, size) = (Cost::of(&tree)?, vec2(tree.size().width(), tree.size().height()));
+        let file = file.source().adopt(File::from_bytes(file.path(), Vec::new()));
+        Ok(Drawing::new(Svg { tree, cost, file }, size))
+    })
 }
 
-impl Drawing {
-    pub fn read(file: &File) -> Result<Self> {
-        let file = &*file.unpacked()?;
-        let text = file.parse(decode)?;
-        let document = parse_xml(file, &text)?;
-        file.parse(|_| {
-            let links = Links { file, pixels: &AtomicU64::new(0), is_inner: false };
-            let tree = convert(&document, links)?;
-            let (cost, size) = (Cost::of(&tree)?, vec2(tree.size().width(), tree.size().height()));
-            let retouch = Retouch::default();
-            Ok(Self { tree: tree.into(), cost, corner: Vec2::ZERO, size, retouch })
-        })
-    }
-
-    /// Its size in whole pixels, as a browser would show it.
-    pub fn stated_size(&self) -> UVec2 {
-        self.size.round().as_uvec2().max(UVec2::ONE)
-    }
-
-    /// A pixel's height over its width, which makes up for the rounding of the stated size.
-    pub fn pixel_aspect(&self) -> f32 {
-        let pixel = self.size / self.stated_size().as_vec2();
-        pixel.y / pixel.x
-    }
-
-    /// Draws all of it, with this many pixels on its longer side.
-    pub fn render_within(&self, side: f32) -> RgbaImage {
-        let size = (self.size / self.size.max_element() * side).round().as_uvec2();
-        self.render(Crop { share: Vec2::ONE, size: size.max(UVec2::ONE) })
-    }
-
-    pub fn survey(&self) -> RgbaImage {
-        self.render_within(SURVEY_SIDE)
-    }
-
-    /// The drawing without its clear margins, unless it is blank.
-    pub fn trimmed(&self) -> Option<Self> {
-        let survey = self.survey();
-        let mark = Region::around(&survey, 1)?;
-        let unit = self.size / UVec2::from(survey.dimensions()).as_vec2();
-        let corner = self.corner + mark.corner.as_vec2() * unit;
-        Some(Self { corner, size: mark.size.as_vec2() * unit, ..self.clone() })
-    }
-
-    pub fn render(&self, view: Crop) -> RgbaImage {
-        let seen = self.size * view.share;
-        let corner = self.corner + (self.size - seen) / 2.0;
-        let wanted = view.size.as_vec2();
+impl Rasterize for Svg {
+    fn rasterize(&self, corner: Vec2, seen: Vec2, wanted: UVec2) -> Option<RgbaImage> {
+        let wanted = wanted.as_vec2();
         let sharpness = self.cost.sharpness((wanted / seen).max_element(), wanted.max_element());
         let size = (wanted * sharpness).as_uvec2().max(UVec2::ONE);
         let scale = size.as_vec2() / seen;
         let placing = Transform::from_scale(scale.x, scale.y).pre_translate(-corner.x, -corner.y);
-        let drawn = Pixmap::new(size.x, size.y).and_then(|mut pixmap| {
-            resvg::render(&self.tree, placing, &mut pixmap.as_mut());
-            RgbaImage::from_raw(size.x, size.y, pixmap.take_demultiplied())
-        });
-        let mut image = match drawn {
-            Some(image) if size == view.size => image,
-            Some(coarse) => Crop { share: Vec2::ONE, ..view }.smooth(&coarse),
-            None => RgbaImage::new(view.size.x, view.size.y),
-        };
-        keep_hairlines(&mut image);
-        self.retouch.apply(&mut image);
-        image
+        let mut pixmap = Pixmap::new(size.x, size.y)?;
+        without_panic(|| resvg::render(&self.tree, placing, &mut pixmap.as_mut()))
+            .inspect_err(|error| self.file.warn(format!("{error}, and is left blank")))
+            .ok()?;
+        RgbaImage::from_raw(size.x, size.y, pixmap.take_demultiplied())
     }
 }
 
 fn decode(bytes: &[u8]) -> Result<String> {
     ensure!(bytes.len() <= MAX_BYTES, "it is over the limit of 32 MB for an SVG");
-    Ok(text::decode_loosely(bytes))
+    Ok(text::decode_lossy_lines(bytes))
 }
 
 fn convert(document: &roxmltree::Document, links: Links) -> Result<Tree> {

@@ -11,10 +11,9 @@ use super::bulk::{MAX_BYTES, TOO_DEEP, TOO_LARGE};
 use super::css::{self, Cascade, Scope, Style};
 use super::links::plain_id;
 use super::stroke::Pen;
+use super::{SVG, XLINK};
 use crate::File;
 
-const SVG: &str = "http://www.w3.org/2000/svg";
-const XLINK: &str = "http://www.w3.org/1999/xlink";
 /// `usvg` takes these only from a `style` attribute.
 const STYLE_ONLY: [&str; 3] = ["image-rendering", "isolation", "mix-blend-mode"];
 

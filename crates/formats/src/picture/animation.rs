@@ -7,16 +7,16 @@ use image::RgbaImage;
 use mode13h_core::draw::Sprite;
 use mode13h_core::vga::{Color, Shades};
 
-use super::artwork::FittedPicture;
 use super::bitmap::Pixels;
-use super::census::Census;
+use super::color_set::ColorSet;
 use super::decoded::OPAQUE_ENOUGH;
 use super::dropout::keep_hairlines;
+use super::fitted::FittedPicture;
 use super::frames::Frames;
 use super::quantize::quantize_within;
 use super::resample::{Crop, Region, size_of};
 use super::retouch::Retouch;
-use super::timing::Schedule;
+use super::timing::Timing;
 use crate::File;
 
 /// An animation is read until it reaches either of these.
@@ -26,10 +26,10 @@ const MAX_PIXELS_READ: usize = 256_000_000;
 const MAX_PIXELS_KEPT: usize = 32_000_000;
 
 #[derive(Clone, Debug)]
-pub struct Film {
+pub struct Animation {
     bytes: Arc<[u8]>,
     retouch: Retouch,
-    pub timing: Schedule,
+    pub timing: Timing,
     /// These are the colours of all its frames, or none if there are more than 256.
     colors: Vec<Color>,
     /// Whatever shows in any frame lies in here.
@@ -37,11 +37,12 @@ pub struct Film {
     is_trimmed: bool,
 }
 
-impl Film {
-    /// Plays the file through once, to measure it. There is no film unless two frames can be read.
+impl Animation {
+    /// Plays the file through once, to measure it. There is no animation unless two frames can be read.
     pub fn read(file: &File, retouch: Retouch) -> Option<Self> {
         let frames = Frames::of(file.bytes())?;
-        let (mut timing, mut census, mut mark) = (Schedule::new(frames.plays), Census::new(), None);
+        let (mut timing, mut color_set, mut mark) =
+            (Timing::new(frames.plays), ColorSet::new(), None);
         for (count, frame) in frames.enumerate() {
             let mut frame = match frame {
                 Ok(frame) => frame,
@@ -62,17 +63,17 @@ impl Film {
             }
             retouch.apply(&mut frame.image);
             timing.add_frame(frame.delay);
-            census.add(&frame.image);
+            color_set.add(&frame.image);
             let here = Region::around(&frame.image, OPAQUE_ENOUGH);
             mark = [mark, here].into_iter().flatten().reduce(Region::union);
         }
         (timing.frames() > 1).then(|| {
-            let (bytes, colors) = (file.bytes().into(), census.few().unwrap_or_default());
+            let (bytes, colors) = (file.bytes().into(), color_set.few().unwrap_or_default());
             Self { bytes, retouch, timing, colors, mark, is_trimmed: false }
         })
     }
 
-    /// The film of its [`mark`](Self::mark) alone.
+    /// The animation of its [`mark`](Self::mark) alone.
     pub fn trimmed(&self) -> Self {
         Self { is_trimmed: true, ..self.clone() }
     }
@@ -82,7 +83,7 @@ impl Film {
     }
 
     /// The frames are stacked into one tall image and quantised together, so they share a palette.
-    pub fn artwork(&self, view: Crop, shades: Shades) -> Option<FittedPicture> {
+    pub fn fitted(&self, view: Crop, shades: Shades) -> Option<FittedPicture> {
         let (width, area) = (view.size.x as usize, view.size.element_product() as usize);
         let step = self.timing.frames().div_ceil(MAX_PIXELS_KEPT / area);
         let timing = self.timing.thinned(step);

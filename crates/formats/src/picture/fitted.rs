@@ -5,14 +5,14 @@ use mode13h_core::draw::{self, Blit, Sprite};
 use mode13h_core::vga::{Color, Page, Palette};
 
 use super::cycle::Cycle;
-use super::timing::Schedule;
+use super::timing::Timing;
 
 /// A [`Picture`](super::Picture) at one size, in a run of palette slots.
 #[derive(Clone, Debug)]
 pub struct FittedPicture {
     /// There is at least one, and all are of one size.
     pub(super) frames: Vec<Sprite>,
-    pub(super) timing: Schedule,
+    pub(super) timing: Timing,
     pub(super) first: u8,
     pub(super) colors: Vec<Color>,
     pub(super) cycling: Option<Box<Cycling>>,
@@ -29,7 +29,7 @@ pub(super) struct Cycling {
 
 impl FittedPicture {
     pub(super) fn still(sprite: Sprite, first: u8, colors: Vec<Color>) -> Self {
-        Self { frames: vec![sprite], timing: Schedule::default(), first, colors, cycling: None }
+        Self { frames: vec![sprite], timing: Timing::default(), first, colors, cycling: None }
     }
 
     /// Its pixels: indices in the shades that it was given, and 0 where it is transparent.

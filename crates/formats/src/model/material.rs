@@ -21,7 +21,7 @@ static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, Default)]
-pub struct Finish {
+pub struct FaceMaterial {
     pub surface: Surface,
     /// This takes a corner's coordinates to their place on the texture.
     pub placement: Affine2,
@@ -29,7 +29,7 @@ pub struct Finish {
     pub is_clamped: BVec2,
 }
 
-impl Finish {
+impl FaceMaterial {
     pub fn place(&self, uv: Vec2) -> Vec2 {
         let placed = Some(self.placement.transform_point2(uv)).filter(|uv| uv.is_finite());
         let placed = placed.unwrap_or_default();

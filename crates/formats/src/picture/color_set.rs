@@ -21,12 +21,12 @@ pub fn has_holes(image: &RgbaImage) -> bool {
 }
 
 /// Collects the different colours of some images, and gives up once there are more than 256.
-pub struct Census {
+pub struct ColorSet {
     is_seen: Vec<bool>,
     colors: Vec<Color>,
 }
 
-impl Census {
+impl ColorSet {
     pub fn new() -> Self {
         Self { is_seen: vec![false; 64 * 64 * 64], colors: Vec::new() }
     }
@@ -52,9 +52,9 @@ impl Census {
 
 /// An image's different colours, darkest first, unless there are more than 256.
 pub fn few_colors(image: &RgbaImage) -> Option<Vec<Color>> {
-    let mut census = Census::new();
-    census.add(image);
-    census.few()
+    let mut color_set = ColorSet::new();
+    color_set.add(image);
+    color_set.few()
 }
 
 /// Finds up to `most` colours that fill areas of a drawing, as opposed to smoothing its edges.

@@ -1,0 +1,125 @@
+//! The table of the file formats that are read. Those that are refused by name are in `unread`.
+//!
+//! To add one, give it a variant in its kind's enum and a row in [`FORMATS`]. The compiler then asks
+//! for its parser in that kind's `match`.
+//!
+//! A small format of fixed fields or plain lines is parsed here: that is no longer than the glue to a
+//! crate would be, and keeps our limits and messages. Each larger parser says why it is ours.
+
+use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tga, WebP};
+
+use self::Format::{Font, Model, Music, Palette, Picture, Reel, TextArt};
+use crate::font::{self, FontFormat, art, bdf, psf};
+use crate::model::ModelFormat;
+use crate::picture::PictureFormat::{self, Common};
+use crate::picture::{self, common, ilbm, pcx, wal};
+use crate::{File, FileKind, TuneFormat, palette, text};
+
+/// A format, by the kind of thing that it holds.
+#[derive(Clone, Copy)]
+pub enum Format {
+    Music(TuneFormat),
+    Picture(PictureFormat),
+    Font(FontFormat),
+    Model(ModelFormat),
+    /// `.pal` stands for at least four formats, so `palette` goes by content alone.
+    Palette,
+    TextArt,
+    Reel,
+}
+
+/// Whether a file that starts so is in the format.
+type Signature = fn(&[u8]) -> bool;
+
+/// For a format with no signature, or one so weak that a name beats it. Such a file is told by its
+/// extension, or else by its looks.
+const UNSIGNED: Signature = |_| false;
+
+/// Each row has a format, its extensions and its signature. The first match counts.
+const FORMATS: &[(Format, &[&str], Signature)] = &[
+    (Music(TuneFormat::Stripped), &[], |it| it.starts_with(TuneFormat::STRIPPED)),
+    (Music(TuneFormat::Xm), &["xm"], |it| it.starts_with(b"Extended Module:")),
+    (Music(TuneFormat::It), &["it"], |it| it.starts_with(b"IMPM")),
+    (Music(TuneFormat::Flac), &["flac"], |it| it.starts_with(b"fLaC")),
+    (Music(TuneFormat::Wav), &["wav"], is_wav),
+    (Music(TuneFormat::Ogg), &["ogg", "oga"], is_ogg),
+    (Music(TuneFormat::M4a), &["m4a", "m4b"], |it| has(it, 4, &[b"ftypM4A ", b"ftypM4B "])),
+    (Music(TuneFormat::Aiff), &["aif", "aiff", "aifc"], is_aiff),
+    (Music(TuneFormat::S3m), &["s3m"], |it| has(it, 44, &[b"SCRM"]) && has(it, 29, &[&[16]])),
+    (Music(TuneFormat::Mod), &["mod"], UNSIGNED),
+    (Music(TuneFormat::Mp3), &["mp3"], UNSIGNED),
+    (Music(TuneFormat::Aac), &["aac"], UNSIGNED),
+    (Picture(Common(Bmp)), &["bmp"], |it| common::format(it) == Some(Bmp)),
+    (Picture(Common(Gif)), &["gif"], |it| common::format(it) == Some(Gif)),
+    (Picture(Common(Jpeg)), &["jpg", "jpeg"], |it| common::format(it) == Some(Jpeg)),
+    (Picture(Common(Png)), &["png", "apng"], |it| common::format(it) == Some(Png)),
+    (Picture(Common(Tga)), &["tga"], |it| common::format(it) == Some(Tga)),
+    (Picture(Common(WebP)), &["webp"], |it| common::format(it) == Some(WebP)),
+    (Picture(PictureFormat::Ilbm), &["lbm", "bbm", "iff", "ilbm"], ilbm::is_one),
+    (Picture(PictureFormat::Wal), &["wal"], wal::is_one),
+    (Picture(PictureFormat::Pcx), &["pcx"], pcx::is_one),
+    (Picture(PictureFormat::Svg), &["svg", "svgz"], picture::is_svg),
+    (Picture(PictureFormat::Img), &["img"], UNSIGNED),
+    (Font(FontFormat::Psf), &["psf", "psfu"], psf::is_one),
+    (Font(FontFormat::Outline), &["ttf", "otf", "ttc"], font::is_outline),
+    (Font(FontFormat::Bdf), &["bdf"], |it| bdf::is_one(&text::opening(it))),
+    (Font(FontFormat::Art), &[], |it| art::is_one(&text::opening(it))),
+    (Font(FontFormat::Raw), &["fnt"], UNSIGNED),
+    (Model(ModelFormat::Obj), &["obj"], UNSIGNED),
+    (Model(ModelFormat::Gltf), &["gltf", "glb"], UNSIGNED),
+    (Model(ModelFormat::Stl), &["stl"], UNSIGNED),
+    (Model(ModelFormat::Geo), &["geo", "3dg"], UNSIGNED),
+    (Model(ModelFormat::Plg), &["plg", "plx"], UNSIGNED),
+    (Model(ModelFormat::Wire), &["3d"], UNSIGNED),
+    (Palette, &["pal", "act", "ase", "gpl", "map", "hex", "lmp", "col"], palette::has_signature),
+    (TextArt, &["ans", "asc", "diz", "ice", "nfo"], UNSIGNED),
+    (Reel, &["toml"], UNSIGNED),
+];
+
+impl Format {
+    /// The first format whose signature the bytes have.
+    pub fn by_signature(bytes: &[u8]) -> Option<Self> {
+        FORMATS.iter().find(|(.., signature)| signature(bytes)).map(|row| row.0)
+    }
+
+    /// The same among the formats of one kind, for a file that was given as such.
+    pub fn of_kind_by_signature(kind: FileKind, bytes: &[u8]) -> Option<Self> {
+        let mut rows = FORMATS.iter().filter(|row| row.0.kind() == kind);
+        rows.find(|(.., signature)| signature(bytes)).map(|row| row.0)
+    }
+
+    pub fn by_extension(file: &File) -> Option<Self> {
+        let extension = file.extension();
+        FORMATS.iter().find(|row| row.1.contains(&extension.as_str())).map(|row| row.0)
+    }
+
+    pub fn kind(self) -> FileKind {
+        match self {
+            Music(_) => FileKind::Music,
+            Picture(_) => FileKind::Picture,
+            Font(_) => FileKind::Font,
+            Model(_) => FileKind::Model,
+            Palette => FileKind::Palette,
+            TextArt => FileKind::TextArt,
+            Reel => FileKind::Reel,
+        }
+    }
+}
+
+/// Whether one of `marks` is at this offset.
+fn has(bytes: &[u8], offset: usize, marks: &[&[u8]]) -> bool {
+    bytes.get(offset..).is_some_and(|rest| marks.iter().any(|mark| rest.starts_with(mark)))
+}
+
+fn is_wav(bytes: &[u8]) -> bool {
+    has(bytes, 0, &[b"RIFF", b"RIFX", b"RF64", b"BW64"]) && has(bytes, 8, &[b"WAVE"])
+        || bytes.starts_with(b"riff") && has(bytes, 24, &[b"wave"])
+}
+
+fn is_ogg(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"OggS") && has(bytes, 28, &[b"\x01vorbis", b"\x7FFLAC"])
+}
+
+fn is_aiff(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"FORM") && has(bytes, 8, &[b"AIFF", b"AIFC"])
+}
