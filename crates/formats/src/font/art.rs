@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::IVec2;
 use mode13h_core::draw::{Font, Glyph, Sprite};
 
-use super::lines::blame;
+use super::blame;
 use super::{LARGEST, accents};
 use crate::File;
 use crate::text::{decode, numbered_lines};

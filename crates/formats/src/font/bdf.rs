@@ -9,8 +9,8 @@ use encoding_rs::Encoding;
 use glam::IVec2;
 use mode13h_core::draw::{Font, Glyph};
 
+use super::blame;
 use super::charset::{self, Charset};
-use super::lines::blame;
 use super::{FontFile, LARGEST, bitmap, check_size};
 use crate::File;
 use crate::text::{decode_lossy_lines, numbered_lines};

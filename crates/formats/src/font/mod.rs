@@ -4,8 +4,6 @@ mod accents;
 pub(crate) mod art;
 pub(crate) mod bdf;
 pub(super) mod charset;
-mod grid;
-mod lines;
 #[cfg(feature = "outline-fonts")]
 mod outline;
 #[cfg(test)]
@@ -16,10 +14,11 @@ mod sheet;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use glam::UVec2;
 use mode13h_core::draw::{Font, Sprite};
 
+use crate::error::Place;
 use crate::format::Format;
 use crate::{File, FileKind, picture};
 
@@ -98,6 +97,13 @@ pub(crate) fn is_outline(bytes: &[u8]) -> bool {
 pub(crate) fn looks_raw(start: &[u8], length: usize) -> bool {
     let space = raw::height(length).and_then(|height| start.get(32 * height..33 * height));
     space.is_some_and(|rows| rows.iter().all(|&row| row == 0))
+}
+
+/// Makes an error into a fault at the first word of a line of `text`, which is the file's.
+fn blame(file: &File, text: &str, line: usize, error: Error) -> Error {
+    let whole = text.lines().nth(line - 1).unwrap_or_default();
+    let column = 1 + whole.chars().take_while(|character| character.is_whitespace()).count();
+    Place { file: file.path().into(), line, column }.blame(error)
 }
 
 fn check_size(width: usize, height: usize) -> Result<()> {

@@ -1,8 +1,7 @@
 //! Tells the model formats apart.
 
 use super::geo;
-use super::lines::Lines;
-use super::words::words;
+use super::lines::{Lines, words};
 use crate::format::Format;
 use crate::{File, text};
 

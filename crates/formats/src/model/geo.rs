@@ -3,9 +3,8 @@
 use anyhow::{Result, bail};
 use mode13h_core::vga::{Color, Palette};
 
-use super::lines::Lines;
+use super::lines::{Lines, code, point, unexpected, words};
 use super::shape::{Shape, face_count, vertex_count};
-use super::words::{code, point, unexpected, words};
 use crate::File;
 
 pub fn is_signature(word: &str) -> bool {

@@ -23,7 +23,6 @@ mod testing;
 mod tests;
 mod textures;
 mod wire;
-mod words;
 
 use anyhow::{Context, Result, ensure};
 pub use format::ModelFormat;

@@ -9,10 +9,9 @@ use glam::{Affine2, BVec2, DVec3, Vec2, Vec3, vec2};
 use mode13h_core::scene::{MeshBuilder, Surface};
 
 use super::companions::Companions;
-use super::lines::Lines;
+use super::lines::{Lines, coordinate, first_and_rest, words};
 use super::material::{FaceMaterial, Factors, linear};
 use super::textures::{TextureSpec, Textures};
-use super::words::{coordinate, first_and_rest, words};
 use crate::{File, text};
 
 /// These records name the pictures that are read, in the order of a [`TextureSpec`].

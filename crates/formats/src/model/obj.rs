@@ -10,10 +10,9 @@ use anyhow::{Context, Result, ensure};
 use glam::{DVec2, DVec3, Vec2};
 use mode13h_core::vga::Color;
 
-use super::lines::Lines;
+use super::lines::{BadWord, Lines, coordinate, first_and_rest, point, whole, words};
 use super::mtl::Materials;
 use super::shape::Shape;
-use super::words::{BadWord, coordinate, first_and_rest, point, whole, words};
 use crate::File;
 
 pub fn parse(file: &File, text: &str) -> Result<Shape> {

@@ -3,9 +3,8 @@
 use anyhow::Result;
 use mode13h_core::vga::{Color, Palette};
 
-use super::lines::Lines;
+use super::lines::{Lines, code, point, unexpected, words};
 use super::shape::{Shape, face_count, vertex_count};
-use super::words::{code, point, unexpected, words};
 use crate::File;
 
 pub fn parse(file: &File, text: &str) -> Result<Shape> {

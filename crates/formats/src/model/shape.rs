@@ -5,8 +5,8 @@ use glam::{DVec3, Vec2};
 use mode13h_core::scene::{Mesh, MeshBuilder};
 use mode13h_core::vga::Color;
 
+use super::lines::{BadWord, FARTHEST, whole};
 use super::material::FaceMaterial;
-use super::words::{BadWord, FARTHEST, whole};
 
 const MAX_FACES: usize = 4_000_000;
 /// This is enough for every face to be a triangle with vertices of its own.

@@ -5,9 +5,8 @@
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 
-use super::lines::Lines;
+use super::lines::{Lines, point, unexpected, words};
 use super::shape::{Shape, check_counts};
-use super::words::{point, unexpected, words};
 use crate::File;
 use crate::binary::Fields;
 

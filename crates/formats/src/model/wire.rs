@@ -3,9 +3,8 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use super::lines::Lines;
+use super::lines::{Lines, point};
 use super::shape::{Shape, face_count, place, vertex_count};
-use super::words::point;
 use crate::File;
 
 pub fn parse(file: &File, text: &str) -> Result<Shape> {

@@ -1,19 +1,13 @@
 //! Palette files. `.pal` stands for at least four formats, so only the content is believed.
 
-mod ase;
-mod gimp;
-mod hex;
-mod jasc;
-mod lines;
+mod binary;
+mod listing;
 mod picture;
-mod raw;
-mod riff;
 #[cfg(test)]
 pub(crate) mod tests;
-mod triplets;
 
 use anyhow::{Result, ensure};
-use lines::Listing;
+use listing::Listing;
 use mode13h_core::vga::{Color, Ramp};
 
 use super::picture::{decode, stands_for};
@@ -55,40 +49,43 @@ fn parse(file: &File) -> Result<(&'static str, Vec<Rgb>)> {
     let bytes = file.bytes();
     let text = &text::decode_lossy_lines(bytes);
     let listing = Listing { file, text };
-    Ok(if riff::is_one(bytes) {
-        ("RIFF", file.parse(riff::parse)?)
-    } else if ase::is_one(bytes) {
-        ("ASE", file.parse(ase::parse)?)
-    } else if gimp::is_one(text) {
-        ("GIMP", gimp::parse(listing)?)
-    } else if jasc::is_one(text) {
-        ("JASC", jasc::parse(listing)?)
+    Ok(if binary::is_riff(bytes) {
+        ("RIFF", file.parse(binary::parse_riff)?)
+    } else if binary::is_ase(bytes) {
+        ("ASE", file.parse(binary::parse_ase)?)
+    } else if listing::is_gimp(text) {
+        ("GIMP", listing::parse_gimp(listing)?)
+    } else if listing::is_jasc(text) {
+        ("JASC", listing::parse_jasc(listing)?)
     } else if is_dump(bytes, text) {
-        file.parse(raw::parse)?
-    } else if hex::is_one(text) && !triplets::is_one(text) {
-        ("hex", hex::parse(listing)?)
+        file.parse(binary::parse_raw)?
+    } else if listing::is_hex(text) && !listing::is_triplets(text) {
+        ("hex", listing::parse_hex(listing)?)
     } else {
-        ("Fractint", raw::widened(triplets::parse(listing)?))
+        ("Fractint", binary::widened(listing::parse_triplets(listing)?))
     })
 }
 
 /// Whether the start of a file has a palette's signature.
 pub(crate) fn has_signature(bytes: &[u8]) -> bool {
     let text = text::opening(bytes);
-    riff::is_one(bytes) || ase::is_one(bytes) || gimp::is_one(&text) || jasc::is_one(&text)
+    binary::is_riff(bytes)
+        || binary::is_ase(bytes)
+        || listing::is_gimp(&text)
+        || listing::is_jasc(&text)
 }
 
 /// Whether a file of this length, that starts so, is a full dump or a list of colours.
 pub(crate) fn looks_like_one(start: &[u8], length: usize) -> bool {
     let text = text::decode_lossy_lines(start);
-    is_list(&text) || (raw::is_full(length) && length <= start.len() && is_binary(&text))
+    is_list(&text) || (binary::is_full(length) && length <= start.len() && is_binary(&text))
 }
 
 /// Every third text has the length of a short dump, so that length counts only for bytes that
 /// aren't text.
 fn is_dump(bytes: &[u8], text: &str) -> bool {
     let is_no_text = || str::from_utf8(bytes).ok().is_none_or(is_binary);
-    let fits = raw::is_full(bytes.len()) || (raw::is_short(bytes.len()) && is_no_text());
+    let fits = binary::is_full(bytes.len()) || (binary::is_short(bytes.len()) && is_no_text());
     is_binary(text) || (fits && !is_list(text))
 }
 
@@ -97,5 +94,5 @@ fn is_binary(text: &str) -> bool {
 }
 
 fn is_list(text: &str) -> bool {
-    hex::is_one(text) || triplets::is_one(text)
+    listing::is_hex(text) || listing::is_triplets(text)
 }

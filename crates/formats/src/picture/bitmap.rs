@@ -4,13 +4,11 @@ use glam::{UVec2, uvec2};
 use image::RgbaImage;
 use mode13h_core::vga::{Color, Shades};
 
-use super::color_set::few_colors;
+use super::cycle::Painting;
 use super::decoded::Decoded;
-use super::dropout::keep_hairlines;
-use super::fitted::FittedPicture;
-use super::painting::Painting;
-use super::quantize::quantize_within;
-use super::resample::{Crop, middle, shrunk, size_of};
+use super::fitting::FittedPicture;
+use super::quantize::{few_colors, quantize_within};
+use super::resample::{Crop, keep_hairlines, middle, shrunk, size_of};
 
 /// A huge picture is kept only at about this size, and its middle at full detail.
 const AMPLE: UVec2 = uvec2(640, 400);

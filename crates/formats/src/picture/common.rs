@@ -1,16 +1,17 @@
 //! BMP, GIF, JPEG, PNG, TGA and WebP, which the `image` crate reads.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use image::codecs::bmp::BmpDecoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, TransformOptions};
 
-use super::container::{is_cut_short, png_chunk};
 use super::decoded::{Decoded, check_size};
-use super::profile::Conversion;
 use crate::File;
+use crate::binary::Fields;
 
 /// The format that the signature names.
 pub fn format(bytes: &[u8]) -> Option<ImageFormat> {
@@ -104,4 +105,118 @@ fn palette(bytes: &[u8], format: ImageFormat) -> Option<Vec<[u8; 3]>> {
         }
         _ => None,
     }
+}
+
+/// A profile that moves no channel by more than this is sRGB itself, give or take rounding.
+const ROUNDING: u8 = 2;
+/// Pixels are converted in batches of this many, so that no second picture is needed.
+const BATCH: usize = 4096;
+
+/// ICC profiles, which say what a picture's numbers mean. A phone's photo is in Display P3, and
+/// looks dull if its numbers are taken for sRGB.
+///
+/// The way from a picture's own colours to sRGB.
+struct Conversion(Arc<Transform8BitExecutor>);
+
+impl Conversion {
+    /// There is none for sRGB, whose colours must stay exact, or for a profile that is broken or
+    /// isn't of red, green and blue.
+    pub fn from_icc(icc: &[u8]) -> Option<Self> {
+        let own = ColorProfile::new_from_slice(icc).ok()?;
+        if own.color_space != DataColorSpace::Rgb {
+            return None;
+        }
+        let (srgb, options) = (ColorProfile::new_srgb(), TransformOptions::default());
+        let transform = own.create_transform_8bit(Layout::Rgba, &srgb, Layout::Rgba, options);
+        Some(Self(transform.ok()?)).filter(Self::matters)
+    }
+
+    pub fn apply(&self, pixels: &mut [[u8; 4]]) {
+        let mut converted = [[0; 4]; BATCH];
+        for batch in pixels.chunks_mut(BATCH) {
+            let converted = &mut converted[..batch.len()];
+            if self.0.transform(batch.as_flattened(), converted.as_flattened_mut()).is_ok() {
+                batch.copy_from_slice(converted);
+            }
+        }
+    }
+
+    pub fn apply_to_table(&self, table: &mut [[u8; 3]]) {
+        for entry in table {
+            let mut pixel = [[entry[0], entry[1], entry[2], u8::MAX]];
+            self.apply(&mut pixel);
+            entry.copy_from_slice(&pixel[0][..3]);
+        }
+    }
+
+    fn matters(&self) -> bool {
+        let probes = [[200, 60, 60, 255], [60, 200, 60, 255], [60, 60, 200, 255], [128; 4]];
+        let mut moved = probes;
+        self.apply(&mut moved);
+        let mut channels = probes.as_flattened().iter().zip(moved.as_flattened());
+        channels.any(|(before, after)| before.abs_diff(*after) > ROUNDING)
+    }
+}
+
+/// The chunks and segments of picture files, for what their decoders don't tell.
+///
+/// Whether a file stops before the end that its format marks. Decoders may fill in the rest
+/// without a word. BMP and TGA mark none, and theirs don't.
+fn is_cut_short(bytes: &[u8], format: ImageFormat) -> bool {
+    match format {
+        ImageFormat::Gif => {
+            matches!(gif_frames(bytes, usize::MAX), Err(gif::DecodingError::UnexpectedEof))
+        }
+        ImageFormat::Jpeg => {
+            let has_end = |scans: &[u8]| scans.windows(2).any(|marker| marker == [0xFF, 0xD9]);
+            bytes.starts_with(&[0xFF, 0xD8]) && !jpeg_scans(bytes).is_some_and(has_end)
+        }
+        ImageFormat::Png => bytes.starts_with(PNG_SIGNATURE) && png_chunk(bytes, b"IEND").is_none(),
+        ImageFormat::WebP => {
+            let mut riff = Fields(bytes.strip_prefix(b"RIFF").unwrap_or_default());
+            riff.u32_le().is_ok_and(|length| length > riff.0.len())
+        }
+        _ => false,
+    }
+}
+
+const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1A\n";
+
+/// The data of the first chunk with this name, if the bytes are a PNG that has one.
+fn png_chunk<'a>(bytes: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
+    let mut fields = Fields(bytes.strip_prefix(PNG_SIGNATURE)?);
+    loop {
+        let (length, found) = (fields.u32_be().ok()?, fields.array().ok()?);
+        let data = fields.take(length).ok()?;
+        if found == *name {
+            return Some(data);
+        }
+        let _checksum = fields.take(4).ok()?;
+    }
+}
+
+/// All from the first scan on. The segments before it are skipped by their lengths, since a
+/// thumbnail in one has markers of its own.
+fn jpeg_scans(bytes: &[u8]) -> Option<&[u8]> {
+    let mut fields = Fields(bytes);
+    loop {
+        match fields.0 {
+            [0xFF, 0xDA, scans @ ..] => return Some(scans),
+            &[0xFF, 0xC0..=0xCF | 0xDB..=0xFE, high, low, ..] => {
+                fields.take(2 + usize::from(u16::from_be_bytes([high, low]))).ok()?
+            }
+            _ => fields.take(1).ok()?,
+        };
+    }
+}
+
+/// Counts a GIF's frames, up to `max`, without unpacking their pixels.
+pub fn gif_frames(bytes: &[u8], max: usize) -> Result<usize, gif::DecodingError> {
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    let (mut decoder, mut count) = (options.read_info(bytes)?, 0);
+    while count < max && decoder.next_frame_info()?.is_some() {
+        count += 1;
+    }
+    Ok(count)
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
 
-use super::dropout::keep_hairlines;
-use super::resample::{Crop, Region, size_of};
+use super::resample::{Crop, Region, keep_hairlines, size_of};
 use super::retouch::Retouch;
 
 /// A drawing is measured by drawing it with this many pixels on its longer side.

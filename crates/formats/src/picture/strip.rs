@@ -6,8 +6,8 @@ use std::borrow::Cow;
 use anyhow::Result;
 use image::{ImageFormat, RgbaImage};
 
+use super::animation::{Frame, Frames};
 use super::decoded::Decoded;
-use super::frames::{Frame, Frames};
 use super::resample::shrunk;
 use super::{PictureFormat, common, decode, svg};
 use crate::File;

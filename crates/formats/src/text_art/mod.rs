@@ -1,7 +1,6 @@
 //! ANSI art, NFO and DIZ files: what a text screen shows as their bytes arrive.
 
 mod art;
-mod pen;
 mod sauce;
 mod terminal;
 

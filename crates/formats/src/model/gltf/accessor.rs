@@ -3,8 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::document::Document;
-use super::json::{count, item, optional_count};
+use super::document::{Document, count, item, optional_count};
 
 #[derive(Clone, Copy)]
 enum Component {

@@ -6,8 +6,7 @@ use glam::{Affine2, BVec2, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
 use mode13h_core::scene::MeshBuilder;
 use serde_json::Value;
 
-use super::document::Document;
-use super::json::{count, item, number, numbers, optional_count};
+use super::document::{Document, count, item, number, numbers, optional_count};
 use crate::File;
 use crate::model::material::{AlphaMode, FaceMaterial, Factors};
 use crate::model::textures::{TextureSpec, Textures};

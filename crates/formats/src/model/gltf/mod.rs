@@ -7,7 +7,6 @@
 mod accessor;
 mod container;
 mod document;
-mod json;
 mod material;
 mod nodes;
 mod primitive;
@@ -17,7 +16,7 @@ mod tests;
 
 use anyhow::{Context, Result, ensure};
 use document::Document;
-use json::{item, list};
+use document::{item, list};
 use material::Appearances;
 use nodes::Tree;
 use primitive::Primitive;

@@ -5,8 +5,7 @@ use glam::{DAffine3, DMat4, DQuat, DVec4};
 use serde_json::Value;
 
 use super::accessor::Accessor;
-use super::document::Document;
-use super::json::{as_count, item, list, numbers, optional_count};
+use super::document::{Document, as_count, item, list, numbers, optional_count};
 
 /// A mesh, at one of the places where the scene has it.
 pub struct Instance {

@@ -6,8 +6,7 @@ use serde_json::Value;
 use smallvec::{SmallVec, smallvec};
 
 use super::accessor::Accessor;
-use super::document::Document;
-use super::json::{list, optional_count};
+use super::document::{Document, list, optional_count};
 use super::material::Appearance;
 use crate::model::shape::Shape;
 

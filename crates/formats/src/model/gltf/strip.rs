@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::container;
-use super::json::{count, item, list, optional_count};
+use super::document::{count, item, list, optional_count};
 use crate::{File, data_url, picture};
 
 /// The result is JSON, with what was embedded as `data:` URLs.

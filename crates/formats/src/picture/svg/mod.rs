@@ -6,7 +6,6 @@ mod css;
 mod links;
 mod plain;
 mod strip;
-mod stroke;
 
 use std::sync::atomic::AtomicU64;
 
