@@ -197,7 +197,8 @@ impl Overrides {
 
 /// Reads a shape such as `16:9`.
 pub fn view(text: &str) -> Result<Viewport> {
-    size::pair(text, &[':', '/']).and_then(|sides| Viewport::new(sides.into())).ok_or_else(|| {
+    let sides: Option<[f32; 2]> = size::pair(text, &[':', '/']);
+    sides.and_then(|sides| Viewport::new(sides.into())).ok_or_else(|| {
         UsageError::error(format!(
             "`{text}` isn't a shape like 16:9, with both sides above 0 and neither over {} times \
              the other",
