@@ -2,13 +2,24 @@
 //!
 //! Effects don't call these. They declare an option, and are handed the
 //! result. Every error names the file.
+//!
+//! A new file format starts as a row of the table in `format.rs`. The features `svg`, `gltf` and
+//! `outline-fonts` each add a reader; without one, such a file is refused by name.
+
+// Some helpers serve only an optional reader.
+#![cfg_attr(
+    not(all(feature = "svg", feature = "gltf", feature = "outline-fonts")),
+    allow(dead_code)
+)]
 
 pub mod binary;
 pub mod builtin;
+#[cfg(any(feature = "svg", feature = "gltf"))]
 mod data_url;
 pub mod error;
 mod file;
 pub mod font;
+mod format;
 pub mod guard;
 mod kind;
 mod model;
@@ -24,16 +35,12 @@ mod tune_format;
 pub mod unread;
 
 pub use file::File;
-pub use font::FontSettings;
-pub use font::load_font;
+pub use font::{FontSettings, load_font};
 pub use guard::{PanicGuard, set_panic_guard};
-pub use kind::FileKind;
-pub use kind::stripped;
-pub use model::describe_model;
-pub use model::load_model;
+pub use kind::{FileKind, stripped};
+pub use model::{describe_model, load_model};
 pub use palette::load_palette;
-pub use picture::PictureSettings;
-pub use picture::{Cutout, Fit, FittedPicture, Picture, load_picture};
+pub use picture::{Cutout, Fit, FittedPicture, Picture, PictureSettings, load_picture};
 pub use source::Source;
 pub use text_art::{TextArt, TextCell, TextFont, load_text_art};
 pub use tune_format::TuneFormat;

@@ -1,5 +1,8 @@
 //! Wavefront OBJ: a record a line. Vertices, texture coordinates, faces, lines, points and materials
 //! are read. Normals come from the faces.
+//!
+//! It isn't left to `tobj`, because an error must point at its line and word, and the limits must
+//! hold while the file is being read.
 
 use std::borrow::Cow;
 
@@ -7,10 +10,9 @@ use anyhow::{Context, Result, ensure};
 use glam::{DVec2, DVec3, Vec2};
 use mode13h_core::vga::Color;
 
-use super::lines::Lines;
+use super::lines::{BadWord, Lines, coordinate, first_and_rest, point, whole, words};
 use super::mtl::Materials;
 use super::shape::Shape;
-use super::words::{BadWord, coordinate, first_and_rest, point, whole, words};
 use crate::File;
 
 pub fn parse(file: &File, text: &str) -> Result<Shape> {
@@ -74,8 +76,8 @@ impl ObjReader {
             }
             "mtllib" | "MTLLIB" => materials.read_libraries(first_and_rest(line).1),
             "usemtl" | "USEMTL" => {
-                let finish = materials.finish(first_and_rest(line).1, &mut self.shape.builder);
-                self.shape.finish(finish);
+                let material = materials.named(first_and_rest(line).1, &mut self.shape.builder);
+                self.shape.set_material(material);
             }
             _ => {}
         }

@@ -1,11 +1,12 @@
 //! STL: a list of triangles, each with vertices of its own, as bytes or as text.
+//!
+//! It is read here so that an error has its line, and the limits hold before anything is allocated.
 
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 
-use super::lines::Lines;
+use super::lines::{Lines, point, unexpected, words};
 use super::shape::{Shape, check_counts};
-use super::words::{point, unexpected, words};
 use crate::File;
 use crate::binary::Fields;
 

@@ -6,8 +6,7 @@ use serde_json::Value;
 use smallvec::{SmallVec, smallvec};
 
 use super::accessor::Accessor;
-use super::document::Document;
-use super::json::{list, optional_count};
+use super::document::{Document, list, optional_count};
 use super::material::Appearance;
 use crate::model::shape::Shape;
 
@@ -156,7 +155,7 @@ impl<'a> Primitive<'a> {
                 }
             }
             let mean = colors.as_ref().map(|_| (sum / corners.len() as f64).as_vec4());
-            shape.finish(look.finish(mean));
+            shape.set_material(look.tinted(mean));
             let add = if corners.len() == 3 { Shape::face } else { Shape::uncounted_face };
             add(shape, &corners, &places)?;
         }
