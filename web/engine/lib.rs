@@ -1,63 +1,75 @@
-//! The demo in a browser: its effects, and the library's session as JavaScript calls it.
+//! The demo in a browser: its effects, and the engine as JavaScript calls it.
 //!
-//! Data crosses as JSON, whose shapes are the types in `web/src/engine/`.
+//! Data crosses as plain objects. Each type that derives `Tsify` is written out as a TypeScript type,
+//! which the pages import from `web/generated/`.
 
-#[path = "../../effects/mod.rs"]
-mod effects;
-mod make;
+mod catalogue;
+mod editor;
+mod export;
+mod outline;
+mod painter;
 mod session;
-mod show;
 
-use anyhow::Error;
-use mode13h::effect::Catalogue;
-use mode13h::{Fault, browser};
-use serde_json::json;
+use std::hint::black_box;
+
+use mode13h_engine::effect::Catalogue;
+use mode13h_formats::error;
+use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 /// Each use of the constant itself could bring another copy of the tune and the sources.
-static CATALOGUE: Catalogue = effects::CATALOGUE;
+static CATALOGUE: Catalogue = mode13h_effects::CATALOGUE;
+
+type Result<T> = std::result::Result<T, Fault>;
+
+/// What is wrong with a show or a file. It is thrown as it is, whereas a crash throws an `Error`.
+#[derive(Serialize, Tsify)]
+pub struct Fault {
+    /// It has no advice about the command line.
+    message: String,
+    /// Its line in the reel, from 1.
+    line: Option<usize>,
+    /// Its column, in characters from 1.
+    column: Option<usize>,
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Fault {
+    fn from(error: E) -> Self {
+        let error = error.into();
+        match error.downcast_ref() {
+            Some(error::Fault { place, message, .. }) => Self {
+                message: message.clone(),
+                line: Some(place.line),
+                column: Some(place.column),
+            },
+            None => Self { message: error::message_and_tip(&error).0, line: None, column: None },
+        }
+    }
+}
+
+impl From<Fault> for JsValue {
+    fn from(fault: Fault) -> Self {
+        fault.into_ts().map_or_else(|error| JsError::from(error).into(), Self::from)
+    }
+}
 
 #[wasm_bindgen]
 extern "C" {
     /// Calls `work` from JavaScript, which can catch the trap that a panic ends in.
     #[wasm_bindgen(catch, js_namespace = ["Function", "prototype", "call"], js_name = call)]
-    fn call_catching(work: &mut dyn FnMut()) -> Result<(), JsValue>;
+    fn call_catching(work: &mut dyn FnMut()) -> std::result::Result<(), JsValue>;
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    mode13h_formats::set_panic_guard(catch_trap);
 }
 
 /// A trap unwinds nothing, so what the reader had allocated is lost. The engine itself is whole,
 /// since a reader that is guarded touches no state but its own.
-#[wasm_bindgen(start)]
-fn start() {
-    mode13h::formats::set_panic_guard(|work| _ = call_catching(work));
-}
-
-#[wasm_bindgen]
-pub fn catalogue() -> Result<String, String> {
-    Ok(browser::catalogue(&CATALOGUE).map_err(fault)?.to_string())
-}
-
-#[wasm_bindgen]
-pub fn lessons() -> String {
-    browser::lessons(&CATALOGUE).to_string()
-}
-
-#[wasm_bindgen]
-pub fn fonts() -> Result<String, String> {
-    Ok(browser::fonts(&CATALOGUE).map_err(fault)?.to_string())
-}
-
-#[wasm_bindgen]
-pub fn constants() -> String {
-    browser::constants().to_string()
-}
-
-/// An error as JavaScript catches it: a string, which tells it from a crash.
-fn fault(error: Error) -> String {
-    match error.downcast_ref() {
-        Some(Fault { place, message, .. }) => {
-            json!({ "message": message, "line": place.line, "column": place.column })
-        }
-        None => json!({ "message": format!("{error:#}") }),
-    }
-    .to_string()
+fn catch_trap(mut work: &mut dyn FnMut()) {
+    // A trap leaves the shadow stack's pointer where the reader had it. A function with a frame on
+    // that stack sets the pointer back as it returns, and `black_box` gives this one a frame.
+    black_box(&call_catching(&mut work));
 }

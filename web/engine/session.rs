@@ -1,15 +1,60 @@
 //! A session, in the terms that JavaScript has.
 
+use std::collections::BTreeMap;
+
 use glam::{uvec2, vec2};
-use mode13h::browser::{self, Framing, Painter};
-use mode13h::{Event, Press, Session, Show};
+use mode13h_core::math::Time;
+use mode13h_engine::player::embed::{Session, Show};
+use mode13h_engine::player::{Preferences, Request};
+use mode13h_engine::viewer::{Event, Press};
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::{CATALOGUE, fault, show};
+use crate::outline::{Outline, Status};
+use crate::painter::{Framing, Painter};
+use crate::{CATALOGUE, Result};
+
+/// What to play. With no reel, template or effect, it is the demo's own reel.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct ShowSpec {
+    /// The text of a reel file.
+    reel: Option<String>,
+    template: Option<String>,
+    effect: Option<String>,
+    /// As the flags of these names: title, text, font, palette, picture, logo, model, music, view.
+    flags: BTreeMap<String, String>,
+    /// As `--set`.
+    set: BTreeMap<String, String>,
+    transparent: bool,
+}
+
+impl ShowSpec {
+    fn show(&self, files: &WebFiles) -> Result<Show> {
+        let mut show = files.show();
+        if let Some(text) = &self.reel {
+            show = show.with_reel(text)?;
+        }
+        if let Some(effect) = &self.effect {
+            show = show.with_flag("effect", effect)?;
+        }
+        if let Some(template) = &self.template {
+            show = show.with_flag("template", template)?;
+        }
+        for (flag, value) in &self.flags {
+            show = show.with_flag(flag, value)?;
+        }
+        for (key, value) in &self.set {
+            show = show.with_option(key, value);
+        }
+        Ok(if self.transparent { show.transparent() } else { show })
+    }
+}
 
 /// The user's files. What is loaded from them is kept for as long as they are.
 #[wasm_bindgen]
-pub struct WebFiles(pub(crate) Show);
+pub struct WebFiles(Show);
 
 #[wasm_bindgen]
 impl WebFiles {
@@ -19,6 +64,11 @@ impl WebFiles {
             Show::new(&CATALOGUE)
                 .with_files(files.into_iter().map(|it| (it.name.into(), it.bytes))),
         )
+    }
+
+    /// A show that has the files, and nothing else.
+    pub(crate) fn show(&self) -> Show {
+        self.0.clone()
     }
 }
 
@@ -49,21 +99,21 @@ pub struct WebSession {
 #[wasm_bindgen]
 impl WebSession {
     #[wasm_bindgen(constructor)]
-    pub fn new(show: &str, files: &WebFiles) -> Result<Self, String> {
-        let session = show::read(show, &files.0).and_then(|show| Session::new(&show));
-        Ok(Self { session: session.map_err(fault)?, painter: Painter::default(), width: 0 })
+    pub fn new(spec: Ts<ShowSpec>, files: &WebFiles) -> Result<Self> {
+        let session = Session::new(&spec.to_rust()?.show(files)?)?;
+        Ok(Self { session, painter: Painter::default(), width: 0 })
     }
 
-    pub fn reload(&mut self, show: &str, files: &WebFiles) -> Result<(), String> {
-        show::read(show, &files.0).and_then(|show| self.session.reload(&show)).map_err(fault)
+    pub fn reload(&mut self, spec: Ts<ShowSpec>, files: &WebFiles) -> Result<()> {
+        Ok(self.session.reload(&spec.to_rust()?.show(files)?)?)
     }
 
-    pub fn outline(&self) -> String {
-        browser::outline(&self.session).to_string()
+    pub fn outline(&self) -> Result<Ts<Outline>> {
+        Ok(Outline::new(self.session.as_ref().reel()).into_ts()?)
     }
 
-    pub fn status(&mut self) -> String {
-        browser::status(&mut self.session).to_string()
+    pub fn status(&mut self) -> Result<Ts<Status>> {
+        Ok(Status::new(self.session.as_mut()).into_ts()?)
     }
 
     pub fn advance(&mut self, seconds: f64) {
@@ -76,18 +126,28 @@ impl WebSession {
 
     #[wasm_bindgen(js_name = setPaused)]
     pub fn set_paused(&mut self, is_paused: bool) {
-        self.session.set_paused(is_paused);
+        self.session.as_mut().set_paused(is_paused);
     }
 
     #[wasm_bindgen(js_name = setMuted)]
     pub fn set_muted(&mut self, is_muted: bool) {
-        self.session.set_muted(is_muted);
+        // The page has its own controls, and so needs no hints in the picture.
+        let frame = Time::from_seconds(1.0 / 60.0);
+        let preferences = Preferences { speed: 1.0, frame, hints: false, is_muted };
+        self.session.as_mut().set_preferences(preferences);
     }
 
     /// Takes a key as `KeyboardEvent.key` names it, and names what it asks of the page, if anything.
-    pub fn press(&mut self, key: &str, is_repeat: bool) -> Option<String> {
+    pub fn press(&mut self, key: &str, is_repeat: bool) -> Result<Option<Ts<KeyRequest>>> {
         let event = if is_repeat { Event::Repeated } else { Event::Pressed };
-        self.session.handle(event(press(key)?)).map(|request| format!("{request:?}"))
+        let request = match press(key).and_then(|press| self.session.handle(event(press))) {
+            Some(Request::Quit) => KeyRequest::Quit,
+            Some(Request::Fullscreen) => KeyRequest::Fullscreen,
+            Some(Request::Crt) => KeyRequest::Crt,
+            Some(Request::Screenshot) => KeyRequest::Screenshot,
+            _ => return Ok(None),
+        };
+        Ok(Some(request.into_ts()?))
     }
 
     pub fn drag(&mut self, x: f32, y: f32) {
@@ -95,34 +155,36 @@ impl WebSession {
     }
 
     /// Draws the picture if the show has moved, and says whether it had.
-    pub fn refresh(&mut self) -> Result<bool, String> {
-        self.session.refresh().map_err(fault)
+    pub fn refresh(&mut self) -> Result<bool> {
+        Ok(self.session.as_mut().refresh()?)
     }
 
     /// Makes the next part now, so that it starts on time.
     pub fn precalculate(&mut self) {
-        self.session.precalculate();
+        if let Some(precalc) = self.session.as_mut().precalc() {
+            precalc.run();
+        }
     }
 
     /// Tells the x-ray how long that took.
     #[wasm_bindgen(js_name = noteCost)]
     pub fn note_cost(&mut self, seconds: f64) {
-        self.session.note_cost(seconds);
+        self.session.as_mut().note_cost(Time::from_seconds(seconds));
     }
 
     /// What the viewer is to see, as RGBA: pixel for pixel, or enlarged as a picture tube shows it.
-    pub fn sight(&mut self, tube_width: Option<u32>) -> Result<Vec<u8>, String> {
+    pub fn sight(&mut self, tube_width: Option<u32>) -> Result<Vec<u8>> {
         let framing = tube_width.map_or(Framing::Bare, |width| Framing::Tube { width });
-        let (pixels, width) = self.painter.sight(&mut self.session, framing).map_err(fault)?;
+        let (pixels, width) = self.painter.sight(self.session.as_mut(), framing)?;
         self.width = width;
         Ok(pixels.to_vec())
     }
 
     /// The picture alone, as RGBA, at the size of an export.
-    pub fn picture(&mut self, width: u32, height: u32, crt: bool) -> Result<Vec<u8>, String> {
+    pub fn picture(&mut self, width: u32, height: u32, crt: bool) -> Result<Vec<u8>> {
         self.refresh()?;
         let framing = Framing::Boxed { size: uvec2(width, height), crt };
-        Ok(self.painter.picture(&self.session, framing).0.to_vec())
+        Ok(self.painter.picture(self.session.as_ref(), framing).0.to_vec())
     }
 
     /// So many samples of the left side, and then the same of the right.
@@ -132,6 +194,15 @@ impl WebSession {
         let side = |side: usize| samples.iter().map(move |it| f32::from(it[side]) / 32_768.0);
         side(0).chain(side(1)).collect()
     }
+}
+
+/// What a key asks of the page.
+#[derive(Serialize, Tsify)]
+pub enum KeyRequest {
+    Quit,
+    Fullscreen,
+    Crt,
+    Screenshot,
 }
 
 fn press(key: &str) -> Option<Press> {

@@ -15,7 +15,7 @@ pub mod viewer;
 /// Every error names the file.
 pub mod formats {
     pub use mode13h_formats::{
-        Cutout, File, FileKind, Fit, FittedPicture, PanicGuard, Picture, TextArt, TextCell,
+        Cutout, File, FileKind, Fit, FittedPicture, PanicGuard, Picture, TextArt, TextCell, TextFont,
         load_font, load_model, load_palette, load_picture, load_text_art, set_panic_guard,
     };
 }

@@ -1,13 +1,64 @@
 //! Changes a reel's text a key or a part at a time, and leaves the rest as it was typed.
+//!
+//! Each edit takes the text, and gives the new text.
 
 use anyhow::{Context, Result, ensure};
-use mode13h::browser::{Address, same_name};
+use mode13h_formats::parse::names;
 use toml_edit::{ArrayOfTables, Document, DocumentMut, Item, Table, TableLike, Value};
+
+use super::{Address, EditorModel, KeyLine};
+use crate::effect::Catalogue;
 
 const PART: &str = "part";
 
+/// Gives each key its value, or takes it out if it has none.
+pub fn write(text: &str, lines: impl IntoIterator<Item = KeyLine>) -> Result<String> {
+    lines.into_iter().try_fold(text.to_owned(), |text, KeyLine { address, value }| match value {
+        Some(value) => set(&text, &address, &value),
+        None => unset(&text, &address),
+    })
+}
+
+/// Gives a part other layers, and takes out the settings of those that have gone.
+pub fn restack(text: &str, part: usize, effect: &str, catalogue: &Catalogue) -> Result<String> {
+    let address = Address { part: Some(part), scope: None, key: "effect".into() };
+    repaired(&set(text, &address, effect)?, catalogue)
+}
+
+/// Puts in a part, so that it becomes the one at `place`.
+pub fn insert_part(text: &str, place: usize, effect: &str) -> Result<String> {
+    rearrange(text, |parts| {
+        let part = Table::from_iter([("effect", effect)]);
+        parts.insert(place.min(parts.len()), part);
+        Ok(())
+    })
+}
+
+/// Takes out a part, unless it is the only one, and any keys that reached only its layers.
+pub fn remove_part(text: &str, place: usize, catalogue: &Catalogue) -> Result<String> {
+    let text = rearrange(text, |parts| {
+        ensure!(place < parts.len() && parts.len() > 1, "that part can't be removed");
+        parts.remove(place);
+        Ok(())
+    })?;
+    repaired(&text, catalogue)
+}
+
+/// Exchanges two parts. Each takes its comments with it.
+pub fn swap_parts(text: &str, one: usize, other: usize) -> Result<String> {
+    rearrange(text, |parts| {
+        ensure!(one.max(other) < parts.len(), "there is no such part");
+        parts.swap(one, other);
+        Ok(())
+    })
+}
+
+fn repaired(text: &str, catalogue: &Catalogue) -> Result<String> {
+    drop_empty_tables(&write(text, EditorModel::new(text, catalogue)?.repairs)?)
+}
+
 /// Gives a key a value. One that is there already keeps its place and its comments.
-pub fn set(text: &str, address: &Address, value: &str) -> Result<String> {
+fn set(text: &str, address: &Address, value: &str) -> Result<String> {
     let mut document = parse(text)?;
     let table = table_mut(&mut document, address.part)?;
     let (scope, key) = spelling(table, address);
@@ -34,7 +85,7 @@ pub fn set(text: &str, address: &Address, value: &str) -> Result<String> {
 }
 
 /// Takes a key out, if it is there. The comments around it stay.
-pub fn unset(text: &str, address: &Address) -> Result<String> {
+fn unset(text: &str, address: &Address) -> Result<String> {
     let mut document = parse(text)?;
     let table = table_mut(&mut document, address.part)?;
     let (scope, key) = spelling(table, address);
@@ -54,42 +105,15 @@ pub fn unset(text: &str, address: &Address) -> Result<String> {
 }
 
 /// The comment that follows a key's value on its line.
-pub fn remark(text: &str, address: &Address) -> Option<String> {
-    let document: DocumentMut = text.parse().ok()?;
-    let (scope, key) = spelling(&document, address);
+pub(super) fn remark(document: &DocumentMut, address: &Address) -> Option<String> {
+    let (scope, key) = spelling(document, address);
     let item = scope.map_or(document.get(&key), |scope| document.get(&scope)?.get(&key))?;
     let after = item.as_value()?.decor().suffix()?.as_str()?;
     Some(after.split_once('#')?.1.trim().into())
 }
 
-/// Puts in a part, so that it becomes the one at `place`.
-pub fn insert_part(text: &str, place: usize, effect: &str) -> Result<String> {
-    rearrange(text, |parts| {
-        let part = Table::from_iter([("effect", effect)]);
-        parts.insert(place.min(parts.len()), part);
-        Ok(())
-    })
-}
-
-pub fn remove_part(text: &str, place: usize) -> Result<String> {
-    rearrange(text, |parts| {
-        ensure!(place < parts.len() && parts.len() > 1, "that part can't be removed");
-        parts.remove(place);
-        Ok(())
-    })
-}
-
-/// Each part takes its comments with it.
-pub fn swap_parts(text: &str, one: usize, other: usize) -> Result<String> {
-    rearrange(text, |parts| {
-        ensure!(one.max(other) < parts.len(), "there is no such part");
-        parts.swap(one, other);
-        Ok(())
-    })
-}
-
 /// Takes out each heading, such as `[part.logo]`, that has no keys under it and no comment.
-pub fn drop_empty_tables(text: &str) -> Result<String> {
+fn drop_empty_tables(text: &str) -> Result<String> {
     let drop_from = |table: &mut Table| {
         let is_bare = |table: &Table| table.is_empty() && !comments_above(table).contains('#');
         table.retain(|_, item| !item.as_table().is_some_and(is_bare));
@@ -178,7 +202,8 @@ fn spelling(table: &Table, Address { scope, key, .. }: &Address) -> (Option<Stri
 
 fn spelt(table: &dyn TableLike, name: &str) -> String {
     let mut keys = table.iter().map(|(key, _)| key);
-    let found = if table.contains_key(name) { None } else { keys.find(|key| same_name(key, name)) };
+    let found =
+        if table.contains_key(name) { None } else { keys.find(|key| names::same(key, name)) };
     found.unwrap_or(name).into()
 }
 
@@ -202,4 +227,71 @@ fn typed(text: &str) -> Value {
     let is_plain = matches!(text, "true" | "false")
         || text.chars().all(|character| matches!(character, '0'..='9' | '.' | '-'));
     text.parse().ok().filter(|_| is_plain).unwrap_or_else(|| text.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use mode13h_core::vga::Screen;
+
+    use super::*;
+    use crate::effect::option::Count;
+    use crate::effect::{Clock, Definition, Effect, Setup};
+
+    struct Blank;
+
+    impl Effect for Blank {
+        fn new(_: &Setup) -> Result<Self> {
+            Ok(Self)
+        }
+
+        fn color_count(&self) -> usize {
+            1
+        }
+
+        fn draw(&mut self, _: &mut Screen, _: &Clock) {}
+    }
+
+    const DROPS: Count = Count::new("drops", 1, 1..=9, "How many there are");
+    const CATALOGUE: Catalogue = Catalogue::new(&[
+        Definition::new::<Blank>("sky", "Nothing"),
+        Definition::new::<Blank>("rain", "Nothing").with_options(&[&DROPS]),
+    ]);
+
+    fn written(text: &str, scope: Option<&str>, key: &str, value: Option<&str>) -> String {
+        let address = Address { part: Some(0), scope: scope.map(String::from), key: key.into() };
+        write(text, [KeyLine { address, value: value.map(String::from) }]).unwrap()
+    }
+
+    #[test]
+    fn a_key_keeps_its_spelling_and_its_comments() {
+        let text = "[[part]]\n# Above\nrain.Drops  = 2 # Beside\neffect = 'rain'\n";
+        assert_eq!(written(text, Some("rain"), "drops", Some("3")), text.replace('2', "3"));
+        let without = "[[part]]\n# Above\n# Beside\neffect = 'rain'\n";
+        assert_eq!(written(text, Some("rain"), "drops", None), without);
+    }
+
+    #[test]
+    fn only_numbers_and_switches_go_without_quotes() {
+        for (value, spelt) in [("-1.5", "-1.5"), ("true", "true"), ("007", "\"007\"")] {
+            let text = written("[[part]]\n", None, "title", Some(value));
+            assert_eq!(text, format!("[[part]]\ntitle = {spelt}\n"));
+        }
+    }
+
+    #[test]
+    fn parts_move_with_their_comments() {
+        let [one, two] =
+            ["# One\n[[part]]\neffect = 'sky'\n", "# Two\n[[part]]\neffect = 'rain'\n"];
+        let text = format!("{one}\n{two}");
+        assert_eq!(swap_parts(&text, 0, 1).unwrap(), format!("{two}\n{one}"));
+        assert!(swap_parts(&text, 0, 2).is_err());
+        assert_eq!(remove_part(&text, 0, &CATALOGUE).unwrap(), two);
+        assert!(remove_part(two, 0, &CATALOGUE).is_err());
+    }
+
+    #[test]
+    fn a_layer_that_goes_takes_its_settings() {
+        let text = "[[part]]\neffect = \"sky+rain\"\n[part.rain]\ndrops = 2\n";
+        assert_eq!(restack(text, 0, "sky", &CATALOGUE).unwrap(), "[[part]]\neffect = \"sky\"\n");
+    }
 }

@@ -3,13 +3,11 @@
 use anyhow::Result;
 use glam::{UVec2, uvec2};
 use mode13h_core::vga::{Screen, Viewport};
-
-use crate::output::{Canvas, Sizing, Surround, TrueColor};
-use crate::player::embed::Session;
+use mode13h_engine::output::{Canvas, Sizing, Surround, TrueColor};
+use mode13h_engine::player::SessionCore;
 
 /// How a frame is enlarged.
 #[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "each variant tells of its fields")]
 pub enum Framing {
     /// Not at all: the page does that.
     Bare,
@@ -28,15 +26,15 @@ pub struct Painter {
 
 impl Painter {
     /// What the viewer is to see, with any panel over it, and its width.
-    pub fn sight(&mut self, session: &mut Session, framing: Framing) -> Result<(&[u8], u32)> {
-        let is_clear = session.inner.reel().is_transparent();
-        let sight = session.inner.frame(None)?;
+    pub fn sight(&mut self, session: &mut SessionCore, framing: Framing) -> Result<(&[u8], u32)> {
+        let is_clear = session.reel().is_transparent();
+        let sight = session.frame(None)?;
         Ok(self.paint(sight.screen, sight.view, is_clear, framing))
     }
 
     /// The picture alone, and its width.
-    pub fn picture(&mut self, session: &Session, framing: Framing) -> (&[u8], u32) {
-        let (screen, reel) = (&session.inner.picture().screen, session.inner.reel());
+    pub fn picture(&mut self, session: &SessionCore, framing: Framing) -> (&[u8], u32) {
+        let (screen, reel) = (&session.picture().screen, session.reel());
         self.paint(screen, reel.view(), reel.is_transparent(), framing)
     }
 

@@ -2,9 +2,12 @@
 //!
 //! No file is opened and no value is read, so this is quick, and works while a value is wrong.
 
+pub mod edit;
+
 use anyhow::{Result, ensure};
 use mode13h_formats::Source;
 use mode13h_formats::parse::names;
+use toml_edit::DocumentMut;
 
 use super::resolve::{Resolution, link, reaches};
 use super::takes::Takes;
@@ -79,6 +82,8 @@ pub struct WrittenOption {
 pub struct FormField {
     /// The flag's name.
     pub flag: &'static str,
+    /// The comment on its line of `takes`.
+    pub remark: Option<String>,
     /// What the first option that it reaches says now.
     pub value: String,
     /// Writing a value to all of these does what the flag does.
@@ -91,6 +96,7 @@ pub struct FormField {
 struct Inspector<'a> {
     catalogue: &'a Catalogue,
     parts: Vec<Part>,
+    document: DocumentMut,
 }
 
 impl EditorModel {
@@ -106,7 +112,7 @@ impl EditorModel {
         if link(&mut linked).is_ok() {
             parts = linked;
         }
-        let inspector = Inspector { catalogue, parts };
+        let inspector = Inspector { catalogue, parts, document: text.parse().unwrap_or_default() };
         let in_parts = script
             .parts
             .iter()
@@ -199,6 +205,7 @@ impl Inspector<'_> {
         let field = |flag: Shorthand| match flag {
             Shorthand::Music => FormField {
                 flag: flag.name(),
+                remark: self.remark(flag),
                 value: music.value.clone().unwrap_or_default(),
                 lines: vec![music.clone()],
                 layers: Vec::new(),
@@ -231,7 +238,12 @@ impl Inspector<'_> {
                 first_value.get_or_insert(value);
             }
         }
-        FormField { flag: flag.name(), value: first_value.unwrap_or_default(), lines, layers }
+        let (remark, value) = (self.remark(flag), first_value.unwrap_or_default());
+        FormField { flag: flag.name(), remark, value, lines, layers }
+    }
+
+    fn remark(&self, flag: Shorthand) -> Option<String> {
+        edit::remark(&self.document, &route(flag))
     }
 
     fn reached_by(&self, target: &Setting) -> Vec<(usize, usize, &OptionInfo)> {
@@ -272,9 +284,7 @@ impl Inspector<'_> {
                 |key: &&str| self.reaches(&Setting::on_command_line(key, ""), layers_of(None));
             let kept: Vec<_> = keys.iter().copied().filter(leads_on).collect();
             if kept.len() < keys.len() {
-                let KeyLine { address, value } = at_top(flag.name(), Some(kept.join(", ")));
-                let address = Address { scope: Some("takes".into()), ..address };
-                repairs.push(KeyLine { address, value });
+                repairs.push(KeyLine { address: route(flag), value: Some(kept.join(", ")) });
             }
         }
         repairs
@@ -305,6 +315,11 @@ fn check_size(script: &Script, catalogue: &Catalogue) -> Result<()> {
         ensure!(tries <= MAX_TRIES, "{over} {MAX_TRIES} keys, counted once for each layer.");
     }
     Ok(())
+}
+
+/// Where `takes` says what a flag reaches.
+fn route(flag: Shorthand) -> Address {
+    Address { part: None, scope: Some("takes".into()), key: flag.name().into() }
 }
 
 fn at_top(key: &str, value: Option<String>) -> KeyLine {

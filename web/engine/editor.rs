@@ -1,0 +1,182 @@
+//! What the page for making an intro calls: a reel set out for its controls, the edits of its text,
+//! and files that are dropped on it.
+
+use mode13h_engine::reel::editor::{self, edit};
+use mode13h_formats::parse::names;
+use mode13h_formats::{File, FileKind, text};
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::{CATALOGUE, Result};
+
+/// All that the controls show.
+#[derive(Serialize, Tsify)]
+pub struct EditorModel {
+    parts: Vec<Part>,
+    fields: Vec<Field>,
+    /// The flags that the reel's `takes` says nothing of. They are no part of its form.
+    unlisted: Vec<Field>,
+    lines: Vec<Line>,
+}
+
+#[wasm_bindgen(js_name = editorModel)]
+pub fn editor_model(text: &str) -> Result<Ts<EditorModel>> {
+    let editor::EditorModel { parts, fields, unlisted, lines, .. } =
+        editor::EditorModel::new(text, &CATALOGUE)?;
+    let (fields, unlisted) = (list(fields), list(unlisted));
+    Ok(EditorModel { parts: list(parts), fields, unlisted, lines: list(lines) }.into_ts()?)
+}
+
+fn list<T, U: From<T>>(items: Vec<T>) -> Vec<U> {
+    items.into_iter().map(U::from).collect()
+}
+
+/// One `[[part]]`. Each of its stacks is a part of the show.
+#[derive(Serialize, Tsify)]
+struct Part {
+    stacks: Vec<Vec<Layer>>,
+    unit: &'static str,
+    length: String,
+    transition: &'static str,
+}
+
+impl From<editor::WrittenPart> for Part {
+    fn from(part: editor::WrittenPart) -> Self {
+        let editor::WrittenPart { stacks, length: (unit, length), transition } = part;
+        Self { stacks: stacks.into_iter().map(list).collect(), unit, length, transition }
+    }
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct Layer {
+    effect: &'static str,
+    label: Option<String>,
+    is_carried: bool,
+    options: Vec<LayerOption>,
+}
+
+impl From<editor::WrittenLayer> for Layer {
+    fn from(
+        editor::WrittenLayer { effect, label, is_carried, options }: editor::WrittenLayer,
+    ) -> Self {
+        Self { effect, label, is_carried, options: list(options) }
+    }
+}
+
+#[derive(Serialize, Tsify)]
+struct LayerOption {
+    name: &'static str,
+    value: String,
+    /// Where its value is written, unless that is a default.
+    source: Option<Address>,
+    /// Where to write to change it for this layer alone.
+    address: Address,
+}
+
+impl From<editor::WrittenOption> for LayerOption {
+    fn from(editor::WrittenOption { name, value, source, address }: editor::WrittenOption) -> Self {
+        Self { name, value, source: source.map(Address::from), address: address.into() }
+    }
+}
+
+/// A flag such as `--title`, as a field of the form.
+#[derive(Serialize, Tsify)]
+struct Field {
+    flag: &'static str,
+    /// The comment on its line of `takes`.
+    remark: Option<String>,
+    value: String,
+    lines: Vec<Line>,
+    /// The layers that it reaches: each is a part of the show, and a height in that.
+    layers: Vec<(usize, usize)>,
+}
+
+impl From<editor::FormField> for Field {
+    fn from(editor::FormField { flag, remark, value, lines, layers }: editor::FormField) -> Self {
+        Self { flag, remark, value, lines: list(lines), layers }
+    }
+}
+
+/// A key and its value. With no value, the key is left out.
+#[derive(Serialize, Deserialize, Tsify)]
+pub struct Line {
+    address: Address,
+    value: Option<String>,
+}
+
+impl From<editor::KeyLine> for Line {
+    fn from(editor::KeyLine { address, value }: editor::KeyLine) -> Self {
+        Self { address: address.into(), value }
+    }
+}
+
+/// Where a key is written, or would be. With no part, that is the top of the reel.
+#[derive(Serialize, Deserialize, Tsify)]
+struct Address {
+    part: Option<usize>,
+    scope: Option<String>,
+    key: String,
+}
+
+impl From<editor::Address> for Address {
+    fn from(editor::Address { part, scope, key }: editor::Address) -> Self {
+        Self { part, scope, key }
+    }
+}
+
+#[wasm_bindgen(js_name = writeLines)]
+pub fn write_lines(text: &str, lines: Vec<Ts<Line>>) -> Result<String> {
+    let read = |line: &Ts<Line>| {
+        let Line { address: Address { part, scope, key }, value } = line.to_rust()?;
+        Ok(editor::KeyLine { address: editor::Address { part, scope, key }, value })
+    };
+    Ok(edit::write(text, lines.iter().map(read).collect::<Result<Vec<_>>>()?)?)
+}
+
+#[wasm_bindgen]
+pub fn restack(text: &str, part: usize, effect: &str) -> Result<String> {
+    Ok(edit::restack(text, part, effect, &CATALOGUE)?)
+}
+
+#[wasm_bindgen(js_name = insertPart)]
+pub fn insert_part(text: &str, place: usize, effect: &str) -> Result<String> {
+    Ok(edit::insert_part(text, place, effect)?)
+}
+
+#[wasm_bindgen(js_name = removePart)]
+pub fn remove_part(text: &str, place: usize) -> Result<String> {
+    Ok(edit::remove_part(text, place, &CATALOGUE)?)
+}
+
+#[wasm_bindgen(js_name = swapParts)]
+pub fn swap_parts(text: &str, one: usize, other: usize) -> Result<String> {
+    Ok(edit::swap_parts(text, one, other)?)
+}
+
+#[wasm_bindgen(js_name = sameName)]
+pub fn same_name(one: &str, other: &str) -> bool {
+    names::same(one, other)
+}
+
+/// The option that takes a file, and the effect that shows one by itself.
+#[derive(Serialize, Tsify)]
+pub struct FileUse {
+    option: &'static str,
+    viewer: Option<&'static str>,
+}
+
+/// It fails with the desktop's reason to refuse the file.
+#[wasm_bindgen(js_name = kindOfFile)]
+pub fn kind_of_file(name: &str, bytes: Vec<u8>) -> Result<Ts<FileUse>> {
+    let length = bytes.len() as u64;
+    let kind = FileKind::of(&File::from_bytes(name, bytes), length)?;
+    Ok(FileUse { option: kind.name(), viewer: CATALOGUE.viewer(kind) }.into_ts()?)
+}
+
+/// The text of a reel file, however it was saved.
+#[wasm_bindgen(js_name = textOfFile)]
+pub fn text_of_file(name: &str, bytes: Vec<u8>) -> Result<String> {
+    Ok(File::from_bytes(name, bytes).parse(text::decode)?)
+}
