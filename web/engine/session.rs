@@ -20,8 +20,11 @@ use crate::{CATALOGUE, Result};
 #[serde(default)]
 pub struct ShowSpec {
     /// The text of a reel file.
+    #[tsify(optional)]
     reel: Option<String>,
+    #[tsify(optional)]
     template: Option<String>,
+    #[tsify(optional)]
     effect: Option<String>,
     /// As the flags of these names: title, text, font, palette, picture, logo, model, music, view.
     flags: BTreeMap<String, String>,

@@ -9,15 +9,15 @@ const path = (name) => new URL(`../generated/${name}`, import.meta.url);
 engine.initSync({ module: readFileSync(path("engine_bg.wasm")) });
 
 const catalogue = engine.catalogue();
-writeFileSync(path("catalogue.json"), catalogue);
-writeFileSync(path("lessons.json"), engine.lessons());
-writeFileSync(path("constants.json"), engine.constants());
+writeFileSync(path("catalogue.json"), JSON.stringify(catalogue));
+writeFileSync(path("lessons.json"), JSON.stringify(engine.lessons()));
+writeFileSync(path("constants.json"), JSON.stringify(engine.constants()));
 
-for (const [name, font] of Object.entries(JSON.parse(engine.fonts()))) {
-  writeFileSync(path(`${name}.otf`), webFont(name, font));
+for (const font of engine.fonts()) {
+  writeFileSync(path(`${font.name}.otf`), webFont(font));
 }
 
-const shades = Object.entries(JSON.parse(catalogue).palettes).flatMap(([name, colors]) =>
+const shades = Object.entries(catalogue.palettes).flatMap(([name, colors]) =>
   colors.map((color, place) => `--${name}-${place}: ${color};`),
 );
 writeFileSync(path("palettes.css"), `:root {\n${shades.join("\n")}\n}\n`);

@@ -12,8 +12,8 @@ const FPS = 60;
 const SETTLING = 10_000;
 
 initSync({ module: readFileSync(new URL("../generated/engine_bg.wasm", import.meta.url)) });
-const session = new WebSession("{}", new WebFiles([]));
-const lap = JSON.parse(session.outline()).seconds;
+const session = new WebSession({}, new WebFiles([]));
+const lap = session.outline().seconds;
 const server = await preview({ preview: { host: "127.0.0.1", port: 0 } });
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
@@ -32,22 +32,22 @@ measureEngine();
 
 /** A lap of the show with no browser, in processor time, which a busy machine changes little. */
 function measureEngine() {
-  const rehearsals = [];
+  const precalcs = [];
   const frames = Array.from({ length: Math.floor(lap * FPS) }, (_, frame) => {
     const cost = timed(() => {
       session.seek(frame / FPS);
       session.refresh();
       session.sight();
     });
-    const { timeToRehearse } = JSON.parse(session.status());
-    if (timeToRehearse !== null) rehearsals.push(timed(() => session.rehearse()));
+    const { timeToPrecalculate } = session.status();
+    if (timeToPrecalculate !== null) precalcs.push(timed(() => session.precalculate()));
     return cost;
   });
   const mean = frames.reduce((sum, cost) => sum + cost) / frames.length;
   const worst = (costs) => `${Math.max(...costs).toFixed(0)} ms`;
   console.log(`The engine takes ${mean.toFixed(2)} ms of processor time a frame.`);
   console.log(`After the first, the worst takes ${worst(frames.slice(1))}.`);
-  console.log(`Making a part takes up to ${worst(rehearsals)}.`);
+  console.log(`Making a part takes up to ${worst(precalcs)}.`);
 }
 
 function timed(work) {

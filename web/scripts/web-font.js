@@ -9,7 +9,7 @@ const PIXEL = 64;
 const WANTED = /[ -~·×…‘’“”←→]/;
 
 /** At a `font-size` of the font's height, a pixel of the font is a pixel of the page. */
-export function webFont(name, { height, glyphs }) {
+export function webFont({ name, height, glyphs }) {
   const capital = glyphs.find((glyph) => glyph.character === "H");
   const lastInk = capital.pixels.findLastIndex((index) => index !== 0);
   const baseline = capital.y + Math.floor(lastInk / capital.width) + 1;

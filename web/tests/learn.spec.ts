@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import type { Lesson } from "../src/learn/lessons";
+import type { Lesson } from "../generated/engine.js";
 import { differences, expect, expectMoving, framesOf, pictureOf, test } from "./support";
 
 const lessons: Lesson[] = JSON.parse(readFileSync("generated/lessons.json", "utf8"));

@@ -1,16 +1,17 @@
-// The engine's edits to a reel's text, with no browser. The desktop says what each result means.
+// The engine's edits to a reel's text and its faults, with no browser. The desktop says what each
+// edit means.
 
 import { readFileSync } from "node:fs";
+import type { Address, Line } from "../generated/engine.js";
 import * as engine from "../generated/engine.js";
-import type { Address, Line, Sheet } from "../src/make/reel/sheet";
-import { written } from "./make-support";
+import { faultIn } from "../src/engine/reel-session";
+import { PANICKING_SVG, written } from "./make-support";
 import { desktop, expect, test } from "./support";
 
 engine.initSync({ module: readFileSync("generated/engine_bg.wasm") });
-const templates: { name: string; reel: string }[] = JSON.parse(engine.catalogue()).templates;
+const { templates } = engine.catalogue();
 
-const sheetOf = (text: string): Sheet => JSON.parse(engine.worksheet(text));
-const write = (text: string, ...lines: Line[]) => engine.writeLines(text, JSON.stringify(lines));
+const write = (text: string, ...lines: Line[]) => engine.writeLines(text, lines);
 const at = (part: number | null, scope: string | null, key: string): Address => ({
   part,
   scope,
@@ -26,9 +27,12 @@ for (const { name, reel } of templates) {
     const values = { title: "1.10", text: 'One "two"\n\\ #three', palette: "neon", font: "small" };
     let text = reel;
     for (const [flag, value] of Object.entries(values)) {
-      const lines = sheetOf(text).fields.find((field) => field.flag === flag)?.lines ?? [];
+      const lines =
+        engine.editorModel(text).fields.find((field) => field.flag === flag)?.lines ?? [];
       text = write(text, ...lines.map(({ address }) => ({ address, value })));
-      expect(sheetOf(text).fields.find((field) => field.flag === flag)?.value).toBe(value);
+      expect(engine.editorModel(text).fields.find((field) => field.flag === flag)?.value).toBe(
+        value,
+      );
     }
     const flags = Object.entries(values).map(([flag, value]) => `--${flag}=${value}`);
     expect(meaningOf(text)).toBe(meaningOf(reel, ...flags));
@@ -36,7 +40,7 @@ for (const { name, reel } of templates) {
   });
 
   test(`${name} still opens without any one of its layers or parts`, () => {
-    const { parts } = sheetOf(reel);
+    const { parts } = engine.editorModel(reel);
     for (const [part, { stacks }] of parts.entries()) {
       const names = stacks
         .flat()
@@ -96,7 +100,7 @@ test("a part moves with its comments and its tables", () => {
 
 test("what a carried layer reads once is changed where it starts, and the rest where it is", () => {
   const reel = '[[part]]\neffect = "logo"\n[[part]]\neffect = "logo"\ncarry = true';
-  const options = sheetOf(reel).parts[1]?.stacks[0]?.[0]?.options ?? [];
+  const options = engine.editorModel(reel).parts[1]?.stacks[0]?.[0]?.options ?? [];
   const partOf = (name: string) => options.find((option) => option.name === name)?.address.part;
   expect(["title", "y", "enter"].map(partOf)).toEqual([0, 1, 1]);
 });
@@ -104,7 +108,7 @@ test("what a carried layer reads once is changed where it starts, and the rest w
 test("a reel that would be slow to set out is refused, however it comes to be so", () => {
   const logos = (count: number) => `[[part]]\neffect = "${"logo,".repeat(count)}"\n`;
   const keys = Array.from({ length: 100 }, (_, place) => `key-${place} = 1\n`).join("");
-  expect(sheetOf(logos(300)).parts[0]?.stacks).toHaveLength(300);
+  expect(engine.editorModel(logos(300)).parts[0]?.stacks).toHaveLength(300);
   for (const [reel, limit] of [
     [logos(301), "300 layers"],
     [`[[part]]\neffect = "${"all,".repeat(20_000)}"`, "300 layers"],
@@ -115,11 +119,40 @@ test("a reel that would be slow to set out is refused, however it comes to be so
     [`${"-".repeat(90_000)}a = 1\n${logos(300)}`, "20000 keys"],
     [`title = "${"a".repeat(90_000)}"\n${logos(300)}`, "20000 keys"],
   ]) {
-    expect(() => sheetOf(reel ?? "")).toThrow(limit);
+    expect(() => engine.editorModel(reel ?? "")).toThrow(limit);
   }
 });
 
 test("a comment on a line of `takes` goes with its field", () => {
   const reel = 'takes.title = "title"  # Their name\ntakes.text = []\n[[part]]\neffect = "logo"';
-  expect(sheetOf(reel).fields).toMatchObject([{ flag: "title", remark: "Their name" }]);
+  expect(engine.editorModel(reel).fields).toMatchObject([{ flag: "title", remark: "Their name" }]);
+});
+
+test("a range reaches the page as it was written", () => {
+  const ranges = JSON.stringify(engine.catalogue().effects);
+  expect(ranges).toContain('"low":0.1,');
+  expect(ranges).not.toMatch(/"(low|high)":-?\d*\.\d{8}/);
+});
+
+test("a fault has its place, and no advice about the command line", () => {
+  const message = expect.not.stringContaining("--list");
+  expect(() => engine.editorModel('[[part]]\neffect = "xyzzy"')).toThrow(
+    expect.objectContaining({ message, line: 2, column: 10 }),
+  );
+});
+
+test("a session plays on unchanged after thousands of panics", () => {
+  const [reel, none] = ['music = "none"\n[[part]]\neffect = "still"', new engine.WebFiles([])];
+  const session = new engine.WebSession({ reel }, none);
+  const before = session.picture(320, 200, false);
+  const messages = new Set<string>();
+  for (let count = 0; count < 3000; count++) {
+    const files = new engine.WebFiles([new engine.WebFile("a.svg", Buffer.from(PANICKING_SVG))]);
+    const fault = faultIn(() => session.reload({ reel, flags: { picture: "a.svg" } }, files));
+    messages.add(fault?.message ?? "no fault");
+    files.free();
+  }
+  expect([...messages]).toEqual([expect.stringContaining("a.svg: it is damaged")]);
+  session.reload({ reel }, none);
+  expect(Buffer.compare(session.picture(320, 200, false), before)).toBe(0);
 });

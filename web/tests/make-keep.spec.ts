@@ -19,13 +19,13 @@ import { expect, test } from "./support";
 
 test.use({ reducedMotion: "reduce", viewport: { width: 390, height: 760 } });
 
-const shelfOf = (page: Page) => page.getByRole("region", { name: "Your work" });
+const savedWorkOf = (page: Page) => page.getByRole("region", { name: "Your work" });
 
 /** Opens a kept piece of work in a new tab. */
 async function resumed(page: Page, title: string): Promise<Page> {
   const tab = await page.context().newPage();
   await tab.goto("make.html");
-  await shelfOf(tab).getByText(title, { exact: true }).click();
+  await savedWorkOf(tab).getByText(title, { exact: true }).click();
   await expect(tab.getByLabel("Their name")).toHaveValue(title);
   return tab;
 }
@@ -81,7 +81,7 @@ test("of two tabs on one piece, the second to change it goes on with a copy", as
     await expect(button(tab, "Remove us.png")).toBeVisible();
   }
   await button(other, "Templates").click();
-  await expect(shelfOf(other).locator("b")).toHaveText(["Bobby", "Annabel"]);
+  await expect(savedWorkOf(other).locator("b")).toHaveText(["Bobby", "Annabel"]);
 });
 
 test("a list that has gone stale opens the work as it is now", async ({ page }) => {
@@ -89,10 +89,10 @@ test("a list that has gone stale opens the work as it is now", async ({ page }) 
   await rename(page, "Anna");
   const other = await page.context().newPage();
   await other.goto("make.html");
-  await expect(shelfOf(other)).toContainText("Anna");
+  await expect(savedWorkOf(other)).toContainText("Anna");
   await rename(page, "Bob");
   await other.bringToFront();
-  await shelfOf(other).getByText("Anna").click();
+  await savedWorkOf(other).getByText("Anna").click();
   await expect(other.getByLabel("Their name")).toHaveValue("Bob");
 });
 
@@ -107,7 +107,7 @@ test("work that another tab deletes is kept again, with its files, if it is chan
   other.on("dialog", (dialog) => dialog.accept());
   await other.goto("make.html");
   await button(other, "Delete Anna").click();
-  await expect(shelfOf(other)).toBeHidden();
+  await expect(savedWorkOf(other)).toBeHidden();
   await rename(page, "Bob");
   await page.reload();
   await expect(button(page, "Remove us.png")).toBeVisible();

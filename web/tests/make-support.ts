@@ -91,3 +91,8 @@ export async function saved(way: Locator): Promise<string> {
   await download.saveAs(path);
   return path;
 }
+
+/** Its mask is so narrow that the SVG library panics. */
+export const PANICKING_SVG = `<svg xmlns="http://www.w3.org/2000/svg" width="2" height="1">
+    <mask id="m" x="0" width="1e-38"><rect width="2" height="1"/></mask>
+    <rect x="1" width="1" height="1" mask="url(#m)"/></svg>`;

@@ -13,6 +13,7 @@ import {
   MARKUP,
   openFiles,
   openTemplate,
+  PANICKING_SVG,
   photo,
   saved,
   unfold,
@@ -208,15 +209,12 @@ test("work is kept when the engine dies", async ({ page }) => {
 });
 
 test("a file that makes its reader panic costs only that file", async ({ page }) => {
-  const mask = `<svg xmlns="http://www.w3.org/2000/svg" width="2" height="1">
-    <mask id="m" x="0" width="1e-38"><rect width="2" height="1"/></mask>
-    <rect x="1" width="1" height="1" mask="url(#m)"/></svg>`;
   // A value of this Vorbis stream's floor is zero, which the decoder divides by in its 11th packet.
   const song = written("song.ogg", readFileSync(join(import.meta.dirname, "bad-floor.ogg")));
   const reel = (picture: string) =>
     `music = "song.ogg"\n[[part]]\neffect = "still+scope"\npicture = "${picture}"`;
   const mine = written("mine.toml", reel("us.png"));
-  await openFiles(page, mine, song, photo("us.png"), written("mask.svg", mask));
+  await openFiles(page, mine, song, photo("us.png"), written("mask.svg", PANICKING_SVG));
   await expectFrame(page, 0.2, [mine]);
   await unfold(page, "The reel's text");
   await editorOf(page).fill(reel("mask.svg"));

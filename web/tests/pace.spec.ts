@@ -1,7 +1,7 @@
 // The pace of frames. The tests refresh the display themselves, so the machine's speed plays no part.
 
 import type { Page } from "@playwright/test";
-import { Reserve } from "../src/player/reserve";
+import { FrameQueue } from "../src/player/frame-queue";
 import { expect, pack, test } from "./support";
 
 declare const display: {
@@ -35,7 +35,7 @@ function takeOverDisplay(): void {
       if (message.call) unanswered++;
       postMessage.call(this, message);
     };
-    if (message.call?.name === "rehearse") display.release = send;
+    if (message.call?.name === "precalculate") display.release = send;
     else send();
   };
   const settle = async () => {
@@ -53,7 +53,7 @@ function takeOverDisplay(): void {
 }
 
 /** Plays until the engine is asked to make the second part, and gives the show time then. */
-async function playUntilRehearsal(page: Page): Promise<number> {
+async function playUntilPrecalc(page: Page): Promise<number> {
   await page.addInitScript(takeOverDisplay);
   await page.goto(`play.html#reel=${pack(TWO_PARTS)}`);
   await expect.poll(() => page.evaluate(() => display.refresh())).toBeGreaterThan(0);
@@ -82,7 +82,7 @@ function expectEven(start: number, positions: number[]): void {
 test("the picture moves evenly while the next part takes a quarter of a second", async ({
   page,
 }) => {
-  const start = await playUntilRehearsal(page);
+  const start = await playUntilPrecalc(page);
   const meanwhile = await refreshes(page, 15);
   await page.evaluate(() => display.release?.());
   const positions = [...meanwhile, ...(await refreshes(page, 200))];
@@ -91,16 +91,16 @@ test("the picture moves evenly while the next part takes a quarter of a second",
 });
 
 test("a key that doesn't move the show skips no frame", async ({ page }) => {
-  const start = await playUntilRehearsal(page);
+  const start = await playUntilPrecalc(page);
   await page.evaluate(() => display.release?.());
   await page.getByRole("application").press("h");
   expectEven(start, await refreshes(page, 40));
 });
 
 test("a new size skips no frame", async ({ page }) => {
-  const start = await playUntilRehearsal(page);
+  const start = await playUntilPrecalc(page);
   await page.evaluate(() => display.release?.());
-  // By now the reserve is back to its usual length.
+  // By now the queue is back to its usual length.
   const positions = await refreshes(page, 30);
   for (let width = 600; width < 700; width += 10) {
     await page.setViewportSize({ width, height: 720 });
@@ -112,7 +112,7 @@ test("a new size skips no frame", async ({ page }) => {
 test("the next part's key doesn't wait behind the frames that were drawn ahead", async ({
   page,
 }) => {
-  await playUntilRehearsal(page);
+  await playUntilPrecalc(page);
   await page.evaluate(() => display.release?.());
   await page.getByRole("application").press("Space");
   const [first] = await refreshes(page, 1);
@@ -120,16 +120,16 @@ test("the next part's key doesn't wait behind the frames that were drawn ahead",
   expect(first).toBeLessThan(4.1);
 });
 
-/** The show times that a reserve of three frames gives to refreshes at these times. */
-function shownAt(times: number[], mostFps = 110): number[] {
-  const reserve = new Reserve<number>(mostFps);
+/** The show times that a queue of three frames gives to refreshes at these times. */
+function shownAt(times: number[], maxFps = 110): number[] {
+  const queue = new FrameQueue<number>(maxFps);
   let position = 0;
   return times.flatMap((now) => {
-    while (reserve.length < 3) {
-      position += reserve.nextStep();
-      reserve.add(position);
+    while (queue.length < 3) {
+      position += queue.nextStep();
+      queue.add(position);
     }
-    return reserve.frameFor(now) ?? [];
+    return queue.frameFor(now) ?? [];
   });
 }
 

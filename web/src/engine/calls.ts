@@ -1,7 +1,8 @@
 // What a page can ask of a session that runs in a worker.
 
+import type { Fault, Outline, Status } from "../../generated/engine";
 import { faultIn, type ReelSession } from "./reel-session";
-import type { Fault, KeyRequest, Outline, Show, Status } from "./show";
+import type { Show } from "./show";
 
 /** Rows of red, green, blue and alpha. */
 export type Frame = { pixels: Uint8Array; width: number; isTube: boolean };
@@ -20,7 +21,7 @@ export type Opened =
   { fault: Fault; outline?: undefined } | { fault?: undefined; outline: Outline };
 
 const opened = (session: ReelSession, fault?: Fault): Opened =>
-  fault ? { fault } : { outline: session.outline() };
+  fault ? { fault } : { outline: session.wasm.outline() };
 
 export const calls = {
   load(session: ReelSession, show: Show, start: number, paused: boolean, muted: boolean): Opened {
@@ -46,17 +47,17 @@ export const calls = {
       const pixels = wasm.sight(turn.tubeWidth);
       frame = { pixels, width: wasm.width, isTube: turn.tubeWidth !== undefined };
     });
-    return { status: JSON.parse(wasm.status()), frame, fault };
+    return { status: wasm.status(), frame, fault };
   },
 
   /** A key may set the show aside for a lesson, which has another outline. */
   press(session: ReelSession, key: string, isRepeat: boolean) {
-    const request = session.wasm.press(key, isRepeat) as KeyRequest | undefined;
-    return { request, outline: session.outline() };
+    const request = session.wasm.press(key, isRepeat);
+    return { request, outline: session.wasm.outline() };
   },
 
-  rehearse: ({ wasm }: ReelSession) => wasm.rehearse(),
-  outline: (session: ReelSession) => session.outline(),
+  precalculate: ({ wasm }: ReelSession) => wasm.precalculate(),
+  outline: ({ wasm }: ReelSession) => wasm.outline(),
   drag: ({ wasm }: ReelSession, x: number, y: number) => wasm.drag(x, y),
   seek: ({ wasm }: ReelSession, seconds: number) => wasm.seek(seconds),
   setPaused: ({ wasm }: ReelSession, paused: boolean) => wasm.setPaused(paused),

@@ -1,20 +1,27 @@
 // The engine's session, on whichever thread this runs.
 
-import { initSync, WebFile, WebFiles, WebSession } from "../../generated/engine";
-import type { Fault, Files, Outline, Show } from "./show";
+import {
+  type Fault,
+  initSync,
+  type ShowSpec,
+  WebFile,
+  WebFiles,
+  WebSession,
+} from "../../generated/engine";
+import type { Files, Show } from "./show";
 
 export function startEngine(module: WebAssembly.Module): void {
   initSync({ module });
 }
 
-/** The engine throws its faults as JSON. Anything else that it throws is a crash, and is passed on. */
+/** The engine throws its faults as plain objects. An `Error` is a crash, and is passed on. */
 export function faultIn(work: () => void): Fault | undefined {
   try {
     work();
     return undefined;
   } catch (thrown) {
-    if (typeof thrown === "string") return JSON.parse(thrown);
-    throw thrown;
+    if (thrown instanceof Error) throw thrown;
+    return thrown as Fault;
   }
 }
 
@@ -48,22 +55,18 @@ export class ReelSession {
     return faultIn(() => this.wasm.reload(this.#describe(show), this.#files));
   }
 
-  outline(): Outline {
-    return JSON.parse(this.wasm.outline());
-  }
-
   close(): void {
     this.#wasm?.free();
     this.#files.free();
   }
 
   /** A show that gives no files keeps those of the last. */
-  #describe({ files, ...rest }: Show): string {
+  #describe({ files, ...rest }: Show): ShowSpec {
     if (files && files !== this.#givenFiles) {
       this.#files.free();
       this.#files = new WebFiles(forEngine(files));
       this.#givenFiles = files;
     }
-    return JSON.stringify(rest);
+    return rest;
   }
 }

@@ -1,6 +1,6 @@
-import type { NumberKind, OptionInfo } from "../engine/catalogue";
+import type { Lesson, NumberRange, OptionInfo } from "../../generated/engine";
 import { FormulaBox } from "./FormulaBox";
-import type { Lesson, Settings } from "./lessons";
+import type { Settings } from "./lessons";
 
 type Props = {
   lesson: Lesson;
@@ -21,7 +21,7 @@ export function Dials({ lesson, settings, fault, onChange }: Props) {
     value: settings[option.name] ?? option.default,
     onChange: (value: string) => onChange(option.name, value),
   });
-  const slider = (option: OptionInfo & NumberKind) => (
+  const slider = (option: OptionInfo & NumberRange) => (
     <Slider key={option.name} option={option} {...bound(option)} />
   );
   return (
@@ -42,7 +42,7 @@ export function Dials({ lesson, settings, fault, onChange }: Props) {
 }
 
 type SliderProps = {
-  option: OptionInfo & NumberKind;
+  option: OptionInfo & NumberRange;
   value: string;
   onChange: (value: string) => void;
 };

@@ -1,21 +1,10 @@
 // The course, which the engine writes out when the site is built.
 
+import type { Lesson, Step } from "../../generated/engine";
 import written from "../../generated/lessons.json";
-import type { OptionInfo } from "../engine/catalogue";
 import type { Show } from "../engine/show";
 
-export type Settings = Record<string, string>;
-export type Step = { caption: string; seconds: number; settings: Settings };
-
-export type Lesson = {
-  name: string;
-  summary: string;
-  options: OptionInfo[];
-  /** Options that only its steps use. */
-  stepOptions: OptionInfo[];
-  steps: Step[];
-  source: string;
-};
+export type Settings = Step["settings"];
 
 export const lessons = written as unknown as Lesson[];
 

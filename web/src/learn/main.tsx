@@ -1,13 +1,13 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Lesson } from "../../generated/engine";
 import { PauseControl } from "../player/controls";
 import type { Player } from "../player/player";
 import { Screen } from "../player/Screen";
 import { usePlayer, usePlayerState } from "../player/use-player";
 import { Page } from "../site/Page";
-import { useHash } from "../site/use-hash";
 import { Dials } from "./Dials";
-import { address, type Lesson, lessons, place, type Settings, showOf } from "./lessons";
+import { address, lessons, place, type Settings, showOf } from "./lessons";
 import { Source } from "./Source";
 import "./learn.css";
 
@@ -121,3 +121,15 @@ function Trial({ player, lesson, step: number }: StepProps) {
 }
 
 render(<Learn />, document.body);
+
+/** What follows the `#` in the page's address. */
+function useHash(): string {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const follow = () => setHash(location.hash);
+    follow();
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  return hash.slice(1);
+}

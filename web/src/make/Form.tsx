@@ -1,17 +1,18 @@
 // The few fields that a reel `takes`.
 
 import { useId } from "preact/hooks";
-import { clock } from "../player/clock";
+import type { EditorModel, Field } from "../../generated/engine";
 import type { Player } from "../player/player";
 import { usePlayerState } from "../player/use-player";
+import { clock } from "../site/words";
 import { Asset } from "./controls/Asset";
 import { Labelled } from "./controls/Labelled";
 import { Select } from "./controls/Select";
 import { Words } from "./controls/Words";
 import { fill, isFilled, unfill } from "./reel/edits";
-import { type Field, fieldOf, type Sheet } from "./reel/sheet";
+import { fieldOf } from "./reel/model";
 import { LackingCharacters } from "./Warnings";
-import { type Studio, templateOf } from "./work/studio";
+import { type Editor, templateOf } from "./work/editor";
 
 /** What each flag is called where the reel doesn't say, and its folder if it names a file. */
 const FLAGS: Record<string, { label: string; folder?: string }> = {
@@ -34,27 +35,27 @@ const VIEWS: [string, string][] = [
   ["4:1", "A strip, 4:1"],
 ];
 
-type Props = { studio: Studio; sheet: Sheet };
+type Props = { editor: Editor; model: EditorModel };
 
 /** The words and files that make it one's own. */
-export function MainFields({ studio, sheet }: Props) {
-  const flags = sheet.fields.map(({ flag }) => flag).filter((flag) => !LOOKS.includes(flag));
-  return <Fields studio={studio} sheet={sheet} flags={flags} />;
+export function MainFields({ editor, model }: Props) {
+  const flags = model.fields.map(({ flag }) => flag).filter((flag) => !LOOKS.includes(flag));
+  return <Fields editor={editor} model={model} flags={flags} />;
 }
 
-export function LookFields({ studio, sheet }: Props) {
-  const places = (flag: string) => JSON.stringify(fieldOf(sheet, flag)?.lines);
+export function LookFields({ editor, model }: Props) {
+  const places = (flag: string) => JSON.stringify(fieldOf(model, flag)?.lines);
   const flags = LOOKS.filter((flag) => flag !== "logo" || places(flag) !== places("picture"));
-  const hasMusic = sheet.fields.some(({ flag }) => flag === "music");
+  const hasMusic = model.fields.some(({ flag }) => flag === "music");
   return (
     <>
-      <Fields studio={studio} sheet={sheet} flags={hasMusic ? flags : [...flags, "music"]} />
-      <SeeThrough studio={studio} />
+      <Fields editor={editor} model={model} flags={hasMusic ? flags : [...flags, "music"]} />
+      <SeeThrough editor={editor} />
     </>
   );
 }
 
-function SeeThrough({ studio }: { studio: Studio }) {
+function SeeThrough({ editor }: { editor: Editor }) {
   const id = useId();
   const hint = "No scenery, for an overlay on a stream. Only a link can be see-through.";
   return (
@@ -62,44 +63,44 @@ function SeeThrough({ studio }: { studio: Studio }) {
       <input
         id={id}
         type="checkbox"
-        checked={studio.isTransparent.value}
-        onChange={({ currentTarget }) => studio.change({ isTransparent: currentTarget.checked })}
+        checked={editor.isTransparent.value}
+        onChange={({ currentTarget }) => editor.change({ isTransparent: currentTarget.checked })}
       />
     </Labelled>
   );
 }
 
-function Fields({ studio, sheet, flags }: Props & { flags: string[] }) {
-  const fields = flags.flatMap((flag) => fieldOf(sheet, flag) ?? []);
+function Fields({ editor, model, flags }: Props & { flags: string[] }) {
+  const fields = flags.flatMap((flag) => fieldOf(model, flag) ?? []);
   return (
     <>
       {fields.map((field) => (
-        <FieldControl key={field.flag} studio={studio} field={field} />
+        <FieldControl key={field.flag} editor={editor} field={field} />
       ))}
     </>
   );
 }
 
-function FieldControl({ studio, field }: { studio: Studio; field: Field }) {
+function FieldControl({ editor, field }: { editor: Editor; field: Field }) {
   const { flag, value, layers } = field;
   const { label: usual = flag, folder } = FLAGS[flag] ?? {};
   const [label = usual, hint] = field.remark?.split(/\.\s+(.*)/) ?? [];
-  const original = studio.original && fieldOf(studio.original, flag);
+  const original = editor.original && fieldOf(editor.original, flag);
   const isChanged = isFilled(field, original);
   const put = (value: string) => fill(flag, value);
-  const show = () => studio.reveal(layers, true);
+  const show = () => editor.reveal(layers, true);
   const control = {
     id: useId(),
     label,
     value,
-    onChange: (value: string) => studio.edit(put(value), flag).then(() => studio.reveal(layers)),
+    onChange: (value: string) => editor.edit(put(value), flag).then(() => editor.reveal(layers)),
   };
-  const reset = () => studio.edit(unfill(flag, studio.work.origin));
+  const reset = () => editor.edit(unfill(flag, editor.work.origin));
   const remove = () => (original?.value === value ? control.onChange("") : reset());
-  const isOwnFile = folder && Object.hasOwn(studio.files.value, value);
-  const isSample = !isChanged && !!templateOf(studio.work);
+  const isOwnFile = folder && Object.hasOwn(editor.files.value, value);
+  const isSample = !isChanged && !!templateOf(editor.work);
   const onTaken = () => {
-    if (flag === "music") studio.player.setSound(true);
+    if (flag === "music") editor.player.setSound(true);
     show();
   };
   return (
@@ -114,7 +115,7 @@ function FieldControl({ studio, field }: { studio: Studio; field: Field }) {
       {folder ? (
         <Asset
           {...control}
-          studio={studio}
+          editor={editor}
           folder={folder}
           put={put}
           onRemove={remove}
@@ -125,8 +126,8 @@ function FieldControl({ studio, field }: { studio: Studio; field: Field }) {
       ) : (
         <Words {...control} isLong={flag === "text"} isSample={isSample} />
       )}
-      {isOwnFile && <OwnFileNote player={studio.player} isSong={flag === "music"} />}
-      {!folder && <LackingCharacters player={studio.player} text={value} />}
+      {isOwnFile && <OwnFileNote player={editor.player} isSong={flag === "music"} />}
+      {!folder && <LackingCharacters player={editor.player} text={value} />}
     </Labelled>
   );
 }

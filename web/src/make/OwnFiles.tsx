@@ -1,14 +1,14 @@
 // The files that a piece of work has, which its text can name.
 
+import { fileSize } from "../site/words";
 import { FileChooser } from "./controls/FileChooser";
-import { fileSize } from "./words";
+import type { Editor } from "./work/editor";
 import { takeIn } from "./work/intake";
-import type { Studio } from "./work/studio";
 
-export function OwnFiles({ studio }: { studio: Studio }) {
-  const files = Object.entries(studio.files.value);
+export function OwnFiles({ editor }: { editor: Editor }) {
+  const files = Object.entries(editor.files.value);
   const remove = (name: string) =>
-    studio.change({ files: Object.fromEntries(files.filter(([its]) => its !== name)) });
+    editor.change({ files: Object.fromEntries(files.filter(([its]) => its !== name)) });
   return (
     <>
       {files.map(([name, bytes]) => (
@@ -26,7 +26,7 @@ export function OwnFiles({ studio }: { studio: Studio }) {
         </div>
       ))}
       <div class="row">
-        <FileChooser onFiles={(files) => takeIn(studio, files)}>Add files…</FileChooser>
+        <FileChooser onFiles={(files) => takeIn(editor, files)}>Add files…</FileChooser>
         <span class="hint">Pictures, songs, modules, fonts, palettes, models or ANSI art.</span>
       </div>
     </>

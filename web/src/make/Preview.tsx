@@ -3,21 +3,21 @@
 import { PauseControl, SoundControl } from "../player/controls";
 import { Invitation } from "../player/Invitation";
 import { Screen } from "../player/Screen";
+import { listed } from "../site/words";
 import { Timeline } from "./Timeline";
-import { inPageTerms, listed } from "./words";
-import type { Studio } from "./work/studio";
+import type { Editor } from "./work/editor";
 
-export function Preview({ studio }: { studio: Studio }) {
-  const { player } = studio;
+export function Preview({ editor }: { editor: Editor }) {
+  const { player } = editor;
   // Once work has begun, nothing may cover it.
-  const isUntouched = studio.history.past.value.length === 0;
+  const isUntouched = editor.history.past.value.length === 0;
   return (
     <div class="preview">
-      <div class="picture" data-see-through={studio.isTransparent.value}>
+      <div class="picture" data-see-through={editor.isTransparent.value}>
         <Screen player={player} label="Your intro">
           {isUntouched && <Invitation player={player} />}
         </Screen>
-        <Trouble studio={studio} />
+        <Trouble editor={editor} />
       </div>
       <div class="deck">
         <PauseControl player={player} />
@@ -29,8 +29,8 @@ export function Preview({ studio }: { studio: Studio }) {
 }
 
 /** It lies over the picture, so that the form doesn't move under a finger. */
-function Trouble({ studio }: { studio: Studio }) {
-  const [reading, notice, fault] = [studio.reading.value, studio.notice.value, studio.fault.value];
+function Trouble({ editor }: { editor: Editor }) {
+  const [reading, notice, fault] = [editor.reading.value, editor.notice.value, editor.fault.value];
   if (reading.length > 0) {
     return (
       <div class="trouble busy" role="status">
@@ -40,11 +40,11 @@ function Trouble({ studio }: { studio: Studio }) {
   }
   if (!notice && !fault) return null;
   const [action, act] = notice
-    ? ["OK", () => (studio.notice.value = undefined)]
-    : [`Line ${fault?.line}`, () => (studio.sought.value = fault)];
+    ? ["OK", () => (editor.notice.value = undefined)]
+    : [`Line ${fault?.line}`, () => (editor.sought.value = fault)];
   return (
     <div class="trouble" role="alert">
-      <p>{inPageTerms(notice ?? fault?.message ?? "")}</p>
+      <p>{notice ?? fault?.message}</p>
       {(notice || fault?.line) && (
         <button type="button" onClick={act}>
           {action}

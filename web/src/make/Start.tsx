@@ -3,12 +3,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { catalogue } from "../engine/catalogue";
 import { Live } from "../player/Live";
+import { spoken } from "../site/words";
 import { FileChooser } from "./controls/FileChooser";
-import { editorReady, readSheet } from "./reel/sheet";
-import { attempt } from "./trouble";
-import { spoken } from "./words";
-import { deleteWork, listWork, newWork, type Work } from "./work/shelf";
-import { titleOf } from "./work/studio";
+import { attempt } from "./errors";
+import { editorReady, readModel } from "./reel/model";
+import { titleOf } from "./work/editor";
+import { deleteWork, listWork, newWork, type Work } from "./work/storage";
 
 const TEMPLATES = catalogue.templates.map((it) => ({ ...it, show: { template: it.name } }));
 /** By this many seconds, each has its title up. */
@@ -25,7 +25,7 @@ export function Start({ trouble, onOpen, onFiles }: Props) {
           {trouble}
         </p>
       )}
-      <Shelf onOpen={onOpen} />
+      <SavedWork onOpen={onOpen} />
       <p>Pick one, put in your own words, and send it. It all stays on this device until you do.</p>
       <div class="cards">
         {TEMPLATES.map(({ name, summary, reel, show }) => (
@@ -44,7 +44,7 @@ export function Start({ trouble, onOpen, onFiles }: Props) {
   );
 }
 
-function Shelf({ onOpen }: Pick<Props, "onOpen">) {
+function SavedWork({ onOpen }: Pick<Props, "onOpen">) {
   const [kept, setKept] = useState<Work[]>([]);
   const refresh = () => void editorReady.then(listWork).then(setKept, () => {});
   useEffect(refresh, []);
@@ -53,11 +53,11 @@ function Shelf({ onOpen }: Pick<Props, "onOpen">) {
   return (
     <section aria-label="Your work">
       <h3>Carry on with</h3>
-      <ul class="shelf">
+      <ul class="saved-work">
         {kept.map((work) => {
           const title = titleOf(
             work,
-            attempt(() => readSheet(work.text)),
+            attempt(() => readModel(work.text)),
           );
           const discard = () =>
             confirm(`Delete “${title}” for good?`) && deleteWork(work).then(refresh);

@@ -1,9 +1,9 @@
 // One lap of the show, to scrub along. It is marked in parts and in bars.
 
 import { useState } from "preact/hooks";
-import { clock } from "../player/clock";
 import type { Player } from "../player/player";
 import { usePlayerState } from "../player/use-player";
+import { clock } from "../site/words";
 
 /** With more bars than this, only every second, fourth or eighth is marked. */
 const MAX_MARKS = 16;

@@ -1,12 +1,11 @@
 // What the engine warns of, said where it will be seen.
 
 import { useEffect, useState } from "preact/hooks";
+import type { Warning } from "../../generated/engine";
 import type { Player } from "../player/player";
 import { usePlayerState } from "../player/use-player";
-import { inPageTerms } from "./words";
-import type { Studio } from "./work/studio";
+import type { Editor } from "./work/editor";
 
-const LACKING = /^the font lacks (.*?)(?: and more)?; /;
 /** The engine's word on an edit takes a moment, so what was said stays for so many milliseconds. */
 const SETTLING = 400;
 
@@ -24,15 +23,17 @@ export function LackingCharacters({ player, text }: { player: Player; text: stri
 
 /** All but those that the fields, whose texts are `inFields`, have shown already. */
 export function OtherWarnings({ player, inFields }: { player: Player; inFields: string }) {
-  const isNews = (warning: string) =>
-    !LACKING.test(warning) || lackingIn(warning).some((it) => !inFields.includes(it));
+  const isNews = (warning: Warning) =>
+    warning.kind !== "missing-characters" ||
+    warning.characters.some((it) => !inFields.includes(it));
   return (
     <>
       {useWarnings(player)
         .filter(isNews)
-        .map((warning) => (
-          <p class="caution" key={warning}>
-            {inPageTerms(warning)}
+        .map(inWords)
+        .map((words) => (
+          <p class="caution" key={words}>
+            {words}
           </p>
         ))}
     </>
@@ -40,16 +41,30 @@ export function OtherWarnings({ player, inFields }: { player: Player; inFields: 
 }
 
 /** A reel may play well, and still be too much for the controls. */
-export function WhyStale({ studio }: { studio: Studio }) {
-  const why = useSettled(studio.fault.value ? undefined : studio.whyStale.value);
+export function WhyStale({ editor }: { editor: Editor }) {
+  const why = useSettled(editor.fault.value ? undefined : editor.whyStale.value);
   return why ? <p class="caution">{why} Its text can still be changed.</p> : null;
 }
 
-function lackingIn(warning: string): string[] {
-  return LACKING.exec(warning)?.[1]?.split(" ") ?? [];
+function lackingIn(warning: Warning): string[] {
+  return warning.kind === "missing-characters" ? warning.characters : [];
 }
 
-function useWarnings(player: Player): string[] {
+/** The desktop's advice names flags, which a page doesn't have. */
+function inWords(warning: Warning): string {
+  switch (warning.kind) {
+    case "missing-characters": {
+      const listed = warning.characters.join(" ") + (warning.more ? " and more" : "");
+      return `the font lacks ${listed}; showing plain letters or boxes instead, unless you choose Letters, under Style, from a file that has them`;
+    }
+    case "no-beat":
+      return `${warning.tune} has no clear beat; using ${warning.bpm} a minute, unless \`bpm\` in the reel's text gives the tempo`;
+    case "other":
+      return warning.message;
+  }
+}
+
+function useWarnings(player: Player): Warning[] {
   return useSettled(usePlayerState(player, (state) => state.warnings));
 }
 

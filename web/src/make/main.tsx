@@ -3,16 +3,16 @@ import { Page } from "../site/Page";
 import "./make.css";
 import { Maker } from "./maker";
 import { Start } from "./Start";
-import { Workshop } from "./Workshop";
+import { Workspace } from "./Workspace";
 
 const maker = new Maker();
 
 function Make() {
-  const studio = maker.studio.value;
+  const editor = maker.editor.value;
   return (
     <Page current="make">
-      {studio ? (
-        <Workshop key={studio.work.id} studio={studio} onLeave={() => history.back()} />
+      {editor ? (
+        <Workspace key={editor.work.id} editor={editor} onLeave={() => history.back()} />
       ) : maker.isOpening.value ? (
         <p role="status">Opening…</p>
       ) : (
@@ -26,7 +26,7 @@ function Make() {
   );
 }
 
-/** The editor would paste a file's contents as text, so the page hears of a drop first. */
+/** CodeMirror would paste a file's contents as text, so the page hears of a drop first. */
 function onDrop(event: DragEvent) {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();

@@ -3,17 +3,17 @@
 import { signal } from "@preact/signals";
 import type { Opening } from "../player/player";
 import { type Link, readLink } from "../site/link";
+import { listed } from "../site/words";
+import { messageOf } from "./errors";
 import { reelOfShow } from "./reel/links";
-import { editorReady } from "./reel/sheet";
-import { messageOf } from "./trouble";
-import { listed } from "./words";
+import { editorReady } from "./reel/model";
+import { Editor } from "./work/editor";
 import { takeIn } from "./work/intake";
 import { openReel, workFor } from "./work/opening";
-import { loadPiece, newWork, type Piece, type Work } from "./work/shelf";
-import { Studio } from "./work/studio";
+import { loadProject, newWork, type Project, type Work } from "./work/storage";
 
 export class Maker {
-  readonly studio = signal<Studio | undefined>(undefined);
+  readonly editor = signal<Editor | undefined>(undefined);
   readonly isOpening = signal(false);
   /** Why the last thing couldn't be opened. */
   readonly trouble = signal<string | undefined>(undefined);
@@ -39,17 +39,17 @@ export class Maker {
   resume(work: Work) {
     void this.opening(
       () => latest(work),
-      (piece) => this.open(piece),
+      (project) => this.open(project),
     );
   }
 
   /** A reel opens as new work. Other files go into the work that is open, or begin one. */
   take(dropped: File[]) {
-    const studio = this.studio.value;
+    const editor = this.editor.value;
     void this.opening(
-      async () => (await openReel(dropped)) ?? studio ?? workFor(dropped),
+      async () => (await openReel(dropped)) ?? editor ?? workFor(dropped),
       (found) => {
-        if (found instanceof Studio) void takeIn(found, dropped);
+        if (found instanceof Editor) void takeIn(found, dropped);
         else if ("files" in found) this.open(found).keep();
         else void takeIn(this.open({ work: found, files: {} }), dropped);
       },
@@ -57,27 +57,27 @@ export class Maker {
   }
 
   private openLink({ show, start, paused }: Link) {
-    const { name, origin, text, homeless } = reelOfShow(show);
+    const { name, origin, text, unplaced } = reelOfShow(show);
     const work = { ...newWork(name, origin), text, isTransparent: show.transparent };
     history.replaceState(null, "", addressOfPage());
     const { notice } = this.open({ work, files: {} }, { start, paused });
-    if (homeless.length > 0) {
-      notice.value = `This reel has no place for the link's ${listed(homeless)}.`;
+    if (unplaced.length > 0) {
+      notice.value = `This reel has no place for the link's ${listed(unplaced)}.`;
     }
   }
 
-  private open(piece: Piece, opening?: Opening): Studio {
-    remember(piece.work);
-    const studio = new Studio(piece, opening);
-    studio.keeper.copies.listen((copy) => studio.isClosed || remember(copy));
-    this.show(studio);
+  private open(project: Project, opening?: Opening): Editor {
+    remember(project.work);
+    const editor = new Editor(project, opening);
+    editor.autosave.copies.listen((copy) => editor.isClosed || remember(copy));
+    this.show(editor);
     scrollTo(0, 0);
-    return studio;
+    return editor;
   }
 
-  private show(studio: Studio | undefined) {
-    this.studio.value?.close();
-    this.studio.value = studio;
+  private show(editor: Editor | undefined) {
+    this.editor.value?.close();
+    this.editor.value = editor;
     this.trouble.value = undefined;
   }
 
@@ -88,15 +88,15 @@ export class Maker {
       const found = await editorReady.then(find);
       if (visit === this.visits) open(found);
     } catch (error) {
-      (this.studio.value?.notice ?? this.trouble).value = messageOf(error);
+      (this.editor.value?.notice ?? this.trouble).value = messageOf(error);
     }
     if (visit === this.visits) this.isOpening.value = false;
   }
 }
 
 /** Another tab may have changed it since it was listed or remembered. */
-async function latest(work: Work): Promise<Piece> {
-  return (await loadPiece(work.id).catch(() => undefined)) ?? { work, files: {} };
+async function latest(work: Work): Promise<Project> {
+  return (await loadProject(work.id).catch(() => undefined)) ?? { work, files: {} };
 }
 
 /** The list of templates is always one step back. */

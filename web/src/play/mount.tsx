@@ -1,7 +1,7 @@
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Fault } from "../../generated/engine";
 import type { Engine } from "../engine/engine";
-import type { Fault } from "../engine/show";
 import { Invitation } from "../player/Invitation";
 import type { Player } from "../player/player";
 import { Screen } from "../player/Screen";
@@ -32,7 +32,7 @@ function Play({ link, engine }: { link: Link; engine?: Engine }) {
   const paused = usePlayerState(player, (state) => state.paused);
   const hasMusic = usePlayerState(player, (state) => state.outline?.hasMusic);
   const isWide = usePlayerState(player, (state) => (state.outline?.aspect ?? 1) >= 0.99);
-  const isStirred = useStirring();
+  const isPointerActive = usePointerActivity();
   const isOverlay = link.show.transparent === true;
 
   useEffect(() => {
@@ -43,7 +43,12 @@ function Play({ link, engine }: { link: Link; engine?: Engine }) {
   useEffect(() => (hasMusic ? soundIfAllowed(player) : undefined), [player, hasMusic]);
 
   return (
-    <main class="play" data-overlay={isOverlay} data-stirred={isStirred} data-wide={isWide}>
+    <main
+      class="play"
+      data-overlay={isOverlay}
+      data-pointer-active={isPointerActive}
+      data-wide={isWide}
+    >
       {!isOverlay && <Glow player={player} />}
       <Screen player={player} label="The show" isAlone>
         {(paused || !isOverlay) && <Invitation player={player} from={link.start ?? 0} />}
@@ -71,13 +76,8 @@ function Refusal({ reason }: { reason: string }) {
   );
 }
 
-/** Advice about the command line is of no use here. */
 function explain({ message, line }: Fault): string {
-  const lines = message
-    .slice(0, 500)
-    .split("\n")
-    .filter((line) => !line.startsWith("--"));
-  return (line ? `Line ${line} of its reel: ` : "") + lines.join("\n");
+  return (line ? `Line ${line} of its reel: ` : "") + message.slice(0, 500);
 }
 
 /** Streaming programs allow sound without a tap, and there is no one there to give one. */
@@ -98,21 +98,21 @@ function soundIfAllowed(player: Player): () => void {
 }
 
 /** Whether a pointer has been used lately. */
-function useStirring(): boolean {
-  const [isStirred, setStirred] = useState(false);
+function usePointerActivity(): boolean {
+  const [isPointerActive, setPointerActive] = useState(false);
   const timer = useRef<number | undefined>(undefined);
   useEffect(() => {
-    const stir = () => {
-      setStirred(true);
+    const wake = () => {
+      setPointerActive(true);
       clearTimeout(timer.current);
-      timer.current = window.setTimeout(() => setStirred(false), LINGER);
+      timer.current = window.setTimeout(() => setPointerActive(false), LINGER);
     };
     const listening = new AbortController();
-    // A finger stirs when it lifts, so that its tap can't land on a control that has just appeared.
+    // A finger counts when it lifts, so that its tap can't land on a control that has just appeared.
     const { signal } = listening;
-    addEventListener("click", stir, { signal });
-    addEventListener("pointermove", stir, { signal });
+    addEventListener("click", wake, { signal });
+    addEventListener("pointermove", wake, { signal });
     return () => listening.abort();
   }, []);
-  return isStirred;
+  return isPointerActive;
 }

@@ -29,7 +29,7 @@ export function Live(props: Props) {
 
 function Running({ show, start, paused }: Props) {
   engine ??= new Engine();
-  const player = usePlayer({ silent: true, mostFps: 35 }, engine);
+  const player = usePlayer({ silent: true, maxFps: 35 }, engine);
   const hasDied = usePlayerState(player, (state) => state.death !== undefined);
   const described = JSON.stringify({ ...show, files: undefined });
   useEffect(() => {

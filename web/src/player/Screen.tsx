@@ -2,9 +2,8 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "./Icon";
 import { forwardKeys } from "./keys";
-import { keepPainted } from "./paint";
+import { keepPainted, saveScreenshot } from "./paint";
 import type { Player } from "./player";
-import { saveScreenshot } from "./screenshot";
 import { usePlayerState } from "./use-player";
 import "./player.css";
 

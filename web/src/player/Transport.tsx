@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import type { Outline } from "../engine/show";
-import { clock } from "./clock";
+import type { Outline } from "../../generated/engine";
+import { clock } from "../site/words";
 import { Control, PauseControl, SoundControl } from "./controls";
 import type { Player, PlayerState } from "./player";
 import { usePlayerState } from "./use-player";

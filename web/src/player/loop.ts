@@ -1,10 +1,10 @@
 // The live loop: a session draws a little ahead, and its frames are shown in step with the sound.
 
+import type { Status } from "../../generated/engine";
 import type { Turn, Turned } from "../engine/calls";
 import type { RemoteSession } from "../engine/engine";
-import type { Status } from "../engine/show";
 import { Channel } from "./channel";
-import { Reserve } from "./reserve";
+import { FrameQueue } from "./frame-queue";
 import type { Speaker } from "./speaker";
 
 /** So many frames are kept ready, to ride out a slow one. */
@@ -14,7 +14,7 @@ const STEERING = 1500;
 /** A paused show is redrawn for so many milliseconds after a key, so that notices can pass. */
 const RESTLESS = 4000;
 /** The next part is made at most and at least so many seconds before it starts. */
-const REHEARSAL_LEAD = { most: 3, least: 0.5 };
+const PRECALC_LEAD = { most: 3, least: 0.5 };
 /** That holds up the session, so frames for so many seconds are drawn first. */
 const COVER = 0.3;
 /** The picture is eased towards the sound if it is within so many seconds, and otherwise jumps. */
@@ -34,18 +34,18 @@ export class Loop {
   width = 0;
 
   readonly #session: RemoteSession;
-  readonly #reserve: Reserve<Turned>;
+  readonly #queue: FrameQueue<Turned>;
   /** Where the session has got to, if it has a show. This is ahead of what is shown. */
-  #status?: Pick<Status, "position" | "paused" | "timeToRehearse">;
+  #status?: Pick<Status, "position" | "paused" | "timeToPrecalculate">;
   #isStale = false;
   #isDrawing = false;
   #isShowing = false;
   #restlessUntil = 0;
   #steeringUntil = 0;
 
-  constructor(session: RemoteSession, mostFps: number) {
+  constructor(session: RemoteSession, maxFps: number) {
     this.#session = session;
-    this.#reserve = new Reserve(mostFps);
+    this.#queue = new FrameQueue(maxFps);
   }
 
   /** Whether the session has been changed since it last began to draw. */
@@ -56,14 +56,14 @@ export class Loop {
   /** Takes up a show that the session has just loaded. */
   begin(position: number, paused: boolean): void {
     this.end();
-    this.#status = { position, paused, timeToRehearse: null };
+    this.#status = { position, paused, timeToPrecalculate: null };
   }
 
   end(): void {
     this.#status = undefined;
     this.speaker?.stop();
-    this.#reserve.clear();
-    this.#reserve.rest();
+    this.#queue.clear();
+    this.#queue.rest();
   }
 
   redraw(): void {
@@ -81,24 +81,24 @@ export class Loop {
   }
 
   followVisibility(): void {
-    this.#reserve.rest();
+    this.#queue.rest();
     if (document.hidden) this.speaker?.stop();
     else this.redraw();
   }
 
-  /** Tops up the reserve. Before a rehearsal, it fills it with enough frames to cover that. */
+  /** Tops up the queue. Before a precalc, it fills it with enough frames to cover that. */
   async #keepDrawing(): Promise<void> {
     if (this.#isDrawing) return;
     this.#isDrawing = true;
     this.#keepShowing();
     while (this.#wantsTurn()) {
-      const { length, wait } = this.#reserve;
+      const { length, wait } = this.#queue;
       const isUrgent = this.#status?.paused || performance.now() < this.#steeringUntil;
       if (length < (isUrgent ? 1 : FRAMES_AHEAD)) await this.#drawNext();
       else if (this.#isStale && length > 1) await this.#drawNewestAgain();
-      else if (isUrgent || !this.#isRehearsalDue()) break;
+      else if (isUrgent || !this.#isPrecalcDue()) break;
       else if (wait < COVER) await this.#drawNext();
-      else await this.#rehearse();
+      else await this.#precalculate();
     }
     this.#isDrawing = false;
   }
@@ -106,13 +106,13 @@ export class Loop {
   async #keepShowing(): Promise<void> {
     if (this.#isShowing) return;
     this.#isShowing = true;
-    while (this.#status && (this.#isDrawing || this.#reserve.length > 0)) {
+    while (this.#status && (this.#isDrawing || this.#queue.length > 0)) {
       const now = await new Promise<number>(requestAnimationFrame);
-      const due = this.#reserve.frameFor(now / 1000);
+      const due = this.#queue.frameFor(now / 1000);
       if (due) this.shown.send(due);
       this.#keepDrawing();
     }
-    this.#reserve.rest();
+    this.#queue.rest();
     this.#isShowing = false;
   }
 
@@ -123,20 +123,20 @@ export class Loop {
     return this.#isStale || (isFollowed && isMoving);
   }
 
-  #isRehearsalDue(): boolean {
-    const left = this.#status?.timeToRehearse ?? Number.POSITIVE_INFINITY;
-    return this.width > 0 && left < REHEARSAL_LEAD.most && left > REHEARSAL_LEAD.least;
+  #isPrecalcDue(): boolean {
+    const left = this.#status?.timeToPrecalculate ?? Number.POSITIVE_INFINITY;
+    return this.width > 0 && left < PRECALC_LEAD.most && left > PRECALC_LEAD.least;
   }
 
-  async #rehearse(): Promise<void> {
-    if (this.#status) this.#status.timeToRehearse = null;
-    await this.#session.call("rehearse");
+  async #precalculate(): Promise<void> {
+    if (this.#status) this.#status.timeToPrecalculate = null;
+    await this.#session.call("precalculate");
   }
 
   #drawNext(): Promise<void> {
-    const [step, heard] = [this.#reserve.nextStep(), this.speaker?.heard()];
+    const [step, heard] = [this.#queue.nextStep(), this.speaker?.heard()];
     if (heard === undefined) return this.#turn(step);
-    return this.#turn(inStep(step, heard + this.#reserve.wait - (this.#status?.position ?? 0)));
+    return this.#turn(inStep(step, heard + this.#queue.wait - (this.#status?.position ?? 0)));
   }
 
   /** A change may have moved or paused the show, and that shouldn't wait behind older frames. */
@@ -159,15 +159,15 @@ export class Loop {
 
     const { position, paused, audible } = turned.status;
     const hasJumped = Math.abs(position - expected) > 0.01;
-    if (hasJumped || paused) this.#reserve.clear();
-    else if (replacesNewest) this.#reserve.dropNewest();
+    if (hasJumped || paused) this.#queue.clear();
+    else if (replacesNewest) this.#queue.dropNewest();
 
     // The sound leads, until a key or a seek moves the show. Then it starts again from there.
     if (!audible || document.hidden) this.speaker?.stop();
     else if (hasJumped || this.speaker?.heard() === undefined)
-      this.speaker?.start(position - this.#reserve.wait);
+      this.speaker?.start(position - this.#queue.wait);
 
-    this.#reserve.add(turned);
+    this.#queue.add(turned);
     this.drawn.send({ ...turned, hasJumped });
   }
 }

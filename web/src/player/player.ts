@@ -1,8 +1,9 @@
 // A show as a page sees it: its state, and what can be done to it.
 
+import type { Fault, KeyRequest, Outline, Warning } from "../../generated/engine";
 import type { Frame, Opened, Turned } from "../engine/calls";
 import { Engine, type RemoteSession } from "../engine/engine";
-import type { Fault, KeyRequest, Outline, Show } from "../engine/show";
+import type { Show } from "../engine/show";
 import { Channel } from "./channel";
 import { type Drawn, Loop } from "./loop";
 import { Speaker } from "./speaker";
@@ -10,7 +11,7 @@ import { Speaker } from "./speaker";
 /** A display of up to 100 Hz gets a frame at each refresh, and one of 120 Hz at every other. */
 const MAX_FPS = 110;
 
-export type PlayerOptions = { silent?: boolean; mostFps?: number };
+export type PlayerOptions = { silent?: boolean; maxFps?: number };
 export type Opening = { start?: number; paused?: boolean };
 
 export type PlayerState = {
@@ -25,7 +26,7 @@ export type PlayerState = {
   crt: boolean;
   /** What is wrong with the show that was last given. */
   fault?: Fault;
-  warnings: string[];
+  warnings: Warning[];
   /** Why the engine stopped. */
   death?: string;
 };
@@ -62,7 +63,7 @@ export class Player {
   constructor(engine = Engine.shared(), options: PlayerOptions = {}) {
     this.#session = engine.newSession();
     this.#options = options;
-    this.#loop = new Loop(this.#session, options.mostFps ?? MAX_FPS);
+    this.#loop = new Loop(this.#session, options.maxFps ?? MAX_FPS);
     this.#loop.drawn.listen((drawn) => this.#takeNews(drawn));
     this.#loop.shown.listen((shown) => this.#show(shown));
     engine.death.then((death) => this.#die(death));

@@ -1,7 +1,8 @@
 // Live sound. It is mixed in a worker of its own, well ahead, so a slow frame never breaks it.
 
+import type { Outline } from "../../generated/engine";
 import { Engine } from "../engine/engine";
-import { type Outline, SAMPLE_RATE, type Show } from "../engine/show";
+import { SAMPLE_RATE, type Show } from "../engine/show";
 
 /** Samples in each piece that is mixed. */
 const PIECE = 8192;

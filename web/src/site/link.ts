@@ -96,9 +96,7 @@ function unpack(packed: string): string {
   const inflate = new Inflate((bytes, isLast) => {
     length += bytes.length;
     if (length > MAX_REEL_BYTES) {
-      throw new LinkError(
-        `It unpacks to over the limit of ${MAX_REEL_BYTES >> 20} MB for a reel.`,
-      );
+      throw new LinkError(`It unpacks to over the limit of ${MAX_REEL_BYTES >> 20} MB for a reel.`);
     }
     text += decoder.decode(bytes, { stream: !isLast });
   });

@@ -1,16 +1,16 @@
 import { catalogue } from "../../engine/catalogue";
+import { spoken } from "../../site/words";
 import type { Edit } from "../reel/edits";
-import { spoken } from "../words";
+import type { Editor } from "../work/editor";
 import { takeIn } from "../work/intake";
 import { leaf } from "../work/names";
-import type { Studio } from "../work/studio";
-import type { ControlProps } from "./control";
 import { FileChooser } from "./FileChooser";
+import type { ControlProps } from "./Labelled";
 import { Palettes } from "./Palettes";
 import { type Choices, Select } from "./Select";
 
 type Props = ControlProps & {
-  studio: Studio;
+  editor: Editor;
   /** The catalogue's folder of built-ins, such as `fonts`. */
   folder: string;
   /** The edit that gives it a file's name. */
@@ -25,11 +25,11 @@ const INVITATIONS: Record<string, string> = {
 };
 
 /** One of the built-ins, or a file of the user's. */
-export function Asset({ studio, folder, put, onRemove, onTaken, ...control }: Props) {
+export function Asset({ editor, folder, put, onRemove, onTaken, ...control }: Props) {
   const { id, value } = control;
   const option = folder.replace(/s$/, "");
-  const builtIn = (catalogue.builtIn as Record<string, string[]>)[folder] ?? [];
-  const isOwn = Object.hasOwn(studio.files.value, value);
+  const builtIn = catalogue.builtIn[folder] ?? [];
+  const isOwn = Object.hasOwn(editor.files.value, value);
   const choices: Choices = builtIn.map((name) => [name, spoken(name)]);
   if (folder === "music") choices.push([value === "" ? "" : "none", "No music"]);
   else if (value === "") choices.unshift(["", "None"]);
@@ -39,7 +39,7 @@ export function Asset({ studio, folder, put, onRemove, onTaken, ...control }: Pr
     <FileChooser
       id={hasList ? undefined : id}
       option={option}
-      onFiles={(files) => takeIn(studio, files, { option, put }).then((isIn) => isIn && onTaken())}
+      onFiles={(files) => takeIn(editor, files, { option, put }).then((isIn) => isIn && onTaken())}
     >
       {isOwn ? "Change…" : (INVITATIONS[folder] ?? "From a file…")}
     </FileChooser>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { type Blanks, EASINGS, MOVEMENTS, recognise, spell } from "../reel/movements";
-import type { ControlProps } from "./control";
+import type { ControlProps } from "./Labelled";
 import { Select } from "./Select";
 import { isNumber, type Range, rangeFor, Slider } from "./Slider";
 import { Words } from "./Words";

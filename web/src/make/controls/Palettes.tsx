@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { catalogue } from "../../engine/catalogue";
-import { spoken } from "../words";
-import type { ControlProps } from "./control";
+import { spoken } from "../../site/words";
+import type { ControlProps } from "./Labelled";
 
 const OWN_AT_FIRST = ["#102060", "#ff8040"];
 

@@ -1,5 +1,5 @@
-import { spoken } from "../words";
-import type { ControlProps } from "./control";
+import { spoken } from "../../site/words";
+import type { ControlProps } from "./Labelled";
 
 /** Each is a value, or a value and what it is called. */
 export type Choices = (string | [value: string, name: string])[];

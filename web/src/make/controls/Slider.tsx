@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { ControlProps } from "./control";
+import type { ControlProps } from "./Labelled";
 
 export type Range = { low: number; high: number; whole: boolean; usual: number };
 

@@ -1,4 +1,4 @@
-import type { ControlProps } from "./control";
+import type { ControlProps } from "./Labelled";
 
 type Props = ControlProps & {
   isLong?: boolean;

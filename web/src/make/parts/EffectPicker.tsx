@@ -1,7 +1,7 @@
 import { catalogue } from "../../engine/catalogue";
 import { Live } from "../../player/Live";
+import { spoken } from "../../site/words";
 import { Dialog } from "../controls/Dialog";
-import { spoken } from "../words";
 
 const CHOICES = catalogue.effects.map((effect) => ({ ...effect, show: { effect: effect.name } }));
 

@@ -1,22 +1,23 @@
 // A part's layers, the top one first.
 
 import { useState } from "preact/hooks";
-import { catalogue, type OptionInfo } from "../../engine/catalogue";
+import type { Layer, OptionInfo } from "../../../generated/engine";
+import { catalogue } from "../../engine/catalogue";
+import { spoken } from "../../site/words";
 import { Fold } from "../controls/Fold";
 import { addLayer, setLayers } from "../reel/edits";
-import { type Layer, ownOptions, scopeOf } from "../reel/sheet";
-import { spoken } from "../words";
-import type { Studio } from "../work/studio";
+import { ownOptions, scopeOf } from "../reel/model";
+import type { Editor } from "../work/editor";
 import { EffectPicker } from "./EffectPicker";
 import { OptionControl } from "./OptionControl";
 
 /** `part` is which `[[part]]` it is, and `place` which part of the show. */
-type Props = { studio: Studio; part: number; place: number; layers: Layer[] };
+type Props = { editor: Editor; part: number; place: number; layers: Layer[] };
 
-export function Layers({ studio, part, place, layers }: Props) {
+export function Layers({ editor, part, place, layers }: Props) {
   const [opened, setOpened] = useState<string>();
   const [isPicking, setPicking] = useState(false);
-  const restack = (stack: Layer[]) => studio.edit(setLayers(part, stack));
+  const restack = (stack: Layer[]) => editor.edit(setLayers(part, stack));
 
   const row = (layer: Layer, height: number) => {
     const name = spoken(scopeOf(layer));
@@ -44,7 +45,7 @@ export function Layers({ studio, part, place, layers }: Props) {
             aria-expanded={isOpen}
             onClick={() => {
               setOpened(isOpen ? undefined : name);
-              if (!isOpen) studio.reveal([[place, height]], true);
+              if (!isOpen) editor.reveal([[place, height]], true);
             }}
           >
             {name} {layer.label && <span class="hint">{layer.effect}</span>}
@@ -56,7 +57,7 @@ export function Layers({ studio, part, place, layers }: Props) {
           )}
         </div>
         {isOpen && (
-          <Options studio={studio} layer={layer} reveal={() => studio.reveal([[place, height]])} />
+          <Options editor={editor} layer={layer} reveal={() => editor.reveal([[place, height]])} />
         )}
       </li>
     );
@@ -74,9 +75,9 @@ export function Layers({ studio, part, place, layers }: Props) {
         <EffectPicker
           title="Add a layer"
           onPick={(effect) =>
-            studio
+            editor
               .edit(addLayer(part, effect))
-              .then(() => studio.reveal([[place, layers.length]], true))
+              .then(() => editor.reveal([[place, layers.length]], true))
           }
           onClose={() => setPicking(false)}
         />
@@ -85,12 +86,12 @@ export function Layers({ studio, part, place, layers }: Props) {
   );
 }
 
-function Options({ studio, layer, reveal }: { studio: Studio; layer: Layer; reveal: () => void }) {
+function Options({ editor, layer, reveal }: { editor: Editor; layer: Layer; reveal: () => void }) {
   const own = ownOptions(layer.effect);
   const shared = catalogue.layerOptions.filter(({ name }) => !own.some((it) => it.name === name));
   const control = (info: OptionInfo) => {
     const option = layer.options.find(({ name }) => name === info.name);
-    return option && <OptionControl key={info.name} {...{ studio, info, option, reveal }} />;
+    return option && <OptionControl key={info.name} {...{ editor, info, option, reveal }} />;
   };
   return (
     <div class="stack options">

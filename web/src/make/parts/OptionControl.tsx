@@ -1,7 +1,8 @@
 // The control that suits an option, by what the catalogue says of it.
 
 import { useId } from "preact/hooks";
-import type { OptionInfo } from "../../engine/catalogue";
+import type { LayerOption, OptionInfo } from "../../../generated/engine";
+import { spoken } from "../../site/words";
 import { Asset } from "../controls/Asset";
 import { Dial } from "../controls/Dial";
 import { Labelled } from "../controls/Labelled";
@@ -9,9 +10,8 @@ import { Select } from "../controls/Select";
 import { Slider } from "../controls/Slider";
 import { Words } from "../controls/Words";
 import { write } from "../reel/edits";
-import { type Option, sameAddress } from "../reel/sheet";
-import { spoken } from "../words";
-import type { Studio } from "../work/studio";
+import { sameAddress } from "../reel/model";
+import type { Editor } from "../work/editor";
 
 const TIMES: [string, string][] = [
   ["0", "At the start"],
@@ -22,13 +22,13 @@ const TIMES: [string, string][] = [
   ["end", "At the end"],
 ];
 
-type Props = { studio: Studio; info: OptionInfo; option: Option; reveal: () => void };
+type Props = { editor: Editor; info: OptionInfo; option: LayerOption; reveal: () => void };
 
-export function OptionControl({ studio, info, option, reveal }: Props) {
+export function OptionControl({ editor, info, option, reveal }: Props) {
   const { address, source, value } = option;
   const put = (value: string | null) => write({ address, value });
   const onChange = (value: string | null) =>
-    studio.edit(put(value), JSON.stringify(address)).then(reveal);
+    editor.edit(put(value), JSON.stringify(address)).then(reveal);
   const control = { id: useId(), label: spoken(info.name), value, onChange };
   const isOwn = sameAddress(source, address);
 
@@ -73,7 +73,7 @@ export function OptionControl({ studio, info, option, reveal }: Props) {
         return (
           <Asset
             {...control}
-            studio={studio}
+            editor={editor}
             folder={info.folder}
             put={put}
             onRemove={() => onChange(isOwn ? null : info.default)}

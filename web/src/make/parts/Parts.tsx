@@ -1,14 +1,20 @@
 // The reel's parts, and the one of them that is being worked on.
 
 import { useId, useState } from "preact/hooks";
-import { insertPart, removePart, swapParts } from "../../../generated/engine";
+import {
+  type EditorModel,
+  insertPart,
+  type Part,
+  removePart,
+  swapParts,
+} from "../../../generated/engine";
 import { catalogue } from "../../engine/catalogue";
 import { Labelled } from "../controls/Labelled";
 import { Select } from "../controls/Select";
 import { NumberBox } from "../controls/Slider";
 import { type Edit, setLength, write } from "../reel/edits";
-import { type Part, placeInShow, type Sheet, scopeOf } from "../reel/sheet";
-import type { Studio } from "../work/studio";
+import { placeInShow, scopeOf } from "../reel/model";
+import type { Editor } from "../work/editor";
 import { EffectPicker } from "./EffectPicker";
 import { Layers } from "./Layers";
 
@@ -18,28 +24,28 @@ const UNITS: [string, string][] = [
   ["music", "As long as the music"],
 ];
 
-export function Parts({ studio, sheet }: { studio: Studio; sheet: Sheet }) {
+export function Parts({ editor, model }: { editor: Editor; model: EditorModel }) {
   const [wanted, setWanted] = useState(() =>
-    sheet.parts.findLastIndex((_, part) => placeInShow(sheet, part) <= studio.player.state.part),
+    model.parts.findLastIndex((_, part) => placeInShow(model, part) <= editor.player.state.part),
   );
   const [isPicking, setPicking] = useState(false);
-  const count = sheet.parts.length;
+  const count = model.parts.length;
   const chosen = Math.min(wanted, count - 1);
-  const part = sheet.parts[chosen];
+  const part = model.parts[chosen];
   if (!part) return null;
 
   const choose = async (next: number, edit?: Edit) => {
-    const edited = edit && studio.edit(edit);
+    const edited = edit && editor.edit(edit);
     setWanted(next);
     await edited;
-    studio.reveal([[placeInShow(studio.sheet.value ?? sheet, next), 0]], true);
+    editor.reveal([[placeInShow(editor.model.value ?? model, next), 0]], true);
   };
   const move = (to: number) => choose(to, (text) => swapParts(text, chosen, to));
   const [layers, ...more] = part.stacks;
   return (
     <>
       <div class="part-list">
-        {sheet.parts.map(({ stacks }, place) => (
+        {model.parts.map(({ stacks }, place) => (
           <button
             key={place}
             type="button"
@@ -54,7 +60,7 @@ export function Parts({ studio, sheet }: { studio: Studio; sheet: Sheet }) {
           Add a part
         </button>
       </div>
-      <Timing studio={studio} place={chosen} part={part} />
+      <Timing editor={editor} place={chosen} part={part} />
       {count > 1 && (
         <div class="row">
           <button type="button" disabled={chosen === 0} onClick={() => move(chosen - 1)}>
@@ -74,9 +80,9 @@ export function Parts({ studio, sheet }: { studio: Studio; sheet: Sheet }) {
       {layers && more.length === 0 ? (
         <Layers
           key={chosen}
-          studio={studio}
+          editor={editor}
           part={chosen}
-          place={placeInShow(sheet, chosen)}
+          place={placeInShow(model, chosen)}
           layers={layers}
         />
       ) : (
@@ -93,10 +99,10 @@ export function Parts({ studio, sheet }: { studio: Studio; sheet: Sheet }) {
   );
 }
 
-function Timing({ studio, place, part }: { studio: Studio; place: number; part: Part }) {
+function Timing({ editor, place, part }: { editor: Editor; place: number; part: Part }) {
   const id = useId();
   const isWholeTune = part.length === "music";
-  const last = (unit: string, length: string) => studio.edit(setLength(place, unit, length), id);
+  const last = (unit: string, length: string) => editor.edit(setLength(place, unit, length), id);
   const changeUnit = (unit: string) =>
     unit === "music" ? last("seconds", unit) : last(unit, unit === "bars" ? "4" : "10");
   const address = { part: place, scope: null, key: "transition" };
@@ -126,7 +132,7 @@ function Timing({ studio, place, part }: { studio: Studio; place: number; part: 
           label="It comes in by"
           value={part.transition}
           choices={catalogue.transitions}
-          onChange={(value) => studio.edit(write({ address, value }))}
+          onChange={(value) => editor.edit(write({ address, value }))}
         />
       </Labelled>
     </div>

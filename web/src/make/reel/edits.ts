@@ -1,17 +1,15 @@
 // Changes to a reel, each from one text to the next. The engine makes them, and keeps the comments.
 
-import { insertPart, restack, writeLines } from "../../../generated/engine";
 import {
   type Address,
-  atTop,
-  checkLength,
   type Field,
-  fieldOf,
+  insertPart,
   type Layer,
   type Line,
-  readSheet,
-  sameAddress,
-} from "./sheet";
+  restack,
+  writeLines,
+} from "../../../generated/engine";
+import { atTop, checkLength, fieldOf, readModel, sameAddress } from "./model";
 
 export type Edit = (text: string) => string;
 type Named = Pick<Layer, "effect" | "label">;
@@ -21,7 +19,7 @@ export function write(...lines: Line[]): Edit {
     if (lines.length === 0) return text;
     // The whole text is read again for each line, so it mustn't grow far on the way.
     checkLength(lines.reduce((sum, { value }) => sum + (value?.length ?? 0), 0));
-    return writeLines(text, JSON.stringify(lines));
+    return writeLines(text, lines);
   };
 }
 
@@ -60,8 +58,8 @@ export function isFilled(field: Field, original: Field | undefined): boolean {
 
 /** Where a flag writes, whether or not the reel's form has a field for it. */
 export function linesOf(flag: string, text: string): Line[] {
-  const sheet = readSheet(text);
-  return (fieldOf(sheet, flag) ?? sheet.unlisted.find((it) => it.flag === flag))?.lines ?? [];
+  const model = readModel(text);
+  return (fieldOf(model, flag) ?? model.unlisted.find((it) => it.flag === flag))?.lines ?? [];
 }
 
 export function setLength(part: number, unit: string, length: string): Edit {
@@ -80,7 +78,7 @@ export function setLayers(part: number, layers: Named[]): Edit {
 /** Twins need labels, or what is set for one would reach the other. */
 export function addLayer(part: number, effect: string): Edit {
   return (text) => {
-    const layersIn = (text: string) => readSheet(text).parts[part]?.stacks[0] ?? [];
+    const layersIn = (text: string) => readModel(text).parts[part]?.stacks[0] ?? [];
     const twins = layersIn(text).filter((layer) => layer.effect === effect);
     const labelled = twins.some((twin) => !twin.label) ? labelEvery(effect)(text) : text;
     const label = twins.length > 0 ? freeLabel(effect, labelled) : null;
@@ -93,7 +91,7 @@ function labelEvery(effect: string): Edit {
   return (text) => {
     const label = freeLabel(effect, text);
     const isBare = (layer: Layer) => layer.effect === effect && !layer.label;
-    return readSheet(text).parts.reduce((text, { stacks: [layers, ...more] }, part) => {
+    return readModel(text).parts.reduce((text, { stacks: [layers, ...more] }, part) => {
       const bare = layers?.find(isBare);
       if (!layers || !bare || more.length > 0) return text;
       const own = bare.options.filter(({ source, address }) => sameAddress(source, address));
@@ -110,7 +108,7 @@ function labelEvery(effect: string): Edit {
 }
 
 function freeLabel(effect: string, text: string): string {
-  const layers = readSheet(text).parts.flatMap((part) => part.stacks.flat());
+  const layers = readModel(text).parts.flatMap((part) => part.stacks.flat());
   for (let number = 1; ; number++) {
     const label = `${effect}-${number}`;
     if (!layers.some((layer) => layer.label === label)) return label;
@@ -125,7 +123,7 @@ export function reelOf(effect: string): string {
 /** Adds a last part, with one option set. */
 export function appendPart(effect: string, key: string, value: string): Edit {
   return (text) => {
-    const part = readSheet(text).parts.length;
+    const part = readModel(text).parts.length;
     return write({ address: { part, scope: null, key }, value })(insertPart(text, part, effect));
   };
 }

@@ -1,12 +1,12 @@
 // From a reel to its shortest link, and back.
 
-import { sameName } from "../../../generated/engine";
+import { type EditorModel, type Line, sameName } from "../../../generated/engine";
 import { catalogue } from "../../engine/catalogue";
 import type { Show } from "../../engine/show";
 import { FLAGS } from "../../site/link";
-import { attempt } from "../trouble";
+import { attempt } from "../errors";
 import { asBefore, fill, isFilled, linesOf, reelOf, write } from "./edits";
-import { checkLength, fieldOf, fileLines, type Line, readSheet, type Sheet } from "./sheet";
+import { checkLength, fieldOf, fileLines, readModel } from "./model";
 
 /** The reel that a link plays, the one that it was filled in from, and the flags that reach nothing. */
 export function reelOfShow({ template: wanted, effect, reel, flags = {} }: Show) {
@@ -19,19 +19,19 @@ export function reelOfShow({ template: wanted, effect, reel, flags = {} }: Show)
     name: template?.name ?? "from a link",
     origin,
     text: filledIn(origin, flags),
-    homeless: Object.keys(flags).filter((flag) => linesOf(flag, origin).length === 0),
+    unplaced: Object.keys(flags).filter((flag) => linesOf(flag, origin).length === 0),
   };
 }
 
 /** What a link is to play, and the user's files that it has to go without. */
 export function showForLink(text: string, origin: string, files: string[]) {
   const isOwn = ({ value }: Line) => files.includes(value ?? "");
-  const before = (attempt(() => fileLines(readSheet(origin))) ?? []).filter((it) => !isOwn(it));
+  const before = (attempt(() => fileLines(readModel(origin))) ?? []).filter((it) => !isOwn(it));
   const leftOut = new Set<string>();
   let reel = text;
   // Taking one line out may uncover another, which it had overruled.
   for (;;) {
-    const lines = fileLines(readSheet(reel)).filter(isOwn);
+    const lines = fileLines(readModel(reel)).filter(isOwn);
     const bare = write(...lines.map(({ address }) => asBefore(address, before)))(reel);
     for (const { value } of lines) leftOut.add(value ?? "");
     if (bare === reel) return { show: asTemplate(reel) ?? { reel }, leftOut: [...leftOut] };
@@ -45,22 +45,22 @@ function filledIn(text: string, flags: Record<string, string>): string {
 
 /** A template and its flags, if those say all that the reel does. */
 function asTemplate(text: string): Show | undefined {
-  const sheet = readSheet(text);
+  const model = readModel(text);
   for (const { name, reel } of catalogue.templates) {
-    const original = readSheet(reel);
-    if (original.parts.length !== sheet.parts.length) continue;
+    const original = readModel(reel);
+    if (original.parts.length !== model.parts.length) continue;
     const flags: Record<string, string> = {};
     for (const flag of FLAGS) {
-      const field = fieldOf(sheet, flag);
+      const field = fieldOf(model, flag);
       if (field && isFilled(field, fieldOf(original, flag))) flags[flag] = field.value;
     }
-    if (meaning(readSheet(filledIn(reel, flags))) === meaning(sheet)) {
+    if (meaning(readModel(filledIn(reel, flags))) === meaning(model)) {
       return { template: name, flags };
     }
   }
 }
 
 /** All that decides what a reel plays, and nothing of how it is laid out. */
-function meaning({ parts, lines }: Sheet): string {
+function meaning({ parts, lines }: EditorModel): string {
   return JSON.stringify([parts, lines.map((line) => JSON.stringify(line)).sort()]);
 }

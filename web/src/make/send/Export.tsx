@@ -2,13 +2,13 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { messageOf } from "../trouble";
-import { fileSize } from "../words";
-import type { Studio } from "../work/studio";
+import { fileSize } from "../../site/words";
+import { messageOf } from "../errors";
+import type { Editor } from "../work/editor";
 import { type Order, run } from "./job";
 
 type Props = {
-  studio: Studio;
+  editor: Editor;
   title: string;
   action: string;
   /** Without one, it can't be made. */
@@ -17,7 +17,7 @@ type Props = {
 };
 type State = { isRunning?: boolean; progress?: number; file?: File; failure?: string };
 
-export function Export({ studio, title, action, order, children }: Props) {
+export function Export({ editor, title, action, order, children }: Props) {
   const [{ isRunning, progress, file, failure }, setState] = useState<State>({});
   const running = useRef<AbortController>(undefined);
   const cancel = () => {
@@ -25,23 +25,23 @@ export function Export({ studio, title, action, order, children }: Props) {
     setState({});
   };
   // A file that was made with other choices, or before a file was dropped, is no longer the one that is asked for.
-  useEffect(() => cancel, [JSON.stringify(order), studio.text.value, studio.files.value]);
+  useEffect(() => cancel, [JSON.stringify(order), editor.text.value, editor.files.value]);
 
   const make = async (order: Order) => {
     running.current = new AbortController();
     const { signal } = running.current;
-    const work = { name: fileName(studio), text: studio.text.value, files: studio.files.value };
+    const work = { name: fileName(editor), text: editor.text.value, files: editor.files.value };
     const onProgress = (progress: number) => setState({ isRunning: true, progress });
     setState({ isRunning: true });
     // A phone has better things to do meanwhile than to play it as well.
-    const wasPaused = studio.player.state.paused;
-    studio.player.setPaused(true);
+    const wasPaused = editor.player.state.paused;
+    editor.player.setPaused(true);
     try {
       setState({ file: await run({ ...order, ...work }, onProgress, signal) });
     } catch (error) {
       if (!signal.aborted) setState({ failure: messageOf(error) });
     }
-    if (!wasPaused) studio.player.setPaused(false);
+    if (!wasPaused) editor.player.setPaused(false);
   };
   return (
     <section class="way" aria-label={title}>
@@ -115,7 +115,7 @@ function Result({ file }: { file: File }) {
   );
 }
 
-function fileName({ title }: Studio): string {
+function fileName({ title }: Editor): string {
   const words = title.value.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["intro"];
   return [...words.join("-")].slice(0, 40).join("");
 }

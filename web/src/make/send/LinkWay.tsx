@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import type { Show } from "../../engine/show";
 import { writeLink } from "../../site/link";
-import { listed } from "../words";
+import { listed } from "../../site/words";
 
 /** Some chat apps cut a message off here. */
 const LONGEST_SAFE = 2000;

@@ -1,15 +1,15 @@
 // Video and GIF, each with its length and size.
 
 import { useEffect, useId, useState } from "preact/hooks";
-import type { Outline } from "../../engine/show";
-import { clock } from "../../player/clock";
-import type { ControlProps } from "../controls/control";
+import type { Outline } from "../../../generated/engine";
+import { clock } from "../../site/words";
+import type { ControlProps } from "../controls/Labelled";
 import { type Choices, Select } from "../controls/Select";
-import type { Studio } from "../work/studio";
+import type { Editor } from "../work/editor";
 import { Export } from "./Export";
 import type { Size, VideoFormat } from "./job";
 
-type Props = { studio: Studio; outline: Outline };
+type Props = { editor: Editor; outline: Outline };
 
 /** The file is made in memory, so its length in seconds has a limit. */
 const LONGEST = { video: 600, gif: 60 };
@@ -20,7 +20,7 @@ const QUALITIES = {
 };
 type Quality = keyof typeof QUALITIES;
 
-export function VideoWay({ studio, outline }: Props) {
+export function VideoWay({ editor, outline }: Props) {
   const [seconds, length] = useLength("video", outline.seconds);
   const [quality, setQuality] = useState<Quality>("Medium");
   const [container, setContainer] = useState<string>();
@@ -31,7 +31,7 @@ export function VideoWay({ studio, outline }: Props) {
   const format = formats?.find((it) => it.container === container) ?? formats?.[0];
   const order = format && ({ kind: "video", seconds, fps, size, format } as const);
   return (
-    <Export studio={studio} title="A video" action="Make the video" order={order}>
+    <Export editor={editor} title="A video" action="Make the video" order={order}>
       <p>For chats and social apps{outline.hasMusic && format?.audio && ", with the music"}.</p>
       <div class="row">
         {length}
@@ -102,7 +102,7 @@ function Shortfall({ format, hasMusic }: { format?: VideoFormat; hasMusic: boole
   );
 }
 
-export function GifWay({ studio, outline }: Props) {
+export function GifWay({ editor, outline }: Props) {
   const [seconds, length] = useLength("gif", outline.seconds);
   const [scale, setScale] = useState("1");
   const sizes = [1, 2, 4].map((scale): [string, string] => {
@@ -111,7 +111,7 @@ export function GifWay({ studio, outline }: Props) {
   });
   return (
     <Export
-      studio={studio}
+      editor={editor}
       title="A GIF"
       action="Make the GIF"
       order={{ kind: "gif", seconds, scale: Number(scale) }}

@@ -3,19 +3,18 @@
 import wasmUrl from "../../../generated/engine_bg.wasm?url";
 import { usePlayerState } from "../../player/use-player";
 import { Dialog } from "../controls/Dialog";
+import { attempt } from "../errors";
 import { showForLink } from "../reel/links";
-import { attempt } from "../trouble";
-import { inPageTerms } from "../words";
-import type { Studio } from "../work/studio";
+import type { Editor } from "../work/editor";
 import { Export } from "./Export";
 import { LinkWay } from "./LinkWay";
 import { GifWay, VideoWay } from "./Recorded";
 
-export function Send({ studio, onClose }: { studio: Studio; onClose: () => void }) {
-  const outline = usePlayerState(studio.player, (state) => state.outline);
-  const fault = studio.fault.value;
+export function Send({ editor, onClose }: { editor: Editor; onClose: () => void }) {
+  const outline = usePlayerState(editor.player, (state) => state.outline);
+  const fault = editor.fault.value;
   const copy = (
-    <Export studio={studio} title="A copy to keep" action="Pack it up" order={{ kind: "reel" }}>
+    <Export editor={editor} title="A copy to keep" action="Pack it up" order={{ kind: "reel" }}>
       <p>
         The reel and its files, to open here again or to play with mode13h on a desktop. It has your
         originals, and a photo may say where it was taken.
@@ -28,7 +27,7 @@ export function Send({ studio, onClose }: { studio: Studio; onClose: () => void 
         <div class="stack">
           <p class="fault">
             {fault
-              ? `Mend this first, or undo it. ${inPageTerms(fault.message)}`
+              ? `Mend this first, or undo it. ${fault.message}`
               : "It hasn't started to play yet."}
           </p>
           {copy}
@@ -36,23 +35,23 @@ export function Send({ studio, onClose }: { studio: Studio; onClose: () => void 
       </Dialog>
     );
   }
-  const [reel, files] = [studio.text.value, Object.keys(studio.files.value)];
-  const link = attempt(() => showForLink(reel, studio.work.origin, files)) ?? {
+  const [reel, files] = [editor.text.value, Object.keys(editor.files.value)];
+  const link = attempt(() => showForLink(reel, editor.work.origin, files)) ?? {
     show: { reel },
     leftOut: files,
   };
-  const transparent = studio.isTransparent.value;
+  const transparent = editor.isTransparent.value;
   const page = {
     kind: "page",
-    title: studio.title.value,
+    title: editor.title.value,
     playerUrl: new URL("offline.js", location.href).href,
     licencesUrl: new URL("licences.txt", location.href).href,
     wasmUrl: new URL(wasmUrl, location.href).href,
   } as const;
   const [byLink, ...whole] = [
     <LinkWay key="link" show={{ ...link.show, transparent }} leftOut={link.leftOut} />,
-    <VideoWay key="video" studio={studio} outline={outline} />,
-    <Export key="page" studio={studio} title="A web page" action="Make the page" order={page}>
+    <VideoWay key="video" editor={editor} outline={outline} />,
+    <Export key="page" editor={editor} title="A web page" action="Make the page" order={page}>
       <p>One file, with your pictures and music in it. It plays in a browser, even offline.</p>
     </Export>,
   ];
@@ -66,7 +65,7 @@ export function Send({ studio, onClose }: { studio: Studio; onClose: () => void 
       </p>
       <div class="sendings">
         {hasOwnFiles ? [...whole, byLink] : [byLink, ...whole]}
-        <GifWay studio={studio} outline={outline} />
+        <GifWay editor={editor} outline={outline} />
         {copy}
       </div>
     </Dialog>

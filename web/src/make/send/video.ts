@@ -10,13 +10,13 @@ import {
   VideoSampleSource,
   WebMOutputFormat,
 } from "mediabunny";
-import type { WebTaping } from "../../../generated/engine";
+import type { WebExporter } from "../../../generated/engine";
 import { SAMPLE_RATE } from "../../engine/show";
 import { bitrate, SOUND } from "./formats";
 import type { Order } from "./job";
 
 export async function encodeVideo(
-  taping: WebTaping,
+  exporter: WebExporter,
   { format, size, fps }: Order & { kind: "video" },
   onProgress: (share: number) => void,
 ): Promise<ArrayBuffer> {
@@ -29,15 +29,15 @@ export async function encodeVideo(
   });
   const pictures = new VideoSampleSource({ codec: format.video, bitrate: bitrate(size, fps) });
   output.addVideoTrack(pictures, { frameRate: fps });
-  const samples = format.audio ? taping.sound() : new Int16Array();
+  const samples = format.audio ? exporter.sound() : new Int16Array();
   const sound =
     format.audio && new AudioSampleSource({ codec: format.audio, bitrate: SOUND.bitrate });
   if (sound) output.addAudioTrack(sound);
   await output.start();
 
-  const frames = taping.frames();
+  const frames = exporter.frames();
   for (let frame = 0; frame < frames; frame++) {
-    const picture = new VideoSample(taping.picture(frame, size.width, size.height), {
+    const picture = new VideoSample(exporter.picture(frame, size.width, size.height), {
       format: "BGRX",
       codedWidth: size.width,
       codedHeight: size.height,

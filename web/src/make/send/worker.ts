@@ -1,9 +1,9 @@
 // Makes one file, away from the page.
 
-import { filesUsed, parcel, WebFiles, WebTaping } from "../../../generated/engine";
+import { filesUsed, parcel, WebExporter, WebFiles } from "../../../generated/engine";
 import { forEngine, startEngine } from "../../engine/reel-session";
 import type { Files } from "../../engine/show";
-import { attempt, messageOf } from "../trouble";
+import { attempt, messageOf } from "../errors";
 import { pack } from "../work/archive";
 import type { Job, News } from "./job";
 import { onePage } from "./page";
@@ -29,23 +29,23 @@ async function make(job: Job): Promise<File> {
   const file = (content: ArrayBuffer | Uint8Array | string, extension: string, type: string) =>
     new File([content as BlobPart], `${name}.${extension}`, { type });
   const given = new WebFiles(forEngine(job.files));
-  const tape = (seconds: number, fps: number) => new WebTaping(text, given, seconds, fps);
+  const exporterFor = (seconds: number, fps: number) => new WebExporter(text, given, seconds, fps);
 
   switch (job.kind) {
     case "video": {
       const { container } = job.format;
-      const video = await encodeVideo(tape(job.seconds, job.fps), job, (progress) =>
+      const video = await encodeVideo(exporterFor(job.seconds, job.fps), job, (progress) =>
         tell({ progress }),
       );
       return file(video, container, `video/${container}`);
     }
     case "gif": {
-      const taping = tape(job.seconds, GIF_FPS);
-      for (let frame = 0; frame < taping.frames(); frame++) {
-        taping.addToGif(frame, job.scale);
-        tell({ progress: frame / taping.frames() });
+      const exporter = exporterFor(job.seconds, GIF_FPS);
+      for (let frame = 0; frame < exporter.frames(); frame++) {
+        exporter.addToGif(frame, job.scale);
+        tell({ progress: frame / exporter.frames() });
       }
-      return file(taping.endGif(), "gif", "image/gif");
+      return file(exporter.endGif(), "gif", "image/gif");
     }
     case "page": {
       const sent = parcel(text, given);

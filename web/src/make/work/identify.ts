@@ -1,13 +1,12 @@
 // Reads a file that was chosen or dropped, and finds out what it is.
 
-import { kindOfFile } from "../../../generated/engine";
-import { attempt } from "../trouble";
+import { type FileUse, kindOfFile } from "../../../generated/engine";
+import { SAMPLE_RATE } from "../../engine/show";
+import { attempt } from "../errors";
 import { MAX_BYTES } from "./archive";
-import { convert, type NamedBytes } from "./convert";
-import { safe } from "./names";
+import { safe, stem } from "./names";
 
-/** The option that takes a file, and the effect that shows one by itself. */
-export type Kind = { option: string; viewer: string | null };
+export type NamedBytes = { name: string; bytes: Uint8Array };
 
 /** A file's kind shows in its first bytes. Those that are known by their length are shorter. */
 const SNIFFED = 100_003;
@@ -18,7 +17,7 @@ export async function read(file: File): Promise<NamedBytes> {
 }
 
 /** Throws the desktop's message, unless the engine or the browser can read the file. */
-export async function identify(file: File): Promise<{ named: NamedBytes; kind: Kind }> {
+export async function identify(file: File): Promise<{ named: NamedBytes; kind: FileUse }> {
   const named = await read(file);
   try {
     return { named, kind: kindOf(named) };
@@ -35,6 +34,43 @@ export async function sniff(file: File): Promise<string | undefined> {
   return attempt(() => kindOf({ name: file.name, bytes }))?.option;
 }
 
-function kindOf({ name, bytes }: NamedBytes): Kind {
-  return JSON.parse(kindOfFile(name, bytes.subarray(0, SNIFFED)));
+function kindOf({ name, bytes }: NamedBytes): FileUse {
+  return kindOfFile(name, bytes.subarray(0, SNIFFED));
+}
+
+/** Far more than a 320x200 screen can show, even when it zooms in. */
+const LONGEST_SIDE = 1280;
+
+/**
+ * The same picture as a PNG, or the same sound as a WAV, if the browser can decode it as that.
+ * A phone's photos and recordings may be in formats that only it knows.
+ */
+export async function convert(file: File, option?: string): Promise<NamedBytes | undefined> {
+  const ways = [
+    { makes: "picture", name: `${stem(file.name)}.png`, decode: toPng },
+    { makes: "music", name: `${stem(file.name)}.wav`, decode: toWav },
+  ];
+  for (const { name, decode } of ways.filter(({ makes }) => makes === (option ?? makes))) {
+    const buffer = await decode(file).catch(() => undefined);
+    if (buffer) return { name, bytes: new Uint8Array(buffer) };
+  }
+}
+
+async function toPng(file: File): Promise<ArrayBuffer> {
+  const picture = await createImageBitmap(file);
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(picture.width, picture.height));
+  const [width, height] = [Math.ceil(picture.width * scale), Math.ceil(picture.height * scale)];
+  const canvas = new OffscreenCanvas(width, height);
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("there is no canvas");
+  context.imageSmoothingQuality = "high";
+  context.drawImage(picture, 0, 0, width, height);
+  return (await canvas.convertToBlob({ type: "image/png" })).arrayBuffer();
+}
+
+async function toWav(file: File): Promise<ArrayBuffer | null> {
+  const context = new OfflineAudioContext(2, 1, SAMPLE_RATE);
+  const sound = await context.decodeAudioData(await file.arrayBuffer());
+  const { wavOf } = await import("./wav");
+  return wavOf(sound);
 }

@@ -1,15 +1,14 @@
 // Takes files into the work that is open, and puts each where it belongs.
 
+import type { FileUse } from "../../../generated/engine";
 import { Engine } from "../../engine/engine";
 import type { Files } from "../../engine/show";
+import { attempt, messageOf } from "../errors";
 import { appendPart, type Edit, fill, write } from "../reel/edits";
-import { atTop, fieldOf, readSheet } from "../reel/sheet";
-import { attempt, messageOf } from "../trouble";
-import { convert, type NamedBytes } from "./convert";
-import { identify, type Kind, read, sniff } from "./identify";
-import { freeName, safe, stem } from "./names";
-import { relinked } from "./relink";
-import type { Studio } from "./studio";
+import { atTop, fieldOf, readModel } from "../reel/model";
+import type { Editor } from "./editor";
+import { convert, identify, type NamedBytes, read, sniff } from "./identify";
+import { freeName, relinked, safe, stem } from "./names";
 
 /** Somewhere for a file to go. */
 export type Slot = { option: string; put: (name: string) => Edit };
@@ -20,16 +19,16 @@ type Arrival = { file: File; companions: File[] };
  * Without a slot, each file goes to the first place that the reel has for its kind. Says whether
  * all of them went in.
  */
-export async function takeIn(studio: Studio, dropped: File[], slot?: Slot): Promise<boolean> {
+export async function takeIn(editor: Editor, dropped: File[], slot?: Slot): Promise<boolean> {
   const refusals: string[] = [];
   const refuse = (error: unknown) => void refusals.push(messageOf(error));
   const arrivals = (await sortOut(dropped).catch(refuse)) ?? [];
   for (const arrival of slot ? arrivals.slice(0, 1) : arrivals) {
-    studio.reading.value = [...studio.reading.value, arrival.file];
-    await takeOne(studio, arrival, slot).catch(refuse);
-    studio.reading.value = studio.reading.value.filter((file) => file !== arrival.file);
+    editor.reading.value = [...editor.reading.value, arrival.file];
+    await takeOne(editor, arrival, slot).catch(refuse);
+    editor.reading.value = editor.reading.value.filter((file) => file !== arrival.file);
   }
-  if (refusals.length > 0) studio.notice.value = refusals.join("\n");
+  if (refusals.length > 0) editor.notice.value = refusals.join("\n");
   return refusals.length === 0;
 }
 
@@ -45,18 +44,18 @@ async function sortOut(dropped: File[]): Promise<Arrival[]> {
 }
 
 /** The work isn't touched until the file is known to be good, and may be edited meanwhile. */
-async function takeOne(studio: Studio, { file, companions }: Arrival, chosen?: Slot) {
+async function takeOne(editor: Editor, { file, companions }: Arrival, chosen?: Slot) {
   const { named, kind } = chosen
     ? { named: await read(file), kind: undefined }
     : await identify(file);
   const beside = await Promise.all(companions.map(read));
-  const slot = chosen ?? slotFor(studio, named.name, kind);
+  const slot = chosen ?? slotFor(editor, named.name, kind);
   const tryOut = async (main: NamedBytes) => {
-    const trial = added(studio.files.value, main, beside);
-    const refusal = await refusalOf(trial, slot.put(trial.path)(studio.text.value), slot.option);
-    if (refusal || studio.isClosed) return refusal;
-    const { path, files } = added(studio.files.value, main, beside);
-    await studio.change({ text: slot.put(path)(studio.text.value), files });
+    const trial = added(editor.files.value, main, beside);
+    const refusal = await refusalOf(trial, slot.put(trial.path)(editor.text.value), slot.option);
+    if (refusal || editor.isClosed) return refusal;
+    const { path, files } = added(editor.files.value, main, beside);
+    await editor.change({ text: slot.put(path)(editor.text.value), files });
   };
   const refusal = await tryOut(named);
   if (!refusal) return;
@@ -89,17 +88,17 @@ async function refusalOf({ path, files }: ReturnType<typeof added>, text: string
   return reason?.includes(path) ? reason : undefined;
 }
 
-function slotFor(studio: Studio, name: string, kind?: Kind): Slot {
+function slotFor(editor: Editor, name: string, kind?: FileUse): Slot {
   const { option = "", viewer } = kind ?? {};
   const put = (path: string) => (text: string) => {
     // A text that the controls can't read may still name the file.
-    const sheet = attempt(() => readSheet(text));
-    if (!sheet) return text;
-    const lost = relinked(text, studio.files.value, new Map([[name, path]]));
-    const layers = sheet.parts.flatMap((part) => part.stacks.flat());
+    const model = attempt(() => readModel(text));
+    if (!model) return text;
+    const lost = relinked(text, editor.files.value, new Map([[name, path]]));
+    const layers = model.parts.flatMap((part) => part.stacks.flat());
     const taker = layers.flatMap((layer) => layer.options).find((it) => it.name === option);
     if (lost.length > 0) return write(...lost)(text);
-    if (fieldOf(sheet, option)) return fill(option, path)(text);
+    if (fieldOf(model, option)) return fill(option, path)(text);
     if (taker) return write({ address: taker.address, value: path })(text);
     return viewer ? appendPart(viewer, option, path)(text) : text;
   };

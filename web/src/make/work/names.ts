@@ -1,5 +1,10 @@
 // What the user's files are called within a piece of work.
 
+import type { Line } from "../../../generated/engine";
+import type { Files } from "../../engine/show";
+import { attempt } from "../errors";
+import { fileLines, readModel } from "../reel/model";
+
 export function leaf(path: string): string {
   return path.replace(/^.*[/\\]/, "");
 }
@@ -22,4 +27,17 @@ export function freeName(name: string, paths: string[]): string {
     free = name.replace(/(?=\.[^.]*$)|$/, `-${count}`);
   }
   return free;
+}
+
+/**
+ * The lines that mend a reel's lost files: one from a desktop may know a file by its whole path.
+ * `found` leads from a file's name to where it is kept.
+ */
+export function relinked(text: string, files: Files, found: Map<string, string>): Line[] {
+  const byLeaf = new Map([...found].map(([name, path]) => [leaf(name), path]));
+  const lines = attempt(() => fileLines(readModel(text))) ?? [];
+  return lines.flatMap(({ address, value }) => {
+    const path = value && !Object.hasOwn(files, value) && byLeaf.get(safe(leaf(value)));
+    return path ? [{ address, value: path }] : [];
+  });
 }

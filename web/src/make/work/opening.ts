@@ -5,12 +5,11 @@ import { MAX_REEL_BYTES } from "../../engine/show";
 import { reelOf, write } from "../reel/edits";
 import { isArchive, unpack } from "./archive";
 import { identify, read, sniff } from "./identify";
-import { safe, stem } from "./names";
-import { relinked } from "./relink";
-import { newWork, type Piece, type Work } from "./shelf";
+import { relinked, safe, stem } from "./names";
+import { newWork, type Project, type Work } from "./storage";
 
 /** A reel among the files is a piece of work of its own, and the rest are its files. */
-export async function openReel(dropped: File[]): Promise<Piece | undefined> {
+export async function openReel(dropped: File[]): Promise<Project | undefined> {
   const isReel = async (file: File) => isArchive(file.name) || (await sniff(file)) === "reel";
   const verdicts = await Promise.all(dropped.map(isReel));
   const chosen = dropped[verdicts.indexOf(true)];

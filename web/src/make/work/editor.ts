@@ -1,38 +1,39 @@
 // One piece of work while it is open: its text and files, what they play, and their history.
 
 import { batch, computed, signal } from "@preact/signals";
+import type { EditorModel, Fault } from "../../../generated/engine";
 import { catalogue } from "../../engine/catalogue";
 import { Engine } from "../../engine/engine";
-import type { Fault, Files, Show } from "../../engine/show";
+import type { Files, Show } from "../../engine/show";
 import { type Opening, Player } from "../../player/player";
+import { attempt, messageOf } from "../errors";
 import type { Edit } from "../reel/edits";
-import { fieldOf, readSheet, type Sheet } from "../reel/sheet";
-import { attempt, messageOf } from "../trouble";
-import { Keeper } from "./keeper";
-import type { Piece, Work } from "./shelf";
+import { fieldOf, readModel } from "../reel/model";
+import type { Project, Work } from "./storage";
+import { Autosave } from "./storage";
 import { UndoHistory } from "./undo";
 
-type Draft = { text: string; files: Files; isTransparent: boolean };
+type Snapshot = { text: string; files: Files; isTransparent: boolean };
 
 /** A layer's entrance is taken to be over after this many seconds. */
 const ENTRANCE = 1.2;
 const COPIED =
   "This was changed in another tab, so what you do here is kept as a copy. Both are under Templates.";
 
-export class Studio {
+export class Editor {
   /** It has an engine to itself, so that all its memory is given back when it closes. */
   private readonly engine = new Engine();
   readonly player = new Player(this.engine);
-  readonly history = new UndoHistory<Draft>();
+  readonly history = new UndoHistory<Snapshot>();
   /** The work as it was opened. */
   readonly work;
-  readonly keeper;
+  readonly autosave;
   readonly text;
   readonly files;
   readonly isTransparent;
-  /** The last sheet that could be read. */
-  readonly sheet = signal<Sheet | undefined>(undefined);
-  /** Why that sheet isn't of the text as it is now. */
+  /** The last model of the reel that could be read. */
+  readonly model = signal<EditorModel | undefined>(undefined);
+  /** Why that model isn't of the text as it is now. */
   readonly whyStale = signal<string | undefined>(undefined);
   readonly original;
   readonly fault = signal<Fault | undefined>(undefined);
@@ -45,17 +46,17 @@ export class Studio {
   readonly title;
   isClosed = false;
 
-  constructor({ work, files }: Piece, opening?: Opening) {
+  constructor({ work, files }: Project, opening?: Opening) {
     this.work = work;
-    this.keeper = new Keeper({ work, files });
+    this.autosave = new Autosave({ work, files });
     this.text = signal(work.text);
     this.files = signal(files);
     this.isTransparent = signal(work.isTransparent ?? false);
-    this.original = attempt(() => readSheet(work.origin));
-    this.title = computed(() => titleOf(work, this.sheet.value));
-    this.keeper.copies.listen(() => (this.notice.value = COPIED));
+    this.original = attempt(() => readModel(work.origin));
+    this.title = computed(() => titleOf(work, this.model.value));
+    this.autosave.copies.listen(() => (this.notice.value = COPIED));
     this.player.subscribe(() => (this.fault.value = this.player.state.fault));
-    this.survey();
+    this.updateModel();
     void this.player.load(this.show(), opening);
   }
 
@@ -68,9 +69,9 @@ export class Studio {
     }
   }
 
-  async change(changes: Partial<Draft>, gesture?: string) {
-    const before = this.draft();
-    if (Object.entries(changes).every(([key, value]) => before[key as keyof Draft] === value))
+  async change(changes: Partial<Snapshot>, gesture?: string) {
+    const before = this.snapshot();
+    if (Object.entries(changes).every(([key, value]) => before[key as keyof Snapshot] === value))
       return;
     this.history.record(before, gesture);
     // Someone who is typing or sliding hasn't had time to read it.
@@ -79,14 +80,14 @@ export class Studio {
   }
 
   step(way: "undo" | "redo") {
-    const draft = this.history.step(way, this.draft());
+    const snapshot = this.history.step(way, this.snapshot());
     this.notice.value = undefined;
-    if (draft) void this.become(draft);
+    if (snapshot) void this.become(snapshot);
   }
 
   keep() {
-    const { files, ...rest } = this.draft();
-    void this.keeper.save({ work: { ...this.work, ...rest }, files });
+    const { files, ...rest } = this.snapshot();
+    void this.autosave.save({ work: { ...this.work, ...rest }, files });
   }
 
   /**
@@ -116,31 +117,31 @@ export class Studio {
     this.engine.close();
   }
 
-  private draft(): Draft {
+  private snapshot(): Snapshot {
     const { text, files, isTransparent } = this;
     return { text: text.value, files: files.value, isTransparent: isTransparent.value };
   }
 
   private show(): Show {
-    const { text, files, isTransparent } = this.draft();
+    const { text, files, isTransparent } = this.snapshot();
     return { reel: text, files, transparent: isTransparent };
   }
 
-  private async become({ text, files, isTransparent }: Draft) {
+  private async become({ text, files, isTransparent }: Snapshot) {
     batch(() => {
       this.text.value = text;
       this.files.value = files;
       this.isTransparent.value = isTransparent;
       // It is saved before the engine sees it, in case that dies of it.
       this.keep();
-      this.survey();
+      this.updateModel();
     });
     await Promise.race([this.player.reload(this.show()), this.engine.death]);
   }
 
-  private survey() {
+  private updateModel() {
     try {
-      this.sheet.value = readSheet(this.text.value);
+      this.model.value = readModel(this.text.value);
       this.whyStale.value = undefined;
     } catch (error) {
       this.whyStale.value = messageOf(error);
@@ -153,9 +154,9 @@ export function templateOf(work: Work) {
 }
 
 /** What its owner would call it: "Anna", once that has been typed, and "birthday" before. */
-export function titleOf(work: Work, sheet: Sheet | undefined): string {
-  const title = (sheet?: Sheet) => sheet && fieldOf(sheet, "title")?.value.trim();
+export function titleOf(work: Work, model: EditorModel | undefined): string {
+  const title = (model?: EditorModel) => model && fieldOf(model, "title")?.value.trim();
   const template = templateOf(work);
-  const isSample = template && title(sheet) === title(readSheet(template.reel));
-  return (!isSample && title(sheet)) || work.name;
+  const isSample = template && title(model) === title(readModel(template.reel));
+  return (!isSample && title(model)) || work.name;
 }

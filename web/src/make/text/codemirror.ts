@@ -1,4 +1,4 @@
-// CodeMirror, set up for reels. It has no history of its own: the studio keeps that.
+// CodeMirror, set up for reels. It has no history of its own: `Editor` keeps that.
 
 import { defaultKeymap } from "@codemirror/commands";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
@@ -6,7 +6,7 @@ import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import type { Fault } from "../../engine/show";
+import type { Fault } from "../../../generated/engine";
 
 const COLORS = HighlightStyle.define([
   { tag: tags.comment, color: "var(--dim)", fontStyle: "italic" },
@@ -66,7 +66,8 @@ export class ReelEditor {
   }
 
   /** From the fault to the end of its line. The engine counts characters, and not UTF-16. */
-  private placeOf({ line = 1, column = 1 }: Fault) {
+  private placeOf(fault: Fault) {
+    const [line, column] = [fault.line ?? 1, fault.column ?? 1];
     const { doc } = this.view.state;
     const { from, to, text } = doc.line(Math.min(line, doc.lines));
     const before = [...text].slice(0, column - 1).join("").length;

@@ -1,8 +1,9 @@
-// The engine throws its faults as JSON, and everything else throws errors.
+// The engine throws its faults, and everything else throws errors. Both have a message.
+
+import type { Fault } from "../../generated/engine";
 
 export function messageOf(error: unknown): string {
-  if (typeof error === "string") return attempt(() => JSON.parse(error).message) ?? error;
-  return error instanceof Error ? error.message : String(error);
+  return (error as Error | Fault | undefined)?.message ?? String(error);
 }
 
 /** The result, or nothing if there was a fault. */

@@ -5,7 +5,7 @@ const LONGEST_STEP = 0.25;
 /** How far each frame moves the usual step towards its own. */
 const EASING = 0.05;
 
-export class Reserve<Frame> {
+export class FrameQueue<Frame> {
   readonly #frames: Frame[] = [];
   readonly #shortestStep: number;
   /** The usual time from one frame to the next, in seconds. */
@@ -15,8 +15,8 @@ export class Reserve<Frame> {
   #lastShown?: number;
   #isResting = true;
 
-  constructor(mostFps: number) {
-    this.#shortestStep = 1 / mostFps;
+  constructor(maxFps: number) {
+    this.#shortestStep = 1 / maxFps;
     this.#step = Math.max(1 / 60, this.#shortestStep);
   }
 

@@ -9,7 +9,7 @@ import { Parts } from "./parts/Parts";
 import { Send } from "./send/Send";
 import { ReelText } from "./text/ReelText";
 import { OtherWarnings, WhyStale } from "./Warnings";
-import type { Studio } from "./work/studio";
+import type { Editor } from "./work/editor";
 
 const SAVING = {
   untouched: "",
@@ -18,61 +18,61 @@ const SAVING = {
   failed: "This browser won't keep your work. Press Send it, and save a copy to keep.",
 };
 
-export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => void }) {
+export function Workspace({ editor, onLeave }: { editor: Editor; onLeave: () => void }) {
   const [isSending, setSending] = useState(false);
-  const [sheet, isStale] = [studio.sheet.value, studio.whyStale.value !== undefined];
-  useUndoKeys(studio);
+  const [model, isStale] = [editor.model.value, editor.whyStale.value !== undefined];
+  useUndoKeys(editor);
   return (
-    <div class="workshop">
-      <Preview studio={studio} />
+    <div class="workspace">
+      <Preview editor={editor} />
       <div class="desk stack">
-        <h1 class="unseen">{studio.title}</h1>
-        {sheet && (
+        <h1 class="unseen">{editor.title}</h1>
+        {model && (
           <fieldset class="stack" disabled={isStale}>
-            <MainFields studio={studio} sheet={sheet} />
+            <MainFields editor={editor} model={model} />
           </fieldset>
         )}
         <OtherWarnings
-          player={studio.player}
-          inFields={sheet?.fields.map(({ value }) => value).join() ?? ""}
+          player={editor.player}
+          inFields={model?.fields.map(({ value }) => value).join() ?? ""}
         />
         <div>
-          {sheet && (
+          {model && (
             <fieldset disabled={isStale}>
               <Fold title="Style" hint="colours, letters, shape">
-                <LookFields studio={studio} sheet={sheet} />
+                <LookFields editor={editor} model={model} />
               </Fold>
               <Fold title="Parts and layers" hint="change anything">
-                <Parts studio={studio} sheet={sheet} />
+                <Parts editor={editor} model={model} />
               </Fold>
             </fieldset>
           )}
           <Fold
             title="The reel's text"
             hint="all of it, as code"
-            isWanted={!sheet || !!studio.sought.value}
+            isWanted={!model || !!editor.sought.value}
           >
-            <WhyStale studio={studio} />
-            <ReelText studio={studio} />
-            <OwnFiles studio={studio} />
+            <WhyStale editor={editor} />
+            <ReelText editor={editor} />
+            <OwnFiles editor={editor} />
           </Fold>
         </div>
-        <Saving studio={studio} />
+        <Saving editor={editor} />
         <div class="actions">
           <button type="button" onClick={onLeave}>
             Templates
           </button>
           <button
             type="button"
-            disabled={studio.history.past.value.length === 0}
-            onClick={() => studio.step("undo")}
+            disabled={editor.history.past.value.length === 0}
+            onClick={() => editor.step("undo")}
           >
             Undo
           </button>
           <button
             type="button"
-            disabled={studio.history.future.value.length === 0}
-            onClick={() => studio.step("redo")}
+            disabled={editor.history.future.value.length === 0}
+            onClick={() => editor.step("redo")}
           >
             Redo
           </button>
@@ -81,13 +81,13 @@ export function Workshop({ studio, onLeave }: { studio: Studio; onLeave: () => v
           </button>
         </div>
       </div>
-      {isSending && <Send studio={studio} onClose={() => setSending(false)} />}
+      {isSending && <Send editor={editor} onClose={() => setSending(false)} />}
     </div>
   );
 }
 
-function Saving({ studio }: { studio: Studio }) {
-  const state = studio.keeper.state.value;
+function Saving({ editor }: { editor: Editor }) {
+  const state = editor.autosave.state.value;
   const isAtRisk = state === "saving" || state === "failed";
   useLayoutEffect(() => {
     if (!isAtRisk) return;
@@ -98,12 +98,12 @@ function Saving({ studio }: { studio: Studio }) {
   return <p class={state === "failed" ? "caution" : "hint"}>{SAVING[state]}</p>;
 }
 
-/** The browser's own undo knows one box at a time, so it is turned into the studio's. */
-function useUndoKeys(studio: Studio) {
+/** The browser's own undo knows one box at a time, so it is turned into the editor's. */
+function useUndoKeys(editor: Editor) {
   useEffect(() => {
     const step = (event: Event, way: "undo" | "redo") => {
       event.preventDefault();
-      if (!document.querySelector("dialog[open]")) studio.step(way);
+      if (!document.querySelector("dialog[open]")) editor.step(way);
     };
     const onKey = (event: KeyboardEvent) => {
       const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
@@ -117,5 +117,5 @@ function useUndoKeys(studio: Studio) {
     addEventListener("keydown", onKey, listening);
     addEventListener("beforeinput", onInput, listening);
     return () => listening.abort();
-  }, [studio]);
+  }, [editor]);
 }

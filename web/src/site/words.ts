@@ -1,4 +1,4 @@
-// Names and amounts as the page says them.
+// Names and amounts as the pages say them.
 
 /** `box-height` as "Box height". */
 export function spoken(name: string): string {
@@ -13,10 +13,7 @@ export function listed(names: string[]): string {
   return new Intl.ListFormat("en-GB").format(names);
 }
 
-/** The engine's advice names the desktop's flags, which a page doesn't have. */
-export function inPageTerms(message: string): string {
-  return message
-    .replace(/(\n|; )--list .*/g, "")
-    .replace("--font names one", "you choose Letters, under Style, from a file")
-    .replace("--bpm", "`bpm` in the reel's text");
+/** 75 as "1:15". */
+export function clock(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
