@@ -137,7 +137,7 @@ test("a range reaches the page as it was written", () => {
 test("a fault has its place, and no advice about the command line", () => {
   const message = expect.not.stringContaining("--list");
   expect(() => engine.editorModel('[[part]]\neffect = "xyzzy"')).toThrow(
-    expect.objectContaining({ message, line: 2, column: 10 }),
+    expect.objectContaining({ message, line: 2, column: 11 }),
   );
 });
 

@@ -202,7 +202,8 @@ test("work that is begun after a bad link survives a reload", async ({ page }) =
 test("a reel with a fault can still be packed up", async ({ page }) => {
   await openFiles(page, written("mine.toml", '[[part]]\neffect = "still"'), photo("us.png"));
   await unfold(page, "The reel's text");
-  await page.getByRole("textbox", { name: "The reel's text" }).fill("[[part\n# Half done");
+  const broken = '[[part\npicture = "us.png"\n# Half done';
+  await page.getByRole("textbox", { name: "The reel's text" }).fill(broken);
   await expect(page.getByRole("alert")).toBeVisible();
   const copy = await saved(await way(page, "A copy to keep"));
   await page.goBack();

@@ -131,8 +131,10 @@ fn parse(text: &str) -> Result<DocumentMut> {
     if document.get(&name).is_some_and(|parts| !parts.is_array_of_tables())
         && let Some(parts) = document.remove(&name)
     {
-        let lone = |part: Item| part.into_table().map(|part| ArrayOfTables::from_iter([part]));
-        let parts = parts.into_array_of_tables().or_else(lone).ok().context("no parts")?;
+        let parts = match parts.into_array_of_tables() {
+            Ok(parts) => parts,
+            Err(lone) => ArrayOfTables::from_iter([lone.into_table().ok().context("no parts")?]),
+        };
         document.insert(&name, Item::ArrayOfTables(parts));
     }
     Ok(document)
