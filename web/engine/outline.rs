@@ -179,10 +179,8 @@ enum Warning {
 impl From<reel::Warning> for Warning {
     fn from(warning: reel::Warning) -> Self {
         match warning {
-            reel::Warning::MissingCharacters(listed) => {
-                let first = listed.strip_suffix(" and more");
-                let characters = first.unwrap_or(&listed).split(' ').map(String::from).collect();
-                Self::MissingCharacters { characters, more: first.is_some() }
+            reel::Warning::MissingCharacters { characters, more } => {
+                Self::MissingCharacters { characters, more }
             }
             reel::Warning::NoBeat(tune) => Self::NoBeat { tune, bpm: DEFAULT_BPM },
             reel::Warning::Other(message) => Self::Other { message },

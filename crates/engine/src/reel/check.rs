@@ -192,6 +192,6 @@ fn missing_characters(parts: &[Part]) -> Option<Warning> {
         }
     }
     let named: Vec<_> = missing.iter().take(MAX_CHARACTERS_NAMED).map(char::to_string).collect();
-    let more = if missing.len() > MAX_CHARACTERS_NAMED { " and more" } else { "" };
-    (!named.is_empty()).then(|| Warning::MissingCharacters(named.join(" ") + more))
+    let more = missing.len() > MAX_CHARACTERS_NAMED;
+    (!named.is_empty()).then_some(Warning::MissingCharacters { characters: named, more })
 }

@@ -58,8 +58,13 @@ pub struct Reel {
 /// What the user should hear of, though the show can go on. It is displayed in a command line's words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Warning {
-    /// The font lacks the characters that are listed here.
-    MissingCharacters(String),
+    /// The font lacks some characters.
+    MissingCharacters {
+        /// The first few.
+        characters: Vec<String>,
+        /// Whether there are others.
+        more: bool,
+    },
     /// The recording of this name has no clear beat.
     NoBeat(String),
     /// Anything else, in words that suit any viewer.
@@ -75,10 +80,12 @@ impl From<String> for Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::MissingCharacters(listed) => write!(
+            Self::MissingCharacters { characters, more } => write!(
                 formatter,
-                "the font lacks {listed}; showing plain letters or boxes instead, unless --font \
-                 names one that has them"
+                "the font lacks {}{}; showing plain letters or boxes instead, unless --font names \
+                 one that has them",
+                characters.join(" "),
+                if *more { " and more" } else { "" }
             ),
             Self::NoBeat(tune) => write!(
                 formatter,
