@@ -116,9 +116,8 @@ fn of_tune(file: &File) -> Result<Facts> {
         facts.extend(found.is_none().then(|| ("beat", "no clear beat was found".into())));
     }
     if let Some(cover) = tune.cover() {
-        let described = picture::decode(&cover, None).map(|picture| {
-            format!("{}, {}x{}", picture.format, picture.image.width(), picture.image.height())
-        });
+        let described = picture::describe(&cover)
+            .map(|picture| format!("{}, {}x{}", picture.format, picture.size.x, picture.size.y));
         facts.push(("cover", described.unwrap_or_else(|_| "it can't be read".into())));
     }
     if tune.has_other_songs() {

@@ -277,6 +277,22 @@ fn a_parcel_tells_nothing_and_plays_the_same() -> Result<()> {
 }
 
 #[test]
+fn a_photo_in_a_gltfs_own_buffer_file_is_stripped_too() -> Result<()> {
+    let whole = glb();
+    let json_end = 20 + u32::from_le_bytes(whole[12..16].try_into()?) as usize;
+    let json = str::from_utf8(&whole[20..json_end])?
+        .replace(r#""buffers": [{"#, &format!(r#""buffers": [{{"uri": "/{SECRET}/a.bin", "#));
+    let files = [("a.gltf".into(), json.into()), ("a.bin".into(), whole[json_end + 8..].into())];
+    let reel = "[[part]]\neffect = 'solid'\nmodel = 'a.gltf'";
+    let made = Show::new(&CATALOGUE).with_files(files).with_reel(reel)?;
+    let Parcel { reel, files } = made.parcel()?;
+    assert!(matches!(&files[..], [(_, only)] if !tells(only)));
+    let sent = Show::new(&CATALOGUE).with_files(files).with_reel(&reel)?;
+    assert!(Session::new(&sent)?.frame()? == Session::new(&made)?.frame()?);
+    Ok(())
+}
+
+#[test]
 fn a_large_photo_is_not_sent_at_its_full_size() -> Result<()> {
     let show = Show::new(&CATALOGUE).with_files([("a.jpg".into(), photo(2400, 1000))]);
     let parcel = show.with_flag("effect", "still")?.with_flag("picture", "a.jpg")?.parcel()?;

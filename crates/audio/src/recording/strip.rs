@@ -7,7 +7,7 @@
 use anyhow::{Context, Result};
 use mode13h_formats::TuneFormat;
 use mode13h_formats::binary::Fields;
-use mode13h_formats::text::decode_loosely;
+use mode13h_formats::text::decode_lossy;
 use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::*;
@@ -90,8 +90,8 @@ pub fn read(bytes: &[u8], tags: &mut Tags) -> Result<Packets> {
 
     let boxed = |run: &[u8]| (!run.is_empty()).then(|| run.into());
     codec.extra_data = boxed(run(&mut fields)?);
-    tags.add_title(&decode_loosely(run(&mut fields)?));
-    tags.add_artist(&decode_loosely(run(&mut fields)?));
+    tags.add_title(&decode_lossy(run(&mut fields)?));
+    tags.add_artist(&decode_lossy(run(&mut fields)?));
     tags.cover = boxed(run(&mut fields)?);
     let mut packets = Packets::new(codec)?;
     (packets.delay, packets.padding) = (delay.min(u32::MAX.into()), padding);

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use anyhow::{Context, Result, bail, ensure};
-use mode13h_formats::text::decode_loosely;
+use mode13h_formats::text::decode_lossy;
 use symphonia::core::audio::{Channels, Position};
 use symphonia::core::codecs::audio::well_known::*;
 use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
@@ -132,9 +132,9 @@ fn read_acid(dialect: Dialect, chunk: &[u8], tags: &mut Tags) {
 fn read_info(dialect: Dialect, list: &[u8], tags: &mut Tags) {
     for chunk in dialect.chunks(list.strip_prefix(b"INFO").unwrap_or_default()) {
         match chunk.name {
-            b"INAM" => tags.add_title(&decode_loosely(chunk.content)),
-            b"IART" => tags.add_artist(&decode_loosely(chunk.content)),
-            b"IBPM" => tags.add_bpm(&decode_loosely(chunk.content)),
+            b"INAM" => tags.add_title(&decode_lossy(chunk.content)),
+            b"IART" => tags.add_artist(&decode_lossy(chunk.content)),
+            b"IBPM" => tags.add_bpm(&decode_lossy(chunk.content)),
             _ => {}
         }
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use mode13h_formats::Source;
 
 use super::Show;
 use crate::effect::{Assets, Location, RawValue};
@@ -56,6 +57,10 @@ impl Show {
             let strip = || mode13h_formats::stripped(&assets.source().open(path)?);
             files.push((name.clone(), bytes.map_or_else(strip, Ok)?));
         }
+        // A stripped file may have taken its companions in, and then they don't go by themselves.
+        let sent: BTreeSet<_> = named.iter().map(|path| names[&**path].clone()).collect();
+        let needed = Assets::new(&[], Source::memory(files.clone())).companions_of(&sent);
+        files.retain(|(name, _)| sent.contains(name) || needed.contains(name));
         let rename = |name: String| {
             names.get(Path::new(&name)).map_or(name, |new| new.to_string_lossy().into())
         };

@@ -55,6 +55,11 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
+    /// Each buffer's bytes. One that can't be had is empty.
+    pub fn into_buffers(self) -> Vec<Vec<u8>> {
+        self.buffers.into_iter().map(|bytes| bytes.unwrap_or_default().into_owned()).collect()
+    }
+
     /// The bytes of a buffer view.
     pub fn view(&self, number: usize) -> Result<&[u8]> {
         let view = item(self.root, "bufferViews", number)?;

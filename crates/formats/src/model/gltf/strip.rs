@@ -7,35 +7,29 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::container;
-use super::document::{count, item, list, optional_count};
+use super::document::{Document, count, item, list, optional_count};
 use crate::{File, data_url, picture};
 
-/// The result is JSON, with what was embedded as `data:` URLs.
+/// The result is JSON, with every buffer and picture as a `data:` URL, so it has no companions.
 pub fn stripped(file: &File) -> Result<Vec<u8>> {
     let (mut root, own_buffer) = container::open(file)?;
-    let embedded = |item: &Value| item["uri"].as_str().map(data_url::decode);
-    let buffer = |item: &Value| embedded(item).unwrap_or_else(|| own_buffer.map(Vec::from));
-    let mut buffers: Vec<_> = list(&root, "buffers").iter().map(buffer).collect();
+    let document = Document::new(file, &root, own_buffer)?;
     let views: Vec<_> = list(&root, "images").iter().map(|image| view_of(&root, image)).collect();
-    for (image, view) in items(&mut root, "images").zip(&views) {
-        let bytes = match view {
-            Some(view) => bytes_of(&mut buffers, view).map(|bytes| bytes.to_vec()),
-            None => embedded(image).flatten(),
-        };
-        if let Some(bytes) = bytes {
-            // One that can't be read isn't drawn either.
-            let picture = picture::stripped(&File::from_bytes("", bytes)).unwrap_or_default();
-            *image = Value::from_iter([("uri", data_url::encode(&picture))]);
-        }
+    // One that can't be read isn't drawn either.
+    let picture = |number| document.image(number).and_then(|image| picture::stripped(&image));
+    let pictures: Vec<_> = (0..views.len()).map(|it| picture(it).unwrap_or_default()).collect();
+    let mut buffers = document.into_buffers();
+    for (image, picture) in items(&mut root, "images").zip(pictures) {
+        *image = Value::from_iter([("uri", data_url::encode(&picture))]);
     }
-    // Images may share a view, so none is wiped until all have been copied.
     for view in views.iter().flatten() {
         bytes_of(&mut buffers, view).unwrap_or_default().fill(0);
     }
     for (item, bytes) in items(&mut root, "buffers").zip(buffers) {
-        if let Some((item, bytes)) = item.as_object_mut().zip(bytes) {
-            item.insert("uri".into(), data_url::encode(&bytes).into());
-        }
+        *item = Value::from_iter([
+            ("byteLength", Value::from(bytes.len())),
+            ("uri", data_url::encode(&bytes).into()),
+        ]);
     }
     remove_notes(&mut root);
     Ok(root.to_string().into())
@@ -51,8 +45,8 @@ fn view_of(root: &Value, image: &Value) -> Option<View> {
     Some((count(view, "buffer").ok()?, start..end))
 }
 
-fn bytes_of<'a>(buffers: &'a mut [Option<Vec<u8>>], view: &View) -> Option<&'a mut [u8]> {
-    buffers.get_mut(view.0)?.as_mut()?.get_mut(view.1.clone())
+fn bytes_of<'a>(buffers: &'a mut [Vec<u8>], view: &View) -> Option<&'a mut [u8]> {
+    buffers.get_mut(view.0)?.get_mut(view.1.clone())
 }
 
 fn items<'a>(root: &'a mut Value, list: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
