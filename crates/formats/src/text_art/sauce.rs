@@ -31,7 +31,8 @@ pub struct Sauce {
     /// The group that released it.
     pub group: String,
     pub(crate) columns: Option<usize>,
-    pub(crate) has_ice_colors: bool,
+    /// Whether the blink bit brightens the background instead.
+    pub has_ice_colors: bool,
     pub(crate) font_name: String,
 }
 
