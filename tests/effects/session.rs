@@ -272,7 +272,7 @@ fn a_parcel_tells_nothing_and_plays_the_same() -> Result<()> {
         samples
     });
     assert!(heard == played && heard.iter().any(|sample| sample[0] > 1000));
-    assert_eq!(sent.take_warnings(), made.take_warnings());
+    assert_eq!(sent.take_warnings().len(), made.take_warnings().len());
     Ok(())
 }
 

@@ -112,7 +112,8 @@ mod failures {
     /// A limit on the size of files stands in for a full disk.
     fn run_out_of_room(name: &str) {
         let output = harmlessly(|sandbox| {
-            let script = format!("ulimit -f 1; exec \"$0\" {ENDLESS} -o {name}");
+            let show = if name == "0.png" { "-e stars --force" } else { ENDLESS };
+            let script = format!("ulimit -f 1; exec \"$0\" {show} -o {name}");
             let mut shell = Command::new("sh");
             shell.args(["-c", &script, env!("CARGO_BIN_EXE_mode13h")]);
             shell.current_dir(sandbox.path(".")).output().unwrap()

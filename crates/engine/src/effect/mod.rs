@@ -64,8 +64,8 @@ pub trait Effect: Send + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Key {
-    /// A printable character: one that the effect [claims](super::Definition::with_keys), in lower
-    /// case, or any at all while it [takes typing](super::Definition::with_typing).
+    /// A printable character: one that the effect [claims](Definition::with_keys), in lower
+    /// case, or any at all while it [takes typing](Definition::with_typing).
     Char(char),
     /// The up arrow.
     Up,

@@ -24,7 +24,7 @@ impl Slide {
         format!("skipped: {}", error::without_names(error))
     }
 
-    /// The settings of the [`CAPTION`] layer, if it has one.
+    /// The settings of its caption's layer, if it has one.
     pub fn caption_settings(&self) -> Option<[(&'static str, &str); 2]> {
         const SECONDS_SHOWN: &str = "4";
         Some([("text", self.caption.as_deref()?), ("until", SECONDS_SHOWN)])

@@ -15,6 +15,7 @@ use crate::effect::{Catalogue, Definition};
 /// The effect starts afresh in each step, from its defaults, alone and with its clock at 0.
 ///
 /// ```
+/// # use mode13h_engine as mode13h;
 /// use mode13h::effect::LessonStep;
 ///
 /// const STEPS: &[LessonStep] = &[

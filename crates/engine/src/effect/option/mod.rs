@@ -1,6 +1,7 @@
 //! An effect's options. Each is declared once, as a constant with its default and a line of help.
 //!
 //! ```
+//! # use mode13h_engine as mode13h;
 //! use mode13h::effect::option::{Count, PaletteOption};
 //!
 //! const STARS: Count = Count::new("stars", 600, 1..=20_000, "How many stars there are");

@@ -22,7 +22,7 @@ use crate::viewer::Event;
 /// A reel, the files that it may name, and any changes to it. It never reaches the disk.
 ///
 /// Clones share the files and whatever has been loaded from them, so a show that was edited from a
-/// clone is quick to [reload](super::Session::reload).
+/// clone is quick to [reload](Session::reload).
 #[derive(Clone)]
 pub struct Show {
     catalogue: Catalogue,
@@ -46,7 +46,7 @@ impl Show {
         Self { assets: Assets::new(self.catalogue.files(), source), ..self }
     }
 
-    /// Plays the text of a reel file. An error that has a place in it is a [`Fault`](crate::Fault).
+    /// Plays the text of a reel file. An error that has a place in it is a [`Fault`](mode13h_formats::error::Fault).
     pub fn with_reel(self, text: &str) -> Result<Self> {
         Ok(Self { script: Some(self.read(text)?), ..self })
     }
@@ -112,14 +112,14 @@ const A_CENTURY: Time = Time::from_seconds(100.0 * 365.0 * 86_400.0);
 /// A show that is playing, with no loop, clock, thread, disk or device of its own.
 ///
 /// Whoever drives it says how much time has passed and which keys were pressed, and takes its frames
-/// and its sound. They are the very frames and samples that [`run`](crate::run) would give, except
+/// and its sound. They are the very frames and samples that `run` would give, except
 /// after a jump of more than five minutes within one layer: so that the next frame comes soon, a
 /// simulation replays only the last five. Show time stops at a century, and a time that is negative
 /// or not a number counts as 0.
 ///
 /// ```
-/// # use mode13h::{Session, Show, effect::Catalogue};
-/// # fn play(catalogue: &Catalogue) -> mode13h::anyhow::Result<()> {
+/// # use mode13h_engine::{effect::Catalogue, player::embed::{Session, Show}};
+/// # fn play(catalogue: &Catalogue) -> anyhow::Result<()> {
 /// let mut session = Session::new(&Show::new(catalogue).with_flag("title", "ACME")?)?;
 /// session.advance(1.0 / 60.0);
 /// let indices = session.frame()?.page.pixels();
