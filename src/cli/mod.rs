@@ -74,7 +74,7 @@ fn dispatch(flags: &Flags, invocation: &Invocation, catalogue: &Catalogue) -> Re
             print(&report)
         }
         Job::Bench => bench::run(flags, catalogue),
-        Job::PrintReel => {
+        Job::PrintReel { .. } => {
             let mut session = SessionCore::new(load::plan(flags, catalogue, Source::disk())?)?;
             session.take_warnings().iter().for_each(stderr::say);
             let printed = session.reel().to_toml(flags.rules(), &identity)?;
@@ -106,7 +106,6 @@ const SHOW: &[&str] = &[
     "template",
     "explain",
     "exclude",
-    "seed",
     "set",
     "title",
     "text",
@@ -126,7 +125,7 @@ const SHOW: &[&str] = &[
     "no-hints",
 ];
 /// These say where in the show a run is.
-const POSITION: &[&str] = &["shuffle", "start", "hold", "once"];
+const POSITION: &[&str] = &["seed", "shuffle", "start", "hold", "once"];
 const MOTION: &[&str] = &["duration", "speed", "fps", "allow-flashing"];
 const LOOK: &[&str] = &["scale", "size", "square-pixels", "surround", "transparent"];
 const FILE: &[&str] = &["output", "force"];
@@ -139,7 +138,10 @@ enum Job<'a> {
     List,
     Inspect(&'a Path),
     Bench,
-    PrintReel,
+    /// The seed matters to it only for the order of the parts.
+    PrintReel {
+        is_shuffled: bool,
+    },
     Save(&'a Path, Destination),
     Terminal,
     Window,
@@ -154,7 +156,7 @@ impl<'a> Job<'a> {
             Flags { list: true, .. } => Self::List,
             Flags { inspect: Some(path), .. } => Self::Inspect(path),
             Flags { bench: true, .. } => Self::Bench,
-            Flags { print_reel: true, .. } => Self::PrintReel,
+            Flags { print_reel: true, .. } => Self::PrintReel { is_shuffled: flags.shuffle },
             Flags { output: Some(path), .. } => Self::Save(path, Destination::of(path)?),
             Flags { terminal: true, .. } => Self::Terminal,
             _ => Self::Window,
@@ -175,17 +177,18 @@ impl<'a> Job<'a> {
 
     /// How a message speaks of it, and the flags that it obeys.
     fn accepted_flags(&self) -> (&'static str, &'static [&'static [&'static str]]) {
+        const PRINTS: &str = "with --print-reel, which only prints the reel to stdout";
         match self {
             Self::Completions(_) => ("with --completions", &[&["completions"]]),
             Self::Man => ("with --man", &[&["man"]]),
             Self::ListTemplates => ("with --list-templates", &[&["list-templates"]]),
             Self::List => ("with --list", &[&["list", "effect", "explain"]]),
             Self::Inspect(_) => ("with --inspect", &[&["inspect", "set"]]),
-            Self::Bench => ("with --bench", &[SHOW, &["bench", "transparent"]]),
-            Self::PrintReel => (
-                "with --print-reel; give it when you play the reel",
-                &[SHOW, &["print-reel", "shuffle"]],
-            ),
+            Self::Bench => ("with --bench", &[SHOW, &["bench", "seed", "transparent"]]),
+            Self::PrintReel { is_shuffled: true } => {
+                (PRINTS, &[SHOW, &["print-reel", "shuffle", "seed"]])
+            }
+            Self::PrintReel { is_shuffled: false } => (PRINTS, &[SHOW, &["print-reel"]]),
             Self::Save(_, Destination::Still) => (
                 "on the one frame at --start; dir/%04d.png saves every frame",
                 &[SHOW, POSITION, LOOK, FILE, &["crt"]],

@@ -11,7 +11,7 @@ use mode13h_audio::{RATE, Soundtrack};
 use mode13h_core::math::Time;
 use mode13h_engine::effect::{Assets, Catalogue};
 use mode13h_engine::output::{Sizing, Surround};
-use mode13h_engine::player::{Excerpt, Export, Seam, SessionCore};
+use mode13h_engine::player::{Excerpt, Export, Frames, SessionCore};
 use mode13h_engine::reel::Reel;
 use mode13h_formats::Source;
 use mode13h_formats::error::UsageError;
@@ -94,6 +94,7 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path, kind: Destination)
     check_replaceable(kind.paths(path, export.frames()), overwrite, assets)?;
     let target = &Target { path: path.into(), overwrite };
     cleanup::on_signal(Interrupt::reraise)?;
+    let repeats = matches!(kind, Destination::Gif);
     let recorder: Box<dyn Recorder> = match kind {
         Destination::Still => return still(flags, session, target),
         Destination::Sound => return sound(flags, reel, &export, target),
@@ -104,7 +105,13 @@ pub fn run(flags: &Flags, catalogue: &Catalogue, path: &Path, kind: Destination)
         Destination::Video(container) => Box::new(video(flags, reel, &export, container, target)?),
     };
     let frames = export.frames();
-    let bytes = record_frames(export, session, Box::new(Progress::new(recorder, frames)?))?;
+    let mut recorder = Box::new(Progress::new(recorder, frames)?);
+    let mut source = Frames::new(export, session, repeats)?;
+    for _ in 0..frames {
+        recorder.record(source.next_frame()?)?;
+        source.session().take_warnings().iter().for_each(stderr::say);
+    }
+    let bytes = recorder.finish()?;
     let plural = if frames == 1 { "" } else { "s" };
     stderr::say(format!(
         "wrote {}: {frames} frame{plural}, {}",
@@ -227,25 +234,6 @@ fn check_replaceable(outputs: Vec<PathBuf>, overwrite: Overwrite, assets: &Asset
         })?;
     }
     Ok(())
-}
-
-/// The export loop: frames at exact times, as fast as they can be made. It gives the size in bytes.
-fn record_frames(
-    export: Export,
-    mut session: SessionCore,
-    mut recorder: Box<dyn Recorder>,
-) -> Result<u64> {
-    let mut seam = export.looped.then(|| Seam::new(export, &session));
-    for frame in 0..export.frames() {
-        let buffer = session.render_next(export.time_of(frame), export.frame_length())?;
-        let buffer = match &mut seam {
-            Some(seam) => seam.hide(frame, buffer)?,
-            None => buffer,
-        };
-        recorder.record(&buffer.screen)?;
-        session.take_warnings().iter().for_each(stderr::say);
-    }
-    recorder.finish()
 }
 
 fn record_sound(excerpt: &Excerpt, soundtrack: &Soundtrack, target: &Target) -> Result<Wav> {

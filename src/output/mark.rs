@@ -1,7 +1,7 @@
 //! Tells our own exports from other people's files.
 //!
 //! An export has [`SOFTWARE`] in the field where its format names the program that wrote it. Editors
-//! overwrite that field, so a user's edit of an export is no longer ours.
+//! mostly overwrite or move that field, and a user's edit of an export is then no longer ours.
 
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
@@ -11,7 +11,7 @@ use mode13h_engine::output::SOFTWARE;
 
 /// The keyword of a PNG's text chunk.
 pub const PNG_KEYWORD: &str = "Software";
-/// A GIF's comment and a WebM's `WritingApp` lie within this many bytes of the start.
+/// A WebM's `WritingApp` lies within this many bytes of the start.
 const HEAD_BYTES: u64 = 1024;
 
 /// A WAV's `INFO` list. It comes after the sound, which many scripts expect at byte 44.
@@ -28,13 +28,11 @@ pub fn is_ours(path: &Path) -> bool {
         let (mut file, mut head) = (File::open(path).ok()?, Vec::new());
         file.by_ref().take(HEAD_BYTES).read_to_end(&mut head).ok()?;
         file.rewind().ok()?;
+        let length = file.metadata().ok()?.len();
         match head[..] {
             [0x89, b'P', b'N', b'G', ..] => png_is_ours(file),
-            [b'G', b'I', b'F', ..] => gif_is_ours(&head),
-            [b'R', b'I', b'F', b'F', ..] => {
-                let end = file.metadata().ok()?.len();
-                has_before(&mut file, end, &wav_info())
-            }
+            [b'G', b'I', b'F', ..] => has_before(&mut file, length, &gif_ending()),
+            [b'R', b'I', b'F', b'F', ..] => has_before(&mut file, length, &wav_info()),
             [_, _, _, _, b'f', b't', b'y', b'p', ..] => mp4_is_ours(&mut file),
             [0x1A, 0x45, 0xDF, 0xA3, ..] => Some(webm_is_ours(&head)),
             _ => None,
@@ -49,13 +47,9 @@ fn png_is_ours(file: File) -> Option<bool> {
     Some(texts.any(|it| it.keyword == PNG_KEYWORD && it.text == SOFTWARE))
 }
 
-/// Our comment follows the global colour table and the block that makes the GIF repeat.
-fn gif_is_ours(head: &[u8]) -> Option<bool> {
-    const SCREEN_DESCRIPTOR_END: usize = 13;
-    const REPEAT_BLOCK: usize = 19;
-    let table = 6 << (head.get(10)? & 7);
-    let comment = [&[0x21, 0xFE, SOFTWARE.len() as u8], SOFTWARE.as_bytes(), &[0]].concat();
-    Some(head.get(SCREEN_DESCRIPTOR_END + table + REPEAT_BLOCK..)?.starts_with(&comment))
+/// Our comment and the trailer. It comes last, since an editor that keeps a comment puts it first.
+fn gif_ending() -> Vec<u8> {
+    [&[0x21, 0xFE, SOFTWARE.len() as u8], SOFTWARE.as_bytes(), b"\0;"].concat()
 }
 
 /// ffmpeg puts `moov` straight after `ftyp`, and ends it with the `©too` tag.

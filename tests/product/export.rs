@@ -179,6 +179,14 @@ mod failures {
 }
 
 #[test]
+fn a_short_gif_does_not_strobe_by_repeating() {
+    let sandbox = Sandbox::new();
+    sandbox.run("-e fill --set 'exposure=2 * (t < 0.1)' --duration 0.2 -o a.gif", 0);
+    let first = image::open(sandbox.path("a.gif")).unwrap().into_rgb8();
+    assert!((70..90).contains(&first[(160, 120)][0]), "{:?}", first[(160, 120)]);
+}
+
+#[test]
 fn a_strobe_is_dimmed_unless_it_is_allowed() {
     let sandbox = Sandbox::new();
     let strobe =

@@ -7,7 +7,7 @@ use glam::uvec2;
 use mode13h_core::math::Time;
 use mode13h_engine::output::{Canvas, Delays, GifStream, Sizing, TrueColor};
 use mode13h_engine::player::embed::Parcel;
-use mode13h_engine::player::{Export, Plan, SessionCore};
+use mode13h_engine::player::{Export, Frames, Plan, SessionCore};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
@@ -17,7 +17,8 @@ use crate::session::{WebFile, WebFiles};
 /// The page takes it a frame at a time, so that it can show progress and stop.
 #[wasm_bindgen]
 pub struct WebExporter {
-    session: SessionCore,
+    frames: Frames,
+    sizing: Sizing,
     export: Export,
     video: Option<TrueColor>,
     gif: Option<GifStream<Vec<u8>>>,
@@ -25,14 +26,27 @@ pub struct WebExporter {
 
 #[wasm_bindgen]
 impl WebExporter {
-    /// Any mistake in the show is found now.
+    /// Any mistake in the show is found now. `repeats` is for a GIF.
     #[wasm_bindgen(constructor)]
-    pub fn new(reel: &str, files: &WebFiles, seconds: f64, fps: u32) -> Result<Self> {
+    pub fn new(
+        reel: &str,
+        files: &WebFiles,
+        seconds: f64,
+        fps: u32,
+        repeats: bool,
+    ) -> Result<Self> {
         let show = files.show().with_reel(reel)?;
         let session = SessionCore::new(Plan { is_live: false, ..show.plan()? })?;
         let export =
             Export { start: Time::ZERO, duration: seconds, speed: 1.0, fps, looped: false };
-        Ok(Self { session, export, video: None, gif: None })
+        let sizing = Sizing { view: session.reel().view(), ..Sizing::default() };
+        Ok(Self {
+            frames: Frames::new(export, session, repeats)?,
+            sizing,
+            export,
+            video: None,
+            gif: None,
+        })
     }
 
     /// How many frames it has.
@@ -41,8 +55,8 @@ impl WebExporter {
     }
 
     /// All of its sound, left and right interleaved. Without a tune, there is none.
-    pub fn sound(&self) -> Result<Vec<i16>> {
-        let (soundtrack, mut samples) = (self.session.reel().soundtrack(), Vec::new());
+    pub fn sound(&mut self) -> Result<Vec<i16>> {
+        let (soundtrack, mut samples) = (self.frames.session().reel().soundtrack(), Vec::new());
         if soundtrack.tune().is_some() {
             self.export.excerpt().play(soundtrack, |block| {
                 samples.extend_from_slice(block);
@@ -52,23 +66,21 @@ impl WebExporter {
         Ok(samples.into_flattened())
     }
 
-    /// A frame that fills this size, as bytes of blue, green, red and nothing.
-    pub fn picture(&mut self, frame: u32, width: u32, height: u32) -> Result<Vec<u8>> {
+    /// The next frame, which fills this size, as bytes of blue, green, red and nothing.
+    pub fn picture(&mut self, width: u32, height: u32) -> Result<Vec<u8>> {
         let size = uvec2(width, height);
-        let canvas = Canvas { picture: size, ..self.sizing().fit(size) };
-        let (time, elapsed) = (self.export.time_of(frame.into()), self.export.frame_length());
-        let screen = &self.session.render_next(time, elapsed)?.screen;
+        let canvas = Canvas { picture: size, ..self.sizing.fit(size) };
+        let screen = self.frames.next_frame()?;
         let video = self.video.get_or_insert_with(|| TrueColor::new(canvas, false));
         Ok(bytemuck::cast_slice(video.show(screen)).to_vec())
     }
 
-    /// Adds a frame to its GIF.
+    /// Adds the next frame to its GIF.
     #[wasm_bindgen(js_name = addToGif)]
-    pub fn add_to_gif(&mut self, frame: u32, scale: u32) -> Result<()> {
-        let canvas = self.sizing().canvas(scale);
+    pub fn add_to_gif(&mut self, scale: u32) -> Result<()> {
+        let canvas = self.sizing.canvas(scale);
         let delays = Delays::new(self.export.frames(), self.export.duration);
-        let (time, elapsed) = (self.export.time_of(frame.into()), self.export.frame_length());
-        let screen = &self.session.render_next(time, elapsed)?.screen;
+        let screen = self.frames.next_frame()?;
         match &mut self.gif {
             Some(gif) => gif.add(screen)?,
             None => self.gif = Some(GifStream::begin(Vec::new(), canvas, delays, screen)?),
@@ -80,10 +92,6 @@ impl WebExporter {
     #[wasm_bindgen(js_name = endGif)]
     pub fn end_gif(&mut self) -> Result<Vec<u8>> {
         Ok(self.gif.take().context("there are no frames")?.end()?)
-    }
-
-    fn sizing(&self) -> Sizing {
-        Sizing { view: self.session.reel().view(), ..Sizing::default() }
     }
 }
 

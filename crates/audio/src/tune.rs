@@ -69,13 +69,19 @@ impl Tune {
         Some(File::from_bytes(format!("{} (its cover)", self.path.display()), bytes.to_vec()))
     }
 
-    /// A recording as a file for sending, with its title and no other tags than those asked for.
-    pub fn stripped(&self, with_cover: bool, with_artist: bool) -> Result<Option<Vec<u8>>> {
+    /// A recording as a file for sending, with no other tags than those asked for.
+    pub fn stripped(
+        &self,
+        with_title: bool,
+        with_artist: bool,
+        with_cover: bool,
+    ) -> Result<Option<Vec<u8>>> {
         let Some(recording) = self.recording() else { return Ok(None) };
         let cover =
             self.cover().filter(|_| with_cover).map(|cover| mode13h_formats::stripped(&cover));
         let artist = self.artist().filter(|_| with_artist);
-        recording.stripped(&self.title(), artist, cover.transpose()?.as_deref()).map(Some)
+        let title = if with_title { self.title() } else { String::new() };
+        recording.stripped(&title, artist, cover.transpose()?.as_deref()).map(Some)
     }
 
     /// How long it takes to play once through.

@@ -43,7 +43,6 @@ impl<W: Write> GifStream<W> {
         let mut encoder =
             Encoder::new(sink, first.width, first.height, &frame_encoder.global_colors())?;
         encoder.set_repeat(Repeat::Infinite)?;
-        encoder.write_raw_extension(Extension::Comment.into(), &[SOFTWARE.as_bytes()])?;
         encoder.write_lzw_pre_encoded_frame(&Frame { delay: delays.next(), ..first })?;
         let threads = thread::available_parallelism().map_or(0, usize::from).min(MAX_THREADS);
         let (frame_encoder, batch) = (Arc::new(frame_encoder), vec![screen]);
@@ -64,6 +63,7 @@ impl<W: Write> GifStream<W> {
     pub fn end(mut self) -> Result<W> {
         self.send_batch()?;
         self.write_all_but(0)?;
+        self.encoder.write_raw_extension(Extension::Comment.into(), &[SOFTWARE.as_bytes()])?;
         Ok(self.encoder.into_inner()?)
     }
 

@@ -19,9 +19,8 @@ const SWING: f32 = 0.09;
 const BUDGETS: [(usize, Time); 2] =
     [(MAX_TURNS, Time::from_seconds(1.02)), (5, Time::from_seconds(0.65))];
 const MAX_TURNS: usize = 6;
-/// Gain comes back by so much a second: hardly at all while the source flashes, so that it doesn't
-/// pump, and quickly afterwards.
-const SLOW_RELEASE: f32 = 0.01;
+/// Gain comes back by so much a second, once the source has stopped flashing. Until then it holds, so
+/// that the picture doesn't pump.
 const RELEASE: f32 = 0.4;
 /// The gain moves in the DAC's steps.
 const STEP: f32 = 1.0 / 63.0;
@@ -37,7 +36,7 @@ pub struct FlashLimiter {
     shown: [Turns; AREAS],
     gain: f32,
     now: Time,
-    /// The linear light of each of the DAC's levels.
+    /// The linear light of each of the DAC's levels, by the sRGB curve.
     linear: [f32; 64],
 }
 
@@ -48,7 +47,10 @@ impl Default for FlashLimiter {
             shown: [Turns::NONE; AREAS],
             gain: 1.0,
             now: Time::ZERO,
-            linear: std::array::from_fn(|level| pow(level as f32 / 63.0, 2.2)),
+            linear: std::array::from_fn(|level| match level as f32 / 63.0 {
+                dark @ ..=0.04045 => dark / 12.92,
+                light => pow((light + 0.055) / 1.055, 2.4),
+            }),
         }
     }
 }
@@ -57,9 +59,9 @@ impl FlashLimiter {
     /// Tells it how much of the viewer's time has passed.
     pub fn advance(&mut self, elapsed: Time) {
         self.now += elapsed;
-        let is_flashing = self.source.iter().any(|area| area.is_spent(self.now));
-        let release = if is_flashing { SLOW_RELEASE } else { RELEASE };
-        self.gain = (self.gain + release * elapsed.seconds() as f32).min(1.0);
+        if !self.source.iter().any(|area| area.is_spent(self.now)) {
+            self.gain = (self.gain + RELEASE * elapsed.seconds() as f32).min(1.0);
+        }
     }
 
     /// Dims the next frame as much as it needs.

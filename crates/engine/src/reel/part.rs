@@ -9,6 +9,7 @@ use mode13h_formats::parse::names;
 use super::script::{Length, REEL_KEYS, Timing};
 use super::slide::{CAPTION, Slide};
 use super::transition::Transition;
+use crate::effect::option::layer::UNCOVERING;
 use crate::effect::option::{AnyOption, Kind, OptionInfo, OptionType};
 use crate::effect::{Assets, Catalogue, Definition, ON_TOP, RawValue, Values};
 
@@ -219,7 +220,7 @@ impl Layer {
     /// Whether it has been told to do something that can uncover what lies beneath it.
     pub fn may_leave_gaps(&self) -> bool {
         let is_given = |name| self.values.given(name).is_some() && !self.definition.handles(name);
-        ["opacity", "angle", "from", "until", "enter", "leave"].into_iter().any(is_given)
+        UNCOVERING.iter().map(|option| option.name()).any(is_given)
     }
 
     /// Gives an option a value, if the layer has one of that name.

@@ -84,11 +84,8 @@ impl Playhead {
 
     /// The transition under way, and its progress from 0 to 1.
     pub fn active_transition(&self) -> Option<(ActiveTransition, f32)> {
-        let active_transition = self.active_transition?;
-        Some((
-            active_transition,
-            (self.current.time.seconds() / active_transition.length.seconds()) as f32,
-        ))
+        let active = self.active_transition?;
+        Some((active, (self.current.time.seconds() / active.length.seconds()) as f32))
     }
 
     /// The start of the part that comes next.
@@ -118,8 +115,8 @@ impl Playhead {
     /// Moves on by some show time, through as many parts as that takes.
     pub fn advance(&mut self, by: Time) {
         self.current.time += by;
-        if let Some(active_transition) = &mut self.active_transition {
-            active_transition.outgoing.time += by;
+        if let Some(active) = &mut self.active_transition {
+            active.outgoing.time += by;
         }
         while !self.holds() && self.current.time >= self.part().length {
             let (outgoing, overrun) = (self.current, self.current.time - self.part().length);
@@ -129,8 +126,7 @@ impl Playhead {
             self.active_transition =
                 Some(ActiveTransition { outgoing, transition, length, is_by_key: false });
         }
-        self.active_transition
-            .take_if(|active_transition| self.current.time >= active_transition.length);
+        self.active_transition.take_if(|active| self.current.time >= active.length);
     }
 
     /// Stays on the current part for now. Let go past its end, it gives way to the next at once.
@@ -165,9 +161,7 @@ impl Playhead {
     pub fn skip(&mut self, way: Direction, transition: Transition) {
         // In a burst of taps, the fade that the first one began carries on.
         let (outgoing, time) = match self.active_transition() {
-            Some((active_transition, ..0.5)) if active_transition.is_by_key => {
-                (active_transition.outgoing, self.current.time)
-            }
+            Some((active, ..0.5)) if active.is_by_key => (active.outgoing, self.current.time),
             _ => (self.current, Time::ZERO),
         };
         match (way, self.slot) {

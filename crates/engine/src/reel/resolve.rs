@@ -17,11 +17,8 @@ use super::music::FIRST_BEAT;
 use super::part::{Carried, check_part_count};
 use super::takes::Takes;
 use super::{Layer, Overrides, Part, Script, Setting, script};
-use crate::effect::option::layer::{CARRY, UNTIL, is_layer_option};
+use crate::effect::option::layer::{CARRY, OF_ONE_PART, UNTIL, is_layer_option};
 use crate::effect::{Address, Assets, Catalogue, Origin, RawValue, axis_of};
-
-/// These say what happens in one part, so a carried layer never inherits them.
-const OF_ONE_PART: [&str; 3] = ["from", "until", "carry"];
 
 /// A script and the flags, with each setting handed to the layers that it reaches.
 pub struct Resolution {
@@ -194,7 +191,7 @@ fn inherit(layer: &mut Layer, earlier: &Layer, from: usize) -> Result<()> {
         let can_change = is_layer_option(name) || own.dials().any(|(dial, _)| dial == name);
         let in_part = value.address.as_ref().filter(|address| address.part.is_some());
         let is_as_before = || earlier.values.get(name).is_some_and(|it| it.text == value.text);
-        if OF_ONE_PART.contains(&name) || (can_change && in_part.is_some()) {
+        if OF_ONE_PART.iter().any(|it| it.name() == name) || (can_change && in_part.is_some()) {
             layer.values.set(name, value.clone());
             anew.extend((value.origin != Origin::Default).then_some(name));
         } else if in_part.is_some_and(|address| address.scope.is_some()) && !is_as_before() {

@@ -3,13 +3,13 @@
 
 use std::borrow::Cow;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use image::{ImageFormat, RgbaImage};
 
 use super::animation::{Frame, Frames};
 use super::decoded::Decoded;
 use super::resample::shrunk;
-use super::{PictureFormat, common, decode, svg};
+use super::{PictureFormat, decode, svg};
 use crate::File;
 
 /// A larger picture is shrunk to no more than this, which is still far more than a zoom can show.
@@ -19,14 +19,16 @@ pub(super) const MAX_PIXELS: u64 = 1600 * 1200;
 /// metadata, and is left as it is.
 pub fn stripped(file: &File) -> Result<Vec<u8>> {
     let bytes = file.bytes();
-    let format = common::format(bytes);
-    if format.is_none() {
-        let is_svg = PictureFormat::of(&*file.unpacked()?) == Some(PictureFormat::Svg);
-        return if is_svg { svg::stripped(file) } else { Ok(bytes.into()) };
-    }
+    use PictureFormat::{Common, Ilbm, Img, Pcx, Svg, Wal};
+    let format = match PictureFormat::of(&*file.unpacked()?) {
+        Some(Common(format)) => format,
+        Some(Svg) => return svg::stripped(file),
+        Some(Ilbm | Img | Pcx | Wal) => return Ok(bytes.into()),
+        None => bail!("{}: it isn't a picture that can be read", file.path().display()),
+    };
     let first = decode(file, None)?;
     file.parse(|_| match Frames::of(bytes) {
-        Some(_) if format == Some(ImageFormat::Gif) => gif_frames_alone(bytes),
+        Some(_) if format == ImageFormat::Gif => gif_frames_alone(bytes),
         Some(frames) => {
             let plays = frames.plays.unwrap_or(0);
             let small = |frame: Frame| Frame { image: within_limit(frame.image), ..frame };

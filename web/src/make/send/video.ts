@@ -37,7 +37,7 @@ export async function encodeVideo(
 
   const frames = exporter.frames();
   for (let frame = 0; frame < frames; frame++) {
-    const picture = new VideoSample(exporter.picture(frame, size.width, size.height), {
+    const picture = new VideoSample(exporter.picture(size.width, size.height), {
       format: "BGRX",
       codedWidth: size.width,
       codedHeight: size.height,

@@ -29,7 +29,8 @@ async function make(job: Job): Promise<File> {
   const file = (content: ArrayBuffer | Uint8Array | string, extension: string, type: string) =>
     new File([content as BlobPart], `${name}.${extension}`, { type });
   const given = new WebFiles(forEngine(job.files));
-  const exporterFor = (seconds: number, fps: number) => new WebExporter(text, given, seconds, fps);
+  const exporterFor = (seconds: number, fps: number) =>
+    new WebExporter(text, given, seconds, fps, job.kind === "gif");
 
   switch (job.kind) {
     case "video": {
@@ -42,7 +43,7 @@ async function make(job: Job): Promise<File> {
     case "gif": {
       const exporter = exporterFor(job.seconds, GIF_FPS);
       for (let frame = 0; frame < exporter.frames(); frame++) {
-        exporter.addToGif(frame, job.scale);
+        exporter.addToGif(job.scale);
         tell({ progress: frame / exporter.frames() });
       }
       return file(exporter.endGif(), "gif", "image/gif");

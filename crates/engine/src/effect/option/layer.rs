@@ -65,6 +65,12 @@ pub const LAYER_OPTIONS: [&dyn AnyOption; 10] = [
     &CARRY,
 ];
 
+/// These can leave some of the screen bare, so a bottom layer that has one needs a clear slot.
+pub(crate) const UNCOVERING: [&dyn AnyOption; 6] =
+    [&OPACITY, &ANGLE, &FROM, &UNTIL, &ENTER, &LEAVE];
+/// These say what happens in one part, so a carried layer never inherits them.
+pub(crate) const OF_ONE_PART: [&dyn AnyOption; 3] = [&FROM, &UNTIL, &CARRY];
+
 /// The options that every layer takes besides its effect's own, such as `opacity` and `from`.
 pub fn of_every_layer() -> Vec<OptionInfo> {
     LAYER_OPTIONS.iter().flat_map(|option| option.infos()).collect()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use mode13h_formats::Source;
+use mode13h_formats::{FileKind, Source};
 
 use super::Show;
 use crate::effect::{Assets, Location, RawValue};
@@ -16,6 +16,7 @@ pub struct Parcel {
     /// The text of its reel, with no comments and no settings that others override.
     pub reel: String,
     /// The files that it names, without their metadata, and with numbers in place of their names.
+    /// Only the companions of a model or an SVG keep theirs.
     pub files: Vec<(PathBuf, Vec<u8>)>,
 }
 
@@ -32,25 +33,42 @@ impl Show {
         let (reel, assets) = self.checked()?;
         let named = named_files(&reel, &assets);
         let companions = assets.companions_of(&named);
-        // A companion keeps its name, since another file calls it by that.
+        let tune = reel.tune_name().map(RawValue::on_command_line);
+        let viewer = self.catalogue.viewer(FileKind::Music);
+        let mut effects = reel.parts().iter().flat_map(|part| part.definitions());
+        let shows_title = reel.mentions("{track}") || effects.any(|it| Some(it.name()) == viewer);
+        // A tune's name is shown if it has no title, and a companion is called by its name and folder.
+        let is_shown = |path: &Path| {
+            let tune = tune.as_ref().filter(|tune| shows_title && tune.path() == path);
+            let title =
+                tune.and_then(|tune| assets.tune(tune).ok()).filter(|it| it.score().is_some());
+            title.is_some_and(|tune| path.file_stem() == Some(tune.title().as_ref()))
+        };
         let mut numbers = (1..).map(|number: u32| number.to_string());
         let mut anonymous = |path: &Path| {
-            let with = |number: String| {
-                path.with_file_name(number)
-                    .with_extension(path.extension().unwrap_or("dat".as_ref()))
+            let place = if companions.is_empty() {
+                Path::new(path.file_name().unwrap_or_default())
+            } else {
+                path
             };
-            numbers.by_ref().map(with).find(|name| !companions.contains(name)).unwrap_or_default()
+            let extension = path.extension().unwrap_or("dat".as_ref());
+            let with = |number: String| place.with_file_name(number).with_extension(extension);
+            let free = numbers.by_ref().map(with).find(|name| !companions.contains(name));
+            free.filter(|_| !is_shown(path)).unwrap_or(place.into())
         };
         let mut names: BTreeMap<_, _> = named.iter().map(|it| (&**it, anonymous(it))).collect();
         names.extend(companions.iter().map(|path| (&**path, path.clone())));
 
-        let tune = reel.tune_name().map(RawValue::on_command_line);
         let mut files = Vec::new();
         for (&path, name) in &names {
             let bytes = match tune.as_ref().filter(|tune| tune.path() == path) {
                 Some(tune) => {
                     let has_cover = reel.locations(&assets).any(|it| it == Location::Cover);
-                    assets.tune(tune)?.stripped(has_cover, reel.mentions("{artist}"))?
+                    assets.tune(tune)?.stripped(
+                        shows_title,
+                        reel.mentions("{artist}"),
+                        has_cover,
+                    )?
                 }
                 None => None,
             };

@@ -2,10 +2,16 @@
 
 mod seam;
 
+use std::collections::VecDeque;
+
 use anyhow::Result;
 use mode13h_audio::{RATE, SILENCE, Sample, Soundtrack, Stream, mix};
 use mode13h_core::math::Time;
-pub use seam::Seam;
+use mode13h_core::vga::Screen;
+use seam::Seam;
+
+use super::SessionCore;
+use super::flash::FlashLimiter;
 
 /// Which frames an export has.
 #[derive(Clone, Copy, Debug)]
@@ -38,11 +44,6 @@ impl Export {
         Time::from_seconds(self.speed * frames as f64 / f64::from(self.fps))
     }
 
-    /// How long a frame is seen for.
-    pub fn frame_length(&self) -> Time {
-        Time::from_seconds(1.0 / f64::from(self.fps))
-    }
-
     /// The sound that goes with its frames.
     pub fn excerpt(&self) -> Excerpt {
         let (length, slack) = (self.span(self.frames()), self.span(1));
@@ -55,6 +56,87 @@ const BLOCK: u64 = 16_384;
 const FADE: u64 = RATE as u64 * 3 / 2;
 /// Just enough of a fade not to click.
 const SNIP: u64 = RATE as u64 / 200;
+
+/// An export that repeats within so many seconds can flash by repeating.
+const SHORT_LOOP: f64 = 3.0;
+
+/// An export's frames in turn, with the seam of a loop hidden and any flashing limited.
+pub struct Frames {
+    export: Export,
+    session: SessionCore,
+    seam: Option<Seam>,
+    limiter: Option<Box<FlashLimiter>>,
+    /// How many frames have been drawn, and those of them that are yet to be given.
+    drawn: u64,
+    ahead: VecDeque<Screen>,
+    screen: Screen,
+}
+
+impl Frames {
+    /// `repeats` says that the file plays again and again, as a GIF does.
+    pub fn new(export: Export, session: SessionCore, repeats: bool) -> Result<Self> {
+        let mut frames = Self {
+            export,
+            seam: export.looped.then(|| Seam::new(export, &session)),
+            limiter: session.limits_flashes().then(Box::default),
+            session,
+            drawn: 0,
+            ahead: VecDeque::new(),
+            screen: Screen::default(),
+        };
+        if (repeats || export.looped) && export.duration < SHORT_LOOP {
+            frames.prime_limiter()?;
+        }
+        Ok(frames)
+    }
+
+    /// Draws the next frame.
+    pub fn next_frame(&mut self) -> Result<&Screen> {
+        match self.ahead.pop_front() {
+            Some(screen) => self.screen = screen,
+            None => self.draw()?,
+        }
+        self.limit();
+        Ok(&self.screen)
+    }
+
+    /// The show, for its warnings and its sound.
+    pub fn session(&mut self) -> &mut SessionCore {
+        &mut self.session
+    }
+
+    /// Shows the limiter whole laps first, so that the one in the file is as a later one has to be.
+    fn prime_limiter(&mut self) -> Result<()> {
+        for _ in 0..self.export.frames() {
+            self.draw()?;
+            self.ahead.push_back(self.screen.clone());
+        }
+        let laps = (SHORT_LOOP * f64::from(self.export.fps) / self.ahead.len() as f64).ceil();
+        for frame in 0..laps as usize * self.ahead.len() {
+            self.screen.copy_from(&self.ahead[frame % self.ahead.len()]);
+            self.limit();
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        self.session.seek(self.export.time_of(self.drawn));
+        let mut buffer = self.session.render()?;
+        if let Some(seam) = &mut self.seam {
+            buffer = seam.hide(self.drawn, buffer)?;
+        }
+        self.screen.copy_from(&buffer.screen);
+        self.drawn += 1;
+        Ok(())
+    }
+
+    fn limit(&mut self) {
+        if let Some(limiter) = &mut self.limiter {
+            limiter.advance(Time::from_seconds(1.0 / f64::from(self.export.fps)));
+            limiter.limit(&mut self.screen, self.session.reel().view());
+        }
+    }
+}
 
 /// The stretch of the music that goes with an export, with an ending that doesn't jar.
 pub struct Excerpt {

@@ -59,7 +59,8 @@ impl Seam {
             return Ok(buffer);
         };
         let is_transparent = self.twin.reel().is_transparent();
-        let twin = self.twin.render_next(time, export.frame_length())?;
+        self.twin.seek(time);
+        let twin = self.twin.render()?;
         let [old, new] = if frame < opening { [twin, buffer] } else { [buffer, twin] };
         // The frames on either side of the seam are pure, unless the dissolve straddles it.
         let progress = (step + u64::from(closing > 0)) as f32 / (closing + opening) as f32;

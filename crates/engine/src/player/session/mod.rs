@@ -76,7 +76,7 @@ pub struct SessionCore {
     plan: Plan,
     playhead: Playhead,
     stage: Stage,
-    limiter: Box<FlashLimiter>,
+    limiter: Option<Box<FlashLimiter>>,
     panels: Panels,
     preferences: Preferences,
     is_paused: bool,
@@ -126,7 +126,7 @@ impl SessionCore {
         Self {
             playhead,
             stage: Stage::new(plan.seed, plan.is_live),
-            limiter: Box::default(),
+            limiter: None,
             panels: Panels::default(),
             preferences: Preferences::default(),
             is_paused: false,
@@ -210,7 +210,7 @@ impl SessionCore {
     /// Tells it how much of the viewer's time has passed.
     pub fn advance(&mut self, elapsed: Time) {
         self.panels.age(elapsed);
-        self.limiter.advance(elapsed);
+        self.limiter.iter_mut().for_each(|limiter| limiter.advance(elapsed));
         if !self.is_paused {
             self.play(elapsed);
         }
@@ -224,7 +224,7 @@ impl SessionCore {
 
     /// Goes to a show time, forward or back. What was seen before has no say in the frame there.
     pub fn seek(&mut self, position: Time) {
-        *self.limiter = FlashLimiter::default();
+        self.limiter = None;
         if self.panels.pick.take().is_some() {
             self.playhead.set_held(false);
         }
@@ -247,18 +247,15 @@ impl SessionCore {
         self.playhead.skip(Direction::Next, Transition::Cut);
     }
 
-    /// Draws the frame of an export that comes `elapsed` of the viewer's time after the last.
-    pub fn render_next(&mut self, position: Time, elapsed: Time) -> Result<&LayerBuffer> {
-        self.playhead.seek(position);
-        self.render()?;
-        self.limiter.advance(elapsed);
-        self.limit_flashes();
-        Ok(self.picture())
+    pub(super) fn limits_flashes(&self) -> bool {
+        !self.plan.allows_flashing
     }
 
     fn limit_flashes(&mut self) {
-        if !self.plan.allows_flashing {
-            self.limiter.limit(&mut self.stage.frame_mut().screen, self.playhead.reel().view());
+        if self.limits_flashes() {
+            self.limiter
+                .get_or_insert_default()
+                .limit(&mut self.stage.frame_mut().screen, self.playhead.reel().view());
         }
     }
 

@@ -116,9 +116,7 @@ impl Stage {
     pub fn render(&mut self, playhead: &Playhead) -> Result<&LayerBuffer> {
         let (reel, current) = (&**playhead.reel(), playhead.current());
         let (outgoing, blend) = match playhead.active_transition() {
-            Some((active_transition, progress)) => {
-                (active_transition.outgoing, active_transition.transition.blend(progress))
-            }
+            Some((active, progress)) => (active.outgoing, active.transition.blend(progress)),
             None => (current, Blend::New(Tint::NONE)),
         };
         let new: Stack = reel.instances(current).map(|instance| (current, instance)).collect();

@@ -1,4 +1,4 @@
-//! Moves, segments and turns a finished picture, as far as its effect hasn't done so itself.
+//! Moves, stretches and turns a finished picture, as far as its effect hasn't done so itself.
 
 use glam::{Affine2, Vec2, vec2};
 use mode13h_core::draw::{self, Blit, Sprite};
