@@ -48,8 +48,8 @@ fn so_it_does_without_shared_memory() {
 }
 
 fn shows_what_is_exported(desktop: &Desktop) {
-    let reel = "-e fire,stars+sine-scroller --seconds 600 --transition cut --fps 10";
-    let demo = desktop.play(&format!("{reel} --fullscreen --no-hints"));
+    let reel = "-e fire,stars+sine-scroller --seconds 600 --transition cut";
+    let demo = desktop.play(&format!("{reel} --fps 10 --fullscreen --no-hints"));
     demo.press(PAUSE_ON_NEXT);
     demo.expect_title("starfield+sine-scroller");
     desktop.expect_frame(&format!("{reel} --start 600"));

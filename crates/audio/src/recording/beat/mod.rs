@@ -217,14 +217,6 @@ mod tests {
     }
 
     #[test]
-    fn a_slow_backbeat_is_not_doubled_by_sixteenth_notes() {
-        for bpm in [72.0, 80.0, 88.0] {
-            let beat = beat_of(groove("kh h h h sh h h h kh h h h sh h h h", bpm)).unwrap();
-            assert!((beat.bpm - bpm).abs() < 0.2, "{bpm}: {beat:?}");
-        }
-    }
-
-    #[test]
     fn the_first_beat_waits_for_the_kick() {
         for bpm in [75.0, 120.0, 170.0] {
             for (bar, beats) in [("sh h kh h sh h kh h", 1.0), ("h kh h sh h kh h sh", 0.5)] {

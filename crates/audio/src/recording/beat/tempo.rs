@@ -24,8 +24,6 @@ const WHOLE_BEATS: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
 /// Onsets are smoothed over this many frames, and the drums, which swell more slowly, over these.
 const ONSET_WIDTH: usize = 3;
 const DRUM_WIDTH: usize = 5;
-/// With no sign from the drums, this tempo and half of it are equally likely.
-const EVEN_ODDS_BPM: f64 = 140.0;
 
 pub struct Guess {
     pub bpm: f64,
@@ -36,13 +34,10 @@ pub struct Guess {
 pub fn guess(onsets: &Onsets, tag: Option<f64>) -> Option<Guess> {
     let mut any = Autocorrelation::new(onsets, ONSET_WIDTH, |it| it.any.clone());
     // Of pulses that fit equally, people tap the one nearest to the usual: a log-normal prior.
-    let prior = |bpm: f64| {
-        let octaves = libm::log2(bpm / DEFAULT_BPM);
-        libm::exp(-0.5 * octaves * octaves)
-    };
+    let prior = |bpm| libm::exp(-0.5 * squared_octaves_from_usual(bpm));
     let pulse = best(tempos(BPM), |bpm| any.comb(&TEETH, bpm) * prior(bpm))?;
     let tagged = tag.and_then(|tag| confirmed(tag, pulse, &mut any));
-    let bpm = tagged.unwrap_or_else(|| octave_by_drums(onsets, pulse));
+    let bpm = tagged.or_else(|| octave_by_drums(onsets, pulse, &mut any))?;
     Some(Guess { bpm, regularity: any.comb(&WHOLE_BEATS, bpm) })
 }
 
@@ -58,27 +53,28 @@ fn confirmed(tag: f64, pulse: f64, any: &mut Autocorrelation) -> Option<f64> {
     })
 }
 
-/// Chooses between the two octaves of the pulse that are in range, where there are two.
-fn octave_by_drums(onsets: &Onsets, pulse: f64) -> f64 {
-    let (slow, fast) =
-        if BPM.contains(&(pulse / 2.0)) { (pulse / 2.0, pulse) } else { (pulse, pulse * 2.0) };
-    if BPM.contains(&fast) && log_odds_of_fast(onsets, fast) > 0.0 { fast } else { slow }
-}
-
-/// Whether people tap `bpm` rather than half of it: a logistic regression on songs of known tempo,
-/// with its weights rounded.
-fn log_odds_of_fast(onsets: &Onsets, bpm: f64) -> f64 {
+/// The backbeat: at the tempo that people tap, a drum falls on each beat, and kick and snare take
+/// turns. The weights are those of a logistic regression on songs of known tempo, rounded.
+fn octave_by_drums(onsets: &Onsets, pulse: f64, any: &mut Autocorrelation) -> Option<f64> {
     let kick_less_snare = |it: &Excerpt| zip(&it.kick, &it.snare).map(|(a, b)| a - b).collect();
     let mut same_drum = Autocorrelation::new(onsets, DRUM_WIDTH, kick_less_snare);
     let mut any_drum = Autocorrelation::new(onsets, DRUM_WIDTH, |it| it.punch.clone());
-    let mut snare = Autocorrelation::new(onsets, DRUM_WIDTH, |it| it.snare.clone());
-    // A backbeat brings the same drum back after two beats. Counted twice too fast, it takes four.
-    6.0 * (same_drum.after(2.0, bpm) - same_drum.after(4.0, bpm))
-        // A drum falls on every beat, not just on every other one.
-        + 7.5 * any_drum.comb(&[1.0, 3.0], bpm) - any_drum.comb(&[2.0, 4.0], bpm)
-        // Notes at a snare's pitch fall between the beats too. Hi-hats do at any tempo.
-        + 9.0 * snare.after(0.5, bpm)
-        - 4.5 * libm::log2(bpm / EVEN_ODDS_BPM)
+    best(octaves(pulse).filter(|bpm| BPM.contains(bpm)), |bpm| {
+        // At twice the tempo, every other beat has no drum.
+        8.5 * any_drum.after(1.0, bpm)
+            // At half the tempo, each beat has the same drum,
+            - 4.5 * same_drum.after(1.0, bpm)
+            // or with a kick on every true beat, so has each half of it,
+            - 5.5 * same_drum.after(0.5, bpm).max(0.0)
+            // and its sixteenth notes are as strong as its eighths.
+            + 2.5 * (any.after(0.5, bpm) - any.after(0.25, bpm))
+            - 4.5 * squared_octaves_from_usual(bpm)
+    })
+}
+
+fn squared_octaves_from_usual(bpm: f64) -> f64 {
+    let octaves = libm::log2(bpm / DEFAULT_BPM);
+    octaves * octaves
 }
 
 fn octaves(bpm: f64) -> impl Iterator<Item = f64> {
