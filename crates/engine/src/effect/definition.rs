@@ -208,25 +208,9 @@ impl Definition {
 
 #[cfg(test)]
 mod tests {
-    use mode13h_core::vga::Screen;
-
     use super::super::option::{Number, PictureOption};
     use super::*;
-    use crate::effect::Clock;
-
-    struct Blank;
-
-    impl Effect for Blank {
-        fn new(_: &Setup) -> Result<Self> {
-            Ok(Self)
-        }
-
-        fn color_count(&self) -> usize {
-            1
-        }
-
-        fn draw(&mut self, _: &mut Screen, _: &Clock) {}
-    }
+    use crate::effect::Blank;
 
     #[test]
     fn pictures_may_share_an_option_but_no_other_may_take_its_name() {

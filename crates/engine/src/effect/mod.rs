@@ -114,3 +114,20 @@ impl Input {
         self.drag = Vec2::ZERO;
     }
 }
+
+/// An effect that draws nothing, for tests that need only a definition.
+#[cfg(test)]
+pub(crate) struct Blank;
+
+#[cfg(test)]
+impl Effect for Blank {
+    fn new(_: &Setup) -> anyhow::Result<Self> {
+        Ok(Self)
+    }
+
+    fn color_count(&self) -> usize {
+        1
+    }
+
+    fn draw(&mut self, _: &mut Screen, _: &Clock) {}
+}

@@ -233,25 +233,9 @@ fn typed(text: &str) -> Value {
 
 #[cfg(test)]
 mod tests {
-    use mode13h_core::vga::Screen;
-
     use super::*;
     use crate::effect::option::Count;
-    use crate::effect::{Clock, Definition, Effect, Setup};
-
-    struct Blank;
-
-    impl Effect for Blank {
-        fn new(_: &Setup) -> Result<Self> {
-            Ok(Self)
-        }
-
-        fn color_count(&self) -> usize {
-            1
-        }
-
-        fn draw(&mut self, _: &mut Screen, _: &Clock) {}
-    }
+    use crate::effect::{Blank, Definition};
 
     const DROPS: Count = Count::new("drops", 1, 1..=9, "How many there are");
     const CATALOGUE: Catalogue = Catalogue::new(&[
