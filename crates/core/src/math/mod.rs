@@ -32,6 +32,11 @@ pub fn pow(base: f32, exponent: f32) -> f32 {
     libm::powf(base, exponent)
 }
 
+/// The linear light that an sRGB channel from 0 to 1 stands for.
+pub fn srgb_to_linear(value: f32) -> f32 {
+    if value <= 0.040_45 { value / 12.92 } else { pow((value + 0.055) / 1.055, 2.4) }
+}
+
 /// Linear interpolation: the value `t` of the way from `from` to `to`.
 #[inline]
 pub fn lerp(from: f32, to: f32, t: f32) -> f32 {

@@ -5,7 +5,7 @@
 //! the view. An area that has flashed too often may not rise again, and the palette is faded just
 //! enough to stop it. Only rises are held back, since no fade can make up for a fall.
 
-use mode13h_core::math::{Time, pow};
+use mode13h_core::math::{Time, srgb_to_linear};
 use mode13h_core::vga::{Color, Palette, Screen, Tint, Viewport};
 
 /// The view is cut into this many cells a side. An area is two by two of them, which is about the
@@ -47,10 +47,7 @@ impl Default for FlashLimiter {
             shown: [Turns::NONE; AREAS],
             gain: 1.0,
             now: Time::ZERO,
-            linear: std::array::from_fn(|level| match level as f32 / 63.0 {
-                dark @ ..=0.04045 => dark / 12.92,
-                light => pow((light + 0.055) / 1.055, 2.4),
-            }),
+            linear: std::array::from_fn(|level| srgb_to_linear(level as f32 / 63.0)),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::{Affine2, BVec2, Vec2, Vec3, Vec4};
-use mode13h_core::math::pow;
+use mode13h_core::math::srgb_to_linear;
 use mode13h_core::scene::{Coat, Surface, Texel};
 use mode13h_core::vga::Color;
 
@@ -13,12 +13,8 @@ const FAR_EDGE: f32 = 0.9999;
 const FAINTEST_GLOW: f32 = 0.02;
 
 /// The light that each value of an sRGB channel stands for.
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|value| match value as f32 / 255.0 {
-        dark @ ..=0.040_45 => dark / 12.92,
-        bright => pow((bright + 0.055) / 1.055, 2.4).min(1.0),
-    })
-});
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|value| srgb_to_linear(value as f32 / 255.0).min(1.0)));
 
 #[derive(Clone, Copy, Default)]
 pub struct FaceMaterial {
